@@ -1,0 +1,8 @@
+//! An interpreter for the `.lud` game description language.
+#![allow(dead_code, unused_imports)]
+
+mod source;
+
+mod diagnostic;
+
+mod expand;
