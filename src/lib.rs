@@ -1,6 +1,8 @@
 //! An interpreter for the `.lud` game description language.
 #![allow(dead_code, unused_imports)]
 
+mod limits;
+
 mod source;
 
 mod diagnostic;

@@ -1,23 +1,93 @@
 //! The stable code of each kind of diagnostic.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Code {
-    /// A ludeme, argument or feature that Nugara does not run.
-    Unsupported,
-    /// Past one of the documented limits.
-    Limit,
-    /// An argument of the right type whose value makes no sense.
-    InvalidValue,
-    /// A piece, region, track, map, phase, container or coordinate that the game does not have.
-    UnknownName,
-    /// A site that is not on the board.
-    NoSuchSite,
-    /// A player who is not in the game.
-    NoSuchPlayer,
-    /// A rule that needs a track, a hand or dice that the game does not have.
-    MissingEquipment,
-    /// Ludii plays this differently from what it appears to say.
-    Quirk,
-    /// A rule that failed while it was being played.
-    Fault,
+/// Declares every code as `Variant = "id", "title", example: "…";` under a doc comment that explains it.
+macro_rules! codes {
+    ($($(#[doc = $doc:literal])+ $name:ident = $id:literal, $title:literal, example: $example:expr;)*) => {
+        /// A kind of diagnostic.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $($(#[doc = $doc])+ $name,)*
+        }
+
+        impl Code {
+            /// Every code, in the order of the manual.
+            pub const ALL: &[Code] = &[$(Code::$name),*];
+
+            /// The identifier that never changes, such as `E0101`.
+            pub fn id(self) -> &'static str {
+                match self { $(Code::$name => $id,)* }
+            }
+
+            /// A few words that name the fault.
+            pub fn title(self) -> &'static str {
+                match self { $(Code::$name => $title,)* }
+            }
+
+            /// What the fault is and how to mend it, as one paragraph.
+            pub fn explanation(self) -> &'static str {
+                match self { $(Code::$name => concat!($($doc),+).trim_start(),)* }
+            }
+
+            /// A piece of a description that has the fault.
+            pub fn example(self) -> &'static str {
+                match self { $(Code::$name => $example,)* }
+            }
+        }
+    };
+}
+
+impl Code {
+    /// The code with this identifier, in either letter case.
+    pub fn from_id(id: &str) -> Option<Code> {
+        Code::ALL.iter().copied().find(|code| code.id().eq_ignore_ascii_case(id))
+    }
+}
+
+// The hundreds give the stage. An id starts with `W` if the code is only ever a warning.
+codes! {
+    // 00: any stage.
+
+    /// A ludeme, argument or feature that Nugara does not run. It is refused rather than played wrongly.
+    Unsupported = "E0001", "not supported", example: "(game \"Pong\" (players 2) (mode Simulation) …)";
+    /// The description is past one of the documented limits on size, nesting, expansion or work.
+    Limit = "E0002", "past a limit", example: "(sites {0..2000000000})";
+
+    // 01: syntax.
+
+    // 02: options, defines and ranges.
+
+    // 03: ludemes and their arguments.
+
+    // 04: meaning.
+
+    /// An argument has the right type, but its value makes no sense.
+    InvalidValue = "E0401", "invalid value", example: "(board (square -3))";
+    /// The game has no piece, region, track, map, phase, container or coordinate of this name.
+    UnknownName = "E0402", "unknown name", example: "(piece \"Stick\" Each) … (place \"Stik1\" 0)";
+    /// The site is not on the board.
+    NoSuchSite = "E0403", "no such site", example: "(board (square 3)) … (place \"Disc1\" 40)";
+    /// The player is not in the game.
+    NoSuchPlayer = "E0404", "no such player", example: "(players 2) … (result P3 Win)";
+    /// A rule needs a track, a hand or dice, and the equipment has none.
+    MissingEquipment = "E0405", "missing equipment", example: "(equipment {(board (square 3))}) … (sow)";
+    /// Ludii plays this differently from what it appears to say, and so does Nugara.
+    Quirk = "W0406", "does not mean what it says", example: "(then (remove (to)))";
+
+    // 05: found by playing.
+
+    /// A rule failed while it was being played.
+    Fault = "E0501", "fault in play", example: "(addScore Mover (/ 1 (score Next)))";
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Code;
+
+    #[test]
+    fn ids_are_unique() {
+        for &code in Code::ALL {
+            assert_eq!(Code::from_id(code.id()), Some(code));
+        }
+    }
 }

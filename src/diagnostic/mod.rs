@@ -1,6 +1,7 @@
 //! Errors and warnings as plain data.
 
 mod codes;
+pub mod suggest;
 
 pub use codes::Code;
 
