@@ -8,3 +8,5 @@ mod source;
 mod diagnostic;
 
 mod expand;
+
+mod board;

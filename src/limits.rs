@@ -8,3 +8,11 @@ pub const NESTING: usize = 200;
 pub const EXPANDED_TERMS: usize = 4_000_000;
 /// The distance between the ends of a range such as `2..5`.
 pub const RANGE_SPAN: u32 = 1000;
+/// Cells, vertices or edges of one board, each counted apart.
+pub const SITES: usize = 50_000;
+/// The distance of a vertex from the origin, along each axis.
+pub const COORDINATE: f64 = 1e6;
+/// Geometric tests made by one graph generator or operator.
+pub const GRAPH_STEPS: usize = 50_000_000;
+/// Elements of all the graphs that are built on the way to one board.
+pub const GRAPH_ELEMENTS: usize = 4_000_000;

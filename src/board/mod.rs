@@ -1,0 +1,3 @@
+//! The board: its graph, and all that is measured on it.
+
+pub mod graph;
