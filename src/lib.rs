@@ -9,4 +9,8 @@ mod diagnostic;
 
 mod expand;
 
+mod bind;
+
 mod board;
+
+mod ludemes;

@@ -59,6 +59,30 @@ codes! {
 
     // 03: ludemes and their arguments.
 
+    /// No ludeme has this name.
+    UnknownLudeme = "E0301", "unknown ludeme", example: "(intersektion (sites Top) (sites Left))";
+    /// The word is not one of the keywords that may stand here.
+    UnknownKeyword = "E0302", "unknown keyword", example: "(is Line 3 Orthagonal)";
+    /// The ludeme has no argument with this label.
+    UnknownLabel = "E0303", "unknown label", example: "(forEach (sites Board) iff:(is Empty (site)))";
+    /// The argument must be written with its label and a colon.
+    MissingLabel = "E0304", "missing label", example: "(forEach (sites Board) (is Empty (site)))";
+    /// The ludeme needs an argument that it was not given.
+    MissingArgument = "E0305", "missing argument", example: "(result Mover)";
+    /// The ludeme has no place left for this argument.
+    SurplusArgument = "E0306", "surplus argument", example: "(result Mover Win Loss)";
+    /// Arguments must come in the order that the ludeme declares, labelled ones too.
+    ArgumentOrder = "E0307", "arguments out of order", example: "(result Win Mover)";
+    /// The argument is not the sort of thing that the ludeme takes here. Nothing is converted: a role is not an
+    /// integer, a site is not a region, and an item is not a list.
+    WrongType = "E0308", "wrong type", example: "(+ 1 Mover)";
+    /// A pair of brackets or braces is missing, surplus or closed in the wrong place.
+    WrongBrackets = "E0309", "misplaced brackets", example: "(is Empty to)";
+    /// Keywords, `True` and `False` start with a capital. Ludii reads them without one, and so does Nugara.
+    WrongCase = "W0310", "wrong letter case", example: "(result Mover win)";
+    /// The items of a list take no labels. Ludii ignores such a label, and so does Nugara.
+    IgnoredLabel = "W0311", "ignored label", example: "(and {if:(is Full) (is Pending)})";
+
     // 04: meaning.
 
     /// An argument has the right type, but its value makes no sense.

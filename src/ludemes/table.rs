@@ -1,0 +1,24 @@
+//! The one table of every declared form.
+
+use std::sync::LazyLock;
+
+use super::declare::{Arg, Later, Ludeme};
+use crate::bind::Index;
+use crate::diagnostic::Diagnostic;
+use crate::expand::Term;
+
+/// Each file's `LUDEMES`, one to a line. Where two forms fit the same call, the earlier wins.
+#[rustfmt::skip]
+static FILES: &[&[Ludeme]] = &[
+    // super::example::LUDEMES,
+];
+
+pub fn index() -> &'static Index {
+    static INDEX: LazyLock<Index> = LazyLock::new(|| Index::new(FILES.iter().copied().flatten()));
+    &INDEX
+}
+
+/// Checks a whole term as a `T`. Without a result, there is an error among the diagnostics of this or an earlier stage.
+pub fn bind<T: Arg>(term: &Term, diagnostics: &mut Vec<Diagnostic>) -> Option<Later<T>> {
+    crate::bind::bind(index(), term, T::TYPE, diagnostics).map(Later::new)
+}
