@@ -1,0 +1,107 @@
+//! All that is measured on a finished graph: neighbours, directions, radials, areas and coordinates.
+//!
+//! Games depend on the order of every list and on the outcome of every heuristic, so both are Ludii's.
+//! Nothing is measured until it is asked for.
+
+mod areas;
+mod distances;
+mod grid;
+mod layer;
+mod mesh;
+mod outline;
+mod phases;
+mod plane;
+mod radials;
+mod steps;
+mod table;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+pub use areas::Area;
+pub use layer::Layer;
+pub use radials::{Line, Radial, Ray};
+
+use super::{Graph, Site, SiteType};
+use mesh::Mesh;
+use table::Table;
+
+/// Edges whose ends are nearer than this meet there, and do not cross.
+const SAME_END: f64 = 0.001;
+
+/// A board's graph with its measurements.
+pub struct Topology {
+    mesh: Arc<Mesh>,
+    default: SiteType,
+    layers: Box<[Layer; 3]>,
+    incidence: [[OnceLock<Table<Site>>; 3]; 3],
+}
+
+impl Topology {
+    /// The topology of a board that is played on sites of the `default` type.
+    pub fn new(graph: Graph, default: SiteType) -> Topology {
+        Topology::over(Arc::new(Mesh::new(graph)), default, false)
+    }
+
+    /// The same board with rows and columns at exactly the coordinates of its lowest level, and labels unchanged.
+    /// Ludii measures so for any game that mentions `(layer ..)`.
+    pub fn with_ground_grid(&self) -> Topology {
+        Topology::over(Arc::clone(&self.mesh), self.default, true)
+    }
+
+    fn over(mesh: Arc<Mesh>, default: SiteType, by_ground: bool) -> Topology {
+        let layers = Box::new(SiteType::ALL.map(|kind| Layer::new(Arc::clone(&mesh), kind, by_ground)));
+        Topology { mesh, default, layers, incidence: Default::default() }
+    }
+
+    /// The type of site that is meant where none is named.
+    #[inline]
+    pub fn default_type(&self) -> SiteType {
+        self.default
+    }
+
+    /// The graph that was measured.
+    pub fn graph(&self) -> &Graph {
+        &self.mesh.graph
+    }
+
+    /// The sites of one type.
+    #[inline]
+    pub fn layer(&self, kind: SiteType) -> &Layer {
+        &self.layers[kind as usize]
+    }
+
+    /// The elements of the `wanted` type that touch a site, as `(sites Incident ..)` finds them.
+    ///
+    /// A cell's vertices and edges go round it, and an edge's vertices are in its own order. Other lists ascend.
+    /// Cells touch along an edge, and edges at a vertex. Asked for the vertices of a vertex, Ludii gives the
+    /// numbers of the cells around it, and so does this.
+    pub fn incident(&self, of: SiteType, site: Site, wanted: SiteType) -> &[Site] {
+        self.incidence[of as usize][wanted as usize].get_or_init(|| self.mesh.incidence(of, wanted)).get(site)
+    }
+
+    /// The first edge that joins two vertices.
+    pub fn edge_between(&self, a: Site, b: Site) -> Option<Site> {
+        self.layer(SiteType::Vertex).contains(a).then(|| self.mesh.edges_between(a, b).min())?
+    }
+
+    /// Whether two edges cross or touch as seen from above, other than by sharing an end.
+    pub fn crosses(&self, a: Site, b: Site) -> bool {
+        let edges = self.layer(SiteType::Edge);
+        edges.contains(a) && edges.contains(b) && {
+            let [a, b] = [a, b].map(|edge| self.graph().segment(edge.index()));
+            a.iter().all(|&a| b.iter().all(|&b| plane::distance(a, b) >= SAME_END)) && plane::segments_meet(a, b)
+        }
+    }
+
+    /// How many sides a cell has, on a board of a single tiling. Tiles turn by this.
+    pub fn cell_sides(&self) -> Option<usize> {
+        self.graph().faces.first().filter(|_| self.graph().is_regular()).map(|face| face.edges.len())
+    }
+}
+
+impl fmt::Debug for Topology {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(SiteType::ALL.map(|kind| (kind, self.layer(kind).len()))).finish()
+    }
+}
