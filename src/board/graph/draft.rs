@@ -1,10 +1,11 @@
 //! A graph that is being added to. All growth passes through here, so this is where the limits are kept.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::faces::Crossings;
+use super::point::EPSILON;
 use super::spatial::PointIndex;
 use super::{Built, Edge, Face, Graph, GraphError, Point, Vertex, around, sort_by_float};
 use crate::limits::{COORDINATE, SITES};
@@ -78,6 +79,22 @@ impl Draft {
         self.graph.vertices[vertex].pivot = pivot;
     }
 
+    pub fn pivot_on(&mut self, pivot: Point) {
+        self.graph.vertices.iter_mut().for_each(|vertex| vertex.pivot = Some(pivot));
+    }
+
+    /// Rounds every coordinate to single precision.
+    pub fn round_positions(&mut self) {
+        for vertex in &mut self.graph.vertices {
+            vertex.position = vertex.position.map(|c| f64::from(c as f32));
+        }
+    }
+
+    /// Swaps the ends of some edges, which must be straight and border no face yet.
+    pub fn reverse_edges(&mut self, chosen: impl Fn([usize; 2]) -> bool) {
+        self.graph.edges.iter_mut().filter(|edge| chosen(edge.ends)).for_each(|edge| edge.ends.reverse());
+    }
+
     /// Adds an edge, even if its ends are joined already.
     pub fn add_edge(&mut self, ends: [usize; 2], tangents: Option<[Point; 2]>) -> Built<()> {
         let edge = next_number(&self.edges, "edges")?;
@@ -123,6 +140,23 @@ impl Draft {
                     self.join(a, b)?;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Joins each of these vertices to all that are, seen from above, little further away than an average edge is long.
+    pub fn connect(&mut self, vertices: Range<usize>) -> Built<()> {
+        let reach = 1.1 * self.mean_edge_length();
+        if reach < EPSILON {
+            return Ok(());
+        }
+        let index = PointIndex::new(reach, self.positions().map(Point::flattened));
+        for a in vertices {
+            index
+                .within(self.position(a).flattened())
+                .into_iter()
+                .filter(|&b| a != b)
+                .try_for_each(|b| self.join(a, b))?;
         }
         Ok(())
     }

@@ -3,15 +3,32 @@
 //! Rules name sites by number, so the order of every list here is part of the language. Ties in those orders are
 //! settled by the last bits of a coordinate, which is why formulas are not rearranged freely.
 
+pub mod brick;
+pub mod celtic;
+mod combine;
+pub mod concentric;
+mod derive;
 mod draft;
+mod edit;
 mod faces;
+mod lattice;
 mod point;
+mod polygon;
+pub mod quadhex;
 mod renumber;
+pub mod shapes;
 mod spatial;
+mod split;
 pub mod square;
+pub mod tilings;
+mod transform;
 
+pub use edit::{Additions, Picks, Removals};
+pub use lattice::Outline;
 pub use point::Point;
+pub use polygon::Polygon;
 
+use super::SiteType;
 use crate::limits;
 use draft::Draft;
 
@@ -33,6 +50,25 @@ impl GraphError {
 
     fn too_intricate() -> Self {
         Self::TooLarge("this graph would take too long to build".into())
+    }
+}
+
+/// How many sites, rows or rings a generator is asked for: at least one, and no more than a board may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size(i32);
+
+impl Size {
+    pub fn new(count: i32) -> Built<Self> {
+        match usize::try_from(count) {
+            Ok(1..=limits::SITES) => Ok(Self(count)),
+            Ok(0) | Err(_) => Err(GraphError::Invalid(format!("a size must be at least 1, not {count}"))),
+            Ok(_) => Err(GraphError::too_many("sites")),
+        }
+    }
+
+    /// A row of cells has one more vertex than it has cells.
+    fn in_vertices(self, used: SiteType) -> i32 {
+        self.0 + i32::from(used == SiteType::Cell)
     }
 }
 
@@ -140,6 +176,10 @@ impl Graph {
     /// Whether Ludii takes all cells to have as many sides as the first, which tiles and their rotations rely on.
     pub fn is_regular(&self) -> bool {
         self.basis.is_some_and(|basis| basis != Basis::Other) || self.vertex_basis.is_some()
+    }
+
+    pub fn element_count(&self) -> usize {
+        self.vertices.len() + self.edges.len() + self.faces.len()
     }
 
     fn cut_from(self, basis: Basis) -> Self {

@@ -1,6 +1,7 @@
 //! Changing the numbers of elements: sorting them by position, and closing ranks when some are removed.
 
-use super::{Graph, Point, sort_by_float};
+use super::{Built, Graph, GraphError, Point, sort_by_float};
+use crate::limits;
 
 impl Graph {
     /// Vertices, edges and faces, each numbered from the bottom row up and from left to right.
@@ -21,6 +22,34 @@ impl Graph {
 
     pub fn sort_faces(&mut self) {
         self.select_faces(&position_order(self.faces.len(), |face| self.faces[face].position));
+    }
+
+    /// Adds the elements of another graph, numbered after those of this one.
+    pub(super) fn append(&mut self, mut other: Self) -> Built<()> {
+        let (vertices, edges, faces) = (self.vertices.len(), self.edges.len(), self.faces.len());
+        let counts = [vertices + other.vertices.len(), edges + other.edges.len(), faces + other.faces.len()];
+        if counts.iter().any(|&count| count > limits::SITES) {
+            return Err(GraphError::too_many("sites of one type"));
+        }
+        let raise = |numbers: &mut [usize], by: usize| numbers.iter_mut().for_each(|number| *number += by);
+        for vertex in &mut other.vertices {
+            raise(&mut vertex.edges, edges);
+            raise(&mut vertex.faces, faces);
+        }
+        for edge in &mut other.edges {
+            raise(&mut edge.ends, vertices);
+            raise(edge.left.as_mut_slice(), faces);
+            raise(edge.right.as_mut_slice(), faces);
+        }
+        for face in &mut other.faces {
+            raise(&mut face.vertices, vertices);
+            raise(&mut face.edges, edges);
+        }
+        self.vertex_basis = other.vertex_basis.filter(|&basis| vertices == 0 || self.vertex_basis == Some(basis));
+        self.vertices.append(&mut other.vertices);
+        self.edges.append(&mut other.edges);
+        self.faces.append(&mut other.faces);
+        Ok(())
     }
 
     /// Removes the faces that `doomed` picks and, with `trim_edges`, those of their edges that border no other face.

@@ -31,6 +31,10 @@ impl PointIndex {
         self.buckets.entry(self.bucket(point)).or_default().push((number, point));
     }
 
+    pub fn remove(&mut self, number: usize, point: Point) {
+        self.buckets.entry(self.bucket(point)).or_default().retain(|entry| entry.0 != number);
+    }
+
     fn buckets_near(&self, point: Point) -> impl Iterator<Item = &[(usize, Point)]> {
         let [low, high] = [-self.reach, self.reach].map(|shift| self.bucket(point.map(|c| c + shift)));
         let span = move |axis: usize| low[axis]..=high[axis];
