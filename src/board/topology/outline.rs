@@ -64,7 +64,7 @@ impl Boundary {
         let here = mesh.at(Vertex, start);
         let from_south = |&edge: &Site| {
             let there = mesh.at(Vertex, mesh.other_end(edge, start));
-            (there - here).perpendicular().angle()
+            plane::angle(Point::ORIGIN, (there - here).perpendicular())
         };
         let mut vertices = vec![start];
         if let Some((edge, _)) = plane::least(mesh.edges_at(start), from_south) {

@@ -20,7 +20,8 @@ pub fn distance_squared(a: Point, b: Point) -> f64 {
 
 /// The angle of `to` as seen from `from`, anticlockwise from east, between -π and π.
 pub fn angle(from: Point, to: Point) -> f64 {
-    (to - from).angle()
+    // The last bit orders steps that lie in line, and `libm` rounds as Java does on every platform.
+    libm::atan2(to.y - from.y, to.x - from.x)
 }
 
 /// Which of `count` equal sectors holds an angle. Sector 0 is centred on east, and they run anticlockwise.

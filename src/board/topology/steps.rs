@@ -185,7 +185,10 @@ impl Around<'_> {
 
 /// The specific direction of a step, and its vertical group.
 fn bearing(from: Point, to: Point, angle: f64, climb: f64, points: usize) -> [Direction; 2] {
-    let place = (20 - plane::sector(angle, points) * (16 / points)) % 16;
+    // On round boards steps fall exactly between two points, and `plane::sector` would round some the other way.
+    let (angle, width) = (if angle < 0.0 { angle + TAU } else { angle }, TAU / points as f64);
+    let sector = (0..points).take_while(|&sector| angle >= width / 2.0 + sector as f64 * width).count();
+    let place = (20 - sector * (16 / points)) % 16;
     let (straight, slanted, group) = match to.z - from.z {
         rise if rise > climb => (U, UP, Upward),
         rise if rise < -climb => (D, DOWN, Downward),
