@@ -7,6 +7,8 @@ mod source;
 
 mod diagnostic;
 
+mod syntax;
+
 mod expand;
 
 mod bind;

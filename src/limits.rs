@@ -1,7 +1,7 @@
 //! Every limit on a description. Each is well above what Ludii's library needs.
 
 /// Bytes in one file.
-pub const FILE_BYTES: usize = 8 << 20;
+pub const FILE_BYTES: usize = 4 << 20;
 /// Brackets inside one another, as written and after expansion.
 pub const NESTING: usize = 200;
 /// Terms made while expanding options, defines and ranges.
@@ -16,3 +16,5 @@ pub const COORDINATE: f64 = 1e6;
 pub const GRAPH_STEPS: usize = 50_000_000;
 /// Elements of all the graphs that are built on the way to one board.
 pub const GRAPH_ELEMENTS: usize = 4_000_000;
+/// Diagnostics from reading or expanding one description. Later ones are dropped.
+pub const DIAGNOSTICS: usize = 100;

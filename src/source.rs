@@ -1,6 +1,15 @@
 //! Source files, and the places in them that terms and diagnostics point at.
 
+use std::ops::Range;
 use std::sync::Arc;
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+
+/// The text of a file in UTF-8, in UTF-16 with a byte-order mark, or in Windows-1252.
+pub fn decode(bytes: &[u8]) -> String {
+    let unmarked = if Encoding::utf8_valid_up_to(bytes) == bytes.len() { UTF_8 } else { WINDOWS_1252 };
+    unmarked.decode(bytes).0.into_owned()
+}
 
 /// A file in [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -14,6 +23,20 @@ pub struct Span {
     pub end: u32,
 }
 
+impl Span {
+    pub fn new(file: FileId, range: Range<usize>) -> Self {
+        Self { file, start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn contains(self, other: Span) -> bool {
+        self.file == other.file && self.start <= other.start && other.end <= self.end
+    }
+}
+
 /// An entry in the table of expansions in [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ExpansionId(pub u32);
@@ -23,6 +46,21 @@ pub struct ExpansionId(pub u32);
 pub struct Origin {
     pub span: Span,
     pub expansion: Option<ExpansionId>,
+}
+
+impl From<Span> for Origin {
+    fn from(span: Span) -> Self {
+        Self { span, expansion: None }
+    }
+}
+
+impl Origin {
+    /// From the start of this to the end of `last`, if the two were written together. Otherwise this alone.
+    pub fn through(self, last: Origin) -> Origin {
+        let together =
+            self.expansion == last.expansion && self.span.file == last.span.file && self.span.end <= last.span.end;
+        if together { Origin { span: Span { end: last.span.end, ..self.span }, ..self } } else { self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,11 +85,63 @@ pub struct SourceFile {
     pub standard: bool,
 }
 
+impl SourceFile {
+    /// A file of the author's.
+    pub fn new(name: impl Into<Arc<str>>, text: impl Into<Arc<str>>) -> Self {
+        Self { name: name.into(), text: text.into(), standard: false }
+    }
+}
+
+/// A place as an editor shows it. Both count from 1, the column in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LineColumn {
+    pub line: usize,
+    pub column: usize,
+}
+
+/// Where each line of a text starts. A line ends with LF, CRLF or CR.
+#[derive(Clone, Debug)]
+pub struct Lines<'a> {
+    text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let bytes = text.as_bytes();
+        let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+        Self { text, starts: std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// The line, counted from 0, that holds a byte.
+    pub fn index_of(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset) - 1
+    }
+
+    /// The bytes of a line, counted from 0, without its ending.
+    pub fn range(&self, index: usize) -> Range<usize> {
+        let (start, end) = (self.starts[index], self.starts.get(index + 1).copied().unwrap_or(self.text.len()));
+        start..start + self.text[start..end].trim_end_matches(['\n', '\r']).len()
+    }
+
+    pub fn locate(&self, offset: usize) -> LineColumn {
+        let index = self.index_of(offset);
+        let start = self.starts[index];
+        let before = self.text[start..].char_indices().take_while(|&(at, _)| start + at < offset).count();
+        LineColumn { line: index + 1, column: before + 1 }
+    }
+}
+
 /// Every file and expansion behind one game.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Vec<SourceFile>,
     expansions: Vec<Expansion>,
+    omitted: Vec<Origin>,
 }
 
 impl Sources {
@@ -71,5 +161,64 @@ impl Sources {
 
     pub fn expansion(&self, id: ExpansionId) -> &Expansion {
         &self.expansions[id.0 as usize]
+    }
+
+    /// Records a parameter, such as `#2`, that a call gave no argument for.
+    pub fn add_omitted(&mut self, parameter: Origin) {
+        self.omitted.push(parameter);
+    }
+
+    /// The parameters that one call of a define gave no argument for.
+    pub fn omitted(&self, call: ExpansionId) -> impl Iterator<Item = Span> {
+        self.omitted.iter().filter(move |origin| origin.expansion == Some(call)).map(|origin| origin.span)
+    }
+
+    /// The expansions that brought a term to where it is used, innermost first.
+    pub fn trace(&self, origin: Origin) -> impl Iterator<Item = &Expansion> {
+        let outer = |origin: Origin| origin.expansion.map(|id| self.expansion(id));
+        std::iter::successors(outer(origin), move |expansion| outer(expansion.call))
+    }
+
+    /// The nearest place that the author wrote: `origin` itself, or the call of the standard define that it is in.
+    pub fn authored(&self, origin: Origin) -> Origin {
+        let mut places = std::iter::once(origin).chain(self.trace(origin).map(|expansion| expansion.call));
+        places.find(|place| !self.is_standard(place.span.file)).unwrap_or(origin)
+    }
+
+    pub fn is_standard(&self, id: FileId) -> bool {
+        self.get(id).is_some_and(|file| file.standard)
+    }
+
+    pub fn get(&self, id: FileId) -> Option<&SourceFile> {
+        self.files.get(id.0 as usize)
+    }
+
+    /// The text in a span.
+    pub fn text(&self, span: Span) -> &str {
+        self.get(span.file).and_then(|file| file.text.get(span.range())).unwrap_or_default()
+    }
+
+    /// Where a span starts. This reads the whole file: keep a [`Lines`] to look up many.
+    pub fn locate(&self, span: Span) -> LineColumn {
+        Lines::new(self.get(span.file).map_or("", |file| &file.text)).locate(span.start as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let utf16: Vec<u8> = "\u{feff}Nû".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["Nû".as_bytes(), "\u{feff}Nû".as_bytes(), b"N\xfb", &utf16] {
+            assert_eq!(decode(bytes), "Nû");
+        }
+    }
+
+    #[test]
+    fn every_line_ending_counts_once_and_columns_count_characters() {
+        let text = "a\nb\r\nc\rûx";
+        assert_eq!(Lines::new(text).locate(text.len() - 1), LineColumn { line: 4, column: 2 });
     }
 }

@@ -55,7 +55,52 @@ codes! {
 
     // 01: syntax.
 
+    /// A `(`, `{` or `<` is never closed. The indentation shows where the closing bracket was lost.
+    Unclosed = "E0101", "unclosed bracket", example: "(play (move Add (to (sites Empty)))\n(end …)";
+    /// A `)` or `}` closes nothing: it is one too many, or its opening bracket was lost.
+    Unopened = "E0102", "unopened bracket", example: "(players 2))";
+    /// A string lacks one of its two quotes, so the text after it is read inside out.
+    LostQuote = "E0103", "missing quote", example: "(piece \"Disc Each)";
+    /// Strings take straight double quotes. Word processors replace them with curly ones.
+    WrongQuotes = "E0104", "wrong kind of quotes", example: "(piece “Disc” Each)";
+    /// The language has no use for this character outside a string. Only spaces separate arguments, lists go in
+    /// `{ }`, and comments start with `//`.
+    StrayCharacter = "E0105", "stray character", example: "(sites {0, 1, 2})";
+    /// An operator is a ludeme like any other, so it comes first in its own brackets.
+    InfixOperator = "E0106", "operator between its operands", example: "((count Pieces Next) < 3)";
+    /// Round brackets hold the name of a ludeme or a define, then its arguments. Lists go in `{ }`.
+    MissingHead = "E0107", "brackets with no ludeme", example: "(sites (0 1 2))";
+    /// A label such as `if:` names the argument that follows it.
+    DanglingLabel = "E0108", "label with no value", example: "(to if: level:0)";
+    /// A file holds one `(game …)` or `(match …)`, beside its defines, options, rulesets and metadata.
+    NoGame = "E0109", "no game", example: "(define \"Free\" (sites Empty))";
+    /// Ludii skips this text, and so does Nugara. It is probably left over from an edit.
+    Ignored = "W0110", "ignored text", example: "(game …)\n/ a comment with one slash";
+
     // 02: options, defines and ranges.
+
+    /// A string at the start of round brackets calls a define, and neither the file nor the standard defines have
+    /// one of this name.
+    UnknownDefine = "E0201", "unknown define", example: "(piece \"Disc\" Each (\"StepToEmty\"))";
+    /// A define is replaced by its body before the game starts, so one that calls itself would never finish.
+    RecursiveDefine = "E0202", "define calls itself", example: "(define \"Hop\" (move Hop (then (\"Hop\"))))";
+    /// A define is written `(define "Name" body)`. Parameters (`#1` to `#9`) belong in its body, and `~` among the
+    /// arguments of a call to it.
+    MalformedDefine = "E0203", "malformed define", example: "(define Free (sites Empty))";
+    /// The define's body has no parameter for this argument, so the argument has no effect.
+    UnusedArgument = "W0204", "argument never used", example: "(define \"Free\" (sites Empty)) … (\"Free\" Top)";
+    /// Nothing calls this define, or an earlier define has the same name and is used in its place.
+    UnusedDefine = "W0205", "define never used", example: "(define \"Spare\" (sites Top))";
+    /// `<Tag:argument>` stands for a value of the chosen item of the option with that tag. No option has this tag, or
+    /// it has no such argument.
+    UnknownOptionTag = "E0206", "unknown option tag", example: "(square <Bord:size>) … (option \"Size\" <Board> …)";
+    /// An option is written `(option "Heading" <Tag> args:{<a> <b>} {(item "Name" <1> <2> "Description")* …})`,
+    /// with one value in each item for each argument. A star marks the default.
+    MalformedOption = "E0207", "malformed option", example: "(option \"Size\" <Board> {(item \"Small\" <3> \"\")})";
+    /// Options are chosen as "Heading/Item", and rulesets by name. The description has no such choice.
+    UnknownChoice = "E0208", "unknown option or ruleset", example: "(ruleset \"Ruleset/Big\" {\"Size/Hueg\"})";
+    /// A range joins two whole numbers, as in `2..5`, or two coordinates, as in `"A1".."B2"`.
+    MalformedRange = "E0209", "malformed range", example: "(sites {1...5})";
 
     // 03: ludemes and their arguments.
 

@@ -1,9 +1,15 @@
 //! Errors and warnings as plain data.
 
 mod codes;
+mod json;
+mod places;
+mod render;
 pub mod suggest;
 
 pub use codes::Code;
+pub use json::{JsonDiagnostic, to_json};
+pub use places::{Place, consolidate};
+pub use render::{Colour, printable, render};
 
 use crate::source::Origin;
 

@@ -1,5 +1,24 @@
 //! Substitutes options, defines and ranges, keeping the origin of every term.
+//!
+//! A value or a body may be any fragment of a description, so substitution works on flat tokens, which are nested
+//! into terms last.
 
+mod defines;
+mod description;
+mod lint;
+mod metadata;
+mod options;
+mod print;
+mod ranges;
+mod rulesets;
+mod standard;
+mod substitute;
 mod term;
+mod tidy;
+mod token;
 
+pub use description::{Description, Expanded};
+pub use options::{Category, Item};
+pub use rulesets::{Ruleset, Selection};
+pub use standard::{StandardDefine, standard_define, standard_defines};
 pub use term::{Name, Term, TermKind};

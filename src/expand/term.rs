@@ -21,7 +21,10 @@ pub struct Term {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TermKind {
-    Call { head: Name, args: Vec<Term> },
+    Call {
+        head: Name,
+        args: Vec<Term>,
+    },
     List(Vec<Term>),
     Text(Arc<str>),
     Word(Arc<str>),

@@ -1,0 +1,303 @@
+//! Replaces each call of a define with its body.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::standard::{standard_define, standard_defines};
+use super::token::{Context, Moment, Piece, Stopped, Token, extract, flatten, group_length, spell};
+use crate::diagnostic::suggest::closest;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
+use crate::source::{Expansion, ExpansionId, ExpansionKind, Origin, SourceFile, Span};
+use crate::syntax::{self, Bracket};
+
+/// The argument that leaves a parameter empty.
+pub(super) const SKIP: &str = "~";
+/// A string after one of these words is a name, even if a define has it too.
+const NAMING_WORDS: [&str; 3] = ["game", "match", "instance"];
+
+#[derive(Debug)]
+pub(super) struct Define {
+    pub name: Arc<str>,
+    /// Where its name is written.
+    pub origin: Origin,
+    /// From its first bracket to its last.
+    extent: Span,
+    body: Vec<Token>,
+    /// The highest parameter in the body.
+    parameters: usize,
+}
+
+/// Splits off the defines, at any depth: what is left, and the defines in order.
+pub(super) fn collect(tokens: Vec<Token>, cx: &mut Context) -> (Vec<Token>, Vec<Arc<Define>>) {
+    let (rest, mut forms) = extract(tokens, "define");
+    let mut defines = Vec::new();
+    forms.reverse();
+    while let Some(mut form) = forms.pop() {
+        let extent = form[0].origin.through(form[form.len() - 1].origin).span;
+        let Some((name, origin)) = form.get(2).and_then(|name| Some((name.string()?.into(), name.origin))) else {
+            let place = form.get(2).unwrap_or(&form[1]).origin;
+            let error = Diagnostic::error(Code::MalformedDefine, "a define has no name in straight double quotes");
+            cx.report(error.at(place, "").help(r#"it is written (define "Name" body)"#));
+            continue;
+        };
+        form.pop();
+        if cx.spend_on(&form, origin).is_err() {
+            break;
+        }
+        let (body, inner) = extract(form.split_off(form.len().min(3)), "define");
+        forms.extend(inner.into_iter().rev());
+        let parameters = count_parameters(&body);
+        defines.push(Arc::new(Define { name, origin, extent, body, parameters }));
+    }
+    (rest, defines)
+}
+
+/// Each `#1` to `#9` in a text: its offset and number.
+pub(super) fn parameters(text: &str) -> impl Iterator<Item = (usize, usize)> {
+    text.match_indices('#').filter_map(move |(at, _)| {
+        let digit = text.as_bytes().get(at + 1).filter(|digit| (b'1'..=b'9').contains(digit))?;
+        Some((at, usize::from(digit - b'0')))
+    })
+}
+
+/// In a string, a number counts only if it follows on from the others, so that "#644B32" stays a colour.
+fn count_parameters(body: &[Token]) -> usize {
+    let (mut used, mut highest) = ([false; 10], 0);
+    for token in body {
+        for (_, number) in parameters(token.text().unwrap_or_default()) {
+            used[number] = true;
+            highest = highest.max(if token.string().is_some() { 0 } else { number });
+        }
+    }
+    highest + used[highest + 1..].iter().take_while(|&&used| used).count()
+}
+
+/// The defines that a description can call.
+pub(super) struct Defines {
+    /// The file's own, each with its position among them.
+    own: FxHashMap<Arc<str>, (u32, Arc<Define>)>,
+    /// The user's library, and the standard defines that have been called so far.
+    library: FxHashMap<Arc<str>, Arc<Define>>,
+    /// Metadata can call only the file's own defines.
+    pub own_only: bool,
+}
+
+impl Defines {
+    /// Of two defines with one name, the first wins.
+    pub fn new(own: Vec<Arc<Define>>, library: &[Arc<Define>]) -> Self {
+        let mut defines = Self { own: FxHashMap::default(), library: FxHashMap::default(), own_only: false };
+        for define in own {
+            let position = defines.own.len() as u32;
+            defines.own.entry(define.name.clone()).or_insert((position, define));
+        }
+        defines.library.extend(library.iter().rev().map(|define| (define.name.clone(), define.clone())));
+        defines
+    }
+
+    /// The file's defines and the user's library, in order of name.
+    pub fn names(&self) -> Vec<Arc<str>> {
+        let library = self.library.keys().filter(|name| standard_define(name).is_none());
+        let mut names: Vec<Arc<str>> = self.own.keys().chain(library).cloned().collect();
+        names.sort_unstable();
+        names
+    }
+
+    pub fn unknown(&self, name: &str, origin: Origin) -> Diagnostic {
+        let error = Diagnostic::error(Code::UnknownDefine, format!("there is no define \"{name}\""));
+        let error = error.at(origin, "not defined");
+        let names = self.names();
+        let standard = standard_defines().iter().map(|define| define.name);
+        match closest(name, names.iter().map(|name| &**name).chain(standard)) {
+            Some(near) => error.fix(format!("did you mean \"{near}\"?"), origin, format!("\"{near}\"")),
+            None => error.help(format!("write (define \"{name}\" …), or drop the brackets if this is a name")),
+        }
+    }
+
+    pub fn expand(&mut self, tokens: Vec<Token>, cx: &mut Context) -> Result<Vec<Token>, Stopped> {
+        self.expand_before(tokens, Moment { phase: u32::MAX, step: 0 }, 0, cx)
+    }
+
+    /// Expands the calls that Ludii reaches before `deadline`. The order shows when an argument is itself a call that
+    /// gives several items or none: expanded first, they count as that many arguments.
+    fn expand_before(
+        &mut self,
+        mut pending: Vec<Token>,
+        deadline: Moment,
+        depth: usize,
+        cx: &mut Context,
+    ) -> Result<Vec<Token>, Stopped> {
+        let mut out: Vec<Token> = Vec::with_capacity(pending.len());
+        pending.reverse();
+        while let Some(token) = pending.pop() {
+            let is_name = || out.last().and_then(Token::word).is_some_and(|word| NAMING_WORDS.contains(&word));
+            let called = token.string().filter(|_| !is_name()).and_then(|name| self.resolve(name, token.born, cx));
+            let Some((due, define)) = called.filter(|&(due, _)| due < deadline) else {
+                out.push(token);
+                continue;
+            };
+            let (mut call, mut arguments) = (token.origin, Vec::new());
+            if let Some(open) = out.pop_if(|last| last.piece == Piece::Open(Bracket::Round)) {
+                let length = group_length(std::iter::once(&open).chain(pending.iter().rev())) - 1;
+                arguments.extend(pending.drain(pending.len() - length..).rev());
+                let whole = arguments.pop().map_or(call, |close| open.origin.through(close.origin));
+                call = if whole.expansion == call.expansion && whole.span.contains(call.span) { whole } else { call };
+            }
+            if depth.max(cx.sources.trace(call).count()) >= limits::NESTING {
+                let message = format!("defines call one another deeper than the limit of {}", limits::NESTING);
+                return Err(cx.stop(Diagnostic::error(Code::Limit, message).at(call, "")));
+            }
+            if let Some(error) = recursion(&define, call, cx) {
+                cx.report(error);
+                out.push(token.with(Piece::Error));
+                continue;
+            }
+            cx.spend_on(&arguments, call)?;
+            if arguments.iter().any(|argument| argument.string().is_some()) {
+                arguments = self.expand_before(arguments, due, depth + 1, cx)?;
+            }
+            let arguments = split_arguments(&arguments, cx);
+            check_surplus(&define, &arguments, cx);
+            pending.extend(instantiate(&define, &arguments, call, due, cx)?.into_iter().rev());
+        }
+        Ok(out)
+    }
+
+    /// The define that a string calls, and when. Inside a standard define, the standard one of that name comes first.
+    fn resolve(&mut self, name: &str, born: Moment, cx: &mut Context) -> Option<(Moment, Arc<Define>)> {
+        let in_library = born.phase % 2 == 1;
+        let own = self.own.get(name).map(|(position, define)| {
+            let count = self.own.len() as u32;
+            let step = born.step + (position + count - born.step % count) % count;
+            (Moment { phase: born.phase + u32::from(in_library), step }, define.clone())
+        });
+        if self.own_only || own.is_some() && !in_library {
+            return own;
+        }
+        let due = Moment { phase: born.phase | 1, step: 0 };
+        self.library.get(name).cloned().or_else(|| self.load_standard(name, cx)).map(|define| (due, define)).or(own)
+    }
+
+    fn load_standard(&mut self, name: &str, cx: &mut Context) -> Option<Arc<Define>> {
+        let text: Arc<str> = standard_define(name)?.source.into();
+        let name = format!("standard define \"{name}\"").into();
+        let file = cx.sources.add_file(SourceFile { name, text: text.clone(), standard: true });
+        let tree = syntax::parse_tree(file, text);
+        let define = collect(flatten(&tree, &tree.nodes), cx).1.pop()?;
+        self.library.insert(define.name.clone(), define.clone());
+        Some(define)
+    }
+}
+
+/// Arguments keep their own origin, so a call is recursive only if a body of the same define brought it in.
+fn recursion(define: &Define, call: Origin, cx: &Context) -> Option<Diagnostic> {
+    let defines = || cx.sources.trace(call).filter(|expansion| expansion.kind == ExpansionKind::Define);
+    let length = defines().position(|expansion| expansion.name == define.name)?;
+    let inner = std::iter::once(call).chain(defines().map(|expansion| expansion.call)).nth(length)?;
+    // A file's define may wrap the standard one that it shadows, by way of another standard define.
+    if inner.span.file != define.extent.file {
+        return None;
+    }
+    let mut through: Vec<String> = defines().take(length).map(|expansion| format!("\"{}\"", expansion.name)).collect();
+    through.reverse();
+    let through = if length == 0 { String::new() } else { format!(" through {}", through.join(" and ")) };
+    let error =
+        Diagnostic::error(Code::RecursiveDefine, format!("the define \"{}\" calls itself{through}", define.name));
+    let help =
+        "a define is replaced by its body before play, so this would never end; to repeat a move, use `(moveAgain)`";
+    Some(error.at(call, "called again here").help(help))
+}
+
+/// An argument is a group or a leaf, with its label if it has one.
+fn split_arguments<'a>(mut tokens: &'a [Token], cx: &mut Context) -> Vec<&'a [Token]> {
+    let mut arguments = Vec::new();
+    while let Some(first) = tokens.first() {
+        let label = usize::from(matches!(first.piece, Piece::Label(_)));
+        let (argument, rest) = tokens.split_at(label + group_length(&tokens[label..]));
+        match &first.piece {
+            Piece::Junk(text) if &**text == "," => cx.report(syntax::stray_text(text, first.origin)),
+            _ => arguments.push(argument),
+        }
+        tokens = rest;
+    }
+    arguments
+}
+
+fn is_skip(argument: &[Token]) -> bool {
+    matches!(argument, [only] if only.word() == Some(SKIP))
+}
+
+fn check_surplus(define: &Define, arguments: &[&[Token]], cx: &mut Context) {
+    let Some(&surplus) = arguments.iter().skip(define.parameters).find(|argument| !is_skip(argument)) else { return };
+    let takes = match define.parameters {
+        0 => "no arguments".to_owned(),
+        1 => "1 argument".to_owned(),
+        count => format!("{count} arguments"),
+    };
+    let message = format!("\"{}\" takes {takes}, but is given {}", define.name, arguments.len());
+    let place = surplus[0].origin.through(surplus[surplus.len() - 1].origin);
+    cx.report(Diagnostic::warning(Code::UnusedArgument, message).at(place, "this has no effect"));
+}
+
+fn instantiate(
+    define: &Define,
+    arguments: &[&[Token]],
+    call: Origin,
+    now: Moment,
+    cx: &mut Context,
+) -> Result<Vec<Token>, Stopped> {
+    cx.spend(1, call)?;
+    cx.spend_on(&define.body, call)?;
+    let id = cx.sources.add_expansion(Expansion { kind: ExpansionKind::Define, name: define.name.clone(), call });
+    let mut moved = FxHashMap::default();
+    let mut out = Vec::with_capacity(define.body.len());
+    for token in &define.body {
+        let expansion = Some(inside(id, token.origin.expansion, define, &mut moved, cx));
+        let token = Token { piece: token.piece.clone(), origin: Origin { expansion, ..token.origin }, born: now };
+        let text = token.text().unwrap_or_default();
+        let (mut pasted, mut done) = (String::new(), 0);
+        for (at, number) in parameters(text).filter(|&(_, number)| number <= define.parameters) {
+            let argument = arguments.get(number - 1).copied().filter(|argument| !is_skip(argument)).unwrap_or_default();
+            cx.spend_on(argument, call)?;
+            if number > arguments.len() {
+                cx.sources.add_omitted(token.origin);
+            }
+            if token.word().is_some() && text.len() == 2 {
+                out.extend_from_slice(argument);
+            } else {
+                pasted.push_str(&text[done..at]);
+                spell(argument, &mut pasted);
+            }
+            done = at + 2;
+        }
+        pasted.push_str(if done > 0 { &text[done..] } else { "" });
+        if done == 0 {
+            out.push(token);
+        } else if !pasted.is_empty() || token.string().is_some() {
+            cx.spend(pasted.len(), call)?;
+            out.extend(token.rescanned(&pasted));
+        }
+    }
+    Ok(out)
+}
+
+/// The expansion of a token of a define's body, once `call` has called it. Options were substituted before any call,
+/// so the record of each one in the body is copied to lead back to this call.
+fn inside(
+    call: ExpansionId,
+    option: Option<ExpansionId>,
+    define: &Define,
+    moved: &mut FxHashMap<ExpansionId, ExpansionId>,
+    cx: &mut Context,
+) -> ExpansionId {
+    let Some(option) = option.filter(|&option| Some(option) != define.origin.expansion) else { return call };
+    if let Some(&copy) = moved.get(&option) {
+        return copy;
+    }
+    let mut record = cx.sources.expansion(option).clone();
+    record.call.expansion = Some(inside(call, record.call.expansion, define, moved, cx));
+    let copy = cx.sources.add_expansion(record);
+    moved.insert(option, copy);
+    copy
+}

@@ -1,0 +1,207 @@
+//! A description that is read once and expanded for any choice of options.
+
+use std::sync::Arc;
+
+use super::defines::{self, Define, Defines};
+use super::options::{Category, read_category};
+use super::rulesets::{Chosen, Ruleset, Selection, choose, read_rulesets};
+use super::substitute::Substitution;
+use super::term::{Term, TermKind};
+use super::tidy::Tidier;
+use super::token::{Context, Stopped, Token, extract, flatten};
+use super::{lint, metadata, ranges};
+use crate::diagnostic::suggest::closest;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::limits;
+use crate::source::{FileId, Origin, Sources, Span};
+use crate::syntax::{self, Tree};
+
+const GAME_FORMS: [&str; 2] = ["game", "match"];
+const OTHER_FORMS: [&str; 4] = ["define", "option", "rulesets", "metadata"];
+
+#[derive(Clone, Debug)]
+pub struct Description {
+    tree: Tree,
+    categories: Vec<Category>,
+    rulesets: Vec<Ruleset>,
+    library: Vec<Arc<Define>>,
+    /// Everything but the options and rulesets. None if reading failed.
+    tokens: Option<Vec<Token>>,
+}
+
+/// A description under one choice of options. Faults that have been reported are [`TermKind::Error`].
+#[derive(Clone, Debug)]
+pub struct Expanded {
+    pub game: Term,
+    /// With each `useFor` resolved.
+    pub metadata: Option<Term>,
+    /// The item in force in each category, as "Heading/Item".
+    pub options: Vec<Arc<str>>,
+    /// The ruleset that was asked for, or else the first that these options amount to.
+    pub ruleset: Option<String>,
+    /// The names of the defines that are not standard, for suggestions.
+    pub defines: Vec<Arc<str>>,
+}
+
+impl Description {
+    /// Reads `file`. The defines in `user_defines` are added to the standard ones, and replace those of the same name.
+    pub fn parse(
+        sources: &mut Sources,
+        file: FileId,
+        user_defines: &[FileId],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Description {
+        let (tree, mut found) = read_around_metadata(file, &sources.file(file).text);
+        let mut library = Vec::new();
+        for &file in user_defines {
+            let (tree, faults) = syntax::parse(file, &sources.file(file).text);
+            let mut cx = Context::new(sources);
+            if faults.is_empty() {
+                library.extend(defines::collect(flatten(&tree, &tree.nodes), &mut cx).1);
+            }
+            found.extend(faults.into_iter().chain(cx.diagnostics));
+        }
+        let (mut categories, mut rulesets) = (Vec::new(), Vec::new());
+        if !found.iter().any(Diagnostic::is_error) {
+            for node in tree.walk() {
+                match tree.head(node) {
+                    Some("option") => categories.extend(read_category(&tree, node, &mut found)),
+                    Some("rulesets") => rulesets.extend(read_rulesets(&tree, node, &mut found)),
+                    _ => {}
+                }
+            }
+            lint::unused_defines(&tree, &mut found);
+        }
+        let tokens = (!found.iter().any(Diagnostic::is_error)).then(|| flatten(&tree, &tree.nodes));
+        found.sort_by_key(|diagnostic| diagnostic.severity);
+        diagnostics.extend(found.into_iter().take(limits::DIAGNOSTICS));
+        Description { tree, categories, rulesets, library, tokens }
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub fn categories(&self) -> &[Category] {
+        &self.categories
+    }
+
+    pub fn rulesets(&self) -> &[Ruleset] {
+        &self.rulesets
+    }
+
+    /// None if an error, here or in [`Description::parse`], leaves no game to look at. There may be errors either way.
+    pub fn expand(
+        &self,
+        selection: &Selection,
+        sources: &mut Sources,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Expanded> {
+        let tokens = self.tokens.as_ref()?;
+        let chosen =
+            choose(selection, &self.categories, &self.rulesets).map_err(|error| diagnostics.push(error)).ok()?;
+        let mut cx = Context::new(sources);
+        let expanded = self.expand_chosen(tokens, &chosen, &mut cx);
+        diagnostics.append(&mut cx.diagnostics);
+        expanded.ok()
+    }
+
+    fn expand_chosen(&self, tokens: &[Token], chosen: &Chosen, cx: &mut Context) -> Result<Expanded, Stopped> {
+        let options = Substitution::new(&self.categories, &chosen.items);
+        let (tokens, own) = defines::collect(options.apply(tokens, cx)?, cx);
+        if cx.diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(Stopped);
+        }
+        let mut defines = Defines::new(own, &self.library);
+        let (tokens, mut metadata) = extract(tokens, "metadata");
+        let (tokens, from_defines) = extract(defines.expand(tokens, cx)?, "metadata");
+        metadata.extend(from_defines);
+        let tokens = ranges::expand(tokens, cx)?;
+        let terms = Tidier { options: &options, defines: &defines, cx }.terms(tokens)?;
+        let game = pick_game(terms, Span::new(self.tree.file, 0..0).into(), cx)?;
+
+        let items = self.categories.iter().zip(&chosen.items);
+        let paths: Vec<Arc<str>> = items.map(|(category, &item)| category.items[item].path.clone()).collect();
+        let ruleset = chosen.ruleset.map(|ruleset| ruleset.name.clone());
+        let active = paths.iter().map(|path| &**path).chain(ruleset.as_deref()).collect();
+        defines.own_only = true;
+        // Metadata has a context of its own, whose faults are dropped.
+        let cx = &mut Context::new(cx.sources);
+        let metadata = metadata.into_iter().next().and_then(|tokens| {
+            let tokens = ranges::expand(defines.expand(tokens, cx).ok()?, cx).ok()?;
+            let terms = Tidier { options: &options, defines: &defines, cx }.terms(tokens).ok()?;
+            metadata::select(terms, &active).pop()
+        });
+        Ok(Expanded { game, metadata, options: paths, ruleset, defines: defines.names() })
+    }
+}
+
+/// Parses a file. If its metadata does not parse and the rest does, the metadata is left out with a warning.
+fn read_around_metadata(file: FileId, text: &Arc<str>) -> (Tree, Vec<Diagnostic>) {
+    let (tree, mut faults) = syntax::parse(file, text);
+    let starts = |form: &str, from: usize| {
+        let starts_line = |at: &usize| *at == 0 || text[..*at].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
+        text[from..].match_indices(&format!("({form}")).map(|(at, _)| from + at).find(starts_line)
+    };
+    if faults.is_empty() || text.len() > limits::FILE_BYTES {
+        return (tree, faults);
+    }
+    let Some(start) = starts("metadata", 0) else { return (tree, faults) };
+    let following =
+        ["game ", "match ", "define ", "option ", "rulesets"].into_iter().filter_map(|form| starts(form, start));
+    let end = following.min().unwrap_or(text.len());
+    let blanked = format!("{}{}{}", &text[..start], " ".repeat(end - start), &text[end..]);
+    let (rest, rest_faults) = syntax::parse(file, &blanked.into());
+    if !rest_faults.is_empty() {
+        return (tree, faults);
+    }
+    for fault in &mut faults {
+        fault.severity = Severity::Warning;
+        fault.message = format!("the metadata is ignored: {}", fault.message);
+    }
+    (Tree { source: text.clone(), ..rest }, faults)
+}
+
+/// The first `(game …)` or `(match …)`. Ludii ignores loose words, and whatever follows the game.
+fn pick_game(terms: Vec<Term>, start: Origin, cx: &mut Context) -> Result<Term, Stopped> {
+    let (mut game, mut after_loose_word) = (None, false);
+    for term in terms {
+        let is_call = matches!(term.kind, TermKind::Call { .. });
+        match &term.kind {
+            TermKind::Error if game.is_none() => game = Some(term),
+            TermKind::Call { head, .. } if game.is_none() && GAME_FORMS.contains(&&*head.text) => game = Some(term),
+            TermKind::Call { head, .. } => {
+                let near =
+                    closest(&head.text, GAME_FORMS.into_iter().chain(OTHER_FORMS)).filter(|near| **near != *head.text);
+                let message = format!("`({} …)` is outside the game", head.text);
+                let fault = match game.is_none() || near.is_some_and(|near| near != "metadata") {
+                    true => Diagnostic::error(Code::NoGame, message),
+                    false => Diagnostic::warning(Code::Ignored, format!("{message}, so it is ignored")),
+                };
+                let fault = fault.at(head.origin, "");
+                let fault = match near {
+                    Some(near) => fault.fix(format!("did you mean `{near}`?"), head.origin, near),
+                    None => fault.help("a file holds one `(game …)`, and its defines, options, rulesets and metadata"),
+                };
+                if fault.is_error() {
+                    // Without a misspelt define or option, each use of it has failed too.
+                    cx.diagnostics.retain(|old| {
+                        !matches!(old.code, Code::UnknownDefine | Code::UnknownOptionTag | Code::MalformedDefine)
+                    });
+                    return Err(cx.stop(fault));
+                }
+                cx.report(fault);
+            }
+            _ if after_loose_word => {}
+            _ => {
+                let warning = Diagnostic::warning(Code::Ignored, "text outside the game is ignored");
+                cx.report(warning.at(term.origin, "").help("a comment starts with `//`"));
+            }
+        }
+        after_loose_word = !is_call;
+    }
+    game.ok_or_else(|| {
+        let error = Diagnostic::error(Code::NoGame, "the file has no `(game …)`").at(start, "");
+        cx.stop(error.help(r#"a game is written (game "Name" (players …) (equipment …) (rules …))"#))
+    })
+}
