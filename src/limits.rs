@@ -12,9 +12,11 @@ pub const RANGE_SPAN: u32 = 1000;
 pub const SITES: usize = 50_000;
 /// The distance of a vertex from the origin, along each axis.
 pub const COORDINATE: f64 = 1e6;
+/// Corners of a polygon that cuts or makes a graph.
+pub const CORNERS: usize = 2000;
 /// Geometric tests made by one graph generator or operator.
 pub const GRAPH_STEPS: usize = 50_000_000;
 /// Elements of all the graphs that are built on the way to one board.
-pub const GRAPH_ELEMENTS: usize = 4_000_000;
+pub const GRAPH_ELEMENTS: usize = 2_000_000;
 /// Diagnostics from reading or expanding one description. Later ones are dropped.
 pub const DIAGNOSTICS: usize = 100;

@@ -2,4 +2,5 @@
 
 pub mod builder;
 pub mod declare;
+pub mod graph;
 pub mod table;

@@ -10,6 +10,9 @@ use crate::expand::Term;
 /// Each file's `LUDEMES`, one to a line. Where two forms fit the same call, the earlier wins.
 #[rustfmt::skip]
 static FILES: &[&[Ludeme]] = &[
+    super::graph::generators::LUDEMES,
+    super::graph::numbers::LUDEMES,
+    super::graph::operators::LUDEMES,
     // super::example::LUDEMES,
 ];
 

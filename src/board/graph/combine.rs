@@ -12,12 +12,11 @@ const FUSING: f64 = 0.01;
 
 impl Graph {
     /// The graphs laid over each other, with coinciding vertices fused and all faces discovered afresh.
-    pub fn merge(graphs: impl IntoIterator<Item = Built>, connect: bool) -> Built {
+    pub fn merge(graphs: Vec<Graph>, connect: bool) -> Built {
         let mut draft = Draft::default();
         let mut survivors = PointIndex::new(FUSING, []);
         let mut pivots = Vec::new();
         for graph in graphs {
-            let graph = graph?;
             let mut numbers = Vec::new();
             for vertex in &graph.vertices {
                 numbers.push(survivors.find(vertex.position).unwrap_or(pivots.len()));
@@ -38,10 +37,10 @@ impl Graph {
     }
 
     /// The graphs side by side, with nothing fused.
-    pub fn union(graphs: impl IntoIterator<Item = Built>, connect: bool) -> Built {
+    pub fn union(graphs: Vec<Graph>, connect: bool) -> Built {
         let mut union = Graph::default();
         for graph in graphs {
-            union.append(graph?)?;
+            union.append(graph)?;
         }
         if connect { connected(union.into()) } else { Ok(union) }
     }

@@ -97,6 +97,15 @@ impl Graph {
         Ok(self)
     }
 
+    /// The same vertices, edges and faces, but no pivots or curves.
+    pub fn copied(&self) -> Built {
+        let mut draft = Draft::default();
+        self.positions().try_for_each(|position| draft.add_vertex(position).map(drop))?;
+        self.edges.iter().try_for_each(|edge| draft.join(edge.ends[0], edge.ends[1]))?;
+        self.faces.iter().try_for_each(|face| draft.add_face(&face.vertices).map(drop))?;
+        Ok(draft.finish())
+    }
+
     /// The same vertices and edges with the faces that they enclose, but no pivots or curves.
     pub(super) fn redrawn(&self) -> Built {
         Self::from_lists(self.positions(), self.edges.iter().map(|edge| edge.ends))

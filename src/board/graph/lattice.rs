@@ -97,8 +97,12 @@ impl Patch {
     pub fn inside(polygon: &Polygon, frame: Frame, margin: i32) -> Built<Self> {
         let [rows, columns] = window(polygon, margin);
         let polygon = polygon.inflated();
-        polygon.afford(rows.len().saturating_mul(columns.len()))?;
-        Self::filter(rows, columns, |row, column| polygon.contains(frame.place(row.into(), column.into())))
+        let searched = rows.len().saturating_mul(columns.len());
+        polygon.afford(searched)?;
+        let patch =
+            Self::filter(rows, columns, |row, column| polygon.contains(frame.place(row.into(), column.into())))?;
+        // Work is charged by the sites that it yields, so it must stay in proportion to them.
+        if searched > 1000 * patch.0.len() { Err(GraphError::too_intricate()) } else { Ok(patch) }
     }
 
     /// The motif at each place, with all vertices that are one unit apart joined.

@@ -16,11 +16,7 @@ impl Polygon {
     /// The corners, repeated `rotations` times at equal angles about the origin; clockwise if that is negative.
     pub fn new(mut corners: Vec<Point>, rotations: i32) -> Built<Self> {
         let (count, copies) = (corners.len(), rotations.unsigned_abs().max(1) as usize);
-        if count.saturating_mul(copies) > limits::SITES {
-            return Err(GraphError::TooLarge(format!("this polygon would have more than {} corners", limits::SITES)));
-        } else if count == 0 {
-            return Err(GraphError::Invalid("a polygon needs corners".into()));
-        }
+        Self::check_size(count.saturating_mul(copies))?;
         corners.iter().try_for_each(|&corner| in_range(corner).map(drop))?;
         if rotations < 0 {
             corners.reverse();
@@ -66,8 +62,12 @@ impl Polygon {
         Self::new(corners, 0)
     }
 
-    pub fn encloses_something(&self) -> bool {
-        self.corners.len() >= 3
+    pub fn check_size(corners: usize) -> Built<()> {
+        match corners {
+            0 => Err(GraphError::Invalid("a polygon needs corners".into())),
+            1..=limits::CORNERS => Ok(()),
+            _ => Err(GraphError::TooLarge(format!("a shape may have at most {} corners", limits::CORNERS))),
+        }
     }
 
     /// With each corner nudged, so that a clockwise outline takes in the sites that lie on it.

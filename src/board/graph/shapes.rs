@@ -123,7 +123,7 @@ pub fn mancala(rows: i32, columns: i32, stores: Stores, store_count: i32) -> Bui
         parts.insert(0, store((inset - 1.0).into()));
         parts.push(store(f64::from(columns) - f64::from(inset)));
     }
-    Graph::union(parts, true)
+    Graph::union(parts.into_iter().collect::<Built<_>>()?, true)
 }
 
 /// The board that stands in for an endless table: a large square, hexagon or triangle of cells.

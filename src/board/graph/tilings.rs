@@ -100,6 +100,7 @@ fn hexagon_of_triangles(side: i32, frame: Frame) -> Built {
 
 /// A tiling, named by the polygons that meet at each vertex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(non_camel_case_types)]
 pub enum Tiling {
     T31212,
     T3464,
@@ -109,18 +110,13 @@ pub enum Tiling {
     T33344,
     T3636,
     T4612,
-    T333333And33434,
+    T333333_33434,
 }
 
 impl Tiling {
     /// Whether a second size changes the board.
     pub fn takes_two_sizes(self) -> bool {
         matches!(self, Self::T3464 | Self::T488 | Self::T33344 | Self::T3636)
-    }
-
-    /// Whether the board follows the outline. If not, it has a fixed size.
-    pub fn follows(self, outline: &Outline) -> bool {
-        self.takes_two_sizes() || matches!((self, outline), (Self::T33434, Outline::Polygon(_)))
     }
 
     pub fn sized(self, Size(first): Size, second: Option<Size>) -> Built {
@@ -136,6 +132,7 @@ impl Tiling {
         Ok(if self == Self::T488 { graph } else { graph.sorted() })
     }
 
+    /// A tiling that cannot follow the outline has a fixed size.
     pub fn outlined(self, outline: &Outline) -> Built {
         let (mut frame, mut motif) = self.unit_cell();
         let patch = match (self, outline) {
@@ -149,7 +146,7 @@ impl Tiling {
                 Patch::inside(&outline.on_squares(Point::flat(1.0, 0.0), Point::flat(0.0, 1.0))?, frame, 2)
             }
             (Self::T33434, Outline::Polygon(polygon)) => return self.sized(Size(5), None)?.keep(polygon),
-            (Self::T333333And33434, _) => return self.sized(Size(2), None),
+            (Self::T333333_33434, _) => return self.sized(Size(2), None),
             _ => return self.sized(Size(3), None),
         };
         let basis = if self == Self::T3636 { Basis::Hexagonal } else { Basis::Other };
@@ -175,7 +172,7 @@ impl Tiling {
             Self::T31212 => dodecagons(3.732_050_8),
             Self::T4612 => dodecagons(4.732_050_8),
             Self::T3464 => (Frame::on_corner((3.0 + ROOT_3) / 2.0, 1.0 + ROOT_3), rosette()),
-            Self::T333333And33434 => (Frame::on_corner(1.5 + ROOT_3, 2.0 + ROOT_3), rosette()),
+            Self::T333333_33434 => (Frame::on_corner(1.5 + ROOT_3, 2.0 + ROOT_3), rosette()),
             Self::T3636 => (Frame::sheared(-0.5, 2.0, ROOT_3), HEXAGON.map(transposed).to_vec()),
             Self::T33344 => (Frame::sheared(0.5, 1.0, 1.0 + RISE), points(&[(0., 0.), (1., 0.), (1., 1.), (0., 1.)])),
             Self::T488 => {
