@@ -18,5 +18,7 @@ pub const CORNERS: usize = 2000;
 pub const GRAPH_STEPS: usize = 50_000_000;
 /// Elements of all the graphs that are built on the way to one board.
 pub const GRAPH_ELEMENTS: usize = 2_000_000;
+/// The cubes of how many edges or cells meet at each vertex, summed. Tracing radials takes time in proportion.
+pub const CROWDING: u64 = 100_000_000;
 /// Diagnostics from reading or expanding one description. Later ones are dropped.
 pub const DIAGNOSTICS: usize = 100;

@@ -245,3 +245,41 @@ impl Directions {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const EIGHT: [Direction; 8] = [N, NE, E, SE, S, SW, W, NW];
+
+    #[test]
+    fn opposites_pair_up_and_groups_have_none() {
+        for direction in Direction::ALL {
+            let back_again = direction.opposite().and_then(Direction::opposite);
+            assert_eq!(back_again, direction.is_specific().then_some(direction));
+        }
+        assert_eq!([NNE, CW, In, U, UNE].map(Direction::opposite), [SSW, CCW, Out, D, DSW].map(Some));
+    }
+
+    #[test]
+    fn half_circles_leave_out_their_ends() {
+        assert_eq!(Relative::Forwards.resolve(N, &EIGHT)[..], [NW, N, NE]);
+        assert_eq!(Relative::Backwards.resolve(E, &EIGHT)[..], [SW, W, NW]);
+        assert_eq!(Relative::Leftwards.resolve(N, &EIGHT)[..], [NW, W, SW]);
+    }
+
+    #[test]
+    fn slants_turn_to_the_next_supported_direction() {
+        assert_eq!(Relative::FR.resolve(N, &EIGHT)[..], [NE]);
+        assert_eq!(Relative::FRR.resolve(N, &EIGHT)[..], [NE]);
+        assert_eq!(Relative::FR.resolve(N, &[N, E, S, W])[..], [E]);
+        assert_eq!(Relative::BL.resolve(N, &EIGHT)[..], [SE]);
+    }
+
+    #[test]
+    fn nothing_is_found_where_nothing_is_supported() {
+        for facing in Direction::ALL {
+            assert!(Relative::ALL.iter().all(|relative| relative.resolve(facing, &[]).is_empty()));
+        }
+    }
+}

@@ -86,7 +86,7 @@ impl Layer {
         self.mesh.sites(self.kind)
     }
 
-    /// Where a site lies: a vertex itself, the middle of an edge, the mean of a cell's vertices. Off the board, the origin.
+    /// A vertex, the middle of an edge, or the mean of a cell's vertices. Off the board, the origin.
     pub fn position(&self, site: Site) -> Point {
         self.mesh.points(self.kind).get(site.index()).copied().unwrap_or(Point::ORIGIN)
     }

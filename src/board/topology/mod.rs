@@ -14,6 +14,8 @@ mod plane;
 mod radials;
 mod steps;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -22,7 +24,9 @@ pub use areas::Area;
 pub use layer::Layer;
 pub use radials::{Line, Radial, Ray};
 
+use super::graph::{Built, GraphError};
 use super::{Graph, Site, SiteType};
+use crate::limits;
 use mesh::Mesh;
 use table::Table;
 
@@ -38,7 +42,16 @@ pub struct Topology {
 }
 
 impl Topology {
-    /// The topology of a board that is played on sites of the `default` type.
+    /// Refuses a graph that would take too long to measure, or too much memory.
+    pub fn admit(graph: &Graph) -> Built<()> {
+        let crowds = graph.vertices.iter().map(|vertex| vertex.edges.len().max(vertex.faces.len()) as u64);
+        if crowds.map(|crowd| crowd.pow(3)).sum::<u64>() > limits::CROWDING {
+            return Err(GraphError::TooLarge("too many edges or cells meet at the vertices of this board".into()));
+        }
+        Ok(())
+    }
+
+    /// The topology of a board that is played on sites of the `default` type. Ask [`Topology::admit`] first.
     pub fn new(graph: Graph, default: SiteType) -> Topology {
         Topology::over(Arc::new(Mesh::new(graph)), default, false)
     }
