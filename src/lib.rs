@@ -15,4 +15,14 @@ mod bind;
 
 mod board;
 
+mod equipment;
+
+mod state;
+
+mod engine;
+
+mod ir;
+
+mod compile;
+
 mod ludemes;

@@ -22,3 +22,13 @@ pub const GRAPH_ELEMENTS: usize = 2_000_000;
 pub const CROWDING: u64 = 100_000_000;
 /// Diagnostics from reading or expanding one description. Later ones are dropped.
 pub const DIAGNOSTICS: usize = 100;
+/// Steps of work that the rules may take to list the moves of a position, or to apply one.
+pub const WORK_PER_MOVE: i64 = 50_000_000;
+/// Call stack used by rules that lead back to one another.
+pub const RULE_STACK_BYTES: usize = 768 << 10;
+/// Values in one remembered list, and pieces in all stacks together.
+pub const STORED_ITEMS: usize = 100_000;
+/// Actions in all the moves of one position.
+pub const LISTED_ACTIONS: usize = 8_000_000;
+/// Players in a game.
+pub const PLAYERS: usize = 16;

@@ -8,9 +8,8 @@ mod sample;
 pub use arg::{Arg, At, Later, OneOrMany};
 pub use call::Returned;
 
-use crate::diagnostic::Diagnostic;
+pub use crate::compile::Lowered;
 
-pub type Lowered<T> = Result<T, Diagnostic>;
 pub type Ludeme = crate::bind::Form;
 
 /// What the macros expand to.
@@ -19,7 +18,7 @@ pub mod expansion {
     pub use super::call::{Meaning, convert, lower_call, probe};
     pub use super::{Arg, Lowered, Ludeme, Returned};
     pub use crate::bind::{Alternative, Bound, Keywords, Kind, Slot, Type, Value};
-    pub use crate::ludemes::builder::Builder;
+    pub use crate::compile::Builder;
 
     pub const fn first(labels: &[&'static str]) -> Option<&'static str> {
         labels.first().copied()
@@ -44,7 +43,7 @@ macro_rules! ludemes {
             $(#[$attribute])*
             #[allow(clippy::too_many_arguments)]
             $visibility fn $name(
-                #[allow(unused_variables)] $b: &mut $crate::ludemes::builder::Builder,
+                #[allow(unused_variables)] $b: &mut $crate::compile::Builder,
                 $($($slot)+: $ty),*
             ) -> $crate::ludemes::declare::Lowered<$returns> $body
         )*

@@ -1,6 +1,12 @@
 //! Every ludeme: how it is written, and what it lowers to.
 
-pub mod builder;
+pub mod clauses;
 pub mod declare;
 pub mod graph;
+pub mod directions;
+pub mod kinds;
+pub mod names;
+pub mod prelude;
+pub mod roles;
+pub mod rules;
 pub mod table;

@@ -13,7 +13,27 @@ static FILES: &[&[Ludeme]] = &[
     super::graph::generators::LUDEMES,
     super::graph::numbers::LUDEMES,
     super::graph::operators::LUDEMES,
-    // super::example::LUDEMES,
+    super::kinds::LUDEMES,
+    super::roles::LUDEMES,
+    super::clauses::LUDEMES,
+    super::directions::LUDEMES,
+
+    // Numbers
+
+    // Conditions
+
+    // Regions
+
+    // Groups, lines and graphs
+
+    // Moves
+
+    // Effects
+
+    // Equipment and set-up
+
+    // Rules
+    super::rules::LUDEMES,
 ];
 
 pub fn index() -> &'static Index {

@@ -6,7 +6,7 @@ use super::arg::{Lower, mismatch};
 use super::{Arg, Lowered};
 use crate::bind::{Bound, Call, Kind};
 use crate::diagnostic::Diagnostic;
-use crate::ludemes::builder::Builder;
+use crate::compile::Builder;
 use crate::source::Origin;
 
 /// A type that forms may return. `kinds!` implements it.

@@ -8,7 +8,7 @@ use crate::board::graph::tilings::{self, Shape, Tiling};
 use crate::board::graph::{Built, Graph, GraphError, Outline, Point, Polygon, Size, brick, celtic, quadhex, shapes};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
-use crate::ludemes::builder::Builder;
+use crate::compile::Builder;
 use crate::ludemes::declare::{At, Lowered, OneOrMany, choice, keywords, kinds, ludemes};
 
 /// A polygon whose rotated copies are not made until it is used.

@@ -9,7 +9,7 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
-use super::builder::Builder;
+use crate::compile::Builder;
 use super::declare::{At, Lowered, kinds};
 use crate::board::SiteType;
 use crate::board::graph::{Built, Graph, GraphError, Point};

@@ -5,7 +5,7 @@ use super::numbers::{Dim, FixedFloat};
 use super::{GraphPlan, Tuple, Workshop, ignore, invalid, number, numbers, point, points};
 use crate::board::graph::{Additions, Built, Graph, Picks, Point, Removals};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ludemes::builder::Builder;
+use crate::compile::Builder;
 use crate::ludemes::declare::{At, Lowered, choice, keywords, ludemes};
 
 keywords! {

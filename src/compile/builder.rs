@@ -1,0 +1,249 @@
+//! What the declaration of a ludeme builds with: the game so far, and the calls being lowered.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::board::graph::Graph;
+use crate::board::{Layer, SiteType, Topology};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::engine::{CustomId, Cx, Eval, Rules, Traits};
+use crate::equipment::{Equipment, Player};
+use crate::ir::{Expr, Float, Ints, Native, Numbers, Reads, Region};
+use crate::limits;
+use crate::source::Origin;
+use crate::state::{Chance, List, Register, Space, State, Variable};
+
+pub type Lowered<T> = Result<T, Diagnostic>;
+
+/// A `(regions ...)` of the equipment.
+#[derive(Clone)]
+pub struct NamedRegion {
+    pub name: String,
+    pub owner: Player,
+    /// One for each region that it lists; a whole kind, such as `Sides`, lists each of them.
+    pub parts: Vec<Region>,
+}
+
+/// A `(map ...)` of the equipment.
+#[derive(Clone)]
+pub struct NamedMap {
+    pub name: String,
+    pub entries: FxHashMap<i32, i32>,
+}
+
+struct Call {
+    spelling: &'static str,
+    origin: Origin,
+    /// All that the expressions made during this call read.
+    reads: Reads,
+}
+
+pub struct Builder {
+    pub optimise: bool,
+    pub rules: Rules,
+    pub regions: Vec<NamedRegion>,
+    pub maps: Vec<NamedMap>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// The spelling of every form that the description uses.
+    pub forms_used: rustc_hash::FxHashSet<&'static str>,
+    /// Outermost first.
+    calls: Vec<Call>,
+    /// The traits that something was built on the absence of.
+    assumed_absent: Traits,
+    /// What is left of the allowances for folding and for tables.
+    folding_work: i64,
+    pub(super) table_entries: usize,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self {
+            optimise: true,
+            rules: Rules::new(Arc::new(Equipment::bare(2, Topology::new(Graph::default(), SiteType::Cell)))),
+            regions: Vec::new(),
+            maps: Vec::new(),
+            diagnostics: Vec::new(),
+            forms_used: Default::default(),
+            calls: Vec::new(),
+            assumed_absent: Traits::empty(),
+            folding_work: limits::WORK_PER_MOVE,
+            table_entries: 4_000_000,
+        }
+    }
+}
+
+impl Builder {
+    /// Called before a form's arguments are lowered. If it fails, `leave` is not called.
+    pub fn enter(&mut self, spelling: &'static str, origin: Origin) -> Lowered<()> {
+        self.forms_used.insert(spelling);
+        self.calls.push(Call { spelling, origin, reads: Reads::NOTHING });
+        Ok(())
+    }
+
+    pub fn leave(&mut self) {
+        if let Some(call) = self.calls.pop() {
+            self.inherit(call.reads);
+        }
+    }
+
+    /// The spelling of the innermost call.
+    pub fn form(&self) -> &'static str {
+        self.calls.last().map_or("", |call| call.spelling)
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.calls.last().map(|call| call.origin).unwrap_or_default()
+    }
+
+    /// Whether the innermost call is written `(move ...)`.
+    pub fn is_decision(&self) -> bool {
+        self.form().split(' ').next() == Some("move")
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Refuses the innermost call, or an argument of it.
+    pub fn unsupported<T>(&self, feature: &str) -> Lowered<T> {
+        Err(Diagnostic::error(Code::Unsupported, format!("{feature} is not supported")).at(self.origin(), "used here"))
+    }
+
+    /// Warns that the innermost call does not do what it appears to.
+    pub fn quirk(&mut self, message: &str, help: &str) {
+        self.report(Diagnostic::warning(Code::Quirk, message).at(self.origin(), "here").help(help));
+    }
+
+    /// Starts the rules afresh on this equipment, keeping the traits found so far.
+    pub fn equip(&mut self, equipment: Arc<Equipment>) {
+        self.rules = Rules { traits: self.rules.traits, ..Rules::new(equipment) };
+        self.assumed_absent = Traits::empty();
+        self.regions.clear();
+        self.maps.clear();
+    }
+
+    pub fn equipment(&self) -> &Arc<Equipment> {
+        &self.rules.equipment
+    }
+
+    pub fn players(&self) -> usize {
+        self.equipment().players
+    }
+
+    /// The board's own type if none is given. The state gains room for the type.
+    pub fn space(&mut self, site_type: Option<SiteType>) -> Space {
+        let equipment = &self.rules.equipment;
+        self.rules.layout.space(equipment, site_type.unwrap_or(equipment.default_type()))
+    }
+
+    /// The board's sites of a type, for geometry alone.
+    pub fn layer(&self, site_type: Option<SiteType>) -> &Layer {
+        self.equipment().topology.layer(site_type.unwrap_or(self.equipment().default_type()))
+    }
+
+    pub fn uses(&mut self, traits: Traits) {
+        self.rules.traits |= traits;
+    }
+
+    /// Whether the whole description has any of these traits. If one turns up later, the rules are lowered again.
+    pub fn has(&mut self, traits: Traits) -> bool {
+        let present = self.rules.has(traits);
+        if !present {
+            self.assumed_absent |= traits;
+        }
+        present
+    }
+
+    /// Whether something was built before a trait that it depends on was found.
+    pub fn is_stale(&self) -> bool {
+        self.rules.has(self.assumed_absent)
+    }
+
+    pub fn variable(&mut self, key: &str, initial: i32) -> Variable {
+        self.rules.layout.variables(key, 1, initial)
+    }
+
+    pub fn list(&mut self, key: &str) -> List {
+        self.rules.layout.list(key)
+    }
+
+    /// The values set by `(set Pending)`, each once.
+    pub fn pending(&mut self) -> List {
+        *self.rules.stores.pending.insert(self.rules.layout.list("pending"))
+    }
+
+    pub fn visited(&mut self) -> List {
+        *self.rules.stores.visited.insert(self.rules.layout.list("visited"))
+    }
+
+    pub fn doomed(&mut self) -> List {
+        *self.rules.stores.doomed.insert(self.rules.layout.list("doomed"))
+    }
+
+    pub fn last_between(&mut self) -> List {
+        self.uses(Traits::BETWEEN);
+        *self.rules.stores.between.insert(self.rules.layout.list("between"))
+    }
+
+    /// What is left of each die.
+    pub fn dice_values(&mut self) -> Variable {
+        *self.rules.stores.dice.insert(self.rules.layout.variables("dice", self.rules.equipment.dice.len(), 0))
+    }
+
+    /// The number of a proposal, vote or note.
+    pub fn message(&mut self, text: &str) -> i32 {
+        let messages = &mut self.rules.messages;
+        let known = messages.iter().position(|message| message == text);
+        known.unwrap_or_else(|| {
+            messages.push(text.to_owned());
+            messages.len() - 1
+        }) as i32
+    }
+
+    pub fn custom_action(&mut self, perform: impl Fn(&mut Cx<'_>, [i32; 3]) + Send + Sync + 'static) -> CustomId {
+        self.rules.custom_actions.push(Box::new(perform));
+        CustomId(self.rules.custom_actions.len() as u32 - 1)
+    }
+
+    /// Counts `reads` among what the innermost call reads. Its arguments are counted already; this is for an
+    /// expression that was made elsewhere, such as a named region.
+    pub fn inherit(&mut self, reads: Reads) -> Reads {
+        let Some(call) = self.calls.last_mut() else { return reads };
+        call.reads |= reads;
+        call.reads
+    }
+
+    /// Says that the innermost call sets these registers itself, and restores them. `outside` is what it reads
+    /// before it sets them. Leaving this out is safe, and only hides the call from some rewrites.
+    pub fn binds(&mut self, registers: &[Register], outside: Reads) {
+        if let Some(call) = self.calls.last_mut() {
+            call.reads = registers.iter().fold(call.reads, |reads, &register| reads - Reads::of(register)) | outside;
+        }
+    }
+
+    /// The value of an expression that reads nothing, unless it faults or takes too long.
+    pub fn fold<T>(&mut self, reads: Reads, run: &Eval<T>) -> Option<T> {
+        if !reads.is_empty() || self.folding_work <= 0 {
+            return None;
+        }
+        let mut cx = Cx::new(&self.rules, State::blank(), Chance::seeded(0));
+        let value = cx.guarded(|cx| run(cx)).ok();
+        self.folding_work -= limits::WORK_PER_MOVE - cx.work_left();
+        value
+    }
+
+    pub(super) fn node<Op, T>(&mut self, op: Op, reads: Reads, run: Eval<T>) -> Expr<Op, T> {
+        self.inherit(reads);
+        Expr::new(op, reads, run)
+    }
+
+    /// A list of numbers that reads `reads`, and whatever the call's arguments read.
+    pub fn ints(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> Numbers + Send + Sync + 'static) -> Ints {
+        Expr::new(Native, self.inherit(reads), Arc::new(run))
+    }
+
+    pub fn float(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> f32 + Send + Sync + 'static) -> Float {
+        Expr::new(Native, self.inherit(reads), Arc::new(run))
+    }
+}

@@ -1,0 +1,14 @@
+//! Builds expressions, optimising each as it is made: constants fold, and what depends on little is tabulated.
+//!
+//! With the optimiser off, every constructor gives the plain closure, which is the reference for the rewrites.
+
+mod boolean;
+mod builder;
+mod int;
+mod memo;
+mod moves;
+mod region;
+mod sieve;
+
+pub use builder::{Builder, Lowered, NamedMap, NamedRegion};
+pub use sieve::Sieve;

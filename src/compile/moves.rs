@@ -1,0 +1,113 @@
+//! Moves, and the ways of running them: to list them, to apply them as a consequence, or to ask if there is one.
+
+use std::sync::Arc;
+
+use super::Builder;
+use crate::engine::{Action, Cx, Eval, PieceRules, ThenId};
+use crate::equipment::Piece;
+use crate::ir::{Bool, Moves, MovesOp, Reads};
+
+impl Builder {
+    /// Moves that a closure adds to the list, each followed by `then`.
+    pub fn moves(&mut self, then: Option<ThenId>, generate: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> Moves {
+        let moves = self.moves_node(MovesOp::Native, Arc::new(generate));
+        self.followed_by(moves, then)
+    }
+
+    /// One move of one action on no site, if there is an action.
+    pub fn effect(
+        &mut self,
+        then: Option<ThenId>,
+        action: impl Fn(&mut Cx<'_>) -> Option<Action> + Send + Sync + 'static,
+    ) -> Moves {
+        let action: Eval<Option<Action>> = Arc::new(action);
+        let op = MovesOp::Single(action.clone());
+        let moves = self
+            .moves_node(op, Arc::new(move |cx| action(cx).into_iter().for_each(|action| cx.list.push_effect(action))));
+        self.followed_by(moves, then)
+    }
+
+    pub fn moves_node(&mut self, op: MovesOp, generate: Eval<()>) -> Moves {
+        let reads = self.inherit(Reads::STATE);
+        self.node(op, reads, generate)
+    }
+
+    pub fn no_moves(&mut self) -> Moves {
+        self.concatenate(Vec::new())
+    }
+
+    pub fn concatenate(&mut self, mut parts: Vec<Moves>) -> Moves {
+        parts.retain(|part| !matches!(part.op(), MovesOp::All(inner) if inner.is_empty()));
+        if parts.len() == 1 {
+            return parts.swap_remove(0);
+        }
+        parts.iter().for_each(|part| _ = self.inherit(part.reads()));
+        self.moves_node(MovesOp::All(parts.clone()), Arc::new(move |cx| parts.iter().for_each(|part| part.eval(cx))))
+    }
+
+    pub fn branch(&mut self, test: Bool, yes: Moves, no: Moves) -> Moves {
+        if let Some(known) = test.as_constant() {
+            return if known { yes } else { no };
+        }
+        let op = MovesOp::If(test.clone(), yes.clone(), no.clone());
+        self.moves_node(op, Arc::new(move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }))
+    }
+
+    pub fn priority(&mut self, choices: Vec<Moves>) -> Moves {
+        let op = MovesOp::Priority(choices.clone());
+        let generate: Eval<()> = Arc::new(move |cx| {
+            let mark = cx.list.mark();
+            for choice in &choices {
+                choice.eval(cx);
+                if cx.list.grew(mark) {
+                    return;
+                }
+            }
+        });
+        self.moves_node(op, generate)
+    }
+
+    pub fn followed_by(&mut self, moves: Moves, then: Option<ThenId>) -> Moves {
+        let Some(then) = then else { return moves };
+        let op = MovesOp::Then(moves.clone(), then);
+        let generate: Eval<()> = Arc::new(move |cx| {
+            let mark = cx.list.mark();
+            moves.eval(cx);
+            cx.list.attach(mark, then);
+        });
+        self.moves_node(op, generate)
+    }
+
+    /// Gives these kinds of piece the moves that `forEach Piece` lists for them.
+    pub fn set_piece_moves(&mut self, pieces: &[Piece], moves: &Moves) {
+        let rules = PieceRules { generate: Some(moves.closure()) };
+        pieces.iter().for_each(|piece| self.rules.pieces[piece.index()] = rules.clone());
+    }
+
+    /// Registers moves as a consequence.
+    pub fn consequence(&mut self, moves: &Moves) -> ThenId {
+        let run = self.applier(moves);
+        self.rules.thens.push(run);
+        ThenId(self.rules.thens.len() as u32 - 1)
+    }
+
+    /// Generates all the moves, and then applies each.
+    pub fn applier(&mut self, moves: &Moves) -> Eval<()> {
+        let moves = moves.clone();
+        Arc::new(move |cx| {
+            let mark = cx.list.mark();
+            moves.eval(cx);
+            cx.apply_since(mark);
+        })
+    }
+
+    /// Says whether there is a move that the meta rules allow.
+    pub fn prober(&mut self, moves: &Moves) -> Eval<bool> {
+        let moves = moves.clone();
+        Arc::new(move |cx| {
+            let mark = cx.list.mark();
+            moves.eval(cx);
+            cx.any_allowed(mark)
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! Sets of sites.
+
+use std::sync::Arc;
+
+use super::Builder;
+use crate::engine::{Cx, Eval};
+use crate::ir::{Bool, Int, Native, Occupant, Reads, Region, RegionOp};
+use crate::state::{Plane, Register, SiteSet, Space};
+
+impl Occupant {
+    fn reads(&self) -> Reads {
+        match self {
+            Self::None | Self::Any => Reads::STATE,
+            Self::Owner(number) | Self::Piece(number) => Reads::STATE | number.reads(),
+        }
+    }
+
+    /// Drops the sites that have no such occupant. The planes of the space must cover them all.
+    #[inline(always)]
+    pub fn narrow(&self, cx: &mut Cx<'_>, space: Space, sites: &mut SiteSet) {
+        let plane = match self {
+            Self::None => return cx.state.pieces.drop_plane(sites, Plane::OCCUPIED, space),
+            Self::Any => Plane::OCCUPIED,
+            Self::Owner(player) => Plane::owner(player.player(cx)),
+            Self::Piece(piece) => Plane::piece_numbered(piece.eval(cx)),
+        };
+        cx.state.pieces.keep_plane(sites, plane, space);
+    }
+}
+
+impl Builder {
+    pub fn sites(&mut self, sites: SiteSet) -> Region {
+        self.node(RegionOp::Const(sites.clone()), Reads::NOTHING, Arc::new(move |_| sites.clone()))
+    }
+
+    /// A region that reads `reads`, and whatever the call's arguments read.
+    pub fn region(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> SiteSet + Send + Sync + 'static) -> Region {
+        let reads = self.inherit(reads);
+        self.region_node(RegionOp::Native(Native), reads, Arc::new(run))
+    }
+
+    fn region_node(&mut self, op: RegionOp, reads: Reads, run: Eval<SiteSet>) -> Region {
+        if let Some(sites) = self.fold(reads, &run) {
+            return self.sites(sites);
+        }
+        let run = self.tabulate(reads, 3 + self.site_bound() / 64, run);
+        self.node(op, reads, run)
+    }
+
+    /// The region of one site; empty if that is negative.
+    pub fn only(&mut self, site: Int) -> Region {
+        let reads = site.reads();
+        let run: Eval<SiteSet> = Arc::new(move |cx| SiteSet::only(site.site(cx)));
+        match self.fold(reads, &run) {
+            Some(sites) => self.sites(sites),
+            None => self.node(RegionOp::Native(Native), reads, run),
+        }
+    }
+
+    /// The sites of `among` whose pile, or top piece, is such an occupant. Only the default space reaches off the board.
+    pub fn holding(&mut self, space: Space, occupant: Occupant, among: SiteSet) -> Region {
+        let (op, reads) = (RegionOp::Holding(space, occupant.clone(), among.clone()), occupant.reads());
+        let run: Eval<SiteSet> = Arc::new(move |cx| {
+            let mut sites = among.clone();
+            occupant.narrow(cx, space, &mut sites);
+            sites
+        });
+        self.node(op, reads, run)
+    }
+
+    pub fn union(&mut self, regions: Vec<Region>) -> Region {
+        self.combine(RegionOp::Union(regions.clone()), regions, SiteSet::unite)
+    }
+
+    pub fn intersection(&mut self, regions: Vec<Region>) -> Region {
+        if let [a, b] = regions.as_slice()
+            && let (RegionOp::Holding(space, occupant, among), RegionOp::Const(fixed))
+            | (RegionOp::Const(fixed), RegionOp::Holding(space, occupant, among)) = (a.op(), b.op())
+            && self.optimise
+        {
+            let mut among = among.clone();
+            among.intersect(fixed);
+            return self.holding(*space, occupant.clone(), among);
+        }
+        self.combine(RegionOp::Intersection(regions.clone()), regions, SiteSet::intersect)
+    }
+
+    pub fn difference(&mut self, region: Region, removed: Region) -> Region {
+        self.combine(RegionOp::Difference(region.clone(), removed.clone()), vec![region, removed], SiteSet::subtract)
+    }
+
+    fn combine(
+        &mut self,
+        op: RegionOp,
+        mut regions: Vec<Region>,
+        merge: impl Fn(&mut SiteSet, &SiteSet) + Send + Sync + 'static,
+    ) -> Region {
+        let reads = regions.iter().map(Region::reads).collect();
+        if regions.len() < 2 {
+            return regions.pop().unwrap_or_else(|| self.sites(SiteSet::EMPTY));
+        }
+        let first = regions.remove(0);
+        let run: Eval<SiteSet> = Arc::new(move |cx| {
+            let mut sites = first.eval(cx);
+            regions.iter().for_each(|region| merge(&mut sites, &region.eval(cx)));
+            sites
+        });
+        self.region_node(op, reads, run)
+    }
+
+    /// The sites of a region that pass a test, asked with `register` set to each.
+    pub fn filter(&mut self, region: Region, register: Register, test: Bool) -> Region {
+        if test.as_constant() == Some(true) {
+            return region;
+        }
+        let (sieve, reads) = (self.sieve(&test, register), region.reads() | (test.reads() - Reads::of(register)));
+        let op = RegionOp::Filter(region.clone(), register, test);
+        let run: Eval<SiteSet> = Arc::new(move |cx| {
+            let sites = region.eval(cx);
+            sieve.apply(cx, sites)
+        });
+        self.region_node(op, reads, run)
+    }
+}

@@ -1,0 +1,155 @@
+//! Applying a move: its actions, then its consequences.
+
+use super::move_list::ThenChain;
+use super::{Action, Cx, Mark, Move, ThenId, Traits};
+use crate::board::{Site, SiteType};
+use crate::state::{Level, Register, Slot};
+
+impl Cx<'_> {
+    #[inline(always)]
+    fn perform_actions(&mut self, head: Move) {
+        for index in head.tape() {
+            self.perform(self.list.tape[index]);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn run_then(&mut self, then: ThenId) {
+        self.rules.thens[then.0 as usize](self);
+    }
+
+    #[inline]
+    fn run_thens(&mut self, chain: ThenChain) {
+        if let Some((then, earlier)) = self.list.link(chain) {
+            if !earlier.is_empty() {
+                self.run_thens(earlier);
+            }
+            self.run_then(then);
+        }
+    }
+
+    /// Applies a move as a side effect: it does not become the last move.
+    #[inline]
+    pub fn apply(&mut self, head: Move) {
+        self.perform_actions(head);
+        self.run_thens(head.thens);
+    }
+
+    /// Applies each move listed since `mark`, and drops them from the list.
+    #[inline]
+    pub fn apply_since(&mut self, mark: Mark) {
+        for index in self.list.since(mark) {
+            self.apply(self.list.get(index));
+        }
+        self.list.truncate(mark);
+    }
+
+    /// Applies a move and makes it the last move. The turn does not pass, and no end rule runs.
+    #[inline]
+    pub fn apply_recorded(&mut self, head: Move) {
+        let unusual = self.rules.has(Traits::FINAL_SITES | Traits::BETWEEN);
+        self.set(Register::NextChosen, 0);
+        if unusual {
+            self.set_site(Register::TouchedFrom, Site::OFF);
+            self.set_site(Register::TouchedTo, Site::OFF);
+        }
+        self.perform_actions(head);
+        self.record(head);
+        if unusual {
+            self.record_details(head);
+        }
+        self.run_thens(head.thens);
+        if unusual {
+            self.record_details(head);
+        }
+        if self.rules.stores.doomed.is_some() && self.get(Register::NextChosen) == 0 {
+            self.remove_doomed();
+        }
+    }
+
+    /// Runs `body`, and returns `head` with the actions that were performed as its own, and no consequences.
+    pub fn freeze(&mut self, head: Move, body: impl FnOnce(&mut Self)) -> Move {
+        let (first, outer) = (self.log.len(), std::mem::replace(&mut self.logging, true));
+        body(self);
+        self.logging = outer;
+        let frozen = self.list.frozen(head, &self.log[first..]);
+        if !outer {
+            self.log.truncate(first);
+        }
+        frozen
+    }
+
+    #[inline(always)]
+    fn record(&mut self, head: Move) {
+        use Register::*;
+        let registers = &mut self.state.registers;
+        (registers[LastFrom], registers[LastTo]) = (head.from.0, head.to.0);
+        (registers[LastLevelFrom], registers[LastLevelTo]) = (head.from_level.0, head.to_level.0);
+        (registers[LastFromType], registers[LastToType]) = (head.from_type as i32, head.to_type as i32);
+        registers[LastWasPass] = head.is_pass().into();
+        registers[Moves] += 1;
+        if registers[RunMover] == registers[Mover] {
+            registers[RunLength] += 1;
+            return;
+        }
+        // Ludii takes an earlier turn for a pass if it starts with one and has at most one move more.
+        let passed = registers[RunBeganWithPass] != 0 && registers[RunLength] <= 2;
+        registers[PassedRuns] = if passed { registers[PassedRuns] + 1 } else { 0 };
+        (registers[EarlierMover], registers[RunMover]) = (registers[RunMover], registers[Mover]);
+        (registers[RunLength], registers[RunBeganWithPass]) = (1, head.is_pass().into());
+    }
+
+    #[cold]
+    fn record_details(&mut self, head: Move) {
+        use Register::*;
+        let pairs = [
+            (FinalFrom, TouchedFrom),
+            (FinalTo, TouchedTo),
+            (FinalLevelFrom, TouchedLevelFrom),
+            (FinalLevelTo, TouchedLevelTo),
+        ];
+        for (last, touched) in pairs {
+            self.set(last, self.get(touched));
+        }
+        if let Some(between) = self.rules.stores.between {
+            let between = self.state.list_mut(between);
+            between.clear();
+            between.extend(self.list.passed_over(head).map(|site| site.0));
+        }
+    }
+
+    fn remove_doomed(&mut self) {
+        let Some(doomed) = self.rules.stores.doomed else { return };
+        let level = if self.state.pieces.is_stacking() { Level(0) } else { Level::TOP };
+        // These removals count as the start of the move, so they are not where it ended.
+        while let Some(site) = self.state.list_mut(doomed).pop() {
+            self.perform(Action::Remove { at: Slot(site as u32), level });
+        }
+    }
+
+    /// Whether each player's last turn was a pass.
+    #[inline]
+    pub fn all_passed(&self) -> bool {
+        let players = self.equipment().players as i32;
+        self.get(Register::LastWasPass) != 0
+            && (players == 1
+                || self.get(Register::RunMover) == self.get(Register::Mover)
+                    && self.get(Register::RunLength) == 1
+                    && self.get(Register::PassedRuns) >= players - 1)
+    }
+
+    /// The type of site that the last move went from or to.
+    pub fn last_type(&self, register: Register) -> SiteType {
+        SiteType::ALL.into_iter().find(|&site_type| site_type as i32 == self.get(register)).unwrap_or(SiteType::Cell)
+    }
+}
+
+impl super::MoveList {
+    /// The sites that a move passes over. Empty unless the game has [`Traits::BETWEEN`].
+    pub fn passed_over(&self, head: Move) -> impl Iterator<Item = Site> {
+        self.actions(head).iter().filter_map(|action| match action {
+            Action::Between(site) => Some(*site),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,240 @@
+//! All that a rule can see and change while it runs.
+
+use std::sync::Arc;
+
+use super::repetition::History;
+use super::{Action, Mark, Move, MoveList, Rules, Traits};
+use crate::board::Site;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::equipment::{Equipment, Player, PlayerSet};
+use crate::limits;
+use crate::source::Origin;
+use crate::state::{Chance, Contents, Register, SiteSet, Space, State};
+
+/// A compiled rule.
+pub type Eval<T> = Arc<dyn Fn(&mut Cx<'_>) -> T + Send + Sync>;
+
+/// A state with the history that rules about repetition need.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Position {
+    pub state: State,
+    pub(super) history: History,
+}
+
+pub struct Cx<'r> {
+    pub rules: &'r Rules,
+    pub state: State,
+    pub list: MoveList,
+    pub chance: Chance,
+    /// The group that `forEach Group` is visiting.
+    pub group: SiteSet,
+    /// A `(no Moves Next)` is searching, so any other that it meets is false.
+    pub searching_next: bool,
+    pub(super) history: History,
+    /// The actions performed while `logging`.
+    pub(super) log: Vec<Action>,
+    pub(super) logging: bool,
+    /// The states to return to after look-ahead. Those from `depth` up are spare.
+    saved: Vec<State>,
+    depth: usize,
+    work_left: i64,
+    /// Where the call stack stood when the move began.
+    stack_base: usize,
+    fault: Option<Box<Diagnostic>>,
+}
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(&marker).addr()
+}
+
+impl<'r> Cx<'r> {
+    pub fn new(rules: &'r Rules, state: State, chance: Chance) -> Self {
+        Self {
+            rules,
+            state,
+            list: MoveList::default(),
+            chance,
+            group: SiteSet::EMPTY,
+            searching_next: false,
+            history: History::default(),
+            log: Vec::new(),
+            logging: false,
+            saved: Vec::new(),
+            depth: 0,
+            work_left: limits::WORK_PER_MOVE,
+            stack_base: stack_position(),
+            fault: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn equipment(&self) -> &'r Equipment {
+        &self.rules.equipment
+    }
+
+    #[inline(always)]
+    pub fn get(&self, register: Register) -> i32 {
+        self.state.registers[register]
+    }
+
+    /// Returns the value that it had.
+    #[inline(always)]
+    pub fn set(&mut self, register: Register, value: i32) -> i32 {
+        std::mem::replace(&mut self.state.registers[register], value)
+    }
+
+    #[inline(always)]
+    pub fn site(&self, register: Register) -> Site {
+        Site(self.get(register))
+    }
+
+    #[inline(always)]
+    pub fn set_site(&mut self, register: Register, site: Site) {
+        self.set(register, site.0);
+    }
+
+    /// Runs `body`, and then puts these registers back as they were.
+    #[inline(always)]
+    pub fn keeping<const N: usize, T>(&mut self, registers: [Register; N], body: impl FnOnce(&mut Self) -> T) -> T {
+        let saved = registers.map(|register| self.get(register));
+        let result = body(self);
+        for index in 0..N {
+            self.set(registers[index], saved[index]);
+        }
+        result
+    }
+
+    #[inline(always)]
+    pub fn mover(&self) -> Player {
+        self.state.mover()
+    }
+
+    /// The pile on a site, or the top of its stack.
+    #[inline(always)]
+    pub fn top(&self, space: Space, site: Site) -> Contents {
+        self.state.pieces.top(space.slot(site))
+    }
+
+    /// The mover, with their team if the game has teams.
+    #[inline]
+    pub fn friends(&self) -> PlayerSet {
+        if self.rules.has(Traits::TEAMS) {
+            self.state.team(self.state.seat(self.mover()).team)
+        } else {
+            PlayerSet::only(self.mover())
+        }
+    }
+
+    /// Runs `body` on the state, and then undoes all that it did but for its draws on chance and the moves it listed.
+    #[inline]
+    pub fn probe<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let (history, logging) = (self.history.mark(), std::mem::replace(&mut self.logging, false));
+        self.save_state();
+        let result = body(self);
+        self.depth -= 1;
+        std::mem::swap(&mut self.state, &mut self.saved[self.depth]);
+        self.history.truncate(history);
+        self.logging = logging;
+        result
+    }
+
+    fn save_state(&mut self) {
+        if self.depth == self.saved.len() {
+            self.saved.push(State::blank());
+        }
+        self.saved[self.depth].clone_from(&self.state);
+        self.depth += 1;
+        self.work_left -= self.rules.layout.copy_cost();
+    }
+
+    /// Keeps the moves listed since `mark` that pass a test, in their order.
+    #[inline]
+    pub fn retain_moves(&mut self, mark: Mark, mut keep: impl FnMut(&mut Self, Move) -> bool) {
+        let listed = self.list.since(mark);
+        let mut kept = listed.start;
+        for index in listed.clone() {
+            let head = self.list.get(index);
+            if keep(self, head) {
+                self.list.set(kept, head);
+                kept += 1;
+            }
+        }
+        self.list.unlist(kept..listed.end);
+    }
+
+    /// Charges for `steps` of work, and says whether to go on. Every loop whose length the rules choose must ask.
+    #[inline(always)]
+    #[must_use]
+    pub fn spend(&mut self, steps: usize, origin: &Origin) -> bool {
+        self.work_left = self.work_left.saturating_sub_unsigned(steps as u64);
+        self.work_left >= 0 && self.list.tape.len() < limits::LISTED_ACTIONS
+            || self.overspent("one move takes too much work", origin)
+    }
+
+    /// Says whether there is room to run rules that may lead back to this one.
+    #[inline]
+    #[must_use]
+    pub fn descend(&mut self, origin: &Origin) -> bool {
+        if self.stack_base.saturating_sub(stack_position()) > limits::RULE_STACK_BYTES {
+            return self.overspent("the rules call each other too deeply", origin);
+        }
+        self.spend(1, origin)
+    }
+
+    #[cold]
+    fn overspent(&mut self, message: &str, origin: &Origin) -> bool {
+        if self.fault.is_none() {
+            let limit = Diagnostic::error(Code::Limit, message).at(*origin, "stopped here");
+            self.fault = Some(Box::new(limit.help("look for a loop, or a look-ahead, that never ends")));
+        }
+        self.work_left = -1;
+        false
+    }
+
+    /// Stops play. The rule that fails returns any value, and every loop around it ends.
+    #[cold]
+    pub fn fault(&mut self, origin: &Origin, message: impl Into<String>) {
+        if self.fault.is_none() {
+            self.fault = Some(Box::new(Diagnostic::error(Code::Fault, message).at(*origin, "in this rule")));
+        }
+        self.work_left = -1;
+    }
+
+    #[inline(always)]
+    pub fn has_fault(&self) -> bool {
+        self.fault.is_some()
+    }
+
+    /// Runs one step of play with a fresh allowance of work. After a fault the state means nothing.
+    #[inline(always)]
+    pub fn guarded<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Result<T, Box<Diagnostic>> {
+        (self.work_left, self.stack_base) = (limits::WORK_PER_MOVE, stack_position());
+        let result = step(self);
+        self.fault.take().map_or(Ok(result), Err)
+    }
+
+    /// What is left of the allowance of work.
+    pub fn work_left(&self) -> i64 {
+        self.work_left
+    }
+
+    pub fn position(&self) -> Position {
+        Position { state: self.state.clone(), history: self.history.clone() }
+    }
+
+    /// Reuses the buffers of `position`.
+    pub fn store(&self, position: &mut Position) {
+        position.state.clone_from(&self.state);
+        position.history.copy_from(&self.history);
+    }
+
+    /// Also empties the list of moves.
+    #[inline]
+    pub fn restore(&mut self, position: &Position) {
+        self.state.clone_from(&position.state);
+        self.history.copy_from(&position.history);
+        self.list.truncate(Mark::default());
+    }
+}

@@ -1,0 +1,21 @@
+//! The runtime: lists moves, applies them and passes the turn. It runs closures, and knows no ludeme.
+
+mod action;
+mod apply;
+mod context;
+mod driver;
+mod move_list;
+mod outcome;
+mod perform;
+mod repetition;
+mod rules;
+mod track_progress;
+mod turn;
+
+pub use action::{Action, CustomId, SeatField};
+pub use context::{Cx, Eval, Position};
+pub use driver::Played;
+pub use move_list::{Draft, Mark, Move, MoveKind, MoveList, OwnedMove, ThenId};
+pub use repetition::Repetition;
+pub use rules::{CustomAction, Meta, NextPhase, Phase, PieceRules, Rules, Stores, Traits, Veto};
+pub use turn::{MOVE_LIMIT, TURN_LIMIT};

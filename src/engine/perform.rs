@@ -1,0 +1,345 @@
+//! What each action does to the state.
+
+use super::{Action, Cx, SeatField, Traits};
+use crate::board::{Site, SiteType};
+use crate::equipment::{Piece, Stop, TrackId};
+use crate::limits;
+use crate::state::{Contents, Level, List, Marks, Register, Slot, digest};
+
+impl Cx<'_> {
+    #[inline(always)]
+    pub fn perform(&mut self, action: Action) {
+        if self.logging | self.rules.has(Traits::FINAL_SITES) {
+            self.note(action);
+        }
+        match action {
+            Action::Move { from, to } => self.move_top(from, to, Marks::NONE),
+            Action::Add { to, what, count, marks } => self.add(to, what, count, marks),
+            Action::Remove { at, level } => self.remove(at, level),
+            Action::Select { .. } => {}
+            Action::SetNext(player) => {
+                self.set(Register::Next, player.0);
+                self.set(Register::NextChosen, 1);
+            }
+            Action::SetRegister(register, value) => self.state.registers[register] = value,
+            _ => self.perform_rare(action),
+        }
+    }
+
+    fn perform_rare(&mut self, action: Action) {
+        match action {
+            Action::Move { .. }
+            | Action::Add { .. }
+            | Action::Remove { .. }
+            | Action::Select { .. }
+            | Action::SetNext(_)
+            | Action::SetRegister(..)
+            | Action::Between(_) => {}
+            Action::MoveMarked { from, to, marks } => self.move_top(from, to, marks),
+            Action::MoveLevel { from, to, from_level, to_level } => self.move_level(from, to, from_level, to_level),
+            Action::MoveStack { from, to, to_level } => self.move_stack(from, to, to_level),
+            Action::MoveMany { from, to, count } => self.move_many(from, to, count),
+            Action::Copy { from, to } => self.copy(from, to),
+            Action::Sow { track, start, count, skip_start } => self.sow(track, start, count, skip_start),
+            Action::Insert { to, level, what, state } => {
+                self.stack_piece(to, level, self.fresh(what).marked(Marks::state(state)), 1);
+            }
+            Action::Doom { at } => {
+                if let Some(doomed) = self.rules.stores.doomed {
+                    self.append(doomed, self.rules.layout.site(at).0);
+                }
+            }
+            Action::Promote { at, what } => self.promote(at, what),
+            Action::SetCount { at, what, count } => self.set_count(at, what, count),
+            Action::SetMarks { at, level, marks } => self.state.pieces.update(at, level, |piece| piece.marked(marks)),
+            Action::SetSeat(player, field, value) => self.state.update_seat(player, |seat| match field {
+                SeatField::Score => seat.score = value,
+                SeatField::Value => seat.value = value,
+                SeatField::Amount => seat.amount = value,
+                SeatField::Team => seat.team = value,
+            }),
+            Action::AddScore(player, points) => {
+                self.state.update_seat(player, |seat| seat.score = seat.score.wrapping_add(points));
+            }
+            Action::Trigger(player) => self.state.flag_player(Register::Triggered, player, true),
+            Action::Swap(a, b) => self.state.registers[Register::Seating] ^= digest((a.min(b), a.max(b))) as i32,
+            Action::SetVariable(variable, value) => *self.state.variable_mut(variable) = value,
+            Action::RememberOnce(list, value) if self.state.list(list).contains(&value) => {}
+            Action::Remember(list, value) | Action::RememberOnce(list, value) => self.append(list, value),
+            Action::Forget(list, value) => {
+                let list = self.state.list_mut(list);
+                list.iter().position(|&held| held == value).map(|index| list.remove(index));
+            }
+            Action::SetDie { die, face } => self.turn_die(die.into(), face.into()),
+            Action::UseDie { die } => self.set_die_value(die.into(), 0),
+            Action::Then(then) => self.run_then(then),
+            Action::Custom(id, arguments) => self.rules.custom_actions[id.0 as usize](self, arguments),
+        }
+    }
+
+    /// Keeps the log, and the record of where the latest action took place.
+    #[cold]
+    fn note(&mut self, action: Action) {
+        if self.logging && !matches!(action, Action::Then(_)) {
+            self.log.push(action);
+        }
+        match action {
+            Action::SetDie { die, .. } | Action::UseDie { die } => {
+                let site = self.equipment().dice[usize::from(die)].site;
+                self.touch([(site, Level(0)); 2]);
+            }
+            _ => {
+                if let Some(ends) = action.ends() {
+                    self.touch(ends.map(|(slot, level)| (self.rules.layout.site(slot), level)));
+                }
+            }
+        }
+    }
+
+    fn touch(&mut self, [from, to]: [(Site, Level); 2]) {
+        self.set_site(Register::TouchedFrom, from.0);
+        self.set_site(Register::TouchedTo, to.0);
+        self.set(Register::TouchedLevelFrom, from.1.0);
+        self.set(Register::TouchedLevelTo, to.1.0);
+    }
+
+    fn append(&mut self, list: List, value: i32) {
+        if self.state.list(list).len() >= limits::STORED_ITEMS {
+            return self.fault(&self.rules.origin, "the rules remember too many values");
+        }
+        self.state.list_mut(list).push(value);
+    }
+
+    #[inline(always)]
+    fn fresh(&self, what: Piece) -> Contents {
+        Contents::single(what, self.equipment().piece(what).owner)
+    }
+
+    #[inline(always)]
+    fn piled(&self, held: i32, added: i32) -> i32 {
+        if self.rules.has(Traits::COUNTS) { held.saturating_add(added) } else { 1 }
+    }
+
+    fn stack_piece(&mut self, to: Slot, level: Level, piece: Contents, tally: i32) {
+        if self.state.pieces.stacked() >= limits::STORED_ITEMS {
+            return self.fault(&self.rules.origin, "the stacks hold too many pieces");
+        }
+        self.state.pieces.insert(to, level, piece);
+        if self.tracks_progress() {
+            self.note_arrival(piece.what, to, tally);
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, to: Slot, what: Piece, count: i32, marks: Marks) {
+        if self.state.pieces.is_stacking() {
+            // Ludii tallies a piece twice when it is added to a stack.
+            return self.stack_piece(to, Level::TOP, self.fresh(what).marked(marks), count.saturating_mul(2));
+        }
+        let held = self.state.pieces.top(to);
+        let pile = if held.what == Piece::NONE {
+            held.with_piece(what, self.equipment().piece(what).owner).with_count(self.piled(0, count.max(0)))
+        } else {
+            held.with_count(self.piled(held.count, count).max(0))
+        };
+        self.state.pieces.put(to, pile.marked(marks));
+        if self.rules.has(Traits::LARGE_PIECES) && held.what == Piece::NONE {
+            self.cover(what, to, marks.state, 1);
+        }
+        if self.tracks_progress() {
+            self.note_arrival(what, to, count);
+        }
+    }
+
+    #[inline]
+    fn remove(&mut self, at: Slot, level: Level) {
+        let removed = if self.state.pieces.is_stacking() {
+            let level = if level.0 >= self.state.pieces.top(at).count { Level::TOP } else { level };
+            self.state.pieces.take(at, level).unwrap_or_default()
+        } else {
+            let pile = self.state.pieces.top(at);
+            self.state.pieces.put(at, Contents::EMPTY);
+            pile
+        };
+        if self.tracks_progress() && removed.what != Piece::NONE {
+            self.note_removal(removed.what, at);
+        }
+    }
+
+    #[inline]
+    fn move_top(&mut self, from: Slot, to: Slot, marks: Marks) {
+        if self.state.pieces.is_stacking() {
+            return self.move_level(from, to, Level::TOP, Level::TOP);
+        }
+        let source = self.state.pieces.top(from);
+        if source.what == Piece::NONE && source.is_empty() {
+            return;
+        }
+        let left = if source.count == 1 { Contents::EMPTY } else { source.with_count((source.count - 1).max(0)) };
+        self.state.pieces.put(from, left);
+        let rare = self.rules.has(Traits::LARGE_PIECES | Traits::HIDDEN) || self.tracks_progress();
+        if rare && source.count == 1 {
+            self.cover(source.what, from, source.state, 0);
+        }
+        let target = self.state.pieces.top(to);
+        let mut arrived = if target.what == source.what && target.count > 0 {
+            source.with_piece(source.what, target.who()).with_count(self.piled(target.count, 1))
+        } else {
+            source.with_piece(source.what, self.equipment().piece(source.what).owner).with_count(1)
+        };
+        if source.what == Piece::NONE {
+            arrived.state = target.state;
+        }
+        self.state.pieces.put(to, arrived.marked(marks));
+        if rare {
+            self.cover(source.what, to, marks.state, 1);
+            self.carry_veil(from, to);
+            if self.tracks_progress() && source.what != Piece::NONE {
+                self.note_advance(source.what, from, to, 1);
+            }
+        }
+    }
+
+    /// Gives a count to the cells under a large piece.
+    #[cold]
+    fn cover(&mut self, piece: Piece, at: Slot, state: i32, count: i32) {
+        let (layout, equipment) = (&self.rules.layout, self.equipment());
+        let Some(cells) = layout.find_space(SiteType::Cell).filter(|_| equipment.piece(piece).is_large()) else {
+            return;
+        };
+        let site = layout.site(at);
+        if cells.is_on_board(site) {
+            for slot in equipment.footprint(piece, site, state).into_iter().map(|site| cells.slot(site)) {
+                self.state.pieces.put(slot, self.state.pieces.top(slot).with_count(count));
+            }
+        }
+    }
+
+    fn carry_veil(&mut self, from: Slot, to: Slot) {
+        let veils = &mut self.state.veils;
+        let vacated = self.state.pieces.top(from).what == Piece::NONE;
+        match if vacated { veils.remove(&(from, 0)) } else { veils.get(&(from, 0)).copied() } {
+            Some(veil) => veils.insert((to, 0), veil),
+            None => veils.remove(&(to, 0)),
+        };
+    }
+
+    fn move_level(&mut self, from: Slot, to: Slot, from_level: Level, to_level: Level) {
+        if !self.state.pieces.is_stacking() {
+            return self.move_top(from, to, Marks::NONE);
+        }
+        if from == to {
+            return;
+        }
+        let Some(piece) = self.state.pieces.take(from, from_level) else { return };
+        let keeps_marks = !from_level.is_top() && to_level.is_top();
+        self.state.pieces.insert(to, to_level, if keeps_marks { piece } else { self.fresh(piece.what) });
+        if self.tracks_progress() {
+            self.note_advance(piece.what, from, to, 1);
+        }
+    }
+
+    fn move_stack(&mut self, from: Slot, to: Slot, to_level: Level) {
+        while from != to
+            && let Some(piece) = self.state.pieces.take(from, Level(0))
+        {
+            self.state.pieces.insert(to, to_level, if to_level.is_top() { piece } else { self.fresh(piece.what) });
+        }
+    }
+
+    fn move_many(&mut self, from: Slot, to: Slot, count: i32) {
+        let source = self.state.pieces.top(from);
+        if self.state.pieces.is_stacking() {
+            let lowest = source.count.saturating_sub(count);
+            for _ in 0..if lowest < 0 { 0 } else { count } {
+                if let Some(piece) = self.state.pieces.take(from, Level(lowest)) {
+                    self.state.pieces.insert(to, Level::TOP, piece);
+                }
+            }
+            return;
+        }
+        let left = source.count.saturating_sub(count);
+        self.state.pieces.put(from, if left <= 0 { Contents::EMPTY } else { source.with_count(self.piled(0, left)) });
+        let target = self.state.pieces.top(to);
+        if target.is_empty() {
+            let owner = self.equipment().piece(source.what).owner;
+            self.state.pieces.put(to, target.with_piece(source.what, owner).with_count(self.piled(0, count.max(0))));
+        } else if target.what == source.what {
+            self.state.pieces.put(to, target.with_count(self.piled(target.count, count).max(0)));
+        }
+        if self.tracks_progress() && source.what != Piece::NONE {
+            self.note_advance(source.what, from, to, count);
+        }
+    }
+
+    fn copy(&mut self, from: Slot, to: Slot) {
+        let count = self.state.pieces.top(from).count;
+        self.move_top(from, to, Marks::NONE);
+        let arrived = self.state.pieces.top(to);
+        if self.state.pieces.is_stacking() {
+            self.stack_piece(from, Level::TOP, self.fresh(arrived.what), 0);
+        } else {
+            self.state.pieces.put(from, arrived.with_count(count));
+        }
+    }
+
+    /// The holes are sites of the board's default type, and the track is long enough or loops.
+    fn sow(&mut self, track: TrackId, start: Stop, count: i32, skip_start: bool) {
+        let track = &self.equipment().tracks[track.index()];
+        let origin = track.site(start);
+        let from = Slot(origin.0 as u32);
+        let seeds = self.state.pieces.top(from);
+        let owner = self.equipment().piece(seeds.what).owner;
+        let (mut stop, mut left) = (start, seeds.count);
+        let after = |stop| track.after(stop).unwrap_or(stop);
+        for _ in 0..count {
+            stop = after(stop);
+            if skip_start && track.site(stop) == origin {
+                stop = after(stop);
+            }
+            let to = Slot(track.site(stop).0 as u32);
+            if to != from && left > 0 {
+                left -= 1;
+                let hole = self.state.pieces.top(to);
+                let joins = hole.what == seeds.what && hole.count > 0;
+                let hole = if joins { hole } else { hole.with_piece(seeds.what, owner).with_count(0) };
+                self.state.pieces.put(to, hole.with_count(hole.count.saturating_add(1)));
+            }
+        }
+        if left != seeds.count {
+            self.state.pieces.put(from, if left == 0 { Contents::EMPTY } else { seeds.with_count(left) });
+        }
+        self.touch([(origin, Level(0)), (track.site(stop), Level(0))]);
+    }
+
+    fn promote(&mut self, at: Slot, what: Piece) {
+        if self.state.pieces.is_stacking() {
+            self.state.pieces.take(at, Level::TOP);
+            return self.stack_piece(at, Level::TOP, self.fresh(what), 0);
+        }
+        let was_empty = self.state.pieces.top(at).what == Piece::NONE;
+        let owner = self.equipment().piece(if was_empty { Piece::NONE } else { what }).owner;
+        self.state.pieces.put(at, Contents::single(what, owner));
+    }
+
+    fn set_count(&mut self, at: Slot, what: Piece, count: i32) {
+        if count <= 0 {
+            return self.remove(at, Level::TOP);
+        }
+        let count = if self.state.pieces.is_stacking() { 1 } else { count };
+        self.state.pieces.update(at, Level::TOP, |pile| pile.with_piece(what, pile.who()).with_count(count));
+    }
+
+    fn turn_die(&mut self, die: usize, face: usize) {
+        let (equipment, state) = (self.equipment(), Marks::state(face as i32));
+        let placed = equipment.dice[die];
+        self.state.pieces.update(Slot(placed.site.0 as u32), Level::TOP, |piece| piece.marked(state));
+        self.set_die_value(die, equipment.piece(placed.piece).faces.get(face).copied().unwrap_or(0));
+    }
+
+    fn set_die_value(&mut self, die: usize, value: i32) {
+        if let Some(values) = self.rules.stores.dice {
+            *self.state.variable_mut(values.nth(die)) = value;
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! A compiled game: its equipment, the shape of its positions, and its rules as closures.
+
+use std::sync::Arc;
+
+use super::{Cx, Eval, Move, Repetition, ThenId};
+use crate::equipment::{Equipment, Player};
+use crate::source::Origin;
+use crate::state::{Layout, List, PhaseId, Variable};
+
+bitflags::bitflags! {
+    /// Facts about a whole description, which change how any one rule behaves. Branches that never run count too.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Traits: u32 {
+        /// Every site holds a stack, so arriving pieces pile up and do not capture.
+        const STACKING = 1 << 0;
+        /// Like pieces on one site add up.
+        const COUNTS = 1 << 1;
+        const TEAMS = 1 << 2;
+        const SCORES = 1 << 3;
+        const CHANCE = 1 << 4;
+        const HIDDEN = 1 << 5;
+        /// Some piece has a state, a value or a rotation.
+        const MARKS = 1 << 6;
+        const ROTATION = 1 << 7;
+        const LARGE_PIECES = 1 << 8;
+        /// A round of passes is not a draw.
+        const PASSES_GO_ON = 1 << 9;
+        /// Moves note the sites that they pass over.
+        const BETWEEN = 1 << 10;
+        const POSITIONS_IN_GAME = 1 << 11;
+        const POSITIONS_IN_TURN = 1 << 12;
+        const SITUATIONS_IN_GAME = 1 << 13;
+        const SITUATIONS_IN_TURN = 1 << 14;
+        /// The position after every move is remembered, not only after the first of a turn.
+        const CYCLES = 1 << 15;
+        /// The set-up draws on chance.
+        const RANDOM_START = 1 << 16;
+        /// Some rule reads where the consequences of the last move ended.
+        const FINAL_SITES = 1 << 17;
+
+        const REPETITION = Self::POSITIONS_IN_GAME.bits() | Self::POSITIONS_IN_TURN.bits()
+            | Self::SITUATIONS_IN_GAME.bits() | Self::SITUATIONS_IN_TURN.bits() | Self::CYCLES.bits();
+    }
+}
+
+/// The parts of the state that the turn loop itself looks after, where a game has them.
+#[derive(Clone, Debug, Default)]
+pub struct Stores {
+    /// Emptied before each move.
+    pub pending: Option<List>,
+    /// The sites moved from and to in this turn.
+    pub visited: Option<List>,
+    /// Sites whose pieces are removed when the turn ends.
+    pub doomed: Option<List>,
+    /// The sites that the last move passed over.
+    pub between: Option<List>,
+    /// What is left of each die: its face value, or 0 once it is used.
+    pub dice: Option<Variable>,
+    /// For each track, how many pieces of each kind are at each stop. Only if some track crosses itself.
+    pub track_progress: Vec<Variable>,
+}
+
+pub struct NextPhase {
+    /// The shared owner stands for everyone.
+    pub who: Eval<Player>,
+    pub when: Eval<bool>,
+    /// The following phase if none is named.
+    pub target: Option<PhaseId>,
+}
+
+pub struct Phase {
+    pub name: String,
+    pub origin: Origin,
+    /// The player who starts in this phase, if not all do.
+    pub owner: Option<Player>,
+    /// Lists the mover's moves.
+    pub play: Eval<()>,
+    /// Whether `play` has a move that the meta rules allow.
+    pub can_play: Eval<bool>,
+    pub end: Option<Eval<()>>,
+    pub next: Vec<NextPhase>,
+}
+
+/// The moves of one kind of piece, from the site in the `From` register.
+#[derive(Clone, Default)]
+pub struct PieceRules {
+    pub generate: Option<Eval<()>>,
+}
+
+/// Says whether a move is forbidden.
+pub type Veto = Box<dyn Fn(&mut Cx<'_>, Move) -> bool + Send + Sync>;
+
+/// Carries out an [`super::Action::Custom`], given its three arguments.
+pub type CustomAction = Box<dyn Fn(&mut Cx<'_>, [i32; 3]) + Send + Sync>;
+
+#[derive(Default)]
+pub struct Meta {
+    pub swap: bool,
+    pub no_repeat: Option<Repetition>,
+    pub no_suicide: bool,
+    /// Applied to the legal moves only, and not when the rules ask whether a player can move.
+    pub vetoes: Vec<Veto>,
+    /// Consequences of every legal move.
+    pub afterwards: Vec<ThenId>,
+}
+
+pub struct Rules {
+    pub name: String,
+    /// The whole description, for faults that no one rule is to blame for.
+    pub origin: Origin,
+    pub equipment: Arc<Equipment>,
+    pub layout: Layout,
+    pub traits: Traits,
+    pub stores: Stores,
+    pub meta: Meta,
+    pub start: Option<Eval<()>>,
+    pub phases: Vec<Phase>,
+    pub end: Option<Eval<()>>,
+    /// Where each end rule was written, by the number in `Register::DecidingRule`.
+    pub end_rules: Vec<Origin>,
+    /// Indexed by piece.
+    pub pieces: Vec<PieceRules>,
+    /// Indexed by [`ThenId`]. Each generates the moves of a consequence and applies them.
+    pub thens: Vec<Eval<()>>,
+    /// Indexed by [`super::CustomId`].
+    pub custom_actions: Vec<CustomAction>,
+    /// The texts of proposals, votes and notes, which actions carry by number.
+    pub messages: Vec<String>,
+}
+
+impl Rules {
+    /// Equipment with no rules yet.
+    pub fn new(equipment: Arc<Equipment>) -> Self {
+        Self {
+            name: String::new(),
+            origin: Origin::default(),
+            layout: Layout::new(&equipment),
+            pieces: vec![PieceRules::default(); equipment.pieces.len()],
+            equipment,
+            traits: Traits::empty(),
+            stores: Stores::default(),
+            meta: Meta::default(),
+            start: None,
+            phases: Vec::new(),
+            end: None,
+            end_rules: Vec::new(),
+            thens: Vec::new(),
+            custom_actions: Vec::new(),
+            messages: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn has(&self, traits: Traits) -> bool {
+        self.traits.intersects(traits)
+    }
+}

@@ -1,0 +1,240 @@
+//! The turn loop: the set-up, the legal moves, and all that follows a move.
+
+use super::{Action, Cx, Eval, Mark, Move, MoveKind, Phase, Traits};
+use crate::equipment::Player;
+use crate::state::{PhaseId, Register, State};
+
+/// A game is drawn after this many turns for each player, or this many moves.
+pub const TURN_LIMIT: i32 = 1250;
+pub const MOVE_LIMIT: i32 = 10_000;
+
+impl<'r> Cx<'r> {
+    /// Sets up a new game.
+    pub fn start(&mut self) {
+        let rules = self.rules;
+        self.state = State::new(&rules.layout, rules.has(Traits::STACKING), rules.has(Traits::REPETITION));
+        self.history.truncate((0, 0));
+        self.list.truncate(Mark::default());
+        for player in self.equipment().all_players().iter() {
+            let first = rules.phases.iter().position(|phase| phase.owner.is_none_or(|owner| owner == player));
+            self.state.update_seat(player, |seat| seat.phase = PhaseId(first.unwrap_or(0) as u16));
+        }
+        // Until something is placed, Ludii takes the time before the game for a round of passes.
+        self.set(Register::RunBeganWithPass, 1);
+        self.set(Register::PassedRuns, self.equipment().players as i32);
+        if let Some(start) = &rules.start {
+            start(self);
+        }
+        self.remember_position(rules.traits & (Traits::POSITIONS_IN_GAME | Traits::POSITIONS_IN_TURN));
+    }
+
+    /// Performs an action of the set-up, which the rules then see as the last move.
+    pub fn set_up(&mut self, action: Action) {
+        self.perform(action);
+        let ends = action.ends().map(|ends| ends.map(|(slot, _)| self.rules.layout.site(slot).0));
+        let [from, to] = ends.unwrap_or([-1; 2]);
+        for (register, value) in [
+            (Register::LastFrom, from),
+            (Register::FinalFrom, from),
+            (Register::LastTo, to),
+            (Register::FinalTo, to),
+            (Register::LastLevelFrom, 0),
+            (Register::LastLevelTo, 0),
+            (Register::RunMover, 0),
+            (Register::RunBeganWithPass, 0),
+        ] {
+            self.set(register, value);
+        }
+    }
+
+    #[inline(always)]
+    pub fn phase_of(&self, player: Player) -> &'r Phase {
+        &self.rules.phases[usize::from(self.state.seat(player).phase.0)]
+    }
+
+    /// Adds the legal moves to the list: a forced pass if there is no other, and none once the game is over.
+    pub fn list_legal_moves(&mut self) {
+        if self.state.is_over() {
+            return;
+        }
+        let mark = self.list.mark();
+        (self.phase_of(self.mover()).play)(self);
+        self.list_swap();
+        for veto in &self.rules.meta.vetoes {
+            self.retain_moves(mark, |cx, head| !veto(cx, head));
+        }
+        self.rules.meta.afterwards.iter().for_each(|&then| self.list.attach(mark, then));
+        if self.has_restrictions() {
+            self.retain_moves(mark, Self::is_allowed);
+        }
+        if !self.list.grew(mark) {
+            self.list_forced_pass();
+        }
+        self.state.flag_player(Register::Stalemated, self.mover(), false);
+    }
+
+    pub fn list_forced_pass(&mut self) {
+        self.list.finish(self.list.draft(), Move::new(MoveKind::Pass).decided(true));
+    }
+
+    #[inline(always)]
+    pub(super) fn is_time_to_swap(&self) -> bool {
+        self.rules.meta.swap && self.get(Register::Moves) == self.equipment().players as i32 - 1
+    }
+
+    fn list_swap(&mut self) {
+        if self.is_time_to_swap() && self.last_other_mover() != Player(-1) {
+            self.list_swap_of(self.mover(), self.last_other_mover());
+        }
+    }
+
+    /// Lists the move by which two players change colours. The same colour then moves again.
+    pub fn list_swap_of(&mut self, a: Player, b: Player) {
+        let draft = self.list.draft();
+        self.list.write(Action::Swap(a, b));
+        self.list.write(Action::SetNext(self.mover()));
+        self.list.finish(draft, Move::new(MoveKind::Swap).decided(true));
+    }
+
+    /// Who last moved, other than the mover: nobody for the set-up, and -1 if there was none.
+    pub fn last_other_mover(&self) -> Player {
+        let latest = self.get(Register::RunMover);
+        Player(if latest == self.mover().0 { self.get(Register::EarlierMover) } else { latest })
+    }
+
+    /// Whether a meta rule can forbid a move for what it leads to.
+    #[inline(always)]
+    pub fn has_restrictions(&self) -> bool {
+        self.rules.meta.no_repeat.is_some() || self.rules.meta.no_suicide
+    }
+
+    /// Whether a move breaks neither `(no Repeat)` nor `(no Suicide)`.
+    pub fn is_allowed(&mut self, head: Move) -> bool {
+        let meta = &self.rules.meta;
+        !(meta.no_repeat.is_some_and(|kind| self.would_repeat(head, kind)) || meta.no_suicide && self.would_lose(head))
+    }
+
+    fn would_lose(&mut self, head: Move) -> bool {
+        let mover = self.mover();
+        self.descend(&self.rules.origin)
+            && self.probe(|cx| {
+                cx.play(head);
+                cx.state.players(Register::Lost).contains(mover)
+            })
+    }
+
+    /// Whether any move listed since `mark` is allowed. Drops them from the list.
+    #[inline]
+    pub fn any_allowed(&mut self, mark: Mark) -> bool {
+        let found =
+            self.list.since(mark).any(|index| !self.has_restrictions() || self.is_allowed(self.list.get(index)));
+        self.list.truncate(mark);
+        found
+    }
+
+    /// Works out whether the mover has nothing to play, and stores the answer.
+    #[inline]
+    pub fn update_stalemate(&mut self) {
+        if !self.active().is_empty() {
+            let can_move = self.is_time_to_swap() || (self.phase_of(self.mover()).can_play)(self);
+            self.state.flag_player(Register::Stalemated, self.mover(), !can_move);
+        }
+    }
+
+    /// Applies a move as a player's, up to but not including the end rules.
+    #[inline(always)]
+    pub fn make_move(&mut self, head: Move) {
+        self.set(Register::Decided, -1);
+        if head.is_pass() && !self.state.players(Register::Stalemated).contains(self.mover()) {
+            self.update_stalemate();
+        }
+        if let Some(pending) = self.rules.stores.pending {
+            self.state.list_mut(pending).clear();
+        }
+        self.apply_recorded(head);
+    }
+
+    /// Plays a move in full: its consequences, the end rules, and the change of phase and of turn.
+    #[inline]
+    pub fn play(&mut self, head: Move) {
+        self.make_move(head);
+        self.end_move(head);
+    }
+
+    #[inline]
+    pub fn end_move(&mut self, head: Move) {
+        let mover = self.mover();
+        self.judge(&self.phase_of(mover).end);
+        self.judge(&self.rules.end);
+        if self.has_reached_limit() && !self.state.is_over() {
+            self.draw();
+        }
+        if self.state.is_over() {
+            self.set(Register::Prev, mover.0);
+        } else if self.rules.phases.len() > 1 {
+            self.change_phases();
+        }
+        self.state.registers[Register::Counter] = self.get(Register::Counter).wrapping_add(1);
+        if self.rules.has(Traits::REPETITION) {
+            self.remember_position(self.rules.traits);
+        }
+        if !self.state.is_over() {
+            self.pass_turn(head);
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_reached_limit(&self) -> bool {
+        self.get(Register::Turns) >= TURN_LIMIT * self.equipment().players as i32
+            || self.get(Register::Moves) >= MOVE_LIMIT
+    }
+
+    #[inline(always)]
+    fn judge(&mut self, end: &Option<Eval<()>>) {
+        let Some(end) = end.as_ref().filter(|_| !self.state.is_over()) else { return };
+        end(self);
+        self.set(Register::FreshLosses, 0);
+        if self.all_passed() && !self.state.is_over() && !self.rules.has(Traits::PASSES_GO_ON) {
+            self.draw();
+        }
+    }
+
+    fn change_phases(&mut self) {
+        let everyone = self.equipment().shared();
+        for player in self.equipment().all_players().iter() {
+            for rule in &self.phase_of(player).next {
+                let who = (rule.who)(self);
+                if (who == everyone || who == player) && (rule.when)(self) {
+                    let current = self.state.seat(if who == everyone { self.mover() } else { who }).phase;
+                    let following = PhaseId((current.0 + 1) % self.rules.phases.len() as u16);
+                    self.state.update_seat(player, |seat| seat.phase = rule.target.unwrap_or(following));
+                    break;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pass_turn(&mut self, head: Move) {
+        use Register::{Mover, MovesThisTurn, Next, PassesInARow, Prev, Turns};
+        let (mover, next) = (self.get(Mover), self.get(Next));
+        if let Some(visited) = self.rules.stores.visited {
+            let visited = self.state.list_mut(visited);
+            if mover != next {
+                visited.clear();
+            }
+            for site in [head.from.0, head.to.0] {
+                if mover == next && site >= 0 && !visited.contains(&site) {
+                    visited.push(site);
+                }
+            }
+        }
+        let following = self.following(Player(next));
+        let registers = &mut self.state.registers;
+        (registers[Prev], registers[Mover], registers[Next]) = (mover, next, following.0);
+        let goes_on = mover == next && head.kind != MoveKind::Swap;
+        registers[MovesThisTurn] = if goes_on { registers[MovesThisTurn] + 1 } else { 0 };
+        registers[Turns] += i32::from(!goes_on);
+        registers[PassesInARow] = if head.is_pass() { registers[PassesInARow] + 1 } else { 0 };
+    }
+}

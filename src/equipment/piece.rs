@@ -1,0 +1,59 @@
+//! The kinds of piece in a game.
+
+use super::Player;
+use crate::board::{Direction, Layer, Relation, Site, Stride};
+
+/// The number of a kind of piece, which the rules call "what".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Piece(pub u16);
+
+impl Piece {
+    pub const NONE: Self = Self(0);
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    #[inline]
+    pub fn number(self) -> i32 {
+        self.0.into()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PieceType {
+    /// With the owner's number, as in `Pawn1`.
+    pub name: String,
+    /// Without any number, as in `Pawn`.
+    pub stem: String,
+    pub owner: Player,
+    pub facing: Option<Direction>,
+    /// Two states that a flip exchanges.
+    pub flips: Option<(i32, i32)>,
+    /// The value on each face of a die.
+    pub faces: Vec<i32>,
+    /// The shapes of a piece that covers several cells.
+    pub walks: Vec<Vec<Stride>>,
+}
+
+impl PieceType {
+    pub fn is_large(&self) -> bool {
+        !self.walks.is_empty()
+    }
+
+    pub(super) fn footprint(&self, cells: &Layer, site: Site, state: i32) -> Option<Vec<Site>> {
+        let facings = cells.supported(Relation::Orthogonal);
+        let state = state.max(0) as usize;
+        let facing = facings[state.checked_rem(facings.len())?];
+        let walk = self.walks.get(state / facings.len())?;
+        let mut covered = vec![site];
+        for (index, _) in walk.iter().enumerate().filter(|(_, stride)| **stride == Stride::F) {
+            let reached = cells.walk(site, facing, &walk[..=index])?;
+            if !covered.contains(&reached) {
+                covered.push(reached);
+            }
+        }
+        Some(covered)
+    }
+}

@@ -1,0 +1,122 @@
+//! The shapes that the optimiser can see.
+
+use super::{Bool, Int, Moves, Region};
+use crate::engine::{Action, Eval, ThenId};
+use crate::state::{Field, Register, SiteSet, Space};
+
+/// Known only by its closure, and so equal to nothing else.
+pub struct Native;
+
+impl PartialEq for Native {
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
+#[derive(PartialEq)]
+pub enum IntOp {
+    /// A register plus a constant. Constants use [`Register::Zero`].
+    Leaf(Register, i32),
+    /// Of the pile, or the top of the stack, on a site; 0 where there is no site.
+    Field(Space, Field, Int),
+    Size(Region),
+    Native(Native),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Comparison {
+    #[inline(always)]
+    pub fn holds(self, left: i32, right: i32) -> bool {
+        let orders = match self {
+            Self::Less => 0b001,
+            Self::Equal => 0b010,
+            Self::AtMost => 0b011,
+            Self::Greater => 0b100,
+            Self::Unequal => 0b101,
+            Self::AtLeast => 0b110,
+        };
+        orders >> (left.cmp(&right) as i32 + 1) & 1 != 0
+    }
+
+    /// The same test with its sides exchanged.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::Greater => Self::Less,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            symmetric => symmetric,
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::Unequal,
+            Self::Unequal => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtLeast => Self::Less,
+            Self::Greater => Self::AtMost,
+            Self::AtMost => Self::Greater,
+        }
+    }
+}
+
+#[derive(PartialEq)]
+pub enum BoolOp {
+    Const(bool),
+    Not(Bool),
+    All(Vec<Bool>),
+    Any(Vec<Bool>),
+    /// A constant is always on the right.
+    Compare(Comparison, Int, Int),
+    In(Int, Region),
+    /// False where there is no site.
+    Empty(Space, Int),
+    Enemy(Int),
+    Friend(Int),
+    Native(Native),
+}
+
+/// Which sites a plane picks, by the pile or the top of the stack there.
+#[derive(Clone, PartialEq)]
+pub enum Occupant {
+    None,
+    Any,
+    Owner(Int),
+    Piece(Int),
+}
+
+#[derive(PartialEq)]
+pub enum RegionOp {
+    Const(SiteSet),
+    /// The sites among a fixed set that have such an occupant.
+    Holding(Space, Occupant, SiteSet),
+    Union(Vec<Region>),
+    Intersection(Vec<Region>),
+    Difference(Region, Region),
+    /// The sites that pass a test when the register is set to them.
+    Filter(Region, Register, Bool),
+    Native(Native),
+}
+
+pub enum MovesOp {
+    /// The moves of each, in order.
+    All(Vec<Moves>),
+    If(Bool, Moves, Moves),
+    /// The moves of the first that has any.
+    Priority(Vec<Moves>),
+    /// Each move gains a consequence.
+    Then(Moves, ThenId),
+    /// One move of one action, or none.
+    Single(Eval<Option<Action>>),
+    Native,
+}

@@ -1,0 +1,50 @@
+//! What the value of an expression depends on.
+
+use crate::state::Register;
+
+bitflags::bitflags! {
+    /// With none of these, an expression depends on the equipment alone and is worked out at load time.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Reads: u32 {
+        const FROM = 1 << Register::From as u32;
+        const TO = 1 << Register::To as u32;
+        const BETWEEN = 1 << Register::Between as u32;
+        const LEVEL = 1 << Register::Level as u32;
+        const SITE = 1 << Register::Site as u32;
+        const VALUE = 1 << Register::Value as u32;
+        const PLAYER = 1 << Register::Player as u32;
+        const PIPS = 1 << Register::Pips as u32;
+        const TRACK = 1 << Register::Track as u32;
+        const EDGE = 1 << Register::Edge as u32;
+        const TEAM = 1 << Register::Team as u32;
+        const MOVER = 1 << Register::Mover as u32;
+        const NEXT = 1 << Register::Next as u32;
+        const PREV = 1 << Register::Prev as u32;
+        const LAST_FROM = 1 << Register::LastFrom as u32;
+        const LAST_TO = 1 << Register::LastTo as u32;
+        /// Anything else about the position.
+        const STATE = 1 << 16;
+        /// The group of `forEach Group`.
+        const GROUP = 1 << 17;
+        /// Draws on chance or leaves a mark behind, so it must run exactly when the description says.
+        const EFFECTS = 1 << 18;
+
+        const ITERATORS = (1 << Register::ITERATORS) - 1;
+    }
+}
+
+impl Reads {
+    pub const NOTHING: Self = Self::empty();
+
+    pub fn of(register: Register) -> Self {
+        match register {
+            Register::Zero => Self::NOTHING,
+            _ if (register as u32) < Register::Zero as u32 => Self::from_bits_retain(1 << register as u32),
+            _ => Self::STATE,
+        }
+    }
+
+    pub fn register(self, register: Register) -> bool {
+        self.intersects(Self::of(register))
+    }
+}

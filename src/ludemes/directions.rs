@@ -1,0 +1,243 @@
+//! Sets of directions, which may depend on the way that a piece faces.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::clauses::Rotations;
+use super::declare::*;
+use crate::board::{Direction, Layer, Relation, Relative, Site, SiteType};
+use crate::compile::Builder;
+use crate::engine::{Cx, Traits};
+use crate::equipment::Piece;
+use crate::ir::{Bool, Int, Reads};
+use crate::state::{Register, Space};
+
+pub type DirectionList = SmallVec<[Direction; 8]>;
+
+/// The site that directions are taken from, and what to assume in place of what stands there.
+#[derive(Clone, Copy)]
+pub struct Stance {
+    pub space: Space,
+    pub site: Site,
+    pub piece: Option<Piece>,
+    pub facing: Option<Direction>,
+    pub rotation: Option<i32>,
+}
+
+impl Stance {
+    pub fn at(space: Space, site: Site) -> Self {
+        Self { space, site, piece: None, facing: None, rotation: None }
+    }
+
+    fn layer<'r>(self, cx: &Cx<'r>) -> &'r Layer {
+        cx.equipment().topology.layer(self.space.site_type)
+    }
+}
+
+/// How much a set of directions depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Dependence {
+    Site,
+    /// The site, and the kind and rotation of the piece there.
+    Facing,
+    Anything,
+}
+
+#[derive(Clone)]
+pub struct Directions {
+    pub dependence: Dependence,
+    /// The list, if it is the same everywhere.
+    pub fixed: Option<DirectionList>,
+    resolve: Arc<dyn Fn(&mut Cx<'_>, Stance) -> DirectionList + Send + Sync>,
+}
+
+kinds! {
+    Directions: "direction" [
+        Direction => |_b, direction| Ok(Directions::from(direction)),
+        Relative => |b, relative| Ok(relative_directions(b, vec![relative], Relation::Adjacent, false)),
+    ]
+}
+
+impl From<Direction> for Directions {
+    fn from(direction: Direction) -> Self {
+        Self::fixed(DirectionList::from_slice(&[direction]))
+    }
+}
+
+impl Directions {
+    fn new(
+        dependence: Dependence,
+        resolve: impl Fn(&mut Cx<'_>, Stance) -> DirectionList + Send + Sync + 'static,
+    ) -> Self {
+        Self { dependence, fixed: None, resolve: Arc::new(resolve) }
+    }
+
+    fn fixed(list: DirectionList) -> Self {
+        Self { fixed: Some(list.clone()), ..Self::new(Dependence::Site, move |_, _| list.clone()) }
+    }
+
+    /// `Adjacent` if none are given.
+    pub fn or_adjacent(given: Option<Self>) -> Self {
+        given.unwrap_or_else(|| Direction::Adjacent.into())
+    }
+
+    #[inline]
+    pub fn at(&self, cx: &mut Cx<'_>, space: Space, site: Site) -> DirectionList {
+        self.resolve(cx, Stance::at(space, site))
+    }
+
+    #[inline]
+    pub fn resolve(&self, cx: &mut Cx<'_>, stance: Stance) -> DirectionList {
+        (self.resolve)(cx, stance)
+    }
+
+    /// The sites one step away, direction by direction. A site that two directions reach is there twice.
+    pub fn neighbours(&self, cx: &mut Cx<'_>, space: Space, site: Site) -> SmallVec<[Site; 8]> {
+        let layer = cx.equipment().topology.layer(space.site_type);
+        self.at(cx, space, site).iter().flat_map(|&direction| layer.steps(site, direction)).copied().collect()
+    }
+
+    /// The list with each relation, such as `Orthogonal`, spelt out as the site's own directions.
+    fn spelt_out(&self, cx: &mut Cx<'_>, stance: Stance) -> DirectionList {
+        let mut list = DirectionList::new();
+        for direction in self.resolve(cx, stance) {
+            match direction.relation() {
+                Some(relation) => extend_unique(&mut list, stance.layer(cx).supported_at(stance.site, relation)),
+                None => list.push(direction),
+            }
+        }
+        list
+    }
+}
+
+fn extend_unique(list: &mut DirectionList, more: &[Direction]) {
+    for direction in more {
+        if !list.contains(direction) {
+            list.push(*direction);
+        }
+    }
+}
+
+/// Those of `candidates` in which a straight line leads from one site to the other.
+pub fn bearings(layer: &Layer, candidates: &[Direction], from: Site, to: Site) -> impl Iterator<Item = Direction> {
+    let reaches = move |direction: &Direction| {
+        layer.radials(from, *direction).iter().any(|radial| radial.sites[1..].contains(&to))
+    };
+    candidates.iter().copied().filter(reaches)
+}
+
+fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Relation, by_site: bool) -> Directions {
+    let follows_last_move =
+        relatives.iter().any(|relative| matches!(relative, Relative::SameDirection | Relative::OppositeDirection));
+    b.inherit(if follows_last_move { Reads::STATE | Reads::LAST_FROM | Reads::LAST_TO } else { Reads::STATE });
+    Directions::new(if follows_last_move { Dependence::Anything } else { Dependence::Facing }, move |cx, stance| {
+        let layer = stance.layer(cx);
+        let supported = if by_site { layer.supported_at(stance.site, relation) } else { layer.supported(relation) };
+        let there = cx.top(stance.space, stance.site);
+        let own = cx.equipment().piece(stance.piece.unwrap_or(there.what)).facing;
+        let mut facing = stance.facing.or(own).unwrap_or(Direction::N);
+        for _ in 0..stance.rotation.unwrap_or(there.rotation.into()).clamp(0, u8::MAX.into()) {
+            facing = Relative::FR.resolve(facing, supported).first().copied().unwrap_or(facing);
+        }
+        let (from, to) = (cx.site(Register::LastFrom), cx.site(Register::LastTo));
+        let mut list = DirectionList::new();
+        for relative in &relatives {
+            match relative {
+                Relative::SameDirection => list.extend(bearings(layer, supported, from, to).next()),
+                Relative::OppositeDirection => list.extend(bearings(layer, supported, to, from).next()),
+                _ => list.extend(relative.resolve(facing, supported)),
+            }
+        }
+        list
+    })
+}
+
+ludemes! {
+    /// Directions named by the compass, or by how sites are related.
+    ///
+    /// Example: `(directions {N E})`
+    #[form("directions")]
+    fn absolute(_b, directions: OneOrMany<Direction>) -> Directions {
+        Ok(Directions::fixed(directions.0.into()))
+    }
+
+    /// Directions as seen by the piece on the site, which faces north unless it or its owner says otherwise.
+    ///
+    /// Example: `(directions {FL FR} of:Diagonal)`
+    #[form("directions")]
+    fn relative(b,
+        /// `Forward` if left out.
+        relatives: Option<OneOrMany<Relative>>,
+        /// The steps that count; `Adjacent` if left out.
+        #[label("of")] relation: Option<Relation>,
+        /// Choose among the directions of the site itself, not those of the whole board.
+        #[label("bySite")] by_site: Option<bool>,
+    ) -> Directions {
+        let relatives = relatives.map_or(vec![Relative::Forward], |relatives| relatives.0);
+        Ok(relative_directions(b, relatives, relation.unwrap_or(Relation::Adjacent), by_site.unwrap_or(false)))
+    }
+
+    /// The directions in which a straight line leads from one site to another.
+    ///
+    /// Example: `(directions Cell from:(last From) to:(last To))`
+    #[form("directions")]
+    fn towards(_b, on: SiteType, #[label("from")] from: Int, #[label("to")] to: Int) -> Directions {
+        Ok(Directions::new(Dependence::Anything, move |cx, _| {
+            let layer = cx.equipment().topology.layer(on);
+            bearings(layer, layer.supported(Relation::All), from.site(cx), to.site(cx)).collect()
+        }))
+    }
+
+    /// Some of a set of directions, picked at random.
+    ///
+    /// Example: `(directions Random Orthogonal num:2)`
+    #[form("directions Random")]
+    fn random(b, among: Directions, #[label("num")] wanted: Int) -> Directions {
+        b.uses(Traits::CHANCE);
+        b.inherit(Reads::EFFECTS);
+        Ok(Directions::new(Dependence::Anything, move |cx, stance| {
+            let wanted = wanted.eval(cx).max(0) as usize;
+            let mut pool = DirectionList::new();
+            for &direction in among.resolve(cx, stance).iter().rev() {
+                extend_unique(&mut pool, &Directions::from(direction).spelt_out(cx, stance));
+            }
+            (0..wanted.min(pool.len())).map(|_| pool.remove(cx.chance.choose(pool.len()))).collect()
+        }))
+    }
+
+    /// The directions of the first set that are not in the second.
+    ///
+    /// Example: `(difference Orthogonal Backward)`
+    #[form("difference")]
+    fn difference(_b, kept: Directions, removed: Directions) -> Directions {
+        Ok(Directions::new(kept.dependence.max(removed.dependence), move |cx, stance| {
+            let (mut kept, removed) = (kept.spelt_out(cx, stance), removed.spelt_out(cx, stance));
+            kept.retain(|direction| !removed.contains(direction));
+            kept
+        }))
+    }
+
+    /// The directions of either set.
+    ///
+    /// Example: `(union Diagonal Forward)`
+    #[form("union")]
+    fn union(_b, first: Directions, second: Directions) -> Directions {
+        Ok(Directions::new(first.dependence.max(second.dependence), move |cx, stance| {
+            let mut list = first.spelt_out(cx, stance);
+            extend_unique(&mut list, &second.spelt_out(cx, stance));
+            list
+        }))
+    }
+
+    /// One set of directions or another, by a condition.
+    ///
+    /// Example: `(if (is Pending) Diagonal Orthogonal)`
+    #[form("if")]
+    fn choose(_b, test: Bool, yes: Directions, no: Directions) -> Directions {
+        Ok(match test.as_constant() {
+            Some(known) => if known { yes } else { no },
+            None => Directions::new(Dependence::Anything, move |cx, stance| if test.eval(cx) { &yes } else { &no }.resolve(cx, stance)),
+        })
+    }
+}

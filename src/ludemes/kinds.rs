@@ -1,0 +1,169 @@
+//! The types that most ludemes take and return.
+
+use super::declare::*;
+use crate::board::{Direction, Relation, Relative, Site, SiteType, Stride};
+use crate::compile::Builder;
+use crate::engine::{Cx, Repetition, ThenId};
+use crate::ir::{Bool, Float, Int, Ints, Moves, Reads, Region};
+use crate::state::SiteSet;
+
+kinds! {
+    Int: "int" [i32 => |b, value| Ok(b.constant(value))],
+    Bool: "boolean" [bool => |b, value| Ok(b.truth(value))],
+    Float: "float" [f32 => |b, value| Ok(b.float(Reads::NOTHING, move |_| value))],
+    Ints: "ints" [Vec<Int> => |b, items| Ok(b.listed(items))],
+    Region: "sites",
+    Moves: "moves",
+    Then: "then",
+    Range: "range",
+}
+
+/// A consequence.
+pub type Then = ThenId;
+
+/// Both ends are included.
+#[derive(Clone)]
+pub struct Range {
+    pub min: Int,
+    pub max: Int,
+}
+
+keywords! { impl SiteType: "site type" { Cell, Edge, Vertex } }
+keywords! { impl Relation: "relation" { Adjacent, All, Diagonal, OffDiagonal, Orthogonal } }
+keywords! { impl Stride: "step" { F, L, R } }
+keywords! { impl Repetition: "repetition" { Positional, PositionalInTurn, Situational, SituationalInTurn } }
+keywords! {
+    impl Direction: "absolute direction" {
+        Adjacent, All, Angled, Axial, Base, CCW, CW, D, DE, DN, DNE, DNW, DS, DSE, DSW, DW, Diagonal, Downward, E, ENE,
+        ESE, In, N, NE, NNE, NNW, NW, OffDiagonal, Orthogonal, Out, Rotational, S, SE, SSE, SSW, SW, SameLayer, Support,
+        U, UE, UN, UNE, UNW, US, USE, USW, UW, Upward, W, WNW, WSW
+    }
+}
+keywords! {
+    impl Relative: "relative direction" {
+        BL, BLL, BLLL, BR, BRR, BRRR, Backward, Backwards, FL, FLL, FLLL, FR, FRR, FRRR, Forward, Forwards, Leftward,
+        Leftwards, OppositeDirection, Rightward, Rightwards, SameDirection
+    }
+}
+keywords! { pub enum When: "time" { EndOfTurn, StartOfTurn } }
+keywords! { pub enum StackDirection: "stack direction" { FromBottom, FromTop } }
+keywords! { pub enum HiddenData: "hidden data" { What, Who, Count, State, Value, Rotation } }
+
+choice! { pub enum SiteOrSites { Site(Int), Sites(Region) } }
+choice! { pub enum AtOrIn { #[label("at")] At(Int), #[label("in")] In(Region) } }
+choice! { pub enum AtOrTo { #[label("at")] At(Int), #[label("to")] To(Region) } }
+
+impl From<AtOrIn> for SiteOrSites {
+    fn from(place: AtOrIn) -> Self {
+        match place {
+            AtOrIn::At(site) => Self::Site(site),
+            AtOrIn::In(sites) => Self::Sites(sites),
+        }
+    }
+}
+
+impl From<AtOrTo> for SiteOrSites {
+    fn from(place: AtOrTo) -> Self {
+        match place {
+            AtOrTo::At(site) => Self::Site(site),
+            AtOrTo::To(sites) => Self::Sites(sites),
+        }
+    }
+}
+
+impl SiteOrSites {
+    /// A negative site gives no site.
+    #[inline(always)]
+    pub fn eval(&self, cx: &mut Cx<'_>) -> SiteSet {
+        match self {
+            Self::Site(site) => SiteSet::only(site.site(cx)),
+            Self::Sites(sites) => sites.eval(cx),
+        }
+    }
+
+    pub fn reads(&self) -> Reads {
+        match self {
+            Self::Site(site) => site.reads(),
+            Self::Sites(sites) => sites.reads(),
+        }
+    }
+
+    pub fn into_region(self, b: &mut Builder) -> Region {
+        match self {
+            Self::Site(site) => b.only(site),
+            Self::Sites(sites) => sites,
+        }
+    }
+}
+
+impl Builder {
+    pub fn listed(&mut self, items: Vec<Int>) -> Ints {
+        self.ints(Reads::NOTHING, move |cx| items.iter().map(|item| item.eval(cx)).collect())
+    }
+}
+
+/// For arguments that may be left out.
+pub trait OrDefault<T> {
+    /// The value of the argument, or `default`.
+    fn eval_or(&self, cx: &mut Cx<'_>, default: T) -> T;
+}
+
+impl OrDefault<i32> for Option<Int> {
+    #[inline(always)]
+    fn eval_or(&self, cx: &mut Cx<'_>, default: i32) -> i32 {
+        self.as_ref().map_or(default, |number| number.eval(cx))
+    }
+}
+
+impl OrDefault<bool> for Option<Bool> {
+    #[inline(always)]
+    fn eval_or(&self, cx: &mut Cx<'_>, default: bool) -> bool {
+        self.as_ref().map_or(default, |test| test.eval(cx))
+    }
+}
+
+ludemes! {
+    /// The numbers from one to another, both included; or a single number.
+    ///
+    /// Example: `(range 2 4)`
+    #[form("range")]
+    fn range(_b, min: Int, max: Option<Int>) -> Range {
+        Ok(Range { max: max.unwrap_or_else(|| min.clone()), min })
+    }
+
+    /// A range of one number.
+    ///
+    /// Example: `(exact 2)`
+    #[form("exact")]
+    fn exact(_b, value: Int) -> Range {
+        Ok(Range { min: value.clone(), max: value })
+    }
+
+    /// A range with no upper end.
+    ///
+    /// Example: `(min 2)`
+    #[form("min")]
+    fn at_least(b, min: Int) -> Range {
+        Ok(Range { min, max: b.constant(1_000_000_000) })
+    }
+
+    /// A range with no lower end.
+    ///
+    /// Example: `(max 3)`
+    #[form("max")]
+    fn at_most(b, max: Int) -> Range {
+        Ok(Range { min: b.constant(-1), max })
+    }
+
+    /// What follows a move. It is worked out once the move is made, and every move that it gives is applied.
+    ///
+    /// Example: `(then (moveAgain))`
+    #[form("then")]
+    fn then(b,
+        moves: Moves,
+        /// Matters only in simultaneous play, where it waits for every player's move.
+        #[label("applyAfterAllMoves")] _after_all: Option<bool>,
+    ) -> Then {
+        Ok(b.consequence(&moves))
+    }
+}

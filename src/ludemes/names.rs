@@ -1,0 +1,53 @@
+//! Looks up the names that a description gives its equipment.
+
+use super::declare::At;
+use crate::compile::Builder;
+use crate::diagnostic::{Code, Diagnostic, suggest};
+use crate::equipment::{Equipment, Piece, Player};
+use crate::ir::Int;
+
+/// An error for a name that matches nothing, with the nearest that would.
+pub fn unknown_name<'a>(noun: &str, name: &At<String>, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    let mut known: Vec<&str> = known.into_iter().filter(|known| !known.is_empty()).collect();
+    known.dedup();
+    let error = Diagnostic::error(Code::UnknownName, format!("there is no {noun} named \"{}\"", name.value))
+        .at(name.origin, "matches nothing");
+    match suggest::closest(name, known.iter().copied()) {
+        Some(near) => error.fix(format!("did you mean \"{near}\"?"), name.origin, format!("\"{near}\"")),
+        None if known.is_empty() => error.help(format!("the game has no named {noun}")),
+        None => error.help(format!("the game has \"{}\"", known[..known.len().min(20)].join("\", \""))),
+    }
+}
+
+/// A warning for a name that matches nothing, where Ludii plays on regardless.
+pub fn doubtful_name<'a>(noun: &str, name: &At<String>, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
+    Diagnostic { severity: crate::diagnostic::Severity::Warning, ..unknown_name(noun, name, known) }
+}
+
+impl Equipment {
+    pub fn piece_names(&self) -> impl Iterator<Item = &str> {
+        self.piece_types().map(|(_, piece)| piece.name.as_str())
+    }
+
+    pub fn piece_named(&self, name: &str) -> Option<Piece> {
+        self.piece_types().find(|(_, piece)| piece.name == name).map(|(piece, _)| piece)
+    }
+
+    /// The owner's first piece whose name contains the text.
+    pub fn piece_of(&self, text: &str, owner: Player) -> Option<Piece> {
+        self.piece_types().find(|(_, piece)| piece.owner == owner && piece.name.contains(text)).map(|(piece, _)| piece)
+    }
+}
+
+impl Builder {
+    /// The number of the container or else the piece with exactly this name; -1 if there is neither.
+    pub fn id_of(&mut self, name: &At<String>) -> Int {
+        let equipment = self.equipment().clone();
+        let container = equipment.containers.iter().position(|container| container.name == name.value);
+        let id = container.map(|index| index as i32).or(equipment.piece_named(name).map(Piece::number));
+        if id.is_none() {
+            self.report(doubtful_name("piece", name, equipment.piece_names()));
+        }
+        self.constant(id.unwrap_or(-1))
+    }
+}

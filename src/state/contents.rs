@@ -1,0 +1,114 @@
+//! What stands on a site.
+
+use crate::equipment::{Piece, Player};
+
+/// A pile of like pieces, or one level of a stack. All zeros when empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Contents {
+    pub what: Piece,
+    pub(super) who: u8,
+    pub rotation: u8,
+    /// For the top of a stack, its height.
+    pub count: i32,
+    pub state: i32,
+    pub value: i32,
+}
+
+impl Contents {
+    pub const EMPTY: Self = Self { what: Piece::NONE, who: 0, rotation: 0, count: 0, state: 0, value: 0 };
+
+    #[inline(always)]
+    pub fn single(what: Piece, owner: Player) -> Self {
+        Self { what, who: owner.0 as u8, count: 1, ..Self::EMPTY }
+    }
+
+    #[inline(always)]
+    pub fn who(self) -> Player {
+        Player(self.who.into())
+    }
+
+    #[inline(always)]
+    pub fn with_piece(self, what: Piece, owner: Player) -> Self {
+        Self { what, who: owner.0 as u8, ..self }
+    }
+
+    #[inline(always)]
+    pub fn with_count(self, count: i32) -> Self {
+        Self { count, ..self }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.count == 0
+    }
+
+    #[inline(always)]
+    pub fn field(self, field: Field) -> i32 {
+        match field {
+            Field::What => self.what.number(),
+            Field::Who => self.who.into(),
+            Field::Count => self.count,
+            Field::State => self.state,
+            Field::Value => self.value,
+            Field::Rotation => self.rotation.into(),
+        }
+    }
+
+    /// Applies the marks that are set.
+    #[inline]
+    pub fn marked(self, marks: Marks) -> Self {
+        let or = |mark: i32, current: i32| if mark == Marks::KEEP { current } else { mark };
+        Self {
+            state: or(marks.state, self.state),
+            value: or(marks.value, self.value),
+            rotation: or(marks.rotation, self.rotation.into()) as u8,
+            ..self
+        }
+    }
+
+    #[inline]
+    pub fn marks(self) -> Marks {
+        Marks { state: self.state, value: self.value, rotation: self.rotation.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Field {
+    What,
+    Who,
+    Count,
+    State,
+    Value,
+    Rotation,
+}
+
+/// A new state, value and rotation for a piece; -1 leaves one as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Marks {
+    pub state: i32,
+    pub value: i32,
+    pub rotation: i32,
+}
+
+impl Marks {
+    pub const KEEP: i32 = -1;
+    pub const NONE: Self = Self { state: Self::KEEP, value: Self::KEEP, rotation: Self::KEEP };
+
+    pub fn state(state: i32) -> Self {
+        Self { state, ..Self::NONE }
+    }
+}
+
+/// A height in a stack, 0 at the bottom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Level(pub i32);
+
+impl Level {
+    pub const TOP: Self = Self(-1);
+
+    #[inline]
+    pub fn is_top(self) -> bool {
+        self.0 < 0
+    }
+}

@@ -1,0 +1,141 @@
+//! The single numbers of a position: what the rules are iterating over, whose turn it is, and the last move.
+
+use std::ops::{Index, IndexMut};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Register {
+    // Set while rules iterate. They are mutable, not lexical, and -1 outside any iteration.
+    From,
+    To,
+    Between,
+    Level,
+    Site,
+    Value,
+    Player,
+    Pips,
+    Track,
+    Edge,
+    /// The members of the team being visited, as a `PlayerSet`.
+    Team,
+
+    Mover,
+    Next,
+    Prev,
+    LastFrom,
+    LastTo,
+
+    /// Always 0, so that a constant is a register plus an offset too.
+    Zero,
+    LastLevelFrom,
+    LastLevelTo,
+    /// As an index into `SiteType::ALL`.
+    LastFromType,
+    LastToType,
+    LastWasPass,
+    /// The sites and levels of the last action on a site so far.
+    TouchedFrom,
+    TouchedTo,
+    TouchedLevelFrom,
+    TouchedLevelTo,
+    /// The same four, as they stood when the last move ended.
+    FinalFrom,
+    FinalTo,
+    FinalLevelFrom,
+    FinalLevelTo,
+
+    Counter,
+    /// The unnamed `(var)`.
+    Var,
+    Moves,
+    Turns,
+    MovesThisTurn,
+    PassesInARow,
+    /// Whether the move being applied has chosen who is next.
+    NextChosen,
+    DiceEqual,
+    /// The proposal that the last move's vote carried, or -1.
+    Decided,
+
+    /// The current run of moves by one player: who, how many, and whether it began with a pass.
+    RunMover,
+    RunLength,
+    RunBeganWithPass,
+    /// How many runs in a row before this one were passes.
+    PassedRuns,
+    /// Who made the run before this one, or -1.
+    EarlierMover,
+
+    // Sets of players.
+    Active,
+    Stalemated,
+    Triggered,
+    Lost,
+
+    Winners,
+    Losers,
+    /// Losses declared by the end list being evaluated, which share a rank.
+    FreshLosses,
+    Over,
+    /// The end rule that last gave a result, or -1.
+    DecidingRule,
+    /// Where this turn's positions begin in the history.
+    TurnStart,
+    /// A digest of who sits behind each colour, which swaps change.
+    Seating,
+}
+
+impl Register {
+    /// The registers before this count are the ones that iteration sets.
+    pub const ITERATORS: usize = Self::Mover as usize;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Registers([i32; 64]);
+
+/// The values of the iteration registers.
+pub type Iterators = [i32; Register::ITERATORS];
+
+impl Registers {
+    pub(super) fn new() -> Self {
+        use Register::*;
+        let mut registers = Self([0; 64]);
+        registers.reset_iterators();
+        let last = [LastFrom, LastTo, LastLevelFrom, LastLevelTo, TouchedFrom, TouchedTo, FinalFrom, FinalTo];
+        for unset in last.into_iter().chain([Counter, Var, Decided, RunMover, EarlierMover, DecidingRule]) {
+            registers[unset] = -1;
+        }
+        registers[Turns] = 1;
+        registers
+    }
+
+    #[inline]
+    pub fn reset_iterators(&mut self) {
+        self.set_iterators([-1; Register::ITERATORS]);
+    }
+
+    #[inline]
+    pub fn iterators(&self) -> Iterators {
+        std::array::from_fn(|index| self.0[index])
+    }
+
+    #[inline]
+    pub fn set_iterators(&mut self, values: Iterators) {
+        self.0[..Register::ITERATORS].copy_from_slice(&values);
+    }
+}
+
+impl Index<Register> for Registers {
+    type Output = i32;
+
+    #[inline(always)]
+    fn index(&self, register: Register) -> &i32 {
+        &self.0[register as usize]
+    }
+}
+
+impl IndexMut<Register> for Registers {
+    #[inline(always)]
+    fn index_mut(&mut self, register: Register) -> &mut i32 {
+        &mut self.0[register as usize]
+    }
+}
