@@ -69,7 +69,8 @@ impl Point {
 
     /// Radians anticlockwise from east, from -π to π.
     pub fn angle(self) -> f64 {
-        self.y.atan2(self.x)
+        // `libm` rounds as Java does on every platform, which settles the order of edges that lie along each other.
+        libm::atan2(self.y, self.x)
     }
 
     /// The same direction at length 1. A displacement too short to have a direction stays as it is.

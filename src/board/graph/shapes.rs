@@ -121,7 +121,9 @@ pub fn mancala(rows: i32, columns: i32, stores: Stores, store_count: i32) -> Bui
         let inset: f32 = [0.15, 0.0, 0.1, 0.0, 0.1][rows as usize - 2];
         let store = |x: f64| Graph::from_lists([Point::flat(x, f64::from(rows - 1) / 2.0)], []);
         parts.insert(0, store((inset - 1.0).into()));
-        parts.push(store(f64::from(columns) - f64::from(inset)));
+        // For five rows Ludii adds a tenth and takes it away again, which does not quite cancel.
+        let detour: f32 = if rows == 5 { 0.1 } else { 0.0 };
+        parts.push(store(f64::from(columns as f32 + detour) - f64::from(inset + detour)));
     }
     Graph::union(parts.into_iter().collect::<Built<_>>()?, true)
 }

@@ -147,7 +147,7 @@ ludemes! {
 
     /// A graph without some cells, edges or vertices, or whatever rests on them. The other sites keep their order.
     ///
-    /// Example: `(remove (square 4) cells:{0 3 12 15})`
+    /// Example: `(remove (square 5) cells:{0 1 2})`
     #[form("remove")]
     fn remove(b,
         graph: GraphPlan,
