@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::form::CONSTANTS;
+use super::form::constant;
 use super::{Bound, Call, Index, Kind, Signature, Slot, Type, Value};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::{Term, TermKind};
@@ -15,25 +15,29 @@ use crate::source::Origin;
 /// The most slots that a form may have.
 pub const MAX_SLOTS: usize = u64::BITS as usize - 1;
 
+/// Something that binds only because Ludii lets it.
+enum Doubt<'a> {
+    Case { word: &'a str, right: &'static str },
+    ItemLabel(&'a str),
+}
+
 pub(super) struct Checker<'a> {
     pub index: &'a Index,
     /// Each call is matched against a kind only once, which keeps the work linear.
     calls: FxHashMap<(*const Term, *const Kind), Option<Arc<Call>>>,
-    /// Words that matched in spite of their case, with the right spelling.
-    miscased: Vec<(Origin, &'a str, &'static str)>,
+    doubts: Vec<(Origin, Doubt<'a>)>,
     /// Whether anything matched only because it had been reported already.
     pub met_error: bool,
-    failed: Vec<&'a Term>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(index: &'a Index) -> Self {
-        Self { index, calls: FxHashMap::default(), miscased: Vec::new(), met_error: false, failed: Vec::new() }
+        Self { index, calls: FxHashMap::default(), doubts: Vec::new(), met_error: false }
     }
 
     /// Checks a term and its label against a slot.
     pub fn argument(&mut self, term: &'a Term, slot: &Slot) -> Option<Bound> {
-        self.labelled(term, slot.ty, slot.label, term.label.as_ref().map(|label| &*label.text))
+        self.labelled(term, slot.ty, slot.label, label(term))
     }
 
     /// Checks a term whatever its label, as Ludii does with the items of a list.
@@ -46,7 +50,10 @@ impl<'a> Checker<'a> {
             (Type::Optional(_) | Type::Choice(_), _) => return self.labelled(term, ty, None, None),
             (Type::Kind(kind), _) => self.kind(term, kind())?,
             (Type::List(item), TermKind::List(items)) => {
-                Value::List(items.iter().map(|term| self.value(term, *item)).collect::<Option<_>>()?)
+                let bounds = items.iter().map(|term| self.value(term, *item)).collect::<Option<_>>()?;
+                let labels = items.iter().filter_map(|term| term.label.as_ref());
+                self.doubts.extend(labels.map(|label| (label.origin, Doubt::ItemLabel(&label.text))));
+                Value::List(bounds)
             }
             (Type::Text, TermKind::Text(text)) => Value::Text(text.clone()),
             (Type::Integer, _) => Value::Integer(integer(term)?),
@@ -93,23 +100,20 @@ impl<'a> Checker<'a> {
             return known.clone();
         }
         let call = candidates.find_map(|signature| {
-            let rest = self.after_keywords(signature, args)?;
-            let args = self.align(rest, signature.form.slots, term.origin)?;
+            let args = self.arguments(signature, args, term.origin)?;
             Some(Arc::new(Call { form: signature.form, spelling: signature.spelling, args }))
         });
-        if call.is_none() {
-            self.failed.push(term);
-        }
         self.calls.insert(key, call.clone());
         call
     }
 
-    /// The arguments that are left once the signature's leading keywords are matched.
-    pub fn after_keywords(&mut self, signature: &Signature, args: &'a [Term]) -> Option<&'a [Term]> {
-        signature.keywords().try_fold(args, |args, keyword| {
+    /// Checks all that follows the head of a call, and gives one result for each slot.
+    pub fn arguments(&mut self, signature: &Signature, args: &'a [Term], call: Origin) -> Option<Vec<Bound>> {
+        let rest = signature.keywords().try_fold(args, |args, keyword| {
             let (first, rest) = args.split_first()?;
             (first.label.is_none() && self.keyword(first, keyword)).then_some(rest)
-        })
+        })?;
+        self.align(rest, signature.form.slots, call)
     }
 
     /// Places the arguments in order, each in the earliest slot that leaves a place for the rest.
@@ -159,33 +163,40 @@ impl<'a> Checker<'a> {
         same
     }
 
-    pub fn deepest_failure(&self) -> Option<&'a Term> {
-        let matched: Vec<_> = self.calls.iter().filter(|(_, call)| call.is_some()).map(|(key, _)| key.0).collect();
-        self.failed.iter().copied().find(|term| !matched.contains(&ptr::from_ref(*term)))
-    }
-
     fn note_case(&mut self, origin: Origin, word: &'a str, right: &'static str) {
         if word != right {
-            self.miscased.push((origin, word, right));
+            self.doubts.push((origin, Doubt::Case { word, right }));
         }
     }
 
-    /// One warning for each doubtful place in the source, however often it was expanded.
-    pub fn warnings(mut self) -> impl Iterator<Item = Diagnostic> {
-        self.miscased.sort_by_key(|(origin, ..)| *origin);
-        self.miscased.dedup_by_key(|(origin, ..)| origin.span);
-        self.miscased.into_iter().map(|(origin, word, right)| {
-            Diagnostic::warning(Code::WrongCase, format!("`{word}` should be written `{right}`"))
-                .at(origin, format!("read as `{right}`"))
-                .fix(format!("write `{right}`"), origin, right)
-        })
+    /// One warning for each doubtful place met so far, however often it was expanded.
+    pub fn warnings(&mut self) -> Vec<Diagnostic> {
+        self.doubts.sort_by_key(|(origin, _)| *origin);
+        self.doubts.dedup_by_key(|(origin, _)| origin.span);
+        let warning = |(origin, doubt)| match doubt {
+            Doubt::Case { word, right } => {
+                Diagnostic::warning(Code::WrongCase, format!("`{word}` should be written `{right}`"))
+                    .at(origin, format!("read as `{right}`"))
+                    .fix(format!("write `{right}`"), origin, right)
+            }
+            Doubt::ItemLabel(label) => {
+                Diagnostic::warning(Code::IgnoredLabel, format!("the label `{label}:` means nothing in a list"))
+                    .at(origin, "ignored")
+                    .help("remove it, or move the argument out of the braces")
+            }
+        };
+        self.doubts.drain(..).map(warning).collect()
     }
+}
+
+pub(super) fn label(term: &Term) -> Option<&str> {
+    term.label.as_ref().map(|label| &*label.text)
 }
 
 fn integer(term: &Term) -> Option<i32> {
     match &term.kind {
         TermKind::Int(number) => Some(*number),
-        TermKind::Word(word) => CONSTANTS.iter().find(|(name, _)| *name == &**word).map(|(_, number)| *number),
+        TermKind::Word(word) => constant(word),
         _ => None,
     }
 }

@@ -2,6 +2,8 @@
 
 use std::any::Any;
 
+use smallvec::SmallVec;
+
 /// One way to write a ludeme. Binding, errors, completion and the manual all read these.
 pub struct Form {
     /// Each is a head, then any leading keywords, as in `move Step`.
@@ -17,7 +19,8 @@ pub struct Form {
 /// A parameter of a form.
 #[derive(Clone, Copy)]
 pub struct Slot {
-    pub name: &'static str,
+    /// The Rust parameter as it was written.
+    pub parameter: &'static str,
     pub doc: &'static str,
     pub label: Option<&'static str>,
     pub ty: Type,
@@ -26,6 +29,11 @@ pub struct Slot {
 impl Slot {
     pub fn is_optional(&self) -> bool {
         matches!(self.ty, Type::Optional(_))
+    }
+
+    /// Each way to fill the slot, with the label that it needs. None is a choice or optional.
+    pub fn alternatives(&self) -> Alternatives {
+        self.ty.alternatives(self.label)
     }
 }
 
@@ -46,6 +54,59 @@ pub enum Type {
     Optional(&'static Type),
 }
 
+pub type Alternatives = SmallVec<[Alternative; 4]>;
+
+impl Type {
+    /// The type with its choices laid flat, each under `label` unless it has its own.
+    pub fn alternatives(self, label: Option<&'static str>) -> Alternatives {
+        match self {
+            Type::Optional(inner) => inner.alternatives(label),
+            Type::Choice(members) => {
+                members.iter().flat_map(|member| member.ty.alternatives(member.label.or(label))).collect()
+            }
+            ty => Alternatives::from_slice(&[Alternative { label, ty }]),
+        }
+    }
+
+    /// Every type that may be written here: the alternatives, and all that converts to them.
+    pub fn leaves(self) -> SmallVec<[Type; 4]> {
+        let mut leaves = SmallVec::new();
+        for Alternative { ty, .. } in self.alternatives(None) {
+            leaves.push(ty);
+            if let Type::Kind(kind) = ty {
+                leaves.extend(kind().conversions.iter().flat_map(|ty| ty.leaves()));
+            }
+        }
+        leaves
+    }
+
+    /// Every bare word that may be written here.
+    pub fn words(self) -> impl Iterator<Item = &'static str> {
+        self.leaves()
+            .into_iter()
+            .flat_map(|leaf| match leaf {
+                Type::Keywords(keywords) => keywords.words,
+                Type::Boolean => &["True", "False"],
+                Type::Integer | Type::Float => &CONSTANT_NAMES,
+                _ => &[],
+            })
+            .copied()
+    }
+
+    /// Whether a call that returns `kind` may be written here.
+    pub fn admits(self, kind: &Kind) -> bool {
+        self.leaves().iter().any(|leaf| matches!(leaf, Type::Kind(own) if own() == kind))
+    }
+
+    /// The types of the items of any list that may be written here.
+    pub fn items(self) -> impl Iterator<Item = Type> {
+        self.leaves().into_iter().filter_map(|leaf| match leaf {
+            Type::List(item) => Some(*item),
+            _ => None,
+        })
+    }
+}
+
 /// A closed set of words.
 pub struct Keywords {
     pub noun: &'static str,
@@ -53,6 +114,7 @@ pub struct Keywords {
 }
 
 /// One member of a choice. Its label, if it has one, replaces the slot's.
+#[derive(Clone, Copy)]
 pub struct Alternative {
     pub label: Option<&'static str>,
     pub ty: Type,
@@ -75,7 +137,33 @@ impl PartialEq for Kind {
 }
 
 /// The words that stand for integers.
-pub const CONSTANTS: [(&str, i32); 4] = [("Off", -1), ("End", -2), ("Undefined", -1), ("Infinity", 1_000_000_000)];
+const CONSTANT_NAMES: [&str; 4] = ["Off", "End", "Undefined", "Infinity"];
+const CONSTANT_VALUES: [i32; 4] = [-1, -2, -1, 1_000_000_000];
+
+pub fn constant(word: &str) -> Option<i32> {
+    CONSTANT_NAMES.iter().position(|name| *name == word).map(|position| CONSTANT_VALUES[position])
+}
+
+/// A position in a call.
+#[derive(Clone, Copy)]
+pub enum Place {
+    Keyword(&'static str),
+    Slot(&'static Slot),
+}
+
+impl Place {
+    pub fn is_optional(&self) -> bool {
+        matches!(self, Place::Slot(slot) if slot.is_optional())
+    }
+
+    /// The ways to fill a slot. A keyword has none.
+    pub fn alternatives(&self) -> Alternatives {
+        match self {
+            Place::Keyword(_) => Alternatives::new(),
+            Place::Slot(slot) => slot.alternatives(),
+        }
+    }
+}
 
 /// A form under one of its spellings.
 #[derive(Clone, Copy)]
@@ -90,6 +178,15 @@ impl Signature {
     /// The keywords that must follow the head.
     pub fn keywords(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.spelling[self.head.len()..].split_ascii_whitespace()
+    }
+
+    /// The leading keywords, then the slots.
+    pub fn places(&self) -> impl Iterator<Item = Place> + use<> {
+        self.keywords().map(Place::Keyword).chain(self.form.slots.iter().map(Place::Slot))
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.form.slots.iter().flat_map(Slot::alternatives).filter_map(|alternative| alternative.label)
     }
 }
 

@@ -2,26 +2,33 @@
 
 mod bound;
 mod check;
+mod describe;
+mod explain;
 mod form;
 mod index;
+mod next;
 
 pub use bound::{Bound, Call, Value};
 pub use check::MAX_SLOTS;
-pub use form::{Alternative, Form, Keywords, Kind, KindRef, Signature, Slot, Type};
+pub use form::{Alternative, Form, Keywords, Kind, KindRef, Place, Signature, Slot, Type};
 pub use index::Index;
+pub use next::Next;
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::expand::Term;
 
 /// Checks a whole term. Without a result, an error was added here or had been reported for a part of the term.
 pub fn bind(index: &Index, term: &Term, ty: Type, diagnostics: &mut Vec<Diagnostic>) -> Option<Bound> {
     let mut checker = check::Checker::new(index);
     let bound = checker.value(term, ty);
+    let mut warnings = checker.warnings();
+    let met_error = checker.met_error;
     if bound.is_none() {
-        let blamed = checker.deepest_failure().unwrap_or(term);
-        diagnostics.push(Diagnostic::error(Code::WrongType, "no ludeme is written like this").at(blamed.origin, ""));
+        let errors = explain::explain(checker, term, ty);
+        let place = |diagnostic: &Diagnostic| diagnostic.labels.first().map(|label| label.origin.span.start);
+        warnings.retain(|warning| errors.iter().all(|error| place(error) != place(warning)));
+        diagnostics.extend(errors);
     }
-    let bound = bound.filter(|_| !checker.met_error);
-    diagnostics.extend(checker.warnings());
-    bound
+    diagnostics.extend(warnings);
+    bound.filter(|_| !met_error)
 }

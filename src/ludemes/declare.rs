@@ -4,6 +4,8 @@ mod arg;
 mod call;
 #[cfg(test)]
 mod sample;
+#[cfg(test)]
+mod tests;
 
 pub use arg::{Arg, At, Later, OneOrMany};
 pub use call::Returned;
@@ -54,7 +56,7 @@ macro_rules! ludemes {
                 spellings: &[$($spelling),+],
                 doc: concat!($($doc, "\n"),*),
                 slots: &[$(x::Slot {
-                    name: stringify!($($slot)+),
+                    parameter: stringify!($($slot)+),
                     doc: concat!($($slot_doc, "\n"),*),
                     label: x::first(&[$($label)?]),
                     ty: <$ty as x::Arg>::TYPE,

@@ -1,0 +1,147 @@
+//! What an author probably meant by a term of the wrong type.
+
+use std::slice;
+
+use super::fault::{head, word};
+use super::quote::{brief, verbatim};
+use super::search::Explainer;
+use crate::bind::describe::{distinct, with_article};
+use crate::bind::{Signature, Type};
+use crate::expand::{Term, TermKind};
+
+/// Ludemes that only turn their argument into another type.
+const CONVERTERS: [&str; 7] = ["coord", "id", "player", "sites", "array", "toInt", "toFloat"];
+
+/// Advice, with the text that would take the term's place if that is certain.
+pub struct Hint {
+    pub help: String,
+    pub replacement: Option<String>,
+}
+
+impl Hint {
+    fn write(replacement: String) -> Self {
+        Self { help: format!("write `{replacement}`"), replacement: Some(replacement) }
+    }
+
+    fn around(before: &str, term: &Term, after: &str) -> Self {
+        let replacement = verbatim(slice::from_ref(term)).map(|(text, _)| format!("{before}{text}{after}"));
+        Self { help: format!("write `{before}{}{after}`", brief(term)), replacement }
+    }
+
+    fn advice(help: &str) -> Self {
+        Self { help: help.into(), replacement: None }
+    }
+}
+
+impl<'a> Explainer<'a> {
+    /// What the term is, as a part of a sentence.
+    pub fn found(&mut self, term: &'a Term) -> Option<String> {
+        let index = self.checker.index;
+        Some(match &term.kind {
+            TermKind::Call { head, .. } => {
+                let kinds = distinct(index.with_head(&head.text).iter().map(|signature| signature.returns));
+                let kind = self.kind_of(term).or_else(|| {
+                    let costs = kinds.into_iter().filter_map(|kind| Some((self.call(term, kind)?.cost, kind)));
+                    costs.min_by_key(|(cost, _)| *cost).map(|(_, kind)| kind)
+                });
+                with_article(kind?.noun)
+            }
+            TermKind::Word(word) => {
+                let types =
+                    index.signatures().iter().flat_map(|each| each.form.slots).flat_map(|slot| slot.ty.leaves());
+                let nouns = types.filter_map(|ty| match ty {
+                    Type::Keywords(keywords) if keywords.words.contains(&&**word) => Some(keywords.noun),
+                    Type::Boolean if matches!(&**word, "True" | "False") => Some("boolean"),
+                    _ => None,
+                });
+                // The type that most forms take is the one that the author knows the word from.
+                let nouns: Vec<&str> = nouns.collect();
+                let uses = |noun: &&str| nouns.iter().filter(|other| *other == noun).count();
+                with_article(distinct(nouns.iter().copied()).into_iter().max_by_key(uses).unwrap_or("keyword"))
+            }
+            TermKind::List(_) => "a list".into(),
+            TermKind::Text(_) => "a string".into(),
+            TermKind::Int(_) => "an integer".into(),
+            TermKind::Float(_) => "a decimal".into(),
+            TermKind::Error => return None,
+        })
+    }
+
+    /// How to make the term into one of the `expected` types.
+    pub fn hint(&mut self, term: &'a Term, expected: &[Type]) -> Option<Hint> {
+        let index = self.checker.index;
+        let forms: Vec<Signature> = expected.iter().flat_map(|ty| index.of_type(*ty)).copied().collect();
+        self.same_name(term, expected, &forms).or_else(|| self.wrapped(term, &forms)).or_else(|| {
+            let takes = |noun| forms.iter().any(|form| form.returns.noun == noun);
+            let takes_text = expected.iter().flat_map(|ty| ty.leaves()).any(|leaf| matches!(leaf, Type::Text));
+            match (&term.kind, self.kind_of(term).map(|kind| kind.noun)) {
+                (TermKind::Word(word), _) if takes_text && !self.keywords.contains(word) => Some(Hint {
+                    help: format!("a name goes in quotes: `\"{}\"`", brief(term)),
+                    ..Hint::around("\"", term, "\"")
+                }),
+                (TermKind::Text(_), _) if !takes_text && !forms.is_empty() => {
+                    Some(Hint::advice("if this is meant to call a define, there is none of that name"))
+                }
+                (_, Some("sites")) if takes("int") => Some(Hint::advice(
+                    "`(count Sites in:…)` is the size of a region, and `(regionSite … index:0)` is its first site",
+                )),
+                (_, Some("int")) if takes("boolean") => {
+                    Some(Hint::advice("compare it with something, as in `(> … 0)`"))
+                }
+                (_, Some("moves")) if takes("boolean") => {
+                    Some(Hint::advice("`(can Move …)` asks whether there are any"))
+                }
+                _ => None,
+            }
+        })
+    }
+
+    /// The right name written as the wrong sort of term.
+    fn same_name(&mut self, term: &'a Term, expected: &[Type], forms: &[Signature]) -> Option<Hint> {
+        let name = match &term.kind {
+            TermKind::Word(name) | TermKind::Text(name) => name,
+            TermKind::Call { head, args } if args.is_empty() => &head.text,
+            _ => return None,
+        };
+        if let Some(keyword) = expected.iter().flat_map(|ty| ty.words()).find(|word| word.eq_ignore_ascii_case(name)) {
+            return Some(Hint::write(keyword.into()));
+        }
+        if let Ok(number) = name.parse::<i32>()
+            && expected.iter().flat_map(|ty| ty.leaves()).any(|leaf| matches!(leaf, Type::Integer))
+        {
+            return Some(Hint::write(number.to_string()));
+        }
+        let mut namesakes = forms.iter().filter(|form| word(term).is_some() && form.head.eq_ignore_ascii_case(name));
+        let form = namesakes.find(|form| self.checker.arguments(form, &[], term.origin).is_some())?;
+        Some(Hint::write(format!("({})", form.head)))
+    }
+
+    /// The term inside the ludeme that converts it, or inside the one clause that is wanted.
+    fn wrapped(&mut self, term: &'a Term, forms: &[Signature]) -> Option<Hint> {
+        let is_only =
+            |form: &&Signature| forms.iter().all(|other| other.returns != form.returns || other.head == form.head);
+        let is_coordinate = matches!(&term.kind, TermKind::Text(text) if is_coordinate(text));
+        let converters = CONVERTERS.iter().flat_map(|name| forms.iter().filter(move |form| form.spelling == *name));
+        let clauses = forms.iter().filter(|form| form.spelling == form.head).filter(is_only);
+        for form in converters.filter(|form| form.head != "coord" || is_coordinate).chain(clauses) {
+            let required = form.form.slots.iter().filter(|slot| !slot.is_optional()).count();
+            let slots = form.form.slots.iter().filter(|slot| required == usize::from(!slot.is_optional()));
+            let types =
+                slots.flat_map(|slot| slot.alternatives()).filter(|each| each.label.is_none()).map(|each| each.ty);
+            for ty in types {
+                if self.fits(term, ty) && head(term).is_none_or(|head| &*head.text != form.head) {
+                    return Some(Hint::around(&format!("({} ", form.head), term, ")"));
+                }
+                if ty.items().any(|item| self.fits(term, item)) {
+                    return Some(Hint::around(&format!("({} {{", form.head), term, "})"));
+                }
+            }
+        }
+        None
+    }
+}
+
+fn is_coordinate(text: &str) -> bool {
+    let row = text.trim_start_matches(|letter: char| letter.is_ascii_uppercase());
+    row.len() < text.len() && row.parse::<u32>().is_ok()
+}
