@@ -45,3 +45,29 @@ pub fn index() -> &'static Index {
 pub fn bind<T: Arg>(term: &Term, diagnostics: &mut Vec<Diagnostic>) -> Option<Later<T>> {
     crate::bind::bind(index(), term, T::TYPE, diagnostics).map(Later::new)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::index;
+    use crate::bind::{MAX_SLOTS, Type};
+
+    /// Whether the type's conversions come to an end. Were they to lead back to it, so would the binder.
+    fn conversions_end(ty: Type, steps: usize) -> bool {
+        ty.alternatives(None).iter().all(|alternative| match alternative.ty {
+            Type::Kind(kind) => steps > 0 && kind().conversions.iter().all(|from| conversions_end(*from, steps - 1)),
+            _ => true,
+        })
+    }
+
+    #[test]
+    fn every_form_can_be_bound() {
+        for signature in index().signatures() {
+            let (spelling, slots) = (signature.spelling, signature.form.slots);
+            assert!(slots.len() <= MAX_SLOTS, "{spelling}");
+            assert!(conversions_end(Type::Kind(signature.form.returns), 8), "{spelling}");
+            assert!(!signature.head.starts_with(char::is_uppercase), "{spelling}");
+            assert!(signature.keywords().all(|keyword| keyword.starts_with(char::is_uppercase)), "{spelling}");
+            assert!(signature.labels().all(|label| label.chars().all(char::is_alphanumeric)), "{spelling}");
+        }
+    }
+}

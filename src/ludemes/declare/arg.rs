@@ -6,8 +6,8 @@ use std::ops::Deref;
 
 use super::Lowered;
 use crate::bind::{Alternative, Bound, Type, Value};
-use crate::diagnostic::{Code, Diagnostic};
 use crate::compile::Builder;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Origin;
 
 /// A Rust type that can be written as an argument.

@@ -5,8 +5,8 @@ use std::any::Any;
 use super::arg::{Lower, mismatch};
 use super::{Arg, Lowered};
 use crate::bind::{Bound, Call, Kind};
-use crate::diagnostic::Diagnostic;
 use crate::compile::Builder;
+use crate::diagnostic::Diagnostic;
 use crate::source::Origin;
 
 /// A type that forms may return. `kinds!` implements it.

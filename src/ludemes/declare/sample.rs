@@ -1,7 +1,7 @@
 //! A small language for testing the macros and the binder. Each form lowers to a description of what it was given.
 
 use super::*;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub struct Int(pub String);
 pub struct Ints(pub String);

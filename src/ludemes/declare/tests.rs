@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use super::sample::{self, Bool, Int, Ints, Moves, Outcome, Region};
 use super::{Arg, Later};
 use crate::bind::{self, Bound, Index, Value};
+use crate::compile::Builder;
 use crate::diagnostic::{Code, Colour, Diagnostic, render};
 use crate::expand::{Description, Selection, Term, TermKind};
 use crate::limits;
-use crate::ludemes::builder::Builder;
 use crate::source::{SourceFile, Sources};
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| Index::new(sample::LUDEMES));
