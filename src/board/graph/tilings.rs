@@ -4,7 +4,7 @@ use std::f64::consts::{PI, SQRT_2, TAU};
 
 use super::faces::Crossings;
 use super::lattice::{Frame, Patch};
-use super::{Basis, Built, Draft, Graph, Outline, Point, Size};
+use super::{Basis, Built, Draft, Outline, Point, Size};
 use crate::board::SiteType;
 
 const ROOT_3: f64 = 1.732_050_807_568_877_2;

@@ -1,14 +1,12 @@
 //! The ludemes that make a graph from nothing.
 
-use super::numbers::{Dim, FixedFloat};
+use super::numbers::{Dim, FixedBool, FixedFloat};
 use super::{GraphPlan, Tuple, ignore, invalid, numbers, points};
 use crate::board::graph::concentric::{self, Spokes};
 use crate::board::graph::square::{self, Diagonals};
 use crate::board::graph::tilings::{self, Shape, Tiling};
-use crate::board::graph::{Built, Graph, GraphError, Outline, Point, Polygon, Size, brick, celtic, quadhex, shapes};
+use crate::board::graph::{Built, Graph, Outline, Point, Polygon, Size, brick, celtic, quadhex, shapes};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::limits;
-use crate::compile::Builder;
 use crate::ludemes::declare::{At, Lowered, OneOrMany, choice, keywords, kinds, ludemes};
 
 /// A polygon whose rotated copies are not made until it is used.
@@ -324,20 +322,20 @@ ludemes! {
         /// Divides each ring of a target into this many sites.
         #[label("steps")] steps: Option<At<Dim>>,
         /// Whether each side of a polygon has a vertex in the middle. `True` if left out.
-        #[label("midpoints")] midpoints: Option<bool>,
+        #[label("midpoints")] midpoints: Option<FixedBool>,
         /// Whether those vertices are joined from ring to ring. `True` if left out.
-        #[label("joinMidpoints")] join_midpoints: Option<bool>,
+        #[label("joinMidpoints")] join_midpoints: Option<FixedBool>,
         /// Whether the corners are joined from ring to ring. `False` if left out.
-        #[label("joinCorners")] join_corners: Option<bool>,
+        #[label("joinCorners")] join_corners: Option<FixedBool>,
         /// Turns every other ring of a wheel by half a site.
-        #[label("stagger")] stagger: Option<At<bool>>,
+        #[label("stagger")] stagger: Option<At<FixedBool>>,
     ) -> GraphPlan {
         ignore(b, &steps.filter(|_| !matches!(shape, Rings::Shape(RingShape::Target))), "only a `Target` has steps");
         let sides = match shape {
             Rings::Counts(counts) => {
                 ignore(b, &rings, "the list gives the rings");
                 let counts: Vec<i32> = counts.into_iter().map(i32::from).collect();
-                return GraphPlan::generator(b, move |used| concentric::wheel(&counts, stagger.is_some_and(|s| *s), used));
+                return GraphPlan::generator(b, move |used| concentric::wheel(&counts, stagger.is_some_and(|s| s.0), used));
             }
             Rings::Sides(sides) => Some(sides.size()?),
             Rings::Shape(RingShape::Triangle) => Some(Size::new(3)?),
@@ -345,13 +343,13 @@ ludemes! {
             Rings::Shape(RingShape::Hexagon) => Some(Size::new(6)?),
             Rings::Shape(RingShape::Target) => None,
         };
-        ignore(b, &stagger.filter(|stagger| **stagger), "only rings given as a list are staggered");
+        ignore(b, &stagger.filter(|stagger| stagger.0), "only rings given as a list are staggered");
         let count = rings.ok_or_else(|| invalid("this shape needs `rings:`").help("say how many, as in `rings:3`"))?;
         let rings = count.size()?;
         let spokes = Spokes {
-            midpoints: midpoints.unwrap_or(true),
-            join_midpoints: join_midpoints.unwrap_or(true),
-            join_corners: join_corners.unwrap_or(false),
+            midpoints: midpoints.is_none_or(|wanted| wanted.0),
+            join_midpoints: join_midpoints.is_none_or(|wanted| wanted.0),
+            join_corners: join_corners.is_some_and(|wanted| wanted.0),
         };
         GraphPlan::generator(b, move |used| match (sides, steps) {
             (Some(sides), _) => concentric::polygons(sides, rings, spokes, used),

@@ -9,10 +9,10 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::compile::Builder;
 use super::declare::{At, Lowered, kinds};
 use crate::board::SiteType;
 use crate::board::graph::{Built, Graph, GraphError, Point};
+use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::source::Origin;

@@ -3,6 +3,7 @@
 use super::invalid;
 use crate::board::graph::Size;
 use crate::diagnostic::Diagnostic;
+use crate::ir::{Bool, Int};
 use crate::ludemes::declare::{At, Lowered, choice, kinds, ludemes};
 
 /// A whole number that is known before the game starts.
@@ -13,13 +14,18 @@ pub struct Dim(pub i32);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FixedFloat(pub f32);
 
+/// A condition that is known before the game starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FixedBool(pub bool);
+
 kinds! {
+    FixedBool: "fixed boolean" [Bool => |_, test| test.as_constant().map(FixedBool).ok_or_else(not_fixed)],
     Dim: "dimension" [i32 => |_, value| Ok(Dim(value))],
     FixedFloat: "fixed float" [f32 => |_, value| finite(value.into())],
 }
 
 choice! {
-    enum Convertible { Truth(bool), Number(Dim) }
+    enum Convertible { Whole(Dim), Number(At<Int>), Truth(FixedBool) }
 }
 
 impl From<Dim> for i32 {
@@ -44,6 +50,10 @@ impl At<Dim> {
     pub fn size(self) -> Lowered<Size> {
         Size::new(self.0).map_err(|error| Diagnostic::from(error).at(self.origin, ""))
     }
+}
+
+fn not_fixed() -> Diagnostic {
+    invalid("the board is made before the game starts, so it cannot depend on this")
 }
 
 fn whole(value: Option<i32>) -> Lowered<Dim> {
@@ -134,14 +144,15 @@ ludemes! {
         finite(function(value.into()))
     }
 
-    /// A dimension as a decimal number, or 1 for `True` and 0 for `False`.
+    /// A whole number as a decimal number, or 1 for `True` and 0 for `False`.
     ///
     /// Example: `(toFloat (/ 7 2))`
     #[form("toFloat")]
     fn to_float(b, value: Convertible) -> FixedFloat {
         finite(match value {
-            Convertible::Truth(truth) => truth.into(),
-            Convertible::Number(dim) => dim.into(),
+            Convertible::Truth(truth) => truth.0.into(),
+            Convertible::Whole(dim) => dim.into(),
+            Convertible::Number(number) => number.as_constant().ok_or_else(|| not_fixed().at(number.origin, ""))?.into(),
         })
     }
 }

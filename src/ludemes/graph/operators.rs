@@ -2,15 +2,12 @@
 
 use super::generators::Poly;
 use super::numbers::{Dim, FixedFloat};
-use super::{GraphPlan, Tuple, Workshop, ignore, invalid, number, numbers, point, points};
+use super::{GraphPlan, Tuple, ignore, invalid, number, numbers, points};
+use crate::board::SiteType;
 use crate::board::graph::{Additions, Built, Graph, Picks, Point, Removals};
-use crate::diagnostic::{Code, Diagnostic};
 use crate::compile::Builder;
-use crate::ludemes::declare::{At, Lowered, choice, keywords, ludemes};
-
-keywords! {
-    enum Elements: "site type" { Vertex, Edge, Cell }
-}
+use crate::diagnostic::{Code, Diagnostic};
+use crate::ludemes::declare::{At, Lowered, choice, ludemes};
 
 type Position = Tuple<FixedFloat>;
 
@@ -285,14 +282,14 @@ ludemes! {
     ///
     /// Example: `(renumber (rotate 90 (hex 3)))`
     #[form("renumber")]
-    fn renumber(b, first: Option<Elements>, second: Option<Elements>, third: Option<Elements>, graph: GraphPlan) -> GraphPlan {
-        let named: Vec<Elements> = [first, second, third].into_iter().flatten().collect();
+    fn renumber(b, first: Option<SiteType>, second: Option<SiteType>, third: Option<SiteType>, graph: GraphPlan) -> GraphPlan {
+        let named: Vec<SiteType> = [first, second, third].into_iter().flatten().collect();
         graph.then(b, move |mut graph| {
             for elements in &named {
                 match elements {
-                    Elements::Vertex => graph.sort_vertices(),
-                    Elements::Edge => graph.sort_edges(),
-                    Elements::Cell => graph.sort_faces(),
+                    SiteType::Vertex => graph.sort_vertices(),
+                    SiteType::Edge => graph.sort_edges(),
+                    SiteType::Cell => graph.sort_faces(),
                 }
             }
             Ok(if named.is_empty() { graph.sorted() } else { graph })
@@ -303,7 +300,7 @@ ludemes! {
     ///
     /// Example: `(recoordinate (rotate 45 (square 4)))`
     #[form("recoordinate")]
-    fn recoordinate(b, _first: Option<Elements>, _second: Option<Elements>, _third: Option<Elements>, graph: GraphPlan) -> GraphPlan {
+    fn recoordinate(b, _first: Option<SiteType>, _second: Option<SiteType>, _third: Option<SiteType>, graph: GraphPlan) -> GraphPlan {
         Ok(graph)
     }
 }
