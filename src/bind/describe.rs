@@ -123,9 +123,15 @@ pub(super) fn with_article(noun: &str) -> String {
         "ints" => "an array of integers".into(),
         "dim" => "a dimension".into(),
         "sites" => "a region".into(),
-        "moves" | "rules" | "players" | "equipment" | "games" => noun.into(),
-        _ if noun.starts_with(['a', 'e', 'i', 'o', 'u']) => format!("an {noun}"),
-        _ => format!("a {noun}"),
+        "then" | "play" | "start" | "end" | "meta" => with_article(&format!("{noun} clause")),
+        "moves" | "rules" | "players" | "equipment" | "games" | "rotations" => noun.into(),
+        _ => {
+            let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+            match noun.strip_suffix(" clause") {
+                Some(head) => format!("{article} `{head}` clause"),
+                None => format!("{article} {noun}"),
+            }
+        }
     }
 }
 

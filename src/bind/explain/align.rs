@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use super::fault::{Fault, Problem, Reading, Repair, cheapest, children, cost, is_operator, word};
+use super::fault::{Fault, Problem, Reading, Repair, cheapest, cost, is_operator, word};
 use super::search::Explainer;
 use super::spelling::slip;
 use crate::bind::check::label;
@@ -10,7 +10,7 @@ use crate::bind::{Alternative, Place, Signature};
 use crate::expand::{Term, TermKind};
 
 /// Arguments past this many can only be items of a list without its braces, or surplus.
-const MOST_ARGUMENTS: usize = 32;
+pub const MOST_ARGUMENTS: usize = 32;
 /// The most items that are followed in a list without its braces.
 const LONGEST_RUN: usize = 2000;
 
@@ -62,8 +62,14 @@ impl<'a> Explainer<'a> {
                 match places.get(place) {
                     Some(place) if place.is_optional() => offer(0, 1, Repair::default()),
                     Some(&place) => {
+                        let cost = match place {
+                            Place::Keyword(_) => cost::MISSING_KEYWORD,
+                            Place::Slot(_) if args.len() == 1 && arg == 1 && self.suits(&args[0], place, signature) => {
+                                cost::MISSING_OPERAND
+                            }
+                            Place::Slot(_) => cost::MISSING,
+                        };
                         // Arguments fill the earliest places, so it is the last that is taken to be missing.
-                        let cost = if let Place::Slot(_) = place { cost::MISSING } else { cost::MISSING_KEYWORD };
                         offer(0, 1, Repair::new(cost + u32::from(arg < end), Problem::Missing(place), call));
                     }
                     None => {}
@@ -102,6 +108,11 @@ impl<'a> Explainer<'a> {
                 Some(relabelled(term, label, signature)?.and(self.value(term, ty)))
             })),
         }
+    }
+
+    /// Whether the argument is right for the place, whatever mistakes are inside it.
+    fn suits(&mut self, term: &'a Term, place: Place, signature: Signature) -> bool {
+        self.fill(term, place, signature).is_some_and(|repair| repair.cost <= self.intrinsic(term).cost)
     }
 
     fn leading_keyword(&mut self, term: &'a Term, keyword: &'static str) -> Option<Repair<'a>> {
@@ -206,9 +217,7 @@ impl<'a> Explainer<'a> {
         let mut holders = vec![None; places.len()];
         let mut options = Vec::new();
         for (arg, term) in args.iter().enumerate() {
-            let unavoidable = self.intrinsic(term).cost;
-            let suits =
-                |&place: &usize| self.fill(term, places[place], signature).is_some_and(|it| it.cost <= unavoidable);
+            let suits = |&place: &usize| self.suits(term, places[place], signature);
             options.push(required_first.iter().copied().filter(suits).collect());
             if !seat(arg, &options, &mut holders, &mut vec![false; places.len()]) {
                 return None;
@@ -222,40 +231,6 @@ impl<'a> Explainer<'a> {
         let mut repair = Repair::new(cost::ORDER, Problem::Misordered(&args[early]), &args[late]);
         repair.faults[0].within = Some((reading, late));
         Some(repair.and(self.all_intrinsic(args)))
-    }
-
-    /// An argument too many in one call that is lacking from the call next to it is one mistake: a misplaced bracket.
-    pub fn join_misplaced_brackets(&mut self, faults: Vec<Fault<'a>>) -> Vec<Fault<'a>> {
-        let mut joined: Vec<Fault<'a>> = Vec::new();
-        for fault in faults {
-            let pair = joined.last().and_then(|&last| self.strayed(last, fault).or_else(|| self.strayed(fault, last)));
-            if pair.is_some() {
-                joined.pop();
-            }
-            joined.push(pair.unwrap_or(fault));
-        }
-        joined
-    }
-
-    fn strayed(&mut self, misplaced: Fault<'a>, missing: Fault<'a>) -> Option<Fault<'a>> {
-        let Problem::Missing(Place::Slot(slot)) = missing.problem else { return None };
-        let (holder, position) = misplaced.within?;
-        let term = match misplaced.problem {
-            Problem::Surplus | Problem::WrongType(_) | Problem::MissingLabel(_) | Problem::UnknownLabel => {
-                misplaced.term
-            }
-            Problem::NeedsBraces([_, second, ..]) => second,
-            _ => return None,
-        };
-        let (_, gap) = missing.within?;
-        let before = |args: &'a [Term], position: usize| args.get(position.wrapping_sub(1));
-        let closed_late = before(children(missing.term), gap).is_some_and(|arg| ends_with(arg, holder.call));
-        let closed_early = before(holder.args, position).is_some_and(|arg| ends_with(arg, missing.term));
-        ((closed_late || closed_early) && self.checker.argument(term, slot).is_some()).then_some(Fault {
-            problem: Problem::Strayed(missing.term),
-            term,
-            within: misplaced.within,
-        })
     }
 }
 
@@ -284,9 +259,4 @@ fn seat(arg: usize, options: &[Vec<usize>], holders: &mut [Option<usize>], asked
         })
     });
     place.inspect(|&place| holders[place] = Some(arg)).is_some()
-}
-
-/// Whether `inner` is `outer`, or closes along with it.
-fn ends_with(outer: &Term, inner: &Term) -> bool {
-    ptr::eq(outer, inner) || children(outer).last().is_some_and(|last| ends_with(last, inner))
 }

@@ -9,6 +9,8 @@ pub mod cost {
     pub const COLON: u32 = 20;
     pub const INFIX: u32 = 30;
     pub const BRACKETS: u32 = 45;
+    /// The second of two operands, which is likelier lost than the braces around a list of one.
+    pub const MISSING_OPERAND: u32 = 50;
     pub const BRACES: u32 = 55;
     pub const ORDER: u32 = 58;
     pub const MISSING_LABEL: u32 = 60;
@@ -55,8 +57,8 @@ pub enum Problem<'a> {
     NeedsBrackets(&'a [Term]),
     SurplusBraces,
     SurplusBrackets,
-    /// The term is an argument of this call, whose brackets do not hold it directly.
-    Strayed(&'a Term),
+    /// Stands for several faults that one misplaced bracket accounts for.
+    Bracket,
     /// The term is the operator.
     Infix,
     /// The call is far from every form of its head.

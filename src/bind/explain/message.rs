@@ -1,5 +1,6 @@
 //! Puts a fault into words.
 
+use super::brackets::Misplaced;
 use super::fault::{Fault, Problem, Reading, children, cost, head, smallest, word};
 use super::quote::{argument, brief, clipped, extent, verbatim};
 use super::search::Explainer;
@@ -11,8 +12,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::Term;
 use crate::source::{Origin, Span};
 
-/// The most forms that one message spells out.
-const MOST_SYNOPSES: usize = 4;
+/// The most forms or types that one message spells out.
+const MOST_LISTED: usize = 4;
 /// A call of more bytes than this is blamed at its head.
 const LONGEST_UNDERLINE: u32 = 200;
 
@@ -79,12 +80,8 @@ impl<'a> Explainer<'a> {
                     .at(term.origin, "not a ludeme")
                     .fix(format!("write `{word}`"), term.origin, word)
             }
-            Problem::Strayed(owner) => {
-                let message = format!("a bracket is misplaced: `{}` belongs to `{}`", argument(term), brief(owner));
-                return Diagnostic::error(Code::WrongBrackets, message)
-                    .at(term.origin, format!("written as an argument of `{form}`"))
-                    .at(smallest(owner), "this lacks an argument")
-                    .help("move the closing bracket");
+            Problem::Bracket => {
+                return Diagnostic::error(Code::WrongBrackets, "a closing bracket is in the wrong place");
             }
         };
         with_syntax(error, fault)
@@ -151,7 +148,11 @@ impl<'a> Explainer<'a> {
             _ => None,
         });
         let words: Vec<&str> = leading.chain(keywords(types.iter().copied())).collect();
-        let expected = one_of(types.iter().map(|ty| ty.phrase()));
+        let mut phrases = distinct(types.iter().map(|ty| ty.phrase()));
+        if phrases.len() > MOST_LISTED {
+            phrases.splice(MOST_LISTED - 1.., ["another argument".to_owned()]);
+        }
+        let expected = one_of(phrases);
         let text = brief(term);
         let error = if word(term).is_some_and(|word| !self.keywords.contains(word)) {
             let error = Diagnostic::error(Code::UnknownKeyword, format!("unknown word `{text}`"));
@@ -204,7 +205,8 @@ impl<'a> Explainer<'a> {
         let is_short = call.span.end.saturating_sub(call.span.start) <= LONGEST_UNDERLINE;
         let error = Diagnostic::error(Code::MissingArgument, format!("`{}` is missing {wanted}", name(reading)))
             .at(if is_short { call } else { reading.head.origin }, "needs another argument");
-        let words = keywords([slot.ty]);
+        let only_words = slot.alternatives().iter().all(|each| matches!(each.ty, Type::Keywords(_)));
+        let words = if only_words { keywords([slot.ty]) } else { Vec::new() };
         with_syntax(if words.is_empty() { error } else { error.help(format!("add {}", quoted(words))) }, fault)
     }
 
@@ -250,8 +252,22 @@ impl<'a> Explainer<'a> {
         let Some((Reading { signature, .. }, _)) = fault.within else { return error };
         let forms = self.overloads(signature).into_iter().filter(|form| form.spelling == signature.spelling);
         let synopses = distinct([signature].into_iter().chain(forms).map(|form| format!("`{}`", form.synopsis())));
-        error.help(format!("it is written {}", one_of(synopses.into_iter().take(MOST_SYNOPSES))))
+        error.help(format!("it is written {}", one_of(synopses.into_iter().take(MOST_LISTED))))
     }
+}
+
+/// Adds the move of a bracket that would mend the fault. If nothing else is blamed, the bracket is.
+pub fn with_bracket(error: Diagnostic, bracket: Option<Misplaced>) -> Diagnostic {
+    let Some(Misplaced { owner, stray, closes_early, .. }) = bracket else { return error };
+    let (side, label) = if closes_early { ("inside", "closes too early") } else { ("outside", "closes too late") };
+    let advice = format!("`{}` belongs {side} `{}`", argument(stray), brief(owner));
+    let Span { start, end, .. } = owner.origin.span;
+    let closer = Origin { span: Span { start: start.max(end.saturating_sub(1)), ..owner.origin.span }, ..owner.origin };
+    if error.labels.is_empty() {
+        let stray = stray.label.as_ref().map_or_else(|| smallest(stray), |label| label.origin);
+        return error.at(stray, "on the wrong side of the bracket").at(closer, label).help(advice);
+    }
+    also(error, format!("perhaps {advice}, which {label}"))
 }
 
 /// The ludeme in the author's words, with its leading keywords.

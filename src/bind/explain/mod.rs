@@ -4,6 +4,7 @@
 //! mistakes is never hidden behind one vague complaint about the whole.
 
 mod align;
+mod brackets;
 mod fault;
 mod hints;
 mod message;
@@ -17,14 +18,16 @@ use super::Type;
 use super::check::Checker;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::{Term, TermKind};
+use message::with_bracket;
 use search::Explainer;
 
 /// The errors in a term that failed its check. There are none only if a part of it was reported earlier.
 pub(super) fn explain<'a>(checker: Checker<'a>, term: &'a Term, ty: Type) -> Vec<Diagnostic> {
     let mut explainer = Explainer::new(checker);
     let faults = explainer.value(term, ty).faults;
-    let faults = explainer.join_misplaced_brackets(faults);
-    let mut errors: Vec<Diagnostic> = faults.into_iter().map(|fault| explainer.message(fault)).collect();
+    let faults = explainer.blame_brackets(term, &faults).into_iter();
+    let mut errors: Vec<Diagnostic> =
+        faults.map(|(fault, bracket)| with_bracket(explainer.message(fault), bracket)).collect();
     // A faulty define is one mistake, however often it is called.
     let mut blamed = FxHashSet::default();
     errors.retain(|error| blamed.insert(error.labels.first().map(|label| label.origin.span)));

@@ -4,6 +4,7 @@ use std::{ptr, slice};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::align::MOST_ARGUMENTS;
 use super::fault::{MOST_FAULTS, Problem, Reading, Repair, cheapest, children, cost, head, word};
 use super::spelling::Vocabulary;
 use crate::bind::check::Checker;
@@ -158,14 +159,18 @@ impl<'a> Explainer<'a> {
     /// However many of its items are of the wrong type, a list costs about as much as one argument of the wrong type.
     fn items(&mut self, items: &'a [Term], item: Type) -> Repair<'a> {
         let (mut all, mut unavoidable, mut faulty, mut misfits) = (Repair::default(), 0u32, 0, 0);
-        for term in items {
-            if faulty == MOST_FAULTS {
-                break;
-            }
-            let (repair, intrinsic) = (self.value(term, item), self.intrinsic(term).cost);
+        let mut rest = items;
+        while let Some(term) = rest.first()
+            && faulty < MOST_FAULTS
+        {
+            let mut lengths = (2..=rest.len().min(MOST_ARGUMENTS)).rev().filter(|_| word(term).is_some());
+            let call = lengths.find_map(|length| Some((length, self.unbracketed(&rest[..length], item)?)));
+            let (length, repair) = call.unwrap_or_else(|| (1, self.value(term, item)));
+            rest = &rest[length..];
+            let intrinsic = self.intrinsic(term).cost;
             faulty += usize::from(repair.cost > 0);
             unavoidable = unavoidable.saturating_add(intrinsic);
-            misfits += usize::from(repair.cost.saturating_sub(intrinsic) >= cost::NEAR_TYPE);
+            misfits += usize::from(repair.cost.saturating_sub(intrinsic) >= cost::BRACES);
             all = all.and(repair);
         }
         let count = items.len().min(MOST_FAULTS);
@@ -173,7 +178,7 @@ impl<'a> Explainer<'a> {
             all.faults.truncate(1);
         }
         let share = (10 * misfits / count.max(1)) as u32;
-        all.cost = all.cost.min(unavoidable.saturating_add(cost::WRONG_TYPE - 5 + share));
+        all.cost = all.cost.min(unavoidable.saturating_add(cost::WRONG_TYPE - 11 + share));
         all
     }
 

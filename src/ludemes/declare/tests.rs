@@ -159,6 +159,8 @@ fn brackets_are_added_and_removed() {
     mends::<Bool>("(and True False (is Empty 1))", Code::WrongBrackets, "(and {True False (is Empty 1)})");
     mends::<Region>("(sites 3)", Code::WrongBrackets, "(sites {3})");
     mends::<Bool>("(is Empty {3})", Code::WrongBrackets, "(is Empty 3)");
+    mends::<Bool>("(and {is Empty 1 True})", Code::WrongBrackets, "(and {(is Empty 1) True})");
+    blames::<Bool>("(and {(= 1) 2})", Code::WrongBrackets, "2");
     blames::<Bool>("(= (count at:1 2))", Code::WrongBrackets, "2");
     blames::<Bool>("(and (= 1) 2 True)", Code::WrongBrackets, "2");
 }
@@ -185,6 +187,7 @@ fn one_mistake_gives_one_error_on_the_smallest_term() {
     blames::<Region>("(sites {1 2 \"x\" 4})", Code::WrongType, "\"x\"");
     blames::<Int>("(+ 1 (if True (moveAgain) (moveAgain)))", Code::WrongType, "(if True (moveAgain) (moveAgain))");
     blames::<Outcome>("(result Mover)", Code::MissingArgument, "(result Mover)");
+    blames::<Int>("(+ 1)", Code::MissingArgument, "(+ 1)");
     blames::<Outcome>("(result)", Code::MissingArgument, "(result)");
     blames::<Outcome>("(result Mover Win 1 2)", Code::SurplusArgument, "1");
     blames::<Outcome>("(result Win Mover)", Code::ArgumentOrder, "Mover");
@@ -271,6 +274,7 @@ fn messages_read_well() {
         "(remove three)",
         "(or (moveAgain) (moveAgain) (moveAgain))",
         "(if (= (count at:1 2)) (moveAgain))",
+        "(add (to (sites Top) (then (moveAgain))))",
         "(if (is 1) (moveAgain))",
         "(if (is In \"a\" \"b\" \"c\") (moveAgain))",
         "(if (and {true if:False}) (moveAgain))",
