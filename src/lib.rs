@@ -9,6 +9,8 @@ mod diagnostic;
 
 mod syntax;
 
+mod format;
+
 mod expand;
 
 mod bind;

@@ -46,7 +46,12 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub fn error(code: Code, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, code, message: message.into(), labels: Vec::new(), help: None, fix: None }
+        let mut message = message.into();
+        // It may quote a string of the author's that runs over several lines.
+        if message.contains(['\n', '\r']) {
+            message = message.replace(['\n', '\r'], " ");
+        }
+        Self { severity: Severity::Error, code, message, labels: Vec::new(), help: None, fix: None }
     }
 
     pub fn warning(code: Code, message: impl Into<String>) -> Self {

@@ -2,16 +2,23 @@
 
 /// No name in the language is longer, and comparing is quadratic.
 const LONGEST_WORD: usize = 100;
+/// Keeps a file with a great many names and mistakes from taking quadratic time.
+const MOST_CANDIDATES: usize = 10_000;
 
 /// The candidate nearest to `word`, if any is near enough to be a slip. The earliest wins a tie.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let near = candidates.into_iter().filter_map(|candidate| Some((distance(word, candidate)?, candidate)));
+    let near = candidates
+        .into_iter()
+        .take(MOST_CANDIDATES)
+        .filter_map(|candidate| Some((distance(word, candidate)?, candidate)));
     near.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
 }
 
 /// How far apart two words are, if they are near: the edits ignoring case, then what breaks a tie.
 fn distance(word: &str, candidate: &str) -> Option<(usize, bool, usize, bool)> {
-    if word.len().max(candidate.len()) > LONGEST_WORD {
+    if word.len().max(candidate.len()) > LONGEST_WORD
+        || word.len().abs_diff(candidate.len()) > word.len().min(candidate.len()) + 2
+    {
         return None;
     }
     let (typed, meant) = (word.to_lowercase(), candidate.to_lowercase());

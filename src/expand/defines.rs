@@ -15,7 +15,7 @@ use crate::syntax::{self, Bracket};
 /// The argument that leaves a parameter empty.
 pub(super) const SKIP: &str = "~";
 /// A string after one of these words is a name, even if a define has it too.
-const NAMING_WORDS: [&str; 3] = ["game", "match", "instance"];
+const NAMING_WORDS: [&str; 4] = ["game", "match", "instance", "define"];
 
 #[derive(Debug)]
 pub(super) struct Define {
@@ -31,10 +31,9 @@ pub(super) struct Define {
 
 /// Splits off the defines, at any depth: what is left, and the defines in order.
 pub(super) fn collect(tokens: Vec<Token>, cx: &mut Context) -> (Vec<Token>, Vec<Arc<Define>>) {
-    let (rest, mut forms) = extract(tokens, "define");
+    let (rest, forms) = extract(tokens, "define");
     let mut defines = Vec::new();
-    forms.reverse();
-    while let Some(mut form) = forms.pop() {
+    for mut form in forms {
         let extent = form[0].origin.through(form[form.len() - 1].origin).span;
         let Some((name, origin)) = form.get(2).and_then(|name| Some((name.string()?.into(), name.origin))) else {
             let place = form.get(2).unwrap_or(&form[1]).origin;
@@ -43,11 +42,7 @@ pub(super) fn collect(tokens: Vec<Token>, cx: &mut Context) -> (Vec<Token>, Vec<
             continue;
         };
         form.pop();
-        if cx.spend_on(&form, origin).is_err() {
-            break;
-        }
-        let (body, inner) = extract(form.split_off(form.len().min(3)), "define");
-        forms.extend(inner.into_iter().rev());
+        let body = form.split_off(form.len().min(3));
         let parameters = count_parameters(&body);
         defines.push(Arc::new(Define { name, origin, extent, body, parameters }));
     }
@@ -80,43 +75,50 @@ pub(super) struct Defines {
     own: FxHashMap<Arc<str>, (u32, Arc<Define>)>,
     /// The user's library, and the standard defines that have been called so far.
     library: FxHashMap<Arc<str>, Arc<Define>>,
+    /// Those that are not standard, in order.
+    pub names: Vec<Arc<str>>,
     /// Metadata can call only the file's own defines.
     pub own_only: bool,
 }
 
 impl Defines {
-    /// Of two defines with one name, the first wins.
-    pub fn new(own: Vec<Arc<Define>>, library: &[Arc<Define>]) -> Self {
-        let mut defines = Self { own: FxHashMap::default(), library: FxHashMap::default(), own_only: false };
-        for define in own {
-            let position = defines.own.len() as u32;
-            defines.own.entry(define.name.clone()).or_insert((position, define));
-        }
-        defines.library.extend(library.iter().rev().map(|define| (define.name.clone(), define.clone())));
-        defines
+    pub fn new(library: &[Arc<Define>]) -> Self {
+        let names = library.iter().map(|define| define.name.clone()).collect();
+        let library = library.iter().rev().map(|define| (define.name.clone(), define.clone())).collect();
+        Self { own: FxHashMap::default(), library, names, own_only: false }
     }
 
-    /// The file's defines and the user's library, in order of name.
-    pub fn names(&self) -> Vec<Arc<str>> {
-        let library = self.library.keys().filter(|name| standard_define(name).is_none());
-        let mut names: Vec<Arc<str>> = self.own.keys().chain(library).cloned().collect();
-        names.sort_unstable();
-        names
+    /// Takes the defines out of `tokens`, and says whether there were any. Of two with one name, the first wins.
+    pub fn adopt(&mut self, tokens: &mut Vec<Token>, cx: &mut Context) -> bool {
+        let (rest, defines) = collect(std::mem::take(tokens), cx);
+        *tokens = rest;
+        for define in &defines {
+            let position = self.own.len() as u32;
+            self.names.push(define.name.clone());
+            self.own.entry(define.name.clone()).or_insert((position, define.clone()));
+        }
+        !defines.is_empty()
     }
 
     pub fn unknown(&self, name: &str, origin: Origin) -> Diagnostic {
         let error = Diagnostic::error(Code::UnknownDefine, format!("there is no define \"{name}\""));
         let error = error.at(origin, "not defined");
-        let names = self.names();
         let standard = standard_defines().iter().map(|define| define.name);
-        match closest(name, names.iter().map(|name| &**name).chain(standard)) {
+        match closest(name, self.names.iter().map(|name| &**name).chain(standard)) {
             Some(near) => error.fix(format!("did you mean \"{near}\"?"), origin, format!("\"{near}\"")),
             None => error.help(format!("write (define \"{name}\" …), or drop the brackets if this is a name")),
         }
     }
 
-    pub fn expand(&mut self, tokens: Vec<Token>, cx: &mut Context) -> Result<Vec<Token>, Stopped> {
-        self.expand_before(tokens, Moment { phase: u32::MAX, step: 0 }, 0, cx)
+    /// A define in the body of another comes to light only once that is called, with its parameters already filled in.
+    pub fn expand(&mut self, mut tokens: Vec<Token>, cx: &mut Context) -> Result<Vec<Token>, Stopped> {
+        loop {
+            tokens = self.expand_before(tokens, Moment { phase: u32::MAX, step: 0 }, 0, cx)?;
+            if !self.adopt(&mut tokens, cx) {
+                return Ok(tokens);
+            }
+            cx.spend_on(&tokens, tokens.first().map(|first| first.origin).unwrap_or_default())?;
+        }
     }
 
     /// Expands the calls that Ludii reaches before `deadline`. The order shows when an argument is itself a call that
@@ -271,12 +273,12 @@ fn instantiate(
             }
             done = at + 2;
         }
-        pasted.push_str(if done > 0 { &text[done..] } else { "" });
+
         if done == 0 {
             out.push(token);
-        } else if !pasted.is_empty() || token.string().is_some() {
-            cx.spend(pasted.len(), call)?;
-            out.extend(token.rescanned(&pasted));
+        } else {
+            pasted.push_str(&text[done..]);
+            out.extend(token.rescanned(&pasted, cx)?);
         }
     }
     Ok(out)

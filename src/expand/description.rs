@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use super::defines::{self, Define, Defines};
-use super::options::{Category, read_category};
+use super::options::{Category, Item, read_category};
 use super::rulesets::{Chosen, Ruleset, Selection, choose, read_rulesets};
 use super::substitute::Substitution;
 use super::term::{Term, TermKind};
 use super::tidy::Tidier;
-use super::token::{Context, Stopped, Token, extract, flatten};
+use super::token::{Context, Stopped, Token, extract, flatten, is_balanced};
 use super::{lint, metadata, ranges};
 use crate::diagnostic::suggest::closest;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::limits;
 use crate::source::{FileId, Origin, Sources, Span};
-use crate::syntax::{self, Tree};
+use crate::syntax::{self, Bracket, Tree};
 
 const GAME_FORMS: [&str; 2] = ["game", "match"];
 const OTHER_FORMS: [&str; 4] = ["define", "option", "rulesets", "metadata"];
@@ -108,11 +108,21 @@ impl Description {
 
     fn expand_chosen(&self, tokens: &[Token], chosen: &Chosen, cx: &mut Context) -> Result<Expanded, Stopped> {
         let options = Substitution::new(&self.categories, &chosen.items);
-        let (tokens, own) = defines::collect(options.apply(tokens, cx)?, cx);
+        let items: Vec<&Item> =
+            self.categories.iter().zip(&chosen.items).map(|(category, &item)| &category.items[item]).collect();
+        if let Some(fault) = items.iter().find_map(|item| item.fault.clone()) {
+            return Err(cx.stop(fault));
+        }
+        let mut tokens = options.apply(tokens, cx)?;
+        if let Some(fault) = self.unpaired_value(&tokens, &items) {
+            return Err(cx.stop(fault));
+        }
+        let mut defines = Defines::new(&self.library);
+        defines.adopt(&mut tokens, cx);
         if cx.diagnostics.iter().any(Diagnostic::is_error) {
             return Err(Stopped);
         }
-        let mut defines = Defines::new(own, &self.library);
+
         let (tokens, mut metadata) = extract(tokens, "metadata");
         let (tokens, from_defines) = extract(defines.expand(tokens, cx)?, "metadata");
         metadata.extend(from_defines);
@@ -120,8 +130,7 @@ impl Description {
         let terms = Tidier { options: &options, defines: &defines, cx }.terms(tokens)?;
         let game = pick_game(terms, Span::new(self.tree.file, 0..0).into(), cx)?;
 
-        let items = self.categories.iter().zip(&chosen.items);
-        let paths: Vec<Arc<str>> = items.map(|(category, &item)| category.items[item].path.clone()).collect();
+        let paths: Vec<Arc<str>> = items.iter().map(|item| item.path.clone()).collect();
         let ruleset = chosen.ruleset.map(|ruleset| ruleset.name.clone());
         let active = paths.iter().map(|path| &**path).chain(ruleset.as_deref()).collect();
         defines.own_only = true;
@@ -132,7 +141,19 @@ impl Description {
             let terms = Tidier { options: &options, defines: &defines, cx }.terms(tokens).ok()?;
             metadata::select(terms, &active).pop()
         });
-        Ok(Expanded { game, metadata, options: paths, ruleset, defines: defines.names() })
+        Ok(Expanded { game, metadata, options: paths, ruleset, defines: defines.names })
+    }
+
+    /// If the brackets in `tokens` do not pair, the fault in the first chosen value whose own brackets do not.
+    fn unpaired_value(&self, tokens: &[Token], items: &[&Item]) -> Option<Diagnostic> {
+        if is_balanced(tokens) {
+            return None;
+        }
+        let (item, index) =
+            items.iter().find_map(|item| Some((item, item.values.iter().position(|value| !is_balanced(value))?)))?;
+        let node = self.tree.walk().find(|node| node.span == item.span)?;
+        let value = node.parts().filter(|part| part.is_group(Bracket::Angle)).nth(index)?;
+        syntax::value_faults(&self.tree, value).into_iter().next()
     }
 }
 
@@ -153,7 +174,7 @@ fn read_around_metadata(file: FileId, text: &Arc<str>) -> (Tree, Vec<Diagnostic>
     let blanked = format!("{}{}{}", &text[..start], " ".repeat(end - start), &text[end..]);
     let (rest, rest_faults) = syntax::parse(file, &blanked.into());
     if !rest_faults.is_empty() {
-        return (tree, faults);
+        return (tree, rest_faults);
     }
     for fault in &mut faults {
         fault.severity = Severity::Warning;

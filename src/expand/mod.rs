@@ -22,3 +22,8 @@ pub use options::{Category, Item};
 pub use rulesets::{Ruleset, Selection};
 pub use standard::{StandardDefine, standard_define, standard_defines};
 pub use term::{Name, Term, TermKind};
+
+#[cfg(test)]
+mod mistakes;
+#[cfg(test)]
+pub(crate) mod tests;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::token::{Token, flatten, unescape};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
-use crate::syntax::{Bracket, Node, NodeKind, Tree};
+use crate::syntax::{self, Bracket, Node, NodeKind, Tree};
 
 const SYNOPSIS: &str = r#"it is written (option "Heading" <Tag> args:{<name>} {(item "Name" <value> "Description")})"#;
 
@@ -32,6 +32,8 @@ pub struct Item {
     pub description: String,
     pub span: Span,
     pub(super) values: Vec<Vec<Token>>,
+    /// An error only when the item is chosen.
+    pub(super) fault: Option<Diagnostic>,
     stars: usize,
 }
 
@@ -56,6 +58,12 @@ fn category(tree: &Tree, node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Resu
     let next = parts.next();
     let list = next.filter(|part| part.is_group(Bracket::Curly)).ok_or_else(|| lacks("arguments in `{ }`", next))?;
     let arguments: Vec<String> = list.parts().flat_map(|part| names(tree.text(part))).map(String::from).collect();
+    let is_names =
+        |part: &&Node| names(tree.text(part)).map(|name| name.len() + 2).sum::<usize>() == tree.text(part).len();
+    for part in list.parts().filter(|part| !is_names(part)) {
+        let warning = Diagnostic::warning(Code::Ignored, "some text in `args:` is ignored").at(part.span.into(), "");
+        diagnostics.push(warning.help("each name goes between one `<` and one `>`"));
+    }
     let list = parts.find(|part| part.is_group(Bracket::Curly)).ok_or_else(|| lacks("items in `{ }`", None))?;
 
     let mut items: Vec<Item> = Vec::new();
@@ -103,8 +111,18 @@ fn item(
             _ => diagnostics.push(ignored(part, "each value of an item goes in `< >`")),
         }
     }
+    // `<1 <2>` reads as one value.
+    let is_opener = |child: &&Node| {
+        child.kind == NodeKind::Word && tree.text(child).starts_with('<') && !tree.text(child).contains('>')
+    };
+    let runs_on = |value: &&Node| {
+        values.len() < arguments
+            && value.is_group(Bracket::Angle)
+            && value.parts().skip(1).any(|child| is_opener(&child))
+    };
+    let fault = node.parts().find(runs_on).map(syntax::unclosed_value);
     let path = format!("{heading}/{name}").into();
-    Ok(Item { name: name.into(), path, description: unescape(description), span: node.span, values, stars: 0 })
+    Ok(Item { name: name.into(), path, description: unescape(description), span: node.span, values, fault, stars: 0 })
 }
 
 /// The names in `<a><b>`.

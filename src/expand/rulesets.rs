@@ -1,5 +1,7 @@
 //! Rulesets, and the choice of one item in each option.
 
+use rustc_hash::FxHashMap;
+
 use super::options::{Category, ignored};
 use crate::diagnostic::suggest::closest;
 use crate::diagnostic::{Code, Diagnostic};
@@ -69,25 +71,27 @@ pub(super) fn choose<'a>(
     rulesets: &'a [Ruleset],
 ) -> Result<Chosen<'a>, Diagnostic> {
     let mut items: Vec<usize> = categories.iter().map(|category| category.default).collect();
+    let mut paths = FxHashMap::default();
+    for (index, category) in categories.iter().enumerate().rev() {
+        paths.extend(category.items.iter().enumerate().rev().map(|(position, item)| (&*item.path, (index, position))));
+    }
+    let find_item = |path: &str| paths.get(path).copied().ok_or_else(|| unknown_item(path, categories));
     let named = selection.ruleset.as_deref().map(|name| find_ruleset(name, rulesets)).transpose()?;
     for (path, &span) in named.iter().flat_map(|ruleset| ruleset.options.iter().zip(&ruleset.option_spans)) {
-        let (category, item) = find_item(path, categories).map_err(|error| error.at(span.into(), "in this ruleset"))?;
+        let (category, item) = find_item(path).map_err(|error| error.at(span.into(), "in this ruleset"))?;
         items[category] = item;
     }
     let mut asked = vec![None; categories.len()];
     for path in &selection.options {
-        let (category, item) = find_item(path, categories)?;
+        let (category, item) = find_item(path)?;
         if let Some(other) = asked[category].replace(path).filter(|_| items[category] != item) {
             let message = format!("\"{other}\" and \"{path}\" are items of the same option");
             return Err(Diagnostic::error(Code::UnknownChoice, message).help("choose one of them"));
         }
         items[category] = item;
     }
-    let paths: rustc_hash::FxHashSet<&str> =
-        categories.iter().zip(&items).map(|(category, &item)| &*category.items[item].path).collect();
-    let matches = |ruleset: &&Ruleset| {
-        !ruleset.options.is_empty() && ruleset.options.iter().all(|path| paths.contains(path.as_str()))
-    };
+    let holds = |path: &String| paths.get(path.as_str()).is_some_and(|&(category, item)| items[category] == item);
+    let matches = |ruleset: &&Ruleset| !ruleset.options.is_empty() && ruleset.options.iter().all(holds);
     Ok(Chosen { ruleset: named.or_else(|| rulesets.iter().find(matches)), items })
 }
 
@@ -96,15 +100,11 @@ fn find_ruleset<'a>(name: &str, rulesets: &'a [Ruleset]) -> Result<&'a Ruleset, 
     found.ok_or_else(|| unknown("ruleset", name, rulesets.iter().map(Ruleset::short_name).collect()))
 }
 
-fn find_item(path: &str, categories: &[Category]) -> Result<(usize, usize), Diagnostic> {
-    let position = |category: &Category| category.items.iter().position(|item| &*item.path == path);
-    let found = categories.iter().enumerate().find_map(|(index, category)| Some((index, position(category)?)));
-    found.ok_or_else(|| {
-        let heading = path.split('/').next();
-        let meant = categories.iter().find(|category| Some(category.heading.as_str()) == heading);
-        let items = meant.map_or(categories, std::slice::from_ref).iter().flat_map(|category| &category.items);
-        unknown("option", path, items.map(|item| &*item.path).collect())
-    })
+fn unknown_item(path: &str, categories: &[Category]) -> Diagnostic {
+    let heading = path.split('/').next();
+    let meant = categories.iter().find(|category| Some(category.heading.as_str()) == heading);
+    let items = meant.map_or(categories, std::slice::from_ref).iter().flat_map(|category| &category.items);
+    unknown("option", path, items.map(|item| &*item.path).collect())
 }
 
 fn unknown(kind: &str, name: &str, choices: Vec<&str>) -> Diagnostic {

@@ -61,12 +61,12 @@ impl<'a> Substitution<'a> {
                 }
                 done = range.end;
             }
-            pasted.push_str(if done > 0 { &text[done..] } else { "" });
+
             if done == 0 {
                 out.push(token.clone());
-            } else if !pasted.is_empty() || token.string().is_some() {
-                cx.spend(pasted.len(), token.origin)?;
-                out.extend(token.rescanned(&pasted));
+            } else {
+                pasted.push_str(&text[done..]);
+                out.extend(token.rescanned(&pasted, cx)?);
             }
         }
         Ok(())

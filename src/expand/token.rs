@@ -9,6 +9,8 @@ use crate::syntax::{self, Bracket, Node, NodeKind, Tree};
 
 /// Copying a token costs one unit of the budget, and one more for this much text.
 const BYTES_PER_UNIT: usize = 16;
+/// Parsing pasted text costs this many units, and one for each byte.
+const RESCAN_UNITS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Piece {
@@ -65,16 +67,18 @@ impl Token {
         self.text().filter(|_| matches!(self.piece, Piece::Text(_)))
     }
 
-    /// A token with `pasted` for its text. A word may fall into several tokens, or none.
-    pub fn rescanned(&self, pasted: &str) -> Vec<Token> {
+    /// This token with `pasted` for its text. A word may fall into several tokens, or none.
+    pub fn rescanned(&self, pasted: &str, cx: &mut Context) -> Result<Vec<Token>, Stopped> {
+        cx.spend(pasted.len() + if pasted.is_empty() { 0 } else { RESCAN_UNITS }, self.origin)?;
         let source = match self.piece {
-            Piece::Text(_) if !pasted.contains('"') => return vec![self.with(Piece::Text(pasted.into()))],
+            Piece::Text(_) if !pasted.contains('"') => return Ok(vec![self.with(Piece::Text(pasted.into()))]),
+            _ if pasted.is_empty() => return Ok(Vec::new()),
             Piece::Text(_) => format!("\"{pasted}\""),
             Piece::Label(_) => format!("{pasted}:"),
             _ => pasted.to_owned(),
         };
         let tree = syntax::parse_tree(FileId::default(), source.into());
-        flatten(&tree, &tree.nodes).into_iter().map(|token| self.with(token.piece)).collect()
+        Ok(flatten(&tree, &tree.nodes).into_iter().map(|token| self.with(token.piece)).collect())
     }
 }
 
@@ -149,6 +153,18 @@ pub(super) fn group_length<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> u
     length
 }
 
+pub(super) fn is_balanced(tokens: &[Token]) -> bool {
+    let mut open = Vec::new();
+    for token in tokens {
+        match token.piece {
+            Piece::Open(bracket) => open.push(bracket),
+            Piece::Close(bracket) if open.pop() != Some(bracket) => return false,
+            _ => {}
+        }
+    }
+    open.is_empty()
+}
+
 /// Splits off every `(head …)`, at any depth: what is left, and the forms with their brackets.
 pub(super) fn extract(tokens: Vec<Token>, head: &str) -> (Vec<Token>, Vec<Vec<Token>>) {
     let (mut rest, mut forms) = (Vec::with_capacity(tokens.len()), Vec::new());
@@ -183,7 +199,11 @@ impl<'a> Context<'a> {
     /// A fault in a define is reported once, however often the define is called. Errors and warnings have a limit each.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         let place = |of: &Diagnostic| of.labels.first().map(|label| self.sources.authored(label.origin).span);
-        let repeats = |old: &Diagnostic| old.code == diagnostic.code && place(old) == place(&diagnostic);
+        let repeats = |old: &Diagnostic| {
+            // A habit that is merely ignored is worth one mention.
+            let same_habit = old.code == Code::Ignored && old.message == diagnostic.message;
+            same_habit || old.code == diagnostic.code && place(old) == place(&diagnostic)
+        };
         if !self.is_full(diagnostic.is_error()) && !self.diagnostics.iter().any(repeats) {
             self.diagnostics.push(diagnostic);
         }

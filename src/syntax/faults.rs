@@ -10,13 +10,36 @@ const OTHER_QUOTES: [char; 8] = ['“', '”', '„', '‘', '’', '«', '»', 
 
 /// A lost quote or `>` garbles all that follows it, so it is reported alone.
 pub(super) fn find(tree: &Tree) -> Vec<Diagnostic> {
-    if tree.nodes.iter().all(is_sound) {
+    let inside_out = tree.walk().any(|node| is_inside_out(tree, node));
+    if !inside_out && tree.nodes.iter().all(is_sound) {
         return Vec::new();
     }
-    match too_deep(tree).or_else(|| lost_quote(tree)).or_else(|| unclosed_value(tree)) {
+    let open_value =
+        || tree.walk().find(|node| node.kind == NodeKind::Group { bracket: Bracket::Angle, closed: false });
+    match too_deep(tree)
+        .or_else(|| lost_quote(tree).filter(|_| inside_out))
+        .or_else(|| open_value().map(unclosed_value))
+    {
         Some(error) => vec![error],
-        None => brackets::blame(tree),
+        None => brackets::blame(tree, &tree.nodes),
     }
+}
+
+/// The brackets that do not pair within an option's value. That is a fault unless another value makes up for it.
+pub fn value_faults(tree: &Tree, value: &Node) -> Vec<Diagnostic> {
+    brackets::blame(tree, &value.children)
+}
+
+/// A string that never ends, or that runs over lines of code and ends where the next string begins.
+fn is_inside_out(tree: &Tree, node: &Node) -> bool {
+    let NodeKind::Text { closed } = node.kind else { return false };
+    let is_code = |line: &str| line.trim_end().ends_with([')', '}']) || line.trim_start().starts_with('(');
+    let text = tree.text(node);
+    !closed || precedes_word(tree, node) && text.contains(['\n', '\r']) && text.split(['\n', '\r']).any(is_code)
+}
+
+fn precedes_word(tree: &Tree, node: &Node) -> bool {
+    tree.source[node.span.end as usize..].starts_with(char::is_alphanumeric)
 }
 
 fn is_sound(node: &Node) -> bool {
@@ -41,15 +64,14 @@ fn lost_quote(tree: &Tree) -> Option<Diagnostic> {
     let before = |node: &Node| tree.source[..node.span.start as usize].chars().next_back();
     let follows_word = |node: &Node| before(node).is_some_and(|c| !c.is_whitespace() && !"({<:\"".contains(c));
     let follows_word = |node: &Node| follows_word(node) && !tree.source[..node.span.start as usize].ends_with("..");
-    let precedes_word = |node: &Node| tree.source[node.span.end as usize..].starts_with(char::is_alphanumeric);
+
     let unterminated = strings().find(|node| node.kind == NodeKind::Text { closed: false });
     let holds_code = |node: &Node| {
         let first_line = tree.text(node).split_once(['\n', '\r']).map(|(line, _)| line.trim_end());
         first_line
             .is_some_and(|line| line.ends_with([')', '}']) && line.matches(')').count() > line.matches('(').count())
     };
-    let suspect =
-        |node: &&Node| follows_word(node) || precedes_word(node) || unterminated.is_some() && holds_code(node);
+    let suspect = |node: &&Node| follows_word(node) || precedes_word(tree, node) || holds_code(node);
     let node = strings().find(suspect).or(unterminated)?;
 
     let (start, text) = (node.span.start as usize, tree.text(node));
@@ -68,10 +90,9 @@ fn lost_quote(tree: &Tree) -> Option<Diagnostic> {
     Some(error.at(at(start..start + line.len()), "the string starts here").help("add a `\"` where it should end"))
 }
 
-fn unclosed_value(tree: &Tree) -> Option<Diagnostic> {
-    let node = tree.walk().find(|node| node.kind == NodeKind::Group { bracket: Bracket::Angle, closed: false })?;
+pub fn unclosed_value(node: &Node) -> Diagnostic {
     let error = Diagnostic::error(Code::Unclosed, "an option's value has no closing `>`");
-    Some(error.at(node.first_byte().into(), "the value starts here"))
+    error.at(node.first_byte().into(), "the value starts here")
 }
 
 /// The error for the text of a [`NodeKind::Junk`].

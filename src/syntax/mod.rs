@@ -5,7 +5,7 @@ mod faults;
 mod parse;
 mod tree;
 
-pub use faults::stray_text;
+pub use faults::{stray_text, unclosed_value, value_faults};
 pub use parse::parse_tree;
 pub use tree::{Bracket, Node, NodeKind, Tree};
 
