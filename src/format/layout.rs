@@ -173,7 +173,7 @@ impl Page<'_> {
         &[]
     }
 
-    /// Writes units on lines of their own, and moves to where the closing bracket goes. In a list, plain units fill lines.
+    /// Writes a unit a line, then moves to where the closing bracket goes. In a list, plain units fill their lines.
     fn lines(&mut self, units: &[Unit], bracket: Bracket, depth: usize) {
         let mut fills = false;
         for (index, &unit) in units.iter().enumerate() {

@@ -63,7 +63,7 @@ proptest! {
     fn formatting_is_stable_and_keeps_the_meaning(text in mutated_sample()) {
         if let Ok(once) = format(FileId(0), &text.as_str().into()) {
             prop_assert_eq!(&formatted(&once), &once);
-            let game = |text: &str| load(text, &Selection::default()).expanded.map(|expanded| expanded.game.to_string());
+            let game = |text: &str| load(text, &Selection::default()).expanded.map(|all| all.game.to_string());
             prop_assert_eq!(game(&once), game(&text));
         }
     }
