@@ -32,3 +32,21 @@ pub const STORED_ITEMS: usize = 100_000;
 pub const LISTED_ACTIONS: usize = 8_000_000;
 /// Players in a game.
 pub const PLAYERS: usize = 16;
+/// Sites in all hands together.
+pub const HAND_SITES: usize = 10_000;
+/// Dice in a game.
+pub const DICE: usize = 100;
+/// Faces of one die.
+pub const FACES: usize = 1000;
+/// Kinds of piece, with each owner's counted apart.
+pub const PIECE_TYPES: usize = 2000;
+/// Strides in all the shapes of one large piece.
+pub const STRIDES: usize = 1000;
+/// Tracks on a board.
+pub const TRACKS: usize = 500;
+/// Stops on all tracks together.
+pub const TRACK_STOPS: usize = 100_000;
+/// Stops times kinds of piece, where a track crosses itself and each is tallied.
+pub const TRACK_TALLIES: usize = 1_000_000;
+/// Parts of all named regions together.
+pub const REGION_PARTS: usize = 20_000;

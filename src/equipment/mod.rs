@@ -6,7 +6,7 @@ mod player;
 mod track;
 
 pub use container::{Container, ContainerKind};
-pub use piece::{Piece, PieceType};
+pub use piece::{Card, Path, Piece, PieceType, Tile};
 pub use player::{Player, PlayerSet};
 pub use track::{Stop, Track, TrackId};
 
@@ -29,6 +29,8 @@ pub struct Equipment {
     pub tracks: Vec<Track>,
     /// Every die of every set, in container order.
     pub dice: Vec<Die>,
+    /// The cards of each deck, in container order.
+    pub decks: Vec<Vec<Piece>>,
     pub boardless: bool,
 }
 
@@ -49,6 +51,7 @@ impl Equipment {
             }],
             tracks: Vec::new(),
             dice: Vec::new(),
+            decks: Vec::new(),
             boardless: false,
         }
     }
@@ -68,6 +71,10 @@ impl Equipment {
             (Some(first), Some(last)) => first.first.index()..last.first.index() + last.len,
             _ => self.board().len()..self.board().len(),
         }
+    }
+
+    pub fn containers_of_kind(&self, kind: ContainerKind) -> impl Iterator<Item = &Container> {
+        self.containers.iter().filter(move |container| container.kind == kind)
     }
 
     /// The container that holds a site; the board for a site that none holds.

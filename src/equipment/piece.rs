@@ -35,6 +35,40 @@ pub struct PieceType {
     pub faces: Vec<i32>,
     /// The shapes of a piece that covers several cells.
     pub walks: Vec<Vec<Stride>>,
+    /// Dominoes are tiles too.
+    pub tile: Option<Tile>,
+    /// The pips on the two halves of a domino.
+    pub domino: Option<(i32, i32)>,
+    pub card: Option<Card>,
+}
+
+/// What is drawn on a tile.
+#[derive(Clone, Debug, Default)]
+pub struct Tile {
+    /// As many as the board's first cell has, unless the description says otherwise.
+    pub sides: usize,
+    /// How many paths may end on each side.
+    pub slots: Vec<i32>,
+    pub paths: Vec<Path>,
+}
+
+/// A coloured line between two sides of a tile.
+#[derive(Clone, Copy, Debug)]
+pub struct Path {
+    /// Counted clockwise from north, before the tile is turned.
+    pub sides: [i32; 2],
+    /// Where along each of the two sides it ends.
+    pub slots: [i32; 2],
+    pub colour: i32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Card {
+    pub suit: i32,
+    pub rank: i32,
+    pub value: i32,
+    pub trump_rank: i32,
+    pub trump_value: i32,
 }
 
 impl PieceType {

@@ -2,6 +2,8 @@
 
 pub mod clauses;
 pub mod declare;
+pub mod equipment;
+pub mod game;
 pub mod graph;
 pub mod directions;
 pub mod kinds;
@@ -9,4 +11,5 @@ pub mod names;
 pub mod prelude;
 pub mod roles;
 pub mod rules;
+pub mod start;
 pub mod table;

@@ -31,6 +31,17 @@ static FILES: &[&[Ludeme]] = &[
     // Effects
 
     // Equipment and set-up
+    super::game::LUDEMES,
+    super::equipment::LUDEMES,
+    super::equipment::boards::LUDEMES,
+    super::equipment::tracks::LUDEMES,
+    super::equipment::containers::LUDEMES,
+    super::equipment::pieces::LUDEMES,
+    super::equipment::maps::LUDEMES,
+    super::equipment::regions::LUDEMES,
+    super::start::LUDEMES,
+    super::start::place::LUDEMES,
+    super::start::set::LUDEMES,
 
     // Rules
     super::rules::LUDEMES,
