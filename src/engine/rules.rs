@@ -38,6 +38,12 @@ bitflags::bitflags! {
         /// Some rule reads where the consequences of the last move ended.
         const FINAL_SITES = 1 << 17;
 
+        /// Some distance is measured by this relation.
+        const ADJACENT_DISTANCES = 1 << 28;
+        const ALL_DISTANCES = 1 << 29;
+        const OFF_DIAGONAL_DISTANCES = 1 << 30;
+        const DIAGONAL_DISTANCES = 1 << 31;
+
         const REPETITION = Self::POSITIONS_IN_GAME.bits() | Self::POSITIONS_IN_TURN.bits()
             | Self::SITUATIONS_IN_GAME.bits() | Self::SITUATIONS_IN_TURN.bits() | Self::CYCLES.bits();
     }

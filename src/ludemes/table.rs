@@ -23,8 +23,17 @@ static FILES: &[&[Ludeme]] = &[
     // Conditions
 
     // Regions
+    super::regions::areas::LUDEMES,
+    super::regions::contents::LUDEMES,
+    super::regions::history::LUDEMES,
+    super::regions::nearby::LUDEMES,
+    super::regions::named::LUDEMES,
+    super::regions::algebra::LUDEMES,
+    super::regions::rays::LUDEMES,
 
     // Groups, lines and graphs
+    super::groups::connection::LUDEMES,
+    super::groups::steps::LUDEMES,
 
     // Moves
 

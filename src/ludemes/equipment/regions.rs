@@ -26,7 +26,7 @@ choice! { pub enum Extent { Sites(Vec<i32>), Regions(OneOrMany<Region>), Familie
 
 impl Family {
     /// None for a family that only deduction puzzles have.
-    fn members(self, board: &Layer) -> Option<Box<dyn Iterator<Item = SiteSet> + '_>> {
+    pub fn members(self, board: &Layer) -> Option<Box<dyn Iterator<Item = SiteSet> + '_>> {
         let set = |sites: &[Site]| sites.iter().copied().collect::<SiteSet>();
         let sides =
             Direction::COMPASS.into_iter().map(move |side| set(board.side(side))).filter(|side| !side.is_empty());

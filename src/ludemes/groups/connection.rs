@@ -1,0 +1,179 @@
+//! Whether a group joins some regions, or still could.
+
+use smallvec::SmallVec;
+
+use super::flood::{Bits, Links};
+use crate::ludemes::equipment::regions::Family;
+use crate::ludemes::prelude::*;
+use crate::ludemes::regions::keep_piece;
+
+choice! { pub enum Goals { Listed(Vec<Region>), Of(Role), Family(At<Family>) } }
+
+/// The most regions that one family may have.
+const FAMILY_SIZE: usize = 10_000;
+
+/// The regions that are to be joined.
+struct Targets {
+    regions: Vec<Region>,
+    /// The same, if none of them changes.
+    fixed: Option<Vec<Bits>>,
+}
+
+impl Targets {
+    fn new(b: &mut Builder, regions: Vec<Region>) -> Self {
+        b.inherit(regions.iter().map(Region::reads).collect());
+        Self { fixed: regions.iter().map(|region| region.as_constant().map(Bits::of)).collect(), regions }
+    }
+
+    fn eval(&self, cx: &mut Cx<'_>) -> SmallVec<[SiteSet; 8]> {
+        self.regions.iter().map(|region| region.eval(cx)).collect()
+    }
+}
+
+struct Connection {
+    links: Links,
+    needed: Option<Int>,
+    player: Option<Int>,
+    /// For each owner if there is a player, and otherwise just one.
+    targets: Vec<Targets>,
+}
+
+impl Connection {
+    fn new(b: &mut Builder, links: Links, needed: Option<Int>, goals: Goals) -> Lowered<Self> {
+        let (player, lists) = match goals {
+            Goals::Listed(regions) => (None, vec![regions]),
+            Goals::Of(role) => {
+                if b.regions.iter().all(|region| region.owner == Player::NOBODY) && role != Role::Neutral {
+                    b.quirk(
+                        "no player has regions to connect",
+                        "declare them in the equipment, as `(regions P1 {...})`",
+                    );
+                }
+                let owned = |owner| b.regions.iter().filter(move |region| region.owner == Player(owner));
+                let lists = (0..=b.equipment().shared().0)
+                    .map(|owner| owned(owner).flat_map(|region| region.parts.clone()).collect());
+                let lists = lists.collect();
+                (Some(b.player(role)), lists)
+            }
+            Goals::Family(family) => {
+                let members =
+                    family.members(b.layer(None)).map(|members| members.take(FAMILY_SIZE + 1).collect::<Vec<_>>());
+                let Some(members) = members.filter(|members| members.len() <= FAMILY_SIZE) else {
+                    return b.unsupported(&format!("connecting the `{:?}` of this board", family.value));
+                };
+                (None, vec![members.into_iter().map(|sites| b.sites(sites)).collect()])
+            }
+        };
+        Ok(Self { links, needed, player, targets: lists.into_iter().map(|regions| Targets::new(b, regions)).collect() })
+    }
+
+    /// The player, if one is named, their regions, and how many of those must be joined.
+    #[inline]
+    fn goal(&self, cx: &mut Cx<'_>) -> Option<(Option<Player>, &Targets, i32)> {
+        let player = self.player.as_ref().map(|player| player.player(cx));
+        let targets = self.targets.get(player.map_or(0, Player::index))?;
+        let needed = self.needed.eval_or(cx, targets.regions.len() as i32);
+        cx.spend(targets.regions.len(), &self.links.origin).then_some((player, targets, needed))
+    }
+
+    fn is_made(&self, cx: &mut Cx<'_>, start: Site) -> bool {
+        let (space, owner) = (self.links.space, cx.top(self.links.space, start).who());
+        if owner == Player::NOBODY || !space.is_on_board(start) {
+            return false;
+        }
+        let Some((player, targets, needed)) = self.goal(cx) else { return false };
+        let grows = player.is_none_or(|player| player == owner);
+        if let (Some(masks), Some(fixed), true) = (self.links.masks(cx), &targets.fixed, grows && needed > 0) {
+            let joins =
+                |sites: &Bits| fixed.iter().filter(|target| target.intersects(sites)).count() >= needed as usize;
+            let own = Bits::plane(cx, Plane::owner(owner), space).and(masks.board);
+            return joins(&own) && joins(&masks.fill(start, &own, &Bits::default()).group);
+        }
+        let targets = targets.eval(cx);
+        if needed <= 0 {
+            // Ludii compares the counts for the first time after looking for the start in the last region.
+            return needed == 0 && targets.last().is_some_and(|last| !last.contains(start));
+        }
+        let own = if grows { self.links.plane(cx, Plane::owner(owner)) } else { SiteSet::EMPTY };
+        let group = self.links.group(cx, start, &own);
+        targets.iter().filter(|target| target.intersects(&group)).count() >= needed as usize
+    }
+
+    /// Every way starts in the first region.
+    fn is_possible(&self, cx: &mut Cx<'_>) -> bool {
+        let Some((player, targets, needed)) = self.goal(cx) else { return false };
+        let targets = targets.eval(cx);
+        let Some((first, others)) = targets.split_first().filter(|_| needed > 0) else { return false };
+        if needed == 1 {
+            return !first.is_empty();
+        }
+        let joins =
+            |sites: &SiteSet| 1 + others.iter().filter(|target| target.intersects(sites)).count() >= needed as usize;
+        let mut open = self.links.board.clone();
+        keep_piece(cx, self.links.space, Piece::NONE, &mut open);
+        open.unite(&self.links.plane(cx, Plane::owner(player.unwrap_or(cx.mover()))));
+        let mut starts = first.clone();
+        starts.intersect(&open);
+        while let Some(start) = starts.first() {
+            let mut group = self.links.group(cx, start, &open);
+            if !joins(&group) {
+                starts.subtract(&group);
+            }
+            // The start itself counts for the first region only.
+            group.remove(start);
+            starts.remove(start);
+            if joins(&group) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+ludemes! {
+    /// Whether the group of one player's pieces through a site joins some regions.
+    ///
+    /// Example: `(is Connected {(sites Top) (sites Bottom)})`
+    #[form("is Connected")]
+    fn connected(b,
+        /// How many of the regions; all if left out.
+        mut needed: Option<Int>,
+        on: Option<SiteType>,
+        /// `(last To)` if left out.
+        #[label("at")] start: Option<Int>,
+        /// `Adjacent` if left out.
+        directions: Option<Directions>,
+        /// The regions; or a player, for their own; or a family, such as `Sides`.
+        goals: Goals,
+    ) -> Bool {
+        if needed.is_none() && matches!(&goals, Goals::Family(family) if matches!(family.value, Family::Sides | Family::SidesNoCorners)) {
+            b.quirk("this is never true: it asks for a side at all sixteen points of the compass", "say how many sides, as in `(is Connected 3 Sides)`");
+            needed = Some(b.constant(Direction::COMPASS.len() as i32));
+        }
+        let (links, start) = (Links::given(b, on, directions), start.unwrap_or_else(|| b.read(Register::LastTo)));
+        let connection = Connection::new(b, links, needed, goals)?;
+        Ok(b.bool(Reads::STATE, move |cx| {
+            let start = start.site(cx);
+            connection.is_made(cx, start)
+        }))
+    }
+
+    /// Whether a player could not join some regions even by filling every empty site.
+    ///
+    /// Example: `(is Blocked {(sites Top) (sites Bottom)})`
+    #[form("is Blocked")]
+    fn blocked(b,
+        /// How many of the regions, of which the first must be one; all if left out.
+        needed: Option<Int>,
+        on: Option<SiteType>,
+        #[label("at")] _start: Option<Int>,
+        /// `Adjacent` if left out.
+        directions: Option<Directions>,
+        /// A player, for their own regions. With a list or a family, the player is the mover.
+        goals: Goals,
+    ) -> Bool {
+        let links = Links::given(b, on, directions);
+        let connection = Connection::new(b, links, needed, goals)?;
+        Ok(b.bool(Reads::STATE | Reads::MOVER, move |cx| !connection.is_possible(cx)))
+    }
+}

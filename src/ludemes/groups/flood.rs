@@ -1,0 +1,290 @@
+//! The flood fill behind every ludeme about groups.
+//!
+//! [`Links::spread`] asks about one site at a time, in Ludii's order, on any board. Where the members are known as a
+//! set and the board is small, [`Masks::fill`] finds the same group with a few word operations for each site.
+
+use std::array;
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use crate::ludemes::prelude::*;
+use crate::ludemes::regions::layer;
+
+/// The most words in a board that has masks.
+const WORDS: usize = 8;
+
+pub type SiteList = SmallVec<[Site; 64]>;
+
+/// A set of sites on a board that has masks. It lives on the stack.
+#[derive(Clone, Copy, Default)]
+pub struct Bits([u64; WORDS]);
+
+impl Bits {
+    #[inline(always)]
+    pub fn of(sites: &SiteSet) -> Self {
+        Self(array::from_fn(|index| sites.word(index)))
+    }
+
+    #[inline(always)]
+    pub fn plane(cx: &Cx<'_>, plane: Plane, space: Space) -> Self {
+        let words = cx.state.pieces.words(plane, space);
+        Self(array::from_fn(|index| words.get(index).copied().unwrap_or(0)))
+    }
+
+    /// The sites that have a piece of their own.
+    #[inline(always)]
+    pub fn pieces(cx: &Cx<'_>, space: Space) -> Self {
+        Self::plane(cx, Plane::OCCUPIED, space).minus(Self::plane(cx, Plane::piece(Piece::NONE), space))
+    }
+
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        Self(array::from_fn(|index| self.0[index] & other.0[index]))
+    }
+
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        Self(array::from_fn(|index| self.0[index] | other.0[index]))
+    }
+
+    #[inline(always)]
+    pub fn minus(self, other: Self) -> Self {
+        Self(array::from_fn(|index| self.0[index] & !other.0[index]))
+    }
+
+    #[inline(always)]
+    pub fn intersects(&self, other: &Self) -> bool {
+        self.and(*other).0.into_iter().fold(0, |any, word| any | word) != 0
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, site: Site) -> bool {
+        self.0.get(site.index() / 64).is_some_and(|word| word >> (site.index() % 64) & 1 != 0)
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+}
+
+pub struct Filled {
+    pub group: Bits,
+    /// Every neighbour of a site of the group, be it in the group or not.
+    pub touched: Bits,
+    /// The fill stopped early, and the sets hold what it had found by then.
+    pub halted: bool,
+}
+
+/// The neighbours of each site as bits.
+pub struct Masks {
+    width: usize,
+    words: Box<[u64]>,
+    pub board: Bits,
+}
+
+impl Masks {
+    fn new(layer: &Layer, directions: &[Direction]) -> Option<Self> {
+        let width = [1, 2, 3, 4, 6, WORDS].into_iter().find(|width| layer.len() <= width * 64)?;
+        let mut words = vec![0; width * layer.len()].into_boxed_slice();
+        for (site, mask) in layer.sites().zip(words.chunks_mut(width)) {
+            for next in directions.iter().flat_map(|&direction| layer.steps(site, direction)) {
+                mask[next.index() / 64] |= 1 << (next.index() % 64);
+            }
+        }
+        Some(Self { width, words, board: Bits::of(&layer.sites().collect()) })
+    }
+
+    /// The sites that `start` reaches through `members`. It must be on the board, and need not be a member.
+    /// The fill stops as soon as it touches a site of `halt`.
+    #[inline]
+    pub fn fill(&self, start: Site, members: &Bits, halt: &Bits) -> Filled {
+        match self.width {
+            1 => self.fill_words::<1>(start, members, halt),
+            2 => self.fill_words::<2>(start, members, halt),
+            3 => self.fill_words::<3>(start, members, halt),
+            4 => self.fill_words::<4>(start, members, halt),
+            6 => self.fill_words::<6>(start, members, halt),
+            _ => self.fill_words::<WORDS>(start, members, halt),
+        }
+    }
+
+    /// The only branch is the one that ends the loop, so the sets stay in registers.
+    fn fill_words<const WIDTH: usize>(&self, start: Site, members: &Bits, halt: &Bits) -> Filled {
+        let (mut group, mut touched, mut site) = ([0; WIDTH], [0; WIDTH], start.index());
+        let halted = loop {
+            let (mask, mut next, mut halts) = (&self.words[site * WIDTH..][..WIDTH], usize::MAX, 0);
+            for word in (0..WIDTH).rev() {
+                group[word] |= u64::from(site / 64 == word) << (site % 64);
+                touched[word] |= mask[word];
+                halts |= mask[word] & halt.0[word];
+                let open = touched[word] & members.0[word] & !group[word];
+                next = std::hint::select_unpredictable(open != 0, word * 64 + open.trailing_zeros() as usize, next);
+            }
+            if halts != 0 || next == usize::MAX {
+                break halts != 0;
+            }
+            site = next;
+        };
+        let widened = |words: [u64; WIDTH]| Bits(array::from_fn(|index| words.get(index).copied().unwrap_or(0)));
+        Filled { group: widened(group), touched: widened(touched), halted }
+    }
+
+    #[inline]
+    fn around(&self, sites: &SiteSet) -> SiteSet {
+        if self.width == 1 {
+            return SiteSet::from_word(
+                sites.iter().fold(0, |all, site| all | self.words.get(site.index()).unwrap_or(&0)),
+            );
+        }
+        let mut all = Bits::default();
+        for mask in
+            sites.iter().filter_map(|site| self.words.get(site.index() * self.width..(site.index() + 1) * self.width))
+        {
+            all.0.iter_mut().zip(mask).for_each(|(all, word)| *all |= word);
+        }
+        self.set(&all)
+    }
+
+    #[inline]
+    pub fn set(&self, bits: &Bits) -> SiteSet {
+        SiteSet::from_words(&bits.0[..self.width])
+    }
+}
+
+/// What becomes of a site that a fill comes to.
+pub enum Verdict {
+    Join,
+    Skip,
+    Halt,
+}
+
+impl From<bool> for Verdict {
+    fn from(joins: bool) -> Self {
+        if joins { Self::Join } else { Self::Skip }
+    }
+}
+
+/// The sites that a fill has found.
+#[derive(Default)]
+pub struct Spread {
+    pub sites: SiteSet,
+    /// As they were found.
+    pub order: SiteList,
+    /// How many of them had all their neighbours looked at. Fewer than all if the fill halted.
+    pub finished: usize,
+}
+
+impl Spread {
+    pub fn join(&mut self, site: Site) {
+        self.sites.insert(site);
+        self.order.push(site);
+    }
+
+    pub fn halted(&self) -> bool {
+        self.finished < self.order.len()
+    }
+}
+
+/// Which sites of the board are next to which.
+pub struct Links {
+    pub space: Space,
+    pub directions: Directions,
+    pub board: SiteSet,
+    pub origin: Origin,
+    masks: OnceLock<Option<Masks>>,
+}
+
+impl Links {
+    pub fn new(b: &Builder, space: Space, directions: Directions) -> Self {
+        let masks = if b.optimise { OnceLock::new() } else { OnceLock::from(None) };
+        Self { space, directions, board: space.board_sites().collect(), origin: b.origin(), masks }
+    }
+
+    /// On the sites that a form names, in its directions or else in the `Adjacent` ones.
+    pub fn given(b: &mut Builder, on: Option<SiteType>, directions: Option<Directions>) -> Self {
+        let space = b.space(on);
+        Self::new(b, space, Directions::or_adjacent(directions))
+    }
+
+    /// There are none for a large board, or for directions that have to be worked out.
+    #[inline]
+    pub fn masks(&self, cx: &Cx<'_>) -> Option<&Masks> {
+        self.masks.get_or_init(|| Masks::new(layer(cx, self.space), self.directions.fixed.as_ref()?)).as_ref()
+    }
+
+    /// The sites of a plane that are on the board.
+    #[inline]
+    pub fn plane(&self, cx: &Cx<'_>, plane: Plane) -> SiteSet {
+        let mut sites = self.board.clone();
+        cx.state.pieces.keep_plane(&mut sites, plane, self.space);
+        sites
+    }
+
+    #[inline]
+    pub fn neighbours(&self, cx: &mut Cx<'_>, site: Site) -> SmallVec<[Site; 8]> {
+        match self.directions.fixed.as_deref() {
+            Some(&[direction]) => SmallVec::from_slice(layer(cx, self.space).steps(site, direction)),
+            _ => self.directions.neighbours(cx, self.space, site),
+        }
+    }
+
+    /// Every neighbour of some sites, be it one of them or not.
+    #[inline]
+    pub fn around(&self, cx: &mut Cx<'_>, sites: &SiteSet) -> SiteSet {
+        match self.masks(cx) {
+            Some(masks) => masks.around(sites),
+            None if cx.spend(sites.len(), &self.origin) => {
+                sites.iter().flat_map(|site| self.neighbours(cx, site)).collect()
+            }
+            None => SiteSet::EMPTY,
+        }
+    }
+
+    /// The sites that `start` reaches through `members`. It must be on the board, and need not be a member.
+    #[inline]
+    pub fn group(&self, cx: &mut Cx<'_>, start: Site, members: &SiteSet) -> SiteSet {
+        match self.masks(cx) {
+            Some(masks) => masks.set(&masks.fill(start, &Bits::of(members), &Bits::default()).group),
+            None => self.spread(cx, start, |_, _, site| members.contains(site).into()).sites,
+        }
+    }
+
+    /// Grows a group breadth first. `judge` is given a site of the group, and a neighbour that is not yet in it.
+    pub fn spread(
+        &self,
+        cx: &mut Cx<'_>,
+        start: Site,
+        mut judge: impl FnMut(&mut Cx<'_>, Site, Site) -> Verdict,
+    ) -> Spread {
+        let mut spread = Spread::default();
+        spread.join(start);
+        while let Some(&site) = spread.order.get(spread.finished) {
+            let neighbours = self.neighbours(cx, site);
+            if !cx.spend(1 + neighbours.len() / 4, &self.origin) {
+                break;
+            }
+            for next in neighbours {
+                match if spread.sites.contains(next) { Verdict::Skip } else { judge(cx, site, next) } {
+                    Verdict::Join => spread.join(next),
+                    Verdict::Skip => {}
+                    Verdict::Halt => return spread,
+                }
+            }
+            spread.finished += 1;
+        }
+        spread
+    }
+
+    /// The neighbours of a group that are not in it, in the order of the sites that they are next to.
+    pub fn rim(&self, cx: &mut Cx<'_>, group: &Spread) -> Spread {
+        let mut rim = Spread::default();
+        for next in group.order.iter().flat_map(|&site| self.neighbours(cx, site)) {
+            if !group.sites.contains(next) && !rim.sites.contains(next) {
+                rim.join(next);
+            }
+        }
+        rim
+    }
+}

@@ -1,0 +1,309 @@
+//! Sites picked by what stands on them.
+
+use super::{areas, keep_pieces, set_of};
+use crate::board::Area;
+use crate::equipment::{Container, ContainerKind};
+use crate::ludemes::groups::flood::Links;
+use crate::ludemes::prelude::*;
+
+choice! { pub enum ContainerChoice { Number(Int), Name(At<String>) } }
+choice! {
+    pub enum ComponentChoice {
+        #[label("component")] Number(Int),
+        #[label("component")] Name(At<String>),
+        #[label("components")] Names(Vec<At<String>>),
+    }
+}
+
+/// The kinds of piece that count, whoever is asked about.
+#[derive(Clone)]
+enum Kinds {
+    Any,
+    Numbered(Int),
+    /// With the one owner that they must have, unless the role may stand for several.
+    Named(Vec<Piece>, Option<Int>),
+}
+
+/// What `sites Occupied` looks for.
+#[derive(Clone)]
+struct Search {
+    owners: Eval<PlayerSet>,
+    /// Set where the plane of this one owner is the whole answer.
+    sole_owner: Option<Int>,
+    kinds: Kinds,
+    must_own_top: bool,
+    /// Pieces under others count, so the planes are not enough.
+    digs: bool,
+}
+
+impl Search {
+    fn among(&self, b: &mut Builder, space: Space, among: SiteSet) -> Region {
+        if let Some(owner) = &self.sole_owner {
+            return b.holding(space, Occupant::Owner(owner.clone()), among);
+        }
+        let search = self.clone();
+        b.region(Reads::STATE, move |cx| search.run(cx, space, among.clone()))
+    }
+
+    fn run(&self, cx: &mut Cx<'_>, space: Space, mut sites: SiteSet) -> SiteSet {
+        let (owners, equipment) = ((self.owners)(cx), cx.equipment());
+        let numbered;
+        let (kinds, kind_owners) = match &self.kinds {
+            Kinds::Any => (None, owners),
+            Kinds::Numbered(number) => {
+                numbered = equipment.piece_numbered(number.eval(cx));
+                (Some(numbered.as_slice()), owners)
+            }
+            Kinds::Named(kinds, None) => (Some(&kinds[..]), owners),
+            Kinds::Named(kinds, Some(owner)) => {
+                (Some(&kinds[..]), PlayerSet(owners.0 & PlayerSet::only(owner.player(cx)).0))
+            }
+        };
+        let (pieces, is_theirs) = (&cx.state.pieces, |kind: Piece| kind_owners.contains(equipment.piece(kind).owner));
+        let mut unmatched = sites.clone();
+        match kinds {
+            _ if self.digs => {
+                let counts = |piece: &Contents| match kinds {
+                    Some(kinds) => kinds.contains(&piece.what) && is_theirs(piece.what),
+                    None => owners.contains(piece.who()),
+                };
+                pieces.keep_plane(&mut sites, Plane::OCCUPIED, space);
+                sites.retain(|site| {
+                    (!self.must_own_top || owners.contains(cx.top(space, site).who()))
+                        && pieces.stack(space.slot(site)).iter().any(counts)
+                });
+                return sites;
+            }
+            Some(kinds) => {
+                for &kind in kinds.iter().filter(|&&kind| is_theirs(kind)) {
+                    pieces.drop_plane(&mut unmatched, Plane::piece(kind), space);
+                }
+            }
+            None => owners.iter().for_each(|owner| pieces.drop_plane(&mut unmatched, Plane::owner(owner), space)),
+        }
+        sites.subtract(&unmatched);
+        keep_pieces(cx, space, &mut sites);
+        sites
+    }
+}
+
+fn named_kinds(b: &mut Builder, names: &[At<String>]) -> Vec<Piece> {
+    let equipment = b.equipment().clone();
+    let stems = || equipment.piece_types().map(|(_, piece)| piece.stem.as_str());
+    for name in names.iter().filter(|name| !stems().any(|stem| stem == name.value)) {
+        b.report(doubtful_name("kind of piece", name, stems()));
+    }
+    let named = equipment.piece_types().filter(|(_, piece)| names.iter().any(|name| name.value == piece.stem));
+    named.map(|(kind, _)| kind).collect()
+}
+
+/// The number of a container. A name with `Hand` in it means that hand of `owner`.
+pub(super) fn container_number(b: &mut Builder, choice: ContainerChoice, owner: Option<Int>) -> Lowered<Int> {
+    let name = match choice {
+        ContainerChoice::Number(number) => return Ok(number),
+        ContainerChoice::Name(name) => name,
+    };
+    let equipment = b.equipment().clone();
+    let unknown =
+        || unknown_name("container", &name, equipment.containers.iter().map(|container| container.name.as_str()));
+    let Some(owner) = owner.filter(|_| name.contains("Hand")) else {
+        let found = equipment.containers.iter().position(|container| container.name == name.value);
+        return Ok(b.constant(found.ok_or_else(unknown)? as i32));
+    };
+    let is_named =
+        |container: &Container| container.kind == ContainerKind::Hand && container.name.contains(&name.value);
+    let hands = equipment.containers.iter().zip(0..).filter(|(container, _)| is_named(container));
+    let hands: Vec<(Player, i32)> = hands.map(|(hand, number)| (hand.owner, number)).collect();
+    if hands.is_empty() {
+        return Err(unknown());
+    }
+    Ok(b.int(Reads::NOTHING, move |cx| {
+        let owner = owner.player(cx);
+        hands.iter().find(|hand| hand.0 == owner).map_or(-1, |hand| hand.1)
+    }))
+}
+
+/// A region within whichever container a number names; none for any other number.
+fn in_container(
+    b: &mut Builder,
+    on: Option<SiteType>,
+    number: Int,
+    region_in: impl Fn(&mut Builder, Space, SiteSet) -> Region,
+) -> Region {
+    let equipment = b.equipment().clone();
+    let within = |b: &mut Builder, index: usize| {
+        let space = b.space(on.filter(|_| index == 0));
+        match equipment.containers.get(index) {
+            Some(_) if index == 0 => region_in(b, space, space.board_sites().collect()),
+            Some(container) => region_in(b, space, container.sites().collect()),
+            None => b.sites(SiteSet::EMPTY),
+        }
+    };
+    if let Some(known) = number.as_constant() {
+        return within(b, known as usize);
+    }
+    let regions: Vec<Region> = (0..equipment.containers.len()).map(|index| within(b, index)).collect();
+    b.region(Reads::NOTHING, move |cx| {
+        regions.get(number.eval(cx) as usize).map_or(SiteSet::EMPTY, |region| region.eval(cx))
+    })
+}
+
+/// The sites that the piece on a site covers.
+fn covered(cx: &Cx<'_>, space: Space, site: Site) -> SiteSet {
+    let top = cx.top(space, site);
+    match cx.equipment().piece(top.what) {
+        _ if top.what == Piece::NONE || !space.is_on_board(site) => SiteSet::EMPTY,
+        kind if kind.is_large() => set_of(&cx.equipment().footprint(top.what, site, top.state)),
+        _ => SiteSet::only(site),
+    }
+}
+
+ludemes! {
+    /// The sites that nothing stands on.
+    ///
+    /// Example: `(sites Empty)`
+    #[form("sites Empty")]
+    pub fn empty(b,
+        on: Option<SiteType>,
+        /// The number of a hand; the board if left out.
+        container: Option<Int>,
+    ) -> Region {
+        let container = container.unwrap_or_else(|| b.constant(0));
+        Ok(in_container(b, on, container, |b, space, sites| b.holding(space, Occupant::None, sites)))
+    }
+
+    /// The sites that hold pieces of some players. Hands count too, in a game that is played on cells.
+    ///
+    /// Example: `(sites Occupied by:Mover)`
+    #[form("sites Occupied")]
+    fn occupied(b,
+        #[label("by")] by: Who,
+        /// Look only there. `"Hand"` is the player's own.
+        #[label("container")] container: Option<ContainerChoice>,
+        /// Only these pieces, named without their owner's number.
+        components: Option<ComponentChoice>,
+        /// Whether the top of a stack must be the player's too, as it must if left out.
+        #[label("top")] top: Option<bool>,
+        #[label("on")] on: Option<SiteType>,
+    ) -> Region {
+        let role = if let Who::Role(role) = by { role } else { Role::Player };
+        let by = IntOrRole::from(by);
+        let player = match &by {
+            IntOrRole::Int(number) => number.clone(),
+            IntOrRole::Role(role) => b.player(*role),
+        };
+        let container = container.map(|choice| container_number(b, choice, Some(player.clone()))).transpose()?;
+        let owner = (!matches!(role, Role::All | Role::Enemy | Role::NonMover)).then(|| player.clone());
+        let kinds = match components {
+            None => Kinds::Any,
+            Some(ComponentChoice::Number(number)) => Kinds::Numbered(number),
+            Some(ComponentChoice::Name(name)) => Kinds::Named(named_kinds(b, &[name]), owner),
+            Some(ComponentChoice::Names(names)) if names.is_empty() => Kinds::Any,
+            Some(ComponentChoice::Names(names)) => Kinds::Named(named_kinds(b, &names), owner),
+        };
+        let (must_own_top, any_kind) = (top.unwrap_or(true), matches!(kinds, Kinds::Any));
+        let digs = !(must_own_top && any_kind) && b.has(Traits::STACKING);
+        // Nobody's plane also has the sites with a count and no piece.
+        let may_be_nobody = matches!(role, Role::Neutral | Role::Prev | Role::Player);
+        let is_plain = any_kind && !digs && !role.is_plural() && !(may_be_nobody && b.has(Traits::COUNTS | Traits::LARGE_PIECES));
+        let search = Search { owners: b.owners(by), sole_owner: is_plain.then_some(player), kinds, must_own_top, digs };
+
+        let space = b.space(on);
+        let Some(container) = container else {
+            if space.site_type != SiteType::Cell {
+                return Ok(search.among(b, space, space.board_sites().collect()));
+            }
+            let mut parts = vec![search.among(b, space, space.sites().collect())];
+            if !space.is_default() {
+                let (beside, sites) = (b.space(None), b.equipment().off_board().map(Site::at).collect());
+                parts.push(search.among(b, beside, sites));
+            }
+            return Ok(b.union(parts));
+        };
+        let roots = in_container(b, on, container, |b, space, sites| search.among(b, space, sites));
+        if !b.has(Traits::LARGE_PIECES) {
+            return Ok(roots);
+        }
+        Ok(b.region(Reads::STATE, move |cx| {
+            let mut sites = roots.eval(cx);
+            sites.clone().iter().for_each(|root| sites.unite(&covered(cx, space, root)));
+            sites
+        }))
+    }
+
+    /// The sites of the board whose state is this number.
+    ///
+    /// Example: `(sites State 1)`
+    #[form("sites State")]
+    fn state(b, on: Option<SiteType>, state: Option<Int>) -> Region {
+        let (space, state) = (b.space(on), areas::required(b, state));
+        let board: SiteSet = b.equipment().containers[0].sites().filter(|&site| space.is_on_board(site)).collect();
+        Ok(b.region(Reads::STATE, move |cx| {
+            let (state, mut sites) = (state.eval(cx), board.clone());
+            sites.retain(|site| cx.top(space, site).state == state);
+            sites
+        }))
+    }
+
+    /// The sites that the piece on a site covers.
+    ///
+    /// Example: `(sites LargePiece at:(last To))`
+    #[form("sites LargePiece")]
+    fn large_piece(b, on: Option<SiteType>, #[label("at")] site: Int) -> Region {
+        let space = b.space(on);
+        Ok(b.region(Reads::STATE, move |cx| {
+            let site = site.site(cx);
+            covered(cx, space, site)
+        }))
+    }
+
+    /// The sites of the board where something is hidden from a player.
+    ///
+    /// Example: `(sites Hidden What to:Mover)`
+    #[form("sites Hidden")]
+    fn hidden(b,
+        /// The whole piece if left out.
+        data: Option<HiddenData>,
+        on: Option<SiteType>,
+        #[label("to")] from_whom: Who,
+    ) -> Region {
+        b.uses(Traits::HIDDEN);
+        let (space, players, aspect) = (b.space(on), b.seated(from_whom), data.map_or(0, |data| data as usize + 1));
+        Ok(b.region(Reads::STATE, move |cx| {
+            let players = players(cx);
+            let veil = |site| cx.state.veils.get(&(space.slot(site), 0));
+            space.board_sites().filter(|&site| veil(site).is_some_and(|veil| veil[aspect].0 & players.0 != 0)).collect()
+        }))
+    }
+
+    /// The empty sites next to a piece; at first, the centre. This is where a game without a board grows.
+    ///
+    /// Example: `(sites Playable)`
+    #[form("sites Playable", "sites LineOfPlay")]
+    fn playable(b, _on: Option<SiteType>) -> Region {
+        let (space, boardless) = (b.space(None), b.equipment().boardless);
+        if boardless && b.has(Traits::LARGE_PIECES) {
+            return b.unsupported("a line of play of pieces that cover several cells");
+        }
+        let (links, centres) = (Links::new(b, space, Direction::Adjacent.into()), b.layer(None).area(Area::Centre));
+        let centre: SiteSet = centres.iter().copied().take(if boardless { 1 } else { usize::MAX }).collect();
+        let start = boardless.then(|| super::history::start_pieces(b));
+        Ok(b.region(Reads::STATE, move |cx| {
+            let is_first_move = cx.get(Register::Moves) == 0;
+            if is_first_move && !boardless {
+                return centre.clone();
+            }
+            let occupied = links.plane(cx, Plane::OCCUPIED);
+            let mut sites = links.around(cx, &occupied);
+            if let Some(start) = start.filter(|_| !centre.intersects(&occupied) && !centre.intersects(&sites)) {
+                // The centre is open until it has been played on, which the first move does on an empty board.
+                let was_set_up = |site: Site| cx.state.variable(start.nth(site.index())) != 0;
+                if !centre.iter().any(was_set_up) && (is_first_move || space.board_sites().any(was_set_up)) {
+                    sites.unite(&centre);
+                }
+            }
+            sites.subtract(&occupied);
+            sites
+        }))
+    }
+}

@@ -1,0 +1,146 @@
+//! Sites that come from moves, made or possible, and from the set-up.
+
+use crate::ludemes::prelude::*;
+use crate::state::{List, Rank, Variable};
+
+/// The piece that stood on each site of the board after the set-up.
+pub(super) fn start_pieces(b: &mut Builder) -> Variable {
+    let sites = b.layer(None).len();
+    b.rules.layout.variables("start", sites, 0)
+}
+
+fn listed(b: &mut Builder, list: List) -> Region {
+    b.region(Reads::STATE, move |cx| cx.state.list(list).iter().copied().map(Site).collect())
+}
+
+/// Lists some moves, lets `visit` add sites for each, and drops them again.
+fn survey(cx: &mut Cx<'_>, moves: &Moves, origin: &Origin, visit: impl Fn(&mut Cx<'_>, Move, &mut SiteSet)) -> SiteSet {
+    let (mark, mut sites) = (cx.list.mark(), SiteSet::EMPTY);
+    if cx.descend(origin) {
+        moves.eval(cx);
+    }
+    for index in cx.list.since(mark) {
+        visit(cx, cx.list.get(index), &mut sites);
+    }
+    cx.list.truncate(mark);
+    sites
+}
+
+fn has_won(cx: &Cx<'_>, player: Player) -> bool {
+    let rank = cx.state.seat(player).rank;
+    rank != Rank::UNDECIDED && rank.0 <= Rank::place(cx.get(Register::Winners)).0
+}
+
+ludemes! {
+    /// The sites that some moves start from.
+    ///
+    /// Example: `(sites From (forEach Piece))`
+    #[form("sites From")]
+    fn from(b, moves: Moves) -> Region {
+        let origin = b.origin();
+        Ok(b.region(Reads::STATE, move |cx| survey(cx, &moves, &origin, |_, head, sites| sites.insert(head.from))))
+    }
+
+    /// The sites that some moves go to.
+    ///
+    /// Example: `(sites To (forEach Piece))`
+    #[form("sites To")]
+    fn to(b, moves: Moves) -> Region {
+        let origin = b.origin();
+        Ok(b.region(Reads::STATE, move |cx| survey(cx, &moves, &origin, |_, head, sites| sites.insert(head.to))))
+    }
+
+    /// The sites that some moves pass over.
+    ///
+    /// Example: `(sites Between (forEach Piece))`
+    #[form("sites Between")]
+    fn between(b, moves: Moves) -> Region {
+        b.uses(Traits::BETWEEN);
+        let origin = b.origin();
+        Ok(b.region(Reads::STATE, move |cx| survey(cx, &moves, &origin, |cx, head, sites| sites.extend(cx.list.passed_over(head)))))
+    }
+
+    /// The sites where a player would win at once by one of some moves, if it were their turn.
+    ///
+    /// Example: `(sites Winning Next (add (to (sites Empty))))`
+    #[form("sites Winning")]
+    fn winning(b, _on: Option<SiteType>, player: Who, moves: Moves, _name: Option<String>) -> Region {
+        let (player, origin) = (b.player(player), b.origin());
+        Ok(b.region(Reads::STATE | Reads::MOVER | Reads::EFFECTS, move |cx| {
+            let player = player.player(cx);
+            if !cx.equipment().all_players().contains(player) {
+                return SiteSet::EMPTY;
+            }
+            cx.probe(|cx| {
+                if player != cx.mover() {
+                    let earlier = cx.active().iter().filter(|&other| other < player).last();
+                    cx.set(Register::Prev, earlier.or(cx.active().iter().last()).unwrap_or(player).0);
+                    cx.set(Register::Next, cx.following(player).0);
+                    cx.set(Register::Mover, player.0);
+                }
+                survey(cx, &moves, &origin, |cx, head, sites| {
+                    let wins = |cx: &mut Cx<'_>| {
+                        cx.play(head);
+                        has_won(cx, player)
+                    };
+                    if head.to.0 >= 0 && !sites.contains(head.to) && cx.spend(1, &origin) && cx.probe(wins) {
+                        sites.insert(head.to);
+                    }
+                })
+            })
+        }))
+    }
+
+    /// The sites that the last move passed over.
+    ///
+    /// Example: `(last Between)`
+    #[form("last Between")]
+    fn last_between(b) -> Region {
+        let between = b.last_between();
+        Ok(listed(b, between))
+    }
+
+    /// Every site that the last move and its consequences went to, or from.
+    ///
+    /// Example: `(sites LastTo)`
+    #[form("sites LastTo", "sites LastFrom")]
+    fn last_sites(b, _on: Option<SiteType>) -> Region {
+        b.unsupported(&format!("`{}`", b.form()))
+    }
+
+    /// The values that the last move set pending, taken as sites.
+    ///
+    /// Example: `(sites Pending)`
+    #[form("sites Pending")]
+    fn pending(b, _on: Option<SiteType>) -> Region {
+        let pending = b.pending();
+        Ok(listed(b, pending))
+    }
+
+    /// The sites whose pieces will be removed when the turn ends.
+    ///
+    /// Example: `(sites ToClear)`
+    #[form("sites ToClear")]
+    fn to_clear(b, _on: Option<SiteType>) -> Region {
+        let doomed = b.doomed();
+        Ok(b.region(Reads::STATE, move |cx| {
+            cx.state.list(doomed).iter().map(|&slot| cx.rules.layout.site(Slot(slot as u32))).collect()
+        }))
+    }
+
+    /// The sites of the board that a kind of piece stood on after the set-up.
+    ///
+    /// Example: `(sites Start (piece (mover)))`
+    #[form("sites Start")]
+    fn start(b, piece: PieceClause) -> Region {
+        if matches!(piece.pieces, PieceChoice::Names(_) | PieceChoice::Numbers(_)) {
+            b.quirk("`sites Start` of a list of pieces has no sites", "take the `union` of one for each piece");
+            return Ok(b.sites(SiteSet::EMPTY));
+        }
+        let (piece, start, space) = (piece.numbers(b).swap_remove(0), start_pieces(b), b.space(None));
+        Ok(b.region(Reads::STATE, move |cx| {
+            let piece = piece.eval(cx);
+            space.board_sites().filter(|site| piece > 0 && cx.state.variable(start.nth(site.index())) == piece).collect()
+        }))
+    }
+}

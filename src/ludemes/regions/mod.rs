@@ -1,0 +1,66 @@
+//! The ludemes that give sets of sites.
+
+pub mod algebra;
+pub mod areas;
+pub mod contents;
+pub mod history;
+pub mod named;
+pub mod nearby;
+pub mod rays;
+
+pub use rays::walk;
+
+use super::directions::Dependence;
+use super::prelude::*;
+use crate::state::{Chance, State};
+
+pub fn set_of(sites: &[Site]) -> SiteSet {
+    sites.iter().copied().collect()
+}
+
+pub fn layer<'r>(cx: &Cx<'r>, space: Space) -> &'r Layer {
+    cx.equipment().topology.layer(space.site_type)
+}
+
+/// Drops the sites that have no piece of their own. A hole that has only a count has none.
+#[inline]
+pub fn keep_pieces(cx: &Cx<'_>, space: Space, sites: &mut SiteSet) {
+    cx.state.pieces.keep_plane(sites, Plane::OCCUPIED, space);
+    cx.state.pieces.drop_plane(sites, Plane::piece(Piece::NONE), space);
+}
+
+/// Keeps the sites with this piece on top, which may be no piece.
+#[inline]
+pub fn keep_piece(cx: &Cx<'_>, space: Space, piece: Piece, sites: &mut SiteSet) {
+    if piece == Piece::NONE {
+        let mut taken = sites.clone();
+        keep_pieces(cx, space, &mut taken);
+        sites.subtract(&taken);
+    } else {
+        cx.state.pieces.keep_plane(sites, Plane::piece(piece), space);
+    }
+}
+
+pub fn reads_of<'a>(numbers: impl IntoIterator<Item = &'a Int>, tests: impl IntoIterator<Item = &'a Bool>) -> Reads {
+    numbers.into_iter().map(Int::reads).chain(tests.into_iter().map(Bool::reads)).collect()
+}
+
+/// [`Builder::binds`], for a form with directions. What computed directions read is not known.
+pub fn binds_along(b: &mut Builder, directions: &Directions, registers: &[Register], outside: Reads) {
+    if directions.dependence < Dependence::Anything {
+        b.binds(registers, outside);
+    }
+}
+
+/// The region as it is before the set-up, for the forms that Ludii takes for fixed and works out only once.
+fn frozen(b: &mut Builder, region: Region, help: &str) -> Lowered<Region> {
+    if region.as_constant().is_some() {
+        return Ok(region);
+    }
+    if !region.reads().is_empty() {
+        b.quirk("this region is worked out once, on the empty board, and never changes", help);
+    }
+    let state = State::new(&b.rules.layout, b.rules.has(Traits::STACKING), false);
+    let sites = Cx::new(&b.rules, state, Chance::seeded(0)).guarded(|cx| region.eval(cx)).map_err(|fault| *fault)?;
+    Ok(b.sites(sites))
+}

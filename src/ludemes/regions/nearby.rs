@@ -1,0 +1,171 @@
+//! Sites that are close to others.
+
+use super::contents::{ContainerChoice, container_number};
+use super::{frozen, keep_piece, keep_pieces, layer, reads_of, set_of};
+use crate::ludemes::groups::flood::Links;
+use crate::ludemes::prelude::*;
+
+keywords! { pub enum Holder: "occupant" { Empty, NotEmpty, Own, NotOwn, Enemy, NotEnemy } }
+
+choice! { pub enum Seed { Sites(Region), #[label("origin")] Origin(Int) } }
+
+impl Holder {
+    /// Keeps the sites that hold such a piece. Shared pieces are everyone's own.
+    fn narrow(self, cx: &Cx<'_>, space: Space, sites: &mut SiteSet) {
+        if self == Self::Empty {
+            return keep_piece(cx, space, Piece::NONE, sites);
+        }
+        keep_pieces(cx, space, sites);
+        let equipment = cx.equipment();
+        let (own, enemies) =
+            (PlayerSet::only(cx.mover()).with(equipment.shared()), equipment.all_players().minus(cx.friends()));
+        let owners = match self {
+            Self::Empty | Self::NotEmpty => return,
+            // With teams, Ludii picks the enemies here.
+            Self::NotEnemy if cx.rules.has(Traits::TEAMS) => enemies.with(equipment.shared()),
+            Self::Own | Self::NotEnemy => own,
+            Self::NotOwn => PlayerSet(!own.0),
+            Self::Enemy => enemies,
+        };
+        sites.retain(|site| owners.contains(equipment.piece(cx.top(space, site).what).owner));
+    }
+}
+
+/// The sites so many steps along each straight line from some sites.
+fn ring(cx: &mut Cx<'_>, links: &Links, direction: Direction, centres: &SiteSet, distance: i32) -> SiteSet {
+    if distance == 1 && direction != Direction::Rotational {
+        return links.around(cx, centres);
+    }
+    let layer = layer(cx, links.space);
+    let radials = centres.iter().flat_map(|centre| layer.radials(centre, direction));
+    radials.filter_map(|radial| radial.sites.get(distance as usize).copied()).collect()
+}
+
+ludemes! {
+    /// The neighbours of a site or of a region.
+    ///
+    /// Example: `(sites Around (last To) Empty Orthogonal)`
+    #[form("sites Around")]
+    fn around(b,
+        on: Option<SiteType>,
+        place: SiteOrSites,
+        /// Only those that hold such a piece.
+        holder: Option<Holder>,
+        /// How many steps away in a straight line; 1 if left out.
+        #[label("distance")] distance: Option<Int>,
+        /// `Adjacent` if left out.
+        direction: Option<Direction>,
+        /// Asked with `(to)` set to the neighbour, and `(from)` to the site that it is next to.
+        #[label("if")] test: Option<Bool>,
+        /// Whether the site or region itself is in the result, which it otherwise never is.
+        #[label("includeSelf")] include_self: Option<Bool>,
+    ) -> Region {
+        let (space, direction, origin) = (b.space(on), direction.unwrap_or(Direction::Adjacent), b.origin());
+        let links = Links::new(b, space, direction.into());
+        let sieve = test.as_ref().map(|test| b.sieve(test, Register::To));
+        let one_by_one = test.is_some_and(|test| test.reads().register(Register::From));
+        b.binds(&[Register::From, Register::To], place.reads() | reads_of(&distance, &include_self));
+        let reads = match holder {
+            None => Reads::NOTHING,
+            Some(Holder::Empty | Holder::NotEmpty) => Reads::STATE,
+            Some(_) => Reads::STATE | Reads::MOVER,
+        };
+        Ok(b.region(reads, move |cx| {
+            let (distance, centres) = (distance.eval_or(cx, 1), place.eval(cx));
+            let passing = |cx: &mut Cx<'_>, centres: &SiteSet| {
+                let sites = ring(cx, &links, direction, centres, distance);
+                if let Some(sieve) = &sieve { sieve.apply(cx, sites) } else { sites }
+            };
+            let mut sites = SiteSet::EMPTY;
+            if !one_by_one {
+                sites = passing(cx, &centres);
+            } else if cx.spend(centres.len(), &origin) {
+                cx.keeping([Register::From], |cx| {
+                    for centre in &centres {
+                        cx.set_site(Register::From, centre);
+                        sites.unite(&passing(cx, &SiteSet::only(centre)));
+                    }
+                });
+            }
+            if let Some(holder) = holder {
+                holder.narrow(cx, space, &mut sites);
+            }
+            if include_self.eval_or(cx, false) { sites.unite(&centres) } else { sites.subtract(&centres) }
+            sites
+        }))
+    }
+
+    /// A region, or one site, grown by its neighbours.
+    ///
+    /// Example: `(expand (sites Bottom) steps:2)`
+    #[form("expand")]
+    fn expand(b,
+        /// Only the board is supported.
+        container: Option<ContainerChoice>,
+        seed: Seed,
+        /// How many times it grows; once if left out.
+        #[label("steps")] steps: Option<Int>,
+        /// `Adjacent` if left out, and always for edges.
+        direction: Option<Direction>,
+        on: Option<SiteType>,
+    ) -> Region {
+        if let Some(container) = container
+            && container_number(b, container, None)?.as_constant() != Some(0)
+        {
+            return b.unsupported("expanding within a container other than the board");
+        }
+        let (space, origin) = (b.space(on), b.origin());
+        let direction = direction.filter(|_| space.site_type != SiteType::Edge).unwrap_or(Direction::Adjacent);
+        let links = Links::new(b, space, direction.into());
+        let seed = match seed {
+            Seed::Sites(sites) => SiteOrSites::Sites(sites),
+            Seed::Origin(site) => SiteOrSites::Site(site),
+        };
+        Ok(b.region(Reads::NOTHING, move |cx| {
+            let mut sites = seed.eval(cx);
+            let mut fringe = sites.clone();
+            for _ in 0..steps.eval_or(cx, 1) {
+                fringe = links.around(cx, &fringe);
+                fringe.subtract(&sites);
+                if fringe.is_empty() || !cx.spend(1, &origin) {
+                    break;
+                }
+                sites.unite(&fringe);
+            }
+            sites
+        }))
+    }
+
+    /// The cells, edges or vertices that touch a site.
+    ///
+    /// Example: `(sites Incident Edge of:Cell at:(last To))`
+    #[form("sites Incident")]
+    fn incident(b,
+        wanted: SiteType,
+        #[label("of")] of: SiteType,
+        #[label("at")] site: Int,
+        /// Only those with a piece of this player, or of anyone for `Shared`.
+        owner: Option<Owner>,
+    ) -> Region {
+        if (of, wanted) == (SiteType::Vertex, SiteType::Vertex) {
+            b.quirk("this gives the numbers of the cells around the vertex", "use `sites Around` for its neighbours");
+        }
+        let is_fixed = site.as_constant().is_some();
+        let touching = move |cx: &mut Cx<'_>| set_of(cx.equipment().topology.incident(of, site.site(cx), wanted));
+        let owner = match owner {
+            None => return Ok(b.region(Reads::NOTHING, touching)),
+            Some(Owner::Player(PlayerClause(number))) => number,
+            Some(Owner::Role(role)) => b.player(role),
+        };
+        let (space, is_fixed) = (b.space(Some(wanted)), is_fixed && owner.as_constant().is_some());
+        let owned = b.region(Reads::STATE, move |cx| {
+            let (mut sites, owner) = (touching(cx), owner.player(cx));
+            let anyone = owner == cx.equipment().shared();
+            sites.retain(|site| if anyone { cx.top(space, site).who() != Player::NOBODY } else { cx.top(space, site).who() == owner });
+            sites
+        });
+        if is_fixed { frozen(b, owned, "intersect it with `sites Occupied` instead of naming an owner") } else { Ok(owned) }
+    }
+}
+
+choice! { pub enum Owner { #[label("owner")] Player(PlayerClause), Role(Role) } }
