@@ -166,7 +166,7 @@ ludemes! {
     ///
     /// Example: `(directions {FL FR} of:Diagonal)`
     #[form("directions")]
-    fn relative(b,
+    pub fn relative(b,
         /// `Forward` if left out.
         relatives: Option<OneOrMany<Relative>>,
         /// The steps that count; `Adjacent` if left out.

@@ -1,5 +1,7 @@
 //! Every ludeme: how it is written, and what it lowers to.
 
+pub mod arrays;
+pub mod bools;
 pub mod clauses;
 pub mod declare;
 pub mod equipment;
@@ -7,6 +9,8 @@ pub mod game;
 pub mod graph;
 pub mod directions;
 pub mod groups;
+pub mod floats;
+pub mod ints;
 pub mod kinds;
 pub mod names;
 pub mod prelude;

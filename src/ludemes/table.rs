@@ -19,8 +19,25 @@ static FILES: &[&[Ludeme]] = &[
     super::directions::LUDEMES,
 
     // Numbers
+    super::ints::arithmetic::LUDEMES,
+    super::ints::board::LUDEMES,
+    super::ints::census::LUDEMES,
+    super::ints::contents::LUDEMES,
+    super::ints::counts::LUDEMES,
+    super::ints::lookups::LUDEMES,
+    super::ints::registers::LUDEMES,
+    super::ints::standing::LUDEMES,
+    super::ints::tracks::LUDEMES,
+    super::floats::LUDEMES,
+    super::arrays::LUDEMES,
 
     // Conditions
+    super::bools::geometry::LUDEMES,
+    super::bools::logic::LUDEMES,
+    super::bools::players::LUDEMES,
+    super::bools::progress::LUDEMES,
+    super::bools::sites::LUDEMES,
+    super::bools::puzzles::LUDEMES,
 
     // Regions
     super::regions::areas::LUDEMES,

@@ -1,0 +1,154 @@
+//! Logic, and comparisons of numbers and regions.
+
+use crate::ludemes::prelude::*;
+
+choice! { enum IntOrFloat { Int(Int), Float(Float) } }
+
+ludemes! {
+    /// Whether both conditions hold. The second is not asked if the first fails.
+    ///
+    /// Example: `(and (is Mover P1) (is Full))`
+    #[form("and")]
+    fn both(b, first: Bool, second: Bool) -> Bool {
+        Ok(b.all(vec![first, second]))
+    }
+
+    /// Whether every condition holds. They are asked in order, until one fails.
+    ///
+    /// Example: `(and {(is Mover P1) (is Full) (is Pending)})`
+    #[form("and")]
+    fn all(b, tests: Vec<Bool>) -> Bool {
+        Ok(b.all(tests))
+    }
+
+    /// Whether either condition holds. The second is not asked if the first holds.
+    ///
+    /// Example: `(or (is Full) (no Pieces Next))`
+    #[form("or")]
+    fn either(b, first: Bool, second: Bool) -> Bool {
+        Ok(b.any(vec![first, second]))
+    }
+
+    /// Whether any condition holds. They are asked in order, until one does.
+    ///
+    /// Example: `(or {(is Full) (no Pieces Next) (is Pending)})`
+    #[form("or")]
+    fn any(b, tests: Vec<Bool>) -> Bool {
+        Ok(b.any(tests))
+    }
+
+    /// Whether a condition fails.
+    ///
+    /// Example: `(not (is Full))`
+    #[form("not")]
+    fn not(b, test: Bool) -> Bool {
+        Ok(b.not(test))
+    }
+
+    /// Whether exactly one of two conditions holds.
+    ///
+    /// Example: `(xor (is Mover P1) (is Pending))`
+    #[form("xor")]
+    fn just_one(b, first: Bool, second: Bool) -> Bool {
+        Ok(b.bool(Reads::NOTHING, move |cx| first.eval(cx) != second.eval(cx)))
+    }
+
+    /// One condition or another, by a third. The second is false if left out.
+    ///
+    /// Example: `(if (is Mover P1) (is Full) (is Pending))`
+    #[form("if")]
+    fn choose(b, test: Bool, yes: Bool, no: Option<Bool>) -> Bool {
+        let no = no.unwrap_or_else(|| b.truth(false));
+        Ok(match (test.as_constant(), yes.as_constant(), no.as_constant()) {
+            (Some(known), ..) => if known { yes } else { no },
+            (_, _, Some(false)) => b.all(vec![test, yes]),
+            (_, Some(true), _) => b.any(vec![test, no]),
+            (_, _, Some(true)) => {
+                let fails = b.not(test);
+                b.any(vec![fails, yes])
+            }
+            (_, Some(false), _) => {
+                let fails = b.not(test);
+                b.all(vec![fails, no])
+            }
+            _ => b.bool(Reads::NOTHING, move |cx| if test.eval(cx) { &yes } else { &no }.eval(cx)),
+        })
+    }
+
+    /// Whether two numbers are the same, or differ. A role stands for its player's number.
+    ///
+    /// Example: `(= (who at:(last To)) Mover)`
+    #[form("=", "!=")]
+    fn equal(b, left: Int, right: IntOrRole) -> Bool {
+        let (comparison, right) = (if b.form() == "=" { Comparison::Equal } else { Comparison::Unequal }, b.player(right));
+        Ok(b.compare(comparison, left, right))
+    }
+
+    /// Whether two regions have the same sites, or not.
+    ///
+    /// Example: `(= (sites Empty) (sites Board))`
+    #[form("=", "!=")]
+    fn same_sites(b, left: Region, right: Region) -> Bool {
+        let wanted = b.form() == "=";
+        Ok(b.bool(Reads::NOTHING, move |cx| (left.eval(cx) == right.eval(cx)) == wanted))
+    }
+
+    /// Whether two numbers are in this order.
+    ///
+    /// Example: `(< (score Mover) 10)`
+    #[form("<", "<=", ">", ">=")]
+    fn ordered(b, left: Int, right: Int) -> Bool {
+        let comparison = match b.form() {
+            "<" => Comparison::Less,
+            "<=" => Comparison::AtMost,
+            ">" => Comparison::Greater,
+            _ => Comparison::AtLeast,
+        };
+        Ok(b.compare(comparison, left, right))
+    }
+
+    /// Whether a number is even, or odd.
+    ///
+    /// Example: `(is Even (count Moves))`
+    #[form("is Even", "is Odd")]
+    fn parity(b, value: Int) -> Bool {
+        let wanted = i32::from(b.form() == "is Odd");
+        Ok(b.bool(Reads::NOTHING, move |cx| value.eval(cx) & 1 == wanted))
+    }
+
+    /// Whether a number is other than zero.
+    ///
+    /// Example: `(toBool (score Mover))`
+    #[form("toBool")]
+    fn to_bool(b, value: IntOrFloat) -> Bool {
+        Ok(match value {
+            IntOrFloat::Int(number) => {
+                let zero = b.constant(0);
+                b.compare(Comparison::Unequal, number, zero)
+            }
+            IntOrFloat::Float(value) => b.bool(Reads::NOTHING, move |cx| value.eval(cx) != 0.0),
+        })
+    }
+
+    /// Whether every number of a list passes a test.
+    ///
+    /// Example: `(all Values (values Remembered) if:(is Even (value)))`
+    #[form("all Values")]
+    fn all_values(b,
+        values: Ints,
+        /// Asked with `(value)` set to each.
+        #[label("if")] test: Bool,
+    ) -> Bool {
+        let origin = b.origin();
+        b.binds(&[Register::Value], values.reads());
+        Ok(b.bool(Reads::NOTHING, move |cx| {
+            let values = values.eval(cx);
+            cx.spend(values.len(), &origin) && cx.keeping([Register::Value], |cx| {
+                values.iter().all(|&value| {
+                    cx.set(Register::Value, value);
+                    test.eval(cx)
+                })
+            })
+        }))
+    }
+}

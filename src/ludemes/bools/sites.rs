@@ -1,0 +1,191 @@
+//! Questions about what stands on sites.
+
+use crate::ludemes::ints::or_last_to;
+use crate::ludemes::prelude::*;
+
+choice! { enum Collection { Sites(Region), Numbers(Ints) } }
+choice! { enum ContainerChoice { Number(Int), Name(At<String>) } }
+choice! { enum Viewer { #[label("to")] Player(PlayerClause), #[label("to")] Role(Role) } }
+
+/// Only the board can be compared with a target, so any other container is refused.
+fn require_board(b: &mut Builder, container: Option<ContainerChoice>) -> Lowered<()> {
+    let containers = &b.equipment().containers;
+    let is_board = match &container {
+        None => true,
+        Some(ContainerChoice::Number(number)) => number.as_constant() == Some(0),
+        Some(ContainerChoice::Name(name)) => {
+            let names = || containers.iter().map(|container| container.name.as_str());
+            names().position(|known| known == name.value).ok_or_else(|| unknown_name("container", name, names()))? == 0
+        }
+    };
+    if is_board { Ok(()) } else { b.unsupported("a target in a container other than the board") }
+}
+
+ludemes! {
+    /// Whether a site has nothing on it. It is false of a site that does not exist.
+    ///
+    /// Example: `(is Empty (to))`
+    #[form("is Empty")]
+    fn is_empty(b, on: Option<SiteType>, site: Int) -> Bool {
+        let space = b.space(on);
+        Ok(b.is_empty(space, site))
+    }
+
+    /// Whether a site has a piece on it.
+    ///
+    /// Example: `(is Occupied (to))`
+    #[form("is Occupied")]
+    fn is_occupied(b, on: Option<SiteType>, site: Int) -> Bool {
+        let space = b.space(on);
+        Ok(b.is_occupied(space, site))
+    }
+
+    /// Whether the board has no empty site.
+    ///
+    /// Example: `(is Full)`
+    #[form("is Full")]
+    fn is_full(b) -> Bool {
+        let space = b.space(None);
+        let board: SiteSet = space.board_sites().collect();
+        Ok(b.bool(Reads::STATE, move |cx| {
+            let occupied = cx.state.pieces.words(Plane::OCCUPIED, space);
+            occupied.iter().enumerate().all(|(index, occupied)| board.word(index) & !occupied == 0)
+        }))
+    }
+
+    /// Whether a site, or each of several, is in a region; or a number in a list.
+    ///
+    /// Example: `(is In (last To) (sites Top))`
+    #[form("is In")]
+    fn is_in(b,
+        /// `(to)` if left out.
+        members: Option<OneOrMany<Int>>,
+        collection: Collection,
+    ) -> Bool {
+        let members = members.map_or_else(|| vec![b.read(Register::To)], |members| members.0);
+        Ok(match collection {
+            Collection::Sites(region) => {
+                let tests = members.into_iter().map(|site| b.is_in(site, region.clone())).collect();
+                b.all(tests)
+            }
+            Collection::Numbers(array) => b.bool(Reads::NOTHING, move |cx| {
+                let values = array.eval(cx);
+                members.iter().all(|member| values.contains(&member.eval(cx)))
+            }),
+        })
+    }
+
+    /// Whether every site of a region passes a test.
+    ///
+    /// Example: `(all Sites (sites Top) if:(is Occupied (site)))`
+    #[form("all Sites")]
+    fn all_sites(b,
+        region: Region,
+        /// Asked with `(site)` set to each.
+        #[label("if")] test: Bool,
+    ) -> Bool {
+        let (sieve, origin) = (b.sieve(&test, Register::Site), b.origin());
+        b.binds(&[Register::Site], region.reads());
+        Ok(if sieve.is_setwise {
+            b.bool(Reads::NOTHING, move |cx| {
+                let sites = region.eval(cx);
+                sites.is_subset(&sieve.apply(cx, sites.clone()))
+            })
+        } else {
+            b.bool(Reads::NOTHING, move |cx| {
+                let sites = region.eval(cx);
+                cx.spend(sites.len(), &origin)
+                    && cx.keeping([Register::Site], |cx| sites.iter().all(|site| test.at(cx, Register::Site, site)))
+            })
+        })
+    }
+
+    /// Whether every site of a region passes a test, and no two have the same kind of piece. Two empty sites are alike.
+    ///
+    /// Example: `(all Different (sites Top) if:(is Occupied (site)))`
+    #[form("all Different")]
+    fn all_different(b,
+        region: Region,
+        /// Asked with `(site)` set to each.
+        #[label("if")] test: Bool,
+    ) -> Bool {
+        let (space, origin) = (b.space(None), b.origin());
+        b.binds(&[Register::Site], region.reads());
+        Ok(b.bool(Reads::STATE, move |cx| {
+            let (sites, mut seen) = (region.eval(cx), Numbers::new());
+            cx.keeping([Register::Site], |cx| {
+                sites.iter().all(|site| {
+                    let what = cx.top(space, site).what.number();
+                    let is_new = !seen.contains(&what);
+                    seen.push(what);
+                    cx.spend(seen.len(), &origin) && test.at(cx, Register::Site, site) && is_new
+                })
+            })
+        }))
+    }
+
+    /// Whether a kind of piece is on a site or in a region, at any level; on `(last To)` if neither is given.
+    ///
+    /// Example: `(is Within (id "Disc1") in:(sites Top))`
+    #[form("is Within")]
+    fn is_within(b, piece: Int, on: Option<SiteType>, place: Option<AtOrIn>, _moves: Option<Moves>) -> Bool {
+        let (space, place) = (b.space(on), or_last_to(b, place));
+        Ok(b.bool(Reads::STATE, move |cx| {
+            let Some(piece) = cx.equipment().piece_numbered(piece.eval(cx)) else { return false };
+            place.eval(cx).iter().any(|site| cx.state.pieces.stack(space.slot(site)).iter().any(|found| found.what == piece))
+        }))
+    }
+
+    /// Whether the pieces are arranged as listed, by the number of each kind, with 0 for none. In a stacking game the
+    /// list is one stack from the bottom up, which any of the sites may have.
+    ///
+    /// Example: `(is Target {1 2 0} {0 1 2})`
+    #[form("is Target")]
+    fn is_target(b,
+        container: Option<ContainerChoice>,
+        target: Vec<i32>,
+        /// The whole board if left out.
+        sites: Option<OneOrMany<i32>>,
+    ) -> Bool {
+        require_board(b, container)?;
+        let (space, listed) = (b.space(None), sites.is_some());
+        let sites: Vec<Site> = sites.map_or_else(|| space.board_sites().collect(), |sites| sites.0.into_iter().map(Site).collect());
+        if b.has(Traits::STACKING) {
+            return Ok(b.bool(Reads::STATE, move |cx| {
+                let stacks = sites.iter().map(|&site| cx.state.pieces.stack(space.slot(site)));
+                // Over the whole board, Ludii gives up at the first stack of another height.
+                let mut stacks = stacks.take_while(|stack| listed || stack.len() == target.len());
+                stacks.any(|stack| stack.iter().map(|piece| piece.what.number()).eq(target.iter().copied()))
+            }));
+        }
+        let comparable = listed || b.layer(Some(SiteType::Cell)).len() == target.len();
+        Ok(b.bool(Reads::STATE, move |cx| {
+            comparable && sites.iter().map(|&site| cx.top(space, site).what.number()).eq(target.iter().copied())
+        }))
+    }
+
+    /// Whether a piece, or one fact about it, is hidden from a player.
+    ///
+    /// Example: `(is Hidden What at:(last To) to:Next)`
+    #[form("is Hidden")]
+    fn is_hidden(b,
+        fact: Option<HiddenData>,
+        on: Option<SiteType>,
+        #[label("at")] site: Int,
+        /// 0 if left out.
+        #[label("level")] level: Option<Int>,
+        viewer: Viewer,
+    ) -> Bool {
+        b.uses(Traits::HIDDEN);
+        let viewer = match viewer {
+            Viewer::Player(PlayerClause(number)) => number,
+            Viewer::Role(role) => b.player(role),
+        };
+        let (space, part) = (b.space(on), fact.map_or(0, |fact| fact as usize + 1));
+        let level = level.filter(|_| b.has(Traits::STACKING));
+        Ok(b.bool(Reads::STATE, move |cx| {
+            let (place, viewer) = ((space.slot(site.site(cx)), level.eval_or(cx, 0)), viewer.player(cx));
+            cx.state.veils.get(&place).is_some_and(|veil| veil[part].contains(viewer))
+        }))
+    }
+}

@@ -1,0 +1,166 @@
+//! Arithmetic on whole numbers, which wraps at 32 bits.
+
+use crate::ludemes::prelude::*;
+
+choice! { pub enum Operands { Listed(Vec<Int>), Array(Ints) } }
+choice! { pub enum BoolOrFloat { Bool(Bool), Float(Float) } }
+
+fn binary(b: &mut Builder, left: Int, right: Int, apply: impl Fn(i32, i32) -> i32 + Send + Sync + 'static) -> Int {
+    b.int(Reads::NOTHING, move |cx| apply(left.eval(cx), right.eval(cx)))
+}
+
+fn reduce(b: &mut Builder, operands: Operands, empty: i32, apply: impl Fn(i32, i32) -> i32 + Send + Sync + 'static) -> Int {
+    match operands {
+        Operands::Listed(items) => {
+            b.int(Reads::NOTHING, move |cx| items.iter().map(|item| item.eval(cx)).reduce(&apply).unwrap_or(empty))
+        }
+        Operands::Array(array) => {
+            b.int(Reads::NOTHING, move |cx| array.eval(cx).iter().copied().reduce(&apply).unwrap_or(empty))
+        }
+    }
+}
+
+fn dividing(b: &mut Builder, dividend: Int, divisor: Int, apply: impl Fn(i32, i32) -> i32 + Send + Sync + 'static) -> Int {
+    if let Some(divisor) = divisor.as_constant().filter(|&divisor| divisor != 0) {
+        return b.int(Reads::NOTHING, move |cx| apply(dividend.eval(cx), divisor));
+    }
+    let origin = b.origin();
+    b.int(Reads::STATE, move |cx| match (dividend.eval(cx), divisor.eval(cx)) {
+        (_, 0) => {
+            cx.fault(&origin, "division by zero");
+            0
+        }
+        (dividend, divisor) => apply(dividend, divisor),
+    })
+}
+
+ludemes! {
+    /// The sum of two numbers.
+    ///
+    /// Example: `(+ (score Mover) 1)`
+    #[form("+")]
+    fn add(b, left: Int, right: Int) -> Int {
+        Ok(b.sum(left, right))
+    }
+
+    /// The sum of a list of numbers.
+    ///
+    /// Example: `(+ {(score P1) (score P2) 1})`
+    #[form("+")]
+    fn total(b, terms: Operands) -> Int {
+        Ok(reduce(b, terms, 0, i32::wrapping_add))
+    }
+
+    /// The first number less the second; or, given only one, its negative.
+    ///
+    /// Example: `(- (count Rows) 1)`
+    #[form("-")]
+    fn subtract(b, left: Option<Int>, right: Int) -> Int {
+        let left = left.unwrap_or_else(|| b.constant(0));
+        Ok(match right.as_constant() {
+            Some(known) => {
+                let negated = b.constant(known.wrapping_neg());
+                b.sum(left, negated)
+            }
+            None => binary(b, left, right, i32::wrapping_sub),
+        })
+    }
+
+    /// The product of two numbers.
+    ///
+    /// Example: `(* 2 (mover))`
+    #[form("*")]
+    fn multiply(b, left: Int, right: Int) -> Int {
+        Ok(binary(b, left, right, i32::wrapping_mul))
+    }
+
+    /// The product of a list of numbers; 0 if it is empty.
+    ///
+    /// Example: `(* {2 3 (mover)})`
+    #[form("*")]
+    fn product(b, factors: Operands) -> Int {
+        Ok(reduce(b, factors, 0, i32::wrapping_mul))
+    }
+
+    /// A quotient, rounded towards zero. Dividing by zero stops the game with an error.
+    ///
+    /// Example: `(/ (count Cells) 2)`
+    #[form("/")]
+    fn divide(b, dividend: Int, divisor: Int) -> Int {
+        Ok(dividing(b, dividend, divisor, i32::wrapping_div))
+    }
+
+    /// The remainder of a division, with the sign of the dividend.
+    ///
+    /// Example: `(% (count Moves) 3)`
+    #[form("%")]
+    fn remainder(b, dividend: Int, divisor: Int) -> Int {
+        Ok(dividing(b, dividend, divisor, i32::wrapping_rem))
+    }
+
+    /// A power, rounded towards zero. One that is too large gives the largest number.
+    ///
+    /// Example: `(^ 2 (mover))`
+    #[form("^")]
+    fn power(b, base: Int, exponent: Int) -> Int {
+        Ok(binary(b, base, exponent, |base, exponent| f64::from(base).powf(exponent.into()) as i32))
+    }
+
+    /// A number without its sign.
+    ///
+    /// Example: `(abs (- (last To) (last From)))`
+    #[form("abs")]
+    fn magnitude(b, value: Int) -> Int {
+        Ok(b.int(Reads::NOTHING, move |cx| value.eval(cx).wrapping_abs()))
+    }
+
+    /// The smaller, or the larger, of two numbers.
+    ///
+    /// Example: `(max (score P1) (score P2))`
+    #[form("min", "max")]
+    fn extreme_of_two(b, left: Int, right: Int) -> Int {
+        Ok(if b.form() == "min" { binary(b, left, right, i32::min) } else { binary(b, left, right, i32::max) })
+    }
+
+    /// The smallest, or the largest, of a list of numbers; -1 if it is empty.
+    ///
+    /// Example: `(min (array (sites Empty)))`
+    #[form("min", "max")]
+    fn extreme(b, values: Operands) -> Int {
+        Ok(if b.form() == "min" { reduce(b, values, -1, i32::min) } else { reduce(b, values, -1, i32::max) })
+    }
+
+    /// One number or another, by a condition.
+    ///
+    /// Example: `(if (is Mover P1) 1 -1)`
+    #[form("if")]
+    fn choose(b, test: Bool, yes: Int, no: Int) -> Int {
+        Ok(match test.as_constant() {
+            Some(known) => if known { yes } else { no },
+            None => b.int(Reads::NOTHING, move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }),
+        })
+    }
+
+    /// 1 for true and 0 for false; or a decimal, rounded towards zero.
+    ///
+    /// Example: `(toInt (is Pending))`
+    #[form("toInt")]
+    fn to_int(b, value: BoolOrFloat) -> Int {
+        Ok(match value {
+            BoolOrFloat::Bool(test) => b.int(Reads::NOTHING, move |cx| test.eval(cx).into()),
+            BoolOrFloat::Float(value) => b.int(Reads::NOTHING, move |cx| value.eval(cx) as i32),
+        })
+    }
+
+    /// A number drawn at random from a range; -1 if the range is empty.
+    ///
+    /// Example: `(value Random (range 1 6))`
+    #[form("value Random")]
+    fn random(b, range: Range) -> Int {
+        b.uses(Traits::CHANCE);
+        Ok(b.int(Reads::EFFECTS, move |cx| {
+            let (min, max) = (range.min.eval(cx), range.max.eval(cx));
+            if min > max { -1 } else { min.wrapping_add(cx.chance.choose(max.abs_diff(min) as usize + 1) as i32) }
+        }))
+    }
+}

@@ -1,0 +1,195 @@
+//! Counts a player's pieces on the bit planes.
+
+use crate::ludemes::prelude::*;
+use crate::state::Pieces;
+
+choice! { pub enum Owner { Role(Role), #[label("of")] Number(Int) } }
+
+impl From<Owner> for IntOrRole {
+    fn from(owner: Owner) -> Self {
+        match owner {
+            Owner::Role(role) => Self::Role(role),
+            Owner::Number(number) => Self::Int(number),
+        }
+    }
+}
+
+/// The sites whose bits are set, in ascending order.
+#[inline(always)]
+pub(super) fn sites_in(words: impl Iterator<Item = u64>) -> impl Iterator<Item = Site> {
+    words.enumerate().flat_map(|(index, mut word)| {
+        std::iter::from_fn(move || {
+            let site = (word != 0).then(|| Site::at(index * 64 + word.trailing_zeros() as usize));
+            word &= word.wrapping_sub(1);
+            site
+        })
+    })
+}
+
+/// Which pieces are asked about.
+struct Census {
+    space: Space,
+    stacking: bool,
+    owners: Eval<PlayerSet>,
+    /// Any kind if there is no list.
+    kinds: Option<Vec<Piece>>,
+    /// The words of the sites to look at, as far as they are known at load time.
+    fixed: Box<[u64]>,
+    varying: Option<Region>,
+}
+
+impl Census {
+    fn new(b: &mut Builder, on: Option<SiteType>, owner: Option<Owner>, name: Option<At<String>>, within: Option<Region>) -> Self {
+        let (space, equipment) = (b.space(on), b.equipment().clone());
+        let kinds = name.map(|name| {
+            let named = equipment.piece_types().filter(|(_, kind)| kind.name.contains(name.as_str()));
+            let kinds: Vec<Piece> = named.map(|(piece, _)| piece).collect();
+            if kinds.is_empty() {
+                b.report(doubtful_name("piece", &name, equipment.piece_names()));
+            }
+            kinds
+        });
+        // Naming a type of site leaves out the hands.
+        let mut sites: SiteSet = if on.is_some() { space.board_sites().collect() } else { space.sites().collect() };
+        let varying = within.filter(|region| region.as_constant().map(|fixed| sites.intersect(fixed)).is_none());
+        let fixed = std::iter::once(sites.head()).chain(sites.tail().iter().copied()).collect();
+        let owners = b.owners(owner.map_or(Role::All.into(), IntOrRole::from));
+        Self { space, stacking: b.has(Traits::STACKING), owners, kinds, fixed, varying }
+    }
+
+    #[inline(always)]
+    fn scope(&self, cx: &mut Cx<'_>) -> (PlayerSet, Option<SiteSet>) {
+        ((self.owners)(cx), self.varying.as_ref().map(|region| region.eval(cx)))
+    }
+
+    /// The words of the sites that have such a piece. In a stacking game, of those that may have one.
+    #[inline(always)]
+    fn words(&self, pieces: &Pieces, owners: PlayerSet, within: Option<&SiteSet>) -> impl Iterator<Item = u64> {
+        self.fixed.iter().enumerate().map(move |(index, &fixed)| {
+            let word = |plane| pieces.words(plane, self.space).get(index).copied().unwrap_or(0);
+            let among = within.map_or(fixed, |within| fixed & within.word(index));
+            if self.stacking {
+                return among & word(Plane::OCCUPIED);
+            }
+            let owned = among & owners.iter().fold(0, |owned, owner| owned | word(Plane::owner(owner)));
+            match &self.kinds {
+                Some(kinds) => owned & kinds.iter().fold(0, |named, &kind| named | word(Plane::piece(kind))),
+                None => owned & !word(Plane::piece(Piece::NONE)),
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn admits(&self, owners: PlayerSet, piece: &Contents) -> bool {
+        owners.contains(piece.who()) && self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&piece.what))
+    }
+
+    /// How many times each piece of a stack is counted. Ludii goes through it once for each owner that it finds there.
+    #[inline(always)]
+    fn weight(owners: PlayerSet, stack: &[Contents]) -> i32 {
+        if owners.len() == 1 {
+            return 1;
+        }
+        stack.iter().map(|piece| piece.who()).filter(|&who| owners.contains(who)).collect::<PlayerSet>().len() as i32
+    }
+
+    fn count(self, b: &mut Builder) -> Int {
+        let piles = b.has(Traits::COUNTS);
+        b.int(Reads::STATE, move |cx| {
+            let (owners, within) = self.scope(cx);
+            let pieces = &cx.state.pieces;
+            let words = self.words(pieces, owners, within.as_ref());
+            if self.stacking {
+                let admitted = |stack: &[Contents]| stack.iter().filter(|piece| self.admits(owners, piece)).count();
+                let stacks = sites_in(words).map(|site| pieces.stack(self.space.slot(site)));
+                stacks.map(|stack| Self::weight(owners, stack) * admitted(stack) as i32).sum()
+            } else if piles {
+                sites_in(words).map(|site| pieces.top(self.space.slot(site)).count).fold(0, i32::wrapping_add)
+            } else {
+                words.map(u64::count_ones).sum::<u32>() as i32
+            }
+        })
+    }
+
+    fn count_passing(self, b: &mut Builder, test: Bool) -> Int {
+        let origin = b.origin();
+        b.int(Reads::STATE, move |cx| {
+            let (owners, within) = self.scope(cx);
+            let sites: SiteSet = sites_in(self.words(&cx.state.pieces, owners, within.as_ref())).collect();
+            cx.keeping([Register::Site, Register::Level], |cx| {
+                let mut total = 0i32;
+                for site in &sites {
+                    let slot = self.space.slot(site);
+                    let stack = cx.state.pieces.stack(slot);
+                    let (height, weight) = (stack.len(), Self::weight(owners, stack));
+                    for level in 0..height as i32 {
+                        let piece = cx.state.pieces.at(slot, Level(level));
+                        if self.stacking {
+                            cx.set(Register::Level, level);
+                        }
+                        if self.admits(owners, &piece) && cx.spend(1, &origin) && test.at(cx, Register::Site, site) {
+                            total = total.wrapping_add(if self.stacking { weight } else { piece.count });
+                        }
+                    }
+                }
+                total
+            })
+        })
+    }
+
+    #[inline(always)]
+    fn finds_any(&self, cx: &mut Cx<'_>) -> bool {
+        let (owners, within) = self.scope(cx);
+        let pieces = &cx.state.pieces;
+        let mut words = self.words(pieces, owners, within.as_ref());
+        if !self.stacking {
+            return words.any(|word| word != 0);
+        }
+        sites_in(words).any(|site| pieces.stack(self.space.slot(site)).iter().any(|piece| self.admits(owners, piece)))
+    }
+}
+
+ludemes! {
+    /// How many pieces there are on the board and in the hands. A stack counts once over for each of the owners asked
+    /// about who has a piece in it.
+    ///
+    /// Example: `(count Pieces Mover in:(sites Top))`
+    #[form("count Pieces")]
+    fn count_pieces(b,
+        /// Look only at the board's sites of this type.
+        on: Option<SiteType>,
+        /// `All` if left out.
+        owner: Option<Owner>,
+        /// Only pieces whose name contains this. "Bag" counts the dominoes that are yet to be taken.
+        name: Option<At<String>>,
+        #[label("in")] within: Option<Region>,
+        /// Asked with `(site)` and `(level)` set to those of each piece.
+        #[label("if")] test: Option<Bool>,
+    ) -> Int {
+        if name.as_ref().is_some_and(|name| name.value == "Bag") {
+            return b.unsupported("counting the bag of dominoes");
+        }
+        let census = Census::new(b, on, owner, name, within);
+        Ok(match test {
+            Some(test) => census.count_passing(b, test),
+            None => census.count(b),
+        })
+    }
+
+    /// Whether there is no such piece on the board or in the hands.
+    ///
+    /// Example: `(no Pieces Next)`
+    #[form("no Pieces")]
+    fn no_pieces(b,
+        /// Look only at the board's sites of this type.
+        on: Option<SiteType>,
+        /// `All` if left out.
+        owner: Option<Owner>,
+        /// Only pieces whose name contains this.
+        name: Option<At<String>>,
+        #[label("in")] within: Option<Region>,
+    ) -> Bool {
+        let census = Census::new(b, on, owner, name, within);
+        Ok(b.bool(Reads::STATE, move |cx| !census.finds_any(cx)))
+    }
+}

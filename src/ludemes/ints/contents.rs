@@ -1,0 +1,235 @@
+//! What stands on a site, and where a piece stands.
+
+use super::{PerPlayer, warn_of_missing};
+use crate::equipment::ContainerKind;
+use crate::ludemes::prelude::*;
+
+/// A field of the piece at a level. With no level, or -1, it is that of the top piece.
+fn field_at(b: &mut Builder, space: Space, field: Field, site: Int, level: Option<Int>) -> Int {
+    let Some(level) = level.filter(|level| level.as_constant() != Some(-1) && b.has(Traits::STACKING)) else {
+        return b.field(space, field, site);
+    };
+    // Ludii reads these two from the top of any stack that is off the board.
+    let board_only = matches!(field, Field::State | Field::Rotation);
+    b.int(Reads::STATE, move |cx| {
+        let site = site.site(cx);
+        let level = if board_only && !space.is_on_board(site) { Level::TOP } else { level.level(cx) };
+        cx.state.pieces.at(space.slot(site), level).field(field)
+    })
+}
+
+/// The number of an owner's first piece whose name contains the text; -1 if they have none.
+pub(super) fn piece_of(b: &mut Builder, name: &At<String>, owner: Int) -> Int {
+    let equipment = b.equipment().clone();
+    if !equipment.piece_names().any(|known| known.contains(name.as_str())) {
+        b.report(doubtful_name("piece", name, equipment.piece_names()));
+    }
+    let numbers = PerPlayer::new(b, |owner| equipment.piece_of(name, owner).map_or(-1, Piece::number));
+    match owner.as_constant() {
+        Some(owner) => b.constant(numbers.get(Player(owner))),
+        None => b.int(Reads::NOTHING, move |cx| numbers.get(owner.player(cx))),
+    }
+}
+
+/// A kind of piece, perhaps in one state.
+struct Sought {
+    piece: Int,
+    state: Option<Int>,
+}
+
+impl Sought {
+    fn named(b: &mut Builder, name: &At<String>, owner: IntOrRole, state: Option<Int>) -> Self {
+        if state.is_some() {
+            b.uses(Traits::MARKS);
+        }
+        let owner = b.player(owner);
+        Self { piece: piece_of(b, name, owner), state }
+    }
+
+    /// The piece, and a test for it; `None` if the game has no such piece.
+    #[inline(always)]
+    fn eval(&self, cx: &mut Cx<'_>) -> Option<(Piece, impl Fn(&Contents) -> bool + Copy + use<>)> {
+        let state = self.state.eval_or(cx, -1);
+        let piece = cx.equipment().piece_numbered(self.piece.eval(cx))?;
+        Some((piece, move |found: &Contents| found.what == piece && (state == -1 || found.state == state)))
+    }
+
+    fn site(self, b: &mut Builder, on: Option<SiteType>) -> Int {
+        let (space, stacking) = (b.space(on), b.has(Traits::STACKING));
+        b.int(Reads::STATE, move |cx| {
+            let Some((piece, fits)) = self.eval(cx) else { return -1 };
+            let pieces = &cx.state.pieces;
+            let plane = if stacking { Plane::OCCUPIED } else { Plane::piece(piece) };
+            super::census::sites_in(pieces.words(plane, space).iter().copied())
+                .take_while(|&site| space.is_on_board(site))
+                .find(|&site| pieces.stack(space.slot(site)).iter().any(fits))
+                .map_or(-1, |site| site.0)
+        })
+    }
+
+    fn level(self, b: &mut Builder, on: Option<SiteType>, site: Int, from_top: Option<Bool>) -> Int {
+        b.uses(Traits::STACKING);
+        let space = b.space(on);
+        b.int(Reads::STATE, move |cx| {
+            let (site, from_top) = (site.site(cx), from_top.eval_or(cx, true));
+            let Some((_, fits)) = self.eval(cx).filter(|_| space.is_on_board(site)) else { return -1 };
+            let mut stack = cx.state.pieces.stack(space.slot(site)).iter();
+            (if from_top { stack.rposition(fits) } else { stack.position(fits) }).map_or(-1, |level| level as i32)
+        })
+    }
+}
+
+/// The value that the die on a site shows.
+#[inline]
+fn face_on(cx: &Cx<'_>, space: Space, site: Site) -> Option<i32> {
+    let die = cx.top(space, site);
+    cx.equipment().piece(die.what).faces.get(die.state as usize).copied()
+}
+
+ludemes! {
+    /// The number of the kind of piece on a site; 0 if there is none.
+    ///
+    /// Example: `(what at:(last To))`
+    #[form("what")]
+    fn what(b,
+        on: Option<SiteType>,
+        #[label("at")] site: Int,
+        /// The bottom of the stack if left out, unlike that of `who`. The top is -1.
+        #[label("level")] level: Option<Int>,
+    ) -> Int {
+        let (space, level) = (b.space(on), level.unwrap_or_else(|| b.constant(0)));
+        Ok(field_at(b, space, Field::What, site, Some(level)))
+    }
+
+    /// The owner of the piece on a site; 0 if there is none.
+    ///
+    /// Example: `(who at:(last To))`
+    #[form("who")]
+    fn who(b,
+        on: Option<SiteType>,
+        #[label("at")] site: Int,
+        /// The top of the stack if left out.
+        #[label("level")] level: Option<Int>,
+    ) -> Int {
+        let space = b.space(on);
+        Ok(field_at(b, space, Field::Who, site, level))
+    }
+
+    /// The state, the rotation or the value of the piece on a site. Each is 0 until it is set.
+    ///
+    /// Example: `(state at:(last To))`
+    #[form("state", "rotation", "value Piece")]
+    fn mark(b,
+        on: Option<SiteType>,
+        #[label("at")] site: Int,
+        /// The top of the stack if left out.
+        #[label("level")] level: Option<Int>,
+    ) -> Int {
+        let field = match b.form() {
+            "state" => Field::State,
+            "rotation" => Field::Rotation,
+            _ => Field::Value,
+        };
+        b.uses(if field == Field::Rotation { Traits::MARKS | Traits::ROTATION } else { Traits::MARKS });
+        let space = b.space(on);
+        Ok(field_at(b, space, field, site, level))
+    }
+
+    /// The level of the top piece on a site: 0 if it is empty, and -1 past the last site. Using it makes pieces stack
+    /// throughout the game.
+    ///
+    /// Example: `(topLevel at:(last To))`
+    #[form("topLevel")]
+    fn top_level(b, on: Option<SiteType>, #[label("at")] site: Int) -> Int {
+        b.uses(Traits::STACKING);
+        let space = b.space(on);
+        Ok(b.int(Reads::STATE, move |cx| {
+            let site = site.site(cx);
+            if site == Site::OFF || space.has(site) { (cx.top(space, site).count - 1).max(0) } else { -1 }
+        }))
+    }
+
+    /// The value that the die on a site shows, used or not; -1 if there is no die.
+    ///
+    /// Example: `(face 9)`
+    #[form("face")]
+    fn face(b, site: Int) -> Int {
+        let space = b.space(None);
+        Ok(b.int(Reads::STATE, move |cx| {
+            let site = site.site(cx);
+            face_on(cx, space, site).unwrap_or(-1)
+        }))
+    }
+
+    /// The total that a set of dice shows, used or not.
+    ///
+    /// Example: `(count Pips)`
+    #[form("count Pips")]
+    fn pips(b,
+        _on: Option<SiteType>,
+        /// Whose dice; the shared ones if left out.
+        owner: Option<super::census::Owner>,
+        _name: Option<String>,
+        #[label("in")] _within: Option<Region>,
+        #[label("if")] _test: Option<Bool>,
+    ) -> Int {
+        if b.equipment().dice.is_empty() {
+            warn_of_missing(b, "dice");
+        }
+        let (space, owner) = (b.space(None), b.player(owner.map_or(Role::Shared.into(), IntOrRole::from)));
+        let sets = PerPlayer::new(b, |owner| {
+            b.equipment().containers.iter().position(|set| set.kind == ContainerKind::Dice && set.owner == owner)
+        });
+        Ok(b.int(Reads::STATE, move |cx| {
+            let Some(set) = sets.get(owner.player(cx)) else { return 0 };
+            let dice = cx.equipment().containers[set].sites();
+            dice.filter_map(|site| face_on(cx, space, site)).fold(0, i32::wrapping_add)
+        }))
+    }
+
+    /// The first site of the board that has a kind of piece; -1 if none has.
+    ///
+    /// Example: `(where (what at:(last To)))`
+    #[form("where")]
+    fn site_of(b, piece: Int, on: Option<SiteType>) -> Int {
+        Ok(Sought { piece, state: None }.site(b, on))
+    }
+
+    /// The first site of the board that has a player's piece of this name; -1 if none has.
+    ///
+    /// Example: `(where "Disc" Next)`
+    #[form("where")]
+    fn site_of_named(b, name: At<String>, owner: IntOrRole, #[label("state")] state: Option<Int>, on: Option<SiteType>) -> Int {
+        Ok(Sought::named(b, &name, owner, state).site(b, on))
+    }
+
+    /// The level of a kind of piece in the stack on a site; -1 if it is not there.
+    ///
+    /// Example: `(where Level 1 at:(last To))`
+    #[form("where Level")]
+    fn level_of(b,
+        piece: Int,
+        on: Option<SiteType>,
+        #[label("at")] site: Int,
+        /// Whether the highest is wanted, as it is if left out, or the lowest.
+        #[label("fromTop")] from_top: Option<Bool>,
+    ) -> Int {
+        Ok(Sought { piece, state: None }.level(b, on, site, from_top))
+    }
+
+    /// The level of a player's piece of this name in the stack on a site; -1 if it is not there.
+    ///
+    /// Example: `(where Level "Disc" Mover at:(last To))`
+    #[form("where Level")]
+    fn level_of_named(b,
+        name: At<String>,
+        owner: IntOrRole,
+        #[label("state")] state: Option<Int>,
+        on: Option<SiteType>,
+        #[label("at")] site: Int,
+        /// Whether the highest is wanted, as it is if left out, or the lowest.
+        #[label("fromTop")] from_top: Option<Bool>,
+    ) -> Int {
+        Ok(Sought::named(b, &name, owner, state).level(b, on, site, from_top))
+    }
+}

@@ -1,0 +1,175 @@
+//! The numbers that a position keeps apart from its pieces: scores, variables and counters.
+
+use crate::engine::{MOVE_LIMIT, TURN_LIMIT};
+use crate::ludemes::prelude::*;
+
+ludemes! {
+    /// A player's score.
+    ///
+    /// Example: `(score Mover)`
+    #[form("score")]
+    fn score(b, who: Who) -> Int {
+        b.uses(Traits::SCORES);
+        let player = b.player(who);
+        Ok(b.int(Reads::STATE, move |cx| {
+            let player = player.player(cx);
+            cx.state.seat(player).score
+        }))
+    }
+
+    /// What a player has left to bet with; -1 for one who is not in the game.
+    ///
+    /// Example: `(amount Mover)`
+    #[form("amount")]
+    fn amount(b, who: Who) -> Int {
+        let (player, everyone) = (b.player(who), b.equipment().all_players());
+        Ok(b.int(Reads::STATE, move |cx| {
+            let player = player.player(cx);
+            if everyone.contains(player) { cx.state.seat(player).amount } else { -1 }
+        }))
+    }
+
+    /// The number that `set Value` gave a player; -1 until then.
+    ///
+    /// Example: `(value Player Mover)`
+    #[form("value Player")]
+    fn player_value(b, who: IntOrRole) -> Int {
+        let player = b.player(who);
+        Ok(b.int(Reads::STATE, move |cx| {
+            let player = player.player(cx);
+            cx.state.seat(player).value
+        }))
+    }
+
+    /// The number that `set Var` stored, under a name or under none; -1 until then.
+    ///
+    /// Example: `(var "Captures")`
+    #[form("var")]
+    fn variable(b, name: Option<String>) -> Int {
+        let Some(name) = name else { return Ok(b.read(Register::Var)) };
+        let variable = b.variable(&format!("var:{name}"), -1);
+        Ok(b.int(Reads::STATE, move |cx| cx.state.variable(variable)))
+    }
+
+    /// What has been bet.
+    ///
+    /// Example: `(pot)`
+    #[form("pot")]
+    fn pot(b) -> Int {
+        let pot = b.variable("pot", 0);
+        Ok(b.int(Reads::STATE, move |cx| cx.state.variable(pot)))
+    }
+
+    /// The suit that is trumps; -1 until one is chosen.
+    ///
+    /// Example: `(card TrumpSuit)`
+    #[form("card TrumpSuit")]
+    fn trump_suit(b) -> Int {
+        let trump = b.variable("trump", -1);
+        Ok(b.int(Reads::STATE, move |cx| cx.state.variable(trump)))
+    }
+
+    /// A number that starts at -1, rises by one after each move, and can be reset with `set Counter`.
+    ///
+    /// Example: `(counter)`
+    #[form("counter")]
+    fn counter(b) -> Int {
+        Ok(b.read(Register::Counter))
+    }
+
+    /// The value that the last move left pending; 0 unless there is exactly one.
+    ///
+    /// Example: `(value Pending)`
+    #[form("value Pending")]
+    fn pending_value(b) -> Int {
+        let pending = b.pending();
+        Ok(b.int(Reads::STATE, move |cx| if let [value] = cx.state.list(pending) { *value } else { 0 }))
+    }
+
+    /// How many moves, or how many turns for each player, a game may last before it is drawn.
+    ///
+    /// Example: `(value MoveLimit)`
+    #[form("value MoveLimit", "value TurnLimit")]
+    fn limit(b) -> Int {
+        Ok(b.constant(if b.form() == "value MoveLimit" { MOVE_LIMIT } else { TURN_LIMIT }))
+    }
+
+    /// How many moves have been made, passes included. In a `then` or an end rule, that includes the current one.
+    ///
+    /// Example: `(count Moves)`
+    #[form("count Moves")]
+    fn moves(b, _on: Option<SiteType>) -> Int {
+        Ok(b.read(Register::Moves))
+    }
+
+    /// How many moves of this turn came before the current one.
+    ///
+    /// Example: `(count MovesThisTurn)`
+    #[form("count MovesThisTurn")]
+    fn moves_this_turn(b, _on: Option<SiteType>) -> Int {
+        Ok(b.read(Register::MovesThisTurn))
+    }
+
+    /// The number of the current turn, from 1. A turn is a run of moves by one player.
+    ///
+    /// Example: `(count Turns)`
+    #[form("count Turns")]
+    fn turns(b, _on: Option<SiteType>) -> Int {
+        Ok(b.read(Register::Turns))
+    }
+
+    /// How many players the game has.
+    ///
+    /// Example: `(count Players)`
+    #[form("count Players")]
+    fn players(b, _on: Option<SiteType>) -> Int {
+        Ok(b.constant(b.players() as i32))
+    }
+
+    /// How many players have neither won nor lost.
+    ///
+    /// Example: `(count Active)`
+    #[form("count Active")]
+    fn active(b, _on: Option<SiteType>) -> Int {
+        Ok(b.int(Reads::STATE, |cx| cx.active().len() as i32))
+    }
+
+    /// How many phases the rules have.
+    ///
+    /// Example: `(count Phases)`
+    #[form("count Phases")]
+    fn phases(b, _on: Option<SiteType>) -> Int {
+        // The phases are not all known yet, so this must not be folded.
+        Ok(b.int(Reads::STATE, |cx| cx.rules.phases.len() as i32))
+    }
+
+    /// How many moves the mover could make in this position. A forced pass counts as one.
+    ///
+    /// Example: `(count LegalMoves)`
+    #[form("count LegalMoves")]
+    fn legal_moves(b, _on: Option<SiteType>) -> Int {
+        let origin = b.origin();
+        Ok(b.int(Reads::all(), move |cx| {
+            let (mark, iterators) = (cx.list.mark(), cx.state.registers.iterators());
+            if cx.descend(&origin) {
+                cx.list_legal_moves();
+            }
+            let count = cx.list.since(mark).len();
+            cx.list.truncate(mark);
+            cx.state.registers.set_iterators(iterators);
+            count as i32
+        }))
+    }
+
+    /// How many games of a match are over. Matches are not supported.
+    #[form("count Trials")]
+    fn trials(b, _on: Option<SiteType>) -> Int {
+        b.unsupported("a match")
+    }
+
+    /// A player's score in a match. Matches are not supported.
+    #[form("matchScore")]
+    fn match_score(b, _who: Role) -> Int {
+        b.unsupported("a match")
+    }
+}
