@@ -59,11 +59,15 @@ fn rotations_facing(b: &mut Builder, directions: &[Direction]) -> Lowered<Ints> 
     let board = b.equipment().board();
     let sides = b.equipment().topology.cell_sides();
     let Some(ratio) = sides.map(|sides| board.supported(Relation::All).len() / sides).filter(|&ratio| ratio > 0) else {
-        return Err(Diagnostic::error(Code::InvalidValue, "`rotations` needs a board whose cells are all of one shape"));
+        return Err(Diagnostic::error(
+            Code::InvalidValue,
+            "`rotations` needs a board whose cells are all of one shape",
+        ));
     };
     let mut rotations = Numbers::new();
     for direction in directions {
-        let facings = direction.relation().map_or(std::slice::from_ref(direction), |relation| board.supported(relation));
+        let facings =
+            direction.relation().map_or(std::slice::from_ref(direction), |relation| board.supported(relation));
         for facing in facings.iter().filter(|facing| facing.is_specific()) {
             let Some(point) = Direction::COMPASS.iter().position(|point| point == facing) else {
                 return b.unsupported("a rotation that is not a point of the compass");

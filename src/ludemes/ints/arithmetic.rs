@@ -9,7 +9,12 @@ fn binary(b: &mut Builder, left: Int, right: Int, apply: impl Fn(i32, i32) -> i3
     b.int(Reads::NOTHING, move |cx| apply(left.eval(cx), right.eval(cx)))
 }
 
-fn reduce(b: &mut Builder, operands: Operands, empty: i32, apply: impl Fn(i32, i32) -> i32 + Send + Sync + 'static) -> Int {
+fn reduce(
+    b: &mut Builder,
+    operands: Operands,
+    empty: i32,
+    apply: impl Fn(i32, i32) -> i32 + Send + Sync + 'static,
+) -> Int {
     match operands {
         Operands::Listed(items) => {
             b.int(Reads::NOTHING, move |cx| items.iter().map(|item| item.eval(cx)).reduce(&apply).unwrap_or(empty))
@@ -20,7 +25,12 @@ fn reduce(b: &mut Builder, operands: Operands, empty: i32, apply: impl Fn(i32, i
     }
 }
 
-fn dividing(b: &mut Builder, dividend: Int, divisor: Int, apply: impl Fn(i32, i32) -> i32 + Send + Sync + 'static) -> Int {
+fn dividing(
+    b: &mut Builder,
+    dividend: Int,
+    divisor: Int,
+    apply: impl Fn(i32, i32) -> i32 + Send + Sync + 'static,
+) -> Int {
     if let Some(divisor) = divisor.as_constant().filter(|&divisor| divisor != 0) {
         return b.int(Reads::NOTHING, move |cx| apply(dividend.eval(cx), divisor));
     }

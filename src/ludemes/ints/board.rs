@@ -9,14 +9,23 @@ use crate::ludemes::directions::{self, bearings};
 use crate::ludemes::prelude::*;
 
 /// The neighbours of an edge as Ludii lists them: every edge at either end, so itself twice.
-pub(in crate::ludemes) fn edges_at_ends(topology: &Topology, edge: Site, relation: Relation) -> impl Iterator<Item = Site> {
+pub(in crate::ludemes) fn edges_at_ends(
+    topology: &Topology,
+    edge: Site,
+    relation: Relation,
+) -> impl Iterator<Item = Site> {
     let diagonal = matches!(relation, Relation::Diagonal | Relation::OffDiagonal);
     let ends = if diagonal { &[] } else { topology.incident(SiteType::Edge, edge, SiteType::Vertex) };
     ends.iter().flat_map(|&end| topology.incident(SiteType::Vertex, end, SiteType::Edge)).copied()
 }
 
 /// A measurement of a site of the board.
-fn measured(b: &mut Builder, on: Option<SiteType>, site: Int, measure: impl Fn(&Layer, Site) -> i32 + Send + Sync + 'static) -> Int {
+fn measured(
+    b: &mut Builder,
+    on: Option<SiteType>,
+    site: Int,
+    measure: impl Fn(&Layer, Site) -> i32 + Send + Sync + 'static,
+) -> Int {
     let on = on.unwrap_or(b.equipment().default_type());
     b.int(Reads::NOTHING, move |cx| measure(cx.equipment().topology.layer(on), site.site(cx)))
 }

@@ -39,7 +39,13 @@ struct Census {
 }
 
 impl Census {
-    fn new(b: &mut Builder, on: Option<SiteType>, owner: Option<Owner>, name: Option<At<String>>, within: Option<Region>) -> Self {
+    fn new(
+        b: &mut Builder,
+        on: Option<SiteType>,
+        owner: Option<Owner>,
+        name: Option<At<String>>,
+        within: Option<Region>,
+    ) -> Self {
         let (space, equipment) = (b.space(on), b.equipment().clone());
         let kinds = name.map(|name| {
             let named = equipment.piece_types().filter(|(_, kind)| kind.name.contains(name.as_str()));

@@ -12,7 +12,10 @@ fn place_of(b: &mut Builder, counted: Option<Counted>) -> SiteOrSites {
         Some(Counted::In(sites)) => SiteOrSites::Sites(sites),
         Some(Counted::At(site)) => SiteOrSites::Site(site),
         Some(Counted::Container(_)) => {
-            b.quirk("the name is ignored, and `(last To)` is looked at", "give a site with `at:`, or a region with `in:`");
+            b.quirk(
+                "the name is ignored, and `(last To)` is looked at",
+                "give a site with `at:`, or a region with `in:`",
+            );
             or_last_to(b, None)
         }
         None => or_last_to(b, None),
@@ -26,8 +29,12 @@ fn heights(b: &mut Builder, on: Option<SiteType>, place: SiteOrSites) -> Int {
     match place {
         SiteOrSites::Site(site) => b.field(space, Field::Count, site),
         SiteOrSites::Sites(region) => match region.as_constant().map(|sites| sites.iter().collect::<Box<[Site]>>()) {
-            Some(sites) => b.int(Reads::STATE, move |cx| sites.iter().map(|&site| total(cx, site)).fold(0, i32::wrapping_add)),
-            None => b.int(Reads::STATE, move |cx| region.eval(cx).iter().map(|site| total(cx, site)).fold(0, i32::wrapping_add)),
+            Some(sites) => {
+                b.int(Reads::STATE, move |cx| sites.iter().map(|&site| total(cx, site)).fold(0, i32::wrapping_add))
+            }
+            None => b.int(Reads::STATE, move |cx| {
+                region.eval(cx).iter().map(|site| total(cx, site)).fold(0, i32::wrapping_add)
+            }),
         },
     }
 }

@@ -55,7 +55,11 @@ impl Course {
         let player = self.player.player(cx);
         let id = self.tracks.get(player)?;
         let (track, site) = (&cx.equipment().tracks[id.index()], site.site(cx));
-        let stop = if self.by_progress && !track.looped { self.progress(cx, id, player, site) } else { track.first_stop(site) };
+        let stop = if self.by_progress && !track.looped {
+            self.progress(cx, id, player, site)
+        } else {
+            track.first_stop(site)
+        };
         Some((track, stop.unwrap_or(Stop(track.sites.len() as u32))))
     }
 
@@ -69,7 +73,11 @@ impl Course {
 }
 
 /// The track whose ends are asked for, by player. The first stands in for one that is not found.
-fn surveyed(b: &mut Builder, who: Option<Who>, name: Option<At<String>>) -> impl Fn(&mut Cx<'_>) -> Option<TrackId> + use<> {
+fn surveyed(
+    b: &mut Builder,
+    who: Option<Who>,
+    name: Option<At<String>>,
+) -> impl Fn(&mut Cx<'_>) -> Option<TrackId> + use<> {
     check_name(b, name.as_ref());
     let player = b.player(who.unwrap_or(Who::Role(Role::Neutral)));
     let tracks = PerPlayer::new(b, |player| {
