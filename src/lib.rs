@@ -1,4 +1,28 @@
 //! An interpreter for the `.lud` game description language.
+//!
+//! A [`Game`] is a compiled description, and a [`Play`] is one game of it in progress.
+//!
+//! ```
+//! let game = nugara::Game::from_text(
+//!     r#"(game "Tic-Tac-Toe"
+//!         (players 2)
+//!         (equipment {(board (square 3)) (piece "Disc" Each)})
+//!         (rules
+//!             (play (move Add (to (sites Empty))))
+//!             (end (if (is Line 3) (result Mover Win)))))"#,
+//! )?;
+//! let mut play = game.start(0)?;
+//! assert_eq!(play.moves().len(), 9);
+//!
+//! for text in ["a1", "a2", "b2", "b1", "c3"] {
+//!     play.apply(text)?;
+//! }
+//! assert_eq!(play.ranks(), Some(vec![1.0, 2.0]));
+//! # Ok::<(), nugara::Error>(())
+//! ```
+//!
+//! A [`Loader`] chooses options and rulesets. The library reads no files and starts no threads. A description at the
+//! limits of nesting needs a few MiB of call stack, so load those of strangers on a thread with 8 MiB or more.
 #![allow(dead_code, unused_imports)]
 
 mod limits;
@@ -28,3 +52,10 @@ mod ir;
 mod compile;
 
 mod ludemes;
+
+mod game;
+
+#[doc(hidden)]
+pub mod cli;
+
+pub use game::{Error, Game, Loader, Metadata, Play, Report};

@@ -1,0 +1,97 @@
+//! `nugara bench`
+
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::{GameArgs, ThreadArgs};
+use super::{Outcome, output};
+use crate::diagnostic::printable;
+use crate::engine::{Cx, Played, Rules, Traits};
+use crate::state::{Chance, Register};
+
+/// The clock is read after about this many moves.
+const MOVES_BETWEEN_READINGS: u64 = 500;
+
+/// Measure how fast random games are played
+#[derive(Args)]
+pub struct Bench {
+    #[command(flatten)]
+    game: GameArgs,
+    /// How long to play for. The game in progress is finished
+    #[arg(long, default_value = "1", value_parser = seconds)]
+    seconds: Duration,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    /// Decides the moves and the dice
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Print the totals as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Totals {
+    playouts: u64,
+    moves: u64,
+    seconds: f64,
+    threads: usize,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("expected a number of seconds, such as 0.5")
+}
+
+impl Bench {
+    pub fn run(self) -> Outcome {
+        let game = self.game.load()?;
+        let pool = self.threads.pool()?;
+        let began = Instant::now();
+        let shares = pool.broadcast(|thread| {
+            let chance = Chance::seeded(self.seed.wrapping_add(thread.index() as u64));
+            play_until(game.rules(), chance, || began.elapsed() >= self.seconds)
+        });
+        let mut totals = Totals { seconds: began.elapsed().as_secs_f64(), threads: shares.len(), ..Totals::default() };
+        for share in shares {
+            let share = share.map_err(|fault| game.fault(fault))?;
+            totals.playouts += share.playouts;
+            totals.moves += share.moves;
+        }
+        if self.json { output::json(&totals) } else { output::line(summary(game.name(), &totals)) }
+    }
+}
+
+fn play_until(rules: &Rules, chance: Chance, time_is_up: impl Fn() -> bool) -> Played<Totals> {
+    let mut cx = Cx::begin(rules, chance)?;
+    let start = cx.position();
+    let (mut totals, mut next_reading) = (Totals::default(), 0);
+    loop {
+        cx.play_out()?;
+        totals.playouts += 1;
+        totals.moves += cx.get(Register::Moves) as u64;
+        let progress = totals.moves + totals.playouts;
+        if progress >= next_reading {
+            if time_is_up() {
+                return Ok(totals);
+            }
+            next_reading = progress + MOVES_BETWEEN_READINGS;
+        }
+        if rules.has(Traits::RANDOM_START) { cx.restart()? } else { cx.restore(&start) }
+    }
+}
+
+fn summary(name: &str, &Totals { playouts, moves, seconds, threads }: &Totals) -> String {
+    let rate = |count: u64| output::grouped((count as f64 / seconds).round() as u64);
+    format!(
+        "{}: {} random games in {seconds:.2} s on {threads} thread{}\n{} games a second, {} moves a second, {:.1} moves a game",
+        printable(name),
+        output::grouped(playouts),
+        if threads == 1 { "" } else { "s" },
+        rate(playouts),
+        rate(moves),
+        moves as f64 / playouts as f64,
+    )
+}

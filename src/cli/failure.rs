@@ -1,0 +1,79 @@
+//! How a command fails, and the exit status that says so.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use super::output;
+use crate::diagnostic::{Code, printable};
+use crate::game::{Error, Report};
+
+const FAULT: u8 = 1;
+const WRONG_CALL: u8 = 2;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// A fault in a description, a record or a scenario.
+    Fault(Report),
+    /// A fault that the command has printed itself.
+    Reported,
+    /// A wrong argument.
+    WrongCall(String),
+    Unreadable {
+        path: String,
+        cause: String,
+    },
+    /// From the terminal or a pipe.
+    Io(io::Error),
+}
+
+impl Failure {
+    pub fn unreadable(path: impl AsRef<std::path::Path>, cause: &io::Error) -> Self {
+        let cause = match cause.kind() {
+            io::ErrorKind::NotFound => "there is no such file".to_owned(),
+            kind @ (io::ErrorKind::PermissionDenied | io::ErrorKind::IsADirectory) => kind.to_string(),
+            _ => cause.to_string(),
+        };
+        Self::Unreadable { path: path.as_ref().display().to_string(), cause }
+    }
+
+    /// Prints the failure on standard error.
+    pub fn report(self) -> ExitCode {
+        let error = |message: String| format!("error: {}\n", printable(&message));
+        let (text, status) = match self {
+            Self::Fault(report) => {
+                let asked_amiss = report.errors().all(|e| e.code == Code::UnknownChoice && e.labels.is_empty());
+                (report.render_errors(output::colour(&io::stderr())), if asked_amiss { WRONG_CALL } else { FAULT })
+            }
+            Self::Reported => (String::new(), FAULT),
+            Self::WrongCall(message) => (error(message), WRONG_CALL),
+            Self::Unreadable { path, cause } => (error(format!("cannot read {path}: {cause}")), WRONG_CALL),
+            Self::Io(cause) if cause.kind() == io::ErrorKind::BrokenPipe => (String::new(), 0),
+            Self::Io(cause) => (error(cause.to_string()), WRONG_CALL),
+        };
+        io::stderr().write_all(text.as_bytes()).ok();
+        status.into()
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<Report> for Failure {
+    fn from(report: Report) -> Self {
+        Self::Fault(report)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Rules(report) => Self::Fault(report),
+            Error::IllegalMove(reason) => Self::WrongCall(reason),
+        }
+    }
+}

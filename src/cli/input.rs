@@ -1,0 +1,67 @@
+//! Finds and reads the files that a command is given.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::{Failure, Outcome};
+use crate::diagnostic::suggest::closest;
+use crate::game::embedded;
+use crate::limits;
+
+/// A file's name as messages give it, and its bytes. Of a file over the limit, only enough to show that it is.
+pub struct Input {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl Input {
+    /// A path, `-` for standard input, or the name of an embedded game.
+    pub fn game(path: &Path) -> Outcome<Self> {
+        if path == Path::new("-") {
+            return Self::read("<stdin>".into(), io::stdin().lock());
+        }
+        let bare_name = path.to_str().filter(|name| !name.contains(['/', '\\', '.']));
+        let Some(name) = bare_name.filter(|_| path.is_dir() || !path.exists()) else { return Self::file(path) };
+        if let Some(game) = embedded::find(name) {
+            return Ok(Self { name: format!("{}.lud", game.name), bytes: game.contents.to_vec() });
+        }
+        if path.is_dir() {
+            return Self::file(path);
+        }
+        let hint = match closest(name, embedded::all().iter().map(|game| game.name)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`nugara list` names the games".into(),
+        };
+        Err(Failure::Unreadable { path: name.into(), cause: format!("there is no such file or game\n  help: {hint}") })
+    }
+
+    pub fn file(path: &Path) -> Outcome<Self> {
+        Self::read(path.display().to_string(), File::open(path).map_err(|error| Failure::unreadable(path, &error))?)
+    }
+
+    fn read(name: String, source: impl Read) -> Outcome<Self> {
+        let mut bytes = Vec::with_capacity(16 << 10);
+        match source.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes) {
+            Ok(_) => Ok(Self { name, bytes }),
+            Err(error) => Err(Failure::unreadable(name, &error)),
+        }
+    }
+}
+
+/// The files with an extension in a folder and those inside it, sorted. Links to folders are not followed.
+pub fn files_in(folder: &Path, extension: &str) -> Outcome<Vec<PathBuf>> {
+    let unreadable = |error| Failure::unreadable(folder, &error);
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).map_err(unreadable)? {
+        let entry = entry.map_err(unreadable)?;
+        let path = entry.path();
+        if entry.file_type().map_err(unreadable)?.is_dir() {
+            files.extend(files_in(&path, extension)?);
+        } else if path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,59 @@
+//! The command line. Each command is a file with its arguments and a `run`.
+
+mod args;
+mod bench;
+mod check;
+mod engine;
+mod expand;
+mod failure;
+mod input;
+mod output;
+mod perft;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::{Failure, Outcome};
+
+/// The call stack of every thread that loads or plays a game. Only what is used of it takes memory.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Plays, checks and studies games that are written in Ludii's .lud language.
+#[derive(Parser)]
+#[command(name = "nugara", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Expand(expand::Expand),
+    Perft(perft::Perft),
+    Bench(bench::Bench),
+    Engine(engine::Engine),
+}
+
+impl Command {
+    fn run(self) -> Outcome {
+        match self {
+            Self::Check(command) => command.run(),
+            Self::Expand(command) => command.run(),
+            Self::Perft(command) => command.run(),
+            Self::Bench(command) => command.run(),
+            Self::Engine(command) => command.run(),
+        }
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let command = Cli::parse().command;
+    let outcome = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run()) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => Err(error.into()),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,29 @@
+//! The games that ship inside the program.
+
+use include_dir::{Dir, include_dir};
+
+static GAMES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/games");
+
+#[derive(Clone, Copy, Debug)]
+pub struct Embedded {
+    /// The name of its file, without `.lud`.
+    pub name: &'static str,
+    pub contents: &'static [u8],
+}
+
+/// Every embedded game, in order of name.
+pub fn all() -> Vec<Embedded> {
+    let games = GAMES.files().filter_map(|file| {
+        Some(Embedded { name: file.path().to_str()?.strip_suffix(".lud")?, contents: file.contents() })
+    });
+    let mut games: Vec<Embedded> = games.collect();
+    games.sort_unstable_by_key(|game| game.name);
+    games
+}
+
+/// Letter case is ignored, and so are `_`, `-`, spaces and apostrophes.
+pub fn find(name: &str) -> Option<Embedded> {
+    let letters = |name: &str| name.replace(['_', '-', ' ', '\''], "").to_lowercase();
+    let wanted = letters(name);
+    all().into_iter().find(|game| letters(game.name) == wanted)
+}

@@ -1,0 +1,128 @@
+//! From the bytes of a description to a game.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{Error, Game, Metadata, Report};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::expand::{Description, Expanded, Selection};
+use crate::limits;
+use crate::ludemes::game::compile;
+use crate::source::{self, SourceFile, Sources, Span};
+
+/// Loads games with a choice of options, or with defines from other files.
+#[derive(Clone, Debug, Default)]
+pub struct Loader {
+    pub(crate) selection: Selection,
+    pub(crate) unoptimised: bool,
+    defines: Vec<File>,
+}
+
+impl Loader {
+    /// A loader for the default options, with only the standard defines.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses an item of an option, as in `"Board Size/9x9"`. It overrides the ruleset.
+    #[must_use]
+    pub fn option(mut self, choice: impl Into<String>) -> Self {
+        self.selection.options.push(choice.into());
+        self
+    }
+
+    /// Chooses a ruleset, with or without the `Ruleset/` that starts its name.
+    #[must_use]
+    pub fn ruleset(mut self, name: impl Into<String>) -> Self {
+        self.selection.ruleset = Some(name.into());
+        self
+    }
+
+    /// Adds the defines in a file. They replace standard defines of the same name.
+    #[must_use]
+    pub fn defines(mut self, file_name: &str, contents: impl AsRef<[u8]>) -> Self {
+        self.defines.push(File::decode(file_name, contents.as_ref()));
+        self
+    }
+
+    /// Compiles a description in UTF-8, UTF-16 or Windows-1252. The name is used only in messages.
+    pub fn load(&self, file_name: &str, contents: impl AsRef<[u8]>) -> Result<Game, Error> {
+        Ok(self.read(file_name, contents.as_ref()).compile(&self.selection)?)
+    }
+
+    pub(crate) fn read(&self, file_name: &str, contents: &[u8]) -> Reading {
+        let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+        let mut add = |file: &File| {
+            let id = sources.add_file(file.source.clone());
+            if file.too_large {
+                let message = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
+                diagnostics.push(Diagnostic::error(Code::Limit, message).at(Span::new(id, 0..0).into(), ""));
+            }
+            id
+        };
+        let file = add(&File::decode(file_name, contents));
+        let defines: Vec<_> = self.defines.iter().map(add).collect();
+        let description = Arc::new(Description::parse(&mut sources, file, &defines, &mut diagnostics));
+        Reading { description, sources, diagnostics, optimise: !self.unoptimised }
+    }
+}
+
+#[derive(Clone, Debug)]
+struct File {
+    /// Empty if the file is too large.
+    source: SourceFile,
+    too_large: bool,
+}
+
+impl File {
+    fn decode(name: &str, bytes: &[u8]) -> Self {
+        let too_large = bytes.len() > limits::FILE_BYTES;
+        Self { source: SourceFile::new(name, if too_large { String::new() } else { source::decode(bytes) }), too_large }
+    }
+}
+
+/// A description that has been parsed, ready for any choice of options.
+pub struct Reading {
+    pub description: Arc<Description>,
+    pub sources: Sources,
+    /// What is wrong whatever the choice.
+    pub diagnostics: Vec<Diagnostic>,
+    optimise: bool,
+}
+
+impl Reading {
+    pub fn expand(&self, selection: &Selection) -> Result<Expanded, Report> {
+        self.finish(selection, |expanded, _| Some(expanded)).map(|(expanded, _)| expanded)
+    }
+
+    pub fn compile(&self, selection: &Selection) -> Result<Game, Report> {
+        let ((compiled, expanded), warnings) = self.finish(selection, |expanded, diagnostics| {
+            Some((compile(&expanded.game, self.optimise, diagnostics)?, expanded))
+        })?;
+        Ok(Game {
+            compiled,
+            description: Arc::clone(&self.description),
+            metadata: Metadata::read(expanded.metadata.as_ref()),
+            options: expanded.options,
+            ruleset: expanded.ruleset,
+            warnings,
+            site_names: OnceLock::new(),
+        })
+    }
+
+    /// Expands the description and runs a last stage on it. Gives the warnings too, unless there is an error.
+    fn finish<T>(
+        &self,
+        selection: &Selection,
+        stage: impl FnOnce(Expanded, &mut Vec<Diagnostic>) -> Option<T>,
+    ) -> Result<(T, Report), Report> {
+        let (mut sources, mut diagnostics) = (self.sources.clone(), self.diagnostics.clone());
+        let readable = !diagnostics.iter().any(Diagnostic::is_error);
+        let expanded = readable.then(|| self.description.expand(selection, &mut sources, &mut diagnostics)).flatten();
+        let product = expanded.and_then(|expanded| stage(expanded, &mut diagnostics));
+        let report = Report::new(diagnostics, sources);
+        match product {
+            Some(product) if report.errors().next().is_none() => Ok((product, report)),
+            _ => Err(report),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! One game in progress, with its history.
+
+use std::cell::OnceCell;
+use std::fmt;
+
+use super::notation::{self, Choice};
+use super::{Error, Game};
+use crate::engine::{Cx, Played, Position, Traits};
+use crate::equipment::Player;
+use crate::state::Chance;
+
+/// A position is kept after every so many moves, and the others are reached by playing on from one.
+const CHECKPOINT_EVERY: usize = 16;
+
+/// A game in progress. A call that fails changes nothing.
+///
+/// In a game of chance the dice are rolled as a position is reached, and its moves are those of that roll.
+pub struct Play<'g> {
+    game: &'g Game,
+    /// Its list always holds the legal moves.
+    cx: Cx<'g>,
+    choices: OnceCell<Vec<Choice>>,
+    /// Each move by its place in the list, and chance as it stood before it.
+    steps: Vec<(usize, Chance)>,
+    /// Positions as they were before their moves were listed.
+    checkpoints: Vec<(Position, Chance)>,
+}
+
+impl<'g> Play<'g> {
+    pub(crate) fn begin(game: &'g Game, chance: Chance) -> Result<Self, Error> {
+        let cx = Cx::begin(game.rules(), chance).map_err(|fault| game.fault(fault))?;
+        let mut play = Self { game, cx, choices: OnceCell::new(), steps: Vec::new(), checkpoints: Vec::new() };
+        play.arrive().map_err(|fault| game.fault(fault))?;
+        Ok(play)
+    }
+
+    /// Whose move it is, from 1.
+    pub fn mover(&self) -> usize {
+        self.cx.mover().index()
+    }
+
+    /// The legal moves, such as `d4` or `c3-c4`. A player with no move has `pass`, and a finished game has none.
+    pub fn moves(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.choices().iter().map(|choice| choice.text.as_str())
+    }
+
+    /// Plays a move by its text, in any letter case.
+    pub fn apply(&mut self, text: &str) -> Result<(), Error> {
+        self.apply_nth(self.find(text).map_err(Error::IllegalMove)?)
+    }
+
+    /// Plays a move by its place in [`Play::moves`], from 0.
+    pub fn apply_nth(&mut self, index: usize) -> Result<(), Error> {
+        self.apply_with(index, self.cx.chance.clone())
+    }
+
+    /// Takes back the last move. Returns whether there was one.
+    pub fn undo(&mut self) -> bool {
+        let undone = self.steps.pop().is_some();
+        self.rewind();
+        undone
+    }
+
+    /// Each player's score; zeros in a game that keeps none.
+    pub fn scores(&self) -> Vec<i32> {
+        let kept = self.cx.rules.has(Traits::SCORES);
+        self.players().map(|player| if kept { self.cx.state.seat(player).score } else { 0 }).collect()
+    }
+
+    /// Each player's place, once the game is over: 1 is first, and ties share the mean.
+    /// A lone player has 1 for a win and 0 for a loss.
+    pub fn ranks(&self) -> Option<Vec<f64>> {
+        let state = &self.cx.state;
+        state.is_over().then(|| self.players().map(|player| state.seat(player).rank.as_f64()).collect())
+    }
+
+    pub(crate) fn game(&self) -> &'g Game {
+        self.game
+    }
+
+    /// The position, with the legal moves in its list.
+    pub(crate) fn cx(&self) -> &Cx<'g> {
+        &self.cx
+    }
+
+    pub(crate) fn choices(&self) -> &[Choice] {
+        self.choices.get_or_init(|| notation::choices(&self.cx, self.game.site_names()))
+    }
+
+    pub(crate) fn moves_played(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Plays a choice, with all that follows drawn from `chance`.
+    pub(crate) fn apply_with(&mut self, index: usize, chance: Chance) -> Result<(), Error> {
+        let Some(choice) = self.choices().get(index) else {
+            return Err(Error::IllegalMove(match self.choices().len() {
+                0 => "the game is over".into(),
+                count => format!("there is no such move: they are numbered from 0 to {}", count - 1),
+            }));
+        };
+        self.steps.push((choice.listed, chance));
+        let played = self.step(self.steps.len() - 1).and_then(|()| self.arrive());
+        played.map_err(|fault| {
+            self.undo();
+            self.game.fault(fault)
+        })
+    }
+
+    fn players(&self) -> impl Iterator<Item = Player> {
+        self.cx.equipment().all_players().iter()
+    }
+
+    fn step(&mut self, number: usize) -> Played<()> {
+        let (listed, chance) = &self.steps[number];
+        self.cx.chance.clone_from(chance);
+        self.cx.play_listed(self.cx.list.get(*listed))
+    }
+
+    fn arrive(&mut self) -> Played<()> {
+        if self.steps.len().is_multiple_of(CHECKPOINT_EVERY) {
+            self.checkpoints.push((self.cx.position(), self.cx.chance.clone()));
+        }
+        self.choices.take();
+        self.cx.legal_moves().map(drop)
+    }
+
+    /// Returns to the position after the last step.
+    fn rewind(&mut self) {
+        let latest = self.steps.len() / CHECKPOINT_EVERY;
+        self.checkpoints.truncate(latest + 1);
+        let (position, chance) = &self.checkpoints[latest];
+        self.cx.restore(position);
+        self.cx.chance.clone_from(chance);
+        self.choices.take();
+        // These steps have all been taken before, from the same position and with the same chance.
+        let replayed = (latest * CHECKPOINT_EVERY..self.steps.len()).try_for_each(|number| {
+            self.cx.legal_moves()?;
+            self.step(number)
+        });
+        let listed = replayed.and_then(|()| self.cx.legal_moves().map(drop));
+        debug_assert!(listed.is_ok(), "a replay went differently: {listed:?}");
+    }
+}
+
+impl fmt::Debug for Play<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Play").field("game", self.game).field("moves", &self.steps.len()).finish_non_exhaustive()
+    }
+}
