@@ -62,6 +62,8 @@ pub struct Stores {
     pub between: Option<List>,
     /// What is left of each die: its face value, or 0 once it is used.
     pub dice: Option<Variable>,
+    /// The pieces that have never been put down. Only in a game with dominoes.
+    pub stock: Option<List>,
     /// For each track, how many pieces of each kind are at each stop. Only if some track crosses itself.
     pub track_progress: Vec<Variable>,
 }

@@ -4,6 +4,7 @@ pub mod arrays;
 pub mod bools;
 pub mod clauses;
 pub mod declare;
+pub mod effects;
 pub mod equipment;
 pub mod game;
 pub mod graph;

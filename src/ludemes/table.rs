@@ -55,6 +55,16 @@ static FILES: &[&[Ludeme]] = &[
     // Moves
 
     // Effects
+    super::effects::players::LUDEMES,
+    super::effects::memory::LUDEMES,
+    super::effects::sites::LUDEMES,
+    super::effects::talk::LUDEMES,
+    super::effects::hidden::LUDEMES,
+    super::effects::captures::LUDEMES,
+    super::effects::shoves::LUDEMES,
+    super::effects::choices::LUDEMES,
+    super::effects::dealing::LUDEMES,
+    super::effects::meta::LUDEMES,
 
     // Equipment and set-up
     super::game::LUDEMES,

@@ -3,6 +3,7 @@
 use super::StartRule;
 use super::sites::Targets;
 use crate::engine::SeatField;
+use crate::ludemes::effects::memory::remembered;
 use crate::ludemes::equipment::check_seated;
 use crate::ludemes::prelude::*;
 
@@ -121,7 +122,7 @@ ludemes! {
         /// Passes over a number that is remembered already.
         #[label("unique")] unique: Option<Bool>,
     ) -> StartRule {
-        let (list, origin) = (b.list(&name.map_or("remembered".into(), |name| format!("remembered:{name}"))), b.origin());
+        let (list, origin) = (remembered(b, name), b.origin());
         StartRule::new(move |cx| {
             let (values, unique) = (values.eval(cx), unique.eval_or(cx, false));
             for Site(value) in &values {
