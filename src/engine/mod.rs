@@ -3,6 +3,7 @@
 mod action;
 mod apply;
 mod context;
+mod dominoes;
 mod driver;
 mod move_list;
 mod outcome;

@@ -145,6 +145,7 @@ impl Cx<'_> {
         self.state.pieces.put(to, pile.marked(marks));
         if self.rules.has(Traits::LARGE_PIECES) && held.what == Piece::NONE {
             self.cover(what, to, marks.state, 1);
+            self.note_domino_added(what, to, marks.state);
         }
         if self.tracks_progress() {
             self.note_arrival(what, to, count);
@@ -193,6 +194,7 @@ impl Cx<'_> {
         self.state.pieces.put(to, arrived.marked(marks));
         if rare {
             self.cover(source.what, to, marks.state, 1);
+            self.note_domino_moved(source.what, to, marks.state);
             self.carry_veil(from, to);
             if self.tracks_progress() && source.what != Piece::NONE {
                 self.note_advance(source.what, from, to, 1);

@@ -37,6 +37,10 @@ bitflags::bitflags! {
         const RANDOM_START = 1 << 16;
         /// Some rule reads where the consequences of the last move ended.
         const FINAL_SITES = 1 << 17;
+        /// Dominoes are laid end to end on an open table.
+        const LINE_OF_PLAY = 1 << 26;
+        /// The set-up changes the colours of some sites.
+        const RECOLOURED = 1 << 27;
 
         /// Some distance is measured by this relation.
         const ADJACENT_DISTANCES = 1 << 28;

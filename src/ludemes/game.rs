@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::equipment::pieces::Facing;
-use super::equipment::{Inventory, Kit, within};
+use super::equipment::{Inventory, within};
 use super::prelude::*;
 use super::rules::{Mode, RulesClause};
 use super::{start, table};
@@ -67,7 +67,10 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
         b.diagnostics.truncate(settled);
         b.equip(equipment.clone());
         (b.rules.name, b.rules.origin) = (name.clone(), written.origin());
-        lower_rules(b, &kit, &rules)?;
+        kit.install(b)?;
+        if let Err(error) = rules.lower(b) {
+            b.report(error);
+        }
         if !b.is_stale() {
             break;
         }
@@ -75,14 +78,6 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
     start::complete(b);
     if !b.diagnostics.iter().any(Diagnostic::is_error) {
         Cx::begin(&b.rules, Chance::seeded(0)).map_err(|fault| *fault)?;
-    }
-    Ok(())
-}
-
-fn lower_rules(b: &mut Builder, kit: &Kit, rules: &Later<RulesClause>) -> Lowered<()> {
-    kit.install(b)?;
-    if let Err(error) = rules.lower(b) {
-        b.report(error);
     }
     Ok(())
 }

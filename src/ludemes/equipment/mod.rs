@@ -148,6 +148,9 @@ impl Kit {
         if !b.equipment().dice.is_empty() {
             b.dice_values();
         }
+        if b.equipment().pieces.iter().any(|piece| piece.domino.is_some()) {
+            b.rules.stores.stock = Some(b.list("stock"));
+        }
         tracks::make_room_for_progress(b, self.origin)?;
         // Maps and regions may use each other. A map is worked out at once, so it is done again when the regions exist.
         let promised = regions::promise(b, &self.regions);

@@ -125,7 +125,16 @@ ludemes! {
     /// Example: `(phase of:(last To))`
     #[form("phase")]
     fn phase(b, on: Option<SiteType>, #[label("of")] site: Int) -> Int {
-        Ok(measured(b, on, site, Layer::phase))
+        let natural = measured(b, on, site.clone(), Layer::phase);
+        if !b.has(Traits::RECOLOURED) {
+            return Ok(natural);
+        }
+        let (space, changed) = (b.space(on), crate::ludemes::start::set::by_site(b, "phase", on, -1));
+        Ok(b.int(Reads::STATE, move |cx| {
+            let site = site.site(cx);
+            let colour = space.is_on_board(site).then(|| cx.state.variable(changed.nth(site.index())));
+            colour.filter(|&colour| colour != -1).unwrap_or_else(|| natural.eval(cx))
+        }))
     }
 
     /// The site with a coordinate; -1 if there is none.

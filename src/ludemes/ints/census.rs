@@ -173,7 +173,8 @@ ludemes! {
         #[label("if")] test: Option<Bool>,
     ) -> Int {
         if name.as_ref().is_some_and(|name| name.value == "Bag") {
-            return b.unsupported("counting the bag of dominoes");
+            let stock = b.rules.stores.stock;
+            return Ok(b.int(Reads::STATE, move |cx| stock.map_or(0, |stock| cx.state.list(stock).len() as i32)));
         }
         let census = Census::new(b, on, owner, name, within);
         Ok(match test {

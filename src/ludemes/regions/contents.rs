@@ -277,11 +277,17 @@ ludemes! {
     }
 
     /// The empty sites next to a piece; at first, the centre. This is where a game without a board grows.
+    /// With dominoes, `LineOfPlay` is the room beyond their ends and beside each double.
     ///
     /// Example: `(sites Playable)`
     #[form("sites Playable", "sites LineOfPlay")]
     fn playable(b, _on: Option<SiteType>) -> Region {
         let (space, boardless) = (b.space(None), b.equipment().boardless);
+        if boardless && b.rules.stores.stock.is_some() && b.form() == "sites LineOfPlay" {
+            b.uses(Traits::LINE_OF_PLAY);
+            let centre: SiteSet = b.layer(None).area(Area::Centre).iter().copied().take(1).collect();
+            return Ok(b.region(Reads::STATE, move |cx| cx.line_of_play(space).unwrap_or_else(|| centre.clone())));
+        }
         if boardless && b.has(Traits::LARGE_PIECES) {
             return b.unsupported("a line of play of pieces that cover several cells");
         }

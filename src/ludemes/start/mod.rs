@@ -41,6 +41,9 @@ pub fn complete(b: &mut Builder) {
     let (noted, dice_values) = (b.rules.layout.find_variable("start"), b.rules.stores.dice);
     b.rules.start = Some(Arc::new(move |cx| {
         let equipment = cx.equipment();
+        if let Some(stock) = cx.rules.stores.stock {
+            cx.state.list_mut(stock).extend(equipment.piece_types().map(|(piece, _)| piece.number()));
+        }
         equipment.dice.iter().for_each(|die| cx.set_up(Action::add(space.slot(die.site), die.piece)));
         for (deck, cards) in equipment.containers_of_kind(ContainerKind::Deck).zip(&equipment.decks) {
             place::shuffle_onto(cx, space.slot(deck.first), cards.clone(), Marks::NONE);

@@ -6,6 +6,7 @@ use crate::engine::SeatField;
 use crate::ludemes::effects::memory::remembered;
 use crate::ludemes::equipment::check_seated;
 use crate::ludemes::prelude::*;
+use crate::state::Variable;
 
 /// Sets a field for one player, or for all if no role is given.
 fn set_seats(b: &mut Builder, field: SeatField, role: Option<At<Role>>, value: Int) -> Lowered<StartRule> {
@@ -18,7 +19,12 @@ fn set_seats(b: &mut Builder, field: SeatField, role: Option<At<Role>>, value: I
     })
 }
 
-/// Sets a number that each site of the board has, in the block of variables that starts with `name`.
+/// A block of variables with one for each site of the board.
+pub fn by_site(b: &mut Builder, name: &str, on: Option<SiteType>, initial: i32) -> Variable {
+    let (site_type, count) = (on.unwrap_or(b.equipment().default_type()), b.layer(on).len());
+    b.rules.layout.variables(&format!("{name}:{}", site_type.name()), count, initial)
+}
+
 fn set_by_site(
     b: &mut Builder,
     name: &str,
@@ -27,8 +33,7 @@ fn set_by_site(
     on: Option<SiteType>,
     sites: At<AtOrTo>,
 ) -> Lowered<StartRule> {
-    let (space, count) = (b.space(on), b.layer(on).len());
-    let first = b.rules.layout.variables(&format!("{name}:{}", space.site_type.name()), count, initial);
+    let (space, first) = (b.space(on), by_site(b, name, on, initial));
     let targets = Targets::new(b, on, At { value: sites.value.into(), origin: sites.origin })?;
     StartRule::new(move |cx| {
         targets.each(cx, |cx, _, slot| {
@@ -71,6 +76,7 @@ ludemes! {
     /// Example: `(set Phase 2 at:4)`
     #[form("set Phase")]
     fn set_phase(b, phase: Int, on: Option<SiteType>, sites: At<AtOrTo>) -> StartRule {
+        b.uses(Traits::RECOLOURED);
         set_by_site(b, "phase", -1, phase, on, sites)
     }
 
