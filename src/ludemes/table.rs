@@ -50,7 +50,15 @@ static FILES: &[&[Ludeme]] = &[
 
     // Groups, lines and graphs
     super::groups::connection::LUDEMES,
+    super::groups::enclose::LUDEMES,
+    super::groups::loops::LUDEMES,
+    super::groups::partition::LUDEMES,
+    super::groups::paths::LUDEMES,
+    super::groups::patterns::LUDEMES,
+    super::groups::single::LUDEMES,
     super::groups::steps::LUDEMES,
+    super::groups::tiles::LUDEMES,
+    super::groups::trees::LUDEMES,
 
     // Moves
 

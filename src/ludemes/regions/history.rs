@@ -100,12 +100,12 @@ ludemes! {
         Ok(listed(b, between))
     }
 
-    /// Every site that the last move and its consequences went to, or from.
+    /// Every site that the last move and its consequences went to, or from. This is not supported.
     ///
     /// Example: `(sites LastTo)`
     #[form("sites LastTo", "sites LastFrom")]
-    fn last_sites(b, _on: Option<SiteType>) -> Region {
-        b.unsupported(&format!("`{}`", b.form()))
+    pub fn last_sites(b, _on: Option<SiteType>) -> Region {
+        b.unsupported("the set of all the sites that the last move went to or from")
     }
 
     /// The values that the last move set pending, taken as sites.

@@ -7,6 +7,8 @@ pub mod history;
 pub mod named;
 pub mod nearby;
 pub mod rays;
+#[cfg(test)]
+pub(super) mod tests;
 
 pub use rays::walk;
 

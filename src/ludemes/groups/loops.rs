@@ -1,0 +1,209 @@
+//! Rings of pieces round other sites.
+
+use super::flood::{Bits, Links, SiteList, Spread};
+use super::tiles;
+use crate::board::Area;
+use crate::ludemes::prelude::*;
+use crate::ludemes::regions::{layer, set_of};
+
+choice! { pub enum Surrounded { #[label("surround")] One(Role), Many(Vec<Role>) } }
+
+struct Loops {
+    /// How the inside holds together.
+    orthogonal: Links,
+    /// How the ring does.
+    ring: Links,
+    outer: SiteSet,
+    outer_bits: Bits,
+    colour: Int,
+    surrounded: Option<Vec<Int>>,
+}
+
+impl Loops {
+    fn new(
+        b: &mut Builder,
+        on: Option<SiteType>,
+        surrounded: Option<Surrounded>,
+        directions: Option<Directions>,
+        colour: Int,
+    ) -> Self {
+        let surrounded = surrounded.map(|roles| match roles {
+            Surrounded::One(role) => vec![b.player(role)],
+            Surrounded::Many(roles) => roles.into_iter().map(|role| b.player(role)).collect(),
+        });
+        let (orthogonal, ring) =
+            (Links::given(b, on, Some(Direction::Orthogonal.into())), Links::given(b, on, directions));
+        let outer = set_of(b.layer(on).area(Area::Outer));
+        Self { orthogonal, ring, outer_bits: Bits::of(&outer), outer, colour, surrounded }
+    }
+
+    /// Whether each of `seeds` is quickly seen to have a way out between the pieces, as most have.
+    fn all_escape(&self, cx: &Cx<'_>, piece: Piece, seeds: impl Iterator<Item = Site>) -> bool {
+        let Some(masks) = self.orthogonal.masks(cx).filter(|_| self.surrounded.is_none()) else { return false };
+        let open = masks.board.minus(Bits::plane(cx, Plane::piece(piece), self.ring.space));
+        let mut exits = self.outer_bits.and(open);
+        for seed in seeds {
+            if !exits.contains(seed) {
+                let filled = masks.fill(seed, &open, &exits);
+                if !filled.halted {
+                    return false;
+                }
+                // A seed that is a piece may be a wall between the parts of its fill.
+                if open.contains(seed) {
+                    exits = exits.or(filled.touched.and(open));
+                }
+            }
+        }
+        true
+    }
+
+    /// The sites that straight lines reach from a seed before meeting the piece, unless one reaches the board's edge.
+    fn inside(&self, cx: &mut Cx<'_>, piece: Piece, seed: Site, owners: PlayerSet) -> Option<Spread> {
+        let (space, mut inside) = (self.ring.space, Spread::default());
+        inside.join(seed);
+        while let Some(&site) = inside.order.get(inside.finished) {
+            for radial in layer(cx, space).radials(site, Direction::Orthogonal) {
+                cx.spend(radial.sites.len(), &self.ring.origin).then_some(())?;
+                for &next in &radial.sites[1..] {
+                    match cx.top(space, next) {
+                        _ if inside.sites.contains(next) => {}
+                        there if there.what == piece => break,
+                        _ if self.outer.contains(next) => return None,
+                        there if owners.contains(there.who()) => inside.join(next),
+                        _ => {}
+                    }
+                }
+            }
+            inside.finished += 1;
+        }
+        Some(inside)
+    }
+
+    /// The inside and the ring of a loop of the piece on a site.
+    ///
+    /// The whole rim must be of the colour, but Ludii takes it for a ring if any two such pieces on it are linked.
+    fn find(&self, cx: &mut Cx<'_>, start: Site) -> Option<(SiteSet, SiteList)> {
+        let (space, piece) = (self.ring.space, cx.top(self.ring.space, start).what);
+        let neighbours = layer(cx, space).steps(start, Direction::Adjacent).iter().copied();
+        let seeds = neighbours.filter(|&seed| !self.outer.contains(seed));
+        if piece == Piece::NONE || self.all_escape(cx, piece, seeds.clone()) {
+            return None;
+        }
+        let colour = self.colour.player(cx);
+        let owners = self
+            .surrounded
+            .as_ref()
+            .map_or(PlayerSet(u32::MAX), |owners| owners.iter().map(|owner| owner.player(cx)).collect());
+        seeds.rev().find_map(|seed| {
+            owners.contains(cx.top(space, seed).who()).then_some(())?;
+            let inside = self.inside(cx, piece, seed, owners)?;
+            let rim = self.orthogonal.rim(cx, &inside);
+            rim.order.iter().all(|&site| cx.top(space, site).who() == colour).then_some(())?;
+            let mut ring = rim.sites;
+            ring.retain(|site| cx.top(space, site).what == piece);
+            let is_linked = |site: &Site| {
+                ring.contains(*site) && self.ring.neighbours(cx, *site).iter().any(|&next| ring.contains(next))
+            };
+            let first = rim.order.iter().position(is_linked)?;
+            Some((inside.sites, SiteList::from_slice(&rim.order[first..])))
+        })
+    }
+
+    /// Whether a walk that always takes the first step that it can goes round all of `sites` and back.
+    fn is_round_trip(&self, cx: &mut Cx<'_>, mut sites: impl Iterator<Item = Site>) -> bool {
+        let Some(first) = sites.next() else { return false };
+        let (mut left, mut site): (SiteSet, _) = (sites.collect(), first);
+        while let Some(next) = self.ring.neighbours(cx, site).into_iter().find(|&next| left.contains(next)) {
+            left.remove(next);
+            site = next;
+        }
+        left.is_empty() && self.ring.neighbours(cx, site).contains(&first)
+    }
+
+    /// Where the ring could do without its nth site, Ludii drops the site that is numbered n.
+    fn trimmed(&self, cx: &mut Cx<'_>, mut ring: SiteList) -> SiteSet {
+        for spare in (0..ring.len()).rev() {
+            let others = ring.iter().enumerate().filter(|&(index, _)| index != spare).map(|(_, &site)| site);
+            if cx.spend(ring.len(), &self.ring.origin) && self.is_round_trip(cx, others) {
+                ring.retain(|site| *site != Site::at(spare));
+            }
+        }
+        set_of(&ring)
+    }
+}
+
+/// The one site that a loop is looked for at, which a region does not replace.
+fn start_site(b: &mut Builder, start: &Option<SiteOrSites>) -> Int {
+    match start {
+        Some(SiteOrSites::Site(site)) => site.clone(),
+        _ => b.read(Register::LastTo),
+    }
+}
+
+fn warn_of_region(b: &mut Builder, start: &Option<SiteOrSites>) {
+    if matches!(start, Some(SiteOrSites::Sites(_))) {
+        b.quirk("this region is ignored, and the loop is looked for at `(last To)`", "give one site instead");
+    }
+}
+
+ludemes! {
+    /// Whether the piece on a site is in a ring of like pieces round at least one site.
+    ///
+    /// Example: `(is Loop surround:Next)`
+    #[form("is Loop")]
+    fn is_loop(b,
+        on: Option<SiteType>,
+        /// Whose pieces must be inside; anything may be if left out.
+        surrounded: Option<Surrounded>,
+        /// How the ring holds together; `Adjacent` if left out.
+        directions: Option<Directions>,
+        /// Who owns the ring, or the colour of a path; the mover if left out.
+        colour: Option<Int>,
+        /// `(last To)` if left out. A region is for paths only.
+        start: Option<SiteOrSites>,
+        /// Look for a closed path drawn on tiles instead.
+        #[label("path")] path: Option<bool>,
+    ) -> Bool {
+        let (colour, site) = (colour.unwrap_or_else(|| b.read(Register::Mover)), start_site(b, &start));
+        let paths = if path == Some(true) && b.equipment().pieces.iter().any(|piece| piece.tile.is_some()) {
+            Some(tiles::Paths::new(b, colour.clone(), start)?)
+        } else {
+            warn_of_region(b, &start);
+            None
+        };
+        let loops = Loops::new(b, on, surrounded, directions, colour);
+        Ok(b.bool(Reads::STATE, move |cx| {
+            let site = site.site(cx);
+            match &paths {
+                Some(paths) if cx.equipment().piece(cx.top(loops.ring.space, site).what).tile.is_some() => paths.has_loop(cx),
+                _ => loops.find(cx, site).is_some(),
+            }
+        }))
+    }
+
+    /// The ring of like pieces that the piece on a site is in, or the sites inside it.
+    ///
+    /// Example: `(sites Loop inside:True)`
+    #[form("sites Loop")]
+    fn sites(b,
+        #[label("inside")] inside: Option<Bool>,
+        on: Option<SiteType>,
+        /// Whose pieces must be inside; anything may be if left out.
+        surrounded: Option<Surrounded>,
+        /// How the ring holds together; `Adjacent` if left out.
+        directions: Option<Directions>,
+        /// Who owns the ring; the mover if left out.
+        colour: Option<Int>,
+        /// `(last To)` if left out.
+        start: Option<SiteOrSites>,
+    ) -> Region {
+        warn_of_region(b, &start);
+        let (colour, site) = (colour.unwrap_or_else(|| b.read(Register::Mover)), start_site(b, &start));
+        let loops = Loops::new(b, on, surrounded, directions, colour);
+        Ok(b.region(Reads::STATE, move |cx| {
+            let site = site.site(cx);
+            let Some((within, ring)) = loops.find(cx, site) else { return SiteSet::EMPTY };
+            if inside.eval_or(cx, false) { within } else { loops.trimmed(cx, ring) }
+        }))
+    }
+}

@@ -1,0 +1,170 @@
+//! Paths and cycles of one player's pieces, and edges that cross.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::subgraph::{Subgraph, ends};
+use crate::ludemes::prelude::*;
+use crate::ludemes::regions::{keep_pieces, layer};
+
+/// The lengths that are asked for. Ludii heeds the least only when it is also the greatest.
+#[derive(Clone, Copy)]
+struct Lengths {
+    min: i32,
+    max: i32,
+}
+
+impl Lengths {
+    fn admit(self, length: usize) -> bool {
+        if self.min == self.max { length as i32 == self.min } else { self.max > self.min && length as i32 <= self.max }
+    }
+}
+
+/// The sites of the board that a player owns. Nobody owns the empty ones.
+pub(super) fn owned(cx: &Cx<'_>, space: Space, player: Player) -> SiteSet {
+    space.board_sites().filter(|&site| cx.top(space, site).who() == player).collect()
+}
+
+/// The edges of a player, or for the shared owner all that have a piece.
+pub(super) fn claimed(cx: &Cx<'_>, edges: Space, player: Player) -> SiteSet {
+    if player != cx.equipment().shared() {
+        return owned(cx, edges, player);
+    }
+    let mut sites = edges.board_sites().collect();
+    keep_pieces(cx, edges, &mut sites);
+    sites
+}
+
+/// The length of a cycle through an edge. Ludii goes on from the lowest vertex, so it is not always the shortest.
+fn some_cycle(graph: &Subgraph, [from, to]: [Site; 2]) -> Option<usize> {
+    let mut best = vec![(usize::MAX, Site::OFF); graph.nodes().len()];
+    let (mut queue, mut left) = (BinaryHeap::from([Reverse(from)]), SiteSet::EMPTY);
+    best[from.index()].0 = 0;
+    loop {
+        let Reverse(node) = queue.pop()?;
+        if node == to {
+            return Some(std::iter::successors(Some(to), |node| (*node != from).then(|| best[node.index()].1)).count());
+        }
+        if !left.contains(node) {
+            left.insert(node);
+            let distance = best[node.index()].0 + 1;
+            for &next in graph.neighbours(node).iter().filter(|&&next| [node, next] != [from, to]) {
+                if distance < best[next.index()].0 {
+                    best[next.index()] = (distance, node);
+                    queue.push(Reverse(next));
+                }
+            }
+        }
+    }
+}
+
+fn has_edge_cycle(graph: &Subgraph, [a, b]: [Site; 2], lengths: Lengths) -> bool {
+    let ring = graph.cycles_through(a);
+    let links = ring.iter().flat_map(|node| graph.neighbours(node)).filter(|&&next| ring.contains(next)).count() / 2;
+    if !ring.contains(b) {
+        return false;
+    }
+    if links == ring.len() {
+        return lengths.admit(links);
+    }
+    // Among several cycles, even an exact length is only a bound.
+    some_cycle(graph, [a, b]).is_some_and(|length| length as i32 <= lengths.max)
+}
+
+/// `first` is the first of the player's neighbours of `site`, clockwise from north.
+fn has_site_path(
+    graph: &Subgraph,
+    on: SiteType,
+    site: Site,
+    first: Option<Site>,
+    lengths: Lengths,
+    closed: bool,
+) -> bool {
+    let (ring, neighbours) = (graph.cycles_through(site), graph.neighbours(site));
+    let is_on_cycle = first.is_some_and(|first| ring.contains(first) && graph.neighbours(first).contains(&site));
+    if closed {
+        let has_triangle = || neighbours.iter().any(|&a| graph.neighbours(a).iter().any(|b| neighbours.contains(b)));
+        return is_on_cycle
+            && (lengths.admit(ring.len()) || ring.len() as i32 > lengths.max && lengths.admit(3) && has_triangle());
+    }
+    match on {
+        _ if is_on_cycle => false,
+        SiteType::Cell => lengths.max > 0,
+        _ if lengths.max > lengths.min => true,
+        _ if neighbours.is_empty() => lengths.min == 1 || lengths.max == 1,
+        _ => {
+            let arms: Option<usize> = neighbours.iter().map(|&next| Some(1 + graph.arm(site, next)?)).sum();
+            neighbours.len() <= 2 && arms.is_some_and(|arms| lengths.admit(1 + arms))
+        }
+    }
+}
+
+ludemes! {
+    /// Whether a site is on a path, or a cycle, of one player's pieces. A path has no forks.
+    ///
+    /// Example: `(is Path Edge Mover length:(exact 3) closed:True)`
+    #[form("is Path")]
+    fn is_path(b,
+        on: SiteType,
+        /// `(last To)` if left out.
+        #[label("from")] site: Option<Int>,
+        who: Who,
+        /// An exact number of pieces, or the most.
+        #[label("length")] length: Range,
+        /// Ask for a cycle. This is not supported on cells.
+        #[label("closed")] closed: Option<Bool>,
+    ) -> Bool {
+        let is_open = closed.as_ref().is_none_or(|closed| closed.as_constant() == Some(false));
+        let bounds = length.min.as_constant().zip(length.max.as_constant());
+        if on == SiteType::Cell && !is_open {
+            return b.unsupported("a closed path of cells");
+        } else if is_open && (on == SiteType::Cell || on == SiteType::Vertex && bounds.is_some_and(|(min, max)| min < max)) {
+            b.quirk("the length is ignored: this holds for any piece that is not on a cycle", "use `size Group`");
+        } else if bounds.is_some_and(|(min, max)| 1 < min && min < max) {
+            b.quirk("the least length is ignored", "ask for each length with `exact`");
+        }
+        let (space, player, origin) = (b.space(Some(on)), b.player(who), b.origin());
+        let site = site.unwrap_or_else(|| b.read(Register::LastTo));
+        Ok(b.bool(Reads::STATE, move |cx| {
+            let (site, player) = (site.site(cx), player.player(cx));
+            let (lengths, closed) = (Lengths { min: length.min.eval(cx), max: length.max.eval(cx) }, closed.eval_or(cx, false));
+            let own = owned(cx, space, player);
+            if on != SiteType::Edge {
+                let first = layer(cx, space).related(site, Relation::Adjacent).iter().copied().find(|&next| own.contains(next));
+                return space.is_on_board(site) && has_site_path(&Subgraph::of_sites(cx, on, &own, &origin), on, site, first, lengths, closed);
+            }
+            let Some([a, b]) = ends(cx, site) else { return false };
+            let graph = Subgraph::of_edges(cx, &own, &origin);
+            if closed {
+                return has_edge_cycle(&graph, [a, b], lengths);
+            }
+            graph.arm(a, b).zip(graph.arm(b, a)).is_some_and(|(one, other)| lengths.admit(one + 1 + other))
+        }))
+    }
+
+    /// Whether two edges cross, other than at an end.
+    ///
+    /// Example: `(is Crossing 0 1)`
+    #[form("is Crossing")]
+    fn is_crossing(b, first: Int, second: Int) -> Bool {
+        Ok(b.bool(Reads::NOTHING, move |cx| cx.equipment().topology.crosses(first.site(cx), second.site(cx))))
+    }
+
+    /// The edges of a player that cross an edge.
+    ///
+    /// Example: `(sites Crossing at:(last To) All)`
+    #[form("sites Crossing")]
+    fn crossing(b,
+        #[label("at")] edge: Int,
+        /// Anyone if left out.
+        who: Option<Who>,
+    ) -> Region {
+        let (edges, player) = (b.space(Some(SiteType::Edge)), b.player(who.unwrap_or(Who::Role(Role::All))));
+        Ok(b.region(Reads::STATE, move |cx| {
+            let (edge, player) = (edge.site(cx), player.player(cx));
+            let mut sites = claimed(cx, edges, player);
+            sites.retain(|other| cx.equipment().topology.crosses(edge, other));
+            sites
+        }))
+    }
+}

@@ -1,0 +1,114 @@
+//! What kind of graph a player's edges form.
+
+use super::paths::claimed;
+use super::subgraph::Subgraph;
+use crate::ludemes::prelude::*;
+
+choice! { pub enum Degree { #[label("k")] Exactly(Int), #[label("odd")] Odd(Bool), #[label("even")] Even(Bool) } }
+
+/// A question about the edges that hold the piece with a player's number. It is false until a move has a site.
+fn about_edges(
+    b: &mut Builder,
+    who: Who,
+    ask: impl Fn(&mut Cx<'_>, &Subgraph) -> bool + Send + Sync + 'static,
+) -> Bool {
+    let (edges, player, origin) = (b.space(Some(SiteType::Edge)), b.player(who), b.origin());
+    b.bool(Reads::STATE | Reads::LAST_TO, move |cx| {
+        let last = cx.site(Register::LastTo);
+        let piece = match player.eval(cx) {
+            _ if last == Site::OFF => return false,
+            0 => cx.top(edges, last).what.number().max(1),
+            number => number,
+        };
+        let graph = Subgraph::of_edges(cx, &cx.state.pieces.plane(Plane::piece_numbered(piece), edges), &origin);
+        ask(cx, &graph)
+    })
+}
+
+/// The node that splits a tree most evenly; of two, the nearer to its lowest node.
+fn centroid(forest: &Subgraph, member: Site) -> Site {
+    let root = forest.tree(member).into_iter().map(|(node, _)| node).min().unwrap_or(member);
+    let (tree, mut weights) = (forest.tree(root), vec![1; forest.nodes().len()]);
+    for &(node, parent) in tree.iter().skip(1).rev() {
+        weights[parent.index()] += weights[node.index()];
+    }
+    tree.iter().rfind(|(node, _)| weights[node.index()] > tree.len() / 2).map_or(root, |(node, _)| *node)
+}
+
+/// How far one gets by always going on to the lowest neighbour.
+fn descent(forest: &Subgraph, from: Site) -> usize {
+    let onward =
+        |&(behind, node): &(Site, Site)| Some((node, *forest.neighbours(node).iter().find(|&&next| next != behind)?));
+    std::iter::successors(Some((Site::OFF, from)), onward).count()
+}
+
+ludemes! {
+    /// Whether a player's edges have no cycle. They need not be connected.
+    ///
+    /// Example: `(is Tree Mover)`
+    #[form("is Tree")]
+    fn tree(b, who: Who) -> Bool {
+        Ok(about_edges(b, who, |_, graph| graph.trees().is_some()))
+    }
+
+    /// Whether a player's edges join every vertex, without a cycle.
+    ///
+    /// Example: `(is SpanningTree Mover)`
+    #[form("is SpanningTree")]
+    fn spanning_tree(b, who: Who) -> Bool {
+        Ok(about_edges(b, who, |_, graph| graph.trees() == Some(1)))
+    }
+
+    /// Whether a player's edges are a spanning tree in which every vertex is on one path, or next to it.
+    ///
+    /// Example: `(is CaterpillarTree Mover)`
+    #[form("is CaterpillarTree")]
+    fn caterpillar_tree(b, who: Who) -> Bool {
+        Ok(about_edges(b, who, |_, graph| {
+            let inner_neighbours = |node| graph.neighbours(node).iter().filter(|&&next| graph.degree(next) > 1).count();
+            graph.trees() == Some(1) && graph.nodes().all(|node| inner_neighbours(node) <= 2)
+        }))
+    }
+
+    /// Whether every vertex has the same number of a player's edges.
+    ///
+    /// Example: `(is RegularGraph Mover k:2)`
+    #[form("is RegularGraph")]
+    fn regular_graph(b,
+        who: Who,
+        /// What that number must be.
+        degree: Option<Degree>,
+    ) -> Bool {
+        Ok(about_edges(b, who, move |cx, graph| {
+            let common = graph.degree(Site(0));
+            graph.nodes().all(|node| graph.degree(node) == common)
+                && match &degree {
+                    None => true,
+                    Some(Degree::Exactly(wanted)) => [0, common as i32].contains(&wanted.eval(cx)),
+                    Some(Degree::Odd(asked)) => !asked.eval(cx) || common % 2 == 1,
+                    Some(Degree::Even(asked)) => !asked.eval(cx) || common % 2 != 1,
+                }
+        }))
+    }
+
+    /// Whether the vertex last moved to is in the middle of its tree of a player's edges, which must have no cycle.
+    ///
+    /// Example: `(is TreeCentre Mover)`
+    #[form("is TreeCentre")]
+    fn tree_centre(b,
+        /// `All` for every edge that has a piece.
+        who: Who,
+    ) -> Bool {
+        let (edges, player, origin) = (b.space(Some(SiteType::Edge)), b.player(who), b.origin());
+        Ok(b.bool(Reads::STATE | Reads::LAST_TO, move |cx| {
+            let (vertex, player) = (cx.site(Register::LastTo), player.player(cx));
+            let forest = Subgraph::of_edges(cx, &claimed(cx, edges, player), &origin);
+            if forest.trees().is_none() {
+                return false;
+            }
+            // Where there is no tree, Ludii takes the first vertex for the centre.
+            let centre = if forest.degree(vertex) == 0 { Site(0) } else { centroid(&forest, vertex) };
+            vertex == centre || forest.neighbours(centre).contains(&vertex) && descent(&forest, vertex) == descent(&forest, centre)
+        }))
+    }
+}
