@@ -37,6 +37,7 @@ static FILES: &[&[Ludeme]] = &[
     super::bools::players::LUDEMES,
     super::bools::progress::LUDEMES,
     super::bools::sites::LUDEMES,
+    super::bools::tiles::LUDEMES,
     super::bools::puzzles::LUDEMES,
 
     // Regions

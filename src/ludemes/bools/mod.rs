@@ -6,3 +6,6 @@ pub mod players;
 pub mod progress;
 pub mod puzzles;
 pub mod sites;
+#[cfg(test)]
+mod tests;
+pub mod tiles;

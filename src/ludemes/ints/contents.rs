@@ -1,7 +1,7 @@
 //! What stands on a site, and where a piece stands.
 
 use super::{PerPlayer, warn_of_missing};
-use crate::equipment::ContainerKind;
+use crate::equipment::{Card, ContainerKind};
 use crate::ludemes::prelude::*;
 
 /// A field of the piece at a level. With no level, or -1, it is that of the top piece.
@@ -159,6 +159,27 @@ ludemes! {
             let site = site.site(cx);
             face_on(cx, space, site).unwrap_or(-1)
         }))
+    }
+
+    /// A fact about the card on a site; -1 if there is no card.
+    ///
+    /// Example: `(card Suit at:(last To))`
+    #[form("card Suit", "card Rank", "card TrumpRank", "card TrumpValue")]
+    fn card(b,
+        #[label("at")] site: Int,
+        /// If left out, the top card for `Suit`, and the bottom one for the others.
+        #[label("level")] level: Option<Int>,
+    ) -> Int {
+        b.uses(Traits::HIDDEN);
+        let fact: fn(Card) -> i32 = match b.form() {
+            "card Suit" => |card| card.suit,
+            "card Rank" => |card| card.rank,
+            "card TrumpRank" => |card| card.trump_rank,
+            _ => |card| card.trump_value,
+        };
+        let (space, level) = (b.space(None), level.or_else(|| (b.form() != "card Suit").then(|| b.constant(0))));
+        let what = field_at(b, space, Field::What, site, level);
+        Ok(b.int(Reads::NOTHING, move |cx| cx.equipment().piece(Piece(what.eval(cx) as u16)).card.map_or(-1, fact)))
     }
 
     /// The total that a set of dice shows, used or not.

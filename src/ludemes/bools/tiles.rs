@@ -1,0 +1,134 @@
+//! Whether a tile or a domino fits those around it.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::equipment::Tile;
+use crate::ludemes::prelude::*;
+
+/// The colour of the path that ends in a slot of a side, before the tile is turned; 0 if none does.
+fn colour(tile: &Tile, side: usize, slot: i32) -> i32 {
+    let ends_here =
+        |sides: [i32; 2], slots: [i32; 2]| (0..2).any(|end| (sides[end], slots[end]) == (side as i32, slot));
+    tile.paths.iter().rfind(|path| ends_here(path.sides, path.slots)).map_or(0, |path| path.colour)
+}
+
+/// One side of a tile as it lies.
+struct Edging<'r> {
+    tile: &'r Tile,
+    side: usize,
+}
+
+impl<'r> Edging<'r> {
+    /// The side that faces the `facing`th orthogonal direction; `None` if the site has no tile.
+    fn of(cx: &Cx<'r>, space: Space, site: Site, facing: usize) -> Option<Self> {
+        let (cells, placed) = (cx.equipment().topology.layer(SiteType::Cell), cx.top(space, site));
+        let sides = cells.supported(Relation::Orthogonal).len();
+        let turns = usize::from(placed.rotation) / (cells.supported(Relation::Adjacent).len() / sides).max(1);
+        Some(Self {
+            tile: cx.equipment().piece(placed.what).tile.as_ref()?,
+            side: (facing + sides - turns % sides) % sides,
+        })
+    }
+
+    fn slots(&self) -> i32 {
+        self.tile.slots.get(self.side).copied().unwrap_or(0)
+    }
+
+    /// Whether each path that ends on this side goes on in the same colour across the other.
+    fn continues_into(&self, other: &Self) -> bool {
+        let ends = self.tile.paths.iter().flat_map(|path| (0..2).map(|end| (path.sides[end], path.slots[end])));
+        ends.filter(|&(side, _)| side == self.side as i32).all(|(_, slot)| {
+            let facing = other.slots().wrapping_sub(1).wrapping_sub(slot);
+            colour(self.tile, self.side, slot) == colour(other.tile, other.side, facing)
+        })
+    }
+}
+
+fn sides_match(cx: &Cx<'_>, space: Space, site: Site) -> bool {
+    let cells = cx.equipment().topology.layer(SiteType::Cell);
+    let facings = cells.supported(Relation::Orthogonal);
+    facings.iter().enumerate().all(|(facing, &direction)| {
+        cells.steps(site, direction).iter().all(|&neighbour| {
+            let theirs = Edging::of(cx, space, neighbour, facing + facings.len() / 2);
+            let pair = Edging::of(cx, space, site, facing).zip(theirs);
+            pair.is_none_or(|(ours, theirs)| ours.continues_into(&theirs) && theirs.continues_into(&ours))
+        })
+    })
+}
+
+/// The cells under the domino that lies from a site, each with the pips of its half.
+fn halves(cx: &Cx<'_>, space: Space, site: Site) -> impl Iterator<Item = (Site, i32)> {
+    let placed = cx.top(space, site);
+    cx.equipment().piece(placed.what).domino.into_iter().flat_map(move |(first, second)| {
+        let cells = cx.equipment().footprint(placed.what, site, placed.state);
+        cells.into_iter().enumerate().map(move |(index, cell)| (cell, if index < 4 { first } else { second }))
+    })
+}
+
+fn pips_match(cx: &Cx<'_>, space: Space, site: Site) -> bool {
+    let cells = cx.equipment().topology.layer(SiteType::Cell);
+    let occupied = cx.state.pieces.plane(Plane::OCCUPIED, space);
+    let others = occupied.iter().filter(|&anchor| anchor != site && space.is_on_board(anchor));
+    let covered: FxHashMap<Site, (Site, i32)> =
+        others.flat_map(|anchor| halves(cx, space, anchor).map(move |(cell, pips)| (cell, (anchor, pips)))).collect();
+    let mut touched = SmallVec::<[(Site, Site); 12]>::new();
+    for (cell, pips) in halves(cx, space, site) {
+        for neighbour in cells.related(cell, Relation::Orthogonal) {
+            match covered.get(neighbour) {
+                Some(&(anchor, theirs)) if theirs == pips => touched.push((*neighbour, anchor)),
+                Some(_) => return false,
+                None => {}
+            }
+        }
+    }
+    // After the first, a domino must lie squarely against one half of another.
+    let mut squarely = false;
+    for &(cell, anchor) in &touched {
+        let in_line = cells.radials(cell, Direction::Orthogonal).iter().flat_map(|radial| &radial.sites[1..]);
+        let mut partners = in_line.filter_map(|far| touched.iter().find(|(other, _)| other == far));
+        match (partners.next(), partners.next()) {
+            (Some(&(_, other)), None) => squarely = other == anchor,
+            (Some(_), Some(_)) => {
+                squarely = false;
+                break;
+            }
+            _ => {}
+        }
+    }
+    squarely || cx.get(Register::Moves) <= 1
+}
+
+ludemes! {
+    /// Whether the paths of the tile on a cell go on, in their own colours, across every tile beside it. It is false of
+    /// an empty cell.
+    ///
+    /// Example: `(is SidesMatch)`
+    #[form("is SidesMatch")]
+    fn is_sides_match(b,
+        /// `(last To)` if left out.
+        site: Option<Int>,
+    ) -> Bool {
+        let (space, site) = (b.space(Some(SiteType::Cell)), site.unwrap_or_else(|| b.read(Register::LastTo)));
+        Ok(b.bool(Reads::STATE, move |cx| {
+            let site = site.site(cx);
+            cx.top(space, site).what != Piece::NONE && sides_match(cx, space, site)
+        }))
+    }
+
+    /// Whether the domino on a cell lies squarely against another, and touches only halves with the same pips. The
+    /// first move need touch nothing. It is true where there is no domino.
+    ///
+    /// Example: `(is PipsMatch)`
+    #[form("is PipsMatch")]
+    fn is_pips_match(b,
+        /// `(last To)` if left out.
+        site: Option<Int>,
+    ) -> Bool {
+        let (space, site) = (b.space(Some(SiteType::Cell)), site.unwrap_or_else(|| b.read(Register::LastTo)));
+        Ok(b.bool(Reads::STATE, move |cx| {
+            let site = site.site(cx);
+            cx.equipment().piece(cx.top(space, site).what).domino.is_none() || pips_match(cx, space, site)
+        }))
+    }
+}
