@@ -86,7 +86,9 @@ ludemes! {
     fn array(b, items: Items) -> Ints {
         Ok(match items {
             Items::Listed(items) => b.listed(items),
-            Items::Sites(region) => b.ints(Reads::NOTHING, move |cx| region.eval(cx).iter().map(|site| site.0).collect()),
+            Items::Sites(region) => {
+                b.ints(Reads::NOTHING, move |cx| region.eval(cx).iter().map(|site| site.0).collect())
+            }
         })
     }
 
@@ -130,7 +132,9 @@ ludemes! {
     #[form("difference")]
     fn difference(b, kept: Ints, removed: Removed) -> Ints {
         Ok(match removed {
-            Removed::Many(removed) => merged(b, vec![kept, removed], |values, others| values.retain(|value| !others.contains(value))),
+            Removed::Many(removed) => {
+                merged(b, vec![kept, removed], |values, others| values.retain(|value| !others.contains(value)))
+            }
             Removed::One(removed) => b.ints(Reads::NOTHING, move |cx| {
                 let (mut values, removed) = (kept.eval(cx), removed.eval(cx));
                 if let Some(place) = values.iter().position(|&value| value == removed) {

@@ -33,7 +33,8 @@ ludemes! {
         Ok(b.bool(Reads::STATE, move |cx| {
             let (site, vertices) = (site.site(cx), cx.equipment().topology.layer(SiteType::Vertex));
             let is_filled = |&support: &Site| cx.top(space, support).what != Piece::NONE;
-            vertices.contains(site) && (vertices.level(site) == 0 || vertices.steps(site, Direction::Downward).iter().all(is_filled))
+            vertices.contains(site)
+                && (vertices.level(site) == 0 || vertices.steps(site, Direction::Downward).iter().all(is_filled))
         }))
     }
 
@@ -50,7 +51,8 @@ ludemes! {
         first: Bool,
         second: Bool,
     ) -> Bool {
-        b.quirk("the angle is not measured at the `at:` site", "it is between due south and the line through the other two sites");
+        let help = "it is between due south and the line through the other two sites";
+        b.quirk("the angle is not measured at the `at:` site", help);
         let fits: fn(f64) -> bool = match b.form() {
             "is Acute" => |degrees| degrees < 90.0,
             "is Right" => |degrees| degrees == 90.0,

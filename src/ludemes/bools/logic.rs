@@ -80,7 +80,8 @@ ludemes! {
     /// Example: `(= (who at:(last To)) Mover)`
     #[form("=", "!=")]
     fn equal(b, left: Int, right: IntOrRole) -> Bool {
-        let (comparison, right) = (if b.form() == "=" { Comparison::Equal } else { Comparison::Unequal }, b.player(right));
+        let comparison = if b.form() == "=" { Comparison::Equal } else { Comparison::Unequal };
+        let right = b.player(right);
         Ok(b.compare(comparison, left, right))
     }
 

@@ -90,8 +90,8 @@ ludemes! {
     /// Example: `(is AnyDie 6)`
     #[form("is AnyDie")]
     fn any_die(b, value: Int) -> Bool {
-        let first = b.equipment().containers.iter().find(|set| set.kind == ContainerKind::Dice).map_or(0, |set| set.len);
-        let (dice, values) = (first.min(dice(b)), b.dice_values());
+        let first = b.equipment().containers.iter().find(|set| set.kind == ContainerKind::Dice);
+        let (dice, values) = (first.map_or(0, |set| set.len).min(dice(b)), b.dice_values());
         Ok(b.bool(Reads::STATE, move |cx| {
             let wanted = value.eval(cx);
             (0..dice).any(|die| cx.state.variable(values.nth(die)) == wanted)

@@ -132,7 +132,8 @@ ludemes! {
         let (space, place) = (b.space(on), or_last_to(b, place));
         Ok(b.bool(Reads::STATE, move |cx| {
             let Some(piece) = cx.equipment().piece_numbered(piece.eval(cx)) else { return false };
-            place.eval(cx).iter().any(|site| cx.state.pieces.stack(space.slot(site)).iter().any(|found| found.what == piece))
+            let sites = place.eval(cx);
+            sites.iter().flat_map(|site| cx.state.pieces.stack(space.slot(site))).any(|found| found.what == piece)
         }))
     }
 
@@ -149,7 +150,8 @@ ludemes! {
     ) -> Bool {
         require_board(b, container)?;
         let (space, listed) = (b.space(None), sites.is_some());
-        let sites: Vec<Site> = sites.map_or_else(|| space.board_sites().collect(), |sites| sites.0.into_iter().map(Site).collect());
+        let sites: Vec<Site> =
+            sites.map_or_else(|| space.board_sites().collect(), |sites| sites.0.into_iter().map(Site).collect());
         if b.has(Traits::STACKING) {
             return Ok(b.bool(Reads::STATE, move |cx| {
                 let stacks = sites.iter().map(|&site| cx.state.pieces.stack(space.slot(site)));

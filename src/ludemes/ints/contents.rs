@@ -220,7 +220,12 @@ ludemes! {
     ///
     /// Example: `(where "Disc" Next)`
     #[form("where")]
-    fn site_of_named(b, name: At<String>, owner: IntOrRole, #[label("state")] state: Option<Int>, on: Option<SiteType>) -> Int {
+    fn site_of_named(b,
+        name: At<String>,
+        owner: IntOrRole,
+        #[label("state")] state: Option<Int>,
+        on: Option<SiteType>,
+    ) -> Int {
         Ok(Sought::named(b, &name, owner, state).site(b, on))
     }
 

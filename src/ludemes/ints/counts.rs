@@ -129,7 +129,7 @@ ludemes! {
             Some(Counted::Container(name)) => {
                 let containers = || equipment.containers.iter();
                 let container = containers().find(|container| container.name == name.value);
-                let unknown = || unknown_name("container", &name, containers().map(|container| container.name.as_str()));
+                let unknown = || unknown_name("container", &name, containers().map(|known| known.name.as_str()));
                 b.constant(container.ok_or_else(unknown)?.len as i32)
             }
             Some(Counted::At(number)) => b.int(Reads::NOTHING, move |cx| {
@@ -158,7 +158,8 @@ ludemes! {
         let (on, place) = (on.unwrap_or(b.equipment().default_type()), place_of(b, place));
         Ok(b.int(Reads::NOTHING, move |cx| {
             let topology = &cx.equipment().topology;
-            let Some(site) = place.eval(cx).first().filter(|&site| topology.layer(on).contains(site)) else { return -1 };
+            let site = place.eval(cx).first().filter(|&site| topology.layer(on).contains(site));
+            let Some(site) = site else { return -1 };
             match (on, relation) {
                 (SiteType::Edge, _) => super::board::edges_at_ends(topology, site, relation).count() as i32,
                 _ => topology.layer(on).related(site, relation).len() as i32,

@@ -24,7 +24,7 @@ ludemes! {
         let owns_pieces = matches!(role, Role::Mover | Role::Next | Role::Prev | Role::Shared)
             || role.fixed_player().is_some_and(|player| player.0 <= 8);
         Ok(if role == Role::Player {
-            b.quirk("with the role `Player`, `id` gives the player's number and not the piece's", "name the piece in full");
+            b.quirk("with the role `Player`, this gives the player's number, not a piece's", "name the piece in full");
             player
         } else if owns_pieces {
             super::contents::piece_of(b, &name, player)
