@@ -46,7 +46,7 @@ ludemes! {
 
     /// Whether `trigger` has fired for a player who is still in the game.
     ///
-    /// Example: `(is Triggered "Checkmate" Next)`
+    /// Example: `(is Triggered "Trapped" Next)`
     #[form("is Triggered")]
     fn is_triggered(b,
         /// For the reader only: any event counts.
