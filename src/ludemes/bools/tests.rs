@@ -220,6 +220,12 @@ fn a_tile_matches_only_when_turned_to_continue_the_path() {
 }
 
 #[test]
+fn the_bag_holds_the_dominoes_that_were_not_dealt() {
+    let dominoes = "(board (square 8)) (dominoes upTo:2) (hand Each size:2)";
+    assert_eq!(ask(dominoes, "(deal Dominoes 2)", "(= (count Pieces \"Bag\") 2)"), Ok(true));
+}
+
+#[test]
 fn puzzles_and_matches_are_refused() {
     for condition in ["(is Solved)", "(all Different)", "(= (matchScore P1) 1)"] {
         assert!(ask(EQUIPMENT, FLAT, condition).unwrap_err().message.contains("not supported"), "{condition}");
