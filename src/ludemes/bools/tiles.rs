@@ -1,6 +1,5 @@
 //! Whether a tile or a domino fits those around it.
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::equipment::Tile;
@@ -57,46 +56,35 @@ fn sides_match(cx: &Cx<'_>, space: Space, site: Site) -> bool {
     })
 }
 
-/// The cells under the domino that lies from a site, each with the pips of its half.
-fn halves(cx: &Cx<'_>, space: Space, site: Site) -> impl Iterator<Item = (Site, i32)> {
-    let placed = cx.top(space, site);
-    cx.equipment().piece(placed.what).domino.into_iter().flat_map(move |(first, second)| {
-        let cells = cx.equipment().footprint(placed.what, site, placed.state);
-        cells.into_iter().enumerate().map(move |(index, cell)| (cell, if index < 4 { first } else { second }))
-    })
-}
-
+/// Each cell under a domino has the pips of its half for its value, and the domino's number for its count.
 fn pips_match(cx: &Cx<'_>, space: Space, site: Site) -> bool {
-    let cells = cx.equipment().topology.layer(SiteType::Cell);
-    let occupied = cx.state.pieces.plane(Plane::OCCUPIED, space);
-    let others = occupied.iter().filter(|&anchor| anchor != site && space.is_on_board(anchor));
-    let covered: FxHashMap<Site, (Site, i32)> =
-        others.flat_map(|anchor| halves(cx, space, anchor).map(move |(cell, pips)| (cell, (anchor, pips)))).collect();
-    let mut touched = SmallVec::<[(Site, Site); 12]>::new();
-    for (cell, pips) in halves(cx, space, site) {
-        for neighbour in cells.related(cell, Relation::Orthogonal) {
-            match covered.get(neighbour) {
-                Some(&(anchor, theirs)) if theirs == pips => touched.push((*neighbour, anchor)),
-                Some(_) => return false,
-                None => {}
+    let (cells, placed) = (cx.equipment().topology.layer(SiteType::Cell), cx.top(space, site));
+    let (covered, mut touched) =
+        (cx.equipment().footprint(placed.what, site, placed.state), SmallVec::<[Site; 12]>::new());
+    for &cell in &covered {
+        for &neighbour in cells.related(cell, Relation::Orthogonal).iter().filter(|cell| !covered.contains(cell)) {
+            match cx.top(space, neighbour) {
+                theirs if theirs.is_empty() => {}
+                theirs if theirs.value == cx.top(space, cell).value => touched.push(neighbour),
+                _ => return false,
             }
         }
+    }
+    if cx.get(Register::Moves) <= 1 {
+        return true;
     }
     // After the first, a domino must lie squarely against one half of another.
     let mut squarely = false;
-    for &(cell, anchor) in &touched {
+    for &cell in &touched {
         let in_line = cells.radials(cell, Direction::Orthogonal).iter().flat_map(|radial| &radial.sites[1..]);
-        let mut partners = in_line.filter_map(|far| touched.iter().find(|(other, _)| other == far));
+        let mut partners = in_line.filter(|far| touched.contains(far));
         match (partners.next(), partners.next()) {
-            (Some(&(_, other)), None) => squarely = other == anchor,
-            (Some(_), Some(_)) => {
-                squarely = false;
-                break;
-            }
+            (Some(&other), None) => squarely = cx.top(space, other).count == cx.top(space, cell).count,
+            (Some(_), Some(_)) => return false,
             _ => {}
         }
     }
-    squarely || cx.get(Register::Moves) <= 1
+    squarely
 }
 
 ludemes! {
