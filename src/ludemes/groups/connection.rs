@@ -146,8 +146,13 @@ ludemes! {
         /// The regions; or a player, for their own; or a family, such as `Sides`.
         goals: Goals,
     ) -> Bool {
-        if needed.is_none() && matches!(&goals, Goals::Family(family) if matches!(family.value, Family::Sides | Family::SidesNoCorners)) {
-            b.quirk("this is never true: it asks for a side at all sixteen points of the compass", "say how many sides, as in `(is Connected 3 Sides)`");
+        if needed.is_none()
+            && matches!(&goals, Goals::Family(family) if matches!(family.value, Family::Sides | Family::SidesNoCorners))
+        {
+            b.quirk(
+                "this is never true: it asks for a side at all sixteen points of the compass",
+                "say how many sides, as in `(is Connected 3 Sides)`",
+            );
             needed = Some(b.constant(Direction::COMPASS.len() as i32));
         }
         let (links, start) = (Links::given(b, on, directions), start.unwrap_or_else(|| b.read(Register::LastTo)));

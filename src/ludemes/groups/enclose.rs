@@ -124,7 +124,10 @@ ludemes! {
         let site = from.unwrap_or_default().site(b, Register::LastTo)?;
         let BetweenClause { test, apply, .. } = between.unwrap_or_default();
         let test = test.unwrap_or_else(|| {
-            b.quirk("with no condition, the number of each site is taken for a player", "add `(between if:(is Enemy (who at:(between))))`");
+            b.quirk(
+                "with no condition, the number of each site is taken for a player",
+                "add `(between if:(is Enemy (who at:(between))))`",
+            );
             let between = b.read(Register::Between);
             b.is_enemy(between)
         });

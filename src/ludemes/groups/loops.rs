@@ -175,7 +175,9 @@ ludemes! {
         Ok(b.bool(Reads::STATE, move |cx| {
             let site = site.site(cx);
             match &paths {
-                Some(paths) if cx.equipment().piece(cx.top(loops.ring.space, site).what).tile.is_some() => paths.has_loop(cx),
+                Some(paths) if cx.equipment().piece(cx.top(loops.ring.space, site).what).tile.is_some() => {
+                    paths.has_loop(cx)
+                }
                 _ => loops.find(cx, site).is_some(),
             }
         }))

@@ -188,7 +188,13 @@ ludemes! {
             let grow = |cx: &mut Cx<'_>, start| match visible {
                 false => links.group(cx, start, &members),
                 true if is_covered(cx, &links, start) => SiteSet::EMPTY,
-                true => links.spread(cx, start, |cx, from, to| (members.contains(to) && is_visible(cx, &links, from, to)).into()).sites,
+                true => {
+                    links
+                        .spread(cx, start, |cx, from, to| {
+                            (members.contains(to) && is_visible(cx, &links, from, to)).into()
+                        })
+                        .sites
+                }
             };
             each_group(cx, &links, &mut members.clone(), grow, |_, group| {
                 biggest = biggest.max(group.len());
@@ -216,7 +222,8 @@ ludemes! {
             let (members, layer) = (test.among(cx, &board), crate::ludemes::regions::layer(cx, space));
             let run = |ray: &[Site]| ray[1..].iter().take_while(|&&site| members.contains(site)).count();
             let lines = members.iter().flat_map(|site| layer.lines(site, direction));
-            let lengths = lines.map(|line| 1 + run(&line.forward) + line.opposites.iter().map(|ray| run(ray)).sum::<usize>());
+            let lengths =
+                lines.map(|line| 1 + run(&line.forward) + line.opposites.iter().map(|ray| run(ray)).sum::<usize>());
             lengths.take_while(|&length| cx.spend(length, &origin)).max().unwrap_or(0) as i32
         }))
     }
@@ -240,7 +247,10 @@ ludemes! {
             Some(Whose::Role(role)) => (Some(b.player(role)), None),
             Some(Whose::Player(player)) => (Some(player), None),
             Some(Whose::Passing(test)) => {
-                b.quirk("with `if:`, only groups that start at a shared piece are found", "name a player, or use `forEach Group`");
+                b.quirk(
+                    "with `if:`, only groups that start at a shared piece are found",
+                    "name a player, or use `forEach Group`",
+                );
                 (None, Some(test))
             }
         };
@@ -273,7 +283,8 @@ ludemes! {
         direction: Option<Direction>,
     ) -> Int {
         let (links, owners) = (Links::given(b, on, direction.map(Directions::from)), b.owners(who));
-        let border = Links::given(b, on, direction.filter(|_| links.space.site_type != SiteType::Edge).map(Directions::from));
+        let border =
+            Links::given(b, on, direction.filter(|_| links.space.site_type != SiteType::Edge).map(Directions::from));
         Ok(b.int(Reads::STATE, move |cx| {
             let (owners, mut empty, mut size) = (owners(cx), links.board.clone(), 0);
             cx.state.pieces.drop_plane(&mut empty, Plane::OCCUPIED, links.space);

@@ -118,7 +118,9 @@ ludemes! {
         let bounds = length.min.as_constant().zip(length.max.as_constant());
         if on == SiteType::Cell && !is_open {
             return b.unsupported("a closed path of cells");
-        } else if is_open && (on == SiteType::Cell || on == SiteType::Vertex && bounds.is_some_and(|(min, max)| min < max)) {
+        } else if is_open
+            && (on == SiteType::Cell || on == SiteType::Vertex && bounds.is_some_and(|(min, max)| min < max))
+        {
             b.quirk("the length is ignored: this holds for any piece that is not on a cycle", "use `size Group`");
         } else if bounds.is_some_and(|(min, max)| 1 < min && min < max) {
             b.quirk("the least length is ignored", "ask for each length with `exact`");
@@ -127,11 +129,14 @@ ludemes! {
         let site = site.unwrap_or_else(|| b.read(Register::LastTo));
         Ok(b.bool(Reads::STATE, move |cx| {
             let (site, player) = (site.site(cx), player.player(cx));
-            let (lengths, closed) = (Lengths { min: length.min.eval(cx), max: length.max.eval(cx) }, closed.eval_or(cx, false));
+            let (lengths, closed) =
+                (Lengths { min: length.min.eval(cx), max: length.max.eval(cx) }, closed.eval_or(cx, false));
             let own = owned(cx, space, player);
             if on != SiteType::Edge {
-                let first = layer(cx, space).related(site, Relation::Adjacent).iter().copied().find(|&next| own.contains(next));
-                return space.is_on_board(site) && has_site_path(&Subgraph::of_sites(cx, on, &own, &origin), on, site, first, lengths, closed);
+                let first =
+                    layer(cx, space).related(site, Relation::Adjacent).iter().copied().find(|&next| own.contains(next));
+                return space.is_on_board(site)
+                    && has_site_path(&Subgraph::of_sites(cx, on, &own, &origin), on, site, first, lengths, closed);
             }
             let Some([a, b]) = ends(cx, site) else { return false };
             let graph = Subgraph::of_edges(cx, &own, &origin);

@@ -80,7 +80,8 @@ ludemes! {
         let pattern = Pattern::new(b, strides, on, from, whats);
         Ok(b.bool(Reads::STATE, move |cx| {
             let from = pattern.from.site(cx);
-            (pattern.whats.is_some() || cx.top(pattern.space, from).what != Piece::NONE) && !pattern.matches(cx, from).is_empty()
+            (pattern.whats.is_some() || cx.top(pattern.space, from).what != Piece::NONE)
+                && !pattern.matches(cx, from).is_empty()
         }))
     }
 

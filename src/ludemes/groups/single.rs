@@ -99,7 +99,8 @@ ludemes! {
             Starts::From(sites) => SiteOrSites::Sites(sites),
         };
         // Then a start within a group that is already found adds nothing to it.
-        let is_settled = visible.is_none() && test.as_ref().is_none_or(|test| !test.reads().intersects(Reads::FROM | Reads::EFFECTS));
+        let is_settled = visible.is_none()
+            && test.as_ref().is_none_or(|test| !test.reads().intersects(Reads::FROM | Reads::EFFECTS));
         let grower = Grower::new(b, on, directions, test, starts.reads() | reads_of(None, &visible));
         let is_settled = is_settled && grower.links.directions.fixed.is_some();
         Ok(b.region(Reads::STATE, move |cx| {

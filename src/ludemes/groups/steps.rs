@@ -151,7 +151,9 @@ ludemes! {
         let Some(step) = step else {
             let relation = measured_relation(b, relation);
             return Ok(b.region(Reads::NOTHING, move |cx| match bounds(cx) {
-                Some((from, min, max @ 0..)) => set_of(&layer(cx, space).at_distance(from, relation, min as u32, max as u32)),
+                Some((from, min, max @ 0..)) => {
+                    set_of(&layer(cx, space).at_distance(from, relation, min as u32, max as u32))
+                }
                 _ => SiteSet::EMPTY,
             }));
         };

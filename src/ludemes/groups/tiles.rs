@@ -85,7 +85,9 @@ ludemes! {
                     break;
                 }
                 paths.follow(cx, start, |cell| {
-                    extent = extent.max((cells.row(cell) - cells.row(start)).abs()).max((cells.column(cell) - cells.column(start)).abs());
+                    extent = extent
+                        .max((cells.row(cell) - cells.row(start)).abs())
+                        .max((cells.column(cell) - cells.column(start)).abs());
                     false
                 });
             }

@@ -108,7 +108,8 @@ ludemes! {
             }
             // Where there is no tree, Ludii takes the first vertex for the centre.
             let centre = if forest.degree(vertex) == 0 { Site(0) } else { centroid(&forest, vertex) };
-            vertex == centre || forest.neighbours(centre).contains(&vertex) && descent(&forest, vertex) == descent(&forest, centre)
+            vertex == centre
+                || forest.neighbours(centre).contains(&vertex) && descent(&forest, vertex) == descent(&forest, centre)
         }))
     }
 }

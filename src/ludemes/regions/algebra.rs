@@ -86,7 +86,13 @@ ludemes! {
     ) -> Region {
         let no = no.unwrap_or_else(|| b.sites(SiteSet::EMPTY));
         Ok(match test.as_constant() {
-            Some(known) => if known { yes } else { no },
+            Some(known) => {
+                if known {
+                    yes
+                } else {
+                    no
+                }
+            }
             None => b.region(Reads::NOTHING, move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }),
         })
     }
@@ -171,7 +177,10 @@ ludemes! {
                 return SiteSet::EMPTY;
             }
             cx.keeping([Register::Level], |cx| {
-                levels.map(Site).filter(|&level| test.as_ref().is_none_or(|test| test.at(cx, Register::Level, level))).collect()
+                levels
+                    .map(Site)
+                    .filter(|&level| test.as_ref().is_none_or(|test| test.at(cx, Register::Level, level)))
+                    .collect()
             })
         }))
     }

@@ -124,7 +124,11 @@ ludemes! {
         which: Option<SideChoice>,
     ) -> Region {
         // Ludii takes vertices for edges here.
-        let on = if on.unwrap_or(b.equipment().default_type()) == SiteType::Cell { SiteType::Cell } else { SiteType::Vertex };
+        let on = if on.unwrap_or(b.equipment().default_type()) == SiteType::Cell {
+            SiteType::Cell
+        } else {
+            SiteType::Vertex
+        };
         let layer = b.layer(Some(on));
         Ok(match which {
             Some(SideChoice::Facing(point)) => b.sites(set_of(layer.side(Direction::COMPASS[point as usize]))),
@@ -176,7 +180,9 @@ ludemes! {
     fn vertices(b, _on: Option<SiteType>, number: Option<Int>) -> Region {
         let of = if b.form().ends_with("Cell") { SiteType::Cell } else { SiteType::Edge };
         let number = required(b, number);
-        Ok(b.region(Reads::NOTHING, move |cx| set_of(cx.equipment().topology.incident(of, number.site(cx), SiteType::Vertex))))
+        Ok(b.region(Reads::NOTHING, move |cx| {
+            set_of(cx.equipment().topology.incident(of, number.site(cx), SiteType::Vertex))
+        }))
     }
 
     /// The sites at these coordinates.

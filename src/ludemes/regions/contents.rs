@@ -205,7 +205,8 @@ ludemes! {
         let digs = !(must_own_top && any_kind) && b.has(Traits::STACKING);
         // Nobody's plane also has the sites with a count and no piece.
         let may_be_nobody = matches!(role, Role::Neutral | Role::Prev | Role::Player);
-        let is_plain = any_kind && !digs && !role.is_plural() && !(may_be_nobody && b.has(Traits::COUNTS | Traits::LARGE_PIECES));
+        let takes_in_holes = may_be_nobody && b.has(Traits::COUNTS | Traits::LARGE_PIECES);
+        let is_plain = any_kind && !(digs || role.is_plural() || takes_in_holes);
         let search = Search { owners: b.owners(by), sole_owner: is_plain.then_some(player), kinds, must_own_top, digs };
 
         let space = b.space(on);

@@ -57,7 +57,9 @@ ludemes! {
     fn between(b, moves: Moves) -> Region {
         b.uses(Traits::BETWEEN);
         let origin = b.origin();
-        Ok(b.region(Reads::STATE, move |cx| survey(cx, &moves, &origin, |cx, head, sites| sites.extend(cx.list.passed_over(head)))))
+        Ok(b.region(Reads::STATE, move |cx| {
+            survey(cx, &moves, &origin, |cx, head, sites| sites.extend(cx.list.passed_over(head)))
+        }))
     }
 
     /// The sites where a player would win at once by one of some moves, if it were their turn.
@@ -140,7 +142,10 @@ ludemes! {
         let (piece, start, space) = (piece.numbers(b).swap_remove(0), start_pieces(b), b.space(None));
         Ok(b.region(Reads::STATE, move |cx| {
             let piece = piece.eval(cx);
-            space.board_sites().filter(|site| piece > 0 && cx.state.variable(start.nth(site.index())) == piece).collect()
+            space
+                .board_sites()
+                .filter(|site| piece > 0 && cx.state.variable(start.nth(site.index())) == piece)
+                .collect()
         }))
     }
 }

@@ -64,7 +64,9 @@ ludemes! {
         if let Some(label) = name.as_ref().filter(|name| is_coordinate(name)) {
             if owner.is_some() {
                 let message = format!("\"{}\" is read as a coordinate, which no player can own", label.value);
-                return Err(Diagnostic::error(Code::InvalidValue, message).at(label.origin, "").help("give the region a longer name"));
+                return Err(Diagnostic::error(Code::InvalidValue, message)
+                    .at(label.origin, "")
+                    .help("give the region a longer name"));
             }
             return Ok(areas::labelled(b, on, std::slice::from_ref(label)));
         }

@@ -90,7 +90,11 @@ ludemes! {
             if let Some(holder) = holder {
                 holder.narrow(cx, space, &mut sites);
             }
-            if include_self.eval_or(cx, false) { sites.unite(&centres) } else { sites.subtract(&centres) }
+            if include_self.eval_or(cx, false) {
+                sites.unite(&centres)
+            } else {
+                sites.subtract(&centres)
+            }
             sites
         }))
     }
@@ -161,10 +165,16 @@ ludemes! {
         let owned = b.region(Reads::STATE, move |cx| {
             let (mut sites, owner) = (touching(cx), owner.player(cx));
             let anyone = owner == cx.equipment().shared();
-            sites.retain(|site| if anyone { cx.top(space, site).who() != Player::NOBODY } else { cx.top(space, site).who() == owner });
+            sites.retain(|site| {
+                if anyone { cx.top(space, site).who() != Player::NOBODY } else { cx.top(space, site).who() == owner }
+            });
             sites
         });
-        if is_fixed { frozen(b, owned, "intersect it with `sites Occupied` instead of naming an owner") } else { Ok(owned) }
+        if is_fixed {
+            frozen(b, owned, "intersect it with `sites Occupied` instead of naming an owner")
+        } else {
+            Ok(owned)
+        }
     }
 }
 

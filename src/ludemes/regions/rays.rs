@@ -84,7 +84,8 @@ ludemes! {
                         if !cx.spend(ray.len(), &origin) {
                             return;
                         }
-                        let end = stop.as_ref().and_then(|stop| ray.iter().position(|&to| stop.at(cx, Register::To, to)));
+                        let end =
+                            stop.as_ref().and_then(|stop| ray.iter().position(|&to| stop.at(cx, Register::To, to)));
                         let length = end.map_or(ray.len(), |end| end + usize::from(stop_included.eval_or(cx, false)));
                         sites.extend(ray[..length].iter().copied());
                     }
@@ -111,7 +112,8 @@ ludemes! {
     ) -> Region {
         let (space, directions) = (b.space(on), Directions::or_adjacent(directions));
         let sieve = test.map(|test| b.sieve(&test, Register::Between));
-        let outside = reads_of([&from, &to], None) | reads_of(None, from_included.iter().chain(&to_included)) & Reads::BETWEEN;
+        let outside =
+            reads_of([&from, &to], None) | reads_of(None, from_included.iter().chain(&to_included)) & Reads::BETWEEN;
         binds_along(b, &directions, &[Register::From, Register::To, Register::Between], outside);
         Ok(b.region(Reads::NOTHING, move |cx| {
             let (from, to) = (from.site(cx), to.site(cx));
@@ -121,7 +123,8 @@ ludemes! {
             cx.keeping([Register::From, Register::To], |cx| {
                 cx.set_site(Register::From, from);
                 cx.set_site(Register::To, to);
-                let line = rays(cx, space, &directions, from).find_map(|ray| Some(&ray[..ray.iter().position(|&site| site == to)?]));
+                let line = rays(cx, space, &directions, from)
+                    .find_map(|ray| Some(&ray[..ray.iter().position(|&site| site == to)?]));
                 let mut sites = super::set_of(line.unwrap_or_default());
                 if let Some(sieve) = &sieve {
                     sites = sieve.apply(cx, sites);
@@ -148,13 +151,17 @@ ludemes! {
     ) -> Region {
         let (space, directions) = (b.space(None), Directions::or_adjacent(directions));
         if on.is_some_and(|on| on != space.site_type) {
-            b.quirk("a line of sight is always on the sites that the board is played on", "use `sites Direction` with `stop:`");
+            b.quirk(
+                "a line of sight is always on the sites that the board is played on",
+                "use `sites Direction` with `stop:`",
+            );
         }
         let from = from.unwrap_or_else(|| b.read(Register::LastTo));
         Ok(b.region(Reads::STATE, move |cx| {
             let (from, mut sites) = (from.site(cx), SiteSet::EMPTY);
             for ray in rays(cx, space, &directions, from) {
-                let (clear, beyond) = ray.split_at(ray.iter().take_while(|&&site| cx.top(space, site).what == Piece::NONE).count());
+                let (clear, beyond) =
+                    ray.split_at(ray.iter().take_while(|&&site| cx.top(space, site).what == Piece::NONE).count());
                 match sight.unwrap_or(Sight::Piece) {
                     Sight::Empty => sites.extend(clear.iter().copied()),
                     Sight::Farthest => sites.extend(clear.last().copied()),
