@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::Goal;
 use crate::board::graph::Graph;
 use crate::board::{Layer, SiteType, Topology};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{CustomId, Cx, Eval, Rules, Traits};
 use crate::equipment::{Equipment, Player};
-use crate::ir::{Expr, Float, Ints, Native, Numbers, Reads, Region};
+use crate::ir::{Expr, Float, Ints, Moves, Native, Numbers, Reads, Region};
 use crate::limits;
 use crate::source::Origin;
 use crate::state::{Chance, List, Register, Space, State, Variable};
@@ -47,6 +48,10 @@ pub struct Builder {
     pub diagnostics: Vec<Diagnostic>,
     /// The spelling of every form that the description uses.
     pub forms_used: rustc_hash::FxHashSet<&'static str>,
+    /// Indexed by piece.
+    pub(super) piece_moves: Vec<Option<Moves>>,
+    /// Compiled into `rules.searches` once every piece has its moves.
+    pub(super) searches: Vec<(Moves, Goal)>,
     /// Outermost first.
     calls: Vec<Call>,
     /// The traits that something was built on the absence of.
@@ -65,6 +70,8 @@ impl Default for Builder {
             maps: Vec::new(),
             diagnostics: Vec::new(),
             forms_used: Default::default(),
+            piece_moves: Vec::new(),
+            searches: Vec::new(),
             calls: Vec::new(),
             assumed_absent: Traits::empty(),
             folding_work: limits::WORK_PER_MOVE,
@@ -119,6 +126,8 @@ impl Builder {
     pub fn equip(&mut self, equipment: Arc<Equipment>) {
         self.rules = Rules { traits: self.rules.traits, ..Rules::new(equipment) };
         self.assumed_absent = Traits::empty();
+        self.piece_moves = vec![None; self.rules.pieces.len()];
+        self.searches.clear();
         self.regions.clear();
         self.maps.clear();
     }
@@ -212,6 +221,14 @@ impl Builder {
         let Some(call) = self.calls.last_mut() else { return reads };
         call.reads |= reads;
         call.reads
+    }
+
+    /// Builds something that does not depend on the innermost call's arguments, unless it inherits their reads.
+    pub fn apart<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.calls.push(Call { spelling: self.form(), origin: self.origin(), reads: Reads::NOTHING });
+        let built = build(self);
+        self.leave();
+        built
     }
 
     /// Says that the innermost call sets these registers itself, and restores them. `outside` is what it reads

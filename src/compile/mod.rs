@@ -7,8 +7,11 @@ mod builder;
 mod int;
 mod memo;
 mod moves;
+mod offers;
 mod region;
 mod sieve;
+mod walks;
 
 pub use builder::{Builder, Lowered, NamedMap, NamedRegion};
+pub use offers::Goal;
 pub use sieve::Sieve;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Builder;
 use crate::engine::{Action, Cx, Eval, PieceRules, ThenId};
 use crate::equipment::Piece;
-use crate::ir::{Bool, Moves, MovesOp, Reads};
+use crate::ir::{Bool, Moves, MovesOp, Primitive, Reads};
 
 impl Builder {
     /// Moves that a closure adds to the list, each followed by `then`.
@@ -37,7 +37,7 @@ impl Builder {
     }
 
     pub fn concatenate(&mut self, mut parts: Vec<Moves>) -> Moves {
-        parts.retain(|part| !matches!(part.op(), MovesOp::All(inner) if inner.is_empty()));
+        parts.retain(|part| !part.is_nothing());
         if parts.len() == 1 {
             return parts.swap_remove(0);
         }
@@ -78,10 +78,23 @@ impl Builder {
         self.moves_node(op, generate)
     }
 
+    /// Moves that the optimiser can do more with than list.
+    pub fn primitive(
+        &mut self,
+        primitive: Primitive,
+        then: Option<ThenId>,
+        generate: impl Fn(&mut Cx<'_>) + Send + Sync + 'static,
+    ) -> Moves {
+        let moves = self.moves_node(MovesOp::Primitive(Box::new(primitive)), Arc::new(generate));
+        self.followed_by(moves, then)
+    }
+
     /// Gives these kinds of piece the moves that `forEach Piece` lists for them.
     pub fn set_piece_moves(&mut self, pieces: &[Piece], moves: &Moves) {
-        let rules = PieceRules { generate: Some(moves.closure()) };
-        pieces.iter().for_each(|piece| self.rules.pieces[piece.index()] = rules.clone());
+        for piece in pieces {
+            self.rules.pieces[piece.index()] = PieceRules { generate: Some(moves.closure()) };
+            self.piece_moves[piece.index()] = Some(moves.clone());
+        }
     }
 
     /// Registers moves as a consequence.
@@ -93,21 +106,66 @@ impl Builder {
 
     /// Generates all the moves, and then applies each.
     pub fn applier(&mut self, moves: &Moves) -> Eval<()> {
-        let moves = moves.clone();
+        match moves.op() {
+            _ if !self.optimise => {}
+            MovesOp::Single(action) => {
+                let action = action.clone();
+                return Arc::new(move |cx| action(cx).into_iter().for_each(|action| cx.perform(action)));
+            }
+            MovesOp::If(test, yes, no) => return self.choose(test, yes, no, Self::applier),
+            MovesOp::Primitive(primitive) => {
+                if let Some(apply) = &primitive.apply {
+                    return apply.clone();
+                }
+            }
+            _ => {}
+        }
+        let write = self.writer(moves);
         Arc::new(move |cx| {
             let mark = cx.list.mark();
-            moves.eval(cx);
-            cx.apply_since(mark);
+            write(cx);
+            cx.perform_since(mark);
         })
     }
 
-    /// Says whether there is a move that the meta rules allow.
-    pub fn prober(&mut self, moves: &Moves) -> Eval<bool> {
+    /// Writes the actions of all the moves, each followed by its consequences, as part of another move.
+    pub fn writer(&mut self, moves: &Moves) -> Eval<()> {
+        match moves.op() {
+            _ if !self.optimise => {}
+            MovesOp::Single(action) => {
+                let action = action.clone();
+                return Arc::new(move |cx| action(cx).into_iter().for_each(|action| cx.list.write(action)));
+            }
+            MovesOp::If(test, yes, no) => return self.choose(test, yes, no, Self::writer),
+            MovesOp::All(parts) => {
+                let parts: Vec<_> = parts.iter().map(|part| self.writer(part)).collect();
+                return Arc::new(move |cx| parts.iter().for_each(|write| write(cx)));
+            }
+            MovesOp::Primitive(primitive) => {
+                if let Some(write) = &primitive.write {
+                    return write.clone();
+                }
+            }
+            _ => {}
+        }
         let moves = moves.clone();
         Arc::new(move |cx| {
             let mark = cx.list.mark();
             moves.eval(cx);
-            cx.any_allowed(mark)
+            cx.list.absorb(mark);
         })
+    }
+
+    fn choose(&mut self, test: &Bool, yes: &Moves, no: &Moves, compile: fn(&mut Self, &Moves) -> Eval<()>) -> Eval<()> {
+        let (test, yes) = (test.clone(), compile(self, yes));
+        if no.is_nothing() {
+            return Arc::new(move |cx| {
+                if test.eval(cx) {
+                    yes(cx);
+                }
+            });
+        }
+        let no = compile(self, no);
+        Arc::new(move |cx| if test.eval(cx) { yes(cx) } else { no(cx) })
     }
 }

@@ -1,7 +1,7 @@
 //! Applying a move: its actions, then its consequences.
 
 use super::move_list::ThenChain;
-use super::{Action, Cx, Mark, Move, ThenId, Traits};
+use super::{Action, Cx, Mark, Move, MoveKind, ThenId, Traits};
 use crate::board::{Site, SiteType};
 use crate::state::{Level, Register, Slot};
 
@@ -33,6 +33,13 @@ impl Cx<'_> {
     pub fn apply(&mut self, head: Move) {
         self.perform_actions(head);
         self.run_thens(head.thens);
+    }
+
+    /// Performs the actions written since `mark`, and drops them from the tape.
+    #[inline(always)]
+    pub fn perform_since(&mut self, mark: Mark) {
+        self.perform_actions(self.list.seal(mark.draft(), Move::new(MoveKind::Other)));
+        self.list.truncate(mark);
     }
 
     /// Applies each move listed since `mark`, and drops them from the list.
@@ -77,6 +84,14 @@ impl Cx<'_> {
             self.log.truncate(first);
         }
         frozen
+    }
+
+    /// A move with all that it would do, were it played now, as its actions.
+    pub fn with_consequences(&mut self, head: Move) -> Move {
+        if self.list.is_plain(head) && self.rules.stores.doomed.is_none() || !self.descend(&self.rules.origin) {
+            return head;
+        }
+        self.probe(|cx| cx.freeze(head, |cx| cx.make_move(head)))
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::offers::Offers;
 use super::repetition::History;
 use super::{Action, Mark, Move, MoveList, Rules, Traits};
 use crate::board::Site;
@@ -30,6 +31,9 @@ pub struct Cx<'r> {
     pub group: SiteSet,
     /// A `(no Moves Next)` is searching, so any other that it meets is false.
     pub searching_next: bool,
+    /// An `(is Threatened)` is searching, so any other that it meets is false.
+    pub searching_threats: bool,
+    pub offers: Offers,
     pub(super) history: History,
     /// The actions performed while `logging`.
     pub(super) log: Vec<Action>,
@@ -58,6 +62,8 @@ impl<'r> Cx<'r> {
             chance,
             group: SiteSet::EMPTY,
             searching_next: false,
+            searching_threats: false,
+            offers: Offers::default(),
             history: History::default(),
             log: Vec::new(),
             logging: false,

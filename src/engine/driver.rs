@@ -44,13 +44,17 @@ impl<'r> Cx<'r> {
     }
 
     /// Plays a legal move picked uniformly, without listing the others where that can be avoided.
+    #[inline]
     pub fn play_random_move(&mut self) -> Played<()> {
-        let choices = self.legal_moves()?.len();
-        if choices == 0 {
+        if self.state.is_over() {
             return Ok(());
         }
-        let head = self.list.get(self.chance.fair(choices));
-        self.play_listed(head)
+        self.list.truncate(Mark::default());
+        self.guarded(|cx| {
+            let head = cx.pick_legal_move();
+            cx.play(head);
+            cx.state.registers.reset_iterators();
+        })
     }
 
     /// Plays random moves to the end of the game.

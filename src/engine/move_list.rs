@@ -92,6 +92,20 @@ impl Move {
     }
 
     #[inline(always)]
+    pub fn with_levels(self, from_level: Level, to_level: Level) -> Self {
+        Self { from_level, to_level, ..self }
+    }
+
+    pub fn without_consequences(self) -> Self {
+        Self { thens: ThenChain(0), ..self }
+    }
+
+    /// This move's actions and consequences, under the kind and sites of another.
+    pub fn announced_as(self, other: Self) -> Self {
+        Self { actions: self.actions, thens: self.thens, ..other }
+    }
+
+    #[inline(always)]
     pub fn is_pass(self) -> bool {
         self.kind == MoveKind::Pass
     }
@@ -123,6 +137,13 @@ pub struct Mark {
     links: u32,
 }
 
+impl Mark {
+    #[inline(always)]
+    pub fn draft(self) -> Draft {
+        Draft(self.tape)
+    }
+}
+
 /// Where on the tape the move being written begins.
 #[derive(Clone, Copy, Debug)]
 pub struct Draft(u32);
@@ -145,6 +166,15 @@ impl MoveList {
         self.moves.truncate(mark.moves as usize);
         self.tape.truncate(mark.tape as usize);
         self.links.truncate(mark.links as usize);
+    }
+
+    /// Gives a listed move more actions, before and after its own.
+    pub fn surround(&mut self, index: usize, before: &[Action], after: &[Action]) {
+        let (head, draft) = (self.moves[index], self.draft());
+        self.tape.extend_from_slice(before);
+        self.write_actions_of(head);
+        self.tape.extend_from_slice(after);
+        self.moves[index] = self.seal(draft, head);
     }
 
     /// The indices of the moves added since `mark`.
@@ -252,6 +282,18 @@ impl MoveList {
             self.tape.drain(scattered);
         }
         self.moves.truncate(mark.moves as usize);
+    }
+
+    /// The same, dropping their own consequences.
+    pub fn absorb_actions(&mut self, mark: Mark) {
+        self.moves[mark.moves as usize..].iter_mut().for_each(|head| *head = head.without_consequences());
+        self.absorb(mark);
+    }
+
+    /// Whether a move has no consequences, of its own or of its side effects.
+    #[inline]
+    pub fn is_plain(&self, head: Move) -> bool {
+        head.thens.is_empty() && !self.actions(head).iter().any(|action| matches!(action, Action::Then(_)))
     }
 
     /// Takes some moves out of the list. Their actions stay on the tape.

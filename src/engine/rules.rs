@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cx, Eval, Move, Repetition, ThenId};
+use super::{Cx, Eval, Maker, Move, Repetition, ThenId};
 use crate::equipment::{Equipment, Player};
 use crate::source::Origin;
 use crate::state::{Layout, List, PhaseId, Variable};
@@ -48,6 +48,8 @@ bitflags::bitflags! {
         const OFF_DIAGONAL_DISTANCES = 1 << 30;
         const DIAGONAL_DISTANCES = 1 << 31;
 
+        const THREATS = 1 << 24;
+
         const REPETITION = Self::POSITIONS_IN_GAME.bits() | Self::POSITIONS_IN_TURN.bits()
             | Self::SITUATIONS_IN_GAME.bits() | Self::SITUATIONS_IN_TURN.bits() | Self::CYCLES.bits();
     }
@@ -85,9 +87,11 @@ pub struct Phase {
     pub origin: Origin,
     /// The player who starts in this phase, if not all do.
     pub owner: Option<Player>,
-    /// Lists the mover's moves.
-    pub play: Eval<()>,
-    /// Whether `play` has a move that the meta rules allow.
+    /// Offers the mover's moves.
+    pub offer: Eval<()>,
+    /// Whether one of them ends on the site in `Offers::target`. Only in a game with [`Traits::THREATS`].
+    pub reaches: Option<Eval<bool>>,
+    /// Whether there is one that the meta rules allow.
     pub can_play: Eval<bool>,
     pub end: Option<Eval<()>>,
     pub next: Vec<NextPhase>,
@@ -134,6 +138,10 @@ pub struct Rules {
     pub pieces: Vec<PieceRules>,
     /// Indexed by [`ThenId`]. Each generates the moves of a consequence and applies them.
     pub thens: Vec<Eval<()>>,
+    /// Indexed by [`super::MakerId`].
+    pub makers: Vec<Maker>,
+    /// The searches for a move that conditions refer to by number, since pieces' rules may lead back to them.
+    pub searches: Vec<Eval<bool>>,
     /// Indexed by [`super::CustomId`].
     pub custom_actions: Vec<CustomAction>,
     /// The texts of proposals, votes and notes, which actions carry by number.
@@ -157,6 +165,8 @@ impl Rules {
             end: None,
             end_rules: Vec::new(),
             thens: Vec::new(),
+            makers: vec![Maker::default()],
+            searches: Vec::new(),
             custom_actions: Vec::new(),
             messages: Vec::new(),
         }

@@ -1,6 +1,6 @@
 //! The turn loop: the set-up, the legal moves, and all that follows a move.
 
-use super::{Action, Cx, Eval, Mark, Move, MoveKind, Phase, Traits};
+use super::{Action, Cx, Eval, MakerId, Mark, Move, MoveKind, Phase, Traits};
 use crate::equipment::Player;
 use crate::state::{PhaseId, Register, State};
 
@@ -52,25 +52,51 @@ impl<'r> Cx<'r> {
         &self.rules.phases[usize::from(self.state.seat(player).phase.0)]
     }
 
+    #[inline(always)]
+    fn offer_legal_moves(&mut self) {
+        (self.phase_of(self.mover()).offer)(self);
+        if self.is_time_to_swap() && self.last_other_mover() != Player(-1) {
+            let mark = self.list.mark();
+            self.list_swap_of(self.mover(), self.last_other_mover());
+            self.offer_listed(MakerId::PLAIN, mark);
+        }
+    }
+
+    /// Holds the move at the end of the list to the meta rules.
+    #[inline(always)]
+    fn admit(&mut self, listed: Mark) -> bool {
+        let (meta, index) = (&self.rules.meta, self.list.since(listed).start);
+        if meta.vetoes.iter().any(|veto| veto(self, self.list.get(index))) {
+            return false;
+        }
+        meta.afterwards.iter().for_each(|&then| self.list.attach(listed, then));
+        !self.has_restrictions() || self.is_allowed(self.list.get(index))
+    }
+
     /// Adds the legal moves to the list: a forced pass if there is no other, and none once the game is over.
     pub fn list_legal_moves(&mut self) {
         if self.state.is_over() {
             return;
         }
-        let mark = self.list.mark();
-        (self.phase_of(self.mover()).play)(self);
-        self.list_swap();
-        for veto in &self.rules.meta.vetoes {
-            self.retain_moves(mark, |cx, head| !veto(cx, head));
-        }
-        self.rules.meta.afterwards.iter().for_each(|&then| self.list.attach(mark, then));
-        if self.has_restrictions() {
-            self.retain_moves(mark, Self::is_allowed);
-        }
+        let (mark, round) = (self.list.mark(), self.open_offers());
+        self.offer_legal_moves();
+        self.list_offers(&round, mark, Self::admit);
+        self.close_offers(round);
         if !self.list.grew(mark) {
             self.list_forced_pass();
         }
         self.state.flag_player(Register::Stalemated, self.mover(), false);
+    }
+
+    /// One of the legal moves, each as likely as any other. The game must not be over.
+    #[inline(always)]
+    pub(super) fn pick_legal_move(&mut self) -> Move {
+        let round = self.open_offers();
+        self.offer_legal_moves();
+        let picked = self.pick_offer(&round, Self::admit);
+        self.close_offers(round);
+        self.state.flag_player(Register::Stalemated, self.mover(), false);
+        picked.unwrap_or(Move::new(MoveKind::Pass).decided(true))
     }
 
     pub fn list_forced_pass(&mut self) {
@@ -80,12 +106,6 @@ impl<'r> Cx<'r> {
     #[inline(always)]
     pub(super) fn is_time_to_swap(&self) -> bool {
         self.rules.meta.swap && self.get(Register::Moves) == self.equipment().players as i32 - 1
-    }
-
-    fn list_swap(&mut self) {
-        if self.is_time_to_swap() && self.last_other_mover() != Player(-1) {
-            self.list_swap_of(self.mover(), self.last_other_mover());
-        }
     }
 
     /// Lists the move by which two players change colours. The same colour then moves again.
@@ -121,15 +141,6 @@ impl<'r> Cx<'r> {
                 cx.play(head);
                 cx.state.players(Register::Lost).contains(mover)
             })
-    }
-
-    /// Whether any move listed since `mark` is allowed. Drops them from the list.
-    #[inline]
-    pub fn any_allowed(&mut self, mark: Mark) -> bool {
-        let found =
-            self.list.since(mark).any(|index| !self.has_restrictions() || self.is_allowed(self.list.get(index)));
-        self.list.truncate(mark);
-        found
     }
 
     /// Works out whether the mover has nothing to play, and stores the answer.

@@ -2,10 +2,14 @@
 //!
 //! Only the shapes that some rewrite needs are spelt out. Every other ludeme is `Native`: a closure and its reads.
 
+mod directions;
 mod expr;
+mod move_ops;
 mod ops;
 mod reads;
 
+pub use directions::{Dependence, DirectionList, Directions, Stance, extend_unique};
 pub use expr::{Bool, Expr, Float, Int, Ints, Moves, Numbers, Region};
-pub use ops::{BoolOp, Comparison, IntOp, MovesOp, Native, Occupant, RegionOp};
+pub use move_ops::{Gait, MovesOp, PieceLoop, Primitive, Spread, Walk};
+pub use ops::{BoolOp, Comparison, IntOp, Native, Occupant, RegionOp};
 pub use reads::Reads;

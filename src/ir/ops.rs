@@ -1,7 +1,6 @@
 //! The shapes that the optimiser can see.
 
-use super::{Bool, Int, Moves, Region};
-use crate::engine::{Action, Eval, ThenId};
+use super::{Bool, Int, Region};
 use crate::state::{Field, Register, SiteSet, Space};
 
 /// Known only by its closure, and so equal to nothing else.
@@ -106,17 +105,4 @@ pub enum RegionOp {
     /// The sites that pass a test when the register is set to them.
     Filter(Region, Register, Bool),
     Native(Native),
-}
-
-pub enum MovesOp {
-    /// The moves of each, in order.
-    All(Vec<Moves>),
-    If(Bool, Moves, Moves),
-    /// The moves of the first that has any.
-    Priority(Vec<Moves>),
-    /// Each move gains a consequence.
-    Then(Moves, ThenId),
-    /// One move of one action, or none.
-    Single(Eval<Option<Action>>),
-    Native,
 }

@@ -1,122 +1,20 @@
-//! Sets of directions, which may depend on the way that a piece faces.
+//! The ways of writing a set of directions.
 
-use std::sync::Arc;
+use std::sync::OnceLock;
 
-use smallvec::SmallVec;
-
-use super::clauses::Rotations;
 use super::declare::*;
 use crate::board::{Direction, Layer, Relation, Relative, Site, SiteType};
 use crate::compile::Builder;
-use crate::engine::{Cx, Traits};
-use crate::equipment::Piece;
-use crate::ir::{Bool, Int, Reads};
-use crate::state::{Register, Space};
-
-pub type DirectionList = SmallVec<[Direction; 8]>;
-
-/// The site that directions are taken from, and what to assume in place of what stands there.
-#[derive(Clone, Copy)]
-pub struct Stance {
-    pub space: Space,
-    pub site: Site,
-    pub piece: Option<Piece>,
-    pub facing: Option<Direction>,
-    pub rotation: Option<i32>,
-}
-
-impl Stance {
-    pub fn at(space: Space, site: Site) -> Self {
-        Self { space, site, piece: None, facing: None, rotation: None }
-    }
-
-    fn layer<'r>(self, cx: &Cx<'r>) -> &'r Layer {
-        cx.equipment().topology.layer(self.space.site_type)
-    }
-}
-
-/// How much a set of directions depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Dependence {
-    Site,
-    /// The site, and the kind and rotation of the piece there.
-    Facing,
-    Anything,
-}
-
-#[derive(Clone)]
-pub struct Directions {
-    pub dependence: Dependence,
-    /// The list, if it is the same everywhere.
-    pub fixed: Option<DirectionList>,
-    resolve: Arc<dyn Fn(&mut Cx<'_>, Stance) -> DirectionList + Send + Sync>,
-}
+use crate::engine::Traits;
+use crate::ir::{Bool, Int, Reads, extend_unique};
+pub use crate::ir::{Dependence, DirectionList, Directions, Stance};
+use crate::state::Register;
 
 kinds! {
     Directions: "direction" [
         Direction => |_b, direction| Ok(Directions::from(direction)),
         Relative => |b, relative| Ok(relative_directions(b, vec![relative], Relation::Adjacent, false)),
     ]
-}
-
-impl From<Direction> for Directions {
-    fn from(direction: Direction) -> Self {
-        Self::fixed(DirectionList::from_slice(&[direction]))
-    }
-}
-
-impl Directions {
-    fn new(
-        dependence: Dependence,
-        resolve: impl Fn(&mut Cx<'_>, Stance) -> DirectionList + Send + Sync + 'static,
-    ) -> Self {
-        Self { dependence, fixed: None, resolve: Arc::new(resolve) }
-    }
-
-    fn fixed(list: DirectionList) -> Self {
-        Self { fixed: Some(list.clone()), ..Self::new(Dependence::Site, move |_, _| list.clone()) }
-    }
-
-    /// `Adjacent` if none are given.
-    pub fn or_adjacent(given: Option<Self>) -> Self {
-        given.unwrap_or_else(|| Direction::Adjacent.into())
-    }
-
-    #[inline]
-    pub fn at(&self, cx: &mut Cx<'_>, space: Space, site: Site) -> DirectionList {
-        self.resolve(cx, Stance::at(space, site))
-    }
-
-    #[inline]
-    pub fn resolve(&self, cx: &mut Cx<'_>, stance: Stance) -> DirectionList {
-        (self.resolve)(cx, stance)
-    }
-
-    /// The sites one step away, direction by direction. A site that two directions reach is there twice.
-    pub fn neighbours(&self, cx: &mut Cx<'_>, space: Space, site: Site) -> SmallVec<[Site; 8]> {
-        let layer = cx.equipment().topology.layer(space.site_type);
-        self.at(cx, space, site).iter().flat_map(|&direction| layer.steps(site, direction)).copied().collect()
-    }
-
-    /// The list with each relation, such as `Orthogonal`, spelt out as the site's own directions.
-    fn spelt_out(&self, cx: &mut Cx<'_>, stance: Stance) -> DirectionList {
-        let mut list = DirectionList::new();
-        for direction in self.resolve(cx, stance) {
-            match direction.relation() {
-                Some(relation) => extend_unique(&mut list, stance.layer(cx).supported_at(stance.site, relation)),
-                None => list.push(direction),
-            }
-        }
-        list
-    }
-}
-
-fn extend_unique(list: &mut DirectionList, more: &[Direction]) {
-    for direction in more {
-        if !list.contains(direction) {
-            list.push(*direction);
-        }
-    }
 }
 
 /// Those of `candidates` in which a straight line leads from one site to the other.
@@ -131,7 +29,8 @@ fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Rela
     let follows_last_move =
         relatives.iter().any(|relative| matches!(relative, Relative::SameDirection | Relative::OppositeDirection));
     b.inherit(if follows_last_move { Reads::STATE | Reads::LAST_FROM | Reads::LAST_TO } else { Reads::STATE });
-    Directions::new(if follows_last_move { Dependence::Anything } else { Dependence::Facing }, move |cx, stance| {
+    let dependence = if follows_last_move { Dependence::Anything } else { Dependence::Facing };
+    let worked_out = Directions::new(dependence, move |cx, stance| {
         let layer = stance.layer(cx);
         let supported = if by_site { layer.supported_at(stance.site, relation) } else { layer.supported(relation) };
         let there = cx.top(stance.space, stance.site);
@@ -150,6 +49,19 @@ fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Rela
             }
         }
         list
+    });
+    if follows_last_move || by_site || b.has(Traits::ROTATION) {
+        return worked_out;
+    }
+    let (own_type, pieces) = (b.equipment().default_type(), b.equipment().pieces.len());
+    let by_piece: Vec<OnceLock<DirectionList>> = vec![OnceLock::new(); pieces];
+    Directions::new(dependence, move |cx, stance| {
+        let piece = stance.piece.unwrap_or_else(|| cx.top(stance.space, stance.site).what);
+        let is_plain = stance.facing.is_none() && stance.rotation.is_none() && stance.space.site_type == own_type;
+        match by_piece.get(piece.index()).filter(|_| is_plain) {
+            Some(known) => DirectionList::from_slice(known.get_or_init(|| worked_out.resolve(cx, stance))),
+            None => worked_out.resolve(cx, stance),
+        }
     })
 }
 

@@ -49,7 +49,7 @@ keywords! { pub enum When: "time" { EndOfTurn, StartOfTurn } }
 keywords! { pub enum StackDirection: "stack direction" { FromBottom, FromTop } }
 keywords! { pub enum HiddenData: "hidden data" { What, Who, Count, State, Value, Rotation } }
 
-choice! { pub enum SiteOrSites { Site(Int), Sites(Region) } }
+choice! { #[derive(Clone)] pub enum SiteOrSites { Site(Int), Sites(Region) } }
 choice! { pub enum AtOrIn { #[label("at")] At(Int), #[label("in")] In(Region) } }
 choice! { pub enum AtOrTo { #[label("at")] At(Int), #[label("to")] To(Region) } }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::prelude::*;
+use crate::compile::Goal;
 use crate::engine::{NextPhase, Phase, Repetition};
 use crate::state::PhaseId;
 
@@ -72,10 +73,12 @@ fn install(b: &mut Builder, start: Option<Start>, phases: Vec<PhaseClause>, end:
             });
             next.push(NextPhase { who: Arc::new(move |cx| who.player(cx)), when: when.closure(), target });
         }
-        let (play, can_play) = (phase.play.closure(), b.prober(&phase.play));
+        let (offer, can_play) = (b.offerer(&phase.play), b.search_now(&phase.play, Goal::Any));
+        let reaches = b.has(Traits::THREATS).then(|| b.search_now(&phase.play, Goal::Reach));
         let PhaseClause { name, origin, owner, end, .. } = phase;
-        b.rules.phases.push(Phase { name, origin, owner, play, can_play, end: end.map(|end| end.0), next });
+        b.rules.phases.push(Phase { name, origin, owner, offer, reaches, can_play, end: end.map(|end| end.0), next });
     }
+    b.compile_searches();
     (b.rules.start, b.rules.end) = (start.map(|start| start.0), end.map(|end| end.0));
     Ok(RulesClause)
 }

@@ -62,6 +62,18 @@ static FILES: &[&[Ludeme]] = &[
     super::groups::trees::LUDEMES,
 
     // Moves
+    super::moves::combine::LUDEMES,
+    super::moves::foresight::LUDEMES,
+    super::moves::loops::LUDEMES,
+    super::moves::dice::LUDEMES,
+    super::moves::place::LUDEMES,
+    super::moves::transfer::LUDEMES,
+    super::moves::step::LUDEMES,
+    super::moves::hop::LUDEMES,
+    super::moves::slide::LUDEMES,
+    super::moves::sow::LUDEMES,
+    super::moves::capture::LUDEMES,
+    super::moves::queries::LUDEMES,
 
     // Effects
     super::effects::players::LUDEMES,
@@ -90,6 +102,8 @@ static FILES: &[&[Ludeme]] = &[
 
     // Rules
     super::rules::LUDEMES,
+    super::end::LUDEMES,
+    super::lines::LUDEMES,
 ];
 
 pub fn index() -> &'static Index {

@@ -1,5 +1,6 @@
 //! A position, as plain data that is cheap to copy.
 
+mod bits;
 mod chance;
 mod contents;
 mod layout;

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 
+use super::bits::{count_bits, select_bit};
 use crate::board::Site;
 
 /// Rules can put any number in a region; none this large is a site, and a set of them would waste memory.
@@ -135,7 +136,7 @@ impl SiteSet {
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        (self.head.count_ones() + self.tail().iter().map(|word| word.count_ones()).sum::<u32>()) as usize
+        (count_bits(self.head) + self.tail().iter().map(|&word| count_bits(word)).sum::<u32>()) as usize
     }
 
     /// In ascending order.
@@ -154,8 +155,8 @@ impl SiteSet {
     pub fn nth(&self, rank: usize) -> Option<Site> {
         let mut rank = u32::try_from(rank).ok()?;
         let (mut word, mut base, mut rest) = (self.head, 0, self.tail().iter());
-        while rank >= word.count_ones() {
-            rank -= word.count_ones();
+        while rank >= count_bits(word) {
+            rank -= count_bits(word);
             (word, base) = (*rest.next()?, base + 64);
         }
         Some(Site(base + select_bit(word, rank) as i32))
@@ -207,6 +208,38 @@ impl SiteSet {
             && self.tail().iter().enumerate().all(|(index, ours)| ours & !other.word(index + 1) == 0)
     }
 
+    /// The sites from 0 up to `len`.
+    #[inline]
+    pub fn below(len: usize) -> Self {
+        match len {
+            0..64 => Self::from_word((1 << len) - 1),
+            _ => (0..len as i32).map(Site).collect(),
+        }
+    }
+
+    /// Adds `offset` to every site, dropping any that would be negative or in a word past the end of `bound`.
+    #[inline(always)]
+    pub fn shift(&mut self, offset: i32, bound: &Self) {
+        if self.tail.is_none() && bound.tail.is_none() {
+            let (up, down) = (self.head.checked_shl(offset as u32), self.head.checked_shr(offset.unsigned_abs()));
+            self.head = if offset >= 0 { up } else { down }.unwrap_or(0);
+        } else {
+            self.shift_wide(offset, bound.tail().len());
+        }
+    }
+
+    fn shift_wide(&mut self, offset: i32, tail_words: usize) {
+        let (words, bits) = (offset.div_euclid(64) as isize, offset.rem_euclid(64));
+        let source = |index: isize| usize::try_from(index).map_or(0, |index| self.word(index));
+        let moved = |index: isize| {
+            let pair = u128::from(source(index - words)) << 64 | u128::from(source(index - words - 1));
+            (pair << bits >> 64) as u64
+        };
+        let mut tail = new_tail(&[]);
+        tail.0.extend((1..=tail_words as isize).map(moved));
+        *self = Self { head: moved(0), tail: Some(tail) };
+    }
+
     /// Tests the sites in ascending order.
     #[inline(always)]
     pub fn retain(&mut self, mut keep: impl FnMut(Site) -> bool) {
@@ -225,20 +258,6 @@ impl SiteSet {
             (word, base) = (next, base + 64);
         }
     }
-}
-
-/// The position of the set bit with `rank` lower ones.
-#[inline(always)]
-fn select_bit(mut word: u64, mut rank: u32) -> u32 {
-    let mut base = 0;
-    for width in [32, 16, 8, 4, 2, 1] {
-        let low = (word & ((1 << width) - 1)).count_ones();
-        let upper = u32::from(rank >= low);
-        rank -= upper * low;
-        word >>= upper * width;
-        base += upper * width;
-    }
-    base
 }
 
 #[derive(Clone)]

@@ -1,0 +1,374 @@
+//! Plans how to offer moves as sets of sites, so that a playout makes one move and a search stops at the first.
+
+use std::sync::{Arc, OnceLock};
+
+use super::Builder;
+use super::walks::span;
+use crate::board::Site;
+use crate::engine::{Cx, Eval, Make, Maker, MakerId, Shape, ThenId, Wrapper};
+use crate::equipment::Piece;
+use crate::ir::{Bool, Moves, MovesOp, PieceLoop, Reads, Region, Spread};
+use crate::state::{Plane, Register, SiteSet};
+
+/// What moves are wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    /// To list them all, or to pick one.
+    Choose,
+    /// To know whether the meta rules allow any.
+    Any,
+    /// To know whether one ends on the site in `Offers::target`.
+    Reach,
+}
+
+/// Makes offers. Within a loop over pieces, it does so for a whole set of them, given by their sites.
+pub(super) type Plan = Arc<dyn Fn(&mut Cx<'_>, &SiteSet) + Send + Sync>;
+
+/// The rules around the moves being planned.
+#[derive(Clone)]
+pub(super) struct Scope {
+    pub goal: Goal,
+    /// The kind of piece that the plan is given the sites of.
+    pub piece: Option<Piece>,
+    /// Outermost first.
+    wrappers: Vec<Wrapper>,
+}
+
+impl Scope {
+    fn within(&self, wrapper: Wrapper) -> Self {
+        let mut inner = self.clone();
+        inner.wrappers.push(wrapper);
+        inner
+    }
+}
+
+/// Past this many, moves are simply listed: inlining every piece into every search could otherwise take long.
+const MAKER_BUDGET: usize = 50_000;
+/// The largest board on which to tabulate the sites that each piece could reach a site from.
+const SOURCE_TABLE_SITES: usize = 512;
+
+impl Builder {
+    /// Offers the moves to the turn loop. Every piece must have its moves by now.
+    pub fn offerer(&mut self, moves: &Moves) -> Eval<()> {
+        let plan = self.plan(moves, &Scope { goal: Goal::Choose, piece: None, wrappers: Vec::new() });
+        Arc::new(move |cx| plan(cx, &SiteSet::EMPTY))
+    }
+
+    /// Says whether there is a move that the meta rules allow.
+    pub fn prober(&mut self, moves: &Moves) -> Eval<bool> {
+        self.search(moves, Goal::Any)
+    }
+
+    /// A search that is compiled later, by [`Self::compile_searches`].
+    pub fn search(&mut self, moves: &Moves, goal: Goal) -> Eval<bool> {
+        let (index, origin) = (self.searches.len(), self.origin());
+        self.searches.push((moves.clone(), goal));
+        Arc::new(move |cx| cx.descend(&origin) && cx.rules.searches[index](cx))
+    }
+
+    pub fn compile_searches(&mut self) {
+        for (moves, goal) in std::mem::take(&mut self.searches) {
+            let search = self.search_now(&moves, goal);
+            self.rules.searches.push(search);
+        }
+    }
+
+    /// Every piece must have its moves by now.
+    pub fn search_now(&mut self, moves: &Moves, goal: Goal) -> Eval<bool> {
+        let plan = self.plan(moves, &Scope { goal, piece: None, wrappers: Vec::new() });
+        Arc::new(move |cx| {
+            let (mark, first, target, round) = (cx.list.mark(), cx.offers_made(), cx.offers.target, cx.open_offers());
+            plan(cx, &SiteSet::EMPTY);
+            let found = match goal {
+                _ if cx.offers_made() == first => false,
+                Goal::Reach => cx.narrow_offers(first, target) || cx.has_offer(first, 0, |_, head| head.to == target),
+                _ => cx.has_found_move() || cx.has_offer(first, 0, |cx, head| cx.is_allowed(head)),
+            };
+            cx.close_offers(round);
+            cx.list.truncate(mark);
+            found
+        })
+    }
+
+    pub(super) fn maker(&mut self, make: Option<Make>, always_makes: bool, scope: &Scope) -> MakerId {
+        self.rules.makers.push(Maker::new(make, always_makes, scope.wrappers.iter().rev().cloned().collect()));
+        MakerId(self.rules.makers.len() as u32 - 1)
+    }
+
+    fn plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
+        let may_rewrite = self.optimise && self.rules.makers.len() < MAKER_BUDGET;
+        may_rewrite.then(|| self.rewritten(moves, scope)).flatten().unwrap_or_else(|| self.listed_plan(moves, scope))
+    }
+
+    fn rewritten(&mut self, moves: &Moves, scope: &Scope) -> Option<Plan> {
+        let in_piece = scope.piece.is_some();
+        match moves.op() {
+            MovesOp::All(parts) => Some(self.each_of(parts, scope)),
+            MovesOp::Priority(choices) if scope.goal == Goal::Any => {
+                let is_filtered = scope.wrappers.iter().any(|wrapper| matches!(wrapper, Wrapper::Afterwards(_)));
+                if is_filtered {
+                    (!in_piece).then(|| self.first_of(choices, scope))
+                } else {
+                    Some(self.each_of(choices, scope))
+                }
+            }
+            MovesOp::Priority(choices) if scope.goal == Goal::Choose && !in_piece => {
+                Some(self.first_of(choices, scope))
+            }
+            MovesOp::Best(inner) if scope.goal == Goal::Any && scope.wrappers.is_empty() => {
+                Some(self.plan(inner, scope))
+            }
+            MovesOp::Then(inner, then) => Some(self.plan(inner, &scope.within(Wrapper::Then(*then)))),
+            MovesOp::Afterwards(inner, test) if !in_piece => {
+                Some(self.plan(inner, &scope.within(Wrapper::Afterwards(test.closure()))))
+            }
+            MovesOp::If(test, yes, no) if !(in_piece && test.reads().contains(Reads::EFFECTS)) => {
+                Some(self.branch_plan(test, yes, no, scope))
+            }
+            MovesOp::EachPiece(each) if !in_piece => Some(self.piece_plan(each, scope)),
+            MovesOp::EachSite(region, body) if body.has_at_most_one() && scope.goal != Goal::Reach => {
+                let body = body.clone();
+                let make: Make = Arc::new(move |cx, site, _| {
+                    cx.set_site(Register::Site, site);
+                    cx.set_site(Register::To, site);
+                    body.eval(cx);
+                });
+                let (maker, region) = (self.maker(Some(make), false, scope), region.clone());
+                Some(for_each_origin(scope, move |cx| {
+                    let sites = region.eval(cx);
+                    cx.offer(maker, Shape::From(cx.site(Register::From)), sites);
+                }))
+            }
+            _ => match moves.spread()? {
+                (Spread::Sites(region, register, test), make) => {
+                    Some(self.sites_plan(region, *register, test, make, scope))
+                }
+                (Spread::Pairs { from, to, test }, make) => Some(self.pairs_plan(from, to, test, make, scope)),
+                (Spread::Walk(walk), make) => self.walk_plan(walk, make, scope),
+            },
+        }
+    }
+
+    fn listed_plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
+        let moves = moves.clone();
+        if scope.piece.is_some() && moves.has_at_most_one() {
+            let maker = self.maker(Some(Arc::new(move |cx, _, _| moves.eval(cx))), false, scope);
+            return Arc::new(move |cx, origins| cx.offer(maker, Shape::Origins, origins.clone()));
+        }
+        let maker = self.maker(None, true, scope);
+        for_each_origin(scope, move |cx| {
+            let mark = cx.list.mark();
+            moves.eval(cx);
+            cx.offer_listed(maker, mark);
+        })
+    }
+
+    fn each_of(&mut self, parts: &[Moves], scope: &Scope) -> Plan {
+        let plans: Vec<Plan> = parts.iter().map(|part| self.plan(part, scope)).collect();
+        if scope.goal != Goal::Any {
+            return Arc::new(move |cx, origins| plans.iter().for_each(|plan| plan(cx, origins)));
+        }
+        Arc::new(move |cx, origins| {
+            for plan in &plans {
+                plan(cx, origins);
+                if cx.has_found_move() {
+                    return;
+                }
+            }
+        })
+    }
+
+    fn first_of(&mut self, choices: &[Moves], scope: &Scope) -> Plan {
+        let (plans, outer): (Vec<Plan>, _) =
+            (choices.iter().map(|choice| self.plan(choice, scope)).collect(), scope.wrappers.len());
+        Arc::new(move |cx, origins| {
+            let first = cx.offers_made();
+            for plan in &plans {
+                plan(cx, origins);
+                if cx.offers_made() > first
+                    && (cx.has_sure_offer(first, outer) || cx.has_offer(first, outer, |_, _| true))
+                {
+                    return;
+                }
+            }
+        })
+    }
+
+    fn branch_plan(&mut self, test: &Bool, yes: &Moves, no: &Moves, scope: &Scope) -> Plan {
+        if scope.piece.is_none() || !test.reads().contains(Reads::FROM) {
+            let (test, yes, no) = (test.clone(), self.plan(yes, scope), self.plan(no, scope));
+            return Arc::new(move |cx, origins| if test.eval(cx) { yes(cx, origins) } else { no(cx, origins) });
+        }
+        let sieve = self.sieve(test, Register::From);
+        if !sieve.is_setwise {
+            // A costly test waits until a move is picked, if the moves are cheap to offer without it.
+            let ((common, yes_then), (other, no_then)) = (without_then(yes), without_then(no));
+            if self.are_same_walk(common, other) && self.is_cheap(common) {
+                return self.plan(common, &scope.within(Wrapper::Either(test.closure(), yes_then, no_then)));
+            }
+            if no.is_nothing() && self.is_cheap(common) {
+                return self.plan(yes, &scope.within(Wrapper::Require(test.closure())));
+            }
+        }
+        let (yes, no) = (self.plan(yes, scope), (!no.is_nothing()).then(|| self.plan(no, scope)));
+        Arc::new(move |cx, origins| {
+            let passed = sieve.apply(cx, origins.clone());
+            if !passed.is_empty() {
+                yes(cx, &passed);
+            }
+            if let Some(no) = &no {
+                let mut failed = origins.clone();
+                failed.subtract(&passed);
+                if !failed.is_empty() {
+                    no(cx, &failed);
+                }
+            }
+        })
+    }
+
+    /// Tests a set at once if that is cheap, and otherwise only the move that is picked.
+    fn narrower(
+        &mut self,
+        test: &Bool,
+        register: Register,
+        make: &Make,
+        scope: &Scope,
+    ) -> (Option<super::Sieve>, MakerId) {
+        let sieve = (test.as_constant() != Some(true)).then(|| self.sieve(test, register));
+        if sieve.as_ref().is_none_or(|sieve| sieve.is_setwise || is_comparison(test))
+            || test.reads().contains(Reads::EFFECTS)
+        {
+            return (sieve, self.maker(Some(make.clone()), true, scope));
+        }
+        let (test, make) = (test.clone(), make.clone());
+        let tested: Make = Arc::new(move |cx, site, over| {
+            if test.at(cx, register, site) {
+                make(cx, site, over);
+            }
+        });
+        (None, self.maker(Some(tested), false, scope))
+    }
+
+    fn sites_plan(&mut self, region: &Region, register: Register, test: &Bool, make: &Make, scope: &Scope) -> Plan {
+        let (region, (sieve, maker)) = (region.clone(), self.narrower(test, register, make, scope));
+        for_each_origin(scope, move |cx| {
+            let sites = region.eval(cx);
+            let sites = if let Some(sieve) = &sieve { sieve.apply(cx, sites) } else { sites };
+            cx.offer(maker, Shape::From(cx.site(Register::From)), sites);
+        })
+    }
+
+    fn pairs_plan(&mut self, from: &Region, to: &Region, test: &Bool, make: &Make, scope: &Scope) -> Plan {
+        let (from, to, (sieve, maker)) = (from.clone(), to.clone(), self.narrower(test, Register::To, make, scope));
+        let (varies, origin) = ((to.reads() | test.reads()).intersects(Reads::FROM | Reads::EFFECTS), self.origin());
+        let ends = move |cx: &mut Cx<'_>| {
+            let sites = to.eval(cx);
+            if let Some(sieve) = &sieve { sieve.apply(cx, sites) } else { sites }
+        };
+        for_each_origin(scope, move |cx| {
+            let starts = from.eval(cx);
+            if starts.is_empty() || !cx.spend(starts.len(), &origin) {
+                return;
+            }
+            let shared = (!varies).then(|| ends(cx));
+            cx.keeping([Register::From], |cx| {
+                for start in &starts {
+                    cx.set_site(Register::From, start);
+                    let sites = shared.clone().unwrap_or_else(|| ends(cx));
+                    cx.offer(maker, Shape::From(start), sites);
+                }
+            });
+        })
+    }
+
+    fn piece_plan(&mut self, each: &PieceLoop, scope: &Scope) -> Plan {
+        let mut by_player = Vec::new();
+        for pieces in &each.pieces {
+            let mut plans = Vec::new();
+            for &piece in pieces {
+                let Some(moves) = each.moves.clone().or_else(|| self.piece_moves[piece.index()].clone()) else {
+                    continue;
+                };
+                let plan = self.plan(&moves, &Scope { piece: Some(piece), ..scope.clone() });
+                let aims = scope.goal == Goal::Reach && self.site_bound() <= SOURCE_TABLE_SITES;
+                plans.push((piece, plan, aims.then(|| Sources { moves, table: OnceLock::new() })));
+            }
+            by_player.push(plans);
+        }
+        let (space, player, among, goal) = (each.space, each.player.clone(), each.among.clone(), scope.goal);
+        Arc::new(move |cx, _| {
+            let player = player.player(cx);
+            let Some(plans) = by_player.get(player.index()).filter(|_| !cx.state.is_over()) else { return };
+            cx.offers.acting = player;
+            cx.standing_in(player, |cx| {
+                for (piece, plan, sources) in plans {
+                    let mut origins = cx.state.pieces.plane(Plane::piece(*piece), space);
+                    origins.intersect(&among);
+                    sources.iter().for_each(|sources| sources.narrow(cx, *piece, &among, &mut origins));
+                    if !origins.is_empty() {
+                        plan(cx, &origins);
+                        if goal == Goal::Any && cx.has_found_move() {
+                            return;
+                        }
+                    }
+                }
+            });
+            cx.offers.acting = Default::default();
+        })
+    }
+}
+
+/// For each site, where a kind of piece could reach it from on an empty board; none if that is not known.
+struct Sources {
+    moves: Moves,
+    table: OnceLock<Option<Vec<SiteSet>>>,
+}
+
+impl Sources {
+    #[inline(always)]
+    fn narrow(&self, cx: &mut Cx<'_>, piece: Piece, among: &SiteSet, origins: &mut SiteSet) {
+        if let Some(table) = self.table.get_or_init(|| self.measure(cx, piece, among)) {
+            origins.intersect(table.get(cx.offers.target.index()).unwrap_or(&SiteSet::EMPTY));
+        }
+    }
+
+    #[cold]
+    fn measure(&self, cx: &mut Cx<'_>, piece: Piece, among: &SiteSet) -> Option<Vec<SiteSet>> {
+        let mut table = vec![SiteSet::EMPTY; cx.equipment().off_board().end];
+        for origin in among {
+            for end in &span(cx, &self.moves, piece, origin)? {
+                table.get_mut(end.index())?.insert(origin);
+            }
+        }
+        Some(table)
+    }
+}
+
+fn is_comparison(test: &Bool) -> bool {
+    use crate::ir::{BoolOp, IntOp};
+    matches!(test.op(), BoolOp::Compare(_, left, right)
+        if matches!((left.op(), right.op()), (IntOp::Field(_, _, site), IntOp::Leaf(..)) if matches!(site.op(), IntOp::Leaf(..))))
+}
+
+fn without_then(moves: &Moves) -> (&Moves, Option<ThenId>) {
+    if let MovesOp::Then(inner, then) = moves.op() { (inner, Some(*then)) } else { (moves, None) }
+}
+
+/// Within a loop over pieces, offers for one piece at a time, with `(from)` set to its site.
+pub(super) fn for_each_origin(scope: &Scope, offer: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> Plan {
+    if scope.piece.is_none() {
+        return Arc::new(move |cx, _| offer(cx));
+    }
+    let stops_early = scope.goal == Goal::Any;
+    Arc::new(move |cx, origins| {
+        let outside: Site = cx.site(Register::From);
+        for origin in origins {
+            cx.set_site(Register::From, origin);
+            offer(cx);
+            if stops_early && cx.has_found_move() {
+                break;
+            }
+        }
+        cx.set_site(Register::From, outside);
+    })
+}

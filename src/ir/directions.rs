@@ -1,0 +1,112 @@
+//! Sets of directions, which may depend on the way that a piece faces.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::board::{Direction, Layer, Site};
+use crate::engine::Cx;
+use crate::equipment::Piece;
+use crate::state::Space;
+
+pub type DirectionList = SmallVec<[Direction; 8]>;
+
+/// The site that directions are taken from, and what to assume in place of what stands there.
+#[derive(Clone, Copy)]
+pub struct Stance {
+    pub space: Space,
+    pub site: Site,
+    pub piece: Option<Piece>,
+    pub facing: Option<Direction>,
+    pub rotation: Option<i32>,
+}
+
+impl Stance {
+    pub fn at(space: Space, site: Site) -> Self {
+        Self { space, site, piece: None, facing: None, rotation: None }
+    }
+
+    pub fn layer<'r>(self, cx: &Cx<'r>) -> &'r Layer {
+        cx.equipment().topology.layer(self.space.site_type)
+    }
+}
+
+/// How much a set of directions depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Dependence {
+    Site,
+    /// The site, and the kind and rotation of the piece there.
+    Facing,
+    Anything,
+}
+
+#[derive(Clone)]
+pub struct Directions {
+    pub dependence: Dependence,
+    /// The list, if it is the same everywhere.
+    pub fixed: Option<DirectionList>,
+    resolve: Arc<dyn Fn(&mut Cx<'_>, Stance) -> DirectionList + Send + Sync>,
+}
+
+impl From<Direction> for Directions {
+    fn from(direction: Direction) -> Self {
+        Self::fixed(DirectionList::from_slice(&[direction]))
+    }
+}
+
+impl Directions {
+    pub fn new(
+        dependence: Dependence,
+        resolve: impl Fn(&mut Cx<'_>, Stance) -> DirectionList + Send + Sync + 'static,
+    ) -> Self {
+        Self { dependence, fixed: None, resolve: Arc::new(resolve) }
+    }
+
+    pub fn fixed(list: DirectionList) -> Self {
+        Self { fixed: Some(list.clone()), ..Self::new(Dependence::Site, move |_, _| list.clone()) }
+    }
+
+    /// `Adjacent` if none are given.
+    pub fn or_adjacent(given: Option<Self>) -> Self {
+        given.unwrap_or_else(|| Direction::Adjacent.into())
+    }
+
+    #[inline]
+    pub fn at(&self, cx: &mut Cx<'_>, space: Space, site: Site) -> DirectionList {
+        self.resolve(cx, Stance::at(space, site))
+    }
+
+    #[inline]
+    pub fn resolve(&self, cx: &mut Cx<'_>, stance: Stance) -> DirectionList {
+        match &self.fixed {
+            Some(list) => DirectionList::from_slice(list),
+            None => (self.resolve)(cx, stance),
+        }
+    }
+
+    /// The sites one step away, direction by direction. A site that two directions reach is there twice.
+    pub fn neighbours(&self, cx: &mut Cx<'_>, space: Space, site: Site) -> SmallVec<[Site; 8]> {
+        let layer = cx.equipment().topology.layer(space.site_type);
+        self.at(cx, space, site).iter().flat_map(|&direction| layer.steps(site, direction)).copied().collect()
+    }
+
+    /// The list with each relation, such as `Orthogonal`, spelt out as the site's own directions.
+    pub fn spelt_out(&self, cx: &mut Cx<'_>, stance: Stance) -> DirectionList {
+        let mut list = DirectionList::new();
+        for direction in self.resolve(cx, stance) {
+            match direction.relation() {
+                Some(relation) => extend_unique(&mut list, stance.layer(cx).supported_at(stance.site, relation)),
+                None => list.push(direction),
+            }
+        }
+        list
+    }
+}
+
+pub fn extend_unique(list: &mut DirectionList, more: &[Direction]) {
+    for direction in more {
+        if !list.contains(direction) {
+            list.push(*direction);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The shapes of moves that the optimiser can see.
+
+use super::{Bool, Directions, Int, Moves, Region};
+use crate::engine::{Action, Eval, Make, ThenId};
+use crate::equipment::Piece;
+use crate::state::{Register, SiteSet, Space};
+
+pub enum MovesOp {
+    /// The moves of each, in order.
+    All(Vec<Moves>),
+    If(Bool, Moves, Moves),
+    /// The moves of the first that has any.
+    Priority(Vec<Moves>),
+    /// Each move gains a consequence.
+    Then(Moves, ThenId),
+    /// The moves that leave a condition true.
+    Afterwards(Moves, Bool),
+    /// Some of these moves, and at least one if there are any.
+    Best(Moves),
+    /// The moves for each site, with `(site)` and `(to)` set to it.
+    EachSite(Region, Moves),
+    EachPiece(PieceLoop),
+    /// One move of one action, or none.
+    Single(Eval<Option<Action>>),
+    Primitive(Box<Primitive>),
+    Native,
+}
+
+/// A `forEach Piece` over piles.
+pub struct PieceLoop {
+    pub space: Space,
+    pub player: Int,
+    /// The kinds of piece to visit, by the player's number.
+    pub pieces: Vec<Vec<Piece>>,
+    pub among: SiteSet,
+    /// Each piece's own moves if there are none.
+    pub moves: Option<Moves>,
+}
+
+/// Shortcuts that one kind of move knows for itself.
+#[derive(Default)]
+pub struct Primitive {
+    pub at_most_one: bool,
+    /// Writes the actions of all its moves.
+    pub write: Option<Eval<()>>,
+    /// Applies all its moves.
+    pub apply: Option<Eval<()>>,
+    /// Finds where its moves go without making them, and makes one.
+    pub spread: Option<(Spread, Make)>,
+}
+
+/// Where a kind of move can go.
+pub enum Spread {
+    /// To the sites of a region that pass a test, asked with the register set to each.
+    Sites(Region, Register, Bool),
+    /// From each site of one region to the sites of another, which is worked out with `(from)` set.
+    Pairs {
+        from: Region,
+        to: Region,
+        test: Bool,
+    },
+    Walk(Walk),
+}
+
+/// Moves along the board's directions.
+pub struct Walk {
+    pub space: Space,
+    pub from: Int,
+    pub directions: Directions,
+    pub gait: Gait,
+    /// Made the same way as any other plain walk: a decision that moves one piece and does nothing else.
+    pub is_plain: bool,
+}
+
+#[derive(PartialEq)]
+pub enum Gait {
+    /// To a neighbour that passes, as `(to)`.
+    Step(Bool),
+    /// Over a neighbour that passes as `(between)`, to the next site if it passes as `(to)`.
+    Hop { over: Bool, land: Bool },
+    /// From `min` to `max` sites, while they pass `go` as the register, or onto one that passes `stop` as `(to)`.
+    Slide { min: usize, max: usize, go: (Register, Bool), stop: Option<Bool> },
+}
+
+impl Moves {
+    pub fn is_nothing(&self) -> bool {
+        matches!(self.op(), MovesOp::All(parts) if parts.is_empty())
+    }
+
+    pub fn has_at_most_one(&self) -> bool {
+        match self.op() {
+            MovesOp::All(parts) => parts.is_empty(),
+            MovesOp::If(_, yes, no) => yes.has_at_most_one() && no.has_at_most_one(),
+            MovesOp::Priority(choices) => choices.iter().all(Self::has_at_most_one),
+            MovesOp::Then(moves, _) | MovesOp::Afterwards(moves, _) | MovesOp::Best(moves) => moves.has_at_most_one(),
+            MovesOp::Single(_) => true,
+            MovesOp::Primitive(primitive) => primitive.at_most_one,
+            MovesOp::EachSite(..) | MovesOp::EachPiece(_) | MovesOp::Native => false,
+        }
+    }
+
+    pub fn spread(&self) -> Option<&(Spread, Make)> {
+        if let MovesOp::Primitive(primitive) = self.op() { primitive.spread.as_ref() } else { None }
+    }
+}

@@ -1,0 +1,351 @@
+//! Lines of like pieces.
+
+use std::sync::OnceLock;
+
+use smallvec::SmallVec;
+
+use super::prelude::*;
+use crate::board::Line;
+
+choice! { enum Through { #[label("through")] Site(Int), #[label("throughAny")] Any(Region) } }
+choice! { enum Members { Owner(Role), #[label("what")] Piece(Int), #[label("whats")] Pieces(Vec<Int>) } }
+
+type Kinds = SmallVec<[i32; 4]>;
+
+/// The kinds of piece that a line may be made of.
+enum Wanted {
+    /// That of the site that it goes through, which may be no piece.
+    Alike,
+    /// An owner, and the kinds that each owner has.
+    Owned(Int, Vec<Kinds>),
+    Listed(Vec<Int>),
+}
+
+impl Wanted {
+    #[inline(always)]
+    fn kinds(&self, cx: &mut Cx<'_>, pivot: Piece) -> Kinds {
+        match self {
+            Self::Alike => Kinds::from_slice(&[pivot.number()]),
+            Self::Owned(owner, kinds) => {
+                kinds.get(owner.player(cx).index()).map_or(Kinds::new(), |kinds| Kinds::from_slice(kinds))
+            }
+            Self::Listed(pieces) => pieces.iter().map(|piece| piece.eval(cx)).collect(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Length {
+    sites: i32,
+    exact: bool,
+}
+
+impl Length {
+    /// Whether a run through the pivot has this length. A run of one is never too short to count as longer.
+    #[inline(always)]
+    fn fits(self, run: usize) -> bool {
+        if self.exact || self.sites <= 1 { run as i32 == self.sites } else { run as i32 >= self.sites }
+    }
+}
+
+/// The two halves of a line, without the pivot.
+#[inline(always)]
+fn halves(line: &Line) -> [&[Site]; 2] {
+    [&line.forward[1..], line.opposites.first().map_or(&[], |ray| &ray[1..])]
+}
+
+/// The sites of one possible line, and the two just past its ends, on a board of at most 64 sites.
+struct Window {
+    sites: u64,
+    with_ends: u64,
+}
+
+/// Every window through each site. None if some line meets itself, since then a site can count twice.
+fn windows(layer: &Layer, direction: Direction, length: Length) -> Option<Vec<Box<[Window]>>> {
+    let mask = |sites: &[Site]| sites.iter().fold(0u64, |mask, site| mask | 1 << site.0);
+    let (span, mut table) = (length.sites as usize, Vec::new());
+    for pivot in layer.sites() {
+        let mut found = Vec::new();
+        for [ahead, behind] in layer.lines(pivot, direction).iter().map(halves) {
+            let whole: Vec<Site> = behind.iter().rev().chain([&pivot]).chain(ahead).copied().collect();
+            if mask(&whole).count_ones() as usize != whole.len() {
+                return None;
+            }
+            for start in
+                (behind.len().saturating_sub(span - 1)..=behind.len()).filter(|start| start + span <= whole.len())
+            {
+                let sites = mask(&whole[start..start + span]);
+                let with_ends = mask(&whole[start.saturating_sub(1)..whole.len().min(start + span + 1)]);
+                found.push(Window { sites, with_ends: if length.exact { with_ends } else { sites } });
+            }
+        }
+        table.push(found.into());
+    }
+    Some(table)
+}
+
+struct LineTest {
+    space: Space,
+    direction: Direction,
+    through: Through,
+    wanted: Wanted,
+    length: Int,
+    exact: Option<Bool>,
+    contiguous: Option<Bool>,
+    test: Option<Bool>,
+    by_level: Option<Bool>,
+    top_only: Option<Bool>,
+    variety: Option<Int>,
+    visible: Option<Bool>,
+    both_ways: Option<Bool>,
+}
+
+impl LineTest {
+    fn lines<'r>(&self, cx: &Cx<'r>, pivot: Site) -> &'r [Line] {
+        cx.equipment().topology.layer(self.space.site_type).lines(pivot, self.direction)
+    }
+
+    fn length(&self, cx: &mut Cx<'_>) -> Length {
+        Length { sites: self.length.eval(cx), exact: self.exact.eval_or(cx, false) }
+    }
+
+    /// For a line with no conditions beyond its pieces.
+    #[inline(always)]
+    fn runs_through(&self, cx: &Cx<'_>, pivot: Site, length: Length, is_member: impl Fn(Site) -> bool) -> bool {
+        let run = |half: &[Site]| half.iter().take_while(|&&site| is_member(site)).count();
+        is_member(pivot)
+            && self.lines(cx, pivot).iter().map(halves).any(|[ahead, behind]| length.fits(1 + run(ahead) + run(behind)))
+    }
+
+    fn among_piles(&self, cx: &mut Cx<'_>) -> bool {
+        let pivots = match &self.through {
+            Through::Site(site) => SiteSet::only(site.site(cx)),
+            Through::Any(region) => {
+                let mut sites = region.eval(cx);
+                if let Wanted::Listed(_) = self.wanted {
+                    let kinds = self.wanted.kinds(cx, Piece::NONE);
+                    sites.retain(|site| kinds.contains(&cx.top(self.space, site).what.number()));
+                }
+                sites
+            }
+        };
+        cx.keeping([Register::To], |cx| {
+            for pivot in &pivots {
+                cx.set_site(Register::To, pivot);
+                if !cx.spend(8, &cx.rules.origin) || !self.test.eval_or(cx, true) || !self.space.is_on_board(pivot) {
+                    return false;
+                }
+                if self.through_pile(cx, pivot) {
+                    return true;
+                }
+            }
+            false
+        })
+    }
+
+    fn through_pile(&self, cx: &mut Cx<'_>, pivot: Site) -> bool {
+        let (piece, must_show) = (cx.top(self.space, pivot).what, self.visible.eval_or(cx, false));
+        let kinds = self.wanted.kinds(cx, piece);
+        if !kinds.contains(&piece.number()) || must_show && self.is_covered(cx, pivot) {
+            return false;
+        }
+        let (length, variety) = (self.length(cx), self.variety.eval_or(cx, 1));
+        let (contiguous, both_ways) = (self.contiguous.eval_or(cx, true), self.both_ways.eval_or(cx, true));
+        self.lines(cx, pivot).iter().any(|line| {
+            let (mut run, mut seen) = (1, Kinds::from_slice(&[piece.number()]));
+            for half in halves(line).into_iter().take(if both_ways { 2 } else { 1 }) {
+                let mut previous = pivot;
+                for &site in half {
+                    if must_show && self.is_covered(cx, site) {
+                        break;
+                    }
+                    let kind = cx.top(self.space, site).what.number();
+                    cx.set_site(Register::To, site);
+                    if kinds.contains(&kind)
+                        && self.test.eval_or(cx, true)
+                        && !(must_show && self.is_cut(cx, previous, site))
+                    {
+                        (run, previous) = (run + 1, site);
+                        seen.extend((!seen.contains(&kind)).then_some(kind));
+                        if !length.exact && run == length.sites && seen.len() as i32 >= variety {
+                            return true;
+                        }
+                    } else if contiguous {
+                        break;
+                    }
+                }
+            }
+            run == length.sites && seen.len() as i32 >= variety
+        })
+    }
+
+    /// Whether a piece of a pyramid lies straight above a site.
+    fn is_covered(&self, cx: &Cx<'_>, site: Site) -> bool {
+        let layer = cx.equipment().topology.layer(self.space.site_type);
+        let is_above = |other: Site| {
+            (layer.position(other).x, layer.position(other).y) == (layer.position(site).x, layer.position(site).y)
+        };
+        layer
+            .sites()
+            .skip(site.index() + 1)
+            .any(|other| is_above(other) && cx.top(self.space, other).what != Piece::NONE)
+    }
+
+    /// Whether pieces fill every site that rests on both of two neighbours, hiding the link between them.
+    fn is_cut(&self, cx: &Cx<'_>, a: Site, b: Site) -> bool {
+        let layer = cx.equipment().topology.layer(self.space.site_type);
+        let mut bridges = layer
+            .steps(a, Direction::Upward)
+            .iter()
+            .filter(|site| layer.steps(b, Direction::Upward).contains(site))
+            .peekable();
+        bridges.peek().is_some() && bridges.all(|&site| cx.top(self.space, site).what != Piece::NONE)
+    }
+
+    fn among_stacks(&self, cx: &mut Cx<'_>) -> bool {
+        let pivot = if let Through::Site(site) = &self.through { site.site(cx) } else { cx.site(Register::LastTo) };
+        if pivot == Site::OFF {
+            return false;
+        }
+        let (kinds, length) = (self.wanted.kinds(cx, cx.top(self.space, pivot).what), self.length(cx));
+        if length.sites == 1 {
+            return true;
+        }
+        if self.by_level.eval_or(cx, false) {
+            return match kinds.as_slice() {
+                &[only] => self.across_levels(cx, pivot, length, |piece| piece.what.number() == only),
+                _ => self.across_levels(cx, pivot, length, |piece| kinds.contains(&piece.what.number())),
+            };
+        }
+        let top_only = self.top_only.eval_or(cx, false);
+        let holds = |cx: &Cx<'_>, site: Site| match top_only {
+            true => kinds.contains(&cx.top(self.space, site).what.number()),
+            false => {
+                cx.state.pieces.stack(self.space.slot(site)).iter().any(|piece| kinds.contains(&piece.what.number()))
+            }
+        };
+        holds(cx, pivot)
+            && self.lines(cx, pivot).iter().any(|line| {
+                let mut is_member = |site: Site| {
+                    cx.set_site(Register::To, site);
+                    holds(cx, site) && self.test.eval_or(cx, true)
+                };
+                length.fits(
+                    1 + halves(line)
+                        .into_iter()
+                        .map(|half| half.iter().take_while(|&&site| is_member(site)).count())
+                        .sum::<usize>(),
+                )
+            })
+    }
+
+    /// Lines through the top of a stack: down it, level, or sloping.
+    #[inline(always)]
+    fn across_levels(&self, cx: &Cx<'_>, pivot: Site, length: Length, is_member: impl Fn(&Contents) -> bool) -> bool {
+        let stack = |site: Site| cx.state.pieces.stack(self.space.slot(site));
+        let Some((top, below)) = stack(pivot).split_last() else { return false };
+        let needed = length.sites as usize - 1;
+        if length.sites > 1 && below.len() >= needed && below[below.len() - needed..].iter().all(&is_member) {
+            return true;
+        }
+        let run = |half: &[Site], slope: isize| {
+            let level = |distance: usize| below.len().wrapping_add_signed(slope * (distance as isize + 1));
+            half.iter()
+                .enumerate()
+                .take_while(|&(distance, &site)| stack(site).get(level(distance)).is_some_and(&is_member))
+                .count()
+        };
+        is_member(top)
+            && self.lines(cx, pivot).iter().map(halves).any(|[ahead, behind]| {
+                [0, -1, 1].into_iter().any(|slope| length.fits(1 + run(ahead, slope) + run(behind, -slope)))
+            })
+    }
+
+    /// A test of a whole word of sites at a time, or a tight loop, where the line has no conditions.
+    fn simplified(self, b: &mut Builder) -> Result<Bool, Box<Self>> {
+        let is_unset =
+            [&self.contiguous, &self.test, &self.visible, &self.both_ways].iter().all(|argument| argument.is_none());
+        let exact = self.exact.as_ref().map_or(Some(false), Bool::as_constant);
+        let (Through::Site(pivot), Some(sites @ 2..), Some(exact)) = (&self.through, self.length.as_constant(), exact)
+        else {
+            return Err(Box::new(self));
+        };
+        if !b.optimise || !is_unset || self.variety.is_some() {
+            return Err(Box::new(self));
+        }
+        let (pivot, space, length) = (pivot.clone(), self.space, Length { sites, exact });
+        let is_small = b.layer(Some(space.site_type)).len() <= 64 && sites <= 64;
+        let table = is_small.then(|| windows(b.layer(Some(space.site_type)), self.direction, length)).flatten();
+        Ok(b.bool(Reads::STATE, move |cx| {
+            let pivot = pivot.site(cx);
+            let piece = cx.top(space, pivot).what;
+            if matches!(self.wanted, Wanted::Alike) && piece != Piece::NONE {
+                let words = cx.state.pieces.words(Plane::piece(piece), space);
+                return match &table {
+                    Some(table) => table.get(pivot.index()).is_some_and(|windows| fills_window(windows, words[0])),
+                    None => self.runs_through(cx, pivot, length, |site| {
+                        words.get(site.index() / 64).is_some_and(|word| word >> (site.0 & 63) & 1 != 0)
+                    }),
+                };
+            }
+            let kinds = self.wanted.kinds(cx, piece);
+            space.is_on_board(pivot)
+                && self.runs_through(cx, pivot, length, |site| kinds.contains(&cx.top(space, site).what.number()))
+        }))
+    }
+}
+
+#[inline(always)]
+fn fills_window(windows: &[Window], members: u64) -> bool {
+    windows.iter().fold(false, |found, window| found | (members & window.with_ends == window.sites))
+}
+
+ludemes! {
+    /// Whether like pieces make a straight line through a site, `(last To)` if left out.
+    ///
+    /// Example: `(is Line 3 Orthogonal exact:True)`
+    #[form("is Line")]
+    fn is_line(b,
+        on: Option<SiteType>,
+        length: Int,
+        /// `Adjacent` if left out.
+        direction: Option<Direction>,
+        through: Option<Through>,
+        /// The pieces that count; those like the one on the site if left out.
+        members: Option<Members>,
+        /// A longer line does not count.
+        #[label("exact")] exact: Option<Bool>,
+        /// Whether the line must have no gaps, as by default.
+        #[label("contiguous")] contiguous: Option<Bool>,
+        /// Asked of each site of the line, as `(to)`.
+        #[label("if")] test: Option<Bool>,
+        /// In stacks, lines run level, upright or sloping through the top piece.
+        #[label("byLevel")] by_level: Option<Bool>,
+        /// In stacks, only the top piece counts.
+        #[label("top")] top_only: Option<Bool>,
+        /// The fewest different kinds of piece that the line must have.
+        #[label("throughHowMuch")] variety: Option<Int>,
+        /// On a pyramid, the line must show from above.
+        #[label("isVisible")] visible: Option<Bool>,
+        /// Whether the line may run on both sides of the site, as by default.
+        #[label("useOpposites")] both_ways: Option<Bool>,
+    ) -> Bool {
+        let wanted = match members {
+            None => Wanted::Alike,
+            Some(Members::Piece(piece)) => Wanted::Listed(vec![piece]),
+            Some(Members::Pieces(pieces)) => Wanted::Listed(pieces),
+            Some(Members::Owner(role)) => {
+                let equipment = b.equipment().clone();
+                let owned = |owner| equipment.piece_types().filter(|(_, piece)| piece.owner.0 == owner).map(|(piece, _)| piece.number()).collect();
+                Wanted::Owned(b.player(role), (0..=equipment.shared().0).map(owned).collect())
+            }
+        };
+        let (space, direction) = (b.space(on), direction.unwrap_or(Direction::Adjacent));
+        let through = through.unwrap_or_else(|| Through::Site(b.read(Register::LastTo)));
+        let line = LineTest { space, direction, through, wanted, length, exact, contiguous, test, by_level, top_only, variety, visible, both_ways };
+        if b.has(Traits::STACKING) {
+            return Ok(b.bool(Reads::STATE | Reads::LAST_TO, move |cx| cx.keeping([Register::To], |cx| line.among_stacks(cx))));
+        }
+        Ok(line.simplified(b).unwrap_or_else(|line| b.bool(Reads::STATE, move |cx| line.among_piles(cx))))
+    }
+}

@@ -1,0 +1,104 @@
+//! Ways of choosing among moves, and of joining them into one.
+
+use crate::ir::Primitive;
+use crate::ludemes::prelude::*;
+
+/// The head of a move that is made a decision whole, and so takes the sites of its first action.
+fn led_by_first_action(cx: &Cx<'_>, first: Move) -> Move {
+    let locate = |(slot, level)| cx.rules.layout.locate(slot).map(|(site_type, site)| (site_type, site, level));
+    let ends = cx.list.actions(first).first().and_then(|action| action.ends());
+    let Some((from, to)) = ends.and_then(|[from, to]| locate(from).zip(locate(to))) else {
+        return Move::new(if first.to == Site::OFF { first.kind } else { MoveKind::Other }).decided(true);
+    };
+    let adds = matches!(cx.list.actions(first)[0], Action::Add { .. });
+    let mut head = Move::new(if adds { MoveKind::Add } else { first.kind }).decided(true).with_levels(from.2, to.2);
+    (head.from_type, head.from, head.to_type, head.to) = (from.0, from.1, to.0, to.1);
+    head
+}
+
+ludemes! {
+    /// The moves of both. As a consequence, both are worked out before either is applied.
+    ///
+    /// Example: `(or (move Add (to (sites Empty))) (move Pass))`
+    #[form("or", "and")]
+    fn both(b, first: Moves, second: Moves, then: Option<Then>) -> Moves {
+        every(b, vec![first, second], then)
+    }
+
+    /// The moves of all of these. As a consequence, all are worked out before any is applied.
+    ///
+    /// Example: `(and {(remove (last From)) (addScore Mover 1) (moveAgain)})`
+    #[form("or", "and")]
+    fn every(b, parts: Vec<Moves>, then: Option<Then>) -> Moves {
+        let moves = b.concatenate(parts);
+        Ok(b.followed_by(moves, then))
+    }
+
+    /// Some moves if a condition holds, and others or none if not.
+    ///
+    /// Example: `(if (is Line 3) (moveAgain))`
+    #[form("if")]
+    fn conditional(b, test: Bool, yes: Moves, no: Option<Moves>, then: Option<Then>) -> Moves {
+        let no = no.unwrap_or_else(|| b.no_moves());
+        let moves = b.branch(test, yes, no);
+        Ok(b.followed_by(moves, then))
+    }
+
+    /// The first moves if there are any, and otherwise the second.
+    ///
+    /// Example: `(priority (move Remove (sites Occupied by:Next)) (move Pass))`
+    #[form("priority")]
+    fn preferring(b, first: Moves, second: Moves, then: Option<Then>) -> Moves {
+        priority(b, vec![first, second], then)
+    }
+
+    /// The moves of the first of these that has any.
+    ///
+    /// Example: `(priority {(move Remove (sites Occupied by:Next)) (move Pass)})`
+    #[form("priority")]
+    fn priority(b, choices: Vec<Moves>, then: Option<Then>) -> Moves {
+        let moves = b.priority(choices);
+        Ok(b.followed_by(moves, then))
+    }
+
+    /// One decision that makes all of these moves, if there are any.
+    ///
+    /// Example: `(append (remove (sites Occupied by:Next)))`
+    #[form("append")]
+    fn append(b, parts: Moves, then: Option<Then>) -> Moves {
+        Ok(b.primitive(Primitive { at_most_one: true, ..Primitive::default() }, then, move |cx| {
+            let mark = cx.list.mark();
+            parts.eval(cx);
+            if let Some(first) = cx.list.since(mark).next() {
+                let head = led_by_first_action(cx, cx.list.get(first));
+                cx.list.absorb(mark);
+                cx.list.finish(mark.draft(), head);
+            }
+        }))
+    }
+
+    /// A move for each pairing of one of the first moves with one of the second.
+    ///
+    /// Example: `(allCombinations (move Add (to (sites Empty))) (addScore Mover 1))`
+    #[form("allCombinations")]
+    fn all_combinations(b, first: Moves, second: Moves, then: Option<Then>) -> Moves {
+        let origin = b.origin();
+        Ok(b.moves(then, move |cx| {
+            let mark = cx.list.mark();
+            first.eval(cx);
+            let (firsts, middle) = (cx.list.since(mark), cx.list.mark());
+            second.eval(cx);
+            let (seconds, parts) = (cx.list.since(middle), cx.list.since(mark));
+            for (a, b) in firsts.flat_map(|a| seconds.clone().map(move |b| (a, b))) {
+                if !cx.spend(1, &origin) {
+                    break;
+                }
+                let (draft, pair) = (cx.list.draft(), [cx.list.get(a), cx.list.get(b)]);
+                pair.into_iter().for_each(|head| cx.list.write_nested(head));
+                let lead = pair.into_iter().find(|head| head.decision).unwrap_or(Move::new(MoveKind::Other));
+                cx.list.finish(draft, lead.without_consequences());
+            }
+            cx.list.unlist(parts);
+        }))
+    }
+}

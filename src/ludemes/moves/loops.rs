@@ -1,0 +1,306 @@
+//! Moves listed once for each piece, site, direction, level, value, player or team.
+
+use std::sync::Arc;
+
+use crate::ir::{MovesOp, PieceLoop, Stance};
+use crate::ludemes::prelude::*;
+
+choice! { enum ContainerChoice { #[label("container")] Number(Int), Name(At<String>) } }
+choice! { enum AtEachEnd { To(ToClause), Moves(Moves) } }
+
+/// Lists `body` for each value, with a register set to it.
+#[inline(always)]
+fn each_value(
+    cx: &mut Cx<'_>,
+    register: Register,
+    values: impl IntoIterator<Item = i32>,
+    body: &Moves,
+    origin: &Origin,
+) {
+    cx.keeping([register], |cx| {
+        for value in values {
+            if !cx.spend(1, origin) {
+                return;
+            }
+            cx.set(register, value);
+            body.eval(cx);
+        }
+    });
+}
+
+/// The kinds of piece that each player number stands for.
+fn pieces_by_player(b: &mut Builder, names: &[At<String>], takes_all: bool) -> Vec<Vec<Piece>> {
+    let equipment = b.equipment().clone();
+    for name in names.iter().filter(|name| !equipment.pieces.iter().any(|piece| piece.stem == name.value)) {
+        b.report(doubtful_name("kind of piece", name, equipment.pieces.iter().map(|piece| piece.stem.as_str())));
+    }
+    let named = equipment
+        .piece_types()
+        .filter(|(_, piece)| names.is_empty() || names.iter().any(|name| name.value == piece.stem));
+    let named: Vec<_> = named.collect();
+    let owned = |player| {
+        named.iter().filter(|(_, piece)| takes_all || piece.owner == Player(player)).map(|(piece, _)| *piece).collect()
+    };
+    (0..=equipment.shared().0).map(owned).collect()
+}
+
+/// Visits the pieces of one kind on some sites, with `(from)` and `(level)` set.
+#[inline(always)]
+fn visit_pieces(cx: &mut Cx<'_>, space: Space, piece: Piece, among: &SiteSet, top_only: bool, visit: &Eval<()>) {
+    let is_stacking = cx.state.pieces.is_stacking();
+    let mut sites = among.clone();
+    cx.state.pieces.keep_plane(
+        &mut sites,
+        if is_stacking && !top_only { Plane::OCCUPIED } else { Plane::piece(piece) },
+        space,
+    );
+    for site in &sites {
+        let height = cx.state.pieces.stack(space.slot(site)).len() as i32;
+        for level in if top_only { height - 1 } else { 0 }..height {
+            if cx.state.pieces.at(space.slot(site), Level(level)).what == piece && cx.spend(1, &cx.rules.origin) {
+                cx.set_site(Register::From, site);
+                cx.set(Register::Level, level);
+                visit(cx);
+            }
+        }
+    }
+}
+
+ludemes! {
+    /// The moves of each of a player's pieces, with `(from)` on it. In a stack, buried pieces count too.
+    ///
+    /// Example: `(forEach Piece)`
+    #[form("forEach Piece")]
+    fn each_piece(b,
+        #[label("on")] on: Option<SiteType>,
+        /// Only these kinds, named without the owner's number.
+        names: Option<OneOrMany<At<String>>>,
+        /// The board if left out.
+        container: Option<ContainerChoice>,
+        /// In place of the moves that the pieces were declared with.
+        moves: Option<Moves>,
+        /// The mover if left out. Another player stands in as the mover meanwhile.
+        who: Option<Who>,
+        /// Only the top of each stack.
+        #[label("top")] top: Option<Bool>,
+        then: Option<Then>,
+    ) -> Moves {
+        if top.is_some() {
+            b.uses(Traits::STACKING);
+        }
+        let takes_all = matches!(who, Some(Who::Role(Role::All | Role::Each)));
+        let pieces = pieces_by_player(b, &names.map_or(Vec::new(), |names| names.0), takes_all);
+        let (player, space, own_space) = (b.player(who.unwrap_or(Who::Role(Role::Mover))), b.space(on), b.space(None));
+        let equipment = b.equipment().clone();
+        let container = match container {
+            None => b.constant(0),
+            Some(ContainerChoice::Number(number)) => number,
+            Some(ContainerChoice::Name(name)) => match equipment.containers.iter().position(|known| known.name == name.value) {
+                Some(index) => b.constant(index as i32),
+                None => return Err(unknown_name("container", &name, equipment.containers.iter().map(|known| known.name.as_str()))),
+            },
+        };
+        let held = equipment.containers[1..].iter().map(|container| (own_space, container.sites().collect()));
+        let places: Vec<(Space, SiteSet)> = std::iter::once((space, space.board_sites().collect())).chain(held).collect();
+        // The pieces' own moves may read any register that this loop does not set.
+        if moves.is_none() {
+            b.inherit(Reads::ITERATORS - Reads::FROM - Reads::LEVEL);
+        }
+        let op = match container.as_constant().and_then(|index| places.get(index as usize)) {
+            Some((space, among)) if !b.has(Traits::STACKING) => MovesOp::EachPiece(PieceLoop {
+                space: *space, player: player.clone(), pieces: pieces.clone(), among: among.clone(), moves: moves.clone(),
+            }),
+            _ => MovesOp::Native,
+        };
+        let (given, origin) = (moves.map(|moves| moves.closure()), b.origin());
+        let moves = b.moves_node(op, Arc::new(move |cx| {
+            let (player, place, top_only) = (player.player(cx), places.get(container.eval(cx) as usize), top.eval_or(cx, false));
+            let (Some(pieces), Some((space, among))) = (pieces.get(player.index()), place) else { return };
+            if cx.state.is_over() || !cx.descend(&origin) {
+                return;
+            }
+            cx.keeping([Register::From, Register::Level], |cx| cx.standing_in(player, |cx| {
+                for &piece in pieces {
+                    if let Some(visit) = given.as_ref().or(cx.rules.pieces[piece.index()].generate.as_ref()) {
+                        visit_pieces(cx, *space, piece, among, top_only, visit);
+                    }
+                }
+            }));
+        }));
+        Ok(b.followed_by(moves, then))
+    }
+
+    /// The moves for each site of a region, with `(site)` and `(to)` set to it.
+    ///
+    /// Example: `(forEach Site (sites Occupied by:Next) (remove (site)))`
+    #[form("forEach Site")]
+    fn each_site(b,
+        region: Region,
+        body: Moves,
+        /// The moves to give if there are no others. The `then` does not follow these.
+        #[label("noMoveYet")] fallback: Option<Moves>,
+        then: Option<Then>,
+    ) -> Moves {
+        let origin = b.origin();
+        let op = if fallback.is_none() { MovesOp::EachSite(region.clone(), body.clone()) } else { MovesOp::Native };
+        let (inner_then, outer_then) = if fallback.is_some() { (then, None) } else { (None, then) };
+        let moves = b.moves_node(op, Arc::new(move |cx| {
+            let (sites, mark, outside) = (region.eval(cx), cx.list.mark(), [Register::To, Register::Site].map(|register| (register, cx.get(register))));
+            for site in &sites {
+                if cx.spend(1, &origin) {
+                    cx.set_site(Register::To, site);
+                    cx.set_site(Register::Site, site);
+                    body.eval(cx);
+                }
+            }
+            // Ludii leaves the registers on the last site when it falls back.
+            if let Some(fallback) = fallback.as_ref().filter(|_| !cx.list.grew(mark)) {
+                return fallback.eval(cx);
+            }
+            inner_then.into_iter().for_each(|then| cx.list.attach(mark, then));
+            outside.into_iter().for_each(|(register, value)| _ = cx.set(register, value));
+        }));
+        Ok(b.followed_by(moves, outer_then))
+    }
+
+    /// The moves for each site that lies in some directions, with `(to)` set to it. Nested inside another, it takes
+    /// relative directions from the way that the outer one went.
+    ///
+    /// Example: `(forEach Direction Orthogonal (to if:(is Empty (to)) (apply (add (to (to))))))`
+    #[form("forEach Direction")]
+    fn each_direction(b,
+        from: Option<FromClause>,
+        /// `Adjacent` if left out.
+        directions: Option<Directions>,
+        /// How far to go, one site if left out, and what the sites short of that must pass.
+        between: Option<BetweenClause>,
+        at_each: AtEachEnd,
+        then: Option<Then>,
+    ) -> Moves {
+        let (from, between) = (from.unwrap_or_default(), between.unwrap_or_default());
+        let (start, space, directions, origin) = (from.site(b, Register::From)?, b.space(from.on), Directions::or_adjacent(directions), b.origin());
+        let (test, body) = match at_each {
+            AtEachEnd::To(to) => (to.test, to.apply.and_then(|apply| apply.effect).unwrap_or_else(|| b.no_moves())),
+            AtEachEnd::Moves(moves) => (None, moves),
+        };
+        b.inherit(Reads::FROM | Reads::TO);
+        Ok(b.moves(then, move |cx| {
+            let (site, layer) = (start.site(cx), cx.equipment().topology.layer(space.site_type));
+            if !space.is_on_board(site) {
+                return;
+            }
+            let (min, max) = between.range.as_ref().map_or((1, 1), |range| (range.min.eval(cx), range.max.eval(cx)));
+            let (came_from, came_to) = (cx.site(Register::From), cx.site(Register::To));
+            let led_there = |direction: &&Direction| came_to != Site::OFF && layer.steps(came_from, **direction).contains(&came_to);
+            let facing = layer.supported(Relation::All).iter().rfind(led_there).copied();
+            let stance = Stance { piece: Some(cx.top(space, came_from).what), facing, ..Stance::at(space, site) };
+            let directions = directions.resolve(cx, stance);
+            cx.keeping([Register::From, Register::To, Register::Between], |cx| {
+                for radial in directions.iter().flat_map(|&direction| layer.radials(site, direction)) {
+                    for (distance, &to) in (1..=max).zip(&radial.sites[1..]) {
+                        let is_blocked = |cx: &mut Cx<'_>| between.test.as_ref().is_some_and(|test| !cx.keeping([Register::Between], |cx| test.at(cx, Register::Between, to)));
+                        if distance < min && is_blocked(cx) {
+                            break;
+                        }
+                        cx.set_site(Register::To, to);
+                        if !cx.spend(1, &origin) || !test.eval_or(cx, true) {
+                            break;
+                        }
+                        if distance >= min {
+                            body.eval(cx);
+                        }
+                    }
+                }
+            });
+        }))
+    }
+
+    /// The moves for each level of a stack, with `(level)` set to it.
+    ///
+    /// Example: `(forEach Level (last To) (addScore Mover (level)))`
+    #[form("forEach Level")]
+    fn each_level(b,
+        on: Option<SiteType>,
+        site: Int,
+        /// `FromTop` if left out.
+        order: Option<StackDirection>,
+        body: Moves,
+        then: Option<Then>,
+    ) -> Moves {
+        let (space, origin) = (b.space(on), b.origin());
+        Ok(b.moves(then, move |cx| {
+            let site = site.site(cx);
+            let height = cx.state.pieces.stack(space.slot(site)).len() as i32;
+            // Ludii leaves `(level)` set afterwards.
+            for index in 0..height {
+                cx.set(Register::Level, if order == Some(StackDirection::FromBottom) { index } else { height - 1 - index });
+                if cx.spend(1, &origin) {
+                    body.eval(cx);
+                }
+            }
+        }))
+    }
+
+    /// The moves for each of some numbers, with `(value)` set to it.
+    ///
+    /// Example: `(forEach Value {0 2} (move Add (to (value))))`
+    #[form("forEach Value")]
+    fn each_listed_value(b, values: Ints, body: Moves, then: Option<Then>) -> Moves {
+        let origin = b.origin();
+        Ok(b.moves(then, move |cx| {
+            let values = values.eval(cx);
+            each_value(cx, Register::Value, values, &body, &origin);
+        }))
+    }
+
+    /// The moves for each number in a range, with `(value)` set to it.
+    ///
+    /// Example: `(forEach Value min:0 max:2 (move Add (to (value))))`
+    #[form("forEach Value")]
+    fn each_value_between(b, #[label("min")] min: Int, #[label("max")] max: Int, body: Moves, then: Option<Then>) -> Moves {
+        let origin = b.origin();
+        Ok(b.moves(then, move |cx| {
+            let values = min.eval(cx)..=max.eval(cx);
+            each_value(cx, Register::Value, values, &body, &origin);
+        }))
+    }
+
+    /// The moves for each player, with `(player)` set to them.
+    ///
+    /// Example: `(forEach Player (addScore Player 1))`
+    #[form("forEach Player")]
+    fn each_player(b, body: Moves, then: Option<Then>) -> Moves {
+        let (players, origin) = (b.players() as i32, b.origin());
+        if then.is_some() {
+            b.quirk("the `then` of a `forEach` over players never happens", "put it on the moves inside");
+        }
+        Ok(b.moves(None, move |cx| each_value(cx, Register::Player, 1..=players, &body, &origin)))
+    }
+
+    /// The moves for each of some players, with `(player)` set to them.
+    ///
+    /// Example: `(forEach (players Enemy) (addScore Player 1))`
+    #[form("forEach")]
+    fn each_listed_player(b, players: Ints, body: Moves, then: Option<Then>) -> Moves {
+        let (numbers, origin) = (0..=b.equipment().shared().0, b.origin());
+        if then.is_some() {
+            b.quirk("the `then` of a `forEach` over players never happens", "put it on the moves inside");
+        }
+        Ok(b.moves(None, move |cx| {
+            let players = players.eval(cx).into_iter().filter(|player| numbers.contains(player));
+            each_value(cx, Register::Player, players, &body, &origin);
+        }))
+    }
+
+    /// The moves for each team, with `(team)` set to its members.
+    ///
+    /// Example: `(forEach Team (forEach (team) (addScore Player 1)))`
+    #[form("forEach Team")]
+    fn each_team(b, body: Moves, then: Option<Then>) -> Moves {
+        let (players, origin) = (b.players() as i32, b.origin());
+        Ok(b.moves(then, move |cx| {
+            let teams: Numbers = (1..=players).map(|team| cx.state.team(team).0 as i32).filter(|&members| members != 0).collect();
+            each_value(cx, Register::Team, teams, &body, &origin);
+        }))
+    }
+}

@@ -1,0 +1,143 @@
+//! Conditions about the moves that are open.
+
+use crate::compile::Goal;
+use crate::ludemes::prelude::*;
+
+/// Looks for a move by the next player, and stores the answer as their stalemate flag.
+#[inline(always)]
+fn search_next(cx: &mut Cx<'_>) {
+    cx.keeping([Register::Mover, Register::Next, Register::Prev], |cx| {
+        if !cx.state.is_over() {
+            let next = Player(cx.get(Register::Next));
+            let mover = cx.set(Register::Mover, next.0);
+            cx.set(Register::Prev, mover);
+            cx.set(Register::Next, cx.following(next).0);
+        }
+        cx.searching_next = true;
+        cx.update_stalemate();
+        cx.searching_next = false;
+    });
+}
+
+/// Whether another player has a move to a site, were this piece on it.
+#[inline(always)]
+fn is_attacked(
+    cx: &mut Cx<'_>,
+    space: Space,
+    site: Site,
+    piece: Piece,
+    names_piece: bool,
+    search: Option<&Eval<bool>>,
+) -> bool {
+    let owner = cx.equipment().piece(piece).owner;
+    let attack = |cx: &mut Cx<'_>| {
+        cx.set(Register::Prev, owner.0);
+        cx.equipment().all_players().without(owner).iter().any(|enemy| {
+            cx.set(Register::Mover, enemy.0);
+            if !names_piece {
+                cx.set(Register::Next, owner.0);
+            }
+            search.or(cx.phase_of(enemy).reaches.as_ref()).is_some_and(|search| search(cx))
+        })
+    };
+    let (slot, outer_target) = (space.slot(site), std::mem::replace(&mut cx.offers.target, site));
+    cx.searching_threats = true;
+    let found = if cx.state.pieces.top(slot).what == piece {
+        cx.keeping([Register::Mover, Register::Next, Register::Prev, Register::Stalemated], attack)
+    } else {
+        cx.probe(|cx| {
+            cx.state
+                .pieces
+                .update(slot, Level::TOP, |there| there.with_piece(piece, owner).with_count(there.count.max(1)));
+            attack(cx)
+        })
+    };
+    (cx.searching_threats, cx.offers.target) = (false, outer_target);
+    found
+}
+
+ludemes! {
+    /// Whether a player has nothing to play. For `Next` this looks ahead; for anyone else it is true only once they
+    /// have been forced to pass.
+    ///
+    /// Example: `(no Moves Next)`
+    #[form("no Moves")]
+    fn no_moves(b, role: Role) -> Bool {
+        let player = b.player(role);
+        let is_stuck = move |cx: &mut Cx<'_>| {
+            let player = player.player(cx);
+            cx.state.players(Register::Stalemated).contains(player)
+        };
+        if role != Role::Next {
+            return Ok(b.bool(Reads::STATE, is_stuck));
+        }
+        Ok(b.bool(Reads::STATE | Reads::EFFECTS, move |cx| {
+            !cx.searching_next && {
+                search_next(cx);
+                is_stuck(cx)
+            }
+        }))
+    }
+
+    /// Whether there is at least one of these moves.
+    ///
+    /// Example: `(can Move (forEach Piece))`
+    #[form("can Move")]
+    fn can_move(b, moves: Moves) -> Bool {
+        let search = b.prober(&moves);
+        Ok(b.bool(Reads::STATE | Reads::MOVER, move |cx| {
+            let Some(visited) = cx.rules.stores.visited else { return search(cx) };
+            // The last move's sites count as visited meanwhile, and afterwards do not, even if they did before.
+            let ends = [cx.get(Register::LastFrom), cx.get(Register::LastTo)];
+            cx.state.list_mut(visited).extend(ends.into_iter().filter(|&site| site >= 0));
+            let found = search(cx);
+            cx.state.list_mut(visited).retain(|site| !ends.contains(site));
+            found
+        }))
+    }
+
+    /// Whether an opponent could move onto a piece.
+    ///
+    /// Example: `(is Threatened (id "Disc" Mover))`
+    #[form("is Threatened")]
+    fn is_threatened(b,
+        /// A piece to imagine on the sites; whatever stands there if left out.
+        what: Option<Int>,
+        on: Option<SiteType>,
+        /// Where the piece stands if left out.
+        place: Option<AtOrIn>,
+        /// The moves that threaten; all of the opponent's if left out.
+        moves: Option<Moves>,
+    ) -> Bool {
+        let (space, place, origin) = (b.space(on), place.map(SiteOrSites::from), b.origin());
+        let search = moves.map(|moves| b.search(&moves, Goal::Reach));
+        if search.is_none() {
+            b.uses(Traits::THREATS);
+        }
+        let board: SiteSet = space.board_sites().collect();
+        Ok(b.bool(Reads::STATE | Reads::NEXT, move |cx| {
+            if cx.searching_threats || !cx.descend(&origin) {
+                return false;
+            }
+            let named = match &what {
+                Some(what) => match cx.equipment().piece_numbered(what.eval(cx)) {
+                    None => return false,
+                    named => named,
+                },
+                None => None,
+            };
+            let sites = match &place {
+                Some(place) => place.eval(cx),
+                None => {
+                    let mut sites = board.clone();
+                    cx.state.pieces.keep_plane(&mut sites, named.map_or(Plane::OCCUPIED, Plane::piece), space);
+                    if named.is_some() { sites.first().map_or(SiteSet::EMPTY, SiteSet::only) } else { sites }
+                }
+            };
+            sites.iter().any(|site| {
+                let piece = named.unwrap_or(cx.top(space, site).what);
+                piece != Piece::NONE && is_attacked(cx, space, site, piece, named.is_some(), search.as_ref())
+            })
+        }))
+    }
+}
