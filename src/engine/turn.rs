@@ -88,6 +88,14 @@ impl<'r> Cx<'r> {
         self.state.flag_player(Register::Stalemated, self.mover(), false);
     }
 
+    /// Adds the moves of the mover's `play` to the list, with no regard for the meta rules.
+    pub fn list_play_moves(&mut self) {
+        let (mark, round) = (self.list.mark(), self.open_offers());
+        (self.phase_of(self.mover()).offer)(self);
+        self.list_offers(&round, mark, |_, _| true);
+        self.close_offers(round);
+    }
+
     /// One of the legal moves, each as likely as any other. The game must not be over.
     #[inline(always)]
     pub(super) fn pick_legal_move(&mut self) -> Move {

@@ -60,7 +60,7 @@ ludemes! {
         after_every_move(b, move |cx| {
             while cx.descend(&origin) {
                 let mark = cx.list.mark();
-                (cx.phase_of(cx.mover()).play)(cx);
+                cx.list_play_moves();
                 let mut targets: Vec<Site> = cx.list.since(mark).map(|index| cx.list.get(index).to).collect();
                 targets.sort_unstable();
                 cx.retain_moves(mark, |_, head| targets.get(targets.partition_point(|&site| site < head.to) + 1) != Some(&head.to));
