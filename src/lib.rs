@@ -55,6 +55,10 @@ mod ludemes;
 
 mod game;
 
+mod agents;
+
+mod view;
+
 #[doc(hidden)]
 pub mod cli;
 

@@ -7,8 +7,11 @@ mod engine;
 mod expand;
 mod failure;
 mod input;
+mod list;
 mod output;
 mod perft;
+mod play;
+mod show;
 
 use std::process::ExitCode;
 
@@ -29,6 +32,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Play),
+    Show(show::Show),
+    List(list::List),
     Check(check::Check),
     Expand(expand::Expand),
     Perft(perft::Perft),
@@ -39,6 +45,9 @@ enum Command {
 impl Command {
     fn run(self) -> Outcome {
         match self {
+            Self::Play(command) => command.run(),
+            Self::Show(command) => command.run(),
+            Self::List(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Expand(command) => command.run(),
             Self::Perft(command) => command.run(),

@@ -14,6 +14,10 @@ pub fn colour(stream: &impl IsTerminal) -> Colour {
     if stream.is_terminal() && !refused { Colour::On } else { Colour::Off }
 }
 
+pub fn text(text: &str) -> Outcome {
+    Ok(io::stdout().write_all(text.as_bytes())?)
+}
+
 /// Prints text that ends with one newline, whether or not it had any.
 pub fn line(text: impl AsRef<str>) -> Outcome {
     Ok(writeln!(io::stdout(), "{}", text.as_ref().trim_end_matches('\n'))?)

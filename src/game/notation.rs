@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::SiteNames;
+use crate::board::Site;
 use crate::engine::{Action, Cx, Move, MoveKind, OwnedMove};
 use crate::equipment::{Piece, Player};
 use crate::state::{Level, Marks, Slot};
@@ -41,8 +42,22 @@ pub(super) fn choices(cx: &Cx<'_>, names: &SiteNames) -> Vec<Choice> {
     distinct
 }
 
+/// The place among `choices` of a move in the list, or of the one that it was merged with.
+pub(super) fn choice_of(cx: &Cx<'_>, names: &SiteNames, choices: &[Choice], listed: usize) -> usize {
+    choices.binary_search_by_key(&listed, |choice| choice.listed).unwrap_or_else(|_| {
+        let writer = Writer { cx, names };
+        let identity = writer.identity(cx.list.get(listed));
+        choices.iter().position(|choice| writer.identity(choice.head) == identity).unwrap_or(0)
+    })
+}
+
+/// The piece that a move brings to its site, as it is written before `@`.
+pub(super) fn piece_word(cx: &Cx<'_>, names: &SiteNames, head: Move) -> String {
+    word(&cx.equipment().piece(Writer { cx, names }.piece(head)).stem)
+}
+
 /// A name as part of a move: letters and digits, with `_` for all else.
-pub(super) fn word(name: &str) -> String {
+fn word(name: &str) -> String {
     name.trim().to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_")
 }
 
@@ -146,25 +161,30 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// Appends the moves of `alike` that differ in more than which of two equal dice they use.
+    /// Equal for moves that differ in no more than which of two equal dice they use.
+    fn identity(&self, head: Move) -> (OwnedMove, Vec<(Option<Site>, i32)>) {
+        let equipment = self.cx.equipment();
+        let set_of = |die: usize| equipment.dice.get(die).map(|die| equipment.container_of(die.site).first);
+        let (mut owned, mut dice) = (self.cx.list.to_owned(head), Vec::new());
+        for action in &mut owned.actions {
+            if let Action::UseDie { die } = action {
+                dice.push((set_of(usize::from(*die)), self.pips(head, *die)));
+                *die = 0;
+            }
+        }
+        (owned, dice)
+    }
+
+    /// Appends the moves of `alike`, leaving out those that are the same as an earlier one.
     fn merge(&self, alike: &[Choice], distinct: &mut Vec<Choice>) {
         if alike.len() == 1 || alike.len() > MOST_COMPARED {
             return distinct.extend_from_slice(alike);
         }
-        let equipment = self.cx.equipment();
-        let set_of = |die: usize| equipment.dice.get(die).map(|die| equipment.container_of(die.site).first);
-        let mut seen: Vec<(OwnedMove, Vec<_>)> = Vec::new();
+        let mut seen = Vec::new();
         for choice in alike {
-            let (mut owned, mut dice) = (self.cx.list.to_owned(choice.head), Vec::new());
-            for action in &mut owned.actions {
-                if let Action::UseDie { die } = action {
-                    dice.push((set_of(usize::from(*die)), self.pips(choice.head, *die)));
-                    *die = 0;
-                }
-            }
-            let key = (owned, dice);
-            if !seen.contains(&key) {
-                seen.push(key);
+            let identity = self.identity(choice.head);
+            if !seen.contains(&identity) {
+                seen.push(identity);
                 distinct.push(choice.clone());
             }
         }

@@ -87,6 +87,11 @@ impl<'g> Play<'g> {
         self.choices.get_or_init(|| notation::choices(&self.cx, self.game.site_names()))
     }
 
+    /// The choice that stands for a move of the engine's list.
+    pub(crate) fn choice_of(&self, listed: usize) -> usize {
+        notation::choice_of(&self.cx, self.game.site_names(), self.choices(), listed)
+    }
+
     pub(crate) fn moves_played(&self) -> usize {
         self.steps.len()
     }

@@ -1,0 +1,186 @@
+//! The loop of a game at the terminal.
+
+use std::io;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::Seat;
+use super::prompt::Prompt;
+use crate::agents::Agent;
+use crate::cli::{Outcome, output};
+use crate::diagnostic::printable;
+use crate::engine::{Action, Traits};
+use crate::equipment::Player;
+use crate::game::Play;
+use crate::state::digest;
+use crate::view::Sight;
+use crate::view::text::{self, Style};
+
+const COMMANDS: [(&str, &str); 6] = [
+    ("moves", "list the legal moves"),
+    ("board", "draw the board again"),
+    ("undo", "take back your last move, and those after it"),
+    ("rules", "read the rules"),
+    ("help", "show this"),
+    ("quit", "leave the game"),
+];
+
+/// A move that has been played.
+struct Entry {
+    /// A person chose it, so `undo` stops here.
+    typed: bool,
+    /// As it was before the move.
+    seating: Vec<usize>,
+}
+
+pub struct Table<'g> {
+    play: Play<'g>,
+    /// The agent in each seat, or none for a person.
+    agents: Vec<Option<Box<dyn Agent>>>,
+    /// The seat that plays each colour. A swap exchanges two.
+    seating: Vec<usize>,
+    history: Vec<Entry>,
+}
+
+impl<'g> Table<'g> {
+    pub fn new(play: Play<'g>, seats: &[Seat], seed: u64) -> Self {
+        let agent = |(number, seat): (usize, &Seat)| match seat {
+            Seat::Human => None,
+            Seat::Agent(kind) => Some(kind.build(seed ^ digest(number as u64 + 1))),
+        };
+        let agents = seats.iter().enumerate().map(agent).collect();
+        Self { play, agents, seating: (0..seats.len()).collect(), history: Vec::new() }
+    }
+
+    pub fn run(mut self, prompt: &mut Prompt) -> Outcome {
+        while !self.play.cx().state.is_over() {
+            if self.play.is_forced() {
+                self.play_forced()?;
+            } else if let Some(index) = self.agents_choice()? {
+                self.announce(index, "plays")?;
+                self.apply(index, false)?;
+            } else if self.take_turn(prompt)?.is_break() {
+                return Ok(());
+            }
+        }
+        self.draw(None)?;
+        output::line(text::status(self.play.cx()))
+    }
+
+    fn seat_of(&self, player: Player) -> Option<usize> {
+        self.seating.get(player.index().wrapping_sub(1)).copied()
+    }
+
+    fn is_person(&self, player: Player) -> bool {
+        self.seat_of(player).is_none_or(|seat| self.agents[seat].is_none())
+    }
+
+    /// The person to move, or else the first at the table. With only agents, nothing is hidden.
+    fn viewer(&self) -> Option<Player> {
+        let cx = self.play.cx();
+        std::iter::once(cx.mover()).chain(cx.equipment().all_players().iter()).find(|&player| self.is_person(player))
+    }
+
+    fn draw(&self, viewer: Option<Player>) -> Outcome {
+        let style = Style { viewer, colour: output::colour(&io::stdout()), numbers: false };
+        output::text(&format!("\n{}\n", text::position(self.play.game(), self.play.cx(), style)))
+    }
+
+    fn agents_choice(&mut self) -> Outcome<Option<usize>> {
+        let seat = self.seat_of(self.play.cx().mover());
+        let Some(agent) = seat.and_then(|seat| self.agents[seat].as_mut()) else { return Ok(None) };
+        let listed = agent.choose(self.play.cx()).map_err(|fault| self.play.game().fault(fault))?;
+        Ok(Some(self.play.choice_of(listed)))
+    }
+
+    /// Where a person is watching, each lap of a sowing is drawn.
+    fn play_forced(&mut self) -> Outcome {
+        if self.play.choices()[0].head.is_pass() {
+            self.announce(0, "has to")?;
+        } else {
+            if text::is_sowing(self.play.game()) && self.viewer().is_some() {
+                self.draw(self.viewer())?;
+            }
+            self.announce(0, "has to go on with")?;
+        }
+        self.apply(0, false)
+    }
+
+    /// In a game with hidden information, a move is not spelt out to another player.
+    fn announce(&self, index: usize, verb: &str) -> Outcome {
+        let (cx, choice) = (self.play.cx(), &self.play.choices()[index]);
+        let mover = cx.mover();
+        if cx.rules.has(Traits::HIDDEN) && !choice.head.is_pass() && self.viewer().is_some_and(|viewer| viewer != mover)
+        {
+            return output::line(format!("Player {} moves.", mover.0));
+        }
+        let dice: Vec<String> = Sight { cx, viewer: None }.dice().iter().map(|die| format!("[{}]", die.pips)).collect();
+        let roll = if dice.is_empty() { String::new() } else { format!(", with {},", dice.join(" ")) };
+        output::line(format!("Player {}{roll} {verb} {}.", mover.0, choice.text))
+    }
+
+    fn apply(&mut self, index: usize, typed: bool) -> Outcome {
+        let actions = self.play.cx().list.actions(self.play.choices()[index].head);
+        let swap = actions.iter().find_map(|action| match *action {
+            Action::Swap(a, b) => self.seat_of(a).and(self.seat_of(b)).map(|_| (a, b)),
+            _ => None,
+        });
+        self.play.apply_nth(index)?;
+        self.history.push(Entry { typed, seating: self.seating.clone() });
+        let Some((a, b)) = swap else { return Ok(()) };
+        self.seating.swap(a.index() - 1, b.index() - 1);
+        output::line(format!("Players {} and {} change seats.", a.0.min(b.0), a.0.max(b.0)))
+    }
+
+    /// Asks until the position changes, or the person leaves.
+    fn take_turn(&mut self, prompt: &mut Prompt) -> Outcome<ControlFlow<()>> {
+        self.draw(self.viewer())?;
+        loop {
+            let words = self.play.moves().chain(COMMANDS.map(|(name, _)| name)).map(str::to_owned).collect();
+            let Some(line) = prompt.ask(&format!("Player {}> ", self.play.mover()), words)? else {
+                return Ok(Break(()));
+            };
+            let reply = match line.trim().to_lowercase().as_str() {
+                "" => continue,
+                "quit" | "exit" => return Ok(Break(())),
+                "board" => return Ok(Continue(())),
+                "undo" if self.undo() => return Ok(Continue(())),
+                "undo" => "There is no move of yours to take back.".into(),
+                "moves" => text::moves(&self.play, usize::MAX),
+                "rules" => self.rules(),
+                "help" | "?" => self.help(),
+                typed => match self.play.find(typed) {
+                    Ok(index) => return self.apply(index, true).map(Continue),
+                    Err(reason) => format!("{}\n{}", printable(&reason), text::moves(&self.play, text::FEW_MOVES)),
+                },
+            };
+            output::line(reply)?;
+        }
+    }
+
+    fn undo(&mut self) -> bool {
+        let Some(last_typed) = self.history.iter().rposition(|entry| entry.typed) else { return false };
+        for entry in self.history.drain(last_typed..).rev() {
+            self.play.undo();
+            self.seating = entry.seating;
+        }
+        true
+    }
+
+    fn rules(&self) -> String {
+        let game = self.play.game();
+        let metadata = game.metadata();
+        let rules = metadata.rules.as_deref().or(metadata.description.as_deref());
+        let mut text = text::paragraphs(rules.unwrap_or("The description does not give the rules in words."));
+        let items = game.description.categories().iter().flat_map(|category| &category.items);
+        for item in items.filter(|item| game.options.contains(&item.path)) {
+            text += &format!("\n{}", text::paragraphs(&format!("{}: {}", item.path, item.description)));
+        }
+        text
+    }
+
+    fn help(&self) -> String {
+        let example = self.play.moves().next().unwrap_or_default();
+        let commands = COMMANDS.map(|(name, meaning)| format!("  {name:7}{meaning}"));
+        format!("Type a move, such as {example}, in any letter case; or one of these:\n{}", commands.join("\n"))
+    }
+}

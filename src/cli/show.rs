@@ -1,0 +1,57 @@
+//! `nugara show`
+
+use std::io;
+
+use clap::Args;
+
+use super::args::GameArgs;
+use super::{Failure, Outcome, output};
+use crate::equipment::Player;
+use crate::game::Error;
+use crate::view::text::{self, Style};
+
+/// Draw a position and list its legal moves
+#[derive(Args)]
+pub struct Show {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Play these moves first, separated by spaces or commas. Forced moves may be left out
+    #[arg(short, long, value_name = "MOVES")]
+    moves: Vec<String>,
+    /// Also show the numbers by which the rules know the sites
+    #[arg(short, long)]
+    numbers: bool,
+    /// Hide what is hidden from this player [default: the player to move]
+    #[arg(long, value_name = "PLAYER", value_parser = clap::value_parser!(i32).range(1..))]
+    viewer: Option<i32>,
+    /// Hide nothing
+    #[arg(long, conflicts_with = "viewer")]
+    reveal: bool,
+    /// Decides every roll and shuffle
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+impl Show {
+    pub fn run(self) -> Outcome {
+        let game = self.game.load()?;
+        if let Some(viewer) = self.viewer.filter(|&viewer| viewer as usize > game.players()) {
+            return Err(Failure::WrongCall(format!("the game has no player {viewer}")));
+        }
+        let mut play = game.start(self.seed)?;
+        let typed = self.moves.iter().flat_map(|list| list.split(|c: char| c == ',' || c.is_whitespace()));
+        for (number, typed) in (1..).zip(typed.filter(|typed| !typed.is_empty())) {
+            match play.follow(typed) {
+                Err(Error::IllegalMove(reason)) => {
+                    let legal = (play.moves().len() > 0).then(|| format!("\n{}", text::moves(&play, text::FEW_MOVES)));
+                    return Err(Failure::WrongCall(format!("move {number}: {reason}{}", legal.unwrap_or_default())));
+                }
+                played => played?,
+            }
+        }
+        let viewer = (!self.reveal).then(|| self.viewer.map_or(play.cx().mover(), Player));
+        let style = Style { viewer, colour: output::colour(&io::stdout()), numbers: self.numbers };
+        output::line(format!("{}\n{}", text::position(&game, play.cx(), style), text::status(play.cx())))?;
+        if play.moves().len() == 0 { Ok(()) } else { output::line(text::moves(&play, usize::MAX)) }
+    }
+}

@@ -1,0 +1,88 @@
+//! What one player can see of a position.
+
+use crate::board::{Site, SiteType};
+use crate::engine::{Action, Cx};
+use crate::equipment::{Piece, Player};
+use crate::state::{Field, Marks, Slot};
+
+/// A pile, or one level of a stack, without what is hidden.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Seen {
+    pub what: Option<Piece>,
+    pub who: Option<Player>,
+    /// 1 if it is hidden.
+    pub count: i32,
+    /// Each is 0 if it is hidden.
+    pub marks: Marks,
+}
+
+/// A die as the mover finds it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Face {
+    pub pips: i32,
+    pub used: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Sight<'a, 'r> {
+    pub cx: &'a Cx<'r>,
+    /// With none, nothing is hidden.
+    pub viewer: Option<Player>,
+}
+
+impl Sight<'_, '_> {
+    /// What is on a site, from the bottom up.
+    pub fn at(self, kind: SiteType, site: Site) -> Vec<Seen> {
+        let slot = self.cx.rules.layout.find_space(kind).map_or(Slot::NOWHERE, |space| space.slot(site));
+        let levels = (0..).zip(self.cx.state.pieces.stack(slot));
+        let seen = levels.filter_map(|(level, contents)| {
+            let veil = self.cx.state.veils.get(&(slot, level)).zip(self.viewer);
+            let shows = |part: usize| veil.is_none_or(|(veil, viewer)| !veil[part].contains(viewer));
+            let shows_field = |field: Field| shows(1 + field as usize);
+            let or_zero = |field| if shows_field(field) { contents.field(field) } else { 0 };
+            shows(0).then(|| Seen {
+                // A piece's kind would give its owner away.
+                what: (shows_field(Field::What) && shows_field(Field::Who)).then_some(contents.what),
+                who: shows_field(Field::Who).then(|| contents.who()),
+                count: or_zero(Field::Count).max(1),
+                marks: Marks {
+                    state: or_zero(Field::State),
+                    value: or_zero(Field::Value),
+                    rotation: or_zero(Field::Rotation),
+                },
+            })
+        });
+        seen.collect()
+    }
+
+    /// Every site with something to see, on the board and off it.
+    pub fn occupied(self) -> Vec<(SiteType, Site, Vec<Seen>)> {
+        let spaces = self.cx.rules.layout.spaces().iter();
+        let sites = spaces.flat_map(|space| space.sites().map(|site| (space.site_type, site)));
+        let is_die = |site| self.cx.equipment().dice.iter().any(|die| die.site == site);
+        let pieces = sites.filter(|&(kind, site)| kind != self.cx.equipment().default_type() || !is_die(site));
+        pieces.map(|(kind, site)| (kind, site, self.at(kind, site))).filter(|(_, _, seen)| !seen.is_empty()).collect()
+    }
+
+    /// The dice, after the roll that the legal moves all begin with, if they do.
+    pub fn dice(self) -> Vec<Face> {
+        let (cx, equipment) = (self.cx, self.cx.equipment());
+        let roll_of = |&head| {
+            let actions = cx.list.actions(head);
+            &actions[..actions.iter().take_while(|action| matches!(action, Action::SetDie { .. })).count()]
+        };
+        let mut rolls = cx.list.all().iter().map(roll_of);
+        let roll = rolls.next().filter(|&first| rolls.all(|other| other == first)).unwrap_or_default();
+        let face = |(number, die): (usize, &crate::equipment::Die)| {
+            let rolled = roll.iter().rev().find_map(|action| match *action {
+                Action::SetDie { die, face } if usize::from(die) == number => Some(usize::from(face)),
+                _ => None,
+            });
+            let index = rolled.unwrap_or_else(|| cx.state.pieces.top(Slot(die.site.0 as u32)).state as usize);
+            let pips = equipment.piece(die.piece).faces.get(index).copied().unwrap_or(0);
+            let spent = cx.rules.stores.dice.is_some_and(|values| cx.state.variable(values.nth(number)) == 0);
+            Face { pips, used: rolled.is_none() && spent && pips != 0 }
+        };
+        equipment.dice.iter().enumerate().map(face).collect()
+    }
+}

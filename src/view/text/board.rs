@@ -1,0 +1,233 @@
+//! Draws the board: cells within their walls, points on their lines, or pits with their counts.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::canvas::{Canvas, Ink};
+use super::figure::{Figure, Segment, Word};
+use super::{Scene, WIDTH, axes};
+use crate::board::{Point, Site, SiteType};
+use crate::equipment::Piece;
+
+const EMPTY: &str = "·";
+/// Cells have walls on boards with up to this many of them.
+const MOST_WALLED_CELLS: usize = 400;
+/// How much of an endless table is shown around what is on it, in the lengths of a cell's side.
+const TABLE_MARGIN: f64 = 1.8;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Caption {
+    Pieces,
+    Names,
+    Numbers,
+}
+
+/// None if the board is too large or too crowded to draw.
+pub fn draw(scene: &Scene<'_, '_>, numbers: bool) -> Option<Canvas> {
+    let mut sheet = Canvas::default();
+    for sites in shown_levels(scene) {
+        let board = Board::new(scene, sites);
+        match board.labelled(Caption::Pieces) {
+            Some(labelled) => sheet.attach(labelled, WIDTH),
+            None => {
+                let mut both = board.bare(Caption::Pieces)?;
+                both.attach(board.bare(Caption::Names)?, WIDTH);
+                sheet.attach(both, WIDTH);
+            }
+        }
+        if numbers {
+            sheet.attach(board.labelled(Caption::Numbers).or_else(|| board.bare(Caption::Numbers))?, WIDTH);
+        }
+    }
+    Some(sheet)
+}
+
+/// The sites to draw, with each level of a solid board apart.
+fn shown_levels(scene: &Scene<'_, '_>) -> Vec<Vec<Site>> {
+    let equipment = scene.equipment();
+    let layer = equipment.board();
+    if equipment.boardless {
+        let targets = scene.sight.cx.list.all().iter().map(|head| head.to);
+        let in_play = scene.occupied.iter().map(|&(_, site, _)| site).chain(targets);
+        let points: Vec<Point> =
+            in_play.filter(|&site| layer.contains(site)).map(|site| layer.position(site)).collect();
+        let [low, high] =
+            if points.is_empty() { [layer.position(Site::at(layer.len() / 2)); 2] } else { Point::bounds(points) };
+        let margin = TABLE_MARGIN * equipment.topology.graph().mean_edge_length();
+        let is_near = |at: Point| (low.x - at.x).max(at.x - high.x).max(low.y - at.y).max(at.y - high.y) <= margin;
+        return vec![layer.sites().filter(|&site| is_near(layer.position(site))).collect()];
+    }
+    match layer.levels() {
+        levels @ [_, _, ..] if equipment.default_type() != SiteType::Edge => levels.to_vec(),
+        _ => vec![layer.sites().collect()],
+    }
+}
+
+struct Board<'s, 'a, 'r> {
+    scene: &'s Scene<'a, 'r>,
+    kind: SiteType,
+    sites: Vec<Site>,
+    /// Whether pits that are a little off their rows and columns are moved onto them.
+    squared: bool,
+    /// For each cell under a large piece, the cell that the piece stands on.
+    covered: FxHashMap<Site, Site>,
+}
+
+impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
+    fn new(scene: &'s Scene<'a, 'r>, sites: Vec<Site>) -> Self {
+        let equipment = scene.equipment();
+        let is_near_square = |&site: &Site| {
+            let at = equipment.board().position(site);
+            (at.x - at.x.round()).abs() < 0.2 && (2.0 * at.y - (2.0 * at.y).round()).abs() < 0.01
+        };
+        let on_board = scene.occupied.iter().filter(|(_, site, _)| equipment.board().contains(*site));
+        let covered = on_board.flat_map(|&(_, site, ref levels)| {
+            let large =
+                levels.last().and_then(|top| Some((top.what.filter(|&what| equipment.piece(what).is_large())?, top)));
+            let cells = large.map_or_else(Vec::new, |(what, top)| equipment.footprint(what, site, top.marks.state));
+            cells.into_iter().map(move |cell| (cell, site))
+        });
+        let squared = scene.sowing && sites.iter().all(is_near_square);
+        Self { scene, kind: equipment.default_type(), sites, squared, covered: covered.collect() }
+    }
+
+    fn position(&self, kind: SiteType, site: Site) -> Point {
+        let at = self.scene.equipment().topology.layer(kind).position(site);
+        if self.squared { Point::flat(at.x.round(), at.y) } else { at.flattened() }
+    }
+
+    fn bare(&self, caption: Caption) -> Option<Canvas> {
+        let figure = self.figure(caption);
+        Some(figure.draw(figure.scale()?))
+    }
+
+    fn labelled(&self, caption: Caption) -> Option<Canvas> {
+        let figure = self.figure(caption);
+        let scale = figure.scale()?;
+        let mut canvas = figure.draw(scale);
+        let names = self.named();
+        let spots: Vec<_> = names.iter().map(|(name, at)| (name.as_str(), scale.spot(*at))).collect();
+        let stores = self.stores();
+        let (lone, others): (Vec<_>, Vec<_>) =
+            spots.iter().zip(&self.sites).partition(|(_, site)| stores.contains(site));
+        let without_sites = |pairs: Vec<(&_, &Site)>| pairs.into_iter().map(|(&spot, _)| spot).collect::<Vec<_>>();
+        let labelled = match stores.is_empty() {
+            true => axes::label(&mut canvas, &spots, &[]),
+            false => axes::label(&mut canvas, &without_sites(others), &without_sites(lone)),
+        };
+        labelled.then_some(canvas)
+    }
+
+    /// The points that a person needs the names of: the sites, or the ends of the edges.
+    fn named(&self) -> Vec<(String, Point)> {
+        if self.kind != SiteType::Edge {
+            let name = |site| self.scene.names.get(self.kind, site).into_owned();
+            return self.sites.iter().map(|&site| (name(site), self.position(self.kind, site))).collect();
+        }
+        let vertices = self.scene.equipment().topology.layer(SiteType::Vertex);
+        vertices
+            .sites()
+            .map(|end| (vertices.label(end).to_ascii_lowercase(), vertices.position(end).flattened()))
+            .collect()
+    }
+
+    /// The first and last pits, if each is alone in its column and the others are not.
+    fn stores(&self) -> Vec<Site> {
+        if !self.squared || self.kind == SiteType::Edge {
+            return Vec::new();
+        }
+        let x = |site| self.position(self.kind, site).x;
+        let alone = |&site: &Site| self.sites.iter().filter(|&&other| x(other) == x(site)).count() == 1;
+        let ends = [self.sites.first(), self.sites.last()].into_iter().flatten().copied();
+        if self.sites.get(1).is_some_and(alone) { Vec::new() } else { ends.filter(alone).collect() }
+    }
+
+    fn figure(&self, caption: Caption) -> Figure {
+        let stores = self.stores();
+        let word = |&site: &Site| {
+            let (text, ink) = match caption {
+                Caption::Pieces if self.scene.sowing => self.pit(site, stores.contains(&site)),
+                Caption::Pieces => self.pieces(self.kind, site).unwrap_or((EMPTY.into(), Ink::Faint)),
+                Caption::Names if self.kind == SiteType::Edge => (EMPTY.into(), Ink::Faint),
+                Caption::Names => (self.scene.names.get(self.kind, site).into_owned(), Ink::Plain),
+                Caption::Numbers => (site.to_string(), Ink::Plain),
+            };
+            Word { at: self.position(self.kind, site), text, ink }
+        };
+        let mut figure = Figure { words: self.sites.iter().map(word).collect(), ..Figure::default() };
+        match self.kind {
+            _ if self.scene.sowing => return figure,
+            SiteType::Cell => self.add_walls(&mut figure),
+            SiteType::Vertex => self.add_lines(&mut figure),
+            SiteType::Edge => self.add_edges(&mut figure, caption),
+        }
+        if caption == Caption::Pieces {
+            let others = self.scene.occupied.iter().filter(|&&(kind, ..)| kind != self.kind);
+            for &(kind, site, _) in others {
+                let at = self.position(kind, site);
+                figure.words.retain(|word| word.at != at);
+                figure.words.extend(self.pieces(kind, site).map(|(text, ink)| Word { at, text, ink }));
+            }
+            figure.walls.retain(|&(word, _)| word < figure.words.len());
+        }
+        figure
+    }
+
+    fn pieces(&self, kind: SiteType, site: Site) -> Option<(String, Ink)> {
+        let site = self.covered.get(&site).filter(|_| kind == self.kind).map_or(site, |&anchor| anchor);
+        let levels = self.scene.sight.at(kind, site);
+        Some((self.scene.symbols.pile(&levels)?, self.scene.ink(*levels.last()?)))
+    }
+
+    /// Seeds are a number, and anything else in a pit is its symbol.
+    fn pit(&self, site: Site, is_store: bool) -> (String, Ink) {
+        let levels = self.scene.sight.at(self.kind, site);
+        let (text, ink) = match levels.as_slice() {
+            [] => (String::new(), Ink::Faint),
+            seeds if seeds.iter().all(|seen| seen.what == Some(Piece::NONE) || seen.what == self.scene.seed) => {
+                (seeds.iter().map(|seen| i64::from(seen.count)).sum::<i64>().to_string(), Ink::Plain)
+            }
+            _ => self.pieces(self.kind, site).unwrap_or((String::new(), Ink::Plain)),
+        };
+        (if is_store { format!("[{text:>2}]") } else { format!("({text:>2})") }, ink)
+    }
+
+    fn segment(&self, edge: usize, drawn: bool) -> Segment {
+        let graph = self.scene.equipment().topology.graph();
+        Segment { ends: graph.segment(edge).map(Point::flattened), tangents: graph.edges[edge].tangents, drawn }
+    }
+
+    /// Hexagons read best with no walls.
+    fn add_walls(&self, figure: &mut Figure) {
+        let graph = self.scene.equipment().topology.graph();
+        let walls = |site: &Site| &graph.faces[site.index()].edges;
+        if self.sites.len() > MOST_WALLED_CELLS || self.sites.iter().all(|site| walls(site).len() == 6) {
+            return;
+        }
+        let mut drawn = FxHashSet::default();
+        for (word, site) in self.sites.iter().enumerate() {
+            for &edge in walls(site) {
+                figure.walls.push((word, graph.midpoint(edge)));
+                figure.segments.extend(drawn.insert(edge).then(|| self.segment(edge, true)));
+            }
+        }
+    }
+
+    fn add_lines(&self, figure: &mut Figure) {
+        let shown: FxHashSet<usize> = self.sites.iter().map(|site| site.index()).collect();
+        let edges = self.scene.equipment().topology.graph().edges.iter().enumerate();
+        let inside = edges.filter(|(_, edge)| edge.ends.iter().all(|end| shown.contains(end)));
+        figure.segments = inside.map(|(edge, _)| self.segment(edge, true)).collect();
+    }
+
+    /// An edge is a dot until something is on it.
+    fn add_edges(&self, figure: &mut Figure, caption: Caption) {
+        let is_drawn = |site| caption != Caption::Pieces || self.pieces(self.kind, site).is_some();
+        figure.segments = self.sites.iter().map(|&site| self.segment(site.index(), is_drawn(site))).collect();
+        let end =
+            |(name, at)| Word { at, text: if caption == Caption::Names { name } else { "+".into() }, ink: Ink::Plain };
+        if caption == Caption::Names {
+            figure.words.clear();
+        }
+        figure.words.extend(self.named().into_iter().map(end));
+    }
+}
