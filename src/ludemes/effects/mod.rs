@@ -10,6 +10,8 @@ pub mod players;
 pub mod shoves;
 pub mod sites;
 pub mod talk;
+#[cfg(test)]
+mod tests;
 
 use super::prelude::*;
 

@@ -5,6 +5,8 @@ pub mod containers;
 pub mod maps;
 pub mod pieces;
 pub mod regions;
+#[cfg(test)]
+mod tests;
 pub mod tracks;
 
 use std::ops::RangeInclusive;

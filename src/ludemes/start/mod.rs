@@ -3,6 +3,8 @@
 pub mod place;
 pub mod set;
 mod sites;
+#[cfg(test)]
+pub(super) mod tests;
 
 use std::sync::Arc;
 
