@@ -50,3 +50,5 @@ pub const TRACK_STOPS: usize = 100_000;
 pub const TRACK_TALLIES: usize = 1_000_000;
 /// Parts of all named regions together.
 pub const REGION_PARTS: usize = 20_000;
+/// Rounds of working out named regions that use later ones.
+pub const REGION_CHAIN: usize = 16;

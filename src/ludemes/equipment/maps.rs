@@ -61,9 +61,8 @@ impl MapPlan {
     }
 }
 
-/// Works out each map on an empty board, and says whether all their entries were constants.
-pub(super) fn install(b: &mut Builder, plans: &[MapPlan]) -> bool {
-    let mut all_constant = true;
+/// Works out each map on an empty board.
+pub(super) fn install(b: &mut Builder, plans: &[MapPlan]) {
     b.maps.clear();
     for plan in plans {
         let pairs = plan.pairs(b).unwrap_or_else(|error| {
@@ -71,7 +70,6 @@ pub(super) fn install(b: &mut Builder, plans: &[MapPlan]) -> bool {
             Vec::new()
         });
         let constant = pairs.iter().all(|Pair(key, value)| key.as_constant().and(value.as_constant()).is_some());
-        all_constant &= constant;
         let state =
             if constant { State::blank() } else { State::new(&b.rules.layout, b.rules.has(Traits::STACKING), false) };
         let entries = Cx::new(&b.rules, state, Chance::seeded(0)).guarded(|cx| {
@@ -81,7 +79,6 @@ pub(super) fn install(b: &mut Builder, plans: &[MapPlan]) -> bool {
         let entries = entries.map_err(|fault| b.report(*fault)).unwrap_or_default();
         b.maps.push(NamedMap { name: plan.name.clone(), entries });
     }
-    all_constant
 }
 
 ludemes! {

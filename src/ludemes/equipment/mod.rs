@@ -144,6 +144,21 @@ fn implied_traits(equipment: &Equipment) -> Traits {
 }
 
 impl Kit {
+    /// Maps and regions may use each other in any order, so they are lowered in rounds until the regions settle.
+    fn install_names(&self, b: &mut Builder) -> Lowered<()> {
+        let (reported, mut culprit) = (b.diagnostics.len(), self.origin);
+        regions::announce(b, &self.regions);
+        for _ in 0..limits::REGION_CHAIN {
+            b.diagnostics.truncate(reported);
+            maps::install(b, &self.maps);
+            let Some(unsettled) = regions::install(b, &self.regions)? else { return Ok(()) };
+            culprit = unsettled;
+        }
+        let error =
+            Diagnostic::error(Code::Limit, "this region depends on itself, or on too long a chain of later ones");
+        Err(error.at(culprit, "cannot be worked out").help("declare each region after those that it uses"))
+    }
+
     /// Gives a freshly equipped builder its traits, stores, maps, regions and the moves of its pieces.
     pub fn install(&self, b: &mut Builder) -> Lowered<()> {
         b.uses(self.traits);
@@ -154,15 +169,7 @@ impl Kit {
             b.rules.stores.stock = Some(b.list("stock"));
         }
         tracks::make_room_for_progress(b, self.origin)?;
-        // Maps and regions may use each other. A map is worked out at once, so it is done again when the regions exist.
-        let promised = regions::promise(b, &self.regions);
-        let all_constant = maps::install(b, &self.maps);
-        regions::install(b, &self.regions, &promised)?;
-        if !all_constant {
-            maps::install(b, &self.maps);
-            let promised = regions::promise(b, &self.regions);
-            regions::install(b, &self.regions, &promised)?;
-        }
+        self.install_names(b)?;
         for (pieces, moves) in &self.moves {
             match moves.lower(b) {
                 Ok(moves) => b.set_piece_moves(pieces, &moves),

@@ -1,6 +1,6 @@
 //! Regions that the equipment names, or gives to a player.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::{Item, owner_of, too_many};
 use crate::board::Area;
@@ -77,42 +77,42 @@ impl RegionPlan {
     }
 }
 
-/// What a region will be, for those that use it before it is lowered.
-pub(super) type Promise = Arc<OnceLock<Vec<Region>>>;
+/// What a stand-in reads, and so every region that is built on one. No real region reads all of this.
+const UNRESOLVED: Reads = Reads::GROUP.union(Reads::EFFECTS).union(Reads::TRACK);
 
-/// Lists every region under its name and owner, with a stand-in for its parts.
-pub(super) fn promise(b: &mut Builder, plans: &[RegionPlan]) -> Vec<Promise> {
-    let promises: Vec<Promise> = plans.iter().map(|_| Promise::default()).collect();
-    let stand_in = |(plan, promise): (&RegionPlan, &Promise)| {
-        let (promise, origin) = (promise.clone(), plan.extent.origin());
-        let run: Eval<SiteSet> = Arc::new(move |cx| {
-            let mut sites = SiteSet::EMPTY;
-            if cx.descend(&origin) {
-                promise.get().into_iter().flatten().for_each(|part| sites.unite(&part.eval(cx)));
-            }
-            sites
-        });
-        let parts = vec![Region::new(RegionOp::Native(Native), Reads::all(), run)];
-        NamedRegion { name: plan.name.clone(), owner: owner_of(plan.role, b.equipment()), parts }
-    };
-    b.regions = plans.iter().zip(&promises).map(stand_in).collect();
-    promises
+fn stand_in() -> Vec<Region> {
+    vec![Region::new(RegionOp::Native(Native), UNRESOLVED, Arc::new(|_| SiteSet::EMPTY))]
 }
 
-pub(super) fn install(b: &mut Builder, plans: &[RegionPlan], promises: &[Promise]) -> Lowered<()> {
-    let mut parts_left = limits::REGION_PARTS;
-    for (index, (plan, promise)) in plans.iter().zip(promises).enumerate() {
-        match plan.parts(b, parts_left) {
-            Ok(parts) => {
-                let past_limit =
-                    || too_many("named regions, with each part counted", limits::REGION_PARTS, plan.extent.origin());
-                parts_left = parts_left.checked_sub(parts.len()).ok_or_else(past_limit)?;
-                b.regions[index].parts = promise.get_or_init(|| parts).clone();
-            }
-            Err(error) => b.report(error),
+/// Lists every region under its name and owner, with a stand-in for its parts.
+pub(super) fn announce(b: &mut Builder, plans: &[RegionPlan]) {
+    let announced = |plan: &RegionPlan| NamedRegion {
+        name: plan.name.clone(),
+        owner: owner_of(plan.role, b.equipment()),
+        parts: stand_in(),
+    };
+    b.regions = plans.iter().map(announced).collect();
+}
+
+/// Lowers each region against the others as they now stand. Gives the place of one that changed or is not yet known.
+pub(super) fn install(b: &mut Builder, plans: &[RegionPlan]) -> Lowered<Option<Origin>> {
+    let (mut parts_left, mut unsettled) = (limits::REGION_PARTS, None);
+    for (index, plan) in plans.iter().enumerate() {
+        let parts = plan.parts(b, parts_left).unwrap_or_else(|error| {
+            b.report(error);
+            Vec::new()
+        });
+        let past_limit =
+            || too_many("named regions, with each part counted", limits::REGION_PARTS, plan.extent.origin());
+        parts_left = parts_left.checked_sub(parts.len()).ok_or_else(past_limit)?;
+        let resolved = parts.iter().all(|part| !part.reads().contains(UNRESOLVED));
+        let earlier = b.regions[index].parts.iter().map(|part| (part.as_constant(), part.reads()));
+        if !resolved || !earlier.eq(parts.iter().map(|part| (part.as_constant(), part.reads()))) {
+            unsettled = Some(plan.extent.origin());
         }
+        b.regions[index].parts = if resolved { parts } else { stand_in() };
     }
-    Ok(())
+    Ok(unsettled)
 }
 
 ludemes! {

@@ -66,10 +66,8 @@ fn maps_and_regions_may_use_each_other_in_any_order() {
 
 #[test]
 fn a_region_that_contains_itself_is_stopped() {
-    let found = complaints(
-        &format!(r#"{DISCS} (regions "Self" (expand (sites "Self")))"#),
-        r#"(place "Disc1" (sites "Self"))"#,
-    );
+    let found =
+        complaints(&format!(r#"{DISCS} (regions "Self" P1 (expand (sites P1)))"#), r#"(place "Disc1" (sites "Self"))"#);
     assert_eq!(found[0].0, Code::Limit);
 }
 

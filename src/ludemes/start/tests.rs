@@ -63,7 +63,7 @@ pub fn complaints(equipment: &str, start: &str) -> Vec<(Code, String)> {
 
 #[test]
 fn pieces_are_placed_by_number_coordinate_and_region() {
-    let start = r#"(place "Disc1" 0 count:3 state:2) (place "Disc2" coord:"B2" value:4 rotation:1) (place "Disc1" (sites Top))"#;
+    let start = r#"(place "Disc1" 0 count:3 state:2) (place "Disc2" coord:"B2" rotation:1 value:4) (place "Disc1" (sites Top))"#;
     assert_eq!(set_up(DISCS, start), "0:Disc1x3s2 4:Disc2v4r1 6:Disc1 7:Disc1 8:Disc1");
     assert_eq!(
         set_up(DISCS, r#"(set P2 {"A1" "C1"}) (place "Disc1" {4 5} counts:{2 2})"#),
