@@ -77,6 +77,7 @@ impl Game {
     }
 
     /// Joins a fault in play to the text that it points at.
+    #[expect(clippy::boxed_local, reason = "the engine returns its faults boxed")]
     pub(crate) fn fault(&self, fault: Box<Diagnostic>) -> Error {
         Error::Rules(Report { diagnostics: vec![*fault], sources: Arc::clone(&self.warnings.sources) })
     }

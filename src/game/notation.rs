@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use super::SiteNames;
 use crate::board::Site;
-use crate::engine::{Action, Cx, Move, MoveKind, OwnedMove};
+use crate::engine::{Action, Cx, Move, MoveKind, OwnedMove, Traits};
 use crate::equipment::{Piece, Player};
-use crate::state::{Level, Marks, Slot};
+use crate::state::{Chance, Level, Marks, Slot, State};
 
 /// Moves that look alike are compared pair by pair, to merge those that are alike, while there are this few.
 const MOST_COMPARED: usize = 256;
@@ -54,6 +54,13 @@ pub(super) fn choice_of(cx: &Cx<'_>, names: &SiteNames, choices: &[Choice], list
 /// The piece that a move brings to its site, as it is written before `@`.
 pub(super) fn piece_word(cx: &Cx<'_>, names: &SiteNames, head: Move) -> String {
     word(&cx.equipment().piece(Writer { cx, names }.piece(head)).stem)
+}
+
+/// The state after a move of the list, with some roll of any dice. None if the rules fail.
+pub(super) fn state_after(cx: &Cx<'_>, head: Move) -> Option<State> {
+    let mut copy = Cx::new(cx.rules, State::blank(), Chance::seeded(0));
+    copy.restore(&cx.position());
+    copy.play_owned(&cx.list.to_owned(head)).ok().map(|()| copy.state)
 }
 
 /// A name as part of a move: letters and digits, with `_` for all else.
@@ -283,11 +290,19 @@ impl Writer<'_, '_> {
         taken.map(|(kind, site)| format!("x{}", self.names.get(kind, site))).collect()
     }
 
+    /// The nearest site that gains a seed. Sowing is usually a consequence, so this has to try the move.
     fn sowing(&self, head: Move) -> String {
-        let track = self.actions(head).find_map(|action| match action {
-            Action::Sow { track, .. } => self.cx.equipment().tracks.get(track.index()),
-            _ => None,
-        });
-        track.map_or_else(String::new, |track| word(&track.name))
+        let cx = self.cx;
+        let is_choice_of_pit = head.kind == MoveKind::Select && !cx.rules.has(Traits::CHANCE | Traits::HIDDEN);
+        let Some(space) = cx.rules.layout.find_space(head.to_type).filter(|space| space.is_on_board(head.to)) else {
+            return String::new();
+        };
+        let Some(after) = is_choice_of_pit.then(|| state_after(cx, head)).flatten() else { return String::new() };
+        let layer = cx.equipment().topology.layer(head.to_type);
+        let distance = |site| layer.position(site).distance(layer.position(head.to));
+        let gains =
+            space.board_sites().filter(|&site| after.pieces.top(space.slot(site)).count > cx.top(space, site).count);
+        let nearest = gains.min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        nearest.map_or_else(String::new, |site| self.names.get(head.to_type, site).into_owned())
     }
 }

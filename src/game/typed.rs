@@ -1,10 +1,10 @@
 //! Reads a move that a person typed, and says why not if it is not legal.
 
-use super::notation::Choice;
+use super::notation::{Choice, piece_word, state_after};
 use super::{Error, Play};
 use crate::board::{Site, SiteType};
-use crate::engine::{Cx, MoveKind, Traits};
-use crate::state::{Chance, Contents, Register, State};
+use crate::engine::{MoveKind, Traits};
+use crate::state::{Contents, Register};
 
 const MOST_SUGGESTED: usize = 12;
 
@@ -56,17 +56,12 @@ impl Play<'_> {
         let written: Vec<&str> = parts.collect();
         same_sites
             && details.split(':').all(|detail| detail.is_empty() || written.contains(&detail))
-            && piece.is_none_or(|piece| piece == super::notation::piece_word(self.cx(), names, *head))
+            && piece.is_none_or(|piece| piece == piece_word(self.cx(), names, *head))
     }
 
     /// Whether two choices lead to one position, so that a person need not pick between them.
     fn lead_alike(&self, a: usize, b: usize) -> bool {
-        let cx = self.cx();
-        let after = |index: usize| {
-            let mut copy = Cx::new(cx.rules, State::blank(), Chance::seeded(0));
-            copy.restore(&cx.position());
-            copy.play_owned(&cx.list.to_owned(self.choices()[index].head)).ok().map(|()| copy.state)
-        };
+        let after = |index: usize| state_after(self.cx(), self.choices()[index].head);
         after(a).is_some_and(|state| after(b) == Some(state))
     }
 
@@ -110,6 +105,9 @@ impl Play<'_> {
         };
         if let Some(near) = self.moves_where(|from, to| from == place || to == place) {
             return Some(format!("did you mean {near}?"));
+        }
+        if self.moves().all(|text| text.contains('-')) {
+            return Some(format!("a move here names two sites, as in {}", self.moves().next()?));
         }
         let is_empty = self.contents(place)?.is_empty();
         let targets = self.choices().iter().map(|choice| (choice.head.to_type, choice.head.to));

@@ -7,7 +7,7 @@ fn show(equipment: &str, start: &str, args: &[&str]) -> String {
 }
 
 fn with_two_discs(board: &str) -> String {
-    show(&format!(r#"(board {board}) (piece "Disc" Each)"#), r#"(place "Disc1" 0) (place "Disc2" 4)"#, &[])
+    show(&format!(r#"(board {board}) (piece "Disc" Each)"#), r#"(place "Disc1" 0) (place "Disc2" 3)"#, &[])
 }
 
 #[test]
@@ -18,7 +18,8 @@ fn boards_of_each_shape() {
         "(tri 3)",
         "(tri 3) use:Vertex",
         "(square 3 diagonals:Alternating) use:Vertex",
-        "(square 2) use:Edge",
+        "(square 3) use:Edge",
+        "(concentric {1 6})",
         "(square 3 pyramidal:True) use:Vertex",
         "(concentric {1 5 5}) use:Vertex",
     ];
@@ -60,5 +61,5 @@ fn hidden_pieces_are_hidden_from_the_viewer_alone() {
 
 #[test]
 fn a_board_too_large_to_draw_is_listed() {
-    assert!(with_two_discs("(rectangle 1 2000)").contains("On it: a1=X e1=O"));
+    assert!(with_two_discs("(rectangle 1 2000)").contains("On it: a1=X d1=O"));
 }

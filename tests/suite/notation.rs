@@ -48,6 +48,7 @@ fn an_illegal_move_gets_its_reason() {
         ("b1-b3", "b1 cannot reach b3, but you can play"),
         ("b1-d1", "the board has no site d1"),
         ("c1", "did you mean b1-c1?"),
+        ("a1", "a move here names two sites"),
         ("pass", "you have a move"),
     ] {
         let objection = objection(&game, typed);
@@ -94,6 +95,14 @@ fn dice_tell_moves_apart_unless_they_are_equal() {
     };
     assert_eq!(moves("{3} {5}"), "a1:die3 a1:die5");
     assert_eq!(moves("{3} {3}"), "a1");
+}
+
+#[test]
+fn sowings_from_one_pit_say_which_way_they_go() {
+    let tracks = r#"{(track "Left" "0,N,E,S,W1" loop:True) (track "Right" "0,E,N,W" loop:True)}"#;
+    let equipment = format!(r#"(mancalaBoard 2 3 store:None {tracks}) (piece "Seed" Shared)"#);
+    let play = r#"(or (move Select (from 1) (then (sow "Left"))) (move Select (from 1) (then (sow "Right"))))"#;
+    assert_eq!(texts(&game(&equipment, "(set Count 2 at:1)", play)), "b1:a1 b1:c1");
 }
 
 #[test]

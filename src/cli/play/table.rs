@@ -56,6 +56,9 @@ impl<'g> Table<'g> {
             if self.play.is_forced() {
                 self.play_forced()?;
             } else if let Some(index) = self.agents_choice()? {
+                if !self.history.is_empty() {
+                    self.draw_between_sowings()?;
+                }
                 self.announce(index, "plays")?;
                 self.apply(index, false)?;
             } else if self.take_turn(prompt)?.is_break() {
@@ -92,14 +95,17 @@ impl<'g> Table<'g> {
         Ok(Some(self.play.choice_of(listed)))
     }
 
-    /// Where a person is watching, each lap of a sowing is drawn.
+    /// A sowing changes too much to be followed from the text of its move, so a person is shown each.
+    fn draw_between_sowings(&self) -> Outcome {
+        let viewer = self.viewer().filter(|_| text::is_sowing(self.play.game()));
+        if viewer.is_some() { self.draw(viewer) } else { Ok(()) }
+    }
+
     fn play_forced(&mut self) -> Outcome {
         if self.play.choices()[0].head.is_pass() {
             self.announce(0, "has to")?;
         } else {
-            if text::is_sowing(self.play.game()) && self.viewer().is_some() {
-                self.draw(self.viewer())?;
-            }
+            self.draw_between_sowings()?;
             self.announce(0, "has to go on with")?;
         }
         self.apply(0, false)

@@ -69,7 +69,8 @@ impl Scene<'_, '_> {
             Some(if numbers { format!("{site}={pile}") } else { pile })
         });
         let piles: Vec<String> = piles.collect();
-        Some(format!("{title}: {}", if piles.is_empty() { "empty".into() } else { piles.join(" ") }))
+        let nothing = if self.sight.cx.rules.has(Traits::HIDDEN) { "nothing in sight" } else { "empty" };
+        Some(format!("{title}: {}", if piles.is_empty() { nothing.into() } else { piles.join(" ") }))
     }
 
     fn dice(&self) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::canvas::{Canvas, Ink};
+use super::canvas::{Canvas, Ink, Spot};
 use super::figure::{Figure, Segment, Word};
 use super::{Scene, WIDTH, axes};
 use crate::board::{Point, Site, SiteType};
@@ -23,17 +23,22 @@ enum Caption {
 
 /// None if the board is too large or too crowded to draw.
 pub fn draw(scene: &Scene<'_, '_>, numbers: bool) -> Option<Canvas> {
-    let mut sheet = Canvas::default();
-    for sites in shown_levels(scene) {
-        let board = Board::new(scene, sites);
-        match board.labelled(Caption::Pieces) {
-            Some(labelled) => sheet.attach(labelled, WIDTH),
+    let (kind, mut sheet) = (kind_in_play(scene), Canvas::default());
+    for sites in shown_levels(scene, kind) {
+        let board = Board::new(scene, kind, sites);
+        let mut level = match board.labelled(Caption::Pieces) {
+            Some(labelled) => labelled,
             None => {
                 let mut both = board.bare(Caption::Pieces)?;
                 both.attach(board.bare(Caption::Names)?, WIDTH);
-                sheet.attach(both, WIDTH);
+                both
             }
+        };
+        if let Some((_, height)) = scene.names.get(kind, *board.sites.first()?).split_once('/') {
+            let [start, end] = level.bounds();
+            level.write(Spot { x: (start.x + end.x + 1) / 2, y: start.y - 1 }, &format!("level /{height}"), Ink::Plain);
         }
+        sheet.attach(level, WIDTH);
         if numbers {
             sheet.attach(board.labelled(Caption::Numbers).or_else(|| board.bare(Caption::Numbers))?, WIDTH);
         }
@@ -41,10 +46,22 @@ pub fn draw(scene: &Scene<'_, '_>, numbers: bool) -> Option<Canvas> {
     Some(sheet)
 }
 
+/// The type of site whose names the mover needs: the board's own, unless all the moves are on another.
+fn kind_in_play(scene: &Scene<'_, '_>) -> SiteType {
+    let usual = scene.equipment().default_type();
+    let on_board = scene.sight.cx.list.all().iter().filter(|head| scene.names.is_on_board(head.to_type, head.to));
+    let kinds: Vec<SiteType> = on_board.map(|head| head.to_type).collect();
+    match kinds.first() {
+        Some(&kind) if !kinds.contains(&usual) => kind,
+        None if scene.occupied.iter().any(|&(kind, ..)| kind == SiteType::Edge) => SiteType::Edge,
+        _ => usual,
+    }
+}
+
 /// The sites to draw, with each level of a solid board apart.
-fn shown_levels(scene: &Scene<'_, '_>) -> Vec<Vec<Site>> {
+fn shown_levels(scene: &Scene<'_, '_>, kind: SiteType) -> Vec<Vec<Site>> {
     let equipment = scene.equipment();
-    let layer = equipment.board();
+    let layer = equipment.topology.layer(kind);
     if equipment.boardless {
         let targets = scene.sight.cx.list.all().iter().map(|head| head.to);
         let in_play = scene.occupied.iter().map(|&(_, site, _)| site).chain(targets);
@@ -57,7 +74,9 @@ fn shown_levels(scene: &Scene<'_, '_>) -> Vec<Vec<Site>> {
         return vec![layer.sites().filter(|&site| is_near(layer.position(site))).collect()];
     }
     match layer.levels() {
-        levels @ [_, _, ..] if equipment.default_type() != SiteType::Edge => levels.to_vec(),
+        levels @ [_, _, ..] if kind != SiteType::Edge => {
+            levels.iter().filter(|level| !level.is_empty()).cloned().collect()
+        }
         _ => vec![layer.sites().collect()],
     }
 }
@@ -73,10 +92,10 @@ struct Board<'s, 'a, 'r> {
 }
 
 impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
-    fn new(scene: &'s Scene<'a, 'r>, sites: Vec<Site>) -> Self {
+    fn new(scene: &'s Scene<'a, 'r>, kind: SiteType, sites: Vec<Site>) -> Self {
         let equipment = scene.equipment();
         let is_near_square = |&site: &Site| {
-            let at = equipment.board().position(site);
+            let at = equipment.topology.layer(kind).position(site);
             (at.x - at.x.round()).abs() < 0.2 && (2.0 * at.y - (2.0 * at.y).round()).abs() < 0.01
         };
         let on_board = scene.occupied.iter().filter(|(_, site, _)| equipment.board().contains(*site));
@@ -87,7 +106,7 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
             cells.into_iter().map(move |cell| (cell, site))
         });
         let squared = scene.sowing && sites.iter().all(is_near_square);
-        Self { scene, kind: equipment.default_type(), sites, squared, covered: covered.collect() }
+        Self { scene, kind, sites, squared, covered: covered.collect() }
     }
 
     fn position(&self, kind: SiteType, site: Site) -> Point {
@@ -104,17 +123,13 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
         let figure = self.figure(caption);
         let scale = figure.scale()?;
         let mut canvas = figure.draw(scale);
-        let names = self.named();
-        let spots: Vec<_> = names.iter().map(|(name, at)| (name.as_str(), scale.spot(*at))).collect();
-        let stores = self.stores();
-        let (lone, others): (Vec<_>, Vec<_>) =
-            spots.iter().zip(&self.sites).partition(|(_, site)| stores.contains(site));
-        let without_sites = |pairs: Vec<(&_, &Site)>| pairs.into_iter().map(|(&spot, _)| spot).collect::<Vec<_>>();
-        let labelled = match stores.is_empty() {
-            true => axes::label(&mut canvas, &spots, &[]),
-            false => axes::label(&mut canvas, &without_sites(others), &without_sites(lone)),
+        let (names, stores) = (self.named(), self.stores());
+        let stores: Vec<Point> = stores.into_iter().map(|store| self.position(self.kind, store)).collect();
+        let spots = |lone: bool| -> Vec<(&str, Spot)> {
+            let wanted = names.iter().filter(|(_, at)| stores.contains(at) == lone);
+            wanted.map(|(name, at)| (name.as_str(), scale.spot(*at))).collect()
         };
-        labelled.then_some(canvas)
+        axes::label(&mut canvas, &spots(false), &spots(true), scale.exact).then_some(canvas)
     }
 
     /// The points that a person needs the names of: the sites, or the ends of the edges.
@@ -161,13 +176,15 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
             SiteType::Edge => self.add_edges(&mut figure, caption),
         }
         if caption == Caption::Pieces {
-            let others = self.scene.occupied.iter().filter(|&&(kind, ..)| kind != self.kind);
-            for &(kind, site, _) in others {
-                let at = self.position(kind, site);
-                figure.words.retain(|word| word.at != at);
-                figure.words.extend(self.pieces(kind, site).map(|(text, ink)| Word { at, text, ink }));
+            let is_other = |kind, site| kind != self.kind && self.scene.names.is_on_board(kind, site);
+            for &(kind, site, _) in self.scene.occupied.iter().filter(|&&(kind, site, _)| is_other(kind, site)) {
+                let Some((text, ink)) = self.pieces(kind, site) else { continue };
+                let word = Word { at: self.position(kind, site), text, ink };
+                match figure.words.iter_mut().find(|old| old.at == word.at) {
+                    Some(old) => *old = word,
+                    None => figure.words.push(word),
+                }
             }
-            figure.walls.retain(|&(word, _)| word < figure.words.len());
         }
         figure
     }
@@ -182,7 +199,7 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
     fn pit(&self, site: Site, is_store: bool) -> (String, Ink) {
         let levels = self.scene.sight.at(self.kind, site);
         let (text, ink) = match levels.as_slice() {
-            [] => (String::new(), Ink::Faint),
+            [] => (if is_store { "0" } else { "" }.into(), Ink::Faint),
             seeds if seeds.iter().all(|seen| seen.what == Some(Piece::NONE) || seen.what == self.scene.seed) => {
                 (seeds.iter().map(|seen| i64::from(seen.count)).sum::<i64>().to_string(), Ink::Plain)
             }

@@ -83,7 +83,13 @@ impl Canvas {
         (left..left + length as i32).map(move |x| Spot { x, ..centre })
     }
 
+    /// Rubs out any dots that would touch the word.
     pub fn write(&mut self, centre: Spot, word: &str, ink: Ink) {
+        for at in Self::span(centre, word.chars().count() + 2) {
+            if matches!(self.strokes.get(&at), Some(Stroke::Dots(_))) {
+                self.strokes.remove(&at);
+            }
+        }
         for (at, letter) in Self::span(centre, word.chars().count()).zip(word.chars()) {
             self.put(at, Stroke::Letter(letter, ink));
         }

@@ -6,6 +6,8 @@ use crate::board::Point;
 /// The largest sheet, in characters.
 const WIDEST: f64 = 400.0;
 const TALLEST: f64 = 200.0;
+/// Dotted lines get extra room on a sheet up to this wide.
+const ROOMY: f64 = 96.0;
 /// A character is this many times as tall as it is wide.
 const ASPECT: f64 = 2.0;
 /// Coordinates that differ by less than this share of the whole figure are the same.
@@ -39,6 +41,8 @@ pub struct Scale {
     corner: Point,
     across: f64,
     down: f64,
+    /// Every point falls exactly on a character.
+    pub exact: bool,
 }
 
 impl Scale {
@@ -61,7 +65,7 @@ impl Figure {
         let [low, high] = Point::bounds(points.iter().copied());
         let (width, height) = (high.x - low.x, high.y - low.y);
         let extent = width.max(height).max(SAME);
-        let scale = |across, down| Scale { corner: Point::flat(low.x, high.y), across, down };
+        let scale = |across, down| Scale { corner: Point::flat(low.x, high.y), across, down, exact: false };
         let is_small = |scale: &Scale| width * scale.across <= WIDEST && height * scale.down <= TALLEST;
         let longest = self.words.iter().map(|word| word.text.chars().count()).max()? as i32;
 
@@ -72,23 +76,32 @@ impl Figure {
                 let most = square.max(longest + 3).min(2 * square + longest);
                 (square..=most).map(move |columns| scale(f64::from(columns) / step_x, f64::from(rows) / step_y))
             });
-            scales.filter(is_small).find(|&scale| self.fits(scale, longest))
+            scales
+                .filter(is_small)
+                .find(|&scale| self.fits(scale, longest, 0))
+                .map(|scale| Scale { exact: true, ..scale })
         });
         on_lattice.or_else(|| {
             let stretch = ASPECT + f64::from(longest - 1) / 4.0;
             let rows = std::iter::successors(Some(4.0), |rows: &f64| Some((rows * 1.05 / 2.0).floor() * 2.0 + 2.0));
             let scales = rows.map(|rows| scale(stretch * rows / extent, rows / extent));
-            scales.take_while(is_small).find(|&scale| self.fits(scale, longest))
+            let scales: Vec<Scale> = scales.take_while(is_small).collect();
+            let roomy = scales.iter().find(|&&scale| width * scale.across <= ROOMY && self.fits(scale, longest, 1));
+            roomy.or_else(|| scales.iter().find(|&&scale| self.fits(scale, longest, 0))).copied()
         })
     }
 
-    fn fits(&self, scale: Scale, longest: i32) -> bool {
-        let apart = |a: Point, b: Point, across: i32, down: i32| {
-            let gap = scale.spot(a).minus(scale.spot(b));
-            gap.x.abs() >= across || gap.y.abs() >= down
+    /// `slack` is how many blanks are wanted between a word and the walls of its cell.
+    fn fits(&self, scale: Scale, longest: i32, slack: i32) -> bool {
+        let gap = |a: Point, b: Point| scale.spot(a).minus(scale.spot(b));
+        let shows = |&Segment { ends: [a, b], .. }: &Segment| match gap(a, b) {
+            Spot { x, y: 0 } => a == b || x.abs() >= longest + 2,
+            Spot { x, y } => y.abs() >= 2 || x.abs() >= longest + 6,
         };
-        let shows = |&Segment { ends: [a, b], .. }: &Segment| a == b || apart(a, b, longest + 2, 2);
-        let clear = |&(word, wall): &(usize, Point)| apart(self.words[word].at, wall, longest / 2 + 1, 1);
+        let clear = |&(word, wall): &(usize, Point)| {
+            let Spot { x, y } = gap(self.words[word].at, wall);
+            x.abs() > longest / 2 + 2 * slack || y.abs() > slack
+        };
         if !(self.walls.iter().all(clear) && (!self.walls.is_empty() || self.segments.iter().all(shows))) {
             return false;
         }
