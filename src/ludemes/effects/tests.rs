@@ -7,7 +7,7 @@ const TAKE_ENEMY: &str = "if:(is Enemy (who at:(to))) (apply (set State at:(to) 
 /// Applies every move of `play`, as a consequence would.
 fn apply_all(cx: &mut Cx<'_>) {
     let mark = cx.list.mark();
-    (cx.phase_of(cx.mover()).play)(cx);
+    cx.list_play_moves();
     cx.apply_since(mark);
 }
 
