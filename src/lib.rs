@@ -59,6 +59,8 @@ mod agents;
 
 mod view;
 
+mod check;
+
 #[doc(hidden)]
 pub mod cli;
 

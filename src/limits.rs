@@ -30,6 +30,8 @@ pub const RULE_STACK_BYTES: usize = 768 << 10;
 pub const STORED_ITEMS: usize = 100_000;
 /// Actions in all the moves of one position.
 pub const LISTED_ACTIONS: usize = 8_000_000;
+/// Steps of work after which `check` gives up on one playout.
+pub const WORK_PER_PLAYOUT: i64 = 20 * WORK_PER_MOVE;
 /// Players in a game.
 pub const PLAYERS: usize = 16;
 /// Sites in all hands together.

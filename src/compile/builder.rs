@@ -48,6 +48,8 @@ pub struct Builder {
     pub diagnostics: Vec<Diagnostic>,
     /// The spelling of every form that the description uses.
     pub forms_used: rustc_hash::FxHashSet<&'static str>,
+    /// Set to measure coverage. It gathers the rules that note when they take effect, by the number that each notes.
+    pub watched: Option<Vec<Option<Origin>>>,
     /// Indexed by piece.
     pub(super) piece_moves: Vec<Option<Moves>>,
     /// Compiled into `rules.searches` once every piece has its moves.
@@ -70,6 +72,7 @@ impl Default for Builder {
             maps: Vec::new(),
             diagnostics: Vec::new(),
             forms_used: Default::default(),
+            watched: None,
             piece_moves: Vec::new(),
             searches: Vec::new(),
             calls: Vec::new(),

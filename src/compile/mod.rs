@@ -11,7 +11,9 @@ mod offers;
 mod region;
 mod sieve;
 mod walks;
+mod watch;
 
 pub use builder::{Builder, Lowered, NamedMap, NamedRegion};
 pub use offers::Goal;
 pub use sieve::Sieve;
+pub use watch::TAKEN_EFFECT;

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Error, Game, Metadata, Report};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::expand::{Description, Expanded, Selection};
+use crate::expand::{Description, Expanded, Selection, Term};
 use crate::limits;
-use crate::ludemes::game::compile;
+use crate::ludemes::game::{Compiled, compile};
 use crate::source::{self, SourceFile, Sources, Span};
 
 /// Loads games with a choice of options, or with defines from other files.
@@ -95,6 +95,15 @@ impl Reading {
     }
 
     pub fn compile(&self, selection: &Selection) -> Result<Game, Report> {
+        self.compile_by(selection, compile)
+    }
+
+    /// Compiles by a function that is given the game's term, and whether to optimise it.
+    pub fn compile_by(
+        &self,
+        selection: &Selection,
+        compile: impl FnOnce(&Term, bool, &mut Vec<Diagnostic>) -> Option<Compiled>,
+    ) -> Result<Game, Report> {
         let ((compiled, expanded), warnings) = self.finish(selection, |expanded, diagnostics| {
             Some((compile(&expanded.game, self.optimise, diagnostics)?, expanded))
         })?;

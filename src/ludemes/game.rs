@@ -1,5 +1,6 @@
 //! A whole description, and the order in which its parts are compiled.
 
+use std::mem::{replace, take};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -36,16 +37,21 @@ kinds! { Game: "game", Players: "players", SeatClause: "player with a direction"
 
 /// Compiles an expanded description. Gives nothing if `diagnostics` then holds an error, from this or an earlier stage.
 pub fn compile(term: &Term, optimise: bool, diagnostics: &mut Vec<Diagnostic>) -> Option<Compiled> {
+    let mut b = Builder::default();
+    b.optimise = optimise;
+    compile_with(&mut b, term, diagnostics)
+}
+
+/// The same, with a builder that the caller has set up.
+pub fn compile_with(b: &mut Builder, term: &Term, diagnostics: &mut Vec<Diagnostic>) -> Option<Compiled> {
     if let Some(refusal) = find_call(term, &other_genre) {
         diagnostics.push(refusal);
         return None;
     }
     let game = table::bind::<Game>(term, diagnostics)?;
-    let mut b = Builder::default();
-    b.optimise = optimise;
     // Rows and columns are measured on the ground alone in any game that asks for a layer.
     let layered = find_call(term, &|head, _, _| (head == "layer").then_some(())).is_some();
-    if let Err(error) = lower(&mut b, &game, layered) {
+    if let Err(error) = lower(b, &game, layered) {
         b.diagnostics.insert(0, error);
     }
     let mut seen = FxHashSet::default();
@@ -55,7 +61,8 @@ pub fn compile(term: &Term, optimise: bool, diagnostics: &mut Vec<Diagnostic>) -
             .filter(|found| seen.insert((found.message.clone(), found.labels.first().map(|label| label.origin)))),
     );
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
-    sound.then_some(Compiled { rules: b.rules, forms_used: b.forms_used })
+    let blank = Rules::new(b.equipment().clone());
+    sound.then_some(Compiled { rules: replace(&mut b.rules, blank), forms_used: take(&mut b.forms_used) })
 }
 
 fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {

@@ -57,8 +57,12 @@ pub fn lower_call<T: Returned>(b: &mut Builder, call: &Call, origin: Origin) -> 
     let meaning: &dyn Any = call.form.meaning;
     let meaning = meaning.downcast_ref::<Meaning<T>>().ok_or_else(|| mismatch(origin))?;
     b.enter(call.spelling, origin).map_err(|error| located(error, origin))?;
+    let watched_before = b.watched.as_ref().map(Vec::len);
     let mut args = Arguments { builder: b, bounds: &call.args, next: 0, error: None };
-    let lowered = (meaning.lower)(&mut args).unwrap_or_else(|| Err(args.failure(meaning.probes, origin)));
+    let mut lowered = (meaning.lower)(&mut args).unwrap_or_else(|| Err(args.failure(meaning.probes, origin)));
+    if let (Some(before), Ok(lowered)) = (watched_before, &mut lowered) {
+        b.watch(lowered, before);
+    }
     b.leave();
     lowered.map_err(|error| located(error, origin))
 }

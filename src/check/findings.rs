@@ -1,0 +1,129 @@
+//! Gathers the diagnostics of every variant, keeps each fault once, and decides which doubts are errors.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::variants::Variant;
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::expand::Selection;
+use crate::game::Report;
+use crate::limits;
+use crate::source::{Origin, Sources, Span};
+
+/// A diagnostic, with the text that it points at and what it takes to see it.
+#[derive(Clone)]
+pub struct Finding {
+    pub diagnostic: Diagnostic,
+    pub sources: Arc<Sources>,
+    /// Empty if the defaults show it.
+    pub selection: Selection,
+    pub replay: Option<Replay>,
+}
+
+/// A game that ends in a fault.
+#[derive(Clone)]
+pub struct Replay {
+    pub seed: u64,
+    pub moves: Vec<String>,
+}
+
+impl Finding {
+    pub(super) fn new(diagnostic: Diagnostic, sources: Arc<Sources>) -> Self {
+        Self { diagnostic, sources, selection: Selection::default(), replay: None }
+    }
+
+    fn place(&self) -> Option<Span> {
+        self.diagnostic.labels.first().map(|label| self.sources.authored(label.origin).span)
+    }
+
+    /// Whether it says that something is not there, in a game that loads all the same.
+    fn is_doubt(&self) -> bool {
+        use Code::{MissingEquipment, NoEnd, NoSuchPlayer, NoSuchSite, UnknownName};
+        !self.diagnostic.is_error()
+            && matches!(self.diagnostic.code, UnknownName | NoSuchSite | NoSuchPlayer | MissingEquipment | NoEnd)
+    }
+}
+
+type Kind = (Code, Severity, Option<Span>);
+
+#[derive(Default)]
+pub(super) struct Findings {
+    found: Vec<Finding>,
+    /// How many variants show each kind of fault.
+    shown: FxHashMap<Kind, usize>,
+    /// How many of the variants that load include each piece of text.
+    used: FxHashMap<Span, usize>,
+}
+
+fn kind(finding: &Finding) -> Kind {
+    (finding.diagnostic.code, finding.diagnostic.severity, finding.place())
+}
+
+impl Findings {
+    pub fn add(&mut self, finding: Finding) {
+        self.found.push(finding);
+    }
+
+    /// Adds what loading a variant found. `written` is every term of it, if it loaded.
+    pub fn add_report(&mut self, report: &Report, variant: &Variant, written: &[Origin]) {
+        let mut kinds = FxHashSet::default();
+        for diagnostic in report.diagnostics.iter().take(limits::DIAGNOSTICS) {
+            let finding = Finding::new(diagnostic.clone(), report.sources.clone());
+            kinds.insert(kind(&finding));
+            if !self.shown.contains_key(&kind(&finding)) {
+                self.add(under(finding, variant));
+            }
+        }
+        kinds.into_iter().for_each(|kind| *self.shown.entry(kind).or_default() += 1);
+        let spans: FxHashSet<Span> = written.iter().map(|&origin| report.sources.authored(origin).span).collect();
+        spans.into_iter().for_each(|span| *self.used.entry(span).or_default() += 1);
+    }
+
+    /// Adds what playing a variant found, unless an earlier one showed it.
+    pub fn add_under(&mut self, finding: Finding, variant: &Variant) {
+        if self.shown.insert(kind(&finding), 1).is_none() {
+            self.add(under(finding, variant));
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.found.iter().any(|finding| finding.diagnostic.is_error())
+    }
+
+    /// Errors first. A doubt is an error if no option clears it, which is known only if all were `complete`.
+    pub fn settle(mut self, complete: bool) -> Vec<Finding> {
+        let is_partial = |finding: &Finding| {
+            let used = finding.place().and_then(|span| self.used.get(&span));
+            !complete || self.shown.get(&kind(finding)) < used
+        };
+        self.found.retain_mut(|finding| {
+            if !finding.is_doubt() {
+                return true;
+            }
+            if is_partial(finding) {
+                // One text commonly serves several sizes of board and numbers of players.
+                return !matches!(finding.diagnostic.code, Code::NoSuchPlayer | Code::NoSuchSite);
+            }
+            finding.diagnostic.severity = Severity::Error;
+            true
+        });
+        let mut seen = FxHashSet::default();
+        self.found.retain(|finding| seen.insert((kind(finding), finding.diagnostic.message.clone())));
+        // A fault in play is more often the effect of another error than its cause.
+        self.found.sort_by_key(|finding| (finding.diagnostic.severity, finding.replay.is_some()));
+        self.found.truncate(limits::DIAGNOSTICS);
+        self.found
+    }
+}
+
+/// Names the variant that shows a finding.
+fn under(mut finding: Finding, variant: &Variant) -> Finding {
+    let Some(span) = variant.span else { return finding };
+    finding.selection = variant.selection.clone();
+    let places = finding.diagnostic.places(&finding.sources);
+    if !places.iter().any(|place| span.contains(place.span)) {
+        finding.diagnostic = finding.diagnostic.at(span.into(), format!("with {}", variant.name()));
+    }
+    finding
+}
