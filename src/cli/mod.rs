@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod engine;
 mod expand;
+mod explain;
 mod failure;
 mod input;
 mod list;
@@ -36,6 +37,7 @@ enum Command {
     Show(show::Show),
     List(list::List),
     Check(check::Check),
+    Explain(explain::Explain),
     Expand(expand::Expand),
     Perft(perft::Perft),
     Bench(bench::Bench),
@@ -49,6 +51,7 @@ impl Command {
             Self::Show(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Explain(command) => command.run(),
             Self::Expand(command) => command.run(),
             Self::Perft(command) => command.run(),
             Self::Bench(command) => command.run(),
