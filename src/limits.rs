@@ -1,7 +1,7 @@
 //! Every limit on a description. Each is well above what Ludii's library needs.
 
 /// Bytes in one file.
-pub const FILE_BYTES: usize = 4 << 20;
+pub const FILE_BYTES: usize = 1 << 20;
 /// Brackets inside one another, as written and after expansion.
 pub const NESTING: usize = 200;
 /// Terms made while expanding options, defines and ranges.

@@ -109,7 +109,9 @@ impl Tidier<'_, '_> {
         let digits = text.strip_prefix(['-', '+']).unwrap_or(&text);
         if digits.strip_prefix('.').unwrap_or(digits).starts_with(|c: char| c.is_ascii_digit()) {
             let whole = digits.bytes().all(|byte| byte.is_ascii_digit());
-            match (text.parse(), text.parse::<f32>()) {
+            // As in Java, a decimal may end with a letter for its type.
+            let decimal = text.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(&text);
+            match (text.parse(), decimal.parse::<f32>()) {
                 (Ok(number), _) => return TermKind::Int(number),
                 (_, Ok(number)) if !whole && number.is_finite() => return TermKind::Float(number),
                 (_, Ok(_)) => {
