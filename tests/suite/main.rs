@@ -12,3 +12,4 @@ mod program;
 mod protocol;
 mod table;
 mod tap_urdy;
+mod tutorial;
