@@ -104,7 +104,12 @@ impl<'g> Play<'g> {
                 count => format!("there is no such move: they are numbered from 0 to {}", count - 1),
             }));
         };
-        self.steps.push((choice.listed, chance));
+        self.apply_listed(choice.listed, chance)
+    }
+
+    /// The same, for a move by its place in the engine's list.
+    pub(crate) fn apply_listed(&mut self, listed: usize, chance: Chance) -> Result<(), Error> {
+        self.steps.push((listed, chance));
         let played = self.step(self.steps.len() - 1).and_then(|()| self.arrive());
         played.map_err(|fault| {
             self.undo();

@@ -56,6 +56,25 @@ fn an_authors_text_cannot_control_the_terminal() {
 }
 
 #[test]
+fn a_hint_finds_the_win() {
+    assert!(between_people("tic_tac_toe", "a1\nb1\na2\nb2\nhint\n").contains("Player 1> hint\nTry a3.\n"));
+}
+
+#[test]
+fn the_default_opponent_blocks_a_line() {
+    let out = nugara_with_input(&["play", "tic_tac_toe"], "a1\na2\n").ok();
+    assert!(out.contains("Player 2 plays b2.") && out.contains("Player 2 plays a3."), "{out}");
+}
+
+#[test]
+fn an_agent_that_sees_hidden_pieces_says_so() {
+    let file = Saved::new(filling("(then (set Hidden at:(last To) to:Next))"));
+    assert!(
+        nugara(&["play", file.path(), "--agents", "human,mcts:5"]).ok().contains("mcts:5 searches the whole position")
+    );
+}
+
+#[test]
 fn the_agents_must_fit_the_seats() {
     assert!(nugara(&["play", "dala", "--agents", "human,human,human"]).failure(2).contains("the game has 2"));
     assert!(nugara(&["play", "dala", "--agents", "robot"]).failure(2).contains("random"));

@@ -18,15 +18,12 @@ use crate::game::Game;
 use prompt::Prompt;
 use table::Table;
 
-/// Who takes the seats that `--agents` leaves out.
-const OPPONENT: AgentKind = AgentKind::Random;
-
 /// Play a game, with a person or an agent in each seat
 #[derive(Args)]
 pub struct Play {
     #[command(flatten)]
     game: GameArgs,
-    /// Who sits in each seat, in order: `human` or `random` [default: a person first, then agents]
+    /// Who sits in each seat, in order: `human`, `random`, `mcts[:BUDGET]` or `alphabeta[:BUDGET]` [default: a person first, then agents]
     #[arg(short, long, value_name = "AGENT,…", value_delimiter = ',')]
     agents: Vec<Seat>,
     /// Decides the dice and the agents' choices [default: a new one, which is printed]
@@ -76,7 +73,9 @@ impl Play {
             let message = format!("--agents fills {} seats, but the game has {}", seats.len(), game.players());
             return Err(Failure::WrongCall(message));
         }
-        seats.resize(game.players(), Seat::Agent(OPPONENT));
+        if seats.len() < game.players() {
+            seats.resize(game.players(), Seat::Agent(AgentKind::opponent(game.rules())));
+        }
         Ok(seats)
     }
 }
@@ -86,6 +85,10 @@ fn heading(game: &Game, seats: &[Seat], seed: u64) -> String {
     let mut heading = format!("{}: {}", printable(game.name()), names.join(" against "));
     if game.rules().has(Traits::CHANCE | Traits::RANDOM_START) || seats.iter().any(|&seat| seat != Seat::Human) {
         heading += &format!(", seed {seed}");
+    }
+    let caveat = |seat: &Seat| if let Seat::Agent(kind) = seat { kind.caveat(game.rules()) } else { None };
+    if let Some(caveat) = seats.iter().find_map(caveat) {
+        heading += &format!("\nNote: {caveat}.");
     }
     if seats.contains(&Seat::Human) {
         heading += "\nType a move, or `help`.";

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Seat;
 use super::prompt::Prompt;
-use crate::agents::Agent;
+use crate::agents::{Agent, AgentKind};
 use crate::cli::{Outcome, output};
 use crate::diagnostic::printable;
 use crate::engine::{Action, Traits};
@@ -15,8 +15,9 @@ use crate::state::digest;
 use crate::view::Sight;
 use crate::view::text::{self, Style};
 
-const COMMANDS: [(&str, &str); 6] = [
+const COMMANDS: [(&str, &str); 7] = [
     ("moves", "list the legal moves"),
+    ("hint", "suggest a move"),
     ("board", "draw the board again"),
     ("undo", "take back your last move, and those after it"),
     ("rules", "read the rules"),
@@ -152,6 +153,7 @@ impl<'g> Table<'g> {
                 "undo" if self.undo() => return Ok(Continue(())),
                 "undo" => "There is no move of yours to take back.".into(),
                 "moves" => text::moves(&self.play, usize::MAX),
+                "hint" => self.hint()?,
                 "rules" => self.rules(),
                 "help" | "?" => self.help(),
                 typed => match self.play.find(typed) {
@@ -170,6 +172,14 @@ impl<'g> Table<'g> {
             self.seating = entry.seating;
         }
         true
+    }
+
+    fn hint(&self) -> Outcome<String> {
+        let (game, cx) = (self.play.game(), self.play.cx());
+        let adviser = AgentKind::opponent(game.rules());
+        let listed = adviser.build(cx.state.key()).choose(cx).map_err(|fault| game.fault(fault))?;
+        let caveat = adviser.caveat(game.rules()).map_or_else(String::new, |caveat| format!(" Note: {caveat}."));
+        Ok(format!("Try {}.{caveat}", self.play.choices()[self.play.choice_of(listed)].text))
     }
 
     fn rules(&self) -> String {

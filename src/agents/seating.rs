@@ -1,0 +1,74 @@
+//! Who sits behind each colour, and what a result is worth to each.
+
+use crate::engine::Cx;
+use crate::equipment::Player;
+use crate::limits::PLAYERS;
+use crate::state::{Rank, Register, digest};
+
+/// For each seat, from 0 for last place to 1 for first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Payoffs(pub [f32; PLAYERS]);
+
+impl Payoffs {
+    /// Whether several players all did equally well.
+    pub fn is_even(&self, players: usize) -> bool {
+        players > 1 && self.0[..players].iter().all(|&payoff| payoff == self.0[0])
+    }
+}
+
+/// Seats count from 0, and each starts behind the colour of its own number. A swap exchanges two.
+#[derive(Clone, Copy, Debug)]
+pub struct Seating {
+    seats: [u8; PLAYERS],
+    /// `Register::Seating` when it was last looked at.
+    seen: i32,
+}
+
+impl Seating {
+    pub fn new(cx: &Cx<'_>) -> Self {
+        Self { seats: std::array::from_fn(|seat| seat as u8), seen: cx.get(Register::Seating) }
+    }
+
+    /// Rules can give the turn to a player who does not exist. The first seat then plays.
+    pub fn seat_of(&self, player: Player, cx: &Cx<'_>) -> usize {
+        self.seats[..cx.equipment().players].get(player.index().wrapping_sub(1)).map_or(0, |&seat| seat.into())
+    }
+
+    pub fn mover(&self, cx: &Cx<'_>) -> usize {
+        self.seat_of(cx.mover(), cx)
+    }
+
+    /// To be called after every move. A swap may be a consequence, so it is read from the position and not the move.
+    #[inline]
+    pub fn follow(&mut self, cx: &Cx<'_>) {
+        let change = std::mem::replace(&mut self.seen, cx.get(Register::Seating)) ^ self.seen;
+        if change != 0 {
+            let everyone = cx.equipment().all_players();
+            let mut pairs = everyone.iter().flat_map(|a| everyone.iter().map(move |b| (a, b)));
+            if let Some((a, b)) = pairs.find(|&pair| digest(pair) as i32 == change) {
+                self.seats.swap(a.index() - 1, b.index() - 1);
+            }
+        }
+    }
+
+    pub fn by_seat(&self, cx: &Cx<'_>, worth: impl Fn(Player) -> f32) -> Payoffs {
+        let mut payoffs = Payoffs([0.0; PLAYERS]);
+        for player in cx.equipment().all_players().iter() {
+            payoffs.0[self.seat_of(player, cx)] = worth(player);
+        }
+        payoffs
+    }
+
+    /// The result of a game that is over.
+    pub fn payoffs(&self, cx: &Cx<'_>) -> Payoffs {
+        self.by_seat(cx, |player| worth_of(cx.state.seat(player).rank, cx.equipment().players))
+    }
+}
+
+pub(super) fn worth_of(rank: Rank, players: usize) -> f32 {
+    match rank {
+        _ if players == 1 => f32::from(rank == Rank::place(1)),
+        Rank::UNDECIDED => 0.5,
+        _ => ((players as f64 - rank.as_f64()) / (players - 1) as f64).clamp(0.0, 1.0) as f32,
+    }
+}

@@ -1,0 +1,131 @@
+use super::budget::Budget;
+use super::mcts::Mcts;
+use super::{Agent, AgentKind, Halt, Seating};
+use crate::game::{Game, Play};
+use crate::state::Chance;
+
+const SEARCHES: [&str; 2] = ["mcts:400", "alphabeta:4"];
+
+fn embedded(name: &str) -> Game {
+    Game::from_text(std::str::from_utf8(crate::game::embedded::find(name).unwrap().contents).unwrap()).unwrap()
+}
+
+fn game(players: usize, equipment: &str, rules: &str) -> Game {
+    Game::from_text(&format!(r#"(game "T" (players {players}) (equipment {{{equipment}}}) (rules {rules}))"#)).unwrap()
+}
+
+fn after<'g>(game: &'g Game, moves: &str) -> Play<'g> {
+    let mut play = game.start(0).unwrap();
+    moves.split_whitespace().for_each(|text| play.apply(text).unwrap());
+    play
+}
+
+fn choice(agent: &str, play: &Play<'_>) -> String {
+    let listed = agent.parse::<AgentKind>().unwrap().build(1).choose(play.cx()).unwrap();
+    play.choices()[play.choice_of(listed)].text.clone()
+}
+
+#[test]
+fn names_are_read_and_written_alike() {
+    for name in ["random", "mcts:1000", "mcts:500ms", "mcts:2s", "alphabeta:4", "alphabeta:900nodes", "alphabeta:1s"] {
+        assert_eq!(name.parse::<AgentKind>().unwrap().to_string(), name);
+    }
+    assert_eq!("MCTS:0.5s".parse::<AgentKind>().unwrap().to_string(), "mcts:500ms");
+    for name in
+        ["", "mcts:", "mcts:0", "mcts:-1s", "mcts:nans", "mcts:1e99s", "mcts:9nodes", "alphabeta:65", "random:1"]
+    {
+        assert!(name.parse::<AgentKind>().is_err(), "{name}");
+    }
+}
+
+#[test]
+fn searches_win_and_block() {
+    let game = embedded("tic_tac_toe");
+    for agent in SEARCHES {
+        assert_eq!(choice(agent, &after(&game, "a1 b1 a2 b2")), "a3", "{agent}");
+        assert_eq!(choice(agent, &after(&game, "a1 b2 a2")), "a3", "{agent}");
+    }
+}
+
+#[test]
+fn default_budgets_find_the_only_answer_to_a_corner() {
+    let game = embedded("tic_tac_toe");
+    for agent in ["mcts", "alphabeta"] {
+        assert_eq!(choice(agent, &after(&game, "a1")), "b2", "{agent}");
+    }
+}
+
+#[test]
+fn a_repeated_turn_is_played_for_its_own_player() {
+    // The first site gives another move, and two sites win.
+    let rules = "(play (move Add (to (sites Empty)) (then (if (= (last To) 0) (moveAgain)))))
+                 (end (if (= 2 (count Sites in:(sites Occupied by:Mover))) (result Mover Win)))";
+    let game = game(2, r#"(board (square 2)) (piece "Disc" Each)"#, rules);
+    for agent in SEARCHES {
+        assert_eq!(choice(agent, &after(&game, "b2")), "a1", "{agent}");
+    }
+}
+
+#[test]
+fn any_number_of_players_take_the_winning_site() {
+    for players in [1, 3, 16] {
+        let rules = "(play (move Add (to (sites Empty))))
+                     (end {(if (= (last To) 4) (result Mover Win)) (if (= (last To) 2) (result Mover Loss))
+                           (if (> (count Moves) 2) (result Mover Loss))})";
+        let game = game(players, r#"(board (rectangle 1 5)) (piece "Disc" Each)"#, rules);
+        let play = after(&game, if players == 1 { "a1" } else { "a1 b1" });
+        for agent in SEARCHES {
+            assert_eq!(choice(agent, &play), "e1", "{agent} among {players}");
+        }
+    }
+}
+
+#[test]
+fn a_won_position_is_taken_by_swapping() {
+    let rules = "(meta (swap)) (play (move Add (to (sites Empty))))
+                 (end (if (is Full) (result P1 Win)))";
+    let game = game(2, r#"(board (rectangle 1 3)) (piece "Disc" Each)"#, rules);
+    let mut play = after(&game, "a1");
+    for agent in SEARCHES {
+        assert_eq!(choice(agent, &play), "swap", "{agent}");
+    }
+    let mut seating = Seating::new(play.cx());
+    play.apply("swap").unwrap();
+    seating.follow(play.cx());
+    assert_eq!((play.mover(), seating.mover(play.cx())), (2, 0));
+}
+
+#[test]
+fn the_coming_roll_has_no_bearing_on_a_choice() {
+    // Site 0 wins unless the die then shows 1, and site 1 wins only if it does.
+    let rules = "(play (move Add (to (sites Empty)) (then (roll))))
+                 (end {(if (= 1 (+ (last To) (if (= 1 (count Pips)) 0 1))) (result Mover Win))
+                       (if True (result Mover Loss))})";
+    let game = game(2, r#"(board (rectangle 1 2)) (piece "Disc" Each) (dice d:6 num:1)"#, rules);
+    let mut chance = Chance::seeded(0);
+    chance.loaded_dice = vec![0];
+    let mut play = Play::begin(&game, chance).unwrap();
+    for agent in SEARCHES {
+        assert_eq!(choice(agent, &play), "a1", "{agent}");
+    }
+    play.apply("a1").unwrap();
+    assert_eq!(play.ranks(), Some(vec![2.0, 1.0]));
+}
+
+#[test]
+fn the_tree_stays_within_its_memory() {
+    let game = embedded("tic_tac_toe");
+    let mut agent = Mcts::new(Budget::Iterations(1000), 0, Halt::default());
+    agent.most_bytes = 4000;
+    agent.choose(after(&game, "").cx()).unwrap();
+    assert!((3000..=4000).contains(&agent.bytes), "{}", agent.bytes);
+}
+
+#[test]
+fn a_fault_that_a_search_meets_is_reported() {
+    let rules = "(play (move Add (to (sites Empty)))) (end (if (= 9 (/ 1 (- 2 (count Moves)))) (result Mover Win)))";
+    let game = game(2, r#"(board (square 2)) (piece "Disc" Each)"#, rules);
+    for agent in SEARCHES {
+        assert!(agent.parse::<AgentKind>().unwrap().build(0).choose(after(&game, "").cx()).is_err(), "{agent}");
+    }
+}
