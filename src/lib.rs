@@ -60,6 +60,7 @@ mod agents;
 mod view;
 
 mod check;
+mod study;
 
 #[doc(hidden)]
 pub mod cli;

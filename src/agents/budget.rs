@@ -9,6 +9,10 @@ use std::time::{Duration, Instant};
 pub struct Halt(pub Arc<AtomicBool>);
 
 impl Halt {
+    pub fn request(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
     pub fn is_requested(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

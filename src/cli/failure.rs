@@ -9,6 +9,7 @@ use crate::game::{Error, Report};
 
 const FAULT: u8 = 1;
 const WRONG_CALL: u8 = 2;
+const INTERRUPTED: u8 = 130;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -18,6 +19,8 @@ pub enum Failure {
     Fault(Report),
     /// A fault that the command has printed itself.
     Reported,
+    /// Ctrl-C cut the work short, and the command has printed what it had.
+    Interrupted,
     /// A wrong argument.
     WrongCall(String),
     Unreadable {
@@ -47,6 +50,7 @@ impl Failure {
                 (report.render_errors(output::colour(&io::stderr())), if asked_amiss { WRONG_CALL } else { FAULT })
             }
             Self::Reported => (String::new(), FAULT),
+            Self::Interrupted => (String::new(), INTERRUPTED),
             Self::WrongCall(message) => (error(message), WRONG_CALL),
             Self::Unreadable { path, cause } => (error(format!("cannot read {path}: {cause}")), WRONG_CALL),
             Self::Io(cause) if cause.kind() == io::ErrorKind::BrokenPipe => (String::new(), 0),

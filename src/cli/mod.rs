@@ -1,8 +1,12 @@
 //! The command line. Each command is a file with its arguments and a `run`.
 
+mod analyze;
 mod args;
 mod bench;
 mod check;
+mod compare;
+mod destination;
+mod diff;
 mod engine;
 mod expand;
 mod explain;
@@ -12,7 +16,9 @@ mod list;
 mod output;
 mod perft;
 mod play;
+mod progress;
 mod show;
+mod study;
 
 use std::process::ExitCode;
 
@@ -39,6 +45,9 @@ enum Command {
     Check(check::Check),
     Explain(explain::Explain),
     Expand(expand::Expand),
+    Analyze(analyze::Analyze),
+    Compare(compare::Compare),
+    Diff(diff::Diff),
     Perft(perft::Perft),
     Bench(bench::Bench),
     Engine(engine::Engine),
@@ -53,6 +62,9 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Expand(command) => command.run(),
+            Self::Analyze(command) => command.run(),
+            Self::Compare(command) => command.run(),
+            Self::Diff(command) => command.run(),
             Self::Perft(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Engine(command) => command.run(),

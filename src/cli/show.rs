@@ -1,13 +1,16 @@
 //! `nugara show`
 
 use std::io;
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::args::GameArgs;
+use super::destination::Destination;
 use super::{Failure, Outcome, output};
 use crate::equipment::Player;
 use crate::game::Error;
+use crate::view::svg;
 use crate::view::text::{self, Style};
 
 /// Draw a position and list its legal moves
@@ -27,6 +30,9 @@ pub struct Show {
     /// Hide nothing
     #[arg(long, conflicts_with = "viewer")]
     reveal: bool,
+    /// Write an SVG picture to a file, or else print it
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with = "numbers")]
+    svg: Option<PathBuf>,
     /// Decides every roll and shuffle
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -50,6 +56,9 @@ impl Show {
             }
         }
         let viewer = (!self.reveal).then(|| self.viewer.map_or(play.cx().mover(), Player));
+        if let Some(path) = &self.svg {
+            return Destination::open(path)?.finish(&svg::position(&game, play.cx(), viewer));
+        }
         let style = Style { viewer, colour: output::colour(&io::stdout()), numbers: self.numbers };
         output::line(format!("{}\n{}", text::position(&game, play.cx(), style), text::status(play.cx())))?;
         if play.moves().len() == 0 { Ok(()) } else { output::line(text::moves(&play, usize::MAX)) }

@@ -1,6 +1,7 @@
 //! Positions as a person sees them.
 
 mod sight;
+pub mod svg;
 mod symbols;
 pub mod text;
 

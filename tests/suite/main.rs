@@ -13,3 +13,4 @@ mod protocol;
 mod table;
 mod tap_urdy;
 mod tutorial;
+mod studies;

@@ -168,7 +168,7 @@ fn refusal(failure: Failure) -> Value {
         Failure::Unreadable { path, cause } => (format!("cannot read the file: {cause}"), json!({ "file": path })),
         Failure::WrongCall(message) => (message, Value::Null),
         Failure::Io(error) => (error.to_string(), Value::Null),
-        Failure::Reported => ("the request failed".into(), Value::Null),
+        Failure::Reported | Failure::Interrupted => ("the request failed".into(), Value::Null),
     };
     (answer["ok"], answer["error"]) = (false.into(), error.into());
     answer

@@ -1,0 +1,32 @@
+//! `nugara analyze`
+
+use clap::Args;
+
+use super::args::GameArgs;
+use super::study::{Study, StudyArgs, nothing_finished};
+use super::{Outcome, output};
+use crate::study::report::{html, text};
+
+/// Measure a game's balance, length, endings and reward for skill
+#[derive(Args)]
+pub struct Analyze {
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    study: StudyArgs,
+}
+
+impl Analyze {
+    pub fn run(self) -> Outcome {
+        let game = self.game.load()?;
+        let mut study = Study::begin(self.study, &[&game])?;
+        let mut analysis = study.analyze(&game, game.name(), "")?.ok_or_else(nothing_finished)?;
+        // The trial of skill takes longest, so the rest is printed first. A closed pipe must not lose the files.
+        let prints_text = study.prints_text;
+        let print = |text: String| if prints_text { output::line(text) } else { Ok(()) };
+        let printed = print(text::analysis(&analysis));
+        analysis.skill = study.try_skill(&game, study.skill_games(&analysis), "")?;
+        let printed = printed.and_then(|()| analysis.skill.iter().try_for_each(|skill| print(text::skill(skill))));
+        study.finish(&analysis, || html::analysis(&game, &analysis)).and(printed)
+    }
+}

@@ -1,0 +1,195 @@
+//! What `analyze` and `compare` share: their flags, and the playing of games.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::args::ThreadArgs;
+use super::destination::Destination;
+use super::progress::{Progress, halt_on_interrupt};
+use super::{Failure, Outcome, output};
+use crate::agents::{AgentKind, Halt};
+use crate::game::Game;
+use crate::study::analyze::{Analysis, EndingNames, Skill, Tally};
+use crate::study::report::csv;
+use crate::study::series::{Finished, Series};
+
+/// Of the JSON that the studies print.
+const FORMAT_VERSION: u32 = 1;
+const MOST_GAMES: u64 = 1_000_000_000;
+
+#[derive(Args)]
+pub struct StudyArgs {
+    /// How many games to play
+    #[arg(short = 'n', long, default_value_t = 1000, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
+    games: u64,
+    /// Who sits in each seat: `random`, `mcts[:BUDGET]` or `alphabeta[:BUDGET]`. The last fills the remaining seats
+    #[arg(short, long, value_name = "AGENT,…", value_delimiter = ',', default_value = "random")]
+    agents: Vec<AgentKind>,
+    /// Stop a game after this many moves [default: the language's limit]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    max_moves: Option<u32>,
+    /// The agents of the trial of skill
+    #[arg(long, value_name = "STRONGER,WEAKER", default_value = "mcts:100,random", value_parser = two_agents)]
+    skill: [AgentKind; 2],
+    /// How many games the trial of skill has; 0 leaves it out [default: up to 100, and fewer if games are long]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(0..=MOST_GAMES))]
+    skill_games: Option<u64>,
+    /// Decides the dice and the agents' choices
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    threads: ThreadArgs,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a row for each game to a file, or else print the rows
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    csv: Option<PathBuf>,
+    /// Write a page with charts to a file, or else print the page
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    html: Option<PathBuf>,
+}
+
+fn two_agents(text: &str) -> Result<[AgentKind; 2], String> {
+    let (stronger, weaker) = text.split_once(',').ok_or("expected two agents, as in `mcts:1000,mcts:100`")?;
+    Ok([stronger.parse()?, weaker.parse()?])
+}
+
+/// Prints a study as JSON, with the version of the format.
+pub fn print_json(study: &impl Serialize) -> Outcome {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        version: u32,
+        #[serde(flatten)]
+        study: T,
+    }
+    output::json(&Versioned { version: FORMAT_VERSION, study })
+}
+
+fn note(text: &str) {
+    writeln!(io::stderr(), "note: {text}").ok();
+}
+
+/// A study that is under way.
+pub struct Study {
+    args: StudyArgs,
+    pub halt: Halt,
+    pool: rayon::ThreadPool,
+    /// The most that any of the games has.
+    seats: usize,
+    csv: Option<Destination>,
+    html: Option<Destination>,
+    /// Nothing else goes to standard output.
+    pub prints_text: bool,
+}
+
+impl Study {
+    pub fn begin(args: StudyArgs, games: &[&Game]) -> Outcome<Self> {
+        let seats = games.iter().map(|game| game.players()).max().unwrap_or(0);
+        if args.agents.len() > seats {
+            return Err(Failure::WrongCall(format!(
+                "--agents fills {} seats, but the game has {seats}",
+                args.agents.len()
+            )));
+        }
+        let is_printed = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
+        let printed = [args.json, is_printed(&args.csv), is_printed(&args.html)].into_iter().filter(|&on| on).count();
+        if printed > 1 || args.csv.is_some() && args.csv == args.html {
+            return Err(Failure::WrongCall("two of --json, --csv and --html would write to one place".into()));
+        }
+        let trial = if args.skill_games == Some(0) { &[][..] } else { &args.skill };
+        let agents = || args.agents.iter().chain(trial);
+        if let Some(caveat) = games.iter().find_map(|game| agents().find_map(|agent| agent.caveat(game.rules()))) {
+            note(&caveat);
+        }
+        if let Some(timed) = agents().find(|agent| agent.is_timed()) {
+            note(&format!("{timed} searches by the clock, so the same seed may give other games"));
+        }
+        let halt = halt_on_interrupt()?;
+        let open = |path: &Option<PathBuf>| path.as_deref().map(Destination::open).transpose();
+        let (mut csv, html) = (open(&args.csv)?, open(&args.html)?);
+        csv.iter_mut().try_for_each(|csv| csv.write(&csv::header(seats)))?;
+        Ok(Self { pool: args.threads.pool()?, halt, seats, csv, html, prints_text: printed == 0, args })
+    }
+
+    fn series(&self, game: &Game) -> Series {
+        let StudyArgs { ref agents, games, seed, max_moves, .. } = self.args;
+        let agents = (0..game.players()).map(|seat| agents[seat.min(agents.len() - 1)]).collect();
+        Series { agents, rotate: false, games, seed, max_moves }
+    }
+
+    /// A failure of `deliver` ends the series.
+    fn play(
+        &self,
+        game: &Game,
+        series: &Series,
+        unit: String,
+        mut deliver: impl FnMut(Finished) -> Outcome + Send,
+    ) -> Outcome {
+        let (mut progress, mut delivered) = (Progress::new(series.games, unit), Ok(()));
+        let each = |finished: Finished| {
+            progress.reach(finished.number + 1);
+            if let Err(failure) = deliver(finished) {
+                delivered = Err(failure);
+                self.halt.request();
+            }
+        };
+        self.pool.install(|| series.play(game.rules(), &self.halt, each)).map_err(|fault| game.fault(fault))?;
+        delivered
+    }
+
+    /// None if it was interrupted before any game was over. `stage` is added to the progress bar.
+    pub fn analyze(&mut self, game: &Game, name: &str, stage: &str) -> Outcome<Option<Analysis>> {
+        let (series, endings, mut tally) = (self.series(game), EndingNames::new(game), Tally::new(game));
+        let (mut rows, seats) = (self.csv.take(), self.seats);
+        self.play(game, &series, format!("games{stage}"), |finished| {
+            rows.iter_mut().try_for_each(|rows| rows.write(&csv::row(name, &finished, &endings, seats)))?;
+            tally.add(finished);
+            Ok(())
+        })?;
+        self.csv = rows;
+        Ok(Some(tally.analysis(&series)).filter(|analysis| analysis.games > 0))
+    }
+
+    /// The size of the trial of skill. The work of a search grows with the square of a game's length.
+    pub fn skill_games(&self, analysis: &Analysis) -> u64 {
+        const WORK: f64 = 1e6;
+        const LONGEST: f64 = 1000.0;
+        let length = analysis.length.as_ref().map_or(f64::INFINITY, |length| length.moves.value);
+        self.args.skill_games.unwrap_or_else(|| {
+            if length > LONGEST || 2 * analysis.stopped_by_move_limit.games > analysis.games {
+                return 0;
+            }
+            let games = ((WORK / (length * length)).clamp(10.0, 100.0) as u64).min(analysis.games);
+            games.next_multiple_of(analysis.wins.len() as u64)
+        })
+    }
+
+    pub fn try_skill(&self, game: &Game, games: u64, stage: &str) -> Outcome<Option<Skill>> {
+        let (series, mut skill) = Skill::plan(&self.series(game), self.args.skill, games);
+        self.play(game, &series, format!("games of skill{stage}"), |finished| {
+            skill.add(&finished);
+            Ok(())
+        })?;
+        Ok(Some(skill).filter(|skill| skill.games > 0))
+    }
+
+    /// Puts the files in place, and prints the JSON if it was asked for.
+    pub fn finish(self, figures: &impl Serialize, page: impl FnOnce() -> String) -> Outcome {
+        self.csv.map_or(Ok(()), |csv| csv.finish(""))?;
+        self.html.map_or(Ok(()), |html| html.finish(&page()))?;
+        if self.args.json {
+            print_json(figures)?;
+        }
+        if self.halt.is_requested() { Err(Failure::Interrupted) } else { Ok(()) }
+    }
+}
+
+pub fn nothing_finished() -> Failure {
+    note("interrupted before any game was over");
+    Failure::Interrupted
+}

@@ -1,0 +1,292 @@
+//! Sums up a series of games. The types here are also the JSON that the studies print.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::series::{Ending, Finished, Series};
+use super::stats::{Bar, Counts, Estimate, Mean};
+use crate::agents::AgentKind;
+use crate::board::SiteType;
+use crate::game::Game;
+use crate::source::Lines;
+use crate::state::{Slot, Space};
+
+/// A number of games, and their share of all that were played.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Share {
+    pub games: u64,
+    pub share: Estimate,
+}
+
+impl Share {
+    fn new(games: u64, of: u64) -> Self {
+        Self { games, share: Estimate::share(games as f64, of) }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Analysis {
+    pub game: String,
+    pub options: Vec<String>,
+    pub agents: Vec<String>,
+    pub seed: u64,
+    pub games: u64,
+    /// More than `games` if the study was interrupted.
+    pub games_planned: u64,
+    /// By seat. A win that is shared counts for each winner.
+    pub wins: Vec<Share>,
+    pub draws: Share,
+    pub lost_by_all: Share,
+    pub stopped_by_move_limit: Share,
+    /// Of the games that ended by the rules, if any did.
+    pub length: Option<Length>,
+    pub branching: Branching,
+    pub endings: Vec<EndRule>,
+    pub board: BoardUse,
+    pub skill: Option<Skill>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Length {
+    pub moves: Estimate,
+    pub turns: Estimate,
+    pub shortest: u32,
+    pub median: u32,
+    pub longest: u32,
+    pub histogram: Vec<Bar>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Branching {
+    /// The mean over games of each game's mean.
+    pub mean: Estimate,
+    pub most: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct EndRule {
+    pub rule: String,
+    #[serde(flatten)]
+    pub decided: Share,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct BoardUse {
+    #[serde(skip)]
+    pub kind: SiteType,
+    /// The share of the sites that some move of a game begins or ends on.
+    pub used: Estimate,
+    /// In the order of their numbers.
+    pub sites: Vec<SiteUse>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct SiteUse {
+    pub site: String,
+    pub moves: u64,
+}
+
+/// One stronger agent against weaker ones, from each seat in turn.
+#[derive(Clone, Debug, Serialize)]
+pub struct Skill {
+    pub stronger: String,
+    pub weaker: String,
+    pub games: u64,
+    pub won: u64,
+    pub drawn: u64,
+    pub lost: u64,
+    pub stopped_by_move_limit: u64,
+    /// Its mean payoff in the games that ended by the rules: 1 for first place, 0 for last, and a half for a draw.
+    pub score: Estimate,
+    #[serde(skip)]
+    payoff: f64,
+}
+
+impl Skill {
+    /// The games to be played, with the stronger agent as agent 0, and their empty tally.
+    pub fn plan(main: &Series, [stronger, weaker]: [AgentKind; 2], games: u64) -> (Series, Self) {
+        let agents = (0..main.agents.len()).map(|seat| if seat == 0 { stronger } else { weaker }).collect();
+        let (stronger, weaker, score) = (stronger.to_string(), weaker.to_string(), Estimate::share(0.0, 0));
+        let tally = Self {
+            stronger,
+            weaker,
+            games: 0,
+            won: 0,
+            drawn: 0,
+            lost: 0,
+            stopped_by_move_limit: 0,
+            score,
+            payoff: 0.0,
+        };
+        (Series { agents, rotate: true, games, ..*main }, tally)
+    }
+
+    pub fn add(&mut self, game: &Finished) {
+        let Some(stronger) = game.seats.iter().find(|seat| seat.agent == 0) else { return };
+        self.games += 1;
+        if game.ending == Ending::MoveLimit {
+            self.stopped_by_move_limit += 1;
+            return;
+        }
+        match () {
+            () if stronger.won => self.won += 1,
+            () if game.is_drawn() => self.drawn += 1,
+            () => self.lost += 1,
+        }
+        self.payoff += f64::from(stronger.payoff);
+        self.score = Estimate::share(self.payoff, self.games - self.stopped_by_move_limit);
+    }
+}
+
+/// The line that each end rule gives its result on.
+pub struct EndingNames(Vec<String>);
+
+impl EndingNames {
+    pub fn new(game: &Game) -> Self {
+        const MOST_QUOTED: usize = 72;
+        let (sources, mut files) = (game.sources(), BTreeMap::new());
+        let name = |&origin| {
+            let span = sources.authored(origin).span;
+            let file = sources.file(span.file);
+            let lines = files.entry(span.file.0).or_insert_with(|| Lines::new(&file.text));
+            let index = lines.index_of(span.start as usize);
+            let line = &file.text[lines.range(index)];
+            let quoted = if line.trim().len() <= MOST_QUOTED { line } else { sources.text(span) };
+            let words: Vec<&str> = quoted.split_whitespace().take(MOST_QUOTED).collect();
+            let mut quoted = words.join(" ");
+            if let Some((cut, _)) = quoted.char_indices().nth(MOST_QUOTED) {
+                quoted.replace_range(cut.., "…");
+            }
+            format!("line {}: {quoted}", index + 1)
+        };
+        Self(game.rules().end_rules.iter().map(name).collect())
+    }
+
+    pub fn get(&self, ending: Ending) -> &str {
+        match ending {
+            Ending::Rule(index) => &self.0[index],
+            Ending::AllPassed => "everyone passed",
+            Ending::MoveLimit => "the move limit",
+        }
+    }
+}
+
+/// The sums that an [`Analysis`] is made from.
+pub struct Tally<'g> {
+    game: &'g Game,
+    games: u64,
+    wins: Vec<u64>,
+    draws: u64,
+    lost_by_all: u64,
+    endings: BTreeMap<Ending, u64>,
+    lengths: Counts,
+    moves: Mean,
+    turns: Mean,
+    branching: Mean,
+    most_choices: usize,
+    /// For each type of site that the game uses.
+    boards: Vec<(Space, Mean)>,
+    touches: BTreeMap<Slot, u64>,
+}
+
+impl<'g> Tally<'g> {
+    pub fn new(game: &'g Game) -> Self {
+        Self {
+            game,
+            games: 0,
+            wins: vec![0; game.players()],
+            draws: 0,
+            lost_by_all: 0,
+            endings: BTreeMap::new(),
+            lengths: Counts::default(),
+            moves: Mean::default(),
+            turns: Mean::default(),
+            branching: Mean::default(),
+            most_choices: 0,
+            boards: game.rules().layout.spaces().iter().map(|&space| (space, Mean::default())).collect(),
+            touches: BTreeMap::new(),
+        }
+    }
+
+    pub fn add(&mut self, mut game: Finished) {
+        self.games += 1;
+        *self.endings.entry(game.ending).or_default() += 1;
+        self.wins.iter_mut().zip(&game.seats).for_each(|(wins, seat)| *wins += u64::from(seat.won));
+        self.branching.add(game.branching());
+        self.most_choices = self.most_choices.max(game.most_choices);
+        if game.ending != Ending::MoveLimit {
+            self.draws += u64::from(game.is_drawn());
+            self.lost_by_all += u64::from(!game.is_drawn() && game.seats.iter().all(|seat| !seat.won));
+            self.lengths.add(game.moves);
+            self.moves.add(game.moves.into());
+            self.turns.add(game.turns.into());
+        }
+        game.touched.sort_unstable();
+        for same in game.touched.chunk_by(|a, b| a == b) {
+            *self.touches.entry(same[0]).or_default() += same.len() as u64;
+        }
+        game.touched.dedup();
+        let rules = self.game.rules();
+        for (space, used) in &mut self.boards {
+            let is_here = |&&slot: &&Slot| rules.layout.locate(slot).is_some_and(|(kind, _)| kind == space.site_type);
+            let sites = rules.equipment.topology.layer(space.site_type).len().max(1);
+            used.add(game.touched.iter().filter(is_here).count() as f64 / sites as f64);
+        }
+    }
+
+    pub fn analysis(&self, series: &Series) -> Analysis {
+        let share = |games| Share::new(games, self.games);
+        let stopped = self.endings.get(&Ending::MoveLimit).copied().unwrap_or(0);
+        Analysis {
+            game: self.game.name().into(),
+            options: self.game.options.iter().map(ToString::to_string).collect(),
+            agents: series.agents.iter().map(ToString::to_string).collect(),
+            seed: series.seed,
+            games: self.games,
+            games_planned: series.games,
+            wins: self.wins.iter().copied().map(share).collect(),
+            draws: share(self.draws),
+            lost_by_all: share(self.lost_by_all),
+            stopped_by_move_limit: share(stopped),
+            length: (stopped < self.games).then(|| Length {
+                moves: self.moves.estimate(),
+                turns: self.turns.estimate(),
+                shortest: self.lengths.quantile(0.0),
+                median: self.lengths.quantile(0.5),
+                longest: self.lengths.quantile(1.0),
+                histogram: self.lengths.histogram(),
+            }),
+            branching: Branching { mean: self.branching.estimate(), most: self.most_choices },
+            endings: self.end_rules(),
+            board: self.board_use(),
+            skill: None,
+        }
+    }
+
+    /// The commonest first. Rules that never decided a game are listed too, as an author will want to know.
+    fn end_rules(&self) -> Vec<EndRule> {
+        let names = EndingNames::new(self.game);
+        let unused = (0..names.0.len()).map(|index| (Ending::Rule(index), 0));
+        let mut by_name: BTreeMap<&str, (Ending, u64)> = BTreeMap::new();
+        for (ending, games) in unused.chain(self.endings.iter().map(|(&ending, &games)| (ending, games))) {
+            by_name.entry(names.get(ending)).or_insert((ending, 0)).1 += games;
+        }
+        let mut rules: Vec<_> = by_name.into_iter().collect();
+        rules.sort_by_key(|&(_, (ending, games))| (std::cmp::Reverse(games), ending));
+        let rule =
+            |(name, (_, games)): (&str, _)| EndRule { rule: name.into(), decided: Share::new(games, self.games) };
+        rules.into_iter().map(rule).collect()
+    }
+
+    /// Of the type of site that most moves are made on.
+    fn board_use(&self) -> BoardUse {
+        let moves = |space: Space, site| self.touches.get(&space.slot(site)).copied().unwrap_or(0);
+        let total = |space: Space| space.board_sites().map(|site| moves(space, site)).sum::<u64>();
+        let busier = |a: (Space, Mean), b: &(Space, Mean)| if total(b.0) > total(a.0) { *b } else { a };
+        let (space, used) = self.boards.iter().fold(self.boards[0], busier);
+        let name = |site| self.game.site_names().get(space.site_type, site).into_owned();
+        let sites = space.board_sites().map(|site| SiteUse { site: name(site), moves: moves(space, site) });
+        BoardUse { kind: space.site_type, used: used.estimate(), sites: sites.collect() }
+    }
+}

@@ -1,0 +1,8 @@
+//! A designer's questions about a game: whether it is fair, and how it differs from another.
+
+pub mod analyze;
+pub mod compare;
+pub mod diff;
+pub mod report;
+pub mod series;
+mod stats;

@@ -1,0 +1,171 @@
+//! `nugara analyze`, `compare` and `diff`, and `show --svg`.
+
+use serde_json::{Value, json};
+
+use crate::program::{Saved, description, filling, nugara};
+
+const DISCS: &str = r#"(board (square 3)) (piece "Disc" Each)"#;
+const ADD: &str = "(move Add (to (sites Empty)))";
+
+fn analyze(game: &str, flags: &str) -> Value {
+    let fixed = ["analyze", game, "--json"].into_iter();
+    nugara(&fixed.chain(flags.split_whitespace()).collect::<Vec<_>>()).json()
+}
+
+fn with_end(end: &str) -> String {
+    description(DISCS, "", ADD).replace("(if (no Moves Next) (result Mover Win))", end)
+}
+
+fn with_dice(test: &str) -> Saved {
+    let play = format!("(do (roll) next:(move Add (to (sites Empty) if:{test})))");
+    let text = description(&format!("{DISCS} (dice d:6 num:1)"), "", &play);
+    Saved::new(text.replace("(no Moves Next)", "(is Full)"))
+}
+
+#[test]
+fn random_tic_tac_toe_has_its_known_odds() {
+    let found = analyze("tic_tac_toe", "--games 4000 --skill-games 0");
+    let shares = [&found["wins"][0], &found["wins"][1], &found["draws"]].map(|count| &count["share"]);
+    for (share, known) in shares.into_iter().zip([737.0 / 1260.0, 363.0 / 1260.0, 160.0 / 1260.0]) {
+        assert!((share["value"].as_f64().unwrap() - known).abs() < 0.025, "{share}");
+    }
+    assert_eq!([&found["length"]["shortest"], &found["length"]["longest"], &found["branching"]["most"]], [5, 9, 9]);
+}
+
+#[test]
+fn an_analysis_reads_well() {
+    insta::assert_snapshot!(nugara(&["analyze", "tic_tac_toe", "--games", "200", "--skill-games", "6"]).ok());
+}
+
+#[test]
+fn threads_change_nothing() {
+    let game = with_dice("(!= (to) (count Pips))");
+    let with =
+        |threads| analyze(game.path(), &format!("-n 40 -a mcts:8,alphabeta:1 --skill-games 2 --threads {threads}"));
+    assert_eq!(with(1), with(5));
+}
+
+#[test]
+fn stopped_games_are_not_draws() {
+    let found = analyze("tic_tac_toe", "--games 10 --max-moves 4");
+    assert_eq!([&found["stopped_by_move_limit"]["games"], &found["draws"]["games"]], [10, 0]);
+    assert_eq!(found["length"], Value::Null);
+
+    let endless = Saved::new(description(DISCS, "", "(move Select (from 0))"));
+    let found = analyze(endless.path(), "--games 1");
+    assert_eq!([&found["stopped_by_move_limit"]["games"], &found["draws"]["games"]], [1, 0]);
+}
+
+#[test]
+fn wins_follow_the_seat_through_a_swap() {
+    let game =
+        Saved::new(with_end("(if (> (count Moves) 2) (result P1 Win))").replace("(rules", "(rules (meta (swap))"));
+    let found = analyze(game.path(), "--games 4 --agents random,alphabeta:4 --skill-games 0");
+    assert_eq!([&found["wins"][0]["games"], &found["wins"][1]["games"]], [0, 4]);
+}
+
+#[test]
+fn a_lone_player_wins_or_loses() {
+    let end = "{(if (= (last To) 4) (result Mover Win)) (if True (result Mover Loss))}";
+    let game = Saved::new(with_end(end).replace("players 2", "players 1"));
+    let found = analyze(game.path(), "--games 50 --skill-games 3");
+    let [won, lost] = [&found["wins"][0], &found["lost_by_all"]].map(|count| count["games"].as_u64().unwrap());
+    assert!(won > 0 && lost > won && won + lost == 50, "{found}");
+    assert_eq!(found["skill"]["won"], 3);
+}
+
+#[test]
+fn an_authors_text_stays_text() {
+    let game = Saved::new(filling("").replace("Test", r#"=1+1,\"<script>&"#));
+    let run = |flag| nugara(&["analyze", game.path(), "--games", "1", "--skill-games", "0", flag]).ok();
+    assert!(run("--csv").contains("\r\n\"'=1+1,\"\"<script>&\",1,win,2,"), "{}", run("--csv"));
+    for page in [run("--html"), nugara(&["show", game.path(), "--svg"]).ok()] {
+        assert!(page.contains("&quot;&lt;script&gt;&amp;") && !page.contains("<script"), "{page}");
+    }
+}
+
+#[test]
+fn a_fault_leaves_the_old_file_alone() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), Saved::new(with_end("(if (= 9 (/ 1 0)) (result Mover Win))")));
+    let rows = folder.path().join("rows.csv");
+    std::fs::write(&rows, "old").unwrap();
+    nugara(&["analyze", game.path(), "--csv", rows.to_str().unwrap()]).failure(1);
+    assert_eq!(std::fs::read_to_string(&rows).unwrap(), "old");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    assert!(nugara(&["compare", "--csv", game.path(), "dala", "dara"]).failure(2).contains("name of a description"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_study_reports_its_finished_games() {
+    use std::io::{BufRead, BufReader};
+
+    let folder = tempfile::tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    let args = ["analyze", "tic_tac_toe", "--games", "1000000000", "--csv", "--html", page.to_str().unwrap()];
+    let mut child = crate::program::command(&args).spawn().unwrap();
+    let mut rows = BufReader::new(child.stdout.take().unwrap()).lines();
+    rows.next().unwrap().unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let finished = rows.count();
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    assert!(std::fs::read_to_string(page).unwrap().contains(&format!(">{finished} games, random against random")));
+}
+
+#[test]
+fn a_comparison_marks_only_real_differences() {
+    let option =
+        r#"(option "Line" <Line> args:{<n>} {(item "Two" <2> "") (item "Three" <3> "")* (item "Same" <3> "")})"#;
+    let game = Saved::new(with_end("(if (is Line <Line:n>) (result Mover Win))") + option);
+    insta::assert_snapshot!(
+        nugara(&["compare", game.path(), "--vary", "line", "-n", "200", "--skill-games", "0"]).ok()
+    );
+    assert!(nugara(&["compare", game.path(), "--vary", "Size"]).failure(2).contains("has `Line`"));
+}
+
+#[test]
+fn a_diff_shows_the_shortest_disagreement() {
+    let [a, b] = ["", "if:(< (count Moves) 2)"]
+        .map(|test| format!("(or (move Add (to 4 {test})) (move Add (to (sites Corners))))"));
+    let [a, b] = [a, b].map(|play| Saved::new(description(DISCS, "", &play)));
+    let run = nugara(&["diff", a.path(), b.path()]);
+    assert_eq!(run.status, 1);
+    insta::assert_snapshot!(run.out);
+}
+
+#[test]
+fn a_diff_sees_past_bookkeeping() {
+    let from_hand = "(move (from (handSite Mover)) (to (sites Empty)) copy:True)";
+    let equipment = r#"(board (square 2)) (hand Each) (piece "Stone" Each)"#;
+    let (a, b) = (Saved::new(filling("")), Saved::new(description(equipment, r#"(place "Stone" "Hand")"#, from_hand)));
+    assert!(nugara(&["diff", a.path(), b.path()]).ok().starts_with("No disagreement found. Every line of play"));
+    assert!(nugara(&["diff", a.path(), "dala"]).failure(2).contains("not on the same board"));
+}
+
+#[test]
+fn random_games_find_a_late_disagreement() {
+    let [a, b] =
+        ["Win", "Loss"].map(|verdict| Saved::new(with_end(&format!("(if (is Full) (result Mover {verdict}))"))));
+    let found: Value =
+        serde_json::from_str(&nugara(&["diff", a.path(), b.path(), "--positions", "400", "--json"]).out).unwrap();
+    let found = &found["disagreement"];
+    assert_eq!((found["moves"].as_array().unwrap().len(), &found["shortest"]), (9, &json!(false)));
+    assert_eq!(found["differences"], json!([{"aspect": "result", "a": "Player 1 wins.", "b": "Player 2 wins."}]));
+}
+
+#[test]
+fn both_games_of_a_diff_get_the_same_dice() {
+    let (a, b) = (with_dice("(!= (to) (count Pips))"), with_dice("(or (= (to) 6) (!= (to) (count Pips)))"));
+    assert!(nugara(&["diff", a.path(), a.path(), "--positions", "500"]).ok().contains("a sample of the rolls"));
+    assert!(nugara(&["diff", a.path(), b.path()]).out.contains("A: none\n  B: a3\n"));
+}
+
+#[test]
+fn a_picture_has_the_pieces_that_its_viewer_may_see() {
+    insta::assert_snapshot!(nugara(&["show", "tic_tac_toe", "--moves", "b2 a1", "--svg"]).ok());
+    let game = Saved::new(filling("(then (set Hidden at:(last To) to:Next))"));
+    let discs = |viewer| {
+        nugara(&["show", game.path(), "-m", "a1", "--viewer", viewer, "--svg"]).ok().matches("<circle").count()
+    };
+    assert_eq!(discs("1"), discs("2") + 1);
+}
