@@ -62,6 +62,12 @@ mod view;
 mod check;
 mod study;
 
+mod concepts;
+
+mod ide;
+
+mod lsp;
+
 #[doc(hidden)]
 pub mod cli;
 

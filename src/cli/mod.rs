@@ -3,21 +3,30 @@
 mod analyze;
 mod args;
 mod bench;
+mod catalogue;
 mod check;
 mod compare;
+mod completions;
 mod destination;
 mod diff;
 mod engine;
 mod expand;
 mod explain;
 mod failure;
+mod fmt;
+mod info;
 mod input;
 mod list;
+mod lsp;
+mod man;
 mod output;
 mod perft;
 mod play;
 mod progress;
+mod reference;
+mod replace;
 mod show;
+mod similar;
 mod study;
 
 use std::process::ExitCode;
@@ -44,6 +53,9 @@ enum Command {
     List(list::List),
     Check(check::Check),
     Explain(explain::Explain),
+    Fmt(fmt::Fmt),
+    Similar(similar::Similar),
+    Info(info::Info),
     Expand(expand::Expand),
     Analyze(analyze::Analyze),
     Compare(compare::Compare),
@@ -51,6 +63,10 @@ enum Command {
     Perft(perft::Perft),
     Bench(bench::Bench),
     Engine(engine::Engine),
+    Lsp(lsp::Lsp),
+    Reference(reference::Reference),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 impl Command {
@@ -60,6 +76,9 @@ impl Command {
             Self::Show(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Similar(command) => command.run(),
+            Self::Fmt(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Expand(command) => command.run(),
             Self::Analyze(command) => command.run(),
@@ -68,6 +87,10 @@ impl Command {
             Self::Perft(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Engine(command) => command.run(),
+            Self::Lsp(command) => command.run(),
+            Self::Reference(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Man(command) => command.run(),
         }
     }
 }

@@ -10,6 +10,7 @@ use super::equipment::{Inventory, within};
 use super::prelude::*;
 use super::rules::{Mode, RulesClause};
 use super::{start, table};
+use crate::bind::Bound;
 use crate::engine::Rules;
 use crate::expand::{Term, TermKind};
 use crate::limits;
@@ -19,6 +20,8 @@ pub struct Compiled {
     pub rules: Rules,
     /// The spelling of every form that the description uses.
     pub forms_used: FxHashSet<&'static str>,
+    /// The checked `(game …)`, for asking where each form is used.
+    pub written: Bound,
 }
 
 pub struct Game {
@@ -62,7 +65,8 @@ pub fn compile_with(b: &mut Builder, term: &Term, diagnostics: &mut Vec<Diagnost
     );
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
     let blank = Rules::new(b.equipment().clone());
-    sound.then_some(Compiled { rules: replace(&mut b.rules, blank), forms_used: take(&mut b.forms_used) })
+    let written = game.bound().clone();
+    sound.then_some(Compiled { rules: replace(&mut b.rules, blank), forms_used: take(&mut b.forms_used), written })
 }
 
 fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {

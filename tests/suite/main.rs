@@ -1,10 +1,14 @@
 //! Every integration test, in one binary.
 
+mod catalogue;
 mod commands;
 mod dala;
+mod documentation;
 mod drawing;
+mod formatting;
 mod games;
 mod invariants;
+mod language_server;
 mod library;
 mod notation;
 mod playing;

@@ -1,0 +1,118 @@
+//! `nugara info`
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::args::GameArgs;
+use super::catalogue::one_line;
+use super::{Outcome, output};
+use crate::concepts;
+use crate::expand::{Category, Item};
+use crate::game::Game;
+
+const WIDTH: usize = 100;
+
+/// Describe a game: its rules in words, its sources, its options and its concepts
+#[derive(Args)]
+pub struct Info {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Info {
+    pub fn run(self) -> Outcome {
+        let game = self.game.load()?;
+        if self.json { output::json(&to_json(&game)) } else { output::line(to_text(&game)) }
+    }
+}
+
+fn to_json(game: &Game) -> Value {
+    let option = |category: &Category| {
+        let item = |(position, item): (usize, &Item)| {
+            json!({
+                "name": item.name,
+                "choice": &*item.path,
+                "description": item.description,
+                "default": position == category.default,
+                "chosen": game.options.contains(&item.path),
+            })
+        };
+        json!({"heading": category.heading, "items": category.items.iter().enumerate().map(item).collect::<Value>()})
+    };
+    let rulesets = game.description.rulesets().iter().map(|ruleset| {
+        let chosen = game.ruleset.as_ref() == Some(&ruleset.name);
+        json!({"name": ruleset.short_name(), "options": ruleset.options, "chosen": chosen})
+    });
+    let metadata = game.metadata();
+    json!({
+        "title": game.name(),
+        "players": game.players(),
+        "sites": game.rules().equipment.board().len(),
+        "description": metadata.description,
+        "rules": metadata.rules,
+        "source": metadata.source,
+        "origin": metadata.origin,
+        "identifiers": metadata.identifiers,
+        "options": game.description.categories().iter().map(option).collect::<Value>(),
+        "rulesets": rulesets.collect::<Value>(),
+        "concepts": concepts::of(game),
+    })
+}
+
+fn to_text(game: &Game) -> String {
+    let (metadata, own) = (game.metadata(), concepts::of(game));
+    let prose =
+        |text: &Option<String>| text.iter().flat_map(|text| text.lines()).map(|line| wrapped("  ", line)).collect();
+    let mark = |chosen: bool| if chosen { "* " } else { "  " };
+    let items = game.description.categories().iter().flat_map(|category| &category.items).map(|item| {
+        wrapped(&format!("{}{}  ", mark(game.options.contains(&item.path)), one_line(&item.path)), &item.description)
+    });
+    let rulesets = game.description.rulesets().iter().map(|ruleset| {
+        let lead =
+            format!("{}{}  ", mark(game.ruleset.as_ref() == Some(&ruleset.name)), one_line(ruleset.short_name()));
+        wrapped(&lead, &ruleset.options.join(", "))
+    });
+    let groups = concepts::GROUPS.iter().filter_map(|group| {
+        let names: Vec<&str> =
+            group.concepts.iter().map(|concept| concept.name).filter(|name| own.contains(name)).collect();
+        (!names.is_empty()).then(|| wrapped(&format!("  {:13}", group.name), &names.join(", ")))
+    });
+    let sections: [(&str, Vec<String>); 8] = [
+        ("Description", prose(&metadata.description)),
+        ("Rules", prose(&metadata.rules)),
+        ("Source", prose(&metadata.source)),
+        ("Origin", prose(&metadata.origin)),
+        ("Identifiers", metadata.identifiers.iter().map(|identifier| wrapped("  ", identifier)).collect()),
+        ("Options (* in force)", items.collect()),
+        ("Rulesets (* in force)", rulesets.collect()),
+        ("Concepts", groups.collect()),
+    ];
+    let (players, sites) = (game.players(), game.rules().equipment.board().len());
+    let plural = |count| if count == 1 { "" } else { "s" };
+    let mut text =
+        format!("{}: {players} player{}, {sites} site{}\n", one_line(game.name()), plural(players), plural(sites));
+    for (heading, lines) in sections.iter().filter(|(_, lines)| !lines.is_empty()) {
+        text += &format!("\n{heading}\n{}\n", lines.join("\n"));
+    }
+    text
+}
+
+/// `text` after `lead`, broken between words and indented to match.
+fn wrapped(lead: &str, text: &str) -> String {
+    let (mut lines, mut column) = (lead.to_owned(), lead.chars().count());
+    let indent = column.min(WIDTH / 3);
+    for word in text.split_whitespace().map(one_line) {
+        let width = word.chars().count();
+        if column + width > WIDTH && column > indent {
+            lines.truncate(lines.trim_end().len());
+            lines += &format!("\n{:indent$}", "");
+            column = indent;
+        }
+        lines.extend([&word, " "]);
+        column += width + 1;
+    }
+    lines.trim_end().to_owned()
+}

@@ -1,0 +1,157 @@
+//! Every example in the reference compiles, inside a small game that is built round it.
+
+use crate::bind::{Bound, Form, Value};
+use crate::diagnostic::Code;
+use crate::expand::standard_defines;
+use crate::game::{Game, Loader, Report};
+use crate::ludemes::table::index;
+
+const BOARD: &str = r#"(board (square 8) (track "Track" "0,E,N1,W" loop:True))"#;
+const PLAYERS: &str = "(players 2)";
+const PIECE: &str = r#"(piece "Spare" Each)"#;
+const START: &str = "(start (set Score Each 0))";
+const PLAY: &str = "(move Add (to (sites Empty)))";
+const END: &str = "(end (if (is Full) (result Mover Win)))";
+
+/// For each type, the part of the small game to replace, and what with. `@` stands for the example.
+const HOSTS: &[(&str, &str, &str)] = &[
+    ("moves", PLAY, "@"),
+    ("boolean", END, "(end (if @ (result Mover Win)))"),
+    ("int", PLAY, "(set Var @)"),
+    ("sites", PLAY, "(move Add (to @))"),
+    ("item", PIECE, "@"),
+    ("item", BOARD, "@"),
+    ("end rule", END, "(end @)"),
+    ("end condition", END, "(end @)"),
+    ("end", END, "@"),
+    ("start rule", START, "(start @)"),
+    ("start", START, "@"),
+    ("then", PLAY, "(move Pass @)"),
+    ("graph", BOARD, "(board @)"),
+    ("track", BOARD, "(board (square 8) @)"),
+    ("phase", "phases:{", "phases:{@"),
+    ("float", END, "(end (if (is Full) (payoffs {(payoff P1 @) (payoff P2 0)})))"),
+    ("ints", PLAY, "(set Var (size Array @))"),
+    ("range", PLAY, "(move Slide (between @))"),
+    ("direction", PLAY, "(move Slide @)"),
+    ("from clause", PLAY, "(move Slide @)"),
+    ("between clause", PLAY, "(move Slide @)"),
+    ("to clause", PLAY, "(move Slide @)"),
+    ("apply clause", PLAY, "(move Slide (to @))"),
+    ("rotations", PLAY, "(move Add (to (sites Empty) @))"),
+    ("piece clause", PLAY, "(move Add @ (to (sites Empty)))"),
+    ("player", PLAY, "(set Score @ 1)"),
+    ("step", PLAY, "(set Var (count Steps @ 0 1))"),
+    ("walk", PLAY, "(move Leap @ (to))"),
+    ("result", END, "(end (if (is Full) @))"),
+    ("score", END, "(end (if (is Full) (byScore {@})))"),
+    ("payoff", END, "(end (if (is Full) (payoffs {@})))"),
+    ("polygon", BOARD, "(board (square @))"),
+    ("dimension", BOARD, "(board (square @))"),
+    ("fixed float", BOARD, "(board (shift @ 0 (square 3)))"),
+    ("pair", PIECE, r#"(map "Other" {@})"#),
+    ("flips", PIECE, r#"(piece "Spare" Each @)"#),
+    ("path", PIECE, r#"(tile "Spare" numSides:4 {@})"#),
+    ("card", PIECE, "(deck cardsBySuit:1 {@})"),
+    ("count of a piece", START, "(start (place Random {@} 0))"),
+    ("meta", START, "@"),
+    ("meta rule", START, "(meta @)"),
+    ("play", "(play (move Pass))", "@"),
+    ("next phase", "(nextPhase)", "@"),
+    ("players", PLAYERS, "@"),
+    ("player with a direction", PLAYERS, "(players {@ @})"),
+    ("mode", PLAYERS, "(players 2) @"),
+];
+
+/// What some examples need besides, which would change the others.
+const EXTRAS: [&str; 4] = ["", "(deck)", "(dominoes)", r#"(tile "Tile" numSides:4 {(path from:0 to:2 colour:1)})"#];
+
+fn equipment(extra: &str) -> String {
+    format!(
+        r#"(equipment {{
+            {BOARD} {PIECE} {extra} (hand Each) (dice num:2)
+            (piece "Disc" Each (move Step (to if:(is Empty (to))))) (piece "King" Each)
+            (piece "Counter" Each) (piece "DoubleCounter" Each)
+            (regions P1 (sites Bottom)) (regions P2 (sites Top)) (map {{(pair P1 0) (pair P2 1)}})
+        }})"#
+    )
+}
+
+fn rules() -> String {
+    let phases = format!(r#"(phase "Opening" (play {PLAY})) (phase "Movement" (play (move Pass)) (nextPhase))"#);
+    format!("(rules {START} phases:{{{phases}}} {END})")
+}
+
+/// The games in which to try an example of one type, or of any.
+fn hosts(noun: Option<&str>, example: &str) -> impl Iterator<Item = String> {
+    let game = |equipment: &str, rules: &str| format!(r#"(game "Example" {PLAYERS} {equipment} {rules})"#);
+    let whole = match noun {
+        Some("game") => Some(example.to_owned()),
+        Some("equipment") => Some(game(example, &rules())),
+        Some("rules") => Some(game(&equipment(""), example)),
+        _ => None,
+    };
+    let parts = EXTRAS.iter().flat_map(move |extra| {
+        let hosts = HOSTS.iter().filter(move |(own, ..)| noun.is_none_or(|noun| noun == *own));
+        hosts.map(move |(_, old, new)| game(&equipment(extra), &rules()).replacen(old, &new.replace('@', example), 1))
+    });
+    whole.into_iter().chain(parts)
+}
+
+fn compile(text: &str) -> Result<Game, Report> {
+    let loader = Loader::new();
+    loader.read("example.lud", text.as_bytes()).compile(&loader.selection)
+}
+
+fn uses(bound: &Bound, form: &Form) -> bool {
+    match &bound.value {
+        Value::Call(call) => std::ptr::eq(call.form, form) || call.args.iter().any(|arg| uses(arg, form)),
+        Value::List(items) => items.iter().any(|item| uses(item, form)),
+        Value::Alternative(_, inner) => uses(inner, form),
+        _ => false,
+    }
+}
+
+fn fault(form: &'static Form, example: &str) -> Option<String> {
+    let noun = (form.returns)().noun;
+    let mut faults = Vec::new();
+    for text in hosts(Some(noun), example) {
+        faults.push(match compile(&text) {
+            Ok(game) if !uses(&game.compiled.written, form) => "it is read as another form".to_owned(),
+            Ok(game) if game.warnings.diagnostics.iter().all(|warning| warning.code == Code::Quirk) => return None,
+            Ok(game) => game.warnings.message().to_owned(),
+            // The manual may show what is refused, if it says so.
+            Err(report) if report.diagnostics[0].code == Code::Unsupported && form.doc.contains("not supported") => {
+                return None;
+            }
+            Err(report) => report.message().to_owned(),
+        });
+    }
+    Some(faults.into_iter().next().unwrap_or_else(|| format!("HOSTS has no place for <{noun}>")))
+}
+
+#[test]
+fn every_ludeme_has_a_summary_and_examples_that_compile() {
+    let mut faults = Vec::new();
+    for signature in index().signatures().iter().filter(|signature| signature.spelling == signature.form.spellings[0]) {
+        let (form, name) = (signature.form, format!("{} <{}>", signature.spelling, signature.returns.noun));
+        if form.summary().is_empty() || form.examples().next().is_none() {
+            faults.push(format!("{name}: no summary or no example"));
+        }
+        faults.extend(
+            form.examples().filter_map(|example| Some(format!("{name}: {example}: {}", fault(form, example)?))),
+        );
+    }
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+#[test]
+fn the_example_of_every_standard_define_calls_it_and_compiles() {
+    let is_sound = |text: String| {
+        compile(&text).is_ok_and(|game| game.warnings.diagnostics.iter().all(|warning| warning.code == Code::Quirk))
+    };
+    let faulty = standard_defines().iter().filter(|define| {
+        !define.example.contains(&format!("\"{}\"", define.name)) || !hosts(None, define.example).any(is_sound)
+    });
+    assert_eq!(faulty.map(|define| define.example).collect::<Vec<_>>(), [""; 0]);
+}

@@ -1,0 +1,32 @@
+//! Gives a standard define a file of its own, so that an editor can jump to it.
+
+use std::{fs, io};
+
+use lsp_types::{Location, Position, Range};
+use tempfile::TempDir;
+
+use super::positions::file_uri;
+use crate::expand::standard_define;
+
+/// A folder that is made on first use, and removed when the server ends.
+#[derive(Default)]
+pub struct StandardFiles(Option<TempDir>);
+
+impl StandardFiles {
+    pub fn locate(&mut self, name: &str) -> io::Result<Option<Location>> {
+        let Some(define) = standard_define(name) else { return Ok(None) };
+        let folder = match &mut self.0 {
+            Some(folder) => folder,
+            none => none.insert(TempDir::with_prefix("nugara-defines-")?),
+        };
+        let path = folder.path().join(format!("{name}.def"));
+        if !path.exists() {
+            fs::write(&path, format!("// {}\n{}\n", define.doc(), define.source.trim_end()))?;
+            let mut permissions = fs::metadata(&path)?.permissions();
+            permissions.set_readonly(true);
+            fs::set_permissions(&path, permissions)?;
+        }
+        let start = Position::new(1, 0);
+        Ok(path.to_str().and_then(file_uri).map(|uri| Location::new(uri, Range::new(start, start))))
+    }
+}
