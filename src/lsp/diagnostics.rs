@@ -14,7 +14,13 @@ use crate::syntax;
 
 /// The file that is checked is the first of its sources.
 const OPEN_FILE: FileId = FileId(0);
-const QUICK: Settings = Settings { playouts: 0, seed: 0, playing_time: Duration::ZERO, loading_time: Duration::from_millis(30), coverage: false };
+const QUICK: Settings = Settings {
+    playouts: 0,
+    seed: 0,
+    playing_time: Duration::ZERO,
+    loading_time: Duration::from_millis(30),
+    coverage: false,
+};
 
 pub struct Finding {
     pub diagnostic: lsp_types::Diagnostic,

@@ -16,8 +16,8 @@ use lsp_types::notification::{
     DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, Notification as Notice, PublishDiagnostics,
 };
 use lsp_types::{
-    DiagnosticSeverity, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, InitializeParams,
-    PublishDiagnosticsParams, Uri,
+    DiagnosticSeverity, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    InitializeParams, PublishDiagnosticsParams, Uri,
 };
 use serde_json::json;
 
@@ -91,8 +91,11 @@ impl Server {
     fn run(mut self) -> bool {
         let mut shut_down = false;
         loop {
-            let owing = |effort| self.files.values().find(|file| file.owed == Some(effort)).map(|file| file.uri.clone());
-            let due = [(Effort::Quick, PAUSE), (Effort::Thorough, REST)].into_iter().find_map(|(effort, wait)| Some((owing(effort)?, wait)));
+            let owing =
+                |effort| self.files.values().find(|file| file.owed == Some(effort)).map(|file| file.uri.clone());
+            let due = [(Effort::Quick, PAUSE), (Effort::Thorough, REST)]
+                .into_iter()
+                .find_map(|(effort, wait)| Some((owing(effort)?, wait)));
             let message = match due {
                 None => self.connection.receiver.recv().ok(),
                 Some((uri, wait)) => match self.connection.receiver.recv_timeout(wait) {

@@ -75,7 +75,8 @@ impl Server {
     fn complete(&mut self, params: CompletionParams) -> Option<CompletionResponse> {
         let at = params.text_document_position;
         let (file, document, positions) = self.open(&at.text_document)?;
-        let compile = || self.loader.load("", &*file.sound.text).map(|game| Names::of(game.rules())).unwrap_or_default();
+        let compile =
+            || self.loader.load("", &*file.sound.text).map(|game| Names::of(game.rules())).unwrap_or_default();
         let names = file.sound.names.get_or_init(compile);
         let (replaced, completions) = ide::complete(document, positions.offset(at.position), names);
         let range = positions.range(replaced);
