@@ -145,6 +145,9 @@ impl Builder {
 
     /// The board's own type if none is given. The state gains room for the type.
     pub fn space(&mut self, site_type: Option<SiteType>) -> Space {
+        if site_type.is_some_and(|site_type| site_type != self.equipment().default_type()) {
+            self.uses(Traits::OTHER_SITES);
+        }
         let equipment = &self.rules.equipment;
         self.rules.layout.space(equipment, site_type.unwrap_or(equipment.default_type()))
     }

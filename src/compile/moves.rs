@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Builder;
-use crate::engine::{Action, Cx, Eval, PieceRules, ThenId};
+use crate::engine::{Action, Cx, Eval, PieceRules, ThenId, Traits};
 use crate::equipment::Piece;
 use crate::ir::{Bool, Moves, MovesOp, Primitive, Reads};
 
@@ -69,6 +69,17 @@ impl Builder {
 
     pub fn followed_by(&mut self, moves: Moves, then: Option<ThenId>) -> Moves {
         let Some(then) = then else { return moves };
+        if self.has(Traits::ECHOES) {
+            return self.moves_node(
+                MovesOp::Native,
+                Arc::new(move |cx| {
+                    let mark = cx.list.mark();
+                    moves.eval(cx);
+                    cx.list.attach(mark, then);
+                    cx.list.attach_echo(mark, then);
+                }),
+            );
+        }
         let op = MovesOp::Then(moves.clone(), then);
         let generate: Eval<()> = Arc::new(move |cx| {
             let mark = cx.list.mark();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Builder;
-use crate::board::Site;
+use crate::board::{Site, SiteType};
 use crate::engine::{Cx, Traits};
 use crate::equipment::Player;
 use crate::ir::{Bool, BoolOp, Comparison, Int, IntOp, Occupant, Reads, RegionOp};
@@ -46,7 +46,17 @@ impl Sieve {
 impl Builder {
     pub fn sieve(&mut self, test: &Bool, register: Register) -> Sieve {
         let may_rewrite = self.optimise && !test.reads().contains(Reads::EFFECTS);
-        may_rewrite.then(|| self.setwise(test, register)).flatten().unwrap_or_else(|| self.site_by_site(test, register))
+        let plain = self.site_by_site(test, register);
+        let Some(setwise) = may_rewrite.then(|| self.setwise(test, register)).flatten() else { return plain };
+        let space = self.space(None);
+        if space.site_type == SiteType::Cell || !self.equipment().has_hands() {
+            return setwise;
+        }
+        // The planes show what is in the hands, which some tests of vertices and edges do not see.
+        let board: SiteSet = space.board_sites().collect();
+        Sieve::new(setwise.is_setwise, move |cx, sites| {
+            if sites.is_subset(&board) { &setwise } else { &plain }.apply(cx, sites)
+        })
     }
 
     fn site_by_site(&self, test: &Bool, register: Register) -> Sieve {

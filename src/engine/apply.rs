@@ -59,6 +59,7 @@ impl Cx<'_> {
         if unusual {
             self.set_site(Register::TouchedFrom, Site::OFF);
             self.set_site(Register::TouchedTo, Site::OFF);
+            self.rules.stores.touched.into_iter().flatten().for_each(|list| self.state.list_mut(list).clear());
         }
         self.perform_actions(head);
         self.record(head);
@@ -112,6 +113,7 @@ impl Cx<'_> {
         registers[PassedRuns] = if passed { registers[PassedRuns] + 1 } else { 0 };
         (registers[EarlierMover], registers[RunMover]) = (registers[RunMover], registers[Mover]);
         (registers[RunLength], registers[RunBeganWithPass]) = (1, head.is_pass().into());
+        registers[RunFrom] = head.from.0;
     }
 
     #[cold]

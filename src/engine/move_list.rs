@@ -96,6 +96,15 @@ impl Move {
         Self { from_level, to_level, ..self }
     }
 
+    /// Ludii lists some additions twice as one object, which then takes each later consequence twice.
+    pub fn echoing(self) -> Self {
+        Self { detail: 1, ..self }
+    }
+
+    pub fn is_echoing(self) -> bool {
+        self.kind == MoveKind::Add && self.detail == 1
+    }
+
     pub fn without_consequences(self) -> Self {
         Self { thens: ThenChain(0), ..self }
     }
@@ -311,6 +320,14 @@ impl MoveList {
                 latest = Some(head.thens);
                 self.links.push((then, head.thens));
             }
+            head.thens = ThenChain(self.links.len() as u32);
+        }
+    }
+
+    /// Adds a consequence once more to the echoing moves since `mark`.
+    pub fn attach_echo(&mut self, mark: Mark, then: ThenId) {
+        for head in self.moves[mark.moves as usize..].iter_mut().filter(|head| head.is_echoing()) {
+            self.links.push((then, head.thens));
             head.thens = ThenChain(self.links.len() as u32);
         }
     }

@@ -64,8 +64,8 @@ impl Cx<'_> {
             Action::Trigger(player) => self.state.flag_player(Register::Triggered, player, true),
             Action::Swap(a, b) => self.state.registers[Register::Seating] ^= digest((a.min(b), a.max(b))) as i32,
             Action::SetVariable(variable, value) => *self.state.variable_mut(variable) = value,
-            Action::RememberOnce(list, value) if self.state.list(list).contains(&value) => {}
-            Action::Remember(list, value) | Action::RememberOnce(list, value) => self.append(list, value),
+            Action::Remember(list, value) => self.append(list, value),
+            Action::RememberOnce(list, value) => self.append_once(list, value),
             Action::Forget(list, value) => {
                 let list = self.state.list_mut(list);
                 list.iter().position(|&held| held == value).map(|index| list.remove(index));
@@ -97,6 +97,9 @@ impl Cx<'_> {
     }
 
     fn touch(&mut self, [from, to]: [(Site, Level); 2]) {
+        for (list, site) in self.rules.stores.touched.into_iter().flatten().zip([from.0, to.0]) {
+            self.append_once(list, site.0);
+        }
         self.set_site(Register::TouchedFrom, from.0);
         self.set_site(Register::TouchedTo, to.0);
         self.set(Register::TouchedLevelFrom, from.1.0);
@@ -108,6 +111,12 @@ impl Cx<'_> {
             return self.fault(&self.rules.origin, "the rules remember too many values");
         }
         self.state.list_mut(list).push(value);
+    }
+
+    fn append_once(&mut self, list: List, value: i32) {
+        if !self.state.list(list).contains(&value) {
+            self.append(list, value);
+        }
     }
 
     #[inline(always)]
@@ -138,7 +147,8 @@ impl Cx<'_> {
         }
         let held = self.state.pieces.top(to);
         let pile = if held.what == Piece::NONE {
-            held.with_piece(what, self.equipment().piece(what).owner).with_count(self.piled(0, count.max(0)))
+            let count = if self.rules.has(Traits::COUNTS) { count.max(0) } else { (what != Piece::NONE).into() };
+            held.with_piece(what, self.equipment().piece(what).owner).with_count(count)
         } else {
             held.with_count(self.piled(held.count, count).max(0))
         };
@@ -268,6 +278,9 @@ impl Cx<'_> {
             self.state.pieces.put(to, target.with_piece(source.what, owner).with_count(self.piled(0, count.max(0))));
         } else if target.what == source.what {
             self.state.pieces.put(to, target.with_count(self.piled(target.count, count).max(0)));
+            if let Some(relisted) = self.rules.stores.relisted {
+                self.append_once(relisted, to.0 as i32);
+            }
         }
         if self.tracks_progress() && source.what != Piece::NONE {
             self.note_advance(source.what, from, to, count);

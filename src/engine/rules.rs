@@ -37,6 +37,14 @@ bitflags::bitflags! {
         const RANDOM_START = 1 << 16;
         /// Some rule reads where the consequences of the last move ended.
         const FINAL_SITES = 1 << 17;
+        /// Some rule reads every site that the last move acted on.
+        const LAST_SITES = 1 << 18;
+        /// An end rule goes through the tracks.
+        const TRACK_LOOP = 1 << 19;
+        /// The rules look at sites of another type than the board's own.
+        const OTHER_SITES = 1 << 20;
+        /// Some moves take each consequence of the rules around them twice.
+        const ECHOES = 1 << 21;
         /// Dominoes are laid end to end on an open table.
         const LINE_OF_PLAY = 1 << 26;
         /// The set-up changes the colours of some sites.
@@ -66,6 +74,10 @@ pub struct Stores {
     pub doomed: Option<List>,
     /// The sites that the last move passed over.
     pub between: Option<List>,
+    /// The sites that the actions of the last move went from, and to.
+    pub touched: Option<[List; 2]>,
+    /// The slots where a `count:` move has joined a pile. Ludii lists a piece there for the rest of the game.
+    pub relisted: Option<List>,
     /// What is left of each die: its face value, or 0 once it is used.
     pub dice: Option<Variable>,
     /// The pieces that have never been put down. Only in a game with dominoes.

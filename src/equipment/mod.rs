@@ -21,6 +21,8 @@ pub struct Die {
 
 pub struct Equipment {
     pub players: usize,
+    /// The way that each player faces, if the description says.
+    pub facings: Vec<Option<crate::board::Direction>>,
     pub topology: Topology,
     /// Indexed by [`Piece`]; entry 0 stands for no piece.
     pub pieces: Vec<PieceType>,
@@ -40,6 +42,7 @@ impl Equipment {
         let sites = topology.layer(topology.default_type()).len();
         Self {
             players,
+            facings: Vec::new(),
             topology,
             pieces: vec![PieceType::default()],
             containers: vec![Container {
@@ -54,6 +57,10 @@ impl Equipment {
             decks: Vec::new(),
             boardless: false,
         }
+    }
+
+    pub fn has_hands(&self) -> bool {
+        self.containers.iter().any(|container| container.kind == ContainerKind::Hand)
     }
 
     pub fn default_type(&self) -> SiteType {

@@ -43,6 +43,13 @@ fn intersect(values: &mut Numbers, others: &[i32]) {
     values.retain(|value| others.contains(value));
 }
 
+/// Takes out one occurrence for each of the others.
+fn subtract(values: &mut Numbers, others: &[i32]) {
+    for other in others {
+        values.iter().position(|value| value == other).map(|place| values.remove(place));
+    }
+}
+
 /// The players that pass a test, asked with `(player)` set to each.
 fn passing(cx: &mut Cx<'_>, players: PlayerSet, test: &Option<Bool>) -> Numbers {
     cx.keeping([Register::Player], |cx| {
@@ -126,20 +133,16 @@ ludemes! {
         Ok(merged(b, arrays, intersect))
     }
 
-    /// A list without any of the numbers of another; or without the first occurrence of one number.
+    /// A list without the first occurrence of a number, or of each number of another list in turn.
     ///
     /// Example: `(difference (values Remembered) 2)`
     #[form("difference")]
     fn difference(b, kept: Ints, removed: Removed) -> Ints {
         Ok(match removed {
-            Removed::Many(removed) => {
-                merged(b, vec![kept, removed], |values, others| values.retain(|value| !others.contains(value)))
-            }
+            Removed::Many(removed) => merged(b, vec![kept, removed], subtract),
             Removed::One(removed) => b.ints(Reads::NOTHING, move |cx| {
                 let (mut values, removed) = (kept.eval(cx), removed.eval(cx));
-                if let Some(place) = values.iter().position(|&value| value == removed) {
-                    values.remove(place);
-                }
+                subtract(&mut values, &[removed]);
                 values
             }),
         })

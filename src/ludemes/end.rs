@@ -105,6 +105,9 @@ ludemes! {
     ) -> EndRule {
         let (announce, players, tracks) = (outcome.announcer(b, false), b.players() as i32, b.equipment().tracks.len() as i32);
         let (register, values) = if let Some(Among::Tracks(_)) = among { (Register::Track, 0..tracks) } else { (Register::Player, 1..players + 1) };
+        if register == Register::Track {
+            b.uses(Traits::TRACK_LOOP);
+        }
         let skips_mover = matches!(among, Some(Among::Role(Role::NonMover)));
         Ok(EndRule(Arc::new(move |cx| {
             cx.keeping([register], |cx| {

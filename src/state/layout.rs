@@ -55,6 +55,11 @@ impl Space {
         self.is_on_board(site) || (self.off_board.0..self.off_board.1).contains(&(site.0 as u32))
     }
 
+    /// The same space, in which every site off the board is empty.
+    pub fn without_hands(self) -> Self {
+        Self { direct: self.on_board, off_board: (0, 0), ..self }
+    }
+
     /// Whether the planes of this space cover the sites off the board too.
     pub fn is_default(self) -> bool {
         self.offset == 0

@@ -60,6 +60,8 @@ pub enum Register {
     RunMover,
     RunLength,
     RunBeganWithPass,
+    /// Where the first move of the run started.
+    RunFrom,
     /// How many runs in a row before this one were passes.
     PassedRuns,
     /// Who made the run before this one, or -1.

@@ -107,6 +107,12 @@ impl Topology {
         }
     }
 
+    /// Whether two edges cross, and do not just touch.
+    pub fn cuts(&self, a: Site, b: Site) -> bool {
+        let segment = |edge: Site| self.graph().segment(edge.index());
+        self.crosses(a, b) && plane::segments_cross(segment(a), segment(b), 0.01)
+    }
+
     /// How many sides a cell has, on a board of a single tiling. Tiles turn by this.
     pub fn cell_sides(&self) -> Option<usize> {
         self.graph().faces.first().filter(|_| self.graph().is_regular()).map(|face| face.edges.len())

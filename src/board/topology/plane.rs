@@ -52,9 +52,14 @@ pub fn bend(a: Point, b: Point, c: Point) -> f64 {
 }
 
 /// Whether two segments that are not parallel have a point in common.
-pub fn segments_meet([a, b]: [Point; 2], [c, d]: [Point; 2]) -> bool {
+pub fn segments_meet(first: [Point; 2], second: [Point; 2]) -> bool {
+    segments_cross(first, second, -EPSILON)
+}
+
+/// Whether two segments meet at least `margin` of their length from each end.
+pub fn segments_cross([a, b]: [Point; 2], [c, d]: [Point; 2], margin: f64) -> bool {
     let skew = (b.x - a.x) * (d.y - c.y) - (b.y - a.y) * (d.x - c.x);
-    let within = |area: f64| (-EPSILON..=1.0 + EPSILON).contains(&(area / skew));
+    let within = |area: f64| (margin..=1.0 - margin).contains(&(area / skew));
     skew.abs() >= EPSILON && within(cross(c, d, a)) && within(-cross(a, b, c))
 }
 

@@ -123,6 +123,7 @@ impl Inventory {
         for piece in &mut equipment.pieces {
             piece.facing = facings.get(piece.owner.index().wrapping_sub(1)).copied().flatten().or(piece.facing);
         }
+        equipment.facings = facings.to_vec();
         equipment.tracks = board.tracks(b, &equipment)?;
         kit.traits = implied_traits(&equipment);
         kit.traits.set(Traits::STACKING, board.large_stack || kit.traits.contains(Traits::STACKING));

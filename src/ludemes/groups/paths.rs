@@ -168,7 +168,7 @@ ludemes! {
         Ok(b.region(Reads::STATE, move |cx| {
             let (edge, player) = (edge.site(cx), player.player(cx));
             let mut sites = claimed(cx, edges, player);
-            sites.retain(|other| cx.equipment().topology.crosses(edge, other));
+            sites.retain(|other| cx.equipment().topology.cuts(edge, other));
             sites
         }))
     }

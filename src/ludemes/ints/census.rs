@@ -1,7 +1,7 @@
 //! Counts a player's pieces on the bit planes.
 
 use crate::ludemes::prelude::*;
-use crate::state::Pieces;
+use crate::state::{List, Pieces};
 
 choice! { pub enum Owner { Role(Role), #[label("of")] Number(Int) } }
 
@@ -143,6 +143,14 @@ impl Census {
         })
     }
 
+    /// Whether one of the sites to look at is in a list of slots.
+    fn covers_any(&self, cx: &mut Cx<'_>, slots: List) -> bool {
+        let (_, within) = self.scope(cx);
+        sites_in(self.fixed.iter().copied())
+            .filter(|&site| within.as_ref().is_none_or(|within| within.contains(site)))
+            .any(|site| cx.state.list(slots).contains(&site.0))
+    }
+
     #[inline(always)]
     fn finds_any(&self, cx: &mut Cx<'_>) -> bool {
         let (owners, within) = self.scope(cx);
@@ -153,6 +161,17 @@ impl Census {
         }
         sites_in(words).any(|site| pieces.stack(self.space.slot(site)).iter().any(|piece| self.admits(owners, piece)))
     }
+}
+
+/// Whether Ludii drops only one of a site's entries from its list of pieces when the site is emptied. It does so in a
+/// flat game that has only cells, or only vertices.
+fn keeps_stale_entries(b: &mut Builder) -> bool {
+    let is_uniform = match b.equipment().default_type() {
+        SiteType::Cell => true,
+        SiteType::Vertex => b.equipment().containers.len() == 1,
+        SiteType::Edge => false,
+    };
+    is_uniform && b.has(Traits::COUNTS) && !b.has(Traits::STACKING | Traits::OTHER_SITES)
 }
 
 ludemes! {
@@ -196,7 +215,10 @@ ludemes! {
         name: Option<At<String>>,
         #[label("in")] within: Option<Region>,
     ) -> Bool {
+        let is_anyones = name.is_none() && matches!(owner, None | Some(Owner::Role(Role::All)));
         let census = Census::new(b, on, owner, name, within);
-        Ok(b.bool(Reads::STATE, move |cx| !census.finds_any(cx)))
+        let relisted = (is_anyones && keeps_stale_entries(b)).then(|| b.list("relisted"));
+        b.rules.stores.relisted = b.rules.stores.relisted.or(relisted);
+        Ok(b.bool(Reads::STATE, move |cx| !census.finds_any(cx) && !relisted.is_some_and(|list| census.covers_any(cx, list))))
     }
 }

@@ -111,7 +111,8 @@ ludemes! {
         /// The top of the stack if left out.
         #[label("level")] level: Option<Int>,
     ) -> Int {
-        let space = b.space(on);
+        let has_level = level.as_ref().is_some_and(|level| level.as_constant() != Some(-1));
+        let space = if has_level { b.space(on) } else { super::blind_to_hands(b, on, Some(&site)) };
         Ok(field_at(b, space, Field::Who, site, level))
     }
 

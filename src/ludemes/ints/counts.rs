@@ -23,8 +23,7 @@ fn place_of(b: &mut Builder, counted: Option<Counted>) -> SiteOrSites {
 }
 
 /// The sizes of the piles, or the heights of the stacks, added up.
-fn heights(b: &mut Builder, on: Option<SiteType>, place: SiteOrSites) -> Int {
-    let space = b.space(on);
+fn heights(b: &mut Builder, space: Space, place: SiteOrSites) -> Int {
     let total = move |cx: &Cx<'_>, site| cx.top(space, site).count;
     match place {
         SiteOrSites::Site(site) => b.field(space, Field::Count, site),
@@ -48,7 +47,8 @@ ludemes! {
     fn count(b, on: Option<SiteType>, place: Option<Counted>) -> Int {
         b.uses(Traits::COUNTS);
         let place = place_of(b, place);
-        Ok(heights(b, on, place))
+        let space = super::blind_to_hands(b, on, if let SiteOrSites::Site(site) = &place { Some(site) } else { None });
+        Ok(heights(b, space, place))
     }
 
     /// The height of the stack on a site, or the total over a region; on `(last To)` if neither is given. Using it
@@ -58,8 +58,8 @@ ludemes! {
     #[form("size Stack")]
     fn stack_size(b, on: Option<SiteType>, place: Option<AtOrIn>) -> Int {
         b.uses(Traits::STACKING);
-        let place = or_last_to(b, place);
-        Ok(heights(b, on, place))
+        let (space, place) = (b.space(on), or_last_to(b, place));
+        Ok(heights(b, space, place))
     }
 
     /// How many pieces of one or more stacks pass a test. Using it makes pieces stack throughout the game.
@@ -77,11 +77,11 @@ ludemes! {
         #[label("stop")] stop: Option<Bool>,
     ) -> Int {
         b.uses(Traits::STACKING);
-        let place = SiteOrSites::from(place);
+        let (space, place) = (b.space(on), SiteOrSites::from(place));
         if test.is_none() && stop.is_none() {
-            return Ok(heights(b, on, place));
+            return Ok(heights(b, space, place));
         }
-        let (space, origin, downwards) = (b.space(on), b.origin(), order == Some(StackDirection::FromTop));
+        let (origin, downwards) = (b.origin(), order == Some(StackDirection::FromTop));
         b.binds(&[Register::To, Register::Level], place.reads());
         Ok(b.int(Reads::STATE, move |cx| {
             let sites = place.eval(cx);

@@ -39,3 +39,19 @@ pub(super) fn warn_of_missing(b: &mut Builder, noun: &str) {
 pub(super) fn or_last_to(b: &mut Builder, place: Option<AtOrIn>) -> SiteOrSites {
     place.map_or_else(|| SiteOrSites::Site(b.read(Register::LastTo)), SiteOrSites::from)
 }
+
+/// The space for `who` and `count`, which in Ludii find nothing in a hand unless they look at cells.
+fn blind_to_hands(b: &mut Builder, on: Option<SiteType>, site: Option<&Int>) -> Space {
+    let space = b.space(on);
+    if space.site_type == SiteType::Cell || !b.equipment().has_hands() {
+        return space;
+    }
+    if site.and_then(Int::as_constant).is_some_and(|site| space.has(Site(site)) && !space.is_on_board(Site(site))) {
+        let form = b.form();
+        b.quirk(
+            &format!("`{form}` is always 0 for a hand, unless it is told to look at cells"),
+            &format!("write `({form} Cell at:...)`"),
+        );
+    }
+    space.without_hands()
+}

@@ -9,9 +9,14 @@ ludemes! {
     ///
     /// Example: `(from)`
     #[form("from")]
-    fn from(b, #[label("at")] when: Option<When>) -> Int {
+    fn from(b,
+        /// With `StartOfTurn`, where the mover's first move of this turn started; -1 until it is made.
+        #[label("at")] when: Option<When>,
+    ) -> Int {
         if when == Some(When::StartOfTurn) {
-            return b.unsupported("`(from at:StartOfTurn)`");
+            return Ok(b.int(Reads::STATE | Reads::MOVER, |cx| {
+                if cx.get(Register::RunMover) == cx.mover().0 { cx.get(Register::RunFrom) } else { -1 }
+            }));
         }
         Ok(b.read(Register::From))
     }

@@ -16,6 +16,14 @@ fn led_by_first_action(cx: &Cx<'_>, first: Move) -> Move {
     head
 }
 
+/// An effect with the sites of its first action, unless it has its own.
+pub fn located(cx: &Cx<'_>, head: Move) -> Move {
+    if head.to != Site::OFF || head.kind != MoveKind::Other {
+        return head;
+    }
+    head.announced_as(led_by_first_action(cx, head).decided(head.decision))
+}
+
 ludemes! {
     /// The moves of both. As a consequence, both are worked out before either is applied.
     ///

@@ -166,7 +166,7 @@ ludemes! {
                         let mark = cx.list.mark();
                         part.eval(cx);
                         for index in cx.list.since(mark) {
-                            let head = cx.list.get(index);
+                            let head = super::combine::located(cx, cx.list.get(index));
                             let frozen = cx.freeze(head, |cx| cx.apply_recorded(head));
                             cx.list.set(index, frozen);
                         }

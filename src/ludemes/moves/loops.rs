@@ -106,8 +106,10 @@ ludemes! {
         if moves.is_none() {
             b.inherit(Reads::ITERATORS - Reads::FROM - Reads::LEVEL);
         }
+        // With no type named, Ludii also visits pieces on the other types of site, where the board has that number.
+        let strays = on.is_none() && container.as_constant() == Some(0) && b.has(Traits::OTHER_SITES);
         let op = match container.as_constant().and_then(|index| places.get(index as usize)) {
-            Some((space, among)) if !b.has(Traits::STACKING) => MovesOp::EachPiece(PieceLoop {
+            Some((space, among)) if !b.has(Traits::STACKING) && !strays => MovesOp::EachPiece(PieceLoop {
                 space: *space, player: player.clone(), pieces: pieces.clone(), among: among.clone(), moves: moves.clone(),
             }),
             _ => MovesOp::Native,
@@ -122,7 +124,8 @@ ludemes! {
             cx.keeping([Register::From, Register::Level], |cx| cx.standing_in(player, |cx| {
                 for &piece in pieces {
                     if let Some(visit) = given.as_ref().or(cx.rules.pieces[piece.index()].generate.as_ref()) {
-                        visit_pieces(cx, *space, piece, among, top_only, visit);
+                        let spaces = if strays { cx.rules.layout.spaces() } else { std::slice::from_ref(space) };
+                        spaces.iter().for_each(|&space| visit_pieces(cx, space, piece, among, top_only, visit));
                     }
                 }
             }));
@@ -228,6 +231,7 @@ ludemes! {
         then: Option<Then>,
     ) -> Moves {
         let (space, origin) = (b.space(on), b.origin());
+        b.inherit(Reads::EFFECTS);
         Ok(b.moves(then, move |cx| {
             let site = site.site(cx);
             let height = cx.state.pieces.stack(space.slot(site)).len() as i32;

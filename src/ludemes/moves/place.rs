@@ -153,6 +153,25 @@ pub(super) fn existing(b: &mut Builder, space: Space, region: Region) -> Region 
     b.intersection(vec![region, all])
 }
 
+/// The sites of a region that can be selected. Those in a hand are cells.
+fn selectable(b: &mut Builder, space: Space, region: Region) -> Region {
+    if space.site_type == SiteType::Cell {
+        return existing(b, space, region);
+    }
+    let board = b.sites(space.board_sites().collect());
+    b.intersection(vec![region, board])
+}
+
+/// Marks the moves of an `add` as ones that take later consequences twice.
+fn echoing(b: &mut Builder, adds: Moves) -> Moves {
+    b.uses(Traits::ECHOES);
+    b.moves(None, move |cx| {
+        let mark = cx.list.mark();
+        adds.eval(cx);
+        cx.list.since(mark).for_each(|index| cx.list.set(index, cx.list.get(index).echoing()));
+    })
+}
+
 ludemes! {
     /// Puts a new piece on a site. On a pile it raises the count, and on a stack it goes on top.
     ///
@@ -191,7 +210,8 @@ ludemes! {
                 piece_or_fault(cx, number, &origin).into_iter().for_each(|piece| add.list(cx, piece, site, 1));
             })));
         }
-        Ok(b.primitive(primitive, then, move |cx| cx.keeping([Register::From, Register::To], |cx| {
+        let echoes = !is_site && !add.effect.is_none();
+        let adds = b.primitive(primitive, then, move |cx| cx.keeping([Register::From, Register::To], |cx| {
             let count = count.eval_or(cx, 1);
             for what in pieces.iter().filter(|_| count >= 1) {
                 let number = what.eval(cx);
@@ -217,7 +237,12 @@ ludemes! {
                     }
                 }
             }
-        })))
+        }));
+        if !echoes {
+            return Ok(adds);
+        }
+        b.quirk("with a region and an `apply`, each `then` around this move happens twice", "put the effect in the move's own `then`");
+        Ok(echoing(b, adds))
     }
 
     /// Takes a whole pile, or one piece of a stack, off each site that has one.
@@ -275,11 +300,11 @@ ludemes! {
         let starts = from.place.unwrap_or_else(|| SiteOrSites::Site(b.read(Register::From)));
         let at_most_one = to.is_none() && matches!(starts, SiteOrSites::Site(_));
         let starts = starts.into_region(b);
-        let (starts, start_test) = (existing(b, spaces[0], starts), from.test.unwrap_or_else(|| b.truth(true)));
+        let (starts, start_test) = (selectable(b, spaces[0], starts), from.test.unwrap_or_else(|| b.truth(true)));
         let (ends, to_level) = match to {
             Some(to) => {
                 let ends = to.place.unwrap_or_else(|| SiteOrSites::Site(b.read(Register::To))).into_region(b);
-                (Some((existing(b, spaces[1], ends), to.test.unwrap_or_else(|| b.truth(true)))), to.level)
+                (Some((selectable(b, spaces[1], ends), to.test.unwrap_or_else(|| b.truth(true)))), to.level)
             }
             None => (None, None),
         };

@@ -83,10 +83,13 @@ impl Transfer {
     fn list_large(&self, cx: &mut Cx<'_>, from: Site, mut open: SiteSet, origin: &Origin) {
         let (equipment, held) = (cx.equipment(), cx.top(self.spaces[0], from));
         open.extend(equipment.footprint(held.what, from, held.state).into_iter().skip(1));
+        // Only the root of the first domino need be on an open site.
+        let is_free = equipment.piece(held.what).domino.is_some() && cx.get(Register::Moves) == 0;
         for to in &open {
             for state in 0..4 * equipment.piece(held.what).walks.len() as i32 {
                 let covered = equipment.footprint(held.what, to, state);
-                let fits = !covered.is_empty() && covered.iter().all(|&cell| open.contains(cell) || cell == from);
+                let fits =
+                    !covered.is_empty() && covered.iter().all(|&cell| is_free || open.contains(cell) || cell == from);
                 if cx.spend(8, origin) && fits && (from, held.state) != (to, state) {
                     let draft = cx.list.draft();
                     self.effect.write(cx);

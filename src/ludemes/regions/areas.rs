@@ -133,7 +133,15 @@ ludemes! {
         Ok(match which {
             Some(SideChoice::Facing(point)) => b.sites(set_of(layer.side(Direction::COMPASS[point as usize]))),
             Some(SideChoice::Of(Who::Role(Role::Shared))) => b.sites(set_of(layer.area(Area::Outer))),
-            Some(SideChoice::Of(_)) => return b.unsupported("the side that a player faces"),
+            Some(SideChoice::Of(who)) => {
+                let side = |facing: &Option<Direction>| facing.map_or(SiteSet::EMPTY, |facing| set_of(layer.side(facing)));
+                let sides: Vec<SiteSet> = b.equipment().facings.iter().map(side).collect();
+                if sides.iter().all(SiteSet::is_empty) {
+                    b.quirk("no player faces a side, so this has no sites", "write `(players {(player N) (player S)})`");
+                }
+                let player = b.player(who);
+                b.region(Reads::NOTHING, move |cx| sides.get(player.player(cx).index().wrapping_sub(1)).cloned().unwrap_or_default())
+            }
             None => {
                 b.quirk("`sites Side` without a direction has no sites", "name a side, such as `N`");
                 b.sites(SiteSet::EMPTY)

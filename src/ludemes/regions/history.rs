@@ -1,5 +1,6 @@
 //! Sites that come from moves, made or possible, and from the set-up.
 
+use crate::ludemes::moves::combine::located;
 use crate::ludemes::prelude::*;
 use crate::state::{List, Rank, Variable};
 
@@ -20,7 +21,7 @@ fn survey(cx: &mut Cx<'_>, moves: &Moves, origin: &Origin, visit: impl Fn(&mut C
         moves.eval(cx);
     }
     for index in cx.list.since(mark) {
-        visit(cx, cx.list.get(index), &mut sites);
+        visit(cx, located(cx, cx.list.get(index)), &mut sites);
     }
     cx.list.truncate(mark);
     sites
@@ -102,12 +103,20 @@ ludemes! {
         Ok(listed(b, between))
     }
 
-    /// Every site that the last move and its consequences went to, or from. This is not supported.
+    /// Every site of the board that the last move and its consequences went to, or from.
     ///
     /// Example: `(sites LastTo)`
     #[form("sites LastTo", "sites LastFrom")]
     pub fn last_sites(b, _on: Option<SiteType>) -> Region {
-        b.unsupported("the set of all the sites that the last move went to or from")
+        b.uses(Traits::LAST_SITES | Traits::FINAL_SITES);
+        let lists = [b.list("touched:from"), b.list("touched:to")];
+        b.rules.stores.touched = Some(lists);
+        let (list, own) = if b.form() == "sites LastFrom" { (lists[0], Register::LastFrom) } else { (lists[1], Register::LastTo) };
+        let board = b.equipment().containers[0].len;
+        Ok(b.region(Reads::STATE | Reads::of(own), move |cx| {
+            let touched = cx.state.list(list).iter().copied().map(Site).filter(|site| site.index() < board);
+            touched.chain([cx.site(own)]).collect()
+        }))
     }
 
     /// The values that the last move set pending, taken as sites.

@@ -138,7 +138,7 @@ ludemes! {
                 None => b.sites(SiteSet::EMPTY),
             }
         });
-        if is_fixed || !b.forms_used.contains("forEach Track") {
+        if is_fixed || !b.has(Traits::TRACK_LOOP) {
             return Ok(chosen);
         }
         let visited: Vec<Region> = (0..equipment.tracks.len()).map(|index| sites_of(b, index)).collect();
