@@ -60,6 +60,7 @@ mod agents;
 mod view;
 
 mod check;
+
 mod study;
 
 mod concepts;

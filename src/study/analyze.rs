@@ -158,7 +158,9 @@ impl EndingNames {
             if let Some((cut, _)) = quoted.char_indices().nth(MOST_QUOTED) {
                 quoted.replace_range(cut.., "…");
             }
-            format!("line {}: {quoted}", index + 1)
+            let is_elsewhere = span.file != sources.authored(game.rules().origin).span.file;
+            let place = if is_elsewhere { format!(" of {}", file.name) } else { String::new() };
+            format!("line {}{place}: {quoted}", index + 1)
         };
         Self(game.rules().end_rules.iter().map(name).collect())
     }

@@ -14,7 +14,9 @@ pub struct Estimate {
     pub high: f64,
     #[serde(skip)]
     samples: u64,
-    /// The square of the standard error.
+    /// What a test takes for the value, and the square of its standard error.
+    #[serde(skip)]
+    tested: f64,
     #[serde(skip)]
     variance: f64,
 }
@@ -37,17 +39,19 @@ impl Estimate {
             low: (centre - reach).clamp(0.0, value),
             high: (centre + reach).clamp(value, 1.0),
             samples,
+            tested: tempered,
             variance,
         }
     }
 
+    /// The longer side of the interval.
     pub fn margin(self) -> f64 {
-        (self.high - self.low) / 2.0
+        (self.high - self.value).max(self.value - self.low)
     }
 
     /// How often luck alone would part two estimates of one quantity by this much. None with too few games to say.
     pub fn p_value(self, other: Self) -> Option<f64> {
-        let (gap, variance) = ((self.value - other.value).abs(), self.variance + other.variance);
+        let (gap, variance) = ((self.tested - other.tested).abs(), self.variance + other.variance);
         let p = if gap < 1e-9 { 1.0 } else { libm::erfc(gap / (2.0 * variance).sqrt()) };
         (self.samples.min(other.samples) >= FEWEST_TO_TEST).then_some(p)
     }
@@ -76,7 +80,14 @@ impl Mean {
         let n = self.samples as f64;
         let variance = if self.samples < 2 { 0.0 } else { self.squares / (n - 1.0) / n };
         let reach = Z * variance.sqrt();
-        Estimate { value: self.mean, low: self.mean - reach, high: self.mean + reach, samples: self.samples, variance }
+        Estimate {
+            value: self.mean,
+            low: self.mean - reach,
+            high: self.mean + reach,
+            samples: self.samples,
+            tested: self.mean,
+            variance,
+        }
     }
 }
 

@@ -14,7 +14,7 @@ mod notation;
 mod playing;
 mod program;
 mod protocol;
+mod studies;
 mod table;
 mod tap_urdy;
 mod tutorial;
-mod studies;

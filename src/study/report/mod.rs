@@ -115,7 +115,7 @@ fn verdicts(Comparison { variants, measures }: &Comparison) -> Vec<String> {
         } else if differing.is_empty() {
             format!("No difference between {name} and A exceeds noise.")
         } else {
-            format!("{name} differs from A beyond noise in: {}.", differing.join(", "))
+            format!("{name} differs from A beyond noise: {}.", differing.join("; "))
         }
     };
     (1..variants.len()).map(verdict).collect()

@@ -4,6 +4,7 @@ use super::{games, interval, letter, percent};
 use crate::diagnostic::printable;
 use crate::study::analyze::{Analysis, Skill};
 use crate::study::compare::Comparison;
+use crate::view::text::paragraphs;
 
 const BAR_WIDTH: u64 = 40;
 
@@ -81,6 +82,6 @@ pub fn comparison(comparison: &Comparison) -> String {
     lines.push(String::new());
     lines.extend(table(&rows));
     lines.push("\n± is a 95% interval, and * marks a difference from A that exceeds noise.".into());
-    lines.extend(super::verdicts(comparison));
+    lines.extend(super::verdicts(comparison).iter().map(|verdict| paragraphs(verdict)));
     lines.join("\n")
 }

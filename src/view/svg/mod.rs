@@ -4,7 +4,7 @@ mod pieces;
 mod sheet;
 
 use super::{Sight, text};
-use crate::board::SiteType;
+use crate::board::{Site, SiteType};
 use crate::diagnostic::printable;
 use crate::engine::Cx;
 use crate::equipment::Player;
@@ -34,19 +34,22 @@ pub fn position(game: &Game, cx: &Cx<'_>, viewer: Option<Player>) -> String {
 /// The board with each site of one type shaded by its value, which is 0 or more.
 pub fn heat_map(game: &Game, kind: SiteType, values: &[f64], meaning: &str) -> String {
     let most = values.iter().copied().fold(0.0, f64::max);
+    let least = values.iter().copied().fold(most, f64::min);
     let sites = game.rules().equipment.topology.layer(kind).sites();
     let mut sheet = Sheet::new(game, sites.zip(values).filter(|(_, value)| **value > 0.0).map(|(site, _)| site));
-    let ground = |of: SiteType, site: crate::board::Site| {
+    let ground = |of: SiteType, site: Site| {
         let value = *values.get(site.index()).filter(|_| of == kind)?;
-        let heat = if most > 0.0 { value / most } else { 0.0 };
+        let heat = if most > least { (value - least) / (most - least) } else { 0.0 };
         let note = format!("{}: {value:.2}", game.site_names().get(kind, site));
         let digits = usize::from(most < 100.0) + usize::from(most < 1.0);
         Some(Ground { colour: shade(heat), dark: heat > 0.6, label: format!("{value:.digits$}"), note })
     };
     sheet.draw_board(&ground);
     sheet.draw_names();
-    sheet.caption(Some(&shade(0.0)), "0");
-    sheet.caption(Some(&shade(1.0)), &format!("{most:.2} {meaning}"));
+    sheet.caption(Some(&shade(0.0)), &format!("{least:.2} {meaning}"));
+    if most > least {
+        sheet.caption(Some(&shade(1.0)), &format!("{most:.2}"));
+    }
     sheet.finish(&format!("{}: {meaning}", game.name()))
 }
 

@@ -233,12 +233,17 @@ impl<'g> Sheet<'g> {
             let (x, y) = (*columns.entry(letters).or_insert(at.x), *rows.entry(digits).or_insert(at.y));
             !letters.is_empty() && !digits.contains('/') && (x - at.x).abs().max((y - at.y).abs()) < 0.2 * PITCH
         });
-        if is_grid {
+        let is_spaced = |lines: &BTreeMap<&str, f64>| {
+            let mut places: Vec<f64> = lines.values().copied().collect();
+            places.sort_by(f64::total_cmp);
+            places.windows(2).all(|pair| pair[1] - pair[0] > 0.3 * PITCH)
+        };
+        if is_grid && is_spaced(&columns) && is_spaced(&rows) {
             columns.iter().for_each(|(name, &x)| self.write(Point::flat(x, self.height - 15.0), 13.0, FAINT, name));
             rows.iter().for_each(|(name, &y)| self.write(Point::flat(15.0, y), 13.0, FAINT, name));
             return;
         }
-        self.add(format_args!(r#"<g stroke="{WOOD}" stroke-width="2.5" paint-order="stroke">"#));
+        self.add(format_args!(r#"<g stroke="{WOOD}" stroke-width="5" paint-order="stroke">"#));
         names.iter().for_each(|(name, at)| self.write(Point::flat(at.x, at.y + 0.33 * PITCH), 10.0, INK, name));
         self.add(format_args!("</g>"));
     }
