@@ -18,7 +18,17 @@ pub struct Destination {
 impl Destination {
     /// `-` is standard output. Open it before any long work, so that a wrong path costs nothing.
     pub fn open(path: &Path) -> Outcome<Self> {
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lud")) {
+            let slip = io::Error::other("that is the name of a description, so put the flag after the games");
+            return Err(cannot_write(path, slip));
+        }
         Self::prepare(path).map_err(|error| cannot_write(path, error))
+    }
+
+    /// Gives any file these contents. It keeps its permissions, and a link to it stays a link.
+    pub fn replace(path: &Path, contents: &[u8]) -> Outcome {
+        let written = Self::prepare(path).and_then(|mut file| file.writer.write_all(contents).map(|()| file));
+        written.map_err(|error| cannot_write(path, error))?.finish("")
     }
 
     fn prepare(path: &Path) -> io::Result<Self> {
@@ -29,9 +39,6 @@ impl Destination {
         };
         if path == Path::new("-") {
             return Ok(to(Box::new(io::stdout()), None));
-        }
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lud")) {
-            return Err(io::Error::other("that is the name of a description, so put the flag after the games"));
         }
         let existing = fs::metadata(path).ok();
         match &existing {
@@ -44,6 +51,13 @@ impl Destination {
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let create = |path: &Path| File::create_new(path);
         let (file, draft) = tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), create)?.into_parts();
+        #[cfg(unix)]
+        if let Some(existing) = &existing {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only the superuser may give a file away, but anyone may choose among their own groups.
+            fchown(&file, Some(existing.uid()), None).ok();
+            fchown(&file, None, Some(existing.gid())).ok();
+        }
         existing.map_or(Ok(()), |existing| file.set_permissions(existing.permissions()))?;
         Ok(to(Box::new(file), Some((draft, target))))
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::destination::Destination;
 use super::input::{Input, files_in};
-use super::replace::replace;
 use super::{Failure, Outcome, output};
 use crate::diagnostic::printable;
 use crate::format::format;
@@ -52,7 +52,10 @@ impl Fmt {
         match self.check {
             true if changed => output::line(printable(&input.name)).and(Err(Failure::Reported)),
             false if is_standard_input(path) => Ok(io::stdout().write_all(&formatted)?),
-            false if changed => replace(path, &formatted),
+            false if !path.is_file() => {
+                Err(Failure::WrongCall(format!("{} is not a file; use `-` for a pipe", input.name)))
+            }
+            false if changed => Destination::replace(path, &formatted),
             _ => Ok(()),
         }
     }

@@ -24,7 +24,6 @@ mod perft;
 mod play;
 mod progress;
 mod reference;
-mod replace;
 mod show;
 mod similar;
 mod study;

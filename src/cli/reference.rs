@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory};
 
-use super::replace::replace;
+use super::destination::Destination;
 use super::{Cli, Failure, Outcome};
 use crate::concepts;
 use crate::ide::manual::{Page, pages};
@@ -31,11 +31,7 @@ impl Reference {
             )));
         }
         fs::create_dir_all(&self.folder).map_err(unwritable)?;
-        for (path, text) in pages {
-            fs::File::options().append(true).create(true).open(&path).map_err(unwritable)?;
-            replace(&path, text.as_bytes())?;
-        }
-        Ok(())
+        pages.iter().try_for_each(|(path, text)| Destination::replace(path, text.as_bytes()))
     }
 }
 

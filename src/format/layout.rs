@@ -141,7 +141,8 @@ impl Page<'_> {
 
     /// Writes what shares the line of a call's head, and returns the rest.
     fn first_line<'u>(&mut self, call: &Node, units: &'u [Unit<'u>], depth: usize) -> &'u [Unit<'u>] {
-        let leading = self.tree.head(call).is_some_and(|head| LEADING.contains(&head));
+        let head = self.tree.head(call);
+        let leading = head.is_some_and(|head| LEADING.contains(&head));
         for (index, &unit) in units.iter().enumerate() {
             let is_last = index + 1 == units.len();
             let is_text = matches!(unit.last().kind, NodeKind::Text { .. });
@@ -153,6 +154,9 @@ impl Page<'_> {
             let stays = match index {
                 _ if unit.is_comment() => false,
                 0 => true,
+                // Here a string is the call of a define.
+                1.. if is_text && head == Some("rules") => false,
+                2.. if head == Some("if") && !is_list => false,
                 1 if leading => unit.is_plain() || self.fits(unit, 1) || is_list,
                 // A closing string may run past the margin, and a closing list opens on this line.
                 _ if is_last && (is_text || is_list) && !unit.is_labelled() => true,

@@ -26,6 +26,12 @@ fn comments_and_blank_lines_stay_where_they_are() {
 }
 
 #[test]
+fn a_define_that_is_a_branch_or_a_rule_gets_a_line() {
+    let text = "(rules\n    \"SetUp\"\n    (if \"Again\"\n        \"Take\"\n        (b) // else\n    )\n)\n";
+    assert_eq!(formatted(text), text);
+}
+
+#[test]
 fn long_lists_of_leaves_fill_their_lines() {
     let text = formatted(&format!("(sites {{{}}})", "100 ".repeat(30)));
     assert_eq!(text, format!("(sites {{\n   {}\n   {}\n}})\n", " 100".repeat(24), " 100".repeat(6)));

@@ -7,6 +7,8 @@ pub use pages::{Page, pages};
 
 use crate::bind::Signature;
 
+const WIDTH: usize = 100;
+
 /// A form that is read before ludemes are, and so is not declared as one.
 pub(super) struct FileForm {
     pub head: &'static str,
@@ -60,10 +62,20 @@ pub(super) fn fenced(code: &str) -> String {
     format!("{fence}lud\n{}\n{fence}", code.trim_end())
 }
 
+/// Broken between parameters where it is long.
+fn synopsis(signature: &Signature) -> String {
+    let mut text = format!("({}", signature.spelling);
+    for slot in signature.form.slots.iter().map(ToString::to_string) {
+        let column = text.rsplit('\n').next().map_or(0, str::len);
+        text.extend([if column + slot.len() + 2 > WIDTH { "\n    " } else { " " }, &slot]);
+    }
+    text + ")"
+}
+
 /// The syntax of one form under these spellings, what it does, its parameters and its examples.
 pub(super) fn entry(signatures: &[Signature]) -> String {
     let Some(form) = signatures.first().map(|signature| signature.form) else { return String::new() };
-    let synopses: Vec<String> = signatures.iter().map(Signature::synopsis).collect();
+    let synopses: Vec<String> = signatures.iter().map(synopsis).collect();
     let documentation = form.documentation();
     let (prose, examples) = documentation.split_at(documentation.find("\nExample").unwrap_or(documentation.len()));
     let parameters = form.slots.iter().filter(|slot| !slot.doc.is_empty()).map(|slot| {
