@@ -74,7 +74,7 @@ groups! {
         "hop", "A piece hops over another.", |s| s.does(&["move Hop"]);
         "leap", "A piece leaps, as a knight does.", |s| s.does(&["move Leap"]);
         "shot", "A piece shoots another onto the board.", |s| s.does(&["move Shoot"]);
-        "track-move", "A piece moves some places along a track.", |s| !s.does(&["sow"]) && s.game.has(&["trackSite Move"]);
+        "track-move", "A piece moves some places along a track.", |s| s.races();
         "promotion", "A piece becomes another.", |s| s.does(&["promote", "move Promote"]);
         "flip", "Pieces are turned over.", |s| s.does(&["flip"]);
         "rotation", "Pieces are turned round.", |s| s.does(&["set Rotation", "move Set Rotation"]);
@@ -97,7 +97,7 @@ groups! {
         "intervention-capture", "By moving between two pieces.", |s| s.does(&["intervene"]);
         "surround-capture", "By surrounding a piece or a group.", |s| s.does(&["surround", "enclose"]);
         "approach-capture", "By moving towards or away from a line of pieces.", |s| s.does(&["directional"]);
-        "chosen-capture", "The player picks a piece to remove.", |s| s.game.any(&picks_victim);
+        "chosen-capture", "The player picks a piece to remove.", |s| s.game.any(&picks_victim) && !s.races();
         "sowing-capture", "Where a sowing ends.", |s| s.sows(|sow| takes(sow.arg("apply")));
         "passing-capture", "In the course of a sowing.", |s| s.sows(|sow| takes(sow.arg("sowEffect")));
         "chain-capture", "From a run of holes at the end of a sowing.", |s| s.sows(|sow| sow.arg("onward").may_hold());
@@ -135,6 +135,11 @@ impl<'a> Subject<'a> {
 
     fn sows(&self, test: fn(Use<'a>) -> bool) -> bool {
         self.game.any(&|call| call.does(&["sow"]) && test(call))
+    }
+
+    /// In such a game, to remove a piece is to bear it off.
+    fn races(&self) -> bool {
+        !self.does(&["sow"]) && self.game.has(&["trackSite Move"])
     }
 
     fn ends_when(&self, test: &dyn Fn(Use<'a>) -> bool) -> bool {

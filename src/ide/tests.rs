@@ -113,7 +113,7 @@ fn definitions_are_found() {
 
 #[test]
 fn defines_that_call_one_another_end_the_search() {
-    let text = r#"(define "A" (or ("B" #1) ("B" #1) (|))) (define "B" (or ("A" #1) ("A" #1) "B"))"#;
+    let text = r#"(define "A" ("B" #1) ("B" #1) (|)) (define "B" ("A" #1) ("A" #1) "B")"#;
     offers(text, &["move Add", "is Empty"], &[]);
 }
 

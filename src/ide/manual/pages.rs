@@ -25,7 +25,8 @@ defines and options. See also the [keywords](keywords.md), the [commands](comman
 | `a \\| b` | Either. |
 
 Unless an entry says otherwise, a `<site type>` that is left out is the one that the board is played on, an `if:` that
-is left out always holds, a flag that is left out is `False`, and a move with no `<then>` has no consequence.
+is left out always holds, a flag that is left out is `False`, a move with no `<from clause>` starts on `(from)`, and one
+with no `<then>` has no consequence.
 ";
 
 /// One Markdown file.

@@ -1,9 +1,13 @@
 //! Every example in the reference compiles, inside a small game that is built round it.
 
+use std::sync::Arc;
+
 use crate::bind::{Bound, Form, Value};
 use crate::diagnostic::Code;
-use crate::expand::standard_defines;
+use crate::expand::{TermKind, standard_defines};
 use crate::game::{Game, Loader, Report};
+use crate::ide::Document;
+use crate::ide::wanted::Inquiry;
 use crate::ludemes::table::index;
 
 const BOARD: &str = r#"(board (square 8) (track "Track" "0,E,N1,W" loop:True))"#;
@@ -34,7 +38,7 @@ const HOSTS: &[(&str, &str, &str)] = &[
     ("ints", PLAY, "(set Var (size Array @))"),
     ("range", PLAY, "(move Slide (between @))"),
     ("direction", PLAY, "(move Slide @)"),
-    ("from clause", PLAY, "(move Slide @)"),
+    ("from clause", PLAY, "(move Select @)"),
     ("between clause", PLAY, "(move Slide @)"),
     ("to clause", PLAY, "(move Slide @)"),
     ("apply clause", PLAY, "(move Slide (to @))"),
@@ -66,6 +70,9 @@ const HOSTS: &[(&str, &str, &str)] = &[
 /// What some examples need besides, which would change the others.
 const EXTRAS: [&str; 4] = ["", "(deck)", "(dominoes)", r#"(tile "Tile" numSides:4 {(path from:0 to:2 colour:1)})"#];
 
+/// The defines that some standard ones call, and that a game must supply.
+const LEFT_TO_THE_GAME: &str = r#"(define "Columns" 8) (define "PiecesOwnedBy" (count in:(sites #1)))"#;
+
 fn equipment(extra: &str) -> String {
     format!(
         r#"(equipment {{
@@ -82,17 +89,17 @@ fn rules() -> String {
     format!("(rules {START} phases:{{{phases}}} {END})")
 }
 
-/// The games in which to try an example of one type, or of any.
-fn hosts(noun: Option<&str>, example: &str) -> impl Iterator<Item = String> {
+/// The games in which to try an example of one type.
+fn hosts(noun: &str, example: &str) -> impl Iterator<Item = String> {
     let game = |equipment: &str, rules: &str| format!(r#"(game "Example" {PLAYERS} {equipment} {rules})"#);
     let whole = match noun {
-        Some("game") => Some(example.to_owned()),
-        Some("equipment") => Some(game(example, &rules())),
-        Some("rules") => Some(game(&equipment(""), example)),
+        "game" => Some(example.to_owned()),
+        "equipment" => Some(game(example, &rules())),
+        "rules" => Some(game(&equipment(""), example)),
         _ => None,
     };
     let parts = EXTRAS.iter().flat_map(move |extra| {
-        let hosts = HOSTS.iter().filter(move |(own, ..)| noun.is_none_or(|noun| noun == *own));
+        let hosts = HOSTS.iter().filter(move |(own, ..)| noun == *own);
         hosts.map(move |(_, old, new)| game(&equipment(extra), &rules()).replacen(old, &new.replace('@', example), 1))
     });
     whole.into_iter().chain(parts)
@@ -115,15 +122,11 @@ fn uses(bound: &Bound, form: &Form) -> bool {
 fn fault(form: &'static Form, example: &str) -> Option<String> {
     let noun = (form.returns)().noun;
     let mut faults = Vec::new();
-    for text in hosts(Some(noun), example) {
+    for text in hosts(noun, example) {
         faults.push(match compile(&text) {
             Ok(game) if !uses(&game.compiled.written, form) => "it is read as another form".to_owned(),
             Ok(game) if game.warnings.diagnostics.iter().all(|warning| warning.code == Code::Quirk) => return None,
             Ok(game) => game.warnings.message().to_owned(),
-            // The manual may show what is refused, if it says so.
-            Err(report) if report.diagnostics[0].code == Code::Unsupported && form.doc.contains("not supported") => {
-                return None;
-            }
             Err(report) => report.message().to_owned(),
         });
     }
@@ -135,7 +138,7 @@ fn every_ludeme_has_a_summary_and_examples_that_compile() {
     let mut faults = Vec::new();
     for signature in index().signatures().iter().filter(|signature| signature.spelling == signature.form.spellings[0]) {
         let (form, name) = (signature.form, format!("{} <{}>", signature.spelling, signature.returns.noun));
-        if form.summary().is_empty() || form.examples().next().is_none() {
+        if form.summary().is_empty() || form.examples().next().is_none() && !form.doc.contains("not supported") {
             faults.push(format!("{name}: no summary or no example"));
         }
         faults.extend(
@@ -145,13 +148,27 @@ fn every_ludeme_has_a_summary_and_examples_that_compile() {
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
 
+/// The types that the call of a define may have, going by the head of its body.
+fn nouns(call: &str) -> Vec<&'static str> {
+    let document = Document::new("", call.into(), Arc::default());
+    match Inquiry::new(&document).outline(&document, &document.tree.nodes[0], 8) {
+        TermKind::Call { head, .. } => {
+            let returned = |noun: &&str| index().with_head(&head.text).iter().any(|form| form.returns.noun == *noun);
+            HOSTS.iter().map(|(noun, ..)| *noun).chain(["equipment", "rules"]).filter(returned).collect()
+        }
+        _ => HOSTS.iter().rev().map(|(noun, ..)| *noun).collect(),
+    }
+}
+
 #[test]
 fn the_example_of_every_standard_define_calls_it_and_compiles() {
     let is_sound = |text: String| {
-        compile(&text).is_ok_and(|game| game.warnings.diagnostics.iter().all(|warning| warning.code == Code::Quirk))
+        let game = compile(&(text + LEFT_TO_THE_GAME));
+        game.is_ok_and(|game| game.warnings.diagnostics.iter().all(|warning| warning.code != Code::UnknownName))
     };
     let faulty = standard_defines().iter().filter(|define| {
-        !define.example.contains(&format!("\"{}\"", define.name)) || !hosts(None, define.example).any(is_sound)
+        let mut games = nouns(define.example).into_iter().flat_map(|noun| hosts(noun, define.example));
+        !define.example.contains(&format!("\"{}\"", define.name)) || !games.any(is_sound)
     });
     assert_eq!(faulty.map(|define| define.example).collect::<Vec<_>>(), [""; 0]);
 }

@@ -181,6 +181,7 @@ ludemes! {
         /// The piece whose number is the mover's if left out.
         piece: Option<PieceClause>,
         to: ToClause,
+        /// 1 if left out.
         #[label("count")] count: Option<Int>,
         /// Makes this a game of stacks.
         #[label("stack")] stack: Option<bool>,

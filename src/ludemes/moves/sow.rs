@@ -219,9 +219,11 @@ ludemes! {
         start: Option<Int>,
         /// All the seeds of the hole if left out.
         #[label("count")] count: Option<Int>,
+        /// How many seeds each hole gets; 1 if left out.
         #[label("numPerHole")] per_hole: Option<Int>,
         /// The first track if left out. With an owner, any of their tracks whose name contains this.
         track: Option<At<String>>,
+        /// The player whose track is followed.
         #[label("owner")] owner: Option<Int>,
         /// Whether `apply` happens, asked after the sowing with `(to)` on the last hole.
         #[label("if")] test: Option<Bool>,

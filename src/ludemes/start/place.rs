@@ -196,6 +196,7 @@ ludemes! {
         on: Option<SiteType>,
         site: Option<At<Int>>,
         #[label("coord")] coordinate: Option<At<String>>,
+        /// 1 if left out.
         #[label("count")] count: Option<At<Int>>,
         #[label("state")] state: Option<Int>,
         #[label("rotation")] rotation: Option<Int>,
