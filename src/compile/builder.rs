@@ -8,7 +8,7 @@ use super::Goal;
 use crate::board::graph::Graph;
 use crate::board::{Layer, SiteType, Topology};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::engine::{CustomId, Cx, Eval, Rules, Traits};
+use crate::engine::{CustomId, Cx, Eval, Rules, ThenId, Traits};
 use crate::equipment::{Equipment, Player};
 use crate::ir::{Expr, Float, Ints, Moves, Native, Numbers, Reads, Region};
 use crate::limits;
@@ -100,6 +100,11 @@ impl Builder {
     /// The spelling of the innermost call.
     pub fn form(&self) -> &'static str {
         self.calls.last().map_or("", |call| call.spelling)
+    }
+
+    /// The spelling of the call around that one.
+    pub fn enclosing_form(&self) -> &'static str {
+        self.calls.iter().nth_back(1).map_or("", |call| call.spelling)
     }
 
     pub fn origin(&self) -> Origin {
@@ -214,6 +219,11 @@ impl Builder {
             messages.push(text.to_owned());
             messages.len() - 1
         }) as i32
+    }
+
+    pub fn custom_consequence(&mut self, run: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> ThenId {
+        self.rules.thens.push(Arc::new(run));
+        ThenId(self.rules.thens.len() as u32 - 1)
     }
 
     pub fn custom_action(&mut self, perform: impl Fn(&mut Cx<'_>, [i32; 3]) + Send + Sync + 'static) -> CustomId {

@@ -10,6 +10,7 @@ mod offers;
 mod outcome;
 mod perform;
 mod repetition;
+mod residue;
 mod rules;
 mod track_progress;
 mod turn;

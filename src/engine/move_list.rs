@@ -324,6 +324,16 @@ impl MoveList {
         }
     }
 
+    /// The same move, with a consequence before those that it has.
+    pub fn preceded(&mut self, head: Move, first: ThenId) -> Move {
+        let mut thens = ThenChain(0);
+        for then in std::iter::once(first).chain(self.to_owned(head).thens) {
+            self.links.push((then, thens));
+            thens = ThenChain(self.links.len() as u32);
+        }
+        Move { thens, ..head }
+    }
+
     /// Adds a consequence once more to the echoing moves since `mark`.
     pub fn attach_echo(&mut self, mark: Mark, then: ThenId) {
         for head in self.moves[mark.moves as usize..].iter_mut().filter(|head| head.is_echoing()) {

@@ -142,6 +142,7 @@ impl Cx<'_> {
     #[inline]
     fn add(&mut self, to: Slot, what: Piece, count: i32, marks: Marks) {
         if self.state.pieces.is_stacking() {
+            let marks = if marks == Marks::NONE { self.residue(to) } else { marks };
             // Ludii tallies a piece twice when it is added to a stack.
             return self.stack_piece(to, Level::TOP, self.fresh(what).marked(marks), count.saturating_mul(2));
         }
@@ -166,7 +167,7 @@ impl Cx<'_> {
     fn remove(&mut self, at: Slot, level: Level) {
         let removed = if self.state.pieces.is_stacking() {
             let level = if level.0 >= self.state.pieces.top(at).count { Level::TOP } else { level };
-            self.state.pieces.take(at, level).unwrap_or_default()
+            self.lift(at, level).unwrap_or_default()
         } else {
             let pile = self.state.pieces.top(at);
             self.state.pieces.put(at, Contents::EMPTY);
@@ -243,15 +244,20 @@ impl Cx<'_> {
         if from == to {
             return;
         }
-        let Some(piece) = self.state.pieces.take(from, from_level) else { return };
-        let keeps_marks = !from_level.is_top() && to_level.is_top();
-        self.state.pieces.insert(to, to_level, if keeps_marks { piece } else { self.fresh(piece.what) });
+        let Some(piece) = self.lift(from, from_level) else { return };
+        let piece = match (from_level.is_top(), to_level.is_top()) {
+            (false, true) => piece,
+            (true, true) => self.fresh(piece.what).marked(self.residue(to)),
+            (_, false) => self.fresh(piece.what),
+        };
+        self.state.pieces.insert(to, to_level, piece);
         if self.tracks_progress() {
             self.note_advance(piece.what, from, to, 1);
         }
     }
 
     fn move_stack(&mut self, from: Slot, to: Slot, to_level: Level) {
+        self.clear_residue(from, 0..i32::MAX);
         while from != to
             && let Some(piece) = self.state.pieces.take(from, Level(0))
         {
@@ -263,6 +269,7 @@ impl Cx<'_> {
         let source = self.state.pieces.top(from);
         if self.state.pieces.is_stacking() {
             let lowest = source.count.saturating_sub(count);
+            self.clear_residue(from, lowest..source.count);
             for _ in 0..if lowest < 0 { 0 } else { count } {
                 if let Some(piece) = self.state.pieces.take(from, Level(lowest)) {
                     self.state.pieces.insert(to, Level::TOP, piece);
@@ -329,7 +336,7 @@ impl Cx<'_> {
 
     fn promote(&mut self, at: Slot, what: Piece) {
         if self.state.pieces.is_stacking() {
-            self.state.pieces.take(at, Level::TOP);
+            self.lift(at, Level::TOP);
             return self.stack_piece(at, Level::TOP, self.fresh(what), 0);
         }
         let was_empty = self.state.pieces.top(at).what == Piece::NONE;

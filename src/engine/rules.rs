@@ -78,6 +78,8 @@ pub struct Stores {
     pub touched: Option<[List; 2]>,
     /// The slots where a `count:` move has joined a pile. Ludii lists a piece there for the rest of the game.
     pub relisted: Option<List>,
+    /// The marks left above stacks. Only in a game of stacks whose pieces have marks.
+    pub residue: Option<List>,
     /// What is left of each die: its face value, or 0 once it is used.
     pub dice: Option<Variable>,
     /// The pieces that have never been put down. Only in a game with dominoes.

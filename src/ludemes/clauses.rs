@@ -1,6 +1,7 @@
 //! The parts that moves are described with: `from`, `between`, `to`, `piece` and `apply`.
 
 use super::declare::*;
+use super::ignored::{Parts, warn_of_ignored};
 use super::kinds::{Range, SiteOrSites};
 use crate::board::SiteType;
 use crate::compile::Builder;
@@ -104,7 +105,7 @@ ludemes! {
     ///
     /// Example: `(from (sites Occupied by:Mover) if:(is In (from) (sites Outer)))`
     #[form("from")]
-    fn from(_b,
+    fn from(b,
         on: Option<SiteType>,
         place: Option<SiteOrSites>,
         /// The level in a stack.
@@ -112,6 +113,7 @@ ludemes! {
         /// Asked with `(from)` set to the site.
         #[label("if")] test: Option<Bool>,
     ) -> FromClause {
+        warn_of_ignored(b, [(Parts::LEVEL, level.is_some()), (Parts::IF, test.is_some())]);
         Ok(FromClause { on, place, level, test, written: true })
     }
 
@@ -119,7 +121,7 @@ ludemes! {
     ///
     /// Example: `(to if:(is Enemy (who at:(to))) (apply (remove (to))))`
     #[form("to")]
-    fn to(_b,
+    fn to(b,
         on: Option<SiteType>,
         place: Option<SiteOrSites>,
         /// The level in a stack.
@@ -131,6 +133,14 @@ ludemes! {
         /// What happens there, before the piece arrives.
         apply: Option<ApplyClause>,
     ) -> ToClause {
+        let names_sites = place.as_ref().is_some_and(|place| !matches!(place, SiteOrSites::Site(site) if site.is(Register::To)));
+        warn_of_ignored(b, [
+            (Parts::SITES, names_sites),
+            (Parts::LEVEL, level.is_some()),
+            (Parts::ROTATIONS, rotations.is_some()),
+            (Parts::IF, test.is_some()),
+            (Parts::APPLY, apply.is_some()),
+        ]);
         Ok(ToClause { on, place, level, rotations: rotations.map(|rotations| rotations.0), test, apply })
     }
 
@@ -138,7 +148,7 @@ ludemes! {
     ///
     /// Example: `(between (max 2) if:(is Enemy (who at:(between))) (apply (remove (between))))`
     #[form("between")]
-    fn between(_b,
+    fn between(b,
         /// How many sites a hop may cross before the hurdle.
         #[label("before")] before: Option<Int>,
         /// The length of a slide, or of a hurdle.
@@ -151,6 +161,14 @@ ludemes! {
         #[label("trail")] trail: Option<Int>,
         apply: Option<ApplyClause>,
     ) -> BetweenClause {
+        warn_of_ignored(b, [
+            (Parts::BEFORE, before.is_some()),
+            (Parts::RANGE, range.is_some()),
+            (Parts::AFTER, after.is_some()),
+            (Parts::IF, test.is_some()),
+            (Parts::TRAIL, trail.is_some()),
+            (Parts::APPLY, apply.is_some()),
+        ]);
         Ok(BetweenClause { before, range, after, test, trail, apply })
     }
 

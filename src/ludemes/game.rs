@@ -86,6 +86,9 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
             break;
         }
     }
+    if b.rules.traits.contains(Traits::STACKING | Traits::MARKS) {
+        b.rules.stores.residue = Some(b.list("residue"));
+    }
     start::complete(b);
     if !b.diagnostics.iter().any(Diagnostic::is_error) {
         Cx::begin(&b.rules, Chance::seeded(0)).map_err(|fault| *fault)?;

@@ -42,6 +42,9 @@ pub enum Register {
     FinalTo,
     FinalLevelFrom,
     FinalLevelTo,
+    /// The sites of the second part of a `do` whose first part is a decision.
+    SecondFrom,
+    SecondTo,
 
     Counter,
     /// The unnamed `(var)`.

@@ -128,7 +128,10 @@ ludemes! {
     ///
     /// Example: `(is Within (id "Disc1") in:(sites Top))`
     #[form("is Within")]
-    fn is_within(b, piece: Int, on: Option<SiteType>, place: Option<AtOrIn>, _moves: Option<Moves>) -> Bool {
+    fn is_within(b, piece: Int, on: Option<SiteType>, place: Option<AtOrIn>, moves: Option<Moves>) -> Bool {
+        if moves.is_some() {
+            b.quirk("`is Within` ignores its moves", "test their sites, as in `in:(sites To <moves>)`");
+        }
         let (space, place) = (b.space(on), or_last_to(b, place));
         Ok(b.bool(Reads::STATE, move |cx| {
             let Some(piece) = cx.equipment().piece_numbered(piece.eval(cx)) else { return false };

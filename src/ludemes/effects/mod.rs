@@ -41,9 +41,6 @@ fn push_all(cx: &mut Cx<'_>, head: Move, actions: impl IntoIterator<Item = Actio
 /// Where an effect starts, which is at `absent` if the clause is left out.
 fn start_of(b: &mut Builder, from: Option<FromClause>, absent: Register) -> Lowered<(Space, Int)> {
     let from = from.unwrap_or_default();
-    if from.test.is_some() {
-        b.quirk(&format!("`{}` ignores the condition of its `from`", b.form()), "wrap the call in `(if ...)`");
-    }
     Ok((b.space(from.on), from.site(b, absent)?))
 }
 

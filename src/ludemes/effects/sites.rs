@@ -132,8 +132,8 @@ ludemes! {
     ) -> Moves {
         b.uses(Traits::ROTATION | Traits::MARKS);
         let (to, decision, rotations) = (to.unwrap_or_default(), b.is_decision(), rotations.map_or(Vec::new(), |listed| listed.0));
-        if matches!(to.place, Some(SiteOrSites::Sites(_))) || to.test.is_some() || to.apply.is_some() {
-            b.quirk("a rotation takes only a single site from its `to`", "wrap the call in `(forEach Site ...)` or `(if ...)`");
+        if matches!(to.place, Some(SiteOrSites::Sites(_))) {
+            b.quirk("a rotation takes only a single site from its `to`", "wrap the call in `(forEach Site ...)`");
         }
         let (space, site) = (b.space(to.on), if let Some(SiteOrSites::Site(site)) = to.place { site } else { b.read(Register::From) });
         let [cells, vertices] = [SiteType::Cell, SiteType::Vertex].map(|on| b.layer(Some(on)).supported(Relation::All).len() as i32);
@@ -305,12 +305,16 @@ ludemes! {
         /// The piece with the mover's number if left out.
         piece: Option<PieceClause>,
         to: ToClause,
+        /// Has no effect.
+        #[label("count")] count: Option<Int>,
+        /// Has no effect.
+        #[label("stack")] stack: Option<bool>,
         then: Option<Then>,
     ) -> Moves {
         let pieces = piece.as_ref().map(|piece| piece.numbers(b)).unwrap_or_else(|| vec![b.read(Register::Mover)]);
         let (state, space, decision) = (piece.and_then(|piece| piece.state), b.space(to.on), b.is_decision());
-        if to.apply.is_some() {
-            b.quirk("a claim ignores the `apply` of its `to`", "use `(move Add ...)`, or a `then`");
+        if count.is_some() || stack.is_some() {
+            b.quirk("a claim ignores `count:` and `stack:`", "use `(move Add ...)`");
         }
         let place = to.place.unwrap_or_else(|| SiteOrSites::Site(b.read(Register::To)));
         let single = matches!(place, SiteOrSites::Site(_));

@@ -191,10 +191,13 @@ ludemes! {
         _on: Option<SiteType>,
         /// Whose dice; the shared ones if left out.
         owner: Option<super::census::Owner>,
-        _name: Option<String>,
-        #[label("in")] _within: Option<Region>,
-        #[label("if")] _test: Option<Bool>,
+        name: Option<String>,
+        #[label("in")] within: Option<Region>,
+        #[label("if")] test: Option<Bool>,
     ) -> Int {
+        if name.is_some() || within.is_some() || test.is_some() {
+            b.quirk("`count Pips` ignores a name, `in:` and `if:`", "add up the `(face ...)` of the dice that are meant");
+        }
         if b.equipment().dice.is_empty() {
             warn_of_missing(b, "dice");
         }

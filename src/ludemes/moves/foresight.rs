@@ -7,9 +7,15 @@ use smallvec::SmallVec;
 use crate::ir::MovesOp;
 use crate::ludemes::prelude::*;
 
+/// A `do` that begins with a decision is offered under its sites, but the rules see those of the second part.
+fn read_as_last_move(cx: &mut Cx<'_>) {
+    cx.set(Register::LastFrom, cx.get(Register::SecondFrom));
+    cx.set(Register::LastTo, cx.get(Register::SecondTo));
+}
+
 /// Lists the moves of `next` as they are once `prior` is applied, each with `prior`'s actions before its own.
 fn prepared(b: &mut Builder, prior: Moves, next: Moves) -> Moves {
-    let origin = b.origin();
+    let (origin, conceal) = (b.origin(), b.custom_consequence(read_as_last_move));
     b.moves(None, move |cx| {
         if !cx.descend(&origin) {
             return;
@@ -46,8 +52,15 @@ fn prepared(b: &mut Builder, prior: Moves, next: Moves) -> Moves {
             if !cx.spend(prefix.len(), &origin) {
                 break;
             }
-            cx.list.surround(index, &prefix, &[]);
-            decision.into_iter().for_each(|decision| cx.list.set(index, cx.list.get(index).announced_as(decision)));
+            let Some(decision) = decision else {
+                cx.list.surround(index, &prefix, &[]);
+                continue;
+            };
+            let second = super::combine::located(cx, cx.list.get(index));
+            let ends = [(Register::SecondFrom, second.from), (Register::SecondTo, second.to)];
+            cx.list.surround(index, &prefix, &ends.map(|(register, site)| Action::SetRegister(register, site.0)));
+            let head = cx.list.preceded(cx.list.get(index), conceal);
+            cx.list.set(index, head.announced_as(decision));
         }
         cx.list.unlist(priors);
     })

@@ -209,14 +209,12 @@ ludemes! {
         from: Option<FromClause>,
         /// `Adjacent` if left out.
         direction: Option<Direction>,
-        between: Option<BetweenClause>,
+        /// Has no effect.
+        _between: Option<BetweenClause>,
         /// The sites that it may cross or land on: the empty ones if left out.
         to: Option<ToClause>,
         then: Option<Then>,
     ) -> Moves {
-        if between.is_some() {
-            b.quirk("`shoot` takes no notice of its `between`", "put the condition in `(to if:...)`");
-        }
         let from = from.unwrap_or_default();
         let (start, space, decision) = (from.site(b, Register::LastTo)?, b.space(from.on), b.is_decision());
         let direction = direction.unwrap_or(Direction::Adjacent);

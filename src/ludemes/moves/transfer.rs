@@ -126,6 +126,13 @@ ludemes! {
         if stack == Some(true) || from.level.is_some() {
             b.uses(Traits::STACKING);
         }
+        let has_level = from.level.is_some() || to.level.is_some();
+        if count.is_some() && has_level || copy.is_some() && (has_level || count.is_some()) {
+            b.quirk("a `level:` overrides `count:`, and either overrides `copy:`", "keep only one of them");
+        }
+        if to.rotations.is_some() && to.apply.is_some() {
+            b.quirk("with rotations, the `apply` never happens", "put the effect in a `then`");
+        }
         if to.rotations.is_some() {
             b.uses(Traits::ROTATION | Traits::MARKS);
         }
