@@ -48,6 +48,11 @@ pub struct LoadArgs {
 }
 
 impl LoadArgs {
+    /// For a command that takes its options from a file.
+    pub fn with_defines(defines: Vec<PathBuf>) -> Self {
+        Self { options: Vec::new(), ruleset: None, defines, unoptimised: false }
+    }
+
     pub fn loader(&self) -> Outcome<Loader> {
         let mut loader = self.options.iter().fold(Loader::new(), Loader::option);
         loader.selection.ruleset.clone_from(&self.ruleset);

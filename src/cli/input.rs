@@ -8,6 +8,7 @@ use super::{Failure, Outcome};
 use crate::diagnostic::suggest::closest;
 use crate::game::embedded;
 use crate::limits;
+use crate::study::script::Script;
 
 /// A file's name as messages give it, and its bytes. Of a file over the limit, only enough to show that it is.
 pub struct Input {
@@ -21,7 +22,7 @@ impl Input {
         if path == Path::new("-") {
             return Self::read("<stdin>".into(), io::stdin().lock());
         }
-        let bare_name = path.to_str().filter(|name| !name.contains(['/', '\\', '.']));
+        let bare_name = path.to_str().filter(|name| is_bare_name(name));
         let Some(name) = bare_name.filter(|_| path.is_dir() || !path.exists()) else { return Self::file(path) };
         if let Some(game) = embedded::find(name) {
             return Ok(Self { name: format!("{}.lud", game.name), bytes: game.contents.to_vec() });
@@ -40,6 +41,27 @@ impl Input {
         Self::read(path.display().to_string(), File::open(path).map_err(|error| Failure::unreadable(path, &error))?)
     }
 
+    /// A game that another file names: by a path from that file's folder, or as an embedded game.
+    pub fn beside(file: &Path, name: &str) -> Outcome<Self> {
+        let path = file.with_file_name(name);
+        if is_bare_name(name) && name != "-" && !path.is_file() {
+            Self::game(Path::new(name))
+        } else {
+            Self::file(&path)
+        }
+    }
+
+    /// A record, a trial or a file of scenarios.
+    pub fn script(path: &Path) -> Outcome<Script> {
+        let (name, mut bytes) = (path.display().to_string(), Vec::new());
+        let read = File::open(path).and_then(|file| file.take(limits::SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes));
+        if read.map_err(|error| Failure::unreadable(path, &error))? > limits::SCRIPT_BYTES {
+            let cause = format!("it is larger than the limit of {} MiB", limits::SCRIPT_BYTES >> 20);
+            return Err(Failure::Unreadable { path: name, cause });
+        }
+        Ok(Script::new(&name, &bytes))
+    }
+
     fn read(name: String, source: impl Read) -> Outcome<Self> {
         let mut bytes = Vec::with_capacity(16 << 10);
         match source.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes) {
@@ -47,6 +69,11 @@ impl Input {
             Err(error) => Err(Failure::unreadable(name, &error)),
         }
     }
+}
+
+/// Whether this could be the name of an embedded game.
+pub fn is_bare_name(name: &str) -> bool {
+    !name.contains(['/', '\\', '.'])
 }
 
 /// The files with an extension in a folder and those inside it, sorted. Links to folders are not followed.

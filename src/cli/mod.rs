@@ -24,9 +24,12 @@ mod perft;
 mod play;
 mod progress;
 mod reference;
+mod replay;
+mod saved;
 mod show;
 mod similar;
 mod study;
+mod test;
 
 use std::process::ExitCode;
 
@@ -48,6 +51,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Play),
+    Replay(replay::Replay),
     Show(show::Show),
     List(list::List),
     Check(check::Check),
@@ -56,6 +60,7 @@ enum Command {
     Similar(similar::Similar),
     Info(info::Info),
     Expand(expand::Expand),
+    Test(test::Test),
     Analyze(analyze::Analyze),
     Compare(compare::Compare),
     Diff(diff::Diff),
@@ -72,6 +77,7 @@ impl Command {
     fn run(self) -> Outcome {
         match self {
             Self::Play(command) => command.run(),
+            Self::Replay(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Check(command) => command.run(),
@@ -80,6 +86,7 @@ impl Command {
             Self::Fmt(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Expand(command) => command.run(),
+            Self::Test(command) => command.run(),
             Self::Analyze(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Diff(command) => command.run(),

@@ -159,6 +159,22 @@ codes! {
     /// This result decided no random game. Its condition may never hold, or an earlier rule may always come first.
     /// More playouts may reach it.
     EndNotReached = "W0505", "end rule never fires", example: "(if (> (count Pieces Mover) 99) (result Mover Win))";
+
+    // 06: scenarios, records and trials.
+
+    /// A scenario, a record or a trial does not follow its format, is cut short, or names something that the game
+    /// does not have.
+    MalformedFile = "E0601", "malformed scenario or record", example: "expect winer 1";
+    /// The file was written for a later release of Nugara.
+    NewerFormat = "E0602", "newer format", example: "nugara record 99";
+    /// The game does not do what a scenario expects. Either the rules or the scenario is wrong.
+    Unmet = "E0603", "scenario fails", example: "play a1 … expect legal a1";
+    /// A move of a record or a trial is not legal, or does not lead to the position or the result that was saved. The
+    /// file has been edited, or the rules play differently.
+    NoReplay = "E0604", "saved game does not replay", example: "1. P1 a1 … 2. P2 a1";
+    /// The description differs from the one that a record was saved with, in more than comments and layout. `--force`
+    /// plays the moves by the new rules.
+    ChangedDescription = "E0605", "changed description", example: "(board (square 6)) … (board (square 7))";
 }
 
 #[cfg(test)]

@@ -21,6 +21,11 @@ pub fn all() -> Vec<Embedded> {
     games
 }
 
+/// A file that is kept beside the games.
+pub fn file(name: &str) -> Option<&'static [u8]> {
+    GAMES.get_file(name).map(|file| file.contents())
+}
+
 /// Letter case is ignored, and so are `_`, `-`, spaces and apostrophes.
 pub fn find(name: &str) -> Option<Embedded> {
     let letters = |name: &str| name.replace(['_', '-', ' ', '\''], "").to_lowercase();

@@ -7,7 +7,7 @@ use super::notation::{self, Choice};
 use super::{Error, Game};
 use crate::engine::{Cx, Played, Position, Traits};
 use crate::equipment::Player;
-use crate::state::Chance;
+use crate::state::{Chance, State};
 
 /// A position is kept after every so many moves, and the others are reached by playing on from one.
 const CHECKPOINT_EVERY: usize = 16;
@@ -28,7 +28,10 @@ pub struct Play<'g> {
 
 impl<'g> Play<'g> {
     pub(crate) fn begin(game: &'g Game, chance: Chance) -> Result<Self, Error> {
-        let cx = Cx::begin(game.rules(), chance).map_err(|fault| game.fault(fault))?;
+        Self::at(game, Cx::begin(game.rules(), chance).map_err(|fault| game.fault(fault))?)
+    }
+
+    fn at(game: &'g Game, cx: Cx<'g>) -> Result<Self, Error> {
         let mut play = Self { game, cx, choices: OnceCell::new(), steps: Vec::new(), checkpoints: Vec::new() };
         play.arrive().map_err(|fault| game.fault(fault))?;
         Ok(play)
@@ -115,6 +118,15 @@ impl<'g> Play<'g> {
             self.undo();
             self.game.fault(fault)
         })
+    }
+
+    /// Changes the position or its chance from outside the rules. Earlier moves can no longer be taken back.
+    pub(crate) fn amend(&mut self, change: impl FnOnce(&mut Cx<'g>)) -> Result<(), Error> {
+        let mut cx = Cx::new(self.cx.rules, State::blank(), self.cx.chance.clone());
+        cx.restore(&self.cx.position());
+        cx.guarded(change).map_err(|fault| self.game.fault(fault))?;
+        *self = Self::at(self.game, cx)?;
+        Ok(())
     }
 
     fn players(&self) -> impl Iterator<Item = Player> {

@@ -18,12 +18,18 @@ impl Play<'_> {
             return Ok(exact);
         }
         let choices = self.choices();
-        let fitting: Vec<usize> = (0..choices.len()).filter(|&index| self.fits(&choices[index], &wanted)).collect();
+        let fitting = self.fitting(&wanted);
         match fitting.as_slice() {
             [] => Err(self.objection(&wanted)),
             [first, others @ ..] if others.iter().all(|&other| self.lead_alike(*first, other)) => Ok(*first),
             _ => Err(format!("`{wanted}` could be {}", either(fitting.iter().map(|&index| &*choices[index].text)))),
         }
+    }
+
+    /// Every choice that a text in lower case could mean.
+    pub(crate) fn fitting(&self, wanted: &str) -> Vec<usize> {
+        let fits = |choice: &Choice| choice.text == wanted || self.fits(choice, wanted);
+        (0..self.choices().len()).filter(|&index| fits(&self.choices()[index])).collect()
     }
 
     /// Whether the only move is a pass, or goes on with a turn as a lap of relay sowing does.

@@ -18,6 +18,11 @@ impl Chance {
         Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), loaded_dice: Vec::new(), loaded_draw: None }
     }
 
+    /// The same generator, with no script.
+    pub fn unloaded(&self) -> Self {
+        Self { generator: self.generator.clone(), loaded_dice: Vec::new(), loaded_draw: None }
+    }
+
     /// A uniform number below `bound` (0 if that is 0), whatever the script says.
     #[inline(always)]
     pub fn fair(&mut self, bound: usize) -> usize {

@@ -3,6 +3,10 @@
 pub mod analyze;
 pub mod compare;
 pub mod diff;
+pub mod record;
 pub mod report;
+pub mod scenario;
+pub mod script;
 pub mod series;
 mod stats;
+pub mod trial;

@@ -1,34 +1,52 @@
 //! `nugara play`
 
-mod prompt;
+pub(super) mod prompt;
+mod saving;
 mod table;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::Args;
 
-use super::args::{GameArgs, fresh_seed};
+use super::args::{self, LoadArgs, fresh_seed};
+use super::input::Input;
+use super::saved::{Search, reported};
 use super::{Failure, Outcome, output};
 use crate::agents::AgentKind;
 use crate::diagnostic::printable;
 use crate::engine::Traits;
 use crate::game::Game;
+use crate::study::record::Record;
+use crate::study::script::{Checked, Saved, Text};
 use prompt::Prompt;
+use saving::{Saving, Setting};
 use table::Table;
 
 /// Play a game, with a person or an agent in each seat
 #[derive(Args)]
 pub struct Play {
+    /// A .lud file, `-` for standard input, or the name of an embedded game
+    #[arg(value_name = "GAME", required_unless_present = "resume")]
+    game: Option<PathBuf>,
     #[command(flatten)]
-    game: GameArgs,
+    loading: LoadArgs,
     /// Who sits in each seat, in order: `human`, `random`, `mcts[:BUDGET]` or `alphabeta[:BUDGET]` [default: a person first, then agents]
     #[arg(short, long, value_name = "AGENT,…", value_delimiter = ',')]
     agents: Vec<Seat>,
     /// Decides the dice and the agents' choices [default: a new one, which is printed]
     #[arg(long)]
     seed: Option<u64>,
+    /// Write a record of the game to a new file, after every move
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on with a saved game, and keep saving it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "options", "ruleset"])]
+    resume: Option<PathBuf>,
+    /// Resume though the description has changed or the record was edited, as long as each move is legal
+    #[arg(long, requires = "resume")]
+    force: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,13 +76,47 @@ impl fmt::Display for Seat {
 }
 
 impl Play {
-    pub fn run(self) -> Outcome {
-        let game = self.game.load()?;
-        let seats = self.seats(&game)?;
-        let seed = self.seed.unwrap_or_else(fresh_seed);
-        let table = Table::new(game.start(seed)?, &seats, seed);
-        output::line(heading(&game, &seats, seed))?;
-        table.run(&mut Prompt::open(self.game.path == Path::new("-")))
+    pub fn run(mut self) -> Outcome {
+        let Some(path) = self.resume.clone() else {
+            let source = self.game.clone().unwrap_or_default();
+            let game = args::load(&self.loading.loader()?, &source)?;
+            let seed = self.seed.unwrap_or_else(fresh_seed);
+            return self.sit(game.start(seed)?, &source, seed, |_| Ok(()));
+        };
+        let script = &Input::script(&path)?;
+        let record = reported(script, Record::parse(script, self.force))?;
+        let search = Search { path: &path, script, game: self.game.as_deref(), defines: &self.loading.defines };
+        let (game, source) = (search.for_record(&record, self.force)?, search.game_path(&record));
+        self.loading.defines = search.define_folders(&record);
+        if let Some(written) = record.agents.filter(|_| self.agents.is_empty()) {
+            let seat = |name: Text<'_>| name.text.parse().map_err(|reason: String| name.malformed(reason));
+            self.agents = reported(script, written.split(|c| c == ',').map(seat).collect::<Checked<_>>())?;
+        }
+        let play = reported(script, record.begin(&game))?;
+        self.sit(play, &source, record.seed, |table| reported(script, table.catch_up(&record)))
+    }
+
+    /// Plays from the start, or from where `catch_up` leaves the table.
+    fn sit<'g>(
+        &self,
+        play: crate::game::Play<'g>,
+        source: &Path,
+        seed: u64,
+        catch_up: impl FnOnce(&mut Table<'g>) -> Outcome,
+    ) -> Outcome {
+        let (game, resumed) = (play.game(), self.resume.as_deref());
+        let seats = self.seats(game)?;
+        let agents = seats.iter().map(Seat::to_string).collect::<Vec<_>>().join(",");
+        let setting = Setting { game: source, defines: &self.loading.defines, seed, agents };
+        let saving = self.save.as_deref().or(resumed).map(|path| Saving::new(path, resumed, setting, &play));
+        let mut table = Table::new(play, &seats, seed, saving.transpose()?);
+        catch_up(&mut table)?;
+        // A resumed record is left as it is until there is something to add.
+        if self.save.is_some() {
+            table.save()?;
+        }
+        output::line(heading(game, &seats, seed))?;
+        table.run(&mut Prompt::open(source == Path::new("-")))
     }
 
     fn seats(&self, game: &Game) -> Outcome<Vec<Seat>> {

@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::Seat;
 use super::prompt::Prompt;
+use super::saving::Saving;
 use crate::agents::{Agent, AgentKind};
 use crate::cli::{Outcome, output};
 use crate::diagnostic::printable;
@@ -12,6 +13,8 @@ use crate::engine::{Action, Traits};
 use crate::equipment::Player;
 use crate::game::Play;
 use crate::state::digest;
+use crate::study::record::Record;
+use crate::study::script::{Checked, Saved, Step};
 use crate::view::Sight;
 use crate::view::text::{self, Style};
 
@@ -40,16 +43,32 @@ pub struct Table<'g> {
     /// The seat that plays each colour. A swap exchanges two.
     seating: Vec<usize>,
     history: Vec<Entry>,
+    saving: Option<Saving>,
 }
 
 impl<'g> Table<'g> {
-    pub fn new(play: Play<'g>, seats: &[Seat], seed: u64) -> Self {
+    pub fn new(play: Play<'g>, seats: &[Seat], seed: u64, saving: Option<Saving>) -> Self {
         let agent = |(number, seat): (usize, &Seat)| match seat {
             Seat::Human => None,
             Seat::Agent(kind) => Some(kind.build(seed ^ digest(number as u64 + 1))),
         };
         let agents = seats.iter().enumerate().map(agent).collect();
-        Self { play, agents, seating: (0..seats.len()).collect(), history: Vec::new() }
+        Self { play, agents, seating: (0..seats.len()).collect(), history: Vec::new(), saving }
+    }
+
+    /// Plays the moves of a record, in silence.
+    pub fn catch_up(&mut self, record: &Record<'_>) -> Checked {
+        for index in 0..record.moves() {
+            let swap = self.swap(record.choice(index, &self.play)?);
+            let typed = self.is_person(self.play.cx().mover()) && !self.play.is_forced();
+            let step = record.step(index, &mut self.play)?;
+            self.note(&step, typed, swap);
+        }
+        record.finish(&self.play)
+    }
+
+    pub fn save(&self) -> Outcome {
+        self.saving.as_ref().map_or(Ok(()), |saving| saving.write(&self.play))
     }
 
     pub fn run(mut self, prompt: &mut Prompt) -> Outcome {
@@ -125,16 +144,32 @@ impl<'g> Table<'g> {
         output::line(format!("Player {}{roll} {verb} {}.", mover.0, choice.text))
     }
 
-    fn apply(&mut self, index: usize, typed: bool) -> Outcome {
+    /// The players who change seats by a choice.
+    fn swap(&self, index: usize) -> Option<(Player, Player)> {
         let actions = self.play.cx().list.actions(self.play.choices()[index].head);
-        let swap = actions.iter().find_map(|action| match *action {
+        actions.iter().find_map(|action| match *action {
             Action::Swap(a, b) => self.seat_of(a).and(self.seat_of(b)).map(|_| (a, b)),
             _ => None,
-        });
-        self.play.apply_nth(index)?;
+        })
+    }
+
+    /// Takes note of a move that has just been played.
+    fn note(&mut self, step: &Step, typed: bool, swap: Option<(Player, Player)>) {
         self.history.push(Entry { typed, seating: self.seating.clone() });
+        if let Some((a, b)) = swap {
+            self.seating.swap(a.index() - 1, b.index() - 1);
+        }
+        if let Some(saving) = &mut self.saving {
+            saving.recorder.push(step, &self.play);
+        }
+    }
+
+    fn apply(&mut self, index: usize, typed: bool) -> Outcome {
+        let (step, swap) = (Step::of(&self.play, index), self.swap(index));
+        self.play.apply_with(index, self.play.cx().chance.unloaded())?;
+        self.note(&step, typed, swap);
+        self.save()?;
         let Some((a, b)) = swap else { return Ok(()) };
-        self.seating.swap(a.index() - 1, b.index() - 1);
         output::line(format!("Players {} and {} change seats.", a.0.min(b.0), a.0.max(b.0)))
     }
 
@@ -150,7 +185,7 @@ impl<'g> Table<'g> {
                 "" => continue,
                 "quit" | "exit" => return Ok(Break(())),
                 "board" => return Ok(Continue(())),
-                "undo" if self.undo() => return Ok(Continue(())),
+                "undo" if self.undo() => return self.save().map(Continue),
                 "undo" => "There is no move of yours to take back.".into(),
                 "moves" => text::moves(&self.play, usize::MAX),
                 "hint" => self.hint()?,
@@ -170,6 +205,9 @@ impl<'g> Table<'g> {
         for entry in self.history.drain(last_typed..).rev() {
             self.play.undo();
             self.seating = entry.seating;
+        }
+        if let Some(saving) = &mut self.saving {
+            saving.recorder.truncate(last_typed);
         }
         true
     }

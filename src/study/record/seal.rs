@@ -1,0 +1,91 @@
+//! The digests in a record. They are part of its format, so what they cover and how can never change.
+
+use crate::board::SiteType;
+use crate::game::Play;
+use crate::source::{FileId, Sources};
+use crate::view::Sight;
+
+/// FNV-1a, of 64 bits.
+struct Digest(u64);
+
+impl Digest {
+    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+
+    fn add(&mut self, text: &str) {
+        self.0 = text.bytes().fold(self.0, |sum, byte| (sum ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    }
+
+    fn add_words(&mut self, text: &str) {
+        for word in text.split_whitespace() {
+            self.add(word);
+            self.add(" ");
+        }
+    }
+}
+
+/// Covers the seal before it, the words of its line, and the position that the line leads to.
+pub(super) fn of(previous: &str, line: &str, play: &Play<'_>) -> String {
+    let (mut digest, cx) = (Digest::EMPTY, play.cx());
+    digest.add_words(previous);
+    digest.add_words(line);
+    let mut sites: Vec<_> = Sight { cx, viewer: None }
+        .occupied()
+        .into_iter()
+        .map(|(kind, site, levels)| match kind {
+            _ if !play.game().site_names().is_on_board(kind, site) => ('h', site.0, levels),
+            SiteType::Cell => ('c', site.0, levels),
+            SiteType::Edge => ('e', site.0, levels),
+            SiteType::Vertex => ('v', site.0, levels),
+        })
+        .collect();
+    sites.sort_unstable_by_key(|&(letter, site, _)| (letter, site));
+    for (letter, site, levels) in sites {
+        for level in levels {
+            let (name, marks) = (&cx.equipment().piece(level.what.unwrap_or_default()).name, level.marks);
+            let (count, state, value, rotation) = (level.count, marks.state, marks.value, marks.rotation);
+            digest.add(&format!("{letter}{site} {name} {count} {state} {value} {rotation} "));
+        }
+    }
+    play.scores().iter().for_each(|score| digest.add(&format!("{score} ")));
+    format!("#{:06x}", (digest.0 ^ (digest.0 >> 24) ^ (digest.0 >> 48)) & 0xff_ffff)
+}
+
+/// Covers the author's own files, but not their comments or layout.
+pub fn description_digest(sources: &Sources) -> String {
+    let mut digest = Digest::EMPTY;
+    for file in (0..).map_while(|index| sources.get(FileId(index))).filter(|file| !file.standard) {
+        digest.add(&bare(&file.text));
+    }
+    format!("{:016x}", digest.0)
+}
+
+/// A description without comments, and with a space only where it parts two words.
+fn bare(text: &str) -> String {
+    let (mut bare, mut chars) = (String::new(), text.chars().peekable());
+    let (mut in_string, mut after_space) = (false, false);
+    while let Some(c) = chars.next() {
+        if !in_string && c == '/' && chars.peek() == Some(&'/') {
+            chars.find(|&c| c == '\n' || c == '\r');
+        } else if !c.is_whitespace() {
+            if after_space && (in_string || c.is_alphanumeric() && bare.ends_with(char::is_alphanumeric)) {
+                bare.push(' ');
+            }
+            in_string ^= c == '"' && !bare.ends_with('\\');
+            bare.push(c);
+            after_space = false;
+            continue;
+        }
+        after_space = true;
+    }
+    bare
+}
+
+#[cfg(test)]
+mod tests {
+    use super::bare;
+
+    #[test]
+    fn only_comments_and_layout_are_dropped() {
+        assert_eq!(bare("( a  1 2 // \"note\r\n { \"http://b  \\\"c\" } )"), "(a 1 2{\"http://b \\\"c\"})");
+    }
+}
