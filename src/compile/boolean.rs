@@ -79,6 +79,10 @@ impl Builder {
             return self.compare(comparison.mirrored(), right, left);
         }
         let (op, reads) = (BoolOp::Compare(comparison, left.clone(), right.clone()), left.reads() | right.reads());
+        if let (IntOp::Capped(count), Some(cap), true) = (left.op(), right.as_constant(), self.optimise) {
+            let count = count.0.clone();
+            return self.bool_node(op, reads, Arc::new(move |cx| comparison.holds(count(cx, cap), cap)));
+        }
         let fused = match left.op() {
             IntOp::Field(space, field, site) if self.optimise => Some((*space, *field, site.clone())),
             _ => None,
@@ -106,6 +110,10 @@ impl Builder {
                 let sites = sites.clone();
                 Arc::new(move |cx| sites.contains(site.site(cx)))
             }
+            &RegionOp::Listed(list) => Arc::new(move |cx| {
+                let site = site.eval(cx);
+                site >= 0 && cx.state.list(list).contains(&site)
+            }),
             RegionOp::Holding(space, Occupant::None, among) if self.optimise => {
                 let (space, among) = (*space, among.clone());
                 Arc::new(move |cx| {
@@ -153,11 +161,11 @@ impl Builder {
         let verdict =
             |player: Player, is_friend: bool| if FRIEND { is_friend } else { !is_friend && player != Player::NOBODY };
         let run: Eval<bool> = match player.op() {
-            IntOp::Field(space, Field::Who, site) if self.optimise && !teams => {
-                let (space, site) = (*space, site.clone());
+            IntOp::Field(space, field, site) if self.optimise && !teams => {
+                let (space, field, site) = (*space, *field, site.clone());
                 Arc::new(move |cx| {
                     let site = site.site(cx);
-                    let player = cx.top(space, site).who();
+                    let player = Player(cx.top(space, site).field(field));
                     verdict(player, player == cx.mover())
                 })
             }

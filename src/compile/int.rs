@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Builder;
 use crate::engine::{Cx, Eval};
-use crate::ir::{Int, IntOp, Native, Reads, Region};
+use crate::ir::{Capped, Int, IntOp, Native, Reads, Region};
 use crate::state::{Field, Register, Space};
 
 impl Builder {
@@ -25,6 +25,12 @@ impl Builder {
     pub fn int(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> i32 + Send + Sync + 'static) -> Int {
         let reads = self.inherit(reads);
         self.int_node(IntOp::Native(Native), reads, Arc::new(run))
+    }
+
+    /// A count that need only be exact up to the cap that it is given, so that comparisons can stop it early.
+    pub fn capped(&mut self, reads: Reads, count: impl Fn(&mut Cx<'_>, i32) -> i32 + Send + Sync + 'static) -> Int {
+        let (reads, count) = (self.inherit(reads), Capped(Arc::new(count)));
+        self.int_node(IntOp::Capped(count.clone()), reads, Arc::new(move |cx| count.0(cx, i32::MAX)))
     }
 
     fn int_node(&mut self, op: IntOp, reads: Reads, run: Eval<i32>) -> Int {

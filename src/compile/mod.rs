@@ -12,6 +12,7 @@ mod region;
 mod sieve;
 mod walks;
 mod watch;
+mod words;
 
 pub use builder::{Builder, Lowered, NamedMap, NamedRegion};
 pub use offers::Goal;

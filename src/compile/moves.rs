@@ -125,8 +125,15 @@ impl Builder {
             }
             MovesOp::If(test, yes, no) => return self.choose(test, yes, no, Self::applier),
             MovesOp::Primitive(primitive) => {
-                if let Some(apply) = &primitive.apply {
-                    return apply.clone();
+                if let Some(apply) = primitive.apply.clone() {
+                    return Arc::new(move |cx| _ = apply(cx));
+                }
+            }
+            &MovesOp::Then(ref inner, then) => {
+                if let MovesOp::Primitive(primitive) = inner.op()
+                    && let Some(apply) = primitive.apply.clone()
+                {
+                    return Arc::new(move |cx| _ = apply(cx).then(|| cx.run_then(then)));
                 }
             }
             _ => {}

@@ -5,24 +5,23 @@ use std::sync::{Arc, OnceLock};
 use super::Builder;
 use super::walks::span;
 use crate::board::Site;
-use crate::engine::{Cx, Eval, Make, Maker, MakerId, Shape, ThenId, Wrapper};
+use crate::engine::{Cx, Eval, Make, Maker, MakerId, Plan, Shape, ThenId, Traits, Wrapper};
 use crate::equipment::Piece;
-use crate::ir::{Bool, Moves, MovesOp, PieceLoop, Reads, Region, Spread};
+use crate::ir::{Bool, BoolOp, IntOp, Moves, MovesOp, Occupant, PieceLoop, Reads, Region, RegionOp, Spread};
 use crate::state::{Plane, Register, SiteSet};
 
 /// What moves are wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
-    /// To list them all, or to pick one.
-    Choose,
+    /// To list them all.
+    List,
+    /// To play one at random.
+    Pick,
     /// To know whether the meta rules allow any.
     Any,
     /// To know whether one ends on the site in `Offers::target`.
     Reach,
 }
-
-/// Makes offers. Within a loop over pieces, it does so for a whole set of them, given by their sites.
-pub(super) type Plan = Arc<dyn Fn(&mut Cx<'_>, &SiteSet) + Send + Sync>;
 
 /// The rules around the moves being planned.
 #[derive(Clone)]
@@ -32,11 +31,22 @@ pub(super) struct Scope {
     pub piece: Option<Piece>,
     /// Outermost first.
     wrappers: Vec<Wrapper>,
+    /// Nothing else is worked out after these moves, so the state may be changed on the way to them.
+    is_last: bool,
 }
 
 impl Scope {
+    fn root(goal: Goal) -> Self {
+        Self { goal, piece: None, wrappers: Vec::new(), is_last: true }
+    }
+
+    fn among_others(&self) -> Self {
+        Self { is_last: false, ..self.clone() }
+    }
+
     fn within(&self, wrapper: Wrapper) -> Self {
         let mut inner = self.clone();
+        inner.is_last &= matches!(wrapper, Wrapper::Then(_));
         inner.wrappers.push(wrapper);
         inner
     }
@@ -48,10 +58,9 @@ const MAKER_BUDGET: usize = 50_000;
 const SOURCE_TABLE_SITES: usize = 512;
 
 impl Builder {
-    /// Offers the moves to the turn loop. Every piece must have its moves by now.
-    pub fn offerer(&mut self, moves: &Moves) -> Eval<()> {
-        let plan = self.plan(moves, &Scope { goal: Goal::Choose, piece: None, wrappers: Vec::new() });
-        Arc::new(move |cx| plan(cx, &SiteSet::EMPTY))
+    /// Offers the moves to the turn loop: to be listed, and to be picked from. Every piece must have its moves by now.
+    pub fn offerers(&mut self, moves: &Moves) -> [Plan; 2] {
+        [Goal::List, Goal::Pick].map(|goal| self.plan(moves, &Scope::root(goal)))
     }
 
     /// Says whether there is a move that the meta rules allow.
@@ -75,7 +84,7 @@ impl Builder {
 
     /// Every piece must have its moves by now.
     pub fn search_now(&mut self, moves: &Moves, goal: Goal) -> Eval<bool> {
-        let plan = self.plan(moves, &Scope { goal, piece: None, wrappers: Vec::new() });
+        let plan = self.plan(moves, &Scope::root(goal));
         Arc::new(move |cx| {
             let (mark, first, target, round) = (cx.list.mark(), cx.offers_made(), cx.offers.target, cx.open_offers());
             plan(cx, &SiteSet::EMPTY);
@@ -109,18 +118,56 @@ impl Builder {
                 if is_filtered {
                     (!in_piece).then(|| self.first_of(choices, scope))
                 } else {
-                    Some(self.each_of(choices, scope))
+                    {
+                        // The last resort is the likeliest to have a move.
+                        let reversed: Vec<Moves> = choices.iter().rev().cloned().collect();
+                        Some(self.each_of(&reversed, scope))
+                    }
                 }
             }
-            MovesOp::Priority(choices) if scope.goal == Goal::Choose && !in_piece => {
+            MovesOp::Priority(choices) if matches!(scope.goal, Goal::List | Goal::Pick) && !in_piece => {
                 Some(self.first_of(choices, scope))
             }
-            MovesOp::Best(inner) if scope.goal == Goal::Any && scope.wrappers.is_empty() => {
+            MovesOp::Best(inner, keep) if scope.goal != Goal::Any && !in_piece => {
+                let (inner, keep, maker) =
+                    (self.plan(inner, &Scope::root(Goal::List)), keep.clone(), self.maker(None, true, scope));
+                Some(Arc::new(move |cx, origins| {
+                    let (mark, round) = (cx.list.mark(), cx.open_offers());
+                    inner(cx, origins);
+                    cx.list_offers(&round, mark, |_, _| true);
+                    cx.close_offers(round);
+                    keep(cx, mark);
+                    cx.offer_listed(maker, mark);
+                }))
+            }
+            MovesOp::Rolled(roll, next) if scope.goal == Goal::Pick && scope.is_last => {
+                let meta = &self.rules.meta;
+                if meta.swap || meta.watches_moves() || self.has(Traits::FINAL_SITES) {
+                    return None;
+                }
+                // Every move starts with the same roll, so that is made first and only once.
+                let (roll, next) = (self.applier(roll), self.plan(next, &scope.among_others()));
+                let pass = self.maker(Some(Make::new(|cx, _, _| cx.list_forced_pass())), true, scope);
+                Some(Arc::new(move |cx, origins| {
+                    roll(cx);
+                    next(cx, origins);
+                    cx.offers.last_resort = Some(pass);
+                }))
+            }
+            MovesOp::Best(inner, _) if scope.goal == Goal::Any && scope.wrappers.is_empty() => {
                 Some(self.plan(inner, scope))
             }
             MovesOp::Then(inner, then) => Some(self.plan(inner, &scope.within(Wrapper::Then(*then)))),
             MovesOp::Afterwards(inner, test) if !in_piece => {
                 Some(self.plan(inner, &scope.within(Wrapper::Afterwards(test.closure()))))
+            }
+            MovesOp::If(test, ..)
+                if in_piece
+                    && scope.goal == Goal::Pick
+                    && moves.has_at_most_one()
+                    && test.reads().contains(Reads::FROM) =>
+            {
+                None
             }
             MovesOp::If(test, yes, no) if !(in_piece && test.reads().contains(Reads::EFFECTS)) => {
                 Some(self.branch_plan(test, yes, no, scope))
@@ -128,7 +175,7 @@ impl Builder {
             MovesOp::EachPiece(each) if !in_piece => Some(self.piece_plan(each, scope)),
             MovesOp::EachSite(region, body) if body.has_at_most_one() && scope.goal != Goal::Reach => {
                 let body = body.clone();
-                let make: Make = Arc::new(move |cx, site, _| {
+                let make = Make::new(move |cx, site, _| {
                     cx.set_site(Register::Site, site);
                     cx.set_site(Register::To, site);
                     body.eval(cx);
@@ -136,7 +183,7 @@ impl Builder {
                 let (maker, region) = (self.maker(Some(make), false, scope), region.clone());
                 Some(for_each_origin(scope, move |cx| {
                     let sites = region.eval(cx);
-                    cx.offer(maker, Shape::From(cx.site(Register::From)), sites);
+                    cx.offer(maker, Shape::from(cx.site(Register::From)), &sites);
                 }))
             }
             _ => match moves.spread()? {
@@ -151,9 +198,24 @@ impl Builder {
 
     fn listed_plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
         let moves = moves.clone();
+        if let (Some(_), Goal::Pick, Some(2)) = (scope.piece, scope.goal, moves.most()) {
+            // Each piece is offered once for each move that it could have, and works its moves out only if drawn.
+            let makers = [0, 1].map(|wanted| {
+                let moves = moves.clone();
+                let make = Make::new(move |cx, _, _| {
+                    let (mark, mut ranks) = (cx.list.mark(), 0..);
+                    moves.eval(cx);
+                    cx.retain_moves(mark, |_, _| ranks.next() == Some(wanted));
+                });
+                self.maker(Some(make), false, scope)
+            });
+            return Arc::new(move |cx, origins| {
+                makers.iter().for_each(|&maker| cx.offer(maker, Shape::ORIGINS, origins))
+            });
+        }
         if scope.piece.is_some() && moves.has_at_most_one() {
-            let maker = self.maker(Some(Arc::new(move |cx, _, _| moves.eval(cx))), false, scope);
-            return Arc::new(move |cx, origins| cx.offer(maker, Shape::Origins, origins.clone()));
+            let maker = self.maker(Some(Make::new(move |cx, _, _| moves.eval(cx))), false, scope);
+            return Arc::new(move |cx, origins| cx.offer(maker, Shape::ORIGINS, origins));
         }
         let maker = self.maker(None, true, scope);
         for_each_origin(scope, move |cx| {
@@ -164,7 +226,7 @@ impl Builder {
     }
 
     fn each_of(&mut self, parts: &[Moves], scope: &Scope) -> Plan {
-        let plans: Vec<Plan> = parts.iter().map(|part| self.plan(part, scope)).collect();
+        let plans: Vec<Plan> = parts.iter().map(|part| self.plan(part, &scope.among_others())).collect();
         if scope.goal != Goal::Any {
             return Arc::new(move |cx, origins| plans.iter().for_each(|plan| plan(cx, origins)));
         }
@@ -180,7 +242,7 @@ impl Builder {
 
     fn first_of(&mut self, choices: &[Moves], scope: &Scope) -> Plan {
         let (plans, outer): (Vec<Plan>, _) =
-            (choices.iter().map(|choice| self.plan(choice, scope)).collect(), scope.wrappers.len());
+            (choices.iter().map(|choice| self.plan(choice, &scope.among_others())).collect(), scope.wrappers.len());
         Arc::new(move |cx, origins| {
             let first = cx.offers_made();
             for plan in &plans {
@@ -240,21 +302,45 @@ impl Builder {
         {
             return (sieve, self.maker(Some(make.clone()), true, scope));
         }
-        let (test, make) = (test.clone(), make.clone());
-        let tested: Make = Arc::new(move |cx, site, over| {
-            if test.at(cx, register, site) {
-                make(cx, site, over);
-            }
-        });
-        (None, self.maker(Some(tested), false, scope))
+        let parts = if let BoolOp::All(parts) = test.op() { parts.clone() } else { vec![test.clone()] };
+        let (cheap, costly): (Vec<_>, Vec<_>) =
+            parts.into_iter().partition(|part| self.sieve(part, register).is_setwise);
+        let (is_narrowed, cheap, costly) = (!cheap.is_empty(), self.all(cheap), self.all(costly));
+        (
+            is_narrowed.then(|| self.sieve(&cheap, register)),
+            self.maker(Some(tested(&costly, register, make)), false, scope),
+        )
     }
 
     fn sites_plan(&mut self, region: &Region, register: Register, test: &Bool, make: &Make, scope: &Scope) -> Plan {
         let (region, (sieve, maker)) = (region.clone(), self.narrower(test, register, make, scope));
+        if let (RegionOp::Holding(space, occupant, among), None, None) = (region.op(), &sieve, scope.piece) {
+            let (space, occupant, among) = (*space, occupant.clone(), among.clone());
+            if occupant == Occupant::None && space.is_default() {
+                let words: Vec<u64> = (0..=among.tail().len()).map(|index| among.word(index)).collect();
+                return match words[..] {
+                    [word] => Arc::new(move |cx, _| {
+                        let empty = word & !cx.state.pieces.head(Plane::OCCUPIED);
+                        cx.offer_word(maker, Shape::from(cx.site(Register::From)), Site(0), empty);
+                    }),
+                    _ => Arc::new(move |cx, _| {
+                        for (index, word) in words.iter().enumerate() {
+                            let empty = word & !cx.state.pieces.words(Plane::OCCUPIED, space).get(index).unwrap_or(&0);
+                            cx.offer_word(maker, Shape::from(cx.site(Register::From)), Site(64 * index as i32), empty);
+                        }
+                    }),
+                };
+            }
+            return Arc::new(move |cx, _| {
+                let mut sites = among.clone();
+                occupant.narrow(cx, space, &mut sites);
+                cx.offer(maker, Shape::from(cx.site(Register::From)), &sites);
+            });
+        }
         for_each_origin(scope, move |cx| {
             let sites = region.eval(cx);
             let sites = if let Some(sieve) = &sieve { sieve.apply(cx, sites) } else { sites };
-            cx.offer(maker, Shape::From(cx.site(Register::From)), sites);
+            cx.offer(maker, Shape::from(cx.site(Register::From)), &sites);
         })
     }
 
@@ -274,8 +360,13 @@ impl Builder {
             cx.keeping([Register::From], |cx| {
                 for start in &starts {
                     cx.set_site(Register::From, start);
-                    let sites = shared.clone().unwrap_or_else(|| ends(cx));
-                    cx.offer(maker, Shape::From(start), sites);
+                    match &shared {
+                        Some(sites) => cx.offer(maker, Shape::from(start), sites),
+                        None => {
+                            let sites = ends(cx);
+                            cx.offer(maker, Shape::from(start), &sites);
+                        }
+                    }
                 }
             });
         })
@@ -289,22 +380,38 @@ impl Builder {
                 let Some(moves) = each.moves.clone().or_else(|| self.piece_moves[piece.index()].clone()) else {
                     continue;
                 };
-                let plan = self.plan(&moves, &Scope { piece: Some(piece), ..scope.clone() });
+                let plan = self.plan(&moves, &Scope { piece: Some(piece), ..scope.among_others() });
                 let aims = scope.goal == Goal::Reach && self.site_bound() <= SOURCE_TABLE_SITES;
                 plans.push((piece, plan, aims.then(|| Sources { moves, table: OnceLock::new() })));
             }
             by_player.push(plans);
         }
         let (space, player, among, goal) = (each.space, each.player.clone(), each.among.clone(), scope.goal);
+        if goal != Goal::Reach && player.is(Register::Mover) && among.tail().is_empty() && space.is_default() {
+            return Arc::new(move |cx, _| {
+                let Some(plans) = by_player.get(cx.mover().index()).filter(|_| !cx.state.is_over()) else { return };
+                for (piece, plan, _) in plans {
+                    let origins = cx.state.pieces.head(Plane::piece(*piece)) & among.head();
+                    if origins != 0 {
+                        plan(cx, &SiteSet::from_word(origins));
+                        if goal == Goal::Any && cx.has_found_move() {
+                            return;
+                        }
+                    }
+                }
+            });
+        }
         Arc::new(move |cx, _| {
             let player = player.player(cx);
             let Some(plans) = by_player.get(player.index()).filter(|_| !cx.state.is_over()) else { return };
-            cx.offers.acting = player;
+            cx.offers.acting = if player == cx.mover() { Default::default() } else { player };
             cx.standing_in(player, |cx| {
                 for (piece, plan, sources) in plans {
                     let mut origins = cx.state.pieces.plane(Plane::piece(*piece), space);
                     origins.intersect(&among);
-                    sources.iter().for_each(|sources| sources.narrow(cx, *piece, &among, &mut origins));
+                    if let Some(sources) = sources.as_ref().filter(|_| !origins.is_empty()) {
+                        sources.narrow(cx, *piece, &among, &mut origins);
+                    }
                     if !origins.is_empty() {
                         plan(cx, &origins);
                         if goal == Goal::Any && cx.has_found_move() {
@@ -344,8 +451,14 @@ impl Sources {
     }
 }
 
+/// Makes a move only if its site passes a test.
+pub(super) fn tested(test: &Bool, register: Register, make: &Make) -> Make {
+    let mut make = make.clone();
+    make.test = Some((register, test.closure()));
+    make
+}
+
 fn is_comparison(test: &Bool) -> bool {
-    use crate::ir::{BoolOp, IntOp};
     matches!(test.op(), BoolOp::Compare(_, left, right)
         if matches!((left.op(), right.op()), (IntOp::Field(_, _, site), IntOp::Leaf(..)) if matches!(site.op(), IntOp::Leaf(..))))
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::Builder;
+use crate::board::Site;
 use crate::engine::{Cx, Eval};
 use crate::ir::{Bool, Int, Native, Occupant, Reads, Region, RegionOp};
-use crate::state::{Plane, Register, SiteSet, Space};
+use crate::state::{List, Plane, Register, SiteSet, Space};
 
 impl Occupant {
     fn reads(&self) -> Reads {
@@ -45,6 +46,15 @@ impl Builder {
         }
         let run = self.tabulate(reads, 3 + self.site_bound() / 64, run);
         self.node(op, reads, run)
+    }
+
+    /// The sites in a list that the state keeps.
+    pub fn listed_sites(&mut self, list: List) -> Region {
+        self.node(
+            RegionOp::Listed(list),
+            Reads::STATE,
+            Arc::new(move |cx| cx.state.list(list).iter().copied().map(Site).collect()),
+        )
     }
 
     /// The region of one site; empty if that is negative.

@@ -15,11 +15,13 @@ pub struct Sieve {
     run: Arc<dyn Fn(&mut Cx<'_>, SiteSet) -> SiteSet + Send + Sync>,
     /// Costs about the same for many sites as for one.
     pub is_setwise: bool,
+    /// Keeps just the empty sites of the board's own type.
+    pub(super) is_emptiness: bool,
 }
 
 impl Sieve {
     pub fn new(is_setwise: bool, run: impl Fn(&mut Cx<'_>, SiteSet) -> SiteSet + Send + Sync + 'static) -> Self {
-        Self { run: Arc::new(run), is_setwise }
+        Self { run: Arc::new(run), is_setwise, is_emptiness: false }
     }
 
     fn narrowing(narrow: impl Fn(&mut Cx<'_>, &mut SiteSet) + Send + Sync + 'static) -> Self {
@@ -166,10 +168,13 @@ impl Builder {
 }
 
 fn holding(space: Space, occupant: Occupant, among: SiteSet) -> Sieve {
-    Sieve::narrowing(move |cx, sites| {
+    let is_emptiness =
+        occupant == Occupant::None && space.is_default() && space.board_sites().all(|site| among.contains(site));
+    let sieve = Sieve::narrowing(move |cx, sites| {
         sites.intersect(&among);
         occupant.narrow(cx, space, sites);
-    })
+    });
+    Sieve { is_emptiness, ..sieve }
 }
 
 fn compared((space, field): (Space, Field), comparison: Comparison, other: Int) -> Sieve {
@@ -201,6 +206,18 @@ fn compared((space, field): (Space, Field), comparison: Comparison, other: Int) 
                 }
                 (false, _) => pieces.drop_plane(sites, plane, space),
             }
+        }),
+        _ if space.sites().count() <= 16 => Sieve::new(false, move |cx, mut sites| {
+            if sites.is_empty() {
+                return sites;
+            }
+            let number = other.eval(cx);
+            let mut passing = cx.state.pieces.matching(space, |top| comparison.holds(top.field(field), number));
+            if comparison.holds(0, number) {
+                passing.unite(&space.beyond(&sites));
+            }
+            sites.intersect(&passing);
+            sites
         }),
         _ => Sieve::new(false, move |cx, mut sites| {
             if !sites.is_empty() {

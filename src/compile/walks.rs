@@ -3,29 +3,50 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use super::offers::{Goal, Plan, Scope};
+use super::offers::{Goal, Scope};
+use super::words::Word;
 use super::{Builder, Sieve};
 use crate::board::Site;
-use crate::engine::{Cx, Make, Shape, Traits};
+use crate::engine::{Cx, Make, MakerId, Plan, Shape, Traits};
 use crate::equipment::Piece;
-use crate::ir::{Bool, Dependence, Directions, Gait, Moves, MovesOp, Reads, RegionOp, Spread, Stance, Walk};
-use crate::state::{Register, SiteSet, Space};
+use crate::ir::{Bool, Dependence, Directions, Gait, Moves, MovesOp, Reads, Spread, Stance, Walk};
+use crate::state::{Plane, Register, SiteSet, Space};
 
 /// The sites from which a walk passes a site `over` higher and ends on one `by` higher.
-struct Shift {
+struct Shift<W> {
     over: i32,
     by: i32,
-    origins: SiteSet,
+    origins: W,
 }
 
-/// A walk's geometry, measured on first use.
+/// Steps or hops of one length, by their differences of site numbers, and by their origins.
+struct Strides<W> {
+    shifts: Vec<Shift<W>>,
+    ends: Vec<W>,
+}
+
+/// The rays from one site, by whether the site numbers along them rise or fall.
+struct Star<W> {
+    rising: [W; STAR_RAYS],
+    falling: [W; STAR_RAYS],
+    /// Too close to end on.
+    near: W,
+}
+
+const STAR_RAYS: usize = 4;
+
+/// A walk, with its tests as masks.
 struct Course {
     space: Space,
     piece: Option<Piece>,
     directions: Directions,
     board: SiteSet,
-    shifts: OnceLock<Vec<Shift>>,
-    rays: OnceLock<Vec<OnceLock<Vec<Box<[Site]>>>>>,
+    /// The hurdles of a hop, or the sites that a slide may cross.
+    passes: Option<Sieve>,
+    /// The ends of a step or a hop, or the sites that stop a slide.
+    lands: Option<Sieve>,
+    maker: MakerId,
+    stops_early: bool,
 }
 
 /// The rays from a site, without the site itself.
@@ -36,29 +57,167 @@ fn rays<'r>(cx: &mut Cx<'r>, directions: &Directions, stance: Stance) -> impl It
     radials.map(|radial| &radial.sites[1..])
 }
 
+fn word_of<W: Word>(sites: &[Site]) -> W {
+    W::of(&sites.iter().copied().collect())
+}
+
 impl Course {
-    fn stance(&self, site: Site) -> Stance {
-        Stance { piece: self.piece, ..Stance::at(self.space, site) }
+    fn rays<'r>(&self, cx: &mut Cx<'r>, site: Site) -> impl Iterator<Item = &'r [Site]> + use<'r> {
+        rays(cx, &self.directions, Stance { piece: self.piece, ..Stance::at(self.space, site) })
     }
 
     #[inline(always)]
-    fn shifts(&self, cx: &mut Cx<'_>, length: usize) -> &[Shift] {
-        self.shifts.get_or_init(|| {
-            let mut origins: BTreeMap<(i32, i32), SiteSet> = BTreeMap::new();
-            for site in &self.board {
-                for ray in rays(cx, &self.directions, self.stance(site)).filter(|ray| ray.len() >= length) {
-                    origins.entry((ray[0].0 - site.0, ray[length - 1].0 - site.0)).or_default().insert(site);
-                }
+    fn passing(&self, cx: &mut Cx<'_>, sieve: &Option<Sieve>) -> SiteSet {
+        sieve.as_ref().map_or(SiteSet::EMPTY, |sieve| sieve.apply(cx, self.board.clone()))
+    }
+
+    #[inline(always)]
+    fn passing_word<W: Word>(&self, cx: &mut Cx<'_>, sieve: &Option<Sieve>) -> W {
+        match sieve {
+            None => W::NONE,
+            Some(sieve) if sieve.is_emptiness && self.space.is_default() => {
+                !W::of_words(cx.state.pieces.words(Plane::OCCUPIED, self.space))
             }
-            origins.into_iter().map(|((over, by), origins)| Shift { over, by, origins }).collect()
+            Some(sieve) => W::of(&sieve.apply(cx, self.board.clone())),
+        }
+    }
+
+    #[cold]
+    fn strides<W: Word>(&self, cx: &mut Cx<'_>) -> Strides<W> {
+        let (length, mut origins, mut ends) = (if self.passes.is_some() { 2 } else { 1 }, BTreeMap::new(), Vec::new());
+        for site in &self.board {
+            ends.push(W::NONE);
+            for ray in self.rays(cx, site).filter(|ray| ray.len() >= length) {
+                let known = origins.entry((ray[0].0 - site.0, ray[length - 1].0 - site.0)).or_insert(W::NONE);
+                *known = *known | word_of(&[site]);
+                ends[site.index()] = ends[site.index()] | word_of(&ray[length - 1..length]);
+            }
+        }
+        Strides { shifts: origins.into_iter().map(|((over, by), origins)| Shift { over, by, origins }).collect(), ends }
+    }
+
+    fn stepper<W: Word>(self) -> Plan {
+        let strides = OnceLock::<Strides<W>>::new();
+        Arc::new(move |cx, origins| {
+            let (strides, landings) =
+                (strides.get_or_init(|| self.strides(cx)), self.passing_word::<W>(cx, &self.lands));
+            if self.stops_early || origins.len() < strides.shifts.len() {
+                for origin in origins {
+                    let ends = strides.ends.get(origin.index()).map_or(W::NONE, |&ends| ends & landings);
+                    ends.offer(cx, self.maker, Shape::from(origin));
+                    if self.stops_early && cx.has_found_move() {
+                        return;
+                    }
+                }
+                return;
+            }
+            let origins = W::of(origins);
+            for shift in &strides.shifts {
+                let ends = (origins & shift.origins).shifted(shift.by) & landings;
+                ends.offer(cx, self.maker, Shape::shift(shift.by, 0));
+            }
         })
     }
 
-    #[inline(always)]
-    fn rays(&self, cx: &mut Cx<'_>, site: Site) -> &[Box<[Site]>] {
-        let table = self.rays.get_or_init(|| self.board.iter().map(|_| OnceLock::new()).collect());
-        let Some(entry) = table.get(site.index()) else { return &[] };
-        entry.get_or_init(|| rays(cx, &self.directions, self.stance(site)).map(Box::from).collect())
+    fn hopper<W: Word>(self) -> Plan {
+        let strides = OnceLock::<Strides<W>>::new();
+        Arc::new(move |cx, origins| {
+            let (strides, origins) = (strides.get_or_init(|| self.strides(cx)), W::of(origins));
+            let (hurdles, landings) =
+                (self.passing_word::<W>(cx, &self.passes), self.passing_word::<W>(cx, &self.lands));
+            for shift in &strides.shifts {
+                let over = shift.by - shift.over;
+                let ends = ((origins & shift.origins).shifted(shift.over) & hurdles).shifted(over) & landings;
+                if ends != W::NONE {
+                    ends.offer(cx, self.maker, Shape::shift(shift.by, over));
+                }
+            }
+        })
+    }
+
+    /// With the most rays that rise or fall from one site. None if rays bend back, meet or are too many.
+    #[cold]
+    fn stars<W: Word>(&self, cx: &mut Cx<'_>, skipped: usize, max: usize) -> Option<(Vec<Star<W>>, usize)> {
+        let (mut stars, mut most) = (Vec::new(), 0);
+        for site in self.board.iter().take_while(|_| self.board.len() <= W::SITES) {
+            let mut star = Star { rising: [W::NONE; STAR_RAYS], falling: [W::NONE; STAR_RAYS], near: W::NONE };
+            let (mut counts, mut covered) = ([0, 0], W::NONE);
+            for ray in self.rays(cx, site).map(|ray| &ray[..ray.len().min(max)]).filter(|ray| !ray.is_empty()) {
+                let (rises, sites) = (ray[0] > site, word_of::<W>(ray));
+                if !ray.is_sorted_by(|a, b| (a < b) == rises) || sites & covered != W::NONE {
+                    return None;
+                }
+                *if rises { &mut star.rising } else { &mut star.falling }.get_mut(counts[usize::from(rises)])? = sites;
+                counts[usize::from(rises)] += 1;
+                (covered, star.near) = (covered | sites, star.near | word_of(&ray[..ray.len().min(skipped)]));
+            }
+            most = most.max(counts[0]).max(counts[1]);
+            stars.push(star);
+        }
+        (!stars.is_empty()).then_some((stars, most))
+    }
+
+    fn slide_ends(
+        &self,
+        cx: &mut Cx<'_>,
+        origin: Site,
+        [open, stops]: [&SiteSet; 2],
+        skipped: usize,
+        max: usize,
+    ) -> SiteSet {
+        let mut ends = SiteSet::EMPTY;
+        for ray in self.rays(cx, origin) {
+            for (index, &site) in ray.iter().take(max).enumerate() {
+                let is_stop = index >= skipped && stops.contains(site);
+                if index >= skipped && (is_stop || open.contains(site)) {
+                    ends.insert(site);
+                }
+                if is_stop || !open.contains(site) {
+                    break;
+                }
+            }
+        }
+        ends
+    }
+
+    fn slider<W: Word>(self, min: usize, max: usize) -> Plan {
+        let (skipped, stars) = (min.saturating_sub(1), OnceLock::new());
+        Arc::new(move |cx, origins| {
+            let Some((stars, rays)) = stars.get_or_init(|| self.stars::<W>(cx, skipped, max)) else {
+                let (open, stops) = (self.passing(cx, &self.passes), self.passing(cx, &self.lands));
+                for origin in origins {
+                    let ends = self.slide_ends(cx, origin, [&open, &stops], skipped, max);
+                    cx.offer(self.maker, Shape::from(origin), &ends);
+                }
+                return;
+            };
+            let (open, stops) = (self.passing_word::<W>(cx, &self.passes), self.passing_word::<W>(cx, &self.lands));
+            for origin in origins {
+                let Some(star) = stars.get(origin.index()) else { continue };
+                let (blocked, mut reached) = (!open | stops & !star.near, W::NONE);
+                for (&up, &down) in star.rising.iter().zip(&star.falling).take(*rays) {
+                    reached = reached | up & (up & blocked).up_to_lowest() | down & (down & blocked).down_to_highest();
+                }
+                (reached & !star.near & (open | stops)).offer(cx, self.maker, Shape::from(origin));
+                if self.stops_early && cx.has_found_move() {
+                    return;
+                }
+            }
+        })
+    }
+
+    /// Steps on a board of any size.
+    fn wide_stepper(self) -> Plan {
+        Arc::new(move |cx, origins| {
+            let landings = self.passing(cx, &self.lands);
+            for origin in origins {
+                let ends = self.rays(cx, origin).map(|ray| ray[0]).filter(|&site| landings.contains(site)).collect();
+                cx.offer(self.maker, Shape::from(origin), &ends);
+                if self.stops_early && cx.has_found_move() {
+                    return;
+                }
+            }
+        })
     }
 }
 
@@ -66,7 +225,7 @@ impl Builder {
     /// A test of one site that is cheap for the whole board, and reads no other site of the move.
     fn mask(&mut self, test: &Bool, register: Register) -> Option<Sieve> {
         let others = (Reads::FROM | Reads::TO | Reads::BETWEEN | Reads::EFFECTS) - Reads::of(register);
-        (!test.reads().intersects(others)).then(|| self.sieve(test, register))
+        (!test.reads().intersects(others)).then(|| self.sieve(test, register)).filter(|sieve| sieve.is_setwise)
     }
 
     fn has_fixed_course(&mut self, walk: &Walk, in_piece: bool) -> bool {
@@ -81,9 +240,7 @@ impl Builder {
     pub(super) fn is_cheap(&mut self, moves: &Moves) -> bool {
         let Some((Spread::Walk(walk), _)) = moves.spread() else { return false };
         let Gait::Step(test) = &walk.gait else { return false };
-        walk.from.is(Register::From)
-            && self.has_fixed_course(walk, true)
-            && self.mask(test, Register::To).is_some_and(|sieve| sieve.is_setwise)
+        walk.from.is(Register::From) && self.has_fixed_course(walk, true) && self.mask(test, Register::To).is_some()
     }
 
     pub(super) fn are_same_walk(&self, a: &Moves, b: &Moves) -> bool {
@@ -97,21 +254,36 @@ impl Builder {
         if !self.has_fixed_course(walk, in_piece) || in_piece && !walk.from.is(Register::From) {
             return None;
         }
+        let (passes, lands) = match &walk.gait {
+            Gait::Step(land) if in_piece => (None, Some(self.mask(land, Register::To))),
+            Gait::Hop { over, land } => (Some(self.mask(over, Register::Between)), Some(self.mask(land, Register::To))),
+            Gait::Slide { go: (register, go), stop, .. } => {
+                (Some(self.mask(go, *register)), stop.as_ref().map(|stop| self.mask(stop, Register::To)))
+            }
+            Gait::Step(_) => return None,
+        };
+        if let (Some(None), _) | (_, Some(None)) = (&passes, &lands) {
+            return self.tested_steps(walk, make, scope);
+        }
         let course = Course {
             space: walk.space,
             piece: scope.piece,
             directions: walk.directions.clone(),
             board: walk.space.board_sites().collect(),
-            shifts: OnceLock::new(),
-            rays: OnceLock::new(),
+            passes: passes.flatten(),
+            lands: lands.flatten(),
+            maker: self.maker(Some(make.clone()), true, scope),
+            stops_early: scope.goal == Goal::Any,
         };
-        let plan = match &walk.gait {
-            Gait::Step(land) if in_piece => self.shift_plan(course, None, land, make, scope)?,
-            Gait::Hop { over, land } if in_piece => self.shift_plan(course, Some(over), land, make, scope)?,
-            Gait::Slide { min, max, go, stop } => {
-                self.slide_plan(course, *min..=*max, go, stop.as_ref(), make, scope)?
-            }
-            _ => return None,
+        let plan = match (&walk.gait, course.board.len()) {
+            (Gait::Step(_), ..=64) => course.stepper::<u64>(),
+            (Gait::Step(_), ..=128) => course.stepper::<u128>(),
+            (Gait::Step(_), _) => course.wide_stepper(),
+            (Gait::Hop { .. }, ..=64) => course.hopper::<u64>(),
+            (Gait::Hop { .. }, ..=128) => course.hopper::<u128>(),
+            (Gait::Hop { .. }, _) => return None,
+            (&Gait::Slide { min, max, .. }, ..=64) => course.slider::<u64>(min, max),
+            (&Gait::Slide { min, max, .. }, _) => course.slider::<u128>(min, max),
         };
         let from = walk.from.clone();
         Some(if in_piece {
@@ -124,97 +296,27 @@ impl Builder {
         })
     }
 
-    fn shift_plan(
-        &mut self,
-        course: Course,
-        over: Option<&Bool>,
-        land: &Bool,
-        make: &Make,
-        scope: &Scope,
-    ) -> Option<Plan> {
-        let over = match over {
-            Some(over) => Some(self.mask(over, Register::Between)?),
-            None => None,
+    /// Offers every step on the board, and tests only the one that is picked.
+    fn tested_steps(&mut self, walk: &Walk, make: &Make, scope: &Scope) -> Option<Plan> {
+        let (Gait::Step(test), sites @ ..=128) = (&walk.gait, walk.space.board_sites().count()) else { return None };
+        if test.reads().contains(Reads::EFFECTS) {
+            return None;
+        }
+        // The parts of the test that are cheap for the whole board still apply at once.
+        let parts = if let crate::ir::BoolOp::All(parts) = test.op() { parts.clone() } else { Vec::new() };
+        let cheap: Vec<Bool> = parts.into_iter().filter(|part| self.mask(part, Register::To).is_some()).collect();
+        let cheap = self.all(cheap);
+        let course = Course {
+            space: walk.space,
+            piece: scope.piece,
+            directions: walk.directions.clone(),
+            board: walk.space.board_sites().collect(),
+            passes: None,
+            lands: Some(self.sieve(&cheap, Register::To)),
+            maker: self.maker(Some(super::offers::tested(test, Register::To, make)), false, scope),
+            stops_early: false,
         };
-        let (land, maker) = (self.mask(land, Register::To)?, self.maker(Some(make.clone()), true, scope));
-        let stops_early = scope.goal == Goal::Any;
-        // A test that is not cheap is only asked of the sites that some piece gets to.
-        let whole =
-            |sieve: &Sieve, cx: &mut Cx<'_>, board: &SiteSet| sieve.is_setwise.then(|| sieve.apply(cx, board.clone()));
-        let narrowed = |sieve: &Sieve, whole: &Option<SiteSet>, cx: &mut Cx<'_>, mut sites: SiteSet| match whole {
-            Some(passing) => {
-                sites.intersect(passing);
-                sites
-            }
-            None => sieve.apply(cx, sites),
-        };
-        Some(Arc::new(move |cx, origins| {
-            let landings = whole(&land, cx, &course.board);
-            let hurdles = over.as_ref().and_then(|over| whole(over, cx, &course.board));
-            for shift in course.shifts(cx, if over.is_some() { 2 } else { 1 }) {
-                if !origins.intersects(&shift.origins) {
-                    continue;
-                }
-                let mut sites = origins.clone();
-                sites.intersect(&shift.origins);
-                sites.shift(shift.over, &course.board);
-                if let Some(over) = &over {
-                    sites = narrowed(over, &hurdles, cx, sites);
-                    if sites.is_empty() {
-                        continue;
-                    }
-                    sites.shift(shift.by - shift.over, &course.board);
-                }
-                let sites = narrowed(&land, &landings, cx, sites);
-                cx.offer(maker, Shape::Shift { by: shift.by, over: shift.by - shift.over }, sites);
-                if stops_early && cx.has_found_move() {
-                    return;
-                }
-            }
-        }))
-    }
-
-    fn slide_plan(
-        &mut self,
-        course: Course,
-        lengths: std::ops::RangeInclusive<usize>,
-        (register, go): &(Register, Bool),
-        stop: Option<&Bool>,
-        make: &Make,
-        scope: &Scope,
-    ) -> Option<Plan> {
-        let go = self.mask(go, *register).filter(|sieve| sieve.is_setwise)?;
-        let stop = match stop {
-            Some(stop) => Some(self.mask(stop, Register::To).filter(|sieve| sieve.is_setwise)?),
-            None => None,
-        };
-        let (maker, stops_early) = (self.maker(Some(make.clone()), true, scope), scope.goal == Goal::Any);
-        let (skipped, max) = (lengths.start().saturating_sub(1), *lengths.end());
-        Some(Arc::new(move |cx, origins| {
-            let open = go.apply(cx, course.board.clone());
-            let stops = stop.as_ref().map_or(SiteSet::EMPTY, |stop| stop.apply(cx, course.board.clone()));
-            for origin in origins {
-                let mut ends = SiteSet::EMPTY;
-                for ray in course.rays(cx, origin) {
-                    for (index, &site) in ray.iter().take(max).enumerate() {
-                        let is_stop = index >= skipped && stops.contains(site);
-                        if !is_stop && !open.contains(site) {
-                            break;
-                        }
-                        if index >= skipped {
-                            ends.insert(site);
-                        }
-                        if is_stop {
-                            break;
-                        }
-                    }
-                }
-                cx.offer(maker, Shape::From(origin), ends);
-                if stops_early && cx.has_found_move() {
-                    return;
-                }
-            }
-        }))
+        Some(if sites <= 64 { course.stepper::<u64>() } else { course.stepper::<u128>() })
     }
 }
 
@@ -230,7 +332,7 @@ pub(super) fn span(cx: &mut Cx<'_>, moves: &Moves, piece: Piece, origin: Site) -
     match moves.op() {
         MovesOp::All(parts) | MovesOp::Priority(parts) => return union(&mut parts.iter()),
         MovesOp::If(_, yes, no) => return union(&mut [yes, no].into_iter()),
-        MovesOp::Then(inner, _) | MovesOp::Afterwards(inner, _) | MovesOp::Best(inner) => {
+        MovesOp::Then(inner, _) | MovesOp::Afterwards(inner, _) | MovesOp::Best(inner, _) => {
             return span(cx, inner, piece, origin);
         }
         _ => {}

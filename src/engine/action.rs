@@ -52,12 +52,13 @@ pub enum Action {
         from: Slot,
         to: Slot,
     },
-    /// Drops `count` seeds from the pile at `start`, one in each hole that follows. The holes keep their marks.
+    /// Drops seeds from a pile, one in each of the `count` holes of a track that follow a stop. They keep their marks.
     Sow {
+        from: Slot,
         track: TrackId,
-        start: Stop,
+        after: Stop,
         count: i32,
-        skip_start: bool,
+        skips_own: bool,
     },
     Add {
         to: Slot,

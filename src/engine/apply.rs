@@ -6,15 +6,14 @@ use crate::board::{Site, SiteType};
 use crate::state::{Level, Register, Slot};
 
 impl Cx<'_> {
-    #[inline(always)]
-    fn perform_actions(&mut self, head: Move) {
-        for index in head.tape() {
-            self.perform(self.list.tape[index]);
+    fn perform_actions(&mut self, tape: std::ops::Range<usize>) {
+        for index in tape {
+            self.perform_inline(self.list.tape[index]);
         }
     }
 
     #[inline(always)]
-    pub(super) fn run_then(&mut self, then: ThenId) {
+    pub fn run_then(&mut self, then: ThenId) {
         self.rules.thens[then.0 as usize](self);
     }
 
@@ -31,14 +30,17 @@ impl Cx<'_> {
     /// Applies a move as a side effect: it does not become the last move.
     #[inline]
     pub fn apply(&mut self, head: Move) {
-        self.perform_actions(head);
+        self.perform_actions(head.tape());
         self.run_thens(head.thens);
     }
 
     /// Performs the actions written since `mark`, and drops them from the tape.
     #[inline(always)]
     pub fn perform_since(&mut self, mark: Mark) {
-        self.perform_actions(self.list.seal(mark.draft(), Move::new(MoveKind::Other)));
+        let written = self.list.seal(mark.draft(), Move::new(MoveKind::Other));
+        if !written.tape().is_empty() {
+            self.perform_actions(written.tape());
+        }
         self.list.truncate(mark);
     }
 
@@ -52,21 +54,33 @@ impl Cx<'_> {
     }
 
     /// Applies a move and makes it the last move. The turn does not pass, and no end rule runs.
-    #[inline]
     pub fn apply_recorded(&mut self, head: Move) {
-        let unusual = self.rules.has(Traits::FINAL_SITES | Traits::BETWEEN);
+        self.begin_actions();
+        self.perform_actions(head.tape());
+        self.record(head, head.is_pass());
+        self.finish_actions(head, |cx| cx.run_thens(head.thens));
+    }
+
+    #[inline(always)]
+    pub(super) fn begin_actions(&mut self) {
         self.set(Register::NextChosen, 0);
-        if unusual {
+        if self.rules.has(Traits::FINAL_SITES | Traits::BETWEEN) {
             self.set_site(Register::TouchedFrom, Site::OFF);
             self.set_site(Register::TouchedTo, Site::OFF);
-            self.rules.stores.touched.into_iter().flatten().for_each(|list| self.state.list_mut(list).clear());
+            if let Some(lists) = self.rules.stores.touched {
+                lists.into_iter().for_each(|list| self.state.list_mut(list).clear());
+            }
         }
-        self.perform_actions(head);
-        self.record(head);
+    }
+
+    /// What follows the actions of a move that has been recorded.
+    #[inline(always)]
+    pub(super) fn finish_actions(&mut self, head: Move, consequences: impl FnOnce(&mut Self)) {
+        let unusual = self.rules.has(Traits::FINAL_SITES | Traits::BETWEEN);
         if unusual {
             self.record_details(head);
         }
-        self.run_thens(head.thens);
+        consequences(self);
         if unusual {
             self.record_details(head);
         }
@@ -96,13 +110,13 @@ impl Cx<'_> {
     }
 
     #[inline(always)]
-    fn record(&mut self, head: Move) {
+    pub(super) fn record(&mut self, head: Move, is_pass: bool) {
         use Register::*;
         let registers = &mut self.state.registers;
         (registers[LastFrom], registers[LastTo]) = (head.from.0, head.to.0);
         (registers[LastLevelFrom], registers[LastLevelTo]) = (head.from_level.0, head.to_level.0);
         (registers[LastFromType], registers[LastToType]) = (head.from_type as i32, head.to_type as i32);
-        registers[LastWasPass] = head.is_pass().into();
+        registers[LastWasPass] = is_pass.into();
         registers[Moves] += 1;
         if registers[RunMover] == registers[Mover] {
             registers[RunLength] += 1;
@@ -112,11 +126,11 @@ impl Cx<'_> {
         let passed = registers[RunBeganWithPass] != 0 && registers[RunLength] <= 2;
         registers[PassedRuns] = if passed { registers[PassedRuns] + 1 } else { 0 };
         (registers[EarlierMover], registers[RunMover]) = (registers[RunMover], registers[Mover]);
-        (registers[RunLength], registers[RunBeganWithPass]) = (1, head.is_pass().into());
+        (registers[RunLength], registers[RunBeganWithPass]) = (1, is_pass.into());
         registers[RunFrom] = head.from.0;
     }
 
-    #[cold]
+    #[inline(always)]
     fn record_details(&mut self, head: Move) {
         use Register::*;
         let pairs = [

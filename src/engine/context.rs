@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::equipment::{Equipment, Player, PlayerSet};
 use crate::limits;
 use crate::source::Origin;
-use crate::state::{Chance, Contents, Register, SiteSet, Space, State};
+use crate::state::{Chance, Checkpoint, Contents, Register, SiteSet, Space, State};
 
 /// A compiled rule.
 pub type Eval<T> = Arc<dyn Fn(&mut Cx<'_>) -> T + Send + Sync>;
@@ -39,7 +39,7 @@ pub struct Cx<'r> {
     pub(super) log: Vec<Action>,
     pub(super) logging: bool,
     /// The states to return to after look-ahead. Those from `depth` up are spare.
-    saved: Vec<State>,
+    saved: Vec<Checkpoint>,
     depth: usize,
     work_left: i64,
     /// Where the call stack stood when the move began.
@@ -55,6 +55,7 @@ fn stack_position() -> usize {
 
 impl<'r> Cx<'r> {
     pub fn new(rules: &'r Rules, state: State, chance: Chance) -> Self {
+        crate::state::detect_instructions();
         Self {
             rules,
             state,
@@ -136,23 +137,35 @@ impl<'r> Cx<'r> {
     /// Runs `body` on the state, and then undoes all that it did but for its draws on chance and the moves it listed.
     #[inline]
     pub fn probe<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        self.attempt(|cx| (body(cx), false)).0
+    }
+
+    /// The same, but what `body` did is kept if it says so.
+    #[inline(always)]
+    pub(super) fn attempt<T>(&mut self, body: impl FnOnce(&mut Self) -> (T, bool)) -> (T, bool) {
         let (history, logging) = (self.history.mark(), std::mem::replace(&mut self.logging, false));
         self.save_state();
-        let result = body(self);
-        self.depth -= 1;
-        std::mem::swap(&mut self.state, &mut self.saved[self.depth]);
-        self.history.truncate(history);
+        let (result, keep) = body(self);
+        self.release_state(!keep);
+        if !keep {
+            self.history.truncate(history);
+        }
         self.logging = logging;
-        result
+        (result, keep)
     }
 
     fn save_state(&mut self) {
         if self.depth == self.saved.len() {
-            self.saved.push(State::blank());
+            self.saved.push(Checkpoint::default());
         }
-        self.saved[self.depth].clone_from(&self.state);
+        self.saved[self.depth].save(&mut self.state);
         self.depth += 1;
         self.work_left -= self.rules.layout.copy_cost();
+    }
+
+    fn release_state(&mut self, undo: bool) {
+        self.depth -= 1;
+        self.saved[self.depth].release(&mut self.state, undo);
     }
 
     /// Keeps the moves listed since `mark` that pass a test, in their order.
@@ -219,6 +232,11 @@ impl<'r> Cx<'r> {
         (self.work_left, self.stack_base) = (limits::WORK_PER_MOVE, stack_position());
         let result = step(self);
         self.fault.take().map_or(Ok(result), Err)
+    }
+
+    #[inline(always)]
+    pub(super) fn renew_work(&mut self) {
+        self.work_left = limits::WORK_PER_MOVE;
     }
 
     /// What is left of the allowance of work.

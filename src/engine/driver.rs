@@ -44,24 +44,12 @@ impl<'r> Cx<'r> {
     }
 
     /// Plays a legal move picked uniformly, without listing the others where that can be avoided.
-    #[inline]
     pub fn play_random_move(&mut self) -> Played<()> {
-        if self.state.is_over() {
-            return Ok(());
-        }
-        self.list.truncate(Mark::default());
-        self.guarded(|cx| {
-            let head = cx.pick_legal_move();
-            cx.play(head);
-            cx.state.registers.reset_iterators();
-        })
+        self.guarded(|cx| cx.play_randomly(1))
     }
 
     /// Plays random moves to the end of the game.
     pub fn play_out(&mut self) -> Played<()> {
-        while !self.state.is_over() {
-            self.play_random_move()?;
-        }
-        Ok(())
+        self.guarded(|cx| cx.play_randomly(usize::MAX))
     }
 }

@@ -177,6 +177,11 @@ impl MoveList {
         self.links.truncate(mark.links as usize);
     }
 
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.truncate(Mark::default());
+    }
+
     /// Gives a listed move more actions, before and after its own.
     pub fn surround(&mut self, index: usize, before: &[Action], after: &[Action]) {
         let (head, draft) = (self.moves[index], self.draft());

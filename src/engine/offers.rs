@@ -4,114 +4,135 @@
 
 use std::sync::Arc;
 
-use super::{Cx, Eval, Mark, Move, ThenId};
+use super::{Cx, Eval, MakerId, Mark, Move, Wrapper};
 use crate::board::Site;
 use crate::equipment::Player;
-use crate::state::{Iterators, Register, SiteSet};
+use crate::state::{Iterators, Register, SiteSet, count_bits, select_bit};
 
-/// Lists the move, if there is one, from the site in `(from)` to the first site, over the second.
-pub type Make = Arc<dyn Fn(&mut Cx<'_>, Site, Site) + Send + Sync>;
+/// Makes offers. Within a loop over pieces, it does so for a whole set of them, given by their sites.
+pub type Plan = Arc<dyn Fn(&mut Cx<'_>, &SiteSet) + Send + Sync>;
 
-/// What the rules around a kind of move do to it.
-#[derive(Clone)]
-pub enum Wrapper {
-    Then(ThenId),
-    /// Asked with `(from)` set.
-    Require(Eval<bool>),
-    /// One of two consequences, by a condition asked with `(from)` set.
-    Either(Eval<bool>, Option<ThenId>, Option<ThenId>),
-    /// Asked once the move is made.
-    Afterwards(Eval<bool>),
+/// How sites stand for moves.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shape {
+    /// The start of a move is this, plus its site if `follows`.
+    from: i32,
+    follows: bool,
+    /// Whether the sites are where the moves end.
+    are_ends: bool,
+    /// How far the site that a move passes is before its end; 0 for none.
+    over: i8,
 }
 
-/// An entry in [`super::Rules::makers`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MakerId(pub u32);
-
-impl MakerId {
-    /// For listed moves with no rules around them.
-    pub const PLAIN: Self = Self(0);
-}
-
-pub struct Maker {
-    /// None for moves that are listed already.
-    make: Option<Make>,
-    /// Innermost first.
-    wrappers: Vec<Wrapper>,
-    /// The most wrappers that an offer is sure to get through, plus one; 0 if it may be no move at all.
-    sure_depth: usize,
-}
-
-impl Default for Maker {
-    fn default() -> Self {
-        Self::new(None, true, Vec::new())
-    }
-}
-
-impl Maker {
-    pub fn new(make: Option<Make>, always_makes: bool, wrappers: Vec<Wrapper>) -> Self {
-        let harmless = wrappers.iter().take_while(|wrapper| matches!(wrapper, Wrapper::Then(_) | Wrapper::Either(..)));
-        Self { make, sure_depth: if always_makes { harmless.count() + 1 } else { 0 }, wrappers }
-    }
-
-    #[inline(always)]
-    fn is_sure(&self, outer: usize) -> bool {
-        self.sure_depth + outer > self.wrappers.len()
-    }
-}
-
-/// How the sites of a batch stand for moves.
-#[derive(Clone, Copy, Debug)]
-pub enum Shape {
-    /// The ends of moves from one site.
-    From(Site),
-    /// The ends of moves that all cover the same difference of site numbers, and pass the site at `over` before them.
-    Shift { by: i32, over: i32 },
+impl Shape {
     /// The starts of moves.
-    Origins,
-    /// Indices into the list, counted from this one.
-    Listed(u32),
+    pub const ORIGINS: Self = Self { from: 0, follows: true, are_ends: false, over: 0 };
+    /// Indices into the list.
+    const LISTED: Self = Self { from: -1, follows: false, are_ends: false, over: 0 };
+
+    /// The ends of moves from one site.
+    #[inline(always)]
+    pub fn from(origin: Site) -> Self {
+        Self { from: origin.0, follows: false, are_ends: true, over: 0 }
+    }
+
+    /// The ends of moves that all add `by` to a site's number, of which `over` comes after the site that they pass.
+    #[inline(always)]
+    pub fn shift(by: i32, over: i32) -> Self {
+        Self { from: -by, follows: true, are_ends: true, over: over as i8 }
+    }
 }
 
-pub struct Batch {
+/// Up to 64 offers that differ only in their site.
+#[derive(Clone, Copy)]
+struct Batch {
+    bits: u64,
+    /// The site of the lowest bit.
+    base: i32,
+    len: u32,
     maker: MakerId,
-    shape: Shape,
     /// Who stood in as the mover, if anyone.
     acting: Player,
-    len: u32,
-    sites: SiteSet,
+    shape: Shape,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Offer {
+    pub maker: MakerId,
+    pub acting: Player,
+    pub site: Site,
+    pub from: Site,
+    pub over: Site,
+}
+
+impl Batch {
+    #[inline(always)]
+    fn offer(&self, bit: u32) -> Offer {
+        let (site, shape) = (self.base + bit as i32, self.shape);
+        let over = if shape.over == 0 { Site::OFF } else { Site(site - i32::from(shape.over)) };
+        let from = Site(shape.from + if shape.follows { site } else { 0 });
+        Offer { maker: self.maker, acting: self.acting, site: Site(site), from, over }
+    }
+
+    fn offers(self) -> impl Iterator<Item = Offer> {
+        let left = std::iter::successors(Some(self.bits), |bits| Some(bits & bits.wrapping_sub(1)));
+        left.take_while(|&bits| bits != 0).map(move |bits| self.offer(bits.trailing_zeros()))
+    }
 }
 
 pub struct Offers {
+    /// The first `made` are on offer; the rest are spare.
     batches: Vec<Batch>,
+    made: usize,
+    /// The sum of their lengths.
+    total: u32,
+    /// Where the offers of the current round begin.
+    first: usize,
+    /// What to pick if no offer holds.
+    pub last_resort: Option<MakerId>,
     /// Who is standing in as the mover, if anyone.
     pub acting: Player,
     /// The site that a search for threats wants a move to.
     pub target: Site,
-    /// Where the offers of the current round begin.
-    first: usize,
+    /// Where on the tape the side effect of a direct move begins.
+    pub(super) written: Mark,
+}
+
+impl Offers {
+    #[cold]
+    fn grow(&mut self) -> &mut Batch {
+        let spare =
+            Batch { bits: 0, base: 0, len: 0, maker: MakerId::PLAIN, acting: Player::NOBODY, shape: Shape::LISTED };
+        self.batches.resize(self.made + 1, spare);
+        &mut self.batches[self.made]
+    }
 }
 
 impl Default for Offers {
     fn default() -> Self {
-        Self { batches: Vec::new(), acting: Player::NOBODY, target: Site::OFF, first: 0 }
+        let (acting, target, written) = (Player::NOBODY, Site::OFF, Mark::default());
+        Self { batches: Vec::new(), made: 0, total: 0, first: 0, last_resort: None, acting, target, written }
     }
 }
 
 /// The offers made since some point, and what to go back to afterwards.
 pub struct Round {
     first: usize,
+    total: u32,
     iterators: Iterators,
     acting: Player,
     outer_first: usize,
 }
 
-impl<'r> Cx<'r> {
+impl Cx<'_> {
+    pub(super) const NO_ITERATORS: Iterators = [-1; Register::ITERATORS];
+
     #[inline(always)]
     pub fn open_offers(&mut self) -> Round {
-        let first = self.offers.batches.len();
+        let first = self.offers.made;
         Round {
             first,
+            total: self.offers.total,
             iterators: self.state.registers.iterators(),
             acting: std::mem::take(&mut self.offers.acting),
             outer_first: std::mem::replace(&mut self.offers.first, first),
@@ -120,42 +141,65 @@ impl<'r> Cx<'r> {
 
     #[inline(always)]
     pub fn close_offers(&mut self, round: Round) {
-        self.offers.batches.truncate(round.first);
         self.state.registers.set_iterators(round.iterators);
-        (self.offers.acting, self.offers.first) = (round.acting, round.outer_first);
+        let offers = &mut self.offers;
+        (offers.made, offers.total, offers.acting, offers.first) =
+            (round.first, round.total, round.acting, round.outer_first);
+    }
+
+    /// Offers up to 64 sites, counted from `base`.
+    #[inline(always)]
+    pub fn offer_word(&mut self, maker: MakerId, shape: Shape, base: Site, bits: u64) {
+        let (offers, len) = (&mut self.offers, count_bits(bits));
+        let (batch, made) = (Batch { bits, base: base.0, len, maker, acting: offers.acting, shape }, offers.made);
+        // An empty batch is written and not counted: a branch on that would be hard to predict.
+        *if made < offers.batches.len() { &mut offers.batches[made] } else { offers.grow() } = batch;
+        offers.made = made + usize::from(bits != 0);
+        offers.total += len;
     }
 
     #[inline(always)]
-    pub fn offer(&mut self, maker: MakerId, shape: Shape, sites: SiteSet) {
-        let len = sites.len() as u32;
-        if len != 0 {
-            self.offers.batches.push(Batch { maker, shape, acting: self.offers.acting, len, sites });
+    pub fn offer(&mut self, maker: MakerId, shape: Shape, sites: &SiteSet) {
+        self.offer_word(maker, shape, Site(0), sites.head());
+        if !sites.tail().is_empty() {
+            self.offer_tail(maker, shape, sites.tail());
         }
+    }
+
+    fn offer_tail(&mut self, maker: MakerId, shape: Shape, words: &[u64]) {
+        for (index, &bits) in words.iter().enumerate() {
+            self.offer_word(maker, shape, Site(64 * (index as i32 + 1)), bits);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn withdraw_all_offers(&mut self) {
+        (self.offers.made, self.offers.total) = (0, 0);
     }
 
     /// Offers the moves listed since `mark`.
     #[inline]
     pub fn offer_listed(&mut self, maker: MakerId, mark: Mark) {
-        // A set holds only so many numbers.
-        let listed = self.list.since(mark);
-        for first in listed.clone().step_by(1 << 12) {
-            self.offer(maker, Shape::Listed(first as u32), SiteSet::below((listed.end - first).min(1 << 12)));
+        let mut listed = self.list.since(mark);
+        while !listed.is_empty() {
+            self.offer_word(maker, Shape::LISTED, Site(listed.start as i32), u64::MAX >> (64 - listed.len().min(64)));
+            listed.start += 64;
         }
     }
 
     #[inline(always)]
     pub fn offers_made(&self) -> usize {
-        self.offers.batches.len()
+        self.offers.made
     }
 
     /// Runs `body` with another player as the mover, and the real mover before and after them.
     #[inline(always)]
     pub fn standing_in<T>(&mut self, player: Player, body: impl FnOnce(&mut Self) -> T) -> T {
         let turn = [Register::Mover, Register::Next, Register::Prev];
-        let (saved, mover) = (turn.map(|register| self.get(register)), self.mover());
-        let stands_in = player != mover && player.index().wrapping_sub(1) < self.equipment().players;
+        let (mut saved, mover) = ([0; 3], self.mover());
+        let stands_in = player != mover && player.0 > 0 && player.index() <= self.equipment().players;
         if stands_in {
-            turn.into_iter().zip([player, mover, mover]).for_each(|(register, who)| _ = self.set(register, who.0));
+            saved = [self.set(turn[0], player.0), self.set(turn[1], mover.0), self.set(turn[2], mover.0)];
         }
         let result = body(self);
         if stands_in {
@@ -169,38 +213,42 @@ impl<'r> Cx<'r> {
         self.descend(&self.rules.origin)
             && self.probe(|cx| {
                 cx.apply_recorded(head);
-                if cx.get(Register::Next) == cx.get(Register::Mover) {
-                    cx.set(Register::Next, cx.get(Register::Prev));
-                }
-                test(cx)
+                cx.ask_afterwards(test)
             })
     }
 
-    /// Lists the move behind an offer, as seen from inside its `outer` outermost wrappers; or says that it is none.
     #[inline(always)]
-    fn make_offer(&mut self, iterators: &Iterators, batch: usize, site: Site, outer: usize) -> bool {
-        let Batch { maker, shape, acting, .. } = self.offers.batches[batch];
-        let (maker, mark) = (&self.rules.makers[maker.0 as usize], self.list.mark());
-        let (from, over) = match shape {
-            Shape::From(from) => (from, Site::OFF),
-            Shape::Shift { by, over } => (Site(site.0 - by), Site(site.0 - over)),
-            Shape::Origins => (site, Site::OFF),
-            Shape::Listed(first) => {
-                self.list.relist(self.list.get(first as usize + site.index()));
-                (Site::OFF, Site::OFF)
-            }
-        };
-        let wrappers = &maker.wrappers[..maker.wrappers.len() - outer];
-        let made = self.standing_in(acting, |cx| {
-            cx.set_site(Register::From, from);
-            if !wrappers.iter().all(|wrapper| if let Wrapper::Require(test) = wrapper { test(cx) } else { true }) {
+    pub(super) fn ask_afterwards(&mut self, test: &Eval<bool>) -> bool {
+        if self.get(Register::Next) == self.get(Register::Mover) {
+            self.set(Register::Next, self.get(Register::Prev));
+        }
+        test(self)
+    }
+
+    /// Lists the move behind an offer, as seen from inside its `outer` outermost wrappers; or says that it is none.
+    pub(super) fn make_offer(&mut self, iterators: &Iterators, offer: Offer, outer: usize) -> bool {
+        let (maker, mark) = (&self.rules.makers[offer.maker.0 as usize], self.list.mark());
+        if let Some(make) = &maker.make {
+            self.state.registers.set_iterators(*iterators);
+            self.standing_in(offer.acting, |cx| {
+                cx.set_site(Register::From, offer.from);
+                if maker.permits(cx, offer.site) {
+                    (make.list)(cx, offer.site, offer.over);
+                }
+            });
+        } else {
+            self.list.relist(self.list.get(offer.site.index()));
+        }
+        self.state.registers.set_iterators(*iterators);
+        if !self.list.grew(mark) {
+            return false;
+        }
+        for wrapper in &maker.wrappers[..maker.wrappers.len() - outer] {
+            if !self.wrap(wrapper, mark, offer.acting, offer.from) {
                 return false;
             }
-            maker.make.iter().for_each(|make| make(cx, site, over));
-            cx.list.grew(mark)
-        });
-        self.state.registers.set_iterators(*iterators);
-        made && wrappers.iter().all(|wrapper| self.wrap(wrapper, mark, acting, from))
+        }
+        true
     }
 
     #[inline(always)]
@@ -221,15 +269,14 @@ impl<'r> Cx<'r> {
     }
 
     /// Lists every offer that `admit` accepts, in place of the moves listed since `mark`.
-    pub(super) fn list_offers(&mut self, round: &Round, mark: Mark, admit: impl Fn(&mut Self, Mark) -> bool) {
+    pub fn list_offers(&mut self, round: &Round, mark: Mark, admit: impl Fn(&mut Self, Mark) -> bool) {
         let offered = self.list.since(mark);
         self.state.registers.set_iterators(round.iterators);
-        for batch in round.first..self.offers.batches.len() {
-            let sites = std::mem::take(&mut self.offers.batches[batch].sites);
-            for site in &sites {
+        for batch in round.first..self.offers.made {
+            for offer in self.offers.batches[batch].offers() {
                 let listed = self.list.mark();
                 if !(self.spend(1, &self.rules.origin)
-                    && self.make_offer(&round.iterators, batch, site, 0)
+                    && self.make_offer(&round.iterators, offer, 0)
                     && admit(self, listed))
                 {
                     self.list.truncate(listed);
@@ -239,32 +286,36 @@ impl<'r> Cx<'r> {
         self.list.unlist(offered);
     }
 
-    /// One of the offers that `admit` accepts, each as likely as any other.
+    /// One of all the offers, each as likely as any other, with the number of its batch.
     #[inline(always)]
-    pub(super) fn pick_offer(&mut self, round: &Round, admit: impl Fn(&mut Self, Mark) -> bool) -> Option<Move> {
-        let mut left: usize = self.offers.batches[round.first..].iter().map(|batch| batch.len as usize).sum();
-        while left > 0 {
-            let (mut rank, mut index) = (self.chance.fair(left) as u32, round.first);
-            while let Some(rest) = rank.checked_sub(self.offers.batches[index].len) {
-                (rank, index) = (rest, index + 1);
-            }
-            let (site, listed) = (self.offers.batches[index].sites.nth(rank as usize)?, self.list.mark());
-            if self.make_offer(&round.iterators, index, site, 0) && admit(self, listed) {
-                return Some(self.list.get(self.list.since(listed).start));
-            }
-            self.list.truncate(listed);
-            let batch = &mut self.offers.batches[index];
-            batch.sites.remove(site);
-            batch.len -= 1;
-            left = if self.spend(1, &self.rules.origin) { left - 1 } else { 0 };
+    pub(super) fn draw_offer(&mut self) -> Option<(usize, Offer)> {
+        if self.offers.total == 0 {
+            return None;
         }
-        None
+        let (drawn, mut index, mut passed, mut total) = (self.chance.fair(self.offers.total as usize) as u32, 0, 0, 0);
+        for batch in self.offers.batches.iter().take(self.offers.made - 1) {
+            total += batch.len;
+            index += usize::from(total <= drawn);
+            passed = std::hint::select_unpredictable(total <= drawn, total, passed);
+        }
+        let batch = &self.offers.batches[index];
+        Some((index, batch.offer(select_bit(batch.bits, drawn - passed))))
+    }
+
+    /// Withdraws an offer that proved to be no move.
+    pub(super) fn strike_offer(&mut self, batch: usize, site: Site) {
+        let batch = &mut self.offers.batches[batch];
+        batch.bits &= !(1 << (site.0 - batch.base));
+        batch.len -= 1;
+        self.offers.total = if self.spend(1, &self.rules.origin) { self.offers.total - 1 } else { 0 };
     }
 
     /// Whether some offer from number `first` on is sure to be a move, inside its `outer` outermost wrappers.
     #[inline(always)]
     pub fn has_sure_offer(&self, first: usize, outer: usize) -> bool {
-        self.offers.batches[first..].iter().any(|batch| self.rules.makers[batch.maker.0 as usize].is_sure(outer))
+        self.offers.batches[first..self.offers.made]
+            .iter()
+            .any(|batch| self.rules.makers[batch.maker.0 as usize].is_sure(outer))
     }
 
     /// Whether the round has an offer that is sure to be a legal move.
@@ -276,11 +327,11 @@ impl<'r> Cx<'r> {
     /// Whether some offer from number `first` on is a move that `wanted` accepts. They are all dropped if none is.
     pub fn has_offer(&mut self, first: usize, outer: usize, wanted: impl Fn(&mut Self, Move) -> bool) -> bool {
         let iterators = self.state.registers.iterators();
-        for batch in first..self.offers.batches.len() {
-            for site in &self.offers.batches[batch].sites.clone() {
+        for batch in first..self.offers.made {
+            for offer in self.offers.batches[batch].offers() {
                 let listed = self.list.mark();
                 let found = self.spend(1, &self.rules.origin)
-                    && self.make_offer(&iterators, batch, site, outer)
+                    && self.make_offer(&iterators, offer, outer)
                     && wanted(self, self.list.get(self.list.since(listed).start));
                 self.list.truncate(listed);
                 if found {
@@ -288,7 +339,8 @@ impl<'r> Cx<'r> {
                 }
             }
         }
-        self.offers.batches.truncate(first);
+        self.offers.total -= self.offers.batches[first..self.offers.made].iter().map(|batch| batch.len).sum::<u32>();
+        self.offers.made = first;
         false
     }
 
@@ -296,10 +348,10 @@ impl<'r> Cx<'r> {
     #[inline]
     pub fn narrow_offers(&mut self, first: usize, target: Site) -> bool {
         let mut is_sure = false;
-        for batch in &mut self.offers.batches[first..] {
-            if let Shape::From(_) | Shape::Shift { .. } = batch.shape {
-                let hits = batch.sites.contains(target);
-                batch.sites = if hits { SiteSet::only(target) } else { SiteSet::EMPTY };
+        for batch in &mut self.offers.batches[first..self.offers.made] {
+            if batch.shape.are_ends {
+                batch.bits &= 1u64.checked_shl((target.0 - batch.base) as u32).unwrap_or(0);
+                let hits = batch.bits != 0;
                 is_sure |= hits && self.rules.makers[batch.maker.0 as usize].is_sure(0);
             }
         }

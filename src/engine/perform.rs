@@ -7,9 +7,16 @@ use crate::limits;
 use crate::state::{Contents, Level, List, Marks, Register, Slot, digest};
 
 impl Cx<'_> {
-    #[inline(always)]
     pub fn perform(&mut self, action: Action) {
-        if self.logging | self.rules.has(Traits::FINAL_SITES) {
+        self.perform_inline(action);
+    }
+
+    #[inline(always)]
+    pub(super) fn perform_inline(&mut self, action: Action) {
+        if self.logging {
+            self.log_action(action);
+        }
+        if self.rules.has(Traits::FINAL_SITES) && !matches!(action, Action::Sow { .. } | Action::SetNext(_)) {
             self.note(action);
         }
         match action {
@@ -17,6 +24,7 @@ impl Cx<'_> {
             Action::Add { to, what, count, marks } => self.add(to, what, count, marks),
             Action::Remove { at, level } => self.remove(at, level),
             Action::Select { .. } => {}
+            Action::Sow { from, track, after, count, skips_own } => self.sow(from, track, after, count, skips_own),
             Action::SetNext(player) => {
                 self.set(Register::Next, player.0);
                 self.set(Register::NextChosen, 1);
@@ -32,6 +40,7 @@ impl Cx<'_> {
             | Action::Add { .. }
             | Action::Remove { .. }
             | Action::Select { .. }
+            | Action::Sow { .. }
             | Action::SetNext(_)
             | Action::SetRegister(..)
             | Action::Between(_) => {}
@@ -40,7 +49,6 @@ impl Cx<'_> {
             Action::MoveStack { from, to, to_level } => self.move_stack(from, to, to_level),
             Action::MoveMany { from, to, count } => self.move_many(from, to, count),
             Action::Copy { from, to } => self.copy(from, to),
-            Action::Sow { track, start, count, skip_start } => self.sow(track, start, count, skip_start),
             Action::Insert { to, level, what, state } => {
                 self.stack_piece(to, level, self.fresh(what).marked(Marks::state(state)), 1);
             }
@@ -77,12 +85,15 @@ impl Cx<'_> {
         }
     }
 
-    /// Keeps the log, and the record of where the latest action took place.
     #[cold]
-    fn note(&mut self, action: Action) {
-        if self.logging && !matches!(action, Action::Then(_)) {
+    fn log_action(&mut self, action: Action) {
+        if !matches!(action, Action::Then(_)) {
             self.log.push(action);
         }
+    }
+
+    /// Keeps the record of where the latest action took place.
+    fn note(&mut self, action: Action) {
         match action {
             Action::SetDie { die, .. } | Action::UseDie { die } => {
                 let site = self.equipment().dice[usize::from(die)].site;
@@ -96,9 +107,11 @@ impl Cx<'_> {
         }
     }
 
-    fn touch(&mut self, [from, to]: [(Site, Level); 2]) {
-        for (list, site) in self.rules.stores.touched.into_iter().flatten().zip([from.0, to.0]) {
-            self.append_once(list, site.0);
+    #[inline(always)]
+    pub(super) fn touch(&mut self, [from, to]: [(Site, Level); 2]) {
+        if let Some([froms, tos]) = self.rules.stores.touched {
+            self.append_once(froms, from.0.0);
+            self.append_once(tos, to.0.0);
         }
         self.set_site(Register::TouchedFrom, from.0);
         self.set_site(Register::TouchedTo, to.0);
@@ -139,8 +152,21 @@ impl Cx<'_> {
         }
     }
 
-    #[inline]
-    fn add(&mut self, to: Slot, what: Piece, count: i32, marks: Marks) {
+    /// Whether pieces arrive and leave with nothing else to keep up to date.
+    #[inline(always)]
+    fn is_unadorned(&self) -> bool {
+        !self.rules.has(Traits::STACKING | Traits::LARGE_PIECES | Traits::HIDDEN) && !self.tracks_progress()
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, to: Slot, what: Piece, count: i32, marks: Marks) {
+        let is_simple = count == 1 && marks == Marks::NONE && what != Piece::NONE && self.is_unadorned();
+        if !(is_simple && self.state.pieces.place_on_empty(to, self.fresh(what))) {
+            self.add_carefully(to, what, count, marks);
+        }
+    }
+
+    fn add_carefully(&mut self, to: Slot, what: Piece, count: i32, marks: Marks) {
         if self.state.pieces.is_stacking() {
             let marks = if marks == Marks::NONE { self.residue(to) } else { marks };
             // Ludii tallies a piece twice when it is added to a stack.
@@ -178,8 +204,16 @@ impl Cx<'_> {
         }
     }
 
-    #[inline]
-    fn move_top(&mut self, from: Slot, to: Slot, marks: Marks) {
+    #[inline(always)]
+    pub(super) fn move_top(&mut self, from: Slot, to: Slot, marks: Marks) {
+        let what = self.state.pieces.top(from).what;
+        let is_simple = marks == Marks::NONE && what != Piece::NONE && self.is_unadorned();
+        if !(is_simple && self.state.pieces.shift_to_empty(from, to, self.equipment().piece(what).owner)) {
+            self.move_carefully(from, to, marks);
+        }
+    }
+
+    fn move_carefully(&mut self, from: Slot, to: Slot, marks: Marks) {
         if self.state.pieces.is_stacking() {
             return self.move_level(from, to, Level::TOP, Level::TOP);
         }
@@ -306,32 +340,27 @@ impl Cx<'_> {
     }
 
     /// The holes are sites of the board's default type, and the track is long enough or loops.
-    fn sow(&mut self, track: TrackId, start: Stop, count: i32, skip_start: bool) {
-        let track = &self.equipment().tracks[track.index()];
-        let origin = track.site(start);
-        let from = Slot(origin.0 as u32);
-        let seeds = self.state.pieces.top(from);
-        let owner = self.equipment().piece(seeds.what).owner;
-        let (mut stop, mut left) = (start, seeds.count);
-        let after = |stop| track.after(stop).unwrap_or(stop);
+    fn sow(&mut self, from: Slot, track: TrackId, after: Stop, count: i32, skips_own: bool) {
+        let (holes, seeds) = (self.equipment().tracks[track.index()].sites.as_slice(), self.state.pieces.top(from));
+        let (mut stop, mut left, origin) = (after.index(), seeds.count, Site(from.0 as i32));
+        let mut sower =
+            self.state.pieces.sower(Contents::single(seeds.what, self.rules.equipment.piece(seeds.what).owner));
+        let next = |stop: usize| if stop + 1 < holes.len() { stop + 1 } else { 0 };
         for _ in 0..count {
-            stop = after(stop);
-            if skip_start && track.site(stop) == origin {
-                stop = after(stop);
+            stop = next(stop);
+            if skips_own && holes[stop] == origin {
+                stop = next(stop);
             }
-            let to = Slot(track.site(stop).0 as u32);
-            if to != from && left > 0 {
+            if holes[stop] != origin && left > 0 {
                 left -= 1;
-                let hole = self.state.pieces.top(to);
-                let joins = hole.what == seeds.what && hole.count > 0;
-                let hole = if joins { hole } else { hole.with_piece(seeds.what, owner).with_count(0) };
-                self.state.pieces.put(to, hole.with_count(hole.count.saturating_add(1)));
+                sower.drop_at(Slot(holes[stop].0 as u32));
             }
         }
+        sower.finish();
         if left != seeds.count {
             self.state.pieces.put(from, if left == 0 { Contents::EMPTY } else { seeds.with_count(left) });
         }
-        self.touch([(origin, Level(0)), (track.site(stop), Level(0))]);
+        self.touch([(origin, Level(0)), (holes[stop], Level(0))]);
     }
 
     fn promote(&mut self, at: Slot, what: Piece) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cx, Eval, Maker, Move, Repetition, ThenId};
+use super::{Cx, Eval, Maker, Move, Plan, Repetition, ThenId};
 use crate::equipment::{Equipment, Player};
 use crate::source::Origin;
 use crate::state::{Layout, List, PhaseId, Variable};
@@ -102,13 +102,17 @@ pub struct Phase {
     /// The player who starts in this phase, if not all do.
     pub owner: Option<Player>,
     /// Offers the mover's moves.
-    pub offer: Eval<()>,
+    pub offer: Plan,
+    /// Offers them for one to be picked and played at once, which may roll the dice on the spot.
+    pub offer_to_pick: Plan,
     /// Whether one of them ends on the site in `Offers::target`. Only in a game with [`Traits::THREATS`].
     pub reaches: Option<Eval<bool>>,
     /// Whether there is one that the meta rules allow.
     pub can_play: Eval<bool>,
     pub end: Option<Eval<()>>,
     pub next: Vec<NextPhase>,
+    /// Each of `next` is for everyone, and asking it changes nothing.
+    pub changes_together: bool,
 }
 
 /// The moves of one kind of piece, from the site in the `From` register.
@@ -132,6 +136,14 @@ pub struct Meta {
     pub vetoes: Vec<Veto>,
     /// Consequences of every legal move.
     pub afterwards: Vec<ThenId>,
+}
+
+impl Meta {
+    /// Whether any of these rules looks at each move.
+    #[inline(always)]
+    pub fn watches_moves(&self) -> bool {
+        self.no_repeat.is_some() | self.no_suicide | !self.vetoes.is_empty() | !self.afterwards.is_empty()
+    }
 }
 
 pub struct Rules {

@@ -1,8 +1,9 @@
 //! The turn loop: the set-up, the legal moves, and all that follows a move.
 
-use super::{Action, Cx, Eval, MakerId, Mark, Move, MoveKind, Phase, Traits};
+use super::playout::Made;
+use super::{Action, Cx, Eval, MakerId, Mark, Move, MoveKind, Phase, Plan, Traits};
 use crate::equipment::Player;
-use crate::state::{PhaseId, Register, State};
+use crate::state::{PhaseId, Register, SiteSet, State};
 
 /// A game is drawn after this many turns for each player, or this many moves.
 pub const TURN_LIMIT: i32 = 1250;
@@ -49,13 +50,23 @@ impl<'r> Cx<'r> {
 
     #[inline(always)]
     pub fn phase_of(&self, player: Player) -> &'r Phase {
-        &self.rules.phases[usize::from(self.state.seat(player).phase.0)]
+        match self.rules.phases.as_slice() {
+            [only] => only,
+            phases => &phases[usize::from(self.state.seat(player).phase.0)],
+        }
     }
 
     #[inline(always)]
-    fn offer_legal_moves(&mut self) {
-        (self.phase_of(self.mover()).offer)(self);
-        if self.is_time_to_swap() && self.last_other_mover() != Player(-1) {
+    pub(super) fn offer_legal_moves(&mut self, offer: &Plan) {
+        offer(self, &SiteSet::EMPTY);
+        if self.is_time_to_swap() {
+            self.offer_swap();
+        }
+    }
+
+    #[cold]
+    fn offer_swap(&mut self) {
+        if self.last_other_mover() != Player(-1) {
             let mark = self.list.mark();
             self.list_swap_of(self.mover(), self.last_other_mover());
             self.offer_listed(MakerId::PLAIN, mark);
@@ -64,7 +75,7 @@ impl<'r> Cx<'r> {
 
     /// Holds the move at the end of the list to the meta rules.
     #[inline(always)]
-    fn admit(&mut self, listed: Mark) -> bool {
+    pub(super) fn admit(&mut self, listed: Mark) -> bool {
         let (meta, index) = (&self.rules.meta, self.list.since(listed).start);
         if meta.vetoes.iter().any(|veto| veto(self, self.list.get(index))) {
             return false;
@@ -79,32 +90,28 @@ impl<'r> Cx<'r> {
             return;
         }
         let (mark, round) = (self.list.mark(), self.open_offers());
-        self.offer_legal_moves();
+        self.offer_legal_moves(&self.phase_of(self.mover()).offer);
         self.list_offers(&round, mark, Self::admit);
         self.close_offers(round);
         if !self.list.grew(mark) {
             self.list_forced_pass();
         }
-        self.state.flag_player(Register::Stalemated, self.mover(), false);
+        self.clear_stalemate();
+    }
+
+    #[inline(always)]
+    pub(super) fn clear_stalemate(&mut self) {
+        if self.get(Register::Stalemated) != 0 {
+            self.state.flag_player(Register::Stalemated, self.mover(), false);
+        }
     }
 
     /// Adds the moves of the mover's `play` to the list, with no regard for the meta rules.
     pub fn list_play_moves(&mut self) {
         let (mark, round) = (self.list.mark(), self.open_offers());
-        (self.phase_of(self.mover()).offer)(self);
+        (self.phase_of(self.mover()).offer)(self, &SiteSet::EMPTY);
         self.list_offers(&round, mark, |_, _| true);
         self.close_offers(round);
-    }
-
-    /// One of the legal moves, each as likely as any other. The game must not be over.
-    #[inline(always)]
-    pub(super) fn pick_legal_move(&mut self) -> Move {
-        let round = self.open_offers();
-        self.offer_legal_moves();
-        let picked = self.pick_offer(&round, Self::admit);
-        self.close_offers(round);
-        self.state.flag_player(Register::Stalemated, self.mover(), false);
-        picked.unwrap_or(Move::new(MoveKind::Pass).decided(true))
     }
 
     pub fn list_forced_pass(&mut self) {
@@ -161,16 +168,20 @@ impl<'r> Cx<'r> {
     }
 
     /// Applies a move as a player's, up to but not including the end rules.
-    #[inline(always)]
     pub fn make_move(&mut self, head: Move) {
+        self.prepare_move(head.is_pass());
+        self.apply_recorded(head);
+    }
+
+    #[inline(always)]
+    pub(super) fn prepare_move(&mut self, is_pass: bool) {
         self.set(Register::Decided, -1);
-        if head.is_pass() && !self.state.players(Register::Stalemated).contains(self.mover()) {
+        if is_pass && !self.state.players(Register::Stalemated).contains(self.mover()) {
             self.update_stalemate();
         }
         if let Some(pending) = self.rules.stores.pending {
             self.state.list_mut(pending).clear();
         }
-        self.apply_recorded(head);
     }
 
     /// Plays a move in full: its consequences, the end rules, and the change of phase and of turn.
@@ -180,17 +191,22 @@ impl<'r> Cx<'r> {
         self.end_move(head);
     }
 
-    #[inline]
     pub fn end_move(&mut self, head: Move) {
+        self.end_move_inline(head.into());
+    }
+
+    #[inline(always)]
+    pub(super) fn end_move_inline(&mut self, head: Made) {
         let mover = self.mover();
+        let has_phases = self.rules.phases.len() > 1;
         self.judge(&self.phase_of(mover).end);
         self.judge(&self.rules.end);
-        if self.has_reached_limit() && !self.state.is_over() {
+        if self.get(Register::Moves) + 1 >= TURN_LIMIT && self.has_reached_limit() && !self.state.is_over() {
             self.draw();
         }
         if self.state.is_over() {
             self.set(Register::Prev, mover.0);
-        } else if self.rules.phases.len() > 1 {
+        } else if has_phases && self.get(Register::PhasesSettled) == 0 {
             self.change_phases();
         }
         self.state.registers[Register::Counter] = self.get(Register::Counter).wrapping_add(1);
@@ -220,13 +236,22 @@ impl<'r> Cx<'r> {
 
     fn change_phases(&mut self) {
         let everyone = self.equipment().shared();
+        let mut settled = None;
+        let is_final = self.equipment().all_players().iter().all(|player| self.phase_of(player).next.is_empty());
+        self.set(Register::PhasesSettled, is_final.into());
         for player in self.equipment().all_players().iter() {
+            // Rules for everyone that have just failed for one player fail for the next too.
+            let phase = self.state.seat(player).phase;
+            if settled.replace(phase) == Some(phase) && self.phase_of(player).changes_together {
+                continue;
+            }
             for rule in &self.phase_of(player).next {
                 let who = (rule.who)(self);
                 if (who == everyone || who == player) && (rule.when)(self) {
                     let current = self.state.seat(if who == everyone { self.mover() } else { who }).phase;
                     let following = PhaseId((current.0 + 1) % self.rules.phases.len() as u16);
                     self.state.update_seat(player, |seat| seat.phase = rule.target.unwrap_or(following));
+                    settled = None;
                     break;
                 }
             }
@@ -234,7 +259,7 @@ impl<'r> Cx<'r> {
     }
 
     #[inline(always)]
-    fn pass_turn(&mut self, head: Move) {
+    fn pass_turn(&mut self, head: Made) {
         use Register::{Mover, MovesThisTurn, Next, PassesInARow, Prev, Turns};
         let (mover, next) = (self.get(Mover), self.get(Next));
         if let Some(visited) = self.rules.stores.visited {
@@ -254,6 +279,6 @@ impl<'r> Cx<'r> {
         let goes_on = mover == next && head.kind != MoveKind::Swap;
         registers[MovesThisTurn] = if goes_on { registers[MovesThisTurn] + 1 } else { 0 };
         registers[Turns] += i32::from(!goes_on);
-        registers[PassesInARow] = if head.is_pass() { registers[PassesInARow] + 1 } else { 0 };
+        registers[PassesInARow] = if head.kind == MoveKind::Pass { registers[PassesInARow] + 1 } else { 0 };
     }
 }

@@ -64,6 +64,11 @@ impl Track {
         *self.first_stops.get(Self::key(site)?)?
     }
 
+    /// Whether some site has several stops.
+    pub fn revisits(&self) -> bool {
+        self.first_stops.iter().flatten().count() < self.sites.len()
+    }
+
     pub fn stops_at(&self, site: Site) -> impl Iterator<Item = Stop> {
         let first = self.first_stop(site).map_or(self.sites.len(), Stop::index);
         (first..self.sites.len()).filter(move |&stop| self.sites[stop] == site).map(|stop| Stop(stop as u32))

@@ -1,9 +1,14 @@
 //! The shapes of moves that the optimiser can see.
 
-use super::{Bool, Directions, Int, Moves, Region};
-use crate::engine::{Action, Eval, Make, ThenId};
+use std::sync::Arc;
+
+use super::{Bool, Directions, Int, Moves, Reads, Region};
+use crate::engine::{Action, Cx, Eval, Make, Mark, ThenId};
 use crate::equipment::Piece;
 use crate::state::{Register, SiteSet, Space};
+
+/// Drops some of the moves listed since a mark.
+pub type Keep = Arc<dyn Fn(&mut Cx<'_>, Mark) + Send + Sync>;
 
 pub enum MovesOp {
     /// The moves of each, in order.
@@ -15,8 +20,10 @@ pub enum MovesOp {
     Then(Moves, ThenId),
     /// The moves that leave a condition true.
     Afterwards(Moves, Bool),
-    /// Some of these moves, and at least one if there are any.
-    Best(Moves),
+    /// Those of these moves that a filter of the list keeps, which is at least one if there are any.
+    Best(Moves, Keep),
+    /// Moves that follow a roll of the dice, which may depend on whose turn it is and on nothing else.
+    Rolled(Moves, Moves),
     /// The moves for each site, with `(site)` and `(to)` set to it.
     EachSite(Region, Moves),
     EachPiece(PieceLoop),
@@ -41,10 +48,12 @@ pub struct PieceLoop {
 #[derive(Default)]
 pub struct Primitive {
     pub at_most_one: bool,
+    pub at_most_two: bool,
+    pub is_roll: bool,
     /// Writes the actions of all its moves.
     pub write: Option<Eval<()>>,
-    /// Applies all its moves.
-    pub apply: Option<Eval<()>>,
+    /// Applies its one move, and says whether there was one.
+    pub apply: Option<Eval<bool>>,
     /// Finds where its moves go without making them, and makes one.
     pub spread: Option<(Spread, Make)>,
 }
@@ -88,14 +97,31 @@ impl Moves {
     }
 
     pub fn has_at_most_one(&self) -> bool {
+        self.most().is_some_and(|most| most <= 1)
+    }
+
+    /// The most moves that there can be, if that is known.
+    pub fn most(&self) -> Option<usize> {
         match self.op() {
-            MovesOp::All(parts) => parts.is_empty(),
-            MovesOp::If(_, yes, no) => yes.has_at_most_one() && no.has_at_most_one(),
-            MovesOp::Priority(choices) => choices.iter().all(Self::has_at_most_one),
-            MovesOp::Then(moves, _) | MovesOp::Afterwards(moves, _) | MovesOp::Best(moves) => moves.has_at_most_one(),
-            MovesOp::Single(_) => true,
-            MovesOp::Primitive(primitive) => primitive.at_most_one,
-            MovesOp::EachSite(..) | MovesOp::EachPiece(_) | MovesOp::Native => false,
+            MovesOp::All(parts) => parts.iter().map(Self::most).sum(),
+            MovesOp::If(_, yes, no) => Some(yes.most()?.max(no.most()?)),
+            MovesOp::Priority(choices) => choices.iter().try_fold(0, |most, choice| Some(choice.most()?.max(most))),
+            MovesOp::Then(moves, _) | MovesOp::Afterwards(moves, _) | MovesOp::Best(moves, _) => moves.most(),
+            MovesOp::Single(_) => Some(1),
+            MovesOp::Primitive(primitive) if primitive.at_most_one => Some(1),
+            MovesOp::Primitive(primitive) => primitive.at_most_two.then_some(2),
+            MovesOp::EachSite(..) | MovesOp::EachPiece(_) | MovesOp::Rolled(..) | MovesOp::Native => None,
+        }
+    }
+
+    /// Whether this only rolls the dice, perhaps on some turns and not on others.
+    pub fn only_rolls(&self) -> bool {
+        match self.op() {
+            MovesOp::Primitive(primitive) => primitive.is_roll,
+            MovesOp::If(test, yes, no) => {
+                (Reads::MOVER | Reads::PREV).contains(test.reads()) && yes.only_rolls() && no.is_nothing()
+            }
+            _ => false,
         }
     }
 

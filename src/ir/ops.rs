@@ -1,7 +1,10 @@
 //! The shapes that the optimiser can see.
 
+use std::sync::Arc;
+
 use super::{Bool, Int, Region};
-use crate::state::{Field, Register, SiteSet, Space};
+use crate::engine::Cx;
+use crate::state::{Field, List, Register, SiteSet, Space};
 
 /// Known only by its closure, and so equal to nothing else.
 pub struct Native;
@@ -12,6 +15,16 @@ impl PartialEq for Native {
     }
 }
 
+/// A count that may stop, with any larger value, once it passes the number that it is given.
+#[derive(Clone)]
+pub struct Capped(pub Arc<dyn Fn(&mut Cx<'_>, i32) -> i32 + Send + Sync>);
+
+impl PartialEq for Capped {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 #[derive(PartialEq)]
 pub enum IntOp {
     /// A register plus a constant. Constants use [`Register::Zero`].
@@ -19,6 +32,7 @@ pub enum IntOp {
     /// Of the pile, or the top of the stack, on a site; 0 where there is no site.
     Field(Space, Field, Int),
     Size(Region),
+    Capped(Capped),
     Native(Native),
 }
 
@@ -99,6 +113,8 @@ pub enum RegionOp {
     Const(SiteSet),
     /// The sites among a fixed set that have such an occupant.
     Holding(Space, Occupant, SiteSet),
+    /// The sites in a list that the state keeps.
+    Listed(List),
     Union(Vec<Region>),
     Intersection(Vec<Region>),
     Difference(Region, Region),

@@ -25,6 +25,25 @@ pub fn bearings(layer: &Layer, candidates: &[Direction], from: Site, to: Site) -
     candidates.iter().copied().filter(reaches)
 }
 
+/// The last of the board's directions in which a line leads from each site to each other, found on first use.
+pub struct Bearings(Vec<OnceLock<Vec<Option<Direction>>>>);
+
+impl Bearings {
+    /// Larger boards are not tabulated.
+    const SITES: usize = 400;
+
+    pub fn new(layer: &Layer) -> Self {
+        Self(vec![OnceLock::new(); if layer.len() <= Self::SITES { layer.len() } else { 0 }])
+    }
+
+    #[inline]
+    pub fn last(&self, layer: &Layer, from: Site, to: Site) -> Option<Direction> {
+        let find = |to| bearings(layer, layer.supported(Relation::All), from, to).last();
+        let Some(row) = self.0.get(from.index()) else { return find(to) };
+        *row.get_or_init(|| layer.sites().map(find).collect()).get(to.index())?
+    }
+}
+
 fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Relation, by_site: bool) -> Directions {
     let follows_last_move =
         relatives.iter().any(|relative| matches!(relative, Relative::SameDirection | Relative::OppositeDirection));

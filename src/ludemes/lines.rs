@@ -55,10 +55,13 @@ fn halves(line: &Line) -> [&[Site]; 2] {
 }
 
 /// The sites of one possible line, and the two just past its ends, on a board of at most 64 sites.
+#[derive(Clone, Copy)]
 struct Window {
     sites: u64,
     with_ends: u64,
 }
+
+const NEVER: Window = Window { sites: 1, with_ends: 0 };
 
 /// Every window through each site. None if some line meets itself, since then a site can count twice.
 fn windows(layer: &Layer, direction: Direction, length: Length) -> Option<Vec<Box<[Window]>>> {
@@ -79,9 +82,22 @@ fn windows(layer: &Layer, direction: Direction, length: Length) -> Option<Vec<Bo
                 found.push(Window { sites, with_ends: if length.exact { with_ends } else { sites } });
             }
         }
-        table.push(found.into());
+        table.push(found);
     }
-    Some(table)
+    // The same number for every site makes the loop over them predictable.
+    let most = table.iter().map(Vec::len).max()?;
+    table.iter_mut().for_each(|windows| windows.resize(most, NEVER));
+    Some(table.into_iter().map(Vec::into_boxed_slice).collect())
+}
+
+/// For each site, two sites of each half line that is long enough. A line through the site has both of some pair.
+fn telltales(layer: &Layer, direction: Direction, length: Length) -> Vec<Box<[[u32; 2]]>> {
+    let reach = length.sites as usize / 2;
+    let pair = |half: &[Site]| Some([half.first()?.0 as u32, half.get(reach - 1)?.0 as u32]);
+    layer
+        .sites()
+        .map(|pivot| layer.lines(pivot, direction).iter().flat_map(halves).filter_map(pair).collect())
+        .collect()
 }
 
 struct LineTest {
@@ -248,16 +264,25 @@ impl LineTest {
         if length.sites > 1 && below.len() >= needed && below[below.len() - needed..].iter().all(&is_member) {
             return true;
         }
+        let holds = |stack: &[Contents], level: usize| stack.get(level).is_some_and(&is_member);
+        let level = |distance: usize, slope: isize| below.len().wrapping_add_signed(slope * (distance as isize + 1));
         let run = |half: &[Site], slope: isize| {
-            let level = |distance: usize| below.len().wrapping_add_signed(slope * (distance as isize + 1));
-            half.iter()
-                .enumerate()
-                .take_while(|&(distance, &site)| stack(site).get(level(distance)).is_some_and(&is_member))
-                .count()
+            half.iter().enumerate().take_while(|&(distance, &site)| holds(stack(site), level(distance, slope))).count()
+        };
+        // One half of a line has half of its sites, and asking that first spares most of the branches.
+        let is_hopeful = |half: &[Site]| {
+            let far = (needed.div_ceil(2)).saturating_sub(1);
+            half.get(far).is_some_and(|&site| {
+                let (near_stack, far_stack) = (stack(half[0]), stack(site));
+                [0, -1, 1].into_iter().fold(false, |any, slope| {
+                    any | holds(near_stack, level(0, slope)) & holds(far_stack, level(far, slope))
+                })
+            })
         };
         is_member(top)
             && self.lines(cx, pivot).iter().map(halves).any(|[ahead, behind]| {
-                [0, -1, 1].into_iter().any(|slope| length.fits(1 + run(ahead, slope) + run(behind, -slope)))
+                (is_hopeful(ahead) | is_hopeful(behind))
+                    && [0, -1, 1].into_iter().any(|slope| length.fits(1 + run(ahead, slope) + run(behind, -slope)))
             })
     }
 
@@ -276,22 +301,57 @@ impl LineTest {
         let (pivot, space, length) = (pivot.clone(), self.space, Length { sites, exact });
         let is_small = b.layer(Some(space.site_type)).len() <= 64 && sites <= 64;
         let table = is_small.then(|| windows(b.layer(Some(space.site_type)), self.direction, length)).flatten();
+        let is_direct = matches!(self.wanted, Wanted::Alike) && space.is_default();
+        match table.as_ref().filter(|_| is_direct).map(|table| (table, table[0].len())) {
+            Some((table, ..=4)) => return Ok(self.by_windows::<4>(b, pivot, length, table)),
+            Some((table, ..=6)) => return Ok(self.by_windows::<6>(b, pivot, length, table)),
+            Some((table, ..=12)) => return Ok(self.by_windows::<12>(b, pivot, length, table)),
+            _ => {}
+        }
+        let pairs = if table.is_none() {
+            telltales(b.layer(Some(space.site_type)), self.direction, length)
+        } else {
+            Vec::new()
+        };
+        let is_alike = matches!(self.wanted, Wanted::Alike);
         Ok(b.bool(Reads::STATE, move |cx| {
             let pivot = pivot.site(cx);
             let piece = cx.top(space, pivot).what;
-            if matches!(self.wanted, Wanted::Alike) && piece != Piece::NONE {
-                let words = cx.state.pieces.words(Plane::piece(piece), space);
-                return match &table {
-                    Some(table) => table.get(pivot.index()).is_some_and(|windows| fills_window(windows, words[0])),
-                    None => self.runs_through(cx, pivot, length, |site| {
-                        words.get(site.index() / 64).is_some_and(|word| word >> (site.0 & 63) & 1 != 0)
-                    }),
-                };
+            if !is_alike || piece == Piece::NONE {
+                return self.has_plain_run(cx, pivot, piece, length);
             }
-            let kinds = self.wanted.kinds(cx, piece);
-            space.is_on_board(pivot)
-                && self.runs_through(cx, pivot, length, |site| kinds.contains(&cx.top(space, site).what.number()))
+            let words = cx.state.pieces.words(Plane::piece(piece), space);
+            if let Some(table) = &table {
+                return table.get(pivot.index()).is_some_and(|windows| fills_window(windows, words[0]));
+            }
+            let bit = |site: u32| words[site as usize / 64] >> (site % 64);
+            let is_hopeful =
+                |pairs: &[[u32; 2]]| pairs.iter().fold(0, |any, &[near, far]| any | bit(near) & bit(far)) & 1 != 0;
+            pairs.get(pivot.index()).is_some_and(|pairs| is_hopeful(pairs))
+                && self.runs_through(cx, pivot, length, |site| bit(site.0 as u32) & 1 != 0)
         }))
+    }
+
+    /// The same with the loop over windows unrolled.
+    fn by_windows<const N: usize>(self, b: &mut Builder, pivot: Int, length: Length, table: &[Box<[Window]>]) -> Bool {
+        let padded = |windows: &[Window]| std::array::from_fn(|index| windows.get(index).copied().unwrap_or(NEVER));
+        let table: Vec<[Window; N]> = table.iter().map(|windows| padded(windows)).collect();
+        b.bool(Reads::STATE, move |cx| {
+            let pivot = pivot.site(cx);
+            let Some(windows) = table.get(pivot.index()) else { return false };
+            match cx.state.pieces.top(Slot(pivot.0 as u32)).what {
+                Piece::NONE => self.has_plain_run(cx, pivot, Piece::NONE, length),
+                piece => fills_window(windows, cx.state.pieces.head(Plane::piece(piece))),
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn has_plain_run(&self, cx: &mut Cx<'_>, pivot: Site, piece: Piece, length: Length) -> bool {
+        let space = self.space;
+        let kinds = self.wanted.kinds(cx, piece);
+        space.is_on_board(pivot)
+            && self.runs_through(cx, pivot, length, |site| kinds.contains(&cx.top(space, site).what.number()))
     }
 }
 

@@ -62,6 +62,11 @@ fn install(b: &mut Builder, start: Option<Start>, phases: Vec<PhaseClause>, end:
     }
     let names: Vec<String> = phases.iter().map(|phase| phase.name.clone()).collect();
     for phase in phases {
+        let everyone = Some(b.equipment().shared().0);
+        let changes_together = phase
+            .next
+            .iter()
+            .all(|next| next.who.as_constant() == everyone && !next.when.reads().contains(Reads::EFFECTS));
         let mut next = Vec::new();
         for NextPhaseClause { who, when, target } in phase.next {
             let target = target.and_then(|name| {
@@ -73,10 +78,21 @@ fn install(b: &mut Builder, start: Option<Start>, phases: Vec<PhaseClause>, end:
             });
             next.push(NextPhase { who: Arc::new(move |cx| who.player(cx)), when: when.closure(), target });
         }
-        let (offer, can_play) = (b.offerer(&phase.play), b.search_now(&phase.play, Goal::Any));
+        let ([offer, offer_to_pick], can_play) = (b.offerers(&phase.play), b.search_now(&phase.play, Goal::Any));
         let reaches = b.has(Traits::THREATS).then(|| b.search_now(&phase.play, Goal::Reach));
         let PhaseClause { name, origin, owner, end, .. } = phase;
-        b.rules.phases.push(Phase { name, origin, owner, offer, reaches, can_play, end: end.map(|end| end.0), next });
+        b.rules.phases.push(Phase {
+            name,
+            origin,
+            owner,
+            offer,
+            offer_to_pick,
+            changes_together,
+            reaches,
+            can_play,
+            end: end.map(|end| end.0),
+            next,
+        });
     }
     b.compile_searches();
     (b.rules.start, b.rules.end) = (start.map(|start| start.0), end.map(|end| end.0));

@@ -2,15 +2,33 @@
 //!
 //! They are chosen at run time, so that a build for any x86-64 machine is as fast as one for this machine.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// One flag is quicker to test than the standard library's cache of features.
+static HAS_INSTRUCTIONS: AtomicBool = AtomicBool::new(false);
+
+/// Until this is called, the portable code runs.
+pub fn detect_instructions() {
+    #[cfg(target_arch = "x86_64")]
+    if !HAS_INSTRUCTIONS.load(Relaxed) && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("bmi2") {
+        HAS_INSTRUCTIONS.store(true, Relaxed);
+    }
+}
+
 #[inline(always)]
 pub fn count_bits(word: u64) -> u32 {
     #[cfg(all(target_arch = "x86_64", not(target_feature = "popcnt")))]
-    if is_x86_feature_detected!("popcnt") {
+    if HAS_INSTRUCTIONS.load(Relaxed) {
         let mut count = word;
         // SAFETY: the processor has the instruction, which touches one register and the flags.
         unsafe { std::arch::asm!("popcnt {0}, {0}", inout(reg) count, options(nomem, nostack)) };
         return count as u32;
     }
+    count_portably(word)
+}
+
+#[cfg_attr(all(target_arch = "x86_64", not(target_feature = "popcnt")), cold, inline(never))]
+fn count_portably(word: u64) -> u32 {
     word.count_ones()
 }
 
@@ -18,7 +36,7 @@ pub fn count_bits(word: u64) -> u32 {
 #[inline(always)]
 pub fn select_bit(word: u64, rank: u32) -> u32 {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("bmi2") {
+    if HAS_INSTRUCTIONS.load(Relaxed) {
         let mut bit = 1u64 << rank;
         // SAFETY: the processor has the instruction, which touches only these registers.
         unsafe { std::arch::asm!("pdep {0}, {0}, {1}", inout(reg) bit, in(reg) word, options(nomem, nostack)) };
@@ -27,6 +45,7 @@ pub fn select_bit(word: u64, rank: u32) -> u32 {
     select_portably(word, rank)
 }
 
+#[cfg_attr(target_arch = "x86_64", cold, inline(never))]
 fn select_portably(word: u64, rank: u32) -> u32 {
     (0..rank).fold(word, |word, _| word & (word - 1)).trailing_zeros()
 }
@@ -37,6 +56,7 @@ mod tests {
 
     #[test]
     fn the_instructions_agree_with_the_portable_code() {
+        detect_instructions();
         for word in (1..500u64).map(|seed| seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)).chain([1, 1 << 63, u64::MAX]) {
             assert_eq!(count_bits(word), word.count_ones());
             (0..word.count_ones()).for_each(|rank| assert_eq!(select_bit(word, rank), select_portably(word, rank)));

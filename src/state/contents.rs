@@ -43,6 +43,12 @@ impl Contents {
         self.count == 0
     }
 
+    /// Empty, and with no marks either.
+    #[inline(always)]
+    pub fn is_blank(&self) -> bool {
+        self.count | self.state | self.value | i32::from(self.rotation) == 0
+    }
+
     #[inline(always)]
     pub fn field(self, field: Field) -> i32 {
         match field {

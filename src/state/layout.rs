@@ -69,6 +69,14 @@ impl Space {
         (0..self.on_board as i32).map(Site)
     }
 
+    /// Those of some sites that the planes of this space do not cover.
+    #[inline]
+    pub fn beyond(self, sites: &super::SiteSet) -> super::SiteSet {
+        let mut beyond = sites.clone();
+        beyond.subtract(&super::SiteSet::below(self.direct as usize));
+        beyond
+    }
+
     /// Every site that the planes of this space cover.
     pub fn sites(self) -> impl Iterator<Item = Site> {
         (0..self.direct as i32).map(Site).filter(move |&site| self.has(site))
@@ -92,6 +100,11 @@ impl Plane {
     #[inline(always)]
     pub fn owner(player: Player) -> Self {
         if (player.0 as u32) < Self::OWNERS { Self(Self::FIRST_OWNER + player.0 as u32) } else { Self::NONE }
+    }
+
+    #[inline(always)]
+    pub(super) fn owner_of(piece: super::Contents) -> Self {
+        Self(Self::FIRST_OWNER + u32::from(piece.who))
     }
 
     /// Occupied sites only, for no piece too.
@@ -163,6 +176,11 @@ impl Layout {
 
     pub fn find_space(&self, site_type: SiteType) -> Option<Space> {
         self.spaces.iter().copied().find(|space| space.site_type == site_type)
+    }
+
+    #[inline(always)]
+    pub fn own_space(&self) -> Space {
+        self.spaces[0]
     }
 
     /// The types of site that the game uses, the default first.

@@ -7,9 +7,11 @@ mod layout;
 mod pieces;
 mod registers;
 mod site_set;
+mod tail;
 
 use std::collections::BTreeMap;
 
+pub use bits::{count_bits, detect_instructions, select_bit};
 pub use chance::Chance;
 pub use contents::{Contents, Field, Level, Marks};
 pub use layout::{Layout, List, Plane, Slot, Space, Variable};
@@ -78,8 +80,52 @@ impl Clone for State {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        self.registers = source.registers;
         self.pieces.clone_from(&source.pieces);
+        self.copy_all_but_pieces(source);
+    }
+}
+
+/// A state to return to after looking ahead.
+pub struct Checkpoint {
+    state: State,
+    /// Where the pieces' journal stood, if they were not copied.
+    journal: Option<usize>,
+}
+
+impl Default for Checkpoint {
+    fn default() -> Self {
+        Self { state: State::blank(), journal: None }
+    }
+}
+
+impl Checkpoint {
+    #[inline]
+    pub fn save(&mut self, state: &mut State) {
+        self.journal = state.pieces.open_journal();
+        if self.journal.is_none() {
+            self.state.pieces.clone_from(&state.pieces);
+        }
+        self.state.copy_all_but_pieces(state);
+    }
+
+    /// Puts the state back as it was saved, if `undo`; otherwise leaves it as it is.
+    #[inline]
+    pub fn release(&mut self, state: &mut State, undo: bool) {
+        match self.journal {
+            Some(first) => state.pieces.close_journal(first, undo),
+            None if undo => std::mem::swap(&mut state.pieces, &mut self.state.pieces),
+            None => {}
+        }
+        if undo {
+            state.copy_all_but_pieces(&self.state);
+        }
+    }
+}
+
+impl State {
+    #[inline]
+    fn copy_all_but_pieces(&mut self, source: &Self) {
+        self.registers = source.registers;
         self.seats.clone_from(&source.seats);
         if !(self.variables.is_empty() && source.variables.is_empty()) {
             self.variables.clone_from(&source.variables);
@@ -91,9 +137,7 @@ impl Clone for State {
             self.veils.clone_from(&source.veils);
         }
     }
-}
 
-impl State {
     /// A position with no sites and no players.
     pub fn blank() -> Self {
         Self {

@@ -17,9 +17,15 @@ pub struct Pieces {
     levels: Vec<Contents>,
     /// Where each slot's stack starts in `levels`, and one more entry for the end.
     stack_starts: Vec<u32>,
-    /// Kept only for rules about repetition, and only in a flat game.
+    /// Kept only for rules about repetition, and only on a large flat board.
     running_hash: Option<u64>,
+    /// What each slot held before it was written, while some look-ahead is to be undone that way.
+    journal: Vec<(Slot, Contents)>,
+    open_journals: u32,
 }
+
+/// Above this many slots, undoing writes beats copying them all, and a running hash beats working it out.
+const FEW_SLOTS: usize = 40;
 
 impl Clone for Pieces {
     fn clone(&self) -> Self {
@@ -63,7 +69,8 @@ impl Pieces {
             words_per_plane,
             levels: Vec::new(),
             stack_starts: if stacking { vec![0; layout.slots + 1] } else { Vec::new() },
-            running_hash: (hashed && !stacking).then_some(0),
+            running_hash: (hashed && !stacking && layout.slots > FEW_SLOTS).then_some(0),
+            ..Self::default()
         }
     }
 
@@ -103,6 +110,9 @@ impl Pieces {
 
     #[inline(always)]
     pub fn words(&self, plane: Plane, space: Space) -> &[u64] {
+        if self.words_per_plane == 1 && space.is_default() {
+            return std::slice::from_ref(self.planes.get(plane.0 as usize).unwrap_or(&0));
+        }
         let start = plane.0 as usize * self.words_per_plane + space.offset as usize / 64;
         self.planes.get(start..start + (space.direct as usize).div_ceil(64)).unwrap_or(&[])
     }
@@ -126,8 +136,102 @@ impl Pieces {
     }
 
     /// Replaces a pile. In a stacking game, use the methods for levels.
-    #[inline(always)]
+    #[inline]
     pub fn put(&mut self, slot: Slot, new: Contents) {
+        if self.open_journals != 0 {
+            self.journal.push((slot, self.top(slot)));
+        }
+        self.write(slot, new);
+    }
+
+    #[inline(always)]
+    fn is_unwatched(&self) -> bool {
+        self.open_journals == 0 && self.running_hash.is_none()
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, piece: Contents, word: usize, bits: u64) {
+        for plane in [Plane::OCCUPIED.0, Plane::owner_of(piece).0, Plane::piece(piece.what).0] {
+            self.planes[plane as usize * self.words_per_plane + word] ^= bits;
+        }
+    }
+
+    /// A quick `put` for a slot with nothing in it, not even marks. Says whether it applied.
+    #[inline(always)]
+    pub fn place_on_empty(&mut self, slot: Slot, piece: Contents) -> bool {
+        let applies = self.is_unwatched() && self.tops.get(slot.index()).is_some_and(|top| top.is_blank());
+        if applies {
+            self.tops[slot.index()] = piece;
+            self.toggle(piece, slot.index() / 64, 1 << (slot.0 % 64));
+        }
+        applies
+    }
+
+    /// A quick move of a lone piece of this owner to an empty slot. Says whether it applied.
+    #[inline(always)]
+    pub fn shift_to_empty(&mut self, from: Slot, to: Slot, owner: Player) -> bool {
+        let (Some(&piece), Some(target)) = (self.tops.get(from.index()), self.tops.get(to.index())) else {
+            return false;
+        };
+        let applies = self.is_unwatched() && piece.count == 1 && piece.who() == owner && target.is_empty();
+        if applies {
+            (self.tops[from.index()], self.tops[to.index()]) = (Contents::EMPTY, piece);
+            if self.words_per_plane == 1 {
+                self.toggle(piece, 0, 1 << (from.0 % 64) | 1 << (to.0 % 64));
+            } else {
+                [from, to].into_iter().for_each(|slot| self.toggle(piece, slot.index() / 64, 1 << (slot.0 % 64)));
+            }
+        }
+        applies
+    }
+
+    /// The first 64 sites of a plane of the default space.
+    #[inline(always)]
+    pub fn head(&self, plane: Plane) -> u64 {
+        self.planes.get(plane.0 as usize * self.words_per_plane).copied().unwrap_or(0)
+    }
+
+    /// Starts to note writes, so that they can be undone, if that is cheaper than a copy.
+    #[inline(always)]
+    pub(super) fn open_journal(&mut self) -> Option<usize> {
+        let is_cheaper = self.tops.len() > FEW_SLOTS && !self.is_stacking();
+        self.open_journals += u32::from(is_cheaper);
+        is_cheaper.then_some(self.journal.len())
+    }
+
+    #[inline]
+    pub(super) fn close_journal(&mut self, first: usize, undo: bool) {
+        self.open_journals -= 1;
+        while undo
+            && self.journal.len() > first
+            && let Some((slot, old)) = self.journal.pop()
+        {
+            self.write(slot, old);
+        }
+        if self.open_journals == 0 {
+            self.journal.clear();
+        }
+    }
+
+    #[inline(always)]
+    pub fn sower(&mut self, seed: Contents) -> Sower<'_> {
+        let is_plain = self.words_per_plane == 1 && self.is_unwatched();
+        Sower { pieces: self, seed, is_plain, filled: 0 }
+    }
+
+    /// The sites of a space whose pile, or top piece, passes a test.
+    #[inline(always)]
+    pub fn matching(&self, space: Space, test: impl Fn(&Contents) -> bool) -> SiteSet {
+        let tops = self.tops.get(space.offset as usize..(space.offset + space.direct) as usize).unwrap_or(&[]);
+        let word = |tops: &[Contents]| tops.iter().rev().fold(0, |word, top| word << 1 | u64::from(test(top)));
+        if tops.len() <= 64 {
+            return SiteSet::from_word(word(tops));
+        }
+        SiteSet::from_words(&tops.chunks(64).map(word).collect::<smallvec::SmallVec<[u64; 16]>>())
+    }
+
+    #[inline(always)]
+    fn write(&mut self, slot: Slot, new: Contents) {
         let Some(top) = self.tops.get_mut(slot.index()) else { return };
         let new = if new.is_empty() { new.with_piece(Piece::NONE, Player::NOBODY) } else { new };
         let old = std::mem::replace(top, new);
@@ -140,9 +244,7 @@ impl Pieces {
         let (word, bit) = (slot.index() / 64, 1 << (slot.0 % 64));
         for contents in [old, new] {
             if !contents.is_empty() {
-                for plane in [Plane::OCCUPIED, Plane::owner(contents.who()), Plane::piece(contents.what)] {
-                    self.planes[plane.0 as usize * self.words_per_plane + word] ^= bit;
-                }
+                self.toggle(contents, word, bit);
             }
         }
     }
@@ -200,5 +302,48 @@ impl Pieces {
             let tops = self.tops.iter().enumerate().fold(0, |hash, (index, &top)| hash ^ site_digest(index, top));
             if self.levels.is_empty() { tops } else { tops ^ digest(&self.levels) }
         })
+    }
+}
+
+/// Drops like pieces on piles, and brings the planes up to date once at the end.
+pub struct Sower<'p> {
+    pieces: &'p mut Pieces,
+    seed: Contents,
+    is_plain: bool,
+    /// The piles that were empty.
+    filled: u64,
+}
+
+impl Sower<'_> {
+    /// Any other kind of piece there is replaced. The pile keeps its marks.
+    #[inline(always)]
+    pub fn drop_at(&mut self, slot: Slot) {
+        let Some(pile) = self.pieces.tops.get_mut(slot.index()) else { return };
+        let (is_empty, is_alike) = (pile.is_empty(), pile.what == self.seed.what);
+        if self.is_plain & (is_empty | is_alike) {
+            self.filled |= u64::from(is_empty) << (slot.0 % 64);
+            (pile.what, pile.who) = (self.seed.what, pile.who | (self.seed.who * u8::from(is_empty)));
+            pile.count = pile.count.saturating_add(1);
+        } else {
+            Self::drop_carefully(self.pieces, self.seed, slot);
+        }
+    }
+
+    #[cold]
+    fn drop_carefully(pieces: &mut Pieces, seed: Contents, slot: Slot) {
+        let pile = pieces.top(slot);
+        let joined = if pile.what == seed.what && !pile.is_empty() {
+            pile
+        } else {
+            pile.with_piece(seed.what, seed.who()).with_count(0)
+        };
+        pieces.put(slot, joined.with_count(joined.count.saturating_add(1)));
+    }
+
+    #[inline(always)]
+    pub fn finish(self) {
+        for plane in [Plane::OCCUPIED, Plane::owner(self.seed.who()), Plane::piece(self.seed.what)] {
+            self.pieces.planes[plane.0 as usize * self.pieces.words_per_plane] |= self.filled;
+        }
     }
 }

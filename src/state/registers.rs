@@ -53,6 +53,8 @@ pub enum Register {
     Turns,
     MovesThisTurn,
     PassesInARow,
+    /// No player is in a phase that leads to another.
+    PhasesSettled,
     /// Whether the move being applied has chosen who is next.
     NextChosen,
     DiceEqual,

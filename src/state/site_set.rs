@@ -1,35 +1,13 @@
 //! Sets of sites as bits. The first 64 sites stay in a register; the rest borrow a recycled buffer.
 
-use std::cell::RefCell;
 use std::fmt;
 
 use super::bits::{count_bits, select_bit};
+use super::tail::{Tail, new_tail, recycle};
 use crate::board::Site;
 
 /// Rules can put any number in a region; none this large is a site, and a set of them would waste memory.
 const SITE_BOUND: u32 = 1 << 20;
-
-#[derive(Default)]
-struct Tail(Vec<u64>);
-
-thread_local! {
-    #[allow(clippy::vec_box, reason = "the boxes are what is recycled")]
-    static SPARE_TAILS: RefCell<Vec<Box<Tail>>> = const { RefCell::new(Vec::new()) };
-}
-
-#[inline(never)]
-fn new_tail(words: &[u64]) -> Box<Tail> {
-    let mut tail = SPARE_TAILS.try_with(|spare| spare.borrow_mut().pop()).ok().flatten().unwrap_or_default();
-    tail.0.clear();
-    tail.0.extend(words.iter().copied());
-    tail
-}
-
-#[inline(never)]
-fn recycle(tail: Box<Tail>) {
-    // Failure means that the thread is ending, and then the buffer is simply freed.
-    let _ = SPARE_TAILS.try_with(|spare| spare.borrow_mut().push(tail));
-}
 
 #[derive(Default)]
 pub struct SiteSet {
@@ -215,29 +193,6 @@ impl SiteSet {
             0..64 => Self::from_word((1 << len) - 1),
             _ => (0..len as i32).map(Site).collect(),
         }
-    }
-
-    /// Adds `offset` to every site, dropping any that would be negative or in a word past the end of `bound`.
-    #[inline(always)]
-    pub fn shift(&mut self, offset: i32, bound: &Self) {
-        if self.tail.is_none() && bound.tail.is_none() {
-            let (up, down) = (self.head.checked_shl(offset as u32), self.head.checked_shr(offset.unsigned_abs()));
-            self.head = if offset >= 0 { up } else { down }.unwrap_or(0);
-        } else {
-            self.shift_wide(offset, bound.tail().len());
-        }
-    }
-
-    fn shift_wide(&mut self, offset: i32, tail_words: usize) {
-        let (words, bits) = (offset.div_euclid(64) as isize, offset.rem_euclid(64));
-        let source = |index: isize| usize::try_from(index).map_or(0, |index| self.word(index));
-        let moved = |index: isize| {
-            let pair = u128::from(source(index - words)) << 64 | u128::from(source(index - words - 1));
-            (pair << bits >> 64) as u64
-        };
-        let mut tail = new_tail(&[]);
-        tail.0.extend((1..=tail_words as isize).map(moved));
-        *self = Self { head: moved(0), tail: Some(tail) };
     }
 
     /// Tests the sites in ascending order.

@@ -65,7 +65,7 @@ impl Bits {
 
     #[inline(always)]
     pub fn count(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        self.0.iter().map(|word| crate::state::count_bits(*word) as usize).sum()
     }
 }
 

@@ -58,14 +58,20 @@ impl Grower {
         })
     }
 
-    fn liberties(&self, cx: &mut Cx<'_>, start: Site) -> usize {
+    /// May stop at the first if `any_will_do`.
+    fn liberties(&self, cx: &mut Cx<'_>, start: Site, any_will_do: bool) -> usize {
         let (links, space) = (&self.links, self.links.space);
         let piece = cx.top(space, start).what;
         if let (None, Some(masks), true) =
             (&self.test, links.masks(cx), piece != Piece::NONE && space.is_on_board(start))
         {
-            let filled = masks.fill(start, &Bits::plane(cx, Plane::piece(piece), space), &Bits::default());
-            return filled.touched.minus(Bits::pieces(cx, space)).count();
+            if any_will_do && links.neighbours(cx, start).iter().any(|&next| cx.top(space, next).what == Piece::NONE) {
+                return 1;
+            }
+            let open = masks.board.minus(Bits::pieces(cx, space));
+            let halt = if any_will_do { open } else { Bits::default() };
+            let filled = masks.fill(start, &Bits::plane(cx, Plane::piece(piece), space), &halt);
+            return if any_will_do { filled.halted.into() } else { filled.touched.and(open).count() };
         }
         let alike = alike(cx, links, start);
         let group = self.starting_at(cx, start, |cx| match &self.test {
@@ -148,9 +154,9 @@ ludemes! {
     ) -> Int {
         let start = start.unwrap_or_else(|| b.read(Register::LastTo));
         let grower = Grower::new(b, on, directions, test, start.reads());
-        Ok(b.int(Reads::STATE, move |cx| {
+        Ok(b.capped(Reads::STATE, move |cx, cap| {
             let start = start.site(cx);
-            grower.liberties(cx, start) as i32
+            grower.liberties(cx, start, cap <= 0) as i32
         }))
     }
 }

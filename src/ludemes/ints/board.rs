@@ -77,12 +77,13 @@ ludemes! {
         let relative = direction.as_ref().and_then(|direction| first_relative(b, direction.bound()));
         if let Some(Relative::SameDirection | Relative::OppositeDirection) = relative {
             b.inherit(Reads::FROM | Reads::TO | Reads::LAST_FROM | Reads::LAST_TO);
+            let known = directions::Bearings::new(b.layer(on));
             return Ok(site_ahead(b, site_type, site, steps, move |cx, _| {
                 let end = |current, last| cx.site(if cx.site(current) == Site::OFF { last } else { current });
                 let (from, to) = (end(Register::From, Register::LastFrom), end(Register::To, Register::LastTo));
                 let (from, to) = if relative == Some(Relative::SameDirection) { (from, to) } else { (to, from) };
                 let layer = cx.equipment().topology.layer(site_type);
-                bearings(layer, layer.supported(Relation::All), from, to).last()
+                known.last(layer, from, to)
             }));
         }
         let directions = match direction {

@@ -1,7 +1,7 @@
 //! Counts a player's pieces on the bit planes.
 
 use crate::ludemes::prelude::*;
-use crate::state::{List, Pieces};
+use crate::state::{List, Pieces, count_bits};
 
 choice! { pub enum Owner { Role(Role), #[label("of")] Number(Int) } }
 
@@ -31,6 +31,8 @@ struct Census {
     space: Space,
     stacking: bool,
     owners: Eval<PlayerSet>,
+    /// The one owner, where the sites are one word and any kind of piece counts.
+    simple: Option<(Int, u64)>,
     /// Any kind if there is no list.
     kinds: Option<Vec<Piece>>,
     /// The words of the sites to look at, as far as they are known at load time.
@@ -59,8 +61,17 @@ impl Census {
         let mut sites: SiteSet = if on.is_some() { space.board_sites().collect() } else { space.sites().collect() };
         let varying = within.filter(|region| region.as_constant().map(|fixed| sites.intersect(fixed)).is_none());
         let fixed = std::iter::once(sites.head()).chain(sites.tail().iter().copied()).collect();
-        let owners = b.owners(owner.map_or(Role::All.into(), IntOrRole::from));
-        Self { space, stacking: b.has(Traits::STACKING), owners, kinds, fixed, varying }
+        let owner = owner.map_or(Role::All.into(), IntOrRole::from);
+        let is_simple =
+            b.optimise && space.is_default() && kinds.is_none() && varying.is_none() && sites.tail().is_empty();
+        let simple = match owner {
+            IntOrRole::Role(role) if is_simple && !role.is_plural() && !b.has(Traits::STACKING) => {
+                Some((b.player(role), sites.head()))
+            }
+            _ => None,
+        };
+        let owners = b.owners(owner);
+        Self { space, stacking: b.has(Traits::STACKING), owners, simple, kinds, fixed, varying }
     }
 
     #[inline(always)]
@@ -86,6 +97,13 @@ impl Census {
     }
 
     #[inline(always)]
+    fn simple_sites(&self, cx: &mut Cx<'_>) -> Option<u64> {
+        let (owner, among) = self.simple.as_ref()?;
+        let owner = Plane::owner(owner.player(cx));
+        Some(among & cx.state.pieces.head(owner) & !cx.state.pieces.head(Plane::piece(Piece::NONE)))
+    }
+
+    #[inline(always)]
     fn admits(&self, owners: PlayerSet, piece: &Contents) -> bool {
         owners.contains(piece.who()) && self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&piece.what))
     }
@@ -101,18 +119,26 @@ impl Census {
 
     fn count(self, b: &mut Builder) -> Int {
         let piles = b.has(Traits::COUNTS);
-        b.int(Reads::STATE, move |cx| {
+        b.capped(Reads::STATE, move |cx, cap| {
+            let sites = self.simple_sites(cx).map(|sites| count_bits(sites) as i32);
+            if let Some(sites) = sites.filter(|&sites| !piles || sites > cap) {
+                return sites;
+            }
             let (owners, within) = self.scope(cx);
             let pieces = &cx.state.pieces;
+            if !self.stacking {
+                let sites = self.words(pieces, owners, within.as_ref()).map(count_bits).sum::<u32>() as i32;
+                if !piles || sites > cap {
+                    return sites;
+                }
+            }
             let words = self.words(pieces, owners, within.as_ref());
             if self.stacking {
                 let admitted = |stack: &[Contents]| stack.iter().filter(|piece| self.admits(owners, piece)).count();
                 let stacks = sites_in(words).map(|site| pieces.stack(self.space.slot(site)));
                 stacks.map(|stack| Self::weight(owners, stack) * admitted(stack) as i32).sum()
-            } else if piles {
-                sites_in(words).map(|site| pieces.top(self.space.slot(site)).count).fold(0, i32::wrapping_add)
             } else {
-                words.map(u64::count_ones).sum::<u32>() as i32
+                sites_in(words).map(|site| pieces.top(self.space.slot(site)).count).fold(0, i32::wrapping_add)
             }
         })
     }
@@ -153,6 +179,9 @@ impl Census {
 
     #[inline(always)]
     fn finds_any(&self, cx: &mut Cx<'_>) -> bool {
+        if let Some(sites) = self.simple_sites(cx) {
+            return sites != 0;
+        }
         let (owners, within) = self.scope(cx);
         let pieces = &cx.state.pieces;
         let mut words = self.words(pieces, owners, within.as_ref());

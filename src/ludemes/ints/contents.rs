@@ -205,10 +205,14 @@ ludemes! {
         let sets = PerPlayer::new(b, |owner| {
             b.equipment().containers.iter().position(|set| set.kind == ContainerKind::Dice && set.owner == owner)
         });
+        let equipment = b.equipment();
+        let faces = |die: &crate::equipment::Die| (space.slot(die.site), equipment.piece(die.piece).faces.clone());
+        let held = |set: &crate::equipment::Container| equipment.dice.iter().filter(|die| set.holds(die.site)).map(faces).collect();
+        let dice: Vec<Vec<_>> = equipment.containers.iter().map(held).collect();
         Ok(b.int(Reads::STATE, move |cx| {
             let Some(set) = sets.get(owner.player(cx)) else { return 0 };
-            let dice = cx.equipment().containers[set].sites();
-            dice.filter_map(|site| face_on(cx, space, site)).fold(0, i32::wrapping_add)
+            let shown = |(slot, faces): &(Slot, Vec<i32>)| faces.get(cx.state.pieces.top(*slot).state as usize).copied().unwrap_or(0);
+            dice[set].iter().map(shown).fold(0, i32::wrapping_add)
         }))
     }
 

@@ -46,7 +46,7 @@ ludemes! {
         b.inherit(Reads::EFFECTS);
         let equipment = b.equipment();
         let sides: Vec<usize> = equipment.dice.iter().map(|die| equipment.piece(die.piece).faces.len()).collect();
-        Ok(b.moves(then, move |cx| {
+        Ok(b.primitive(Primitive { at_most_one: true, is_roll: true, ..Primitive::default() }, then, move |cx| {
             let (draft, mut first, mut all_equal) = (cx.list.draft(), None, true);
             for (die, &sides) in sides.iter().enumerate() {
                 let face = cx.chance.roll(die, sides) as u16;

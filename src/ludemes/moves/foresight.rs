@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::ir::MovesOp;
+use crate::ir::{Keep, MovesOp};
 use crate::ludemes::prelude::*;
 
 /// A `do` that begins with a decision is offered under its sites, but the rules see those of the second part.
@@ -119,19 +119,20 @@ fn best(
     if then.is_some() {
         b.quirk("the `then` of a `max` never happens", "put it on the moves inside");
     }
-    b.moves_node(
-        MovesOp::Best(moves.clone()),
-        Arc::new(move |cx| {
-            let mark = cx.list.mark();
-            moves.eval(cx);
-            if cx.list.since(mark).len() > 1 {
-                let scores: SmallVec<[i32; 16]> =
-                    cx.list.since(mark).map(|index| score(cx, cx.list.get(index))).collect();
-                let (highest, mut scores) = (scores.iter().copied().max(), scores.into_iter());
-                cx.retain_moves(mark, |_, _| scores.next() == highest);
-            }
-        }),
-    )
+    let keep: Keep = Arc::new(move |cx, mark| {
+        if cx.list.since(mark).len() > 1 {
+            let scores: SmallVec<[i32; 16]> = cx.list.since(mark).map(|index| score(cx, cx.list.get(index))).collect();
+            let (highest, mut scores) = (scores.iter().copied().max(), scores.into_iter());
+            cx.retain_moves(mark, |_, _| scores.next() == highest);
+        }
+    });
+    let op = MovesOp::Best(moves.clone(), keep.clone());
+    let generate: Eval<()> = Arc::new(move |cx| {
+        let mark = cx.list.mark();
+        moves.eval(cx);
+        keep(cx, mark);
+    });
+    b.moves_node(op, generate)
 }
 
 ludemes! {
@@ -148,6 +149,10 @@ ludemes! {
         then: Option<Then>,
     ) -> Moves {
         let mut moves = match (next, &test) {
+            (Some(next), _) if prior.only_rolls() => {
+                let generate = prepared(b, prior.clone(), next.clone()).closure();
+                b.moves_node(MovesOp::Rolled(prior, next), generate)
+            }
             (Some(next), _) => prepared(b, prior, next),
             (None, Some(_)) => prior,
             (None, None) => {

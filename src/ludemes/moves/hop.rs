@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::direct;
 use super::{Carry, SideEffect, is_listed, note_between, reads_of};
+use crate::engine::{Deed, Make};
 use crate::ir::{Gait, Primitive, Spread, Walk};
 use crate::ludemes::prelude::*;
 
@@ -121,13 +123,20 @@ ludemes! {
         let is_short = is(before.as_ref(), 0) && is(after.as_ref(), 0) && range.iter().all(|range| is(Some(&range.min), 1) && is(Some(&range.max), 1));
         let is_exact = range.as_ref().is_some_and(|range| range.min == range.max);
         let mut primitive = Primitive::default();
+        if let Some(fixed) = directions.fixed.as_ref().filter(|fixed| fixed.len() <= 2 && !is_short && is_exact && is(after.as_ref(), 0)) {
+            let layer = b.layer(Some(space.site_type));
+            let rays = |site| fixed.iter().map(|&direction| layer.radials(site, direction).len()).sum::<usize>();
+            primitive.at_most_two = layer.sites().all(|site| rays(site) <= 2);
+        }
         if let Some(over) = hop.is_hurdle.clone().filter(|_| is_short && from.test.is_none() && hop.is_stop.is_none()) {
             let (gait, hop) = (Gait::Hop { over, land: hop.is_open.clone() }, hop.clone());
             let walk = Walk { space, from: start.clone(), directions: directions.clone(), gait, is_plain: false };
-            primitive.spread = Some((Spread::Walk(walk), Arc::new(move |cx, to, over| {
+            let (effect, deed) = (hop.at_hurdle.clone(), hop.at_landing.is_none().then_some(Deed::Move));
+            let make = Make::new(move |cx, to, over| {
                 cx.set_site(Register::To, to);
                 hop.list(cx, cx.site(Register::From), to, &[over], 1);
-            })));
+            });
+            primitive.spread = Some((Spread::Walk(walk), direct(b, make, &[space], deed, Some(&effect))));
         }
         Ok(b.primitive(primitive, then, move |cx| {
             let origin = start.site(cx);

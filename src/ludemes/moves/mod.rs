@@ -14,6 +14,7 @@ pub mod step;
 pub mod transfer;
 
 use super::prelude::*;
+use crate::engine::{Deed, Direct, Make};
 
 /// The side effect of a move, which writes its actions into the move being written.
 #[derive(Clone)]
@@ -34,6 +35,15 @@ impl SideEffect {
     pub fn is_none(&self) -> bool {
         self.0.is_none()
     }
+}
+
+/// Lets a playout make a decision without listing it, where that is simple enough.
+fn direct(b: &mut Builder, mut make: Make, spaces: &[Space], deed: Option<Deed>, effect: Option<&SideEffect>) -> Make {
+    let unusual = if let Some(Deed::Add(..)) = deed { Traits::BETWEEN } else { Traits::BETWEEN | Traits::STACKING };
+    if b.is_decision() && spaces.iter().all(|space| space.is_default()) && !b.has(unusual) {
+        make.direct = deed.map(|deed| Direct { deed, effect: effect.and_then(|effect| effect.0.clone()) });
+    }
+    make
 }
 
 fn reads_of(moves: &Option<Moves>) -> Reads {

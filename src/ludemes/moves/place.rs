@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::direct;
 use super::{SideEffect, top_level};
+use crate::engine::{Deed, Make};
 use crate::ir::{Primitive, Spread};
 use crate::ludemes::prelude::*;
 
@@ -205,11 +207,16 @@ ludemes! {
         let is_sure = |what: &Int| what.is(Register::Mover) || what.as_constant().is_some_and(|number| number > 0);
         if let ([what], SiteOrSites::Sites(region)) = (pieces.as_slice(), &place) && is_sure(what) && count.is_none() && !has_large {
             let (add, what) = (add.clone(), what.clone());
-            primitive.spread = Some((Spread::Sites(region.clone(), Register::To, test.clone()), Arc::new(move |cx, site, _| {
+            let (register, offset) = what.as_constant().map_or((Register::Mover, 0), |number| (Register::Zero, number));
+            let exists = b.equipment().piece_numbered(if offset == 0 { b.players() as i32 } else { offset }).is_some();
+            let is_bare = add.state.is_none() && add.level.is_none() && add.effect.is_none();
+            let deed = (is_bare && exists).then_some(Deed::Add(register, offset));
+            let make = Make::new(move |cx, site, _| {
                 let number = what.eval(cx);
                 cx.set_site(Register::To, site);
                 piece_or_fault(cx, number, &origin).into_iter().for_each(|piece| add.list(cx, piece, site, 1));
-            })));
+            });
+            primitive.spread = Some((Spread::Sites(region.clone(), Register::To, test.clone()), direct(b, make, &[space], deed, None)));
         }
         let echoes = !is_site && !add.effect.is_none();
         let adds = b.primitive(primitive, then, move |cx| cx.keeping([Register::From, Register::To], |cx| {
@@ -279,7 +286,8 @@ ludemes! {
             SiteOrSites::Sites(region) if remove.level.is_none() && remove.count.is_none() => {
                 let site = b.read(Register::To);
                 let spread = Spread::Sites(region, Register::To, b.is_occupied(space, site));
-                primitive.spread = Some((spread, Arc::new(move |cx, site, _| shared.list(cx, site, decision))));
+                let make = Make::new(move |cx, site, _| shared.list(cx, site, decision));
+            primitive.spread = Some((spread, direct(b, make, &[space], (when != Some(When::EndOfTurn)).then_some(Deed::Remove), None)));
             }
             SiteOrSites::Sites(_) => {}
         }
@@ -316,12 +324,14 @@ ludemes! {
             None => {
                 let register = if start_test.reads().contains(Reads::TO) { Register::To } else { Register::From };
                 let spread = Spread::Sites(starts.clone(), register, start_test.clone());
-                primitive.spread = Some((spread, Arc::new(move |cx, site, _| shared.list(cx, site, None))));
+                let make = Make::new(move |cx, site, _| shared.list(cx, site, None));
+            primitive.spread = Some((spread, direct(b, make, &spaces, Some(Deed::Select { pair: false }), None)));
             }
             Some((ends, test)) if !(start_test.reads() | ends.reads()).contains(Reads::TO) => {
                 let from = b.filter(starts.clone(), Register::From, start_test.clone());
                 let spread = Spread::Pairs { from, to: ends.clone(), test: test.clone() };
-                primitive.spread = Some((spread, Arc::new(move |cx, to, _| shared.list(cx, cx.site(Register::From), Some(to)))));
+                let make = Make::new(move |cx, to, _| shared.list(cx, cx.site(Register::From), Some(to)));
+            primitive.spread = Some((spread, direct(b, make, &spaces, Some(Deed::Select { pair: true }), None)));
             }
             Some(_) => {}
         }

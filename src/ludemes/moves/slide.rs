@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::direct;
 use super::{Carry, SideEffect, note_between, reads_of, top_level};
+use crate::engine::{Deed, Make};
 use crate::equipment::{Stop, Track, TrackId};
 use crate::ir::{Gait, Primitive, Spread, Walk};
 use crate::ludemes::prelude::*;
@@ -175,10 +177,12 @@ ludemes! {
         if let (Some(min), Some(max)) = (range.min.as_constant(), range.max.as_constant()) && ends_tell_all && !b.has(Traits::BETWEEN) {
             let gait = Gait::Slide { min: min.max(0) as usize, max: max.max(0) as usize, go: (Register::Between, slide.go.clone()), stop: slide.stop.clone() };
             let (walk, slide) = (Walk { space, from: start.clone(), directions: directions.clone(), gait, is_plain: false }, slide.clone());
-            primitive.spread = Some((Spread::Walk(walk), Arc::new(move |cx, to, _| {
+            let effect = slide.at_end.clone();
+            let make = Make::new(move |cx, to, _| {
                 cx.set_site(Register::To, to);
                 slide.list(cx, &[cx.site(Register::From), to], Level::TOP, false);
-            })));
+            });
+            primitive.spread = Some((Spread::Walk(walk), direct(b, make, &[space], Some(Deed::Move), Some(&effect))));
         }
         Ok(b.primitive(primitive, then, move |cx| {
             let (origin, min) = (start.site(cx), range.min.eval(cx));
@@ -233,7 +237,9 @@ ludemes! {
         if let Some(piece) = what.as_constant().and_then(|number| b.equipment().piece_numbered(number)) && !b.has(Traits::BETWEEN) {
             let gait = Gait::Slide { min: 0, max: usize::MAX, go: (Register::To, go.clone()), stop: None };
             let walk = Walk { space, from: start.clone(), directions: direction.into(), gait, is_plain: false };
-            primitive.spread = Some((Spread::Walk(walk), Arc::new(move |cx, to, _| list(cx, piece, to, &[]))));
+            let deed = (!b.has(Traits::STACKING)).then_some(Deed::Add(Register::Zero, piece.number()));
+            let make = Make::new(move |cx, to, _| list(cx, piece, to, &[]));
+            primitive.spread = Some((Spread::Walk(walk), direct(b, make, &[space], deed, None)));
         }
         Ok(b.primitive(primitive, then, move |cx| {
             let (origin, layer) = (start.site(cx), cx.equipment().topology.layer(space.site_type));

@@ -36,6 +36,7 @@ struct Sow {
     sows_start: Option<Bool>,
     /// One seed goes in each hole and nothing else happens, on piles of the board's own type.
     is_plain: bool,
+
     capture: Option<Capture>,
     origin: Origin,
 }
@@ -60,22 +61,55 @@ impl Sow {
         }
         let last = match first {
             Some(first) if self.is_plain && count > 0 && track.looped && track.sites.len() > 1 => {
-                cx.list.write(Action::Sow { track: id, start: first, count, skip_start: self.skips_start });
-                let (last, seen) = self.landing(track, first, count as usize);
-                cx.set_site(Register::To, track.site(seen));
-                cx.set(Register::Value, 1);
-                Some(last)
+                let keeps_one = self
+                    .sows_start
+                    .as_ref()
+                    .is_some_and(|test| cx.keeping([Register::From], |cx| test.at(cx, Register::From, start)));
+                Some(self.in_runs(cx, id, first, count, count - i32::from(keeps_one)))
             }
             _ => self.seed_by_seed(cx, track, start, count)?,
         };
         Some(Sown { start, track, last })
     }
 
+    /// Sows `moved` of the `count` seeds, as one action for each run of holes between skipped ones.
+    #[inline(always)]
+    fn in_runs(&self, cx: &mut Cx<'_>, id: TrackId, first: Stop, count: i32, moved: i32) -> Stop {
+        let track = &cx.equipment().tracks[id.index()];
+        let from = self.space.slot(track.site(first));
+        let run = |after, count| Action::Sow { from, track: id, after, count, skips_own: self.skips_start };
+        let Some(skip) = self.skip.as_ref().filter(|_| moved > 0) else {
+            let (last, seen) = self.landing(track, first, moved as usize);
+            cx.list.write(run(first, moved));
+            cx.set_site(Register::To, track.site(seen));
+            if moved > 0 {
+                cx.set(Register::Value, 1 + count - moved);
+            }
+            return last;
+        };
+        let (mut after, mut stop, mut length, mut sown, mut skipped) = (first, first, 0, 0, 0);
+        while sown < moved {
+            stop = track.after(stop).unwrap_or(stop);
+            cx.set(Register::Value, count - sown);
+            if skip.at(cx, Register::To, track.site(stop)) && skipped < SKIP_LIMIT && cx.spend(1, &self.origin) {
+                (length > 0).then(|| cx.list.write(run(after, length)));
+                (after, length, skipped) = (stop, 0, skipped + 1);
+                continue;
+            }
+            if self.skips_start && track.site(stop) == track.site(first) {
+                stop = track.after(stop).unwrap_or(stop);
+            }
+            (length, sown, skipped) = (length + 1, sown + 1, 0);
+        }
+        cx.list.write(run(after, length));
+        stop
+    }
+
     /// The stop of the last seed, and the stop that `(to)` is left on: the first hole, if that was stepped over last.
     #[inline(always)]
     fn landing(&self, track: &Track, first: Stop, count: usize) -> (Stop, Stop) {
         let (holes, end) = (track.sites.len(), first.index() + count);
-        if self.skips_start {
+        if self.skips_start && count >= holes {
             let after = |stop| track.after(stop).unwrap_or(stop);
             return (0..count).fold((first, first), |(stop, _), _| {
                 let next = after(stop);
@@ -256,19 +290,24 @@ ludemes! {
             let own_space = b.space(None);
             b.field(own_space, Field::Count, start.clone())
         });
-        let is_plain = b.optimise && space.is_default() && per_hole.is_none() && each_hole.is_none() && skip.is_none() && sows_start.is_none()
-            && !b.has(Traits::STACKING | Traits::HIDDEN | Traits::LARGE_PIECES | Traits::LAST_SITES) && !b.equipment().tracks.iter().any(|track| track.crosses_itself);
+
+        let is_plain = b.optimise && space.is_default() && per_hole.is_none() && each_hole.is_none()
+            && !b.has(Traits::STACKING | Traits::HIDDEN | Traits::LARGE_PIECES | Traits::LAST_SITES) && !b.equipment().tracks.iter().any(|track| track.revisits());
         let (tracks, skips_start, origin) = (tracks_by_owner(b, &track, owner.is_some())?, include_self == Some(false), b.origin());
-        let sow = Arc::new(Sow { space, start, count, owner, tracks, per_hole, each_hole, skip, skips_start, sows_start, is_plain, capture, origin });
+        let sow = Arc::new(Sow { space, start, count, owner, tracks, per_hole, each_hole, skip, skips_start, sows_start, is_plain,  capture, origin });
         let direct = sow.clone();
-        let apply: Eval<()> = Arc::new(move |cx| {
-            let mark: Mark = cx.list.mark();
-            cx.keeping(SOWING, |cx| {
-                let Some(sown) = direct.spread(cx) else { return cx.list.truncate(mark) };
+        let apply: Eval<bool> = Arc::new(move |cx| {
+            let mark = cx.list.mark();
+            let sows = cx.keeping(SOWING, |cx| {
+                let Some(sown) = direct.spread(cx) else { return false };
                 cx.perform_since(mark);
-                direct.capture.as_ref().into_iter().zip([sown]).for_each(|(capture, sown)| capture.write(cx, sown));
+                if let Some(capture) = &direct.capture {
+                    capture.write(cx, sown);
+                }
+                true
             });
-            cx.perform_since(mark);
+            if sows { cx.perform_since(mark) } else { cx.list.truncate(mark) }
+            sows
         });
         Ok(b.primitive(Primitive { at_most_one: true, apply: Some(apply), ..Primitive::default() }, then, move |cx| {
             let (mark, head) = (cx.list.mark(), Move::new(MoveKind::Other));

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::direct;
 use super::{Carry, SideEffect, is_listed, top_level};
+use crate::engine::{Deed, Make};
 use crate::ir::{Gait, Primitive, Spread, Walk};
 use crate::ludemes::prelude::*;
 
@@ -65,10 +67,12 @@ ludemes! {
         if from.test.is_none() && step.level.is_none() {
             let (step, is_plain) = (step.clone(), carry.decision && !carry.whole_stack && step.effect.is_none());
             let walk = Walk { space: carry.space, from: start.clone(), directions: directions.clone(), gait: Gait::Step(test.clone()), is_plain };
-            primitive.spread = Some((Spread::Walk(walk), Arc::new(move |cx, to, _| {
+            let effect = step.effect.clone();
+            let make = Make::new(move |cx, to, _| {
                 cx.set_site(Register::To, to);
                 step.list(cx, cx.site(Register::From), to, Level::TOP);
-            })));
+            });
+            primitive.spread = Some((Spread::Walk(walk), direct(b, make, &[carry.space], Some(Deed::Move), Some(&effect))));
         }
         Ok(b.primitive(primitive, then, move |cx| {
             let (space, origin) = (carry.space, start.site(cx));
@@ -120,6 +124,7 @@ ludemes! {
         let test = to.test.unwrap_or_else(|| b.truth(true));
         let effect = to.apply.and_then(|apply| apply.guarded(b));
         let effect = SideEffect::new(b, effect.as_ref());
+        let side_effect = effect.clone();
         let list = move |cx: &mut Cx<'_>, to: Site| {
             let (draft, from) = (cx.list.draft(), cx.site(Register::From));
             cx.set_site(Register::To, to);
@@ -130,7 +135,8 @@ ludemes! {
         let mut primitive = Primitive::default();
         if from.test.is_none() && forward.is_none() && start.is(Register::From) {
             let (list, pairs) = (list.clone(), Spread::Pairs { from: b.only(start.clone()), to: ends.clone(), test: test.clone() });
-            primitive.spread = Some((pairs, Arc::new(move |cx, to, _| list(cx, to))));
+            let make = Make::new(move |cx, to, _| list(cx, to));
+            primitive.spread = Some((pairs, direct(b, make, &[space], Some(Deed::Move), Some(&side_effect))));
         }
         Ok(b.primitive(primitive, then, move |cx| {
             let origin = start.site(cx);

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::direct;
 use super::place::{check_mover, existing};
 use super::{SideEffect, top_level};
+use crate::engine::{Deed, Make};
 use crate::ir::{Primitive, Spread};
 use crate::ludemes::prelude::*;
 
@@ -163,12 +165,32 @@ ludemes! {
             let (test, from, to) = (b.all(tests), starts.clone().into_region(b), ends.clone().into_region(b));
             let spread = Spread::Pairs { from: b.filter(from, Register::From, test), to: existing(b, spaces[1], to), test: end_test.clone() };
             let transfer = transfer.clone();
-            primitive.spread = Some((spread, Arc::new(move |cx, to, _| {
+            let effect = transfer.effect.clone();
+            let make = Make::new(move |cx, to, _| {
                 let from = cx.site(Register::From);
                 cx.set_site(Register::To, to);
                 let action = transfer.action(cx, from, to, 1, false);
                 transfer.list(cx, from, to, action);
-            })));
+            });
+            primitive.spread = Some((spread, direct(b, make, &spaces, Some(Deed::Move), Some(&effect))));
+        }
+        if let (SiteOrSites::Site(from), SiteOrSites::Site(to), true) = (starts.clone(), ends.clone(), primitive.at_most_one)
+            && copy.is_none() && transfer.effect.is_none() && [&start_test, &end_test].iter().all(|test| test.as_constant() == Some(true))
+            && transfer.from_level.is_none() && transfer.to_level.is_none()
+        {
+            let (transfer, count) = (transfer.clone(), count.clone());
+            primitive.write = Some(Arc::new(move |cx| {
+                let from = from.site(cx);
+                if cx.top(spaces[0], from).what != Piece::NONE {
+                    let outside = cx.set(Register::From, from.0);
+                    let (to, count) = (to.site(cx), count.eval_or(cx, 1));
+                    cx.set(Register::From, outside);
+                    if spaces[1].has(to) {
+                        let (action, ..) = transfer.action(cx, from, to, count, false);
+                        cx.list.write(action);
+                    }
+                }
+            }));
         }
         let from_one = move |cx: &mut Cx<'_>, from: Site, outside: i32| {
             let piece = cx.top(spaces[0], from).what;

@@ -240,8 +240,9 @@ ludemes! {
         let (space, state) = (b.space(on), areas::required(b, state));
         let board: SiteSet = b.equipment().containers[0].sites().filter(|&site| space.is_on_board(site)).collect();
         Ok(b.region(Reads::STATE, move |cx| {
-            let (state, mut sites) = (state.eval(cx), board.clone());
-            sites.retain(|site| cx.top(space, site).state == state);
+            let state = state.eval(cx);
+            let mut sites = cx.state.pieces.matching(space, |top| top.state == state);
+            sites.intersect(&board);
             sites
         }))
     }

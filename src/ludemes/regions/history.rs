@@ -10,10 +10,6 @@ pub(super) fn start_pieces(b: &mut Builder) -> Variable {
     b.rules.layout.variables("start", sites, 0)
 }
 
-fn listed(b: &mut Builder, list: List) -> Region {
-    b.region(Reads::STATE, move |cx| cx.state.list(list).iter().copied().map(Site).collect())
-}
-
 /// Lists some moves, lets `visit` add sites for each, and drops them again.
 fn survey(cx: &mut Cx<'_>, moves: &Moves, origin: &Origin, visit: impl Fn(&mut Cx<'_>, Move, &mut SiteSet)) -> SiteSet {
     let (mark, mut sites) = (cx.list.mark(), SiteSet::EMPTY);
@@ -100,7 +96,7 @@ ludemes! {
     #[form("last Between")]
     fn last_between(b) -> Region {
         let between = b.last_between();
-        Ok(listed(b, between))
+        Ok(b.listed_sites(between))
     }
 
     /// Every site of the board that the last move and its consequences went to, or from.
@@ -125,7 +121,7 @@ ludemes! {
     #[form("sites Pending")]
     fn pending(b, _on: Option<SiteType>) -> Region {
         let pending = b.pending();
-        Ok(listed(b, pending))
+        Ok(b.listed_sites(pending))
     }
 
     /// The sites whose pieces will be removed when the turn ends.
@@ -134,9 +130,7 @@ ludemes! {
     #[form("sites ToClear")]
     fn to_clear(b, _on: Option<SiteType>) -> Region {
         let doomed = b.doomed();
-        Ok(b.region(Reads::STATE, move |cx| {
-            cx.state.list(doomed).iter().map(|&slot| cx.rules.layout.site(Slot(slot as u32))).collect()
-        }))
+        Ok(b.listed_sites(doomed))
     }
 
     /// The sites of the board that a kind of piece stood on after the set-up.
