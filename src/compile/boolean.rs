@@ -79,28 +79,28 @@ impl Builder {
             return self.compare(comparison.mirrored(), right, left);
         }
         let (op, reads) = (BoolOp::Compare(comparison, left.clone(), right.clone()), left.reads() | right.reads());
-        if let (IntOp::Capped(count), Some(cap), true) = (left.op(), right.as_constant(), self.optimise) {
-            let count = count.0.clone();
-            return self.bool_node(op, reads, Arc::new(move |cx| comparison.holds(count(cx, cap), cap)));
-        }
-        let fused = match left.op() {
-            IntOp::Field(space, field, site) if self.optimise => Some((*space, *field, site.clone())),
-            _ => None,
-        };
-        macro_rules! comparing {
-            ($($comparison:ident),*) => {
-                match (comparison, fused) {
-                    $((Comparison::$comparison, Some((space, field, site))) => Arc::new(move |cx: &mut Cx<'_>| {
-                        let site = site.site(cx);
-                        Comparison::$comparison.holds(cx.top(space, site).field(field), right.eval(cx))
-                    }) as Eval<bool>,
-                    (Comparison::$comparison, None) => {
-                        Arc::new(move |cx: &mut Cx<'_>| Comparison::$comparison.holds(left.eval(cx), right.eval(cx)))
-                    })*
-                }
+        macro_rules! each {
+            ($value:expr, $kind:ident { $($name:ident),* }, |$fixed:ident| $closure:expr) => {
+                match $value { $($kind::$name => { const $fixed: $kind = $kind::$name; Arc::new($closure) })* }
             };
         }
-        self.bool_node(op, reads, comparing!(Equal, Unequal, Less, AtMost, Greater, AtLeast))
+        let run: Eval<bool> = match (left.op(), right.as_constant().filter(|_| self.optimise)) {
+            (IntOp::Capped(count), Some(cap)) => {
+                let (count, holds) = (count.0.clone(), comparison.against(cap));
+                Arc::new(move |cx| holds(count(cx, cap)))
+            }
+            (&IntOp::Field(space, field, ref site), Some(number)) => {
+                let (site, holds) = (site.clone(), comparison.against(number));
+                each!(field, Field { What, Who, Count, State, Value, Rotation }, |FIELD| move |cx: &mut Cx<'_>| {
+                    let site = site.site(cx);
+                    holds(cx.top(space, site).field(FIELD))
+                })
+            }
+            _ => each!(comparison, Comparison { Equal, Unequal, Less, AtMost, Greater, AtLeast }, |TEST| {
+                move |cx: &mut Cx<'_>| TEST.holds(left.eval(cx), right.eval(cx))
+            }),
+        };
+        self.bool_node(op, reads, run)
     }
 
     pub fn is_in(&mut self, site: Int, region: Region) -> Bool {
@@ -110,10 +110,13 @@ impl Builder {
                 let sites = sites.clone();
                 Arc::new(move |cx| sites.contains(site.site(cx)))
             }
-            &RegionOp::Listed(list) => Arc::new(move |cx| {
-                let site = site.eval(cx);
-                site >= 0 && cx.state.list(list).contains(&site)
-            }),
+            RegionOp::Testable(has) if self.optimise => {
+                let has = has.0.clone();
+                Arc::new(move |cx| {
+                    let site = site.site(cx);
+                    site.0 >= 0 && has(cx, site)
+                })
+            }
             RegionOp::Holding(space, Occupant::None, among) if self.optimise => {
                 let (space, among) = (*space, among.clone());
                 Arc::new(move |cx| {

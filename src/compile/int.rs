@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Builder;
 use crate::engine::{Cx, Eval};
-use crate::ir::{Capped, Int, IntOp, Native, Reads, Region};
+use crate::ir::{Int, IntOp, Native, Opaque, Reads, Region};
 use crate::state::{Field, Register, Space};
 
 impl Builder {
@@ -29,8 +29,8 @@ impl Builder {
 
     /// A count that need only be exact up to the cap that it is given, so that comparisons can stop it early.
     pub fn capped(&mut self, reads: Reads, count: impl Fn(&mut Cx<'_>, i32) -> i32 + Send + Sync + 'static) -> Int {
-        let (reads, count) = (self.inherit(reads), Capped(Arc::new(count)));
-        self.int_node(IntOp::Capped(count.clone()), reads, Arc::new(move |cx| count.0(cx, i32::MAX)))
+        let (reads, count) = (self.inherit(reads), Arc::new(count));
+        self.int_node(IntOp::Capped(Opaque(count.clone())), reads, Arc::new(move |cx| count(cx, i32::MAX)))
     }
 
     fn int_node(&mut self, op: IntOp, reads: Reads, run: Eval<i32>) -> Int {

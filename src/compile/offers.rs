@@ -172,6 +172,12 @@ impl Builder {
             MovesOp::If(test, yes, no) if !(in_piece && test.reads().contains(Reads::EFFECTS)) => {
                 Some(self.branch_plan(test, yes, no, scope))
             }
+            MovesOp::EachPiece(each) if !in_piece && each.strays => {
+                let (usual, listed) = (self.piece_plan(each, scope), self.listed_plan(moves, scope));
+                Some(Arc::new(
+                    move |cx, none| if cx.state.pieces.has_strays() { listed(cx, none) } else { usual(cx, none) },
+                ))
+            }
             MovesOp::EachPiece(each) if !in_piece => Some(self.piece_plan(each, scope)),
             MovesOp::EachSite(region, body) if body.has_at_most_one() && scope.goal != Goal::Reach => {
                 let body = body.clone();
@@ -387,11 +393,14 @@ impl Builder {
             by_player.push(plans);
         }
         let (space, player, among, goal) = (each.space, each.player.clone(), each.among.clone(), scope.goal);
-        if goal != Goal::Reach && player.is(Register::Mover) && among.tail().is_empty() && space.is_default() {
+        if player.is(Register::Mover) && among.tail().is_empty() && space.is_default() {
             return Arc::new(move |cx, _| {
                 let Some(plans) = by_player.get(cx.mover().index()).filter(|_| !cx.state.is_over()) else { return };
-                for (piece, plan, _) in plans {
-                    let origins = cx.state.pieces.head(Plane::piece(*piece)) & among.head();
+                for (piece, plan, sources) in plans {
+                    let mut origins = cx.state.pieces.head(Plane::piece(*piece)) & among.head();
+                    if let Some(sources) = sources.as_ref().and_then(|sources| sources.of_target(cx, *piece, &among)) {
+                        origins &= sources.head();
+                    }
                     if origins != 0 {
                         plan(cx, &SiteSet::from_word(origins));
                         if goal == Goal::Any && cx.has_found_move() {
@@ -407,10 +416,13 @@ impl Builder {
             cx.offers.acting = if player == cx.mover() { Default::default() } else { player };
             cx.standing_in(player, |cx| {
                 for (piece, plan, sources) in plans {
+                    if cx.state.pieces.words(Plane::piece(*piece), space).iter().all(|&word| word == 0) {
+                        continue;
+                    }
                     let mut origins = cx.state.pieces.plane(Plane::piece(*piece), space);
                     origins.intersect(&among);
-                    if let Some(sources) = sources.as_ref().filter(|_| !origins.is_empty()) {
-                        sources.narrow(cx, *piece, &among, &mut origins);
+                    if let Some(sources) = sources.as_ref().and_then(|sources| sources.of_target(cx, *piece, &among)) {
+                        origins.intersect(sources);
                     }
                     if !origins.is_empty() {
                         plan(cx, &origins);
@@ -433,10 +445,8 @@ struct Sources {
 
 impl Sources {
     #[inline(always)]
-    fn narrow(&self, cx: &mut Cx<'_>, piece: Piece, among: &SiteSet, origins: &mut SiteSet) {
-        if let Some(table) = self.table.get_or_init(|| self.measure(cx, piece, among)) {
-            origins.intersect(table.get(cx.offers.target.index()).unwrap_or(&SiteSet::EMPTY));
-        }
+    fn of_target(&self, cx: &mut Cx<'_>, piece: Piece, among: &SiteSet) -> Option<&SiteSet> {
+        self.table.get_or_init(|| self.measure(cx, piece, among)).as_ref()?.get(cx.offers.target.index())
     }
 
     #[cold]

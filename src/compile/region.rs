@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Builder;
 use crate::board::Site;
 use crate::engine::{Cx, Eval};
-use crate::ir::{Bool, Int, Native, Occupant, Reads, Region, RegionOp};
+use crate::ir::{Bool, Int, Native, Occupant, Opaque, Reads, Region, RegionOp};
 use crate::state::{List, Plane, Register, SiteSet, Space};
 
 impl Occupant {
@@ -50,11 +50,18 @@ impl Builder {
 
     /// The sites in a list that the state keeps.
     pub fn listed_sites(&mut self, list: List) -> Region {
-        self.node(
-            RegionOp::Listed(list),
-            Reads::STATE,
-            Arc::new(move |cx| cx.state.list(list).iter().copied().map(Site).collect()),
-        )
+        let has = move |cx: &mut Cx<'_>, site: Site| cx.state.list(list).contains(&site.0);
+        self.testable(has, move |cx| cx.state.list(list).iter().copied().map(Site).collect())
+    }
+
+    /// A region of the position that can say whether it has a site without listing the others.
+    pub fn testable(
+        &mut self,
+        has: impl Fn(&mut Cx<'_>, Site) -> bool + Send + Sync + 'static,
+        run: impl Fn(&mut Cx<'_>) -> SiteSet + Send + Sync + 'static,
+    ) -> Region {
+        let reads = self.inherit(Reads::STATE);
+        self.node(RegionOp::Testable(Opaque(Arc::new(has))), reads, Arc::new(run))
     }
 
     /// The region of one site; empty if that is negative.
@@ -110,6 +117,16 @@ impl Builder {
             return regions.pop().unwrap_or_else(|| self.sites(SiteSet::EMPTY));
         }
         let first = regions.remove(0);
+        if let [second] = regions.as_slice()
+            && let Some(fixed) = second.as_constant().cloned()
+        {
+            let run: Eval<SiteSet> = Arc::new(move |cx| {
+                let mut sites = first.eval(cx);
+                merge(&mut sites, &fixed);
+                sites
+            });
+            return self.region_node(op, reads, run);
+        }
         let run: Eval<SiteSet> = Arc::new(move |cx| {
             let mut sites = first.eval(cx);
             regions.iter().for_each(|region| merge(&mut sites, &region.eval(cx)));

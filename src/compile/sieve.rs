@@ -17,11 +17,13 @@ pub struct Sieve {
     pub is_setwise: bool,
     /// Keeps just the empty sites of the board's own type.
     pub(super) is_emptiness: bool,
+    /// The board, and what to use instead for a set that strays beyond it.
+    off_board: Option<Arc<(SiteSet, Sieve)>>,
 }
 
 impl Sieve {
     pub fn new(is_setwise: bool, run: impl Fn(&mut Cx<'_>, SiteSet) -> SiteSet + Send + Sync + 'static) -> Self {
-        Self { run: Arc::new(run), is_setwise, is_emptiness: false }
+        Self { run: Arc::new(run), is_setwise, is_emptiness: false, off_board: None }
     }
 
     fn narrowing(narrow: impl Fn(&mut Cx<'_>, &mut SiteSet) + Send + Sync + 'static) -> Self {
@@ -33,7 +35,11 @@ impl Sieve {
 
     #[inline(always)]
     pub fn apply(&self, cx: &mut Cx<'_>, sites: SiteSet) -> SiteSet {
-        (self.run)(cx, sites)
+        let sieve = match self.off_board.as_deref() {
+            Some((board, plain)) if !sites.is_subset(board) => plain,
+            _ => self,
+        };
+        (sieve.run)(cx, sites)
     }
 
     fn inverted(self) -> Self {
@@ -51,14 +57,12 @@ impl Builder {
         let plain = self.site_by_site(test, register);
         let Some(setwise) = may_rewrite.then(|| self.setwise(test, register)).flatten() else { return plain };
         let space = self.space(None);
-        if space.site_type == SiteType::Cell || !self.equipment().has_hands() {
+        if space.site_type == SiteType::Cell || !test.reads().contains(Reads::STATE) || !self.equipment().has_hands() {
             return setwise;
         }
         // The planes show what is in the hands, which some tests of vertices and edges do not see.
         let board: SiteSet = space.board_sites().collect();
-        Sieve::new(setwise.is_setwise, move |cx, sites| {
-            if sites.is_subset(&board) { &setwise } else { &plain }.apply(cx, sites)
-        })
+        Sieve { off_board: Some(Arc::new((board, plain))), ..setwise }
     }
 
     fn site_by_site(&self, test: &Bool, register: Register) -> Sieve {
@@ -207,13 +211,13 @@ fn compared((space, field): (Space, Field), comparison: Comparison, other: Int) 
                 (false, _) => pieces.drop_plane(sites, plane, space),
             }
         }),
-        _ if space.sites().count() <= 16 => Sieve::new(false, move |cx, mut sites| {
+        (Field::Count, _) if space.sites().count() <= 16 => Sieve::new(false, move |cx, mut sites| {
             if sites.is_empty() {
                 return sites;
             }
-            let number = other.eval(cx);
-            let mut passing = cx.state.pieces.matching(space, |top| comparison.holds(top.field(field), number));
-            if comparison.holds(0, number) {
+            let holds = comparison.against(other.eval(cx));
+            let mut passing = cx.state.pieces.matching(space, |top| holds(top.count));
+            if holds(0) {
                 passing.unite(&space.beyond(&sites));
             }
             sites.intersect(&passing);
@@ -221,8 +225,8 @@ fn compared((space, field): (Space, Field), comparison: Comparison, other: Int) 
         }),
         _ => Sieve::new(false, move |cx, mut sites| {
             if !sites.is_empty() {
-                let number = other.eval(cx);
-                sites.retain(|site| comparison.holds(cx.top(space, site).field(field), number));
+                let holds = comparison.against(other.eval(cx));
+                sites.retain(|site| holds(cx.top(space, site).field(field)));
             }
             sites
         }),

@@ -2,7 +2,7 @@
 
 use super::{Action, Cx, SeatField, Traits};
 use crate::board::{Site, SiteType};
-use crate::equipment::{Piece, Stop, TrackId};
+use crate::equipment::{Die, Piece, Stop, TrackId};
 use crate::limits;
 use crate::state::{Contents, Level, List, Marks, Register, Slot, digest};
 
@@ -59,7 +59,12 @@ impl Cx<'_> {
             }
             Action::Promote { at, what } => self.promote(at, what),
             Action::SetCount { at, what, count } => self.set_count(at, what, count),
-            Action::SetMarks { at, level, marks } => self.state.pieces.update(at, level, |piece| piece.marked(marks)),
+            Action::SetMarks { at, level, marks } => {
+                self.state.pieces.update(at, level, |piece| piece.marked(marks));
+                if at.index() >= self.equipment().board().len() {
+                    self.total_dice();
+                }
+            }
             Action::SetSeat(player, field, value) => self.state.update_seat(player, |seat| match field {
                 SeatField::Score => seat.score = value,
                 SeatField::Value => seat.value = value,
@@ -382,10 +387,24 @@ impl Cx<'_> {
     }
 
     fn turn_die(&mut self, die: usize, face: usize) {
-        let (equipment, state) = (self.equipment(), Marks::state(face as i32));
-        let placed = equipment.dice[die];
-        self.state.pieces.update(Slot(placed.site.0 as u32), Level::TOP, |piece| piece.marked(state));
-        self.set_die_value(die, equipment.piece(placed.piece).faces.get(face).copied().unwrap_or(0));
+        let placed = self.equipment().dice[die];
+        let faces = &self.equipment().piece(placed.piece).faces;
+        let shown = |face: usize| faces.get(face).copied().unwrap_or(0);
+        let before = self.state.pieces.replace_state(Slot(placed.site.0 as u32), face as i32);
+        let total = self.get(Register::DiceTotal).wrapping_add(shown(face)).wrapping_sub(shown(before as usize));
+        self.set(Register::DiceTotal, total);
+        self.set_die_value(die, shown(face));
+    }
+
+    pub(super) fn total_dice(&mut self) {
+        let equipment = self.equipment();
+        let face = |die: &Die| {
+            equipment.piece(die.piece).faces.get(self.state.pieces.top(Slot(die.site.0 as u32)).state as usize)
+        };
+        self.set(
+            Register::DiceTotal,
+            equipment.dice.iter().filter_map(face).fold(0, |total: i32, &face| total.wrapping_add(face)),
+        );
     }
 
     fn set_die_value(&mut self, die: usize, value: i32) {

@@ -26,12 +26,14 @@ impl<'r> Cx<'r> {
         if let Some(start) = &rules.start {
             start(self);
         }
+        self.total_dice();
         self.remember_position(rules.traits & (Traits::POSITIONS_IN_GAME | Traits::POSITIONS_IN_TURN));
     }
 
     /// Performs an action of the set-up, which the rules then see as the last move.
     pub fn set_up(&mut self, action: Action) {
         self.perform(action);
+        self.total_dice();
         let ends = action.ends().map(|ends| ends.map(|(slot, _)| self.rules.layout.site(slot).0));
         let [from, to] = ends.unwrap_or([-1; 2]);
         for (register, value) in [

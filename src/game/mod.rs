@@ -1,5 +1,7 @@
 //! Games as a caller sees them: loaded from text, and played a move at a time.
 
+#[cfg(test)]
+mod differential;
 pub mod embedded;
 mod error;
 mod load;

@@ -84,6 +84,21 @@ impl Directions {
         }
     }
 
+    /// Like [`Self::at`], without a copy of a fixed list.
+    #[inline(always)]
+    pub fn lend<'a>(
+        &'a self,
+        cx: &mut Cx<'_>,
+        space: Space,
+        site: Site,
+        spare: &'a mut DirectionList,
+    ) -> &'a [Direction] {
+        self.fixed.as_ref().unwrap_or_else(|| {
+            *spare = (self.resolve)(cx, Stance::at(space, site));
+            spare
+        })
+    }
+
     /// The sites one step away, direction by direction. A site that two directions reach is there twice.
     pub fn neighbours(&self, cx: &mut Cx<'_>, space: Space, site: Site) -> SmallVec<[Site; 8]> {
         let layer = cx.equipment().topology.layer(space.site_type);

@@ -11,5 +11,5 @@ mod reads;
 pub use directions::{Dependence, DirectionList, Directions, Stance, extend_unique};
 pub use expr::{Bool, Expr, Float, Int, Ints, Moves, Numbers, Region};
 pub use move_ops::{Gait, Keep, MovesOp, PieceLoop, Primitive, Spread, Walk};
-pub use ops::{BoolOp, Capped, Comparison, IntOp, Native, Occupant, RegionOp};
+pub use ops::{BoolOp, Comparison, IntOp, Native, Occupant, Opaque, RegionOp};
 pub use reads::Reads;

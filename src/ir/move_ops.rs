@@ -40,6 +40,8 @@ pub struct PieceLoop {
     /// The kinds of piece to visit, by the player's number.
     pub pieces: Vec<Vec<Piece>>,
     pub among: SiteSet,
+    /// Pieces on other types of site count too.
+    pub strays: bool,
     /// Each piece's own moves if there are none.
     pub moves: Option<Moves>,
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Bool, Int, Region};
+use crate::board::Site;
 use crate::engine::Cx;
-use crate::state::{Field, List, Register, SiteSet, Space};
+use crate::state::{Field, Register, SiteSet, Space};
 
 /// Known only by its closure, and so equal to nothing else.
 pub struct Native;
@@ -16,10 +17,12 @@ impl PartialEq for Native {
 }
 
 /// A count that may stop, with any larger value, once it passes the number that it is given.
-#[derive(Clone)]
-pub struct Capped(pub Arc<dyn Fn(&mut Cx<'_>, i32) -> i32 + Send + Sync>);
+pub type Capped = Opaque<dyn Fn(&mut Cx<'_>, i32) -> i32 + Send + Sync>;
 
-impl PartialEq for Capped {
+/// A closure, which is equal only to itself.
+pub struct Opaque<F: ?Sized>(pub Arc<F>);
+
+impl<F: ?Sized> PartialEq for Opaque<F> {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -49,15 +52,26 @@ pub enum Comparison {
 impl Comparison {
     #[inline(always)]
     pub fn holds(self, left: i32, right: i32) -> bool {
-        let orders = match self {
-            Self::Less => 0b001,
-            Self::Equal => 0b010,
-            Self::AtMost => 0b011,
-            Self::Greater => 0b100,
-            Self::Unequal => 0b101,
-            Self::AtLeast => 0b110,
+        match self {
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+            Self::Greater => left > right,
+            Self::AtLeast => left >= right,
+        }
+    }
+
+    /// The same test against a fixed right side, with no branch on the kind of comparison.
+    #[inline(always)]
+    pub fn against(self, right: i32) -> impl Fn(i32) -> bool + Copy {
+        let (lowest, highest, inverted) = match self {
+            Self::Equal | Self::Unequal => (right, right, self == Self::Unequal),
+            Self::AtMost | Self::Greater => (i32::MIN, right, self == Self::Greater),
+            Self::AtLeast | Self::Less => (right, i32::MAX, self == Self::Less),
         };
-        orders >> (left.cmp(&right) as i32 + 1) & 1 != 0
+        let span = highest.wrapping_sub(lowest) as u32;
+        move |left| (left.wrapping_sub(lowest) as u32 <= span) != inverted
     }
 
     /// The same test with its sides exchanged.
@@ -108,13 +122,16 @@ pub enum Occupant {
     Piece(Int),
 }
 
+/// Whether a region has a site.
+pub type Membership = Opaque<dyn Fn(&mut Cx<'_>, Site) -> bool + Send + Sync>;
+
 #[derive(PartialEq)]
 pub enum RegionOp {
     Const(SiteSet),
     /// The sites among a fixed set that have such an occupant.
     Holding(Space, Occupant, SiteSet),
-    /// The sites in a list that the state keeps.
-    Listed(List),
+    /// Known by its closure, and by a quicker test of one site.
+    Testable(Membership),
     Union(Vec<Region>),
     Intersection(Vec<Region>),
     Difference(Region, Region),

@@ -117,6 +117,7 @@ struct LineTest {
 }
 
 impl LineTest {
+    #[inline(always)]
     fn lines<'r>(&self, cx: &Cx<'r>, pivot: Site) -> &'r [Line] {
         cx.equipment().topology.layer(self.space.site_type).lines(pivot, self.direction)
     }
@@ -404,6 +405,18 @@ ludemes! {
         let through = through.unwrap_or_else(|| Through::Site(b.read(Register::LastTo)));
         let line = LineTest { space, direction, through, wanted, length, exact, contiguous, test, by_level, top_only, variety, visible, both_ways };
         if b.has(Traits::STACKING) {
+            let exact = line.exact.as_ref().map_or(Some(false), Bool::as_constant);
+            let by_level = line.by_level.as_ref().and_then(Bool::as_constant).filter(|_| b.optimise);
+            if let (Through::Site(pivot), Wanted::Alike, Some(sites @ 2..), Some(exact), Some(true)) =
+                (&line.through, &line.wanted, line.length.as_constant(), exact, by_level)
+            {
+                let pivot = pivot.clone();
+                return Ok(b.bool(Reads::STATE, move |cx| {
+                    let pivot = pivot.site(cx);
+                    let kind = cx.top(space, pivot).what;
+                    line.across_levels(cx, pivot, Length { sites, exact }, |piece| piece.what == kind)
+                }));
+            }
             return Ok(b.bool(Reads::STATE | Reads::LAST_TO, move |cx| cx.keeping([Register::To], |cx| line.among_stacks(cx))));
         }
         Ok(line.simplified(b).unwrap_or_else(|line| b.bool(Reads::STATE, move |cx| line.among_piles(cx))))

@@ -227,8 +227,13 @@ impl State {
         &mut self.lists[list.0 as usize]
     }
 
+    /// Equal for equal variables and lists.
+    pub fn stored_key(&self) -> u64 {
+        digest((&self.variables, &self.lists))
+    }
+
     /// Equal for positions that are the same in every respect that the rules can read.
     pub fn key(&self) -> u64 {
-        self.pieces.hash() ^ digest((&self.registers, &self.seats, &self.variables, &self.lists, &self.veils))
+        self.pieces.hash() ^ digest((&self.registers, &self.seats, self.stored_key(), &self.veils))
     }
 }

@@ -13,6 +13,10 @@ pub struct Pieces {
     tops: Vec<Contents>,
     planes: Vec<u64>,
     words_per_plane: usize,
+    /// The planes of the other types of site are apart, so that naming such a type slows nothing else.
+    other_planes: Vec<u64>,
+    other_words: usize,
+    is_journalled: bool,
     /// Every level of every stack, sorted by slot and then from the bottom up. Empty in a flat game.
     levels: Vec<Contents>,
     /// Where each slot's stack starts in `levels`, and one more entry for the end.
@@ -38,6 +42,10 @@ impl Clone for Pieces {
     fn clone_from(&mut self, source: &Self) {
         self.tops.clone_from(&source.tops);
         self.planes.clone_from(&source.planes);
+        if self.other_words + source.other_words != 0 {
+            self.other_planes.clone_from(&source.other_planes);
+        }
+        (self.other_words, self.is_journalled) = (source.other_words, source.is_journalled);
         if self.is_stacking() || source.is_stacking() {
             self.levels.clone_from(&source.levels);
             self.stack_starts.clone_from(&source.stack_starts);
@@ -62,14 +70,20 @@ fn site_digest(index: usize, contents: Contents) -> u64 {
 
 impl Pieces {
     pub(super) fn new(layout: &Layout, stacking: bool, hashed: bool) -> Self {
-        let words_per_plane = layout.slots.div_ceil(64);
+        let (own_slots, planes) =
+            (layout.own_space().direct as usize, Plane::piece(Piece(layout.pieces as u16)).0 as usize);
+        let (words_per_plane, is_large) = (own_slots.div_ceil(64), own_slots > FEW_SLOTS && !stacking);
+        let other_words = layout.slots.div_ceil(64) - words_per_plane;
         Self {
             tops: vec![Contents::EMPTY; layout.slots],
-            planes: vec![0; words_per_plane * Plane::piece(Piece(layout.pieces as u16)).0 as usize],
+            planes: vec![0; words_per_plane * planes],
             words_per_plane,
+            other_planes: vec![0; other_words * planes],
+            other_words,
+            is_journalled: is_large,
             levels: Vec::new(),
             stack_starts: if stacking { vec![0; layout.slots + 1] } else { Vec::new() },
-            running_hash: (hashed && !stacking && layout.slots > FEW_SLOTS).then_some(0),
+            running_hash: (hashed && is_large).then_some(0),
             ..Self::default()
         }
     }
@@ -110,11 +124,21 @@ impl Pieces {
 
     #[inline(always)]
     pub fn words(&self, plane: Plane, space: Space) -> &[u64] {
-        if self.words_per_plane == 1 && space.is_default() {
-            return std::slice::from_ref(self.planes.get(plane.0 as usize).unwrap_or(&0));
+        let plane = plane.0 as usize;
+        if !space.is_default() {
+            let start = plane * self.other_words + space.offset as usize / 64 - self.words_per_plane;
+            return self.other_planes.get(start..start + (space.direct as usize).div_ceil(64)).unwrap_or(&[]);
         }
-        let start = plane.0 as usize * self.words_per_plane + space.offset as usize / 64;
-        self.planes.get(start..start + (space.direct as usize).div_ceil(64)).unwrap_or(&[])
+        match self.words_per_plane {
+            1 => std::slice::from_ref(self.planes.get(plane).unwrap_or(&0)),
+            words => self.planes.get(plane * words..(plane + 1) * words).unwrap_or(&[]),
+        }
+    }
+
+    /// Whether any piece stands on another type of site than the board's own.
+    #[inline]
+    pub fn has_strays(&self) -> bool {
+        self.other_planes[..self.other_words].iter().any(|&occupied| occupied != 0)
     }
 
     /// The sites of a plane. For the default space that includes those off the board.
@@ -151,8 +175,12 @@ impl Pieces {
 
     #[inline(always)]
     fn toggle(&mut self, piece: Contents, word: usize, bits: u64) {
+        let (planes, words, word) = match word.checked_sub(self.words_per_plane) {
+            None => (&mut self.planes[..], self.words_per_plane, word),
+            Some(word) => (&mut self.other_planes[..], self.other_words, word),
+        };
         for plane in [Plane::OCCUPIED.0, Plane::owner_of(piece).0, Plane::piece(piece.what).0] {
-            self.planes[plane as usize * self.words_per_plane + word] ^= bits;
+            planes[plane as usize * words + word] ^= bits;
         }
     }
 
@@ -176,8 +204,8 @@ impl Pieces {
         let applies = self.is_unwatched() && piece.count == 1 && piece.who() == owner && target.is_empty();
         if applies {
             (self.tops[from.index()], self.tops[to.index()]) = (Contents::EMPTY, piece);
-            if self.words_per_plane == 1 {
-                self.toggle(piece, 0, 1 << (from.0 % 64) | 1 << (to.0 % 64));
+            if from.0 / 64 == to.0 / 64 {
+                self.toggle(piece, from.index() / 64, 1 << (from.0 % 64) | 1 << (to.0 % 64));
             } else {
                 [from, to].into_iter().for_each(|slot| self.toggle(piece, slot.index() / 64, 1 << (slot.0 % 64)));
             }
@@ -194,9 +222,8 @@ impl Pieces {
     /// Starts to note writes, so that they can be undone, if that is cheaper than a copy.
     #[inline(always)]
     pub(super) fn open_journal(&mut self) -> Option<usize> {
-        let is_cheaper = self.tops.len() > FEW_SLOTS && !self.is_stacking();
-        self.open_journals += u32::from(is_cheaper);
-        is_cheaper.then_some(self.journal.len())
+        self.open_journals += u32::from(self.is_journalled);
+        self.is_journalled.then_some(self.journal.len())
     }
 
     #[inline]
@@ -268,6 +295,18 @@ impl Pieces {
         Some(piece)
     }
 
+    /// Sets the state of a pile or of the top of a stack, and returns the one that it had.
+    #[inline]
+    pub fn replace_state(&mut self, slot: Slot, state: i32) -> i32 {
+        let before = self.top(slot).state;
+        let is_plain = self.is_unwatched() && !self.is_stacking();
+        match self.tops.get_mut(slot.index()).filter(|_| is_plain) {
+            Some(top) => top.state = state,
+            None => self.update(slot, Level::TOP, |piece| Contents { state, ..piece }),
+        }
+        before
+    }
+
     /// Changes a level of a stack, or a pile.
     pub fn update(&mut self, slot: Slot, level: Level, change: impl FnOnce(Contents) -> Contents) {
         if !self.is_stacking() {
@@ -320,7 +359,7 @@ impl Sower<'_> {
     pub fn drop_at(&mut self, slot: Slot) {
         let Some(pile) = self.pieces.tops.get_mut(slot.index()) else { return };
         let (is_empty, is_alike) = (pile.is_empty(), pile.what == self.seed.what);
-        if self.is_plain & (is_empty | is_alike) {
+        if self.is_plain & (slot.0 < 64) & (is_empty | is_alike) {
             self.filled |= u64::from(is_empty) << (slot.0 % 64);
             (pile.what, pile.who) = (self.seed.what, pile.who | (self.seed.who * u8::from(is_empty)));
             pile.count = pile.count.saturating_add(1);

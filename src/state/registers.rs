@@ -58,6 +58,8 @@ pub enum Register {
     /// Whether the move being applied has chosen who is next.
     NextChosen,
     DiceEqual,
+    /// What all the dice show, added up.
+    DiceTotal,
     /// The proposal that the last move's vote carried, or -1.
     Decided,
 

@@ -135,7 +135,10 @@ ludemes! {
         let (space, place) = (b.space(on), or_last_to(b, place));
         Ok(b.bool(Reads::STATE, move |cx| {
             let Some(piece) = cx.equipment().piece_numbered(piece.eval(cx)) else { return false };
-            let sites = place.eval(cx);
+            let mut sites = place.eval(cx);
+            if space.is_default() && !cx.state.pieces.is_stacking() {
+                cx.state.pieces.keep_plane(&mut sites, Plane::piece(piece), space);
+            }
             sites.iter().flat_map(|site| cx.state.pieces.stack(space.slot(site))).any(|found| found.what == piece)
         }))
     }

@@ -22,7 +22,14 @@ struct Targets {
 impl Targets {
     fn new(b: &mut Builder, regions: Vec<Region>) -> Self {
         b.inherit(regions.iter().map(Region::reads).collect());
-        Self { fixed: regions.iter().map(|region| region.as_constant().map(Bits::of)).collect(), regions }
+        Self {
+            fixed: regions
+                .iter()
+                .filter(|region| region.as_constant().is_none_or(|sites| !sites.is_empty()))
+                .map(|region| region.as_constant().map(Bits::of))
+                .collect(),
+            regions,
+        }
     }
 
     fn eval(&self, cx: &mut Cx<'_>) -> SmallVec<[SiteSet; 8]> {
@@ -84,10 +91,7 @@ impl Connection {
         let Some((player, targets, needed)) = self.goal(cx) else { return false };
         let grows = player.is_none_or(|player| player == owner);
         if let (Some(masks), Some(fixed), true) = (self.links.masks(cx), &targets.fixed, grows && needed > 0) {
-            let joins =
-                |sites: &Bits| fixed.iter().filter(|target| target.intersects(sites)).count() >= needed as usize;
-            let own = Bits::plane(cx, Plane::owner(owner), space).and(masks.board);
-            return joins(&own) && joins(&masks.fill(start, &own, &Bits::default()).group);
+            return masks.joins(start, cx.state.pieces.words(Plane::owner(owner), space), fixed, needed as usize);
         }
         let targets = targets.eval(cx);
         if needed <= 0 {

@@ -110,16 +110,29 @@ impl Masks {
         }
     }
 
-    /// The only branch is the one that ends the loop, so the sets stay in registers.
     fn fill_words<const WIDTH: usize>(&self, start: Site, members: &Bits, halt: &Bits) -> Filled {
+        let narrowed = |bits: &Bits| array::from_fn(|word| bits.0[word]);
+        let (group, touched, halted) = self.flood::<WIDTH>(start, &narrowed(members), &narrowed(halt));
+        let widened = |words: [u64; WIDTH]| Bits(array::from_fn(|index| words.get(index).copied().unwrap_or(0)));
+        Filled { group: widened(group), touched: widened(touched), halted }
+    }
+
+    /// The only branch is the one that ends the loop, so the sets stay in registers.
+    #[inline(always)]
+    fn flood<const WIDTH: usize>(
+        &self,
+        start: Site,
+        members: &[u64; WIDTH],
+        halt: &[u64; WIDTH],
+    ) -> ([u64; WIDTH], [u64; WIDTH], bool) {
         let (mut group, mut touched, mut site) = ([0; WIDTH], [0; WIDTH], start.index());
         let halted = loop {
             let (mask, mut next, mut halts) = (&self.words[site * WIDTH..][..WIDTH], usize::MAX, 0);
             for word in (0..WIDTH).rev() {
                 group[word] |= u64::from(site / 64 == word) << (site % 64);
                 touched[word] |= mask[word];
-                halts |= mask[word] & halt.0[word];
-                let open = touched[word] & members.0[word] & !group[word];
+                halts |= mask[word] & halt[word];
+                let open = touched[word] & members[word] & !group[word];
                 next = std::hint::select_unpredictable(open != 0, word * 64 + open.trailing_zeros() as usize, next);
             }
             if halts != 0 || next == usize::MAX {
@@ -127,8 +140,29 @@ impl Masks {
             }
             site = next;
         };
-        let widened = |words: [u64; WIDTH]| Bits(array::from_fn(|index| words.get(index).copied().unwrap_or(0)));
-        Filled { group: widened(group), touched: widened(touched), halted }
+        (group, touched, halted)
+    }
+
+    /// Whether the group of `start` among `members` has sites of at least `needed` of the targets.
+    #[inline]
+    pub fn joins(&self, start: Site, members: &[u64], targets: &[Bits], needed: usize) -> bool {
+        match self.width {
+            1 => self.joins_words::<1>(start, members, targets, needed),
+            2 => self.joins_words::<2>(start, members, targets, needed),
+            3 => self.joins_words::<3>(start, members, targets, needed),
+            4 => self.joins_words::<4>(start, members, targets, needed),
+            6 => self.joins_words::<6>(start, members, targets, needed),
+            _ => self.joins_words::<WORDS>(start, members, targets, needed),
+        }
+    }
+
+    fn joins_words<const WIDTH: usize>(&self, start: Site, members: &[u64], targets: &[Bits], needed: usize) -> bool {
+        let members: [u64; WIDTH] = array::from_fn(|word| members.get(word).unwrap_or(&0) & self.board.0[word]);
+        let meets = |sites: &[u64; WIDTH], target: &Bits| {
+            (0..WIDTH).fold(0, |any, word| any | sites[word] & target.0[word]) != 0
+        };
+        let joins = |sites: &[u64; WIDTH]| targets.iter().filter(|target| meets(sites, target)).count() >= needed;
+        joins(&members) && joins(&self.flood::<WIDTH>(start, &members, &[0; WIDTH]).0)
     }
 
     #[inline]

@@ -205,8 +205,11 @@ ludemes! {
         let sets = PerPlayer::new(b, |owner| {
             b.equipment().containers.iter().position(|set| set.kind == ContainerKind::Dice && set.owner == owner)
         });
-        let equipment = b.equipment();
-        let faces = |die: &crate::equipment::Die| (space.slot(die.site), equipment.piece(die.piece).faces.clone());
+        let has_all = |set: usize| b.equipment().containers[set].len == b.equipment().dice.len();
+        if b.optimise && owner.as_constant().and_then(|owner| sets.get(Player(owner))).is_some_and(has_all) {
+            return Ok(b.read(Register::DiceTotal));
+        }
+        let equipment = b.equipment(); let faces = |die: &crate::equipment::Die| (space.slot(die.site), equipment.piece(die.piece).faces.clone());
         let held = |set: &crate::equipment::Container| equipment.dice.iter().filter(|die| set.holds(die.site)).map(faces).collect();
         let dice: Vec<Vec<_>> = equipment.containers.iter().map(held).collect();
         Ok(b.int(Reads::STATE, move |cx| {

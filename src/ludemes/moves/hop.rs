@@ -143,7 +143,8 @@ ludemes! {
             if !space.is_on_board(origin) {
                 return;
             }
-            let (directions, layer) = (directions.at(cx, space, origin), cx.equipment().topology.layer(space.site_type));
+            let mut spare = Default::default();
+            let (directions, layer) = (directions.lend(cx, space, origin, &mut spare), cx.equipment().topology.layer(space.site_type));
             let (min, max) = range.as_ref().map_or((1, 1), |range| {
                 let min = range.min.eval(cx);
                 (min, if is_exact { min } else { range.max.eval(cx) })
@@ -155,7 +156,7 @@ ludemes! {
                     return;
                 }
                 let mark = cx.list.mark();
-                for &to in directions.iter().filter(|_| min == 0).flat_map(|&direction| layer.steps(origin, direction)) {
+                for &to in if min == 0 { directions } else { &[] }.iter().flat_map(|&direction| layer.steps(origin, direction)) {
                     if hop.is_open.at(cx, Register::To, to) && !is_listed(cx, mark, to) {
                         let draft = cx.list.draft();
                         hop.at_hurdle.write(cx);
@@ -163,8 +164,10 @@ ludemes! {
                         cx.list.finish(draft, head);
                     }
                 }
-                for radial in directions.iter().filter(|_| max > 0).flat_map(|&direction| layer.radials(origin, direction)) {
-                    hop.along(cx, origin, &radial.sites[1..], extent);
+                for &direction in if max > 0 { directions } else { &[] } {
+                    for radial in layer.radials(origin, direction) {
+                        hop.along(cx, origin, &radial.sites[1..], extent);
+                    }
                 }
             });
         }))

@@ -109,8 +109,8 @@ ludemes! {
         // With no type named, Ludii also visits pieces on the other types of site, where the board has that number.
         let strays = on.is_none() && container.as_constant() == Some(0) && b.has(Traits::OTHER_SITES);
         let op = match container.as_constant().and_then(|index| places.get(index as usize)) {
-            Some((space, among)) if !b.has(Traits::STACKING) && !strays => MovesOp::EachPiece(PieceLoop {
-                space: *space, player: player.clone(), pieces: pieces.clone(), among: among.clone(), moves: moves.clone(),
+            Some((space, among)) if !b.has(Traits::STACKING) => MovesOp::EachPiece(PieceLoop {
+                space: *space, strays, player: player.clone(), pieces: pieces.clone(), among: among.clone(), moves: moves.clone(),
             }),
             _ => MovesOp::Native,
         };

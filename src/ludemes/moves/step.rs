@@ -79,7 +79,8 @@ ludemes! {
             if !space.is_on_board(origin) {
                 return;
             }
-            let (directions, level) = (directions.at(cx, space, origin), Level(step.level.eval_or(cx, -1)));
+            let mut spare = Default::default();
+            let (directions, level) = (directions.lend(cx, space, origin, &mut spare), Level(step.level.eval_or(cx, -1)));
             if level.0 < -1 {
                 return;
             }
@@ -90,9 +91,11 @@ ludemes! {
             }
             let (layer, mark) = (cx.equipment().topology.layer(space.site_type), cx.list.mark());
             cx.keeping([Register::To], |cx| {
-                for &to in directions.iter().flat_map(|&direction| layer.steps(origin, direction)) {
-                    if test.at(cx, Register::To, to) && !is_listed(cx, mark, to) {
-                        step.list(cx, origin, to, level);
+                for &direction in directions {
+                    for &to in layer.steps(origin, direction) {
+                        if test.at(cx, Register::To, to) && !is_listed(cx, mark, to) {
+                            step.list(cx, origin, to, level);
+                        }
                     }
                 }
             });

@@ -143,12 +143,15 @@ ludemes! {
             return Ok(b.sites(SiteSet::EMPTY));
         }
         let (piece, start, space) = (piece.numbers(b).swap_remove(0), start_pieces(b), b.space(None));
-        Ok(b.region(Reads::STATE, move |cx| {
+        let began = move |cx: &Cx<'_>, piece: i32, site: Site| piece > 0 && cx.state.variable(start.nth(site.index())) == piece;
+        let asked = piece.clone();
+        let has = move |cx: &mut Cx<'_>, site| {
+            let piece = asked.eval(cx);
+            space.is_on_board(site) && began(cx, piece, site)
+        };
+        Ok(b.testable(has, move |cx| {
             let piece = piece.eval(cx);
-            space
-                .board_sites()
-                .filter(|site| piece > 0 && cx.state.variable(start.nth(site.index())) == piece)
-                .collect()
+            space.board_sites().filter(|&site| began(cx, piece, site)).collect()
         }))
     }
 }

@@ -1,0 +1,116 @@
+//! Holds the optimiser, and the shortcuts of playouts, to the plain evaluator.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::{Game, Loader, embedded};
+use crate::engine::{Cx, Position};
+use crate::state::{Chance, Register, digest};
+
+/// All that the rules can tell apart after a move.
+fn outcome(cx: &Cx<'_>) -> u64 {
+    let registers =
+        [Register::LastFrom, Register::LastTo, Register::Counter, Register::Over].map(|register| cx.get(register));
+    let seats: Vec<_> = cx.equipment().all_players().iter().map(|player| *cx.state.seat(player)).collect();
+    digest((cx.situation_hash(), registers, seats, cx.state.stored_key()))
+}
+
+/// How many of the listed moves lead to each outcome.
+fn outcomes(cx: &mut Cx<'_>, position: &Position) -> Option<BTreeMap<u64, usize>> {
+    cx.restore(position);
+    let heads = cx.legal_moves().ok()?.to_vec();
+    let (moves, listed): (Vec<_>, _) = (heads.into_iter().map(|head| cx.list.to_owned(head)).collect(), cx.position());
+    let mut outcomes = BTreeMap::new();
+    for owned in &moves {
+        cx.restore(&listed);
+        cx.play_owned(owned).ok()?;
+        *outcomes.entry(outcome(cx)).or_default() += 1;
+    }
+    Some(outcomes)
+}
+
+fn pick(cx: &mut Cx<'_>, position: &Position) -> u64 {
+    cx.restore(position);
+    cx.play_random_move().unwrap();
+    outcome(cx)
+}
+
+fn load_chance(cx: &mut Cx<'_>, draw: usize) {
+    (cx.chance.loaded_dice, cx.chance.loaded_draw) = (vec![draw, draw / 2, draw / 3], Some(draw as u64));
+}
+
+fn load(name: &str, text: &[u8], optimise: bool) -> Game {
+    let mut loader = Loader::new();
+    loader.unoptimised = !optimise;
+    loader.load(name, text).unwrap()
+}
+
+/// Compares the two evaluators at some of the positions of a random game.
+fn compare(name: &str, text: &[u8], plies: &[usize]) -> Result<(), String> {
+    let (fast, plain) = (load(name, text, true), load(name, text, false));
+    let [mut fast, mut plain] = [&fast, &plain].map(|game| Cx::begin(game.rules(), Chance::seeded(7)).unwrap());
+    for ply in 0..=plies[plies.len() - 1] {
+        if fast.state.is_over() {
+            break;
+        }
+        [&mut fast, &mut plain].into_iter().for_each(|cx| load_chance(cx, ply * 7 + 1));
+        let position = fast.position();
+        if plies.contains(&ply) {
+            let keys =
+                |cx: &mut Cx<'_>| outcomes(cx, &position).map(|found| found.into_keys().collect::<BTreeSet<_>>());
+            let expected = keys(&mut plain).ok_or(format!("{name}: a fault at move {ply}"))?;
+            if keys(&mut fast).as_ref() != Some(&expected) {
+                return Err(format!("{name}: other moves at move {ply}"));
+            }
+            if !(0..6).all(|_| expected.contains(&pick(&mut fast, &position))) {
+                return Err(format!("{name}: a playout strays at move {ply}"));
+            }
+            fast.restore(&position);
+        }
+        fast.play_random_move().map_err(|fault| format!("{name}: {} at move {ply}", fault.message))?;
+    }
+    Ok(())
+}
+
+#[test]
+fn our_games_play_alike_with_the_optimiser_on_and_off() {
+    let plies: Vec<usize> = (0..120).step_by(3).collect();
+    for game in embedded::all() {
+        assert_eq!(compare(game.name, game.contents, &plies), Ok(()));
+    }
+}
+
+#[test]
+fn playouts_pick_every_legal_move_equally_often() {
+    const DRAWS_PER_MOVE: usize = 120;
+    for game in embedded::all() {
+        let loaded = load(game.name, game.contents, true);
+        let mut cx = Cx::begin(loaded.rules(), Chance::seeded(3)).unwrap();
+        (0..if loaded.rules().equipment.board().len() > 9 { 26 } else { 2 })
+            .for_each(|_| cx.play_random_move().unwrap());
+        load_chance(&mut cx, 1);
+        let position = cx.position();
+        let listed = outcomes(&mut cx, &position).unwrap();
+        let mut drawn = BTreeMap::<u64, usize>::new();
+        for _ in 0..DRAWS_PER_MOVE * listed.values().sum::<usize>() {
+            *drawn.entry(pick(&mut cx, &position)).or_default() += 1;
+        }
+        assert!(drawn.keys().eq(listed.keys()), "{}", game.name);
+        for (&moves, &times) in listed.values().zip(drawn.values()) {
+            let expected = (moves * DRAWS_PER_MOVE) as f64;
+            assert!((times as f64 - expected).abs() < 4.5 * expected.sqrt(), "{}: {times} for {expected}", game.name);
+        }
+    }
+}
+
+/// Set `NUGARA_LIBRARY` to a folder of Ludii's games to compare every one that is known to conform.
+#[test]
+fn conforming_games_play_alike_with_the_optimiser_on_and_off() {
+    let Some(library) = std::env::var_os("NUGARA_LIBRARY") else { return };
+    let differs = |name: &str| {
+        let text = std::fs::read(Path::new(&library).join(format!("{name}.lud"))).unwrap();
+        compare(name, &text, &[1, 8, 31, 90]).err()
+    };
+    let list = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conforming.txt")).unwrap();
+    assert_eq!(list.lines().filter_map(differs).inspect(|fault| eprintln!("{fault}")).count(), 0);
+}
