@@ -5,11 +5,14 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::variants::Variant;
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Label, Severity};
 use crate::expand::Selection;
 use crate::game::Report;
 use crate::limits;
 use crate::source::{Origin, Sources, Span};
+
+/// The most places that one finding lists for a missing thing.
+const USES_SHOWN: usize = 4;
 
 /// A diagnostic, with the text that it points at and what it takes to see it.
 #[derive(Clone)]
@@ -87,10 +90,6 @@ impl Findings {
         }
     }
 
-    pub fn has_errors(&self) -> bool {
-        self.found.iter().any(|finding| finding.diagnostic.is_error())
-    }
-
     /// Errors first. A doubt is an error if no option clears it, which is known only if all were `complete`.
     pub fn settle(mut self, complete: bool) -> Vec<Finding> {
         let is_partial = |finding: &Finding| {
@@ -99,7 +98,7 @@ impl Findings {
         };
         self.found.retain_mut(|finding| {
             if !finding.is_doubt() {
-                return true;
+                return finding.diagnostic.code != Code::NeverSet || !is_partial(finding);
             }
             if is_partial(finding) {
                 // One text commonly serves several sizes of board and numbers of players.
@@ -108,13 +107,41 @@ impl Findings {
             finding.diagnostic.severity = Severity::Error;
             true
         });
-        let mut seen = FxHashSet::default();
-        self.found.retain(|finding| seen.insert((kind(finding), finding.diagnostic.message.clone())));
+        if self.found.iter().any(|finding| finding.diagnostic.is_error()) {
+            // These are what a broken game is expected to do.
+            let symptoms = [Code::NoFirstMove, Code::NeverEnds, Code::PhaseNotEntered, Code::EndNotReached];
+            self.found.retain(|finding| !symptoms.contains(&finding.diagnostic.code));
+        }
+        self.found = merged(self.found);
         // A fault in play is more often the effect of another error than its cause.
         self.found.sort_by_key(|finding| (finding.diagnostic.severity, finding.replay.is_some()));
         self.found.truncate(limits::DIAGNOSTICS);
         self.found
     }
+}
+
+/// Makes one finding of all the uses of one missing thing, since one edit may mend them all.
+fn merged(found: Vec<Finding>) -> Vec<Finding> {
+    let (mut kept, mut first) = (Vec::<Finding>::new(), FxHashMap::default());
+    for finding in found {
+        let Diagnostic { code, severity, message, .. } = &finding.diagnostic;
+        let cause = match code {
+            Code::UnknownName | Code::NoSuchPlayer | Code::NeverSet => (None, message.as_str()),
+            Code::MissingEquipment => {
+                (None, ["hand", "dice", "track"].into_iter().find(|noun| message.contains(noun)).unwrap_or(message))
+            }
+            _ => (finding.place(), message.as_str()),
+        };
+        let index = *first.entry((*code, *severity, cause.0, cause.1.to_owned())).or_insert(kept.len());
+        match (kept.get_mut(index), finding.place()) {
+            (None, _) => kept.push(finding),
+            (Some(earlier), Some(span)) if earlier.diagnostic.labels.len() < USES_SHOWN => {
+                earlier.diagnostic.labels.push(Label { origin: span.into(), text: "and here".into() });
+            }
+            _ => {}
+        }
+    }
+    kept
 }
 
 /// Names the variant that shows a finding.

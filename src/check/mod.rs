@@ -11,9 +11,10 @@ use std::time::{Duration, Instant};
 pub use coverage::Coverage;
 pub use findings::Finding;
 
+use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::game::{Loader, Reading};
-use crate::ludemes::game::compile;
+use crate::ludemes::game::compile_with;
 use findings::Findings;
 use playouts::{Batch, Seen};
 use variants::Variant;
@@ -77,9 +78,7 @@ pub fn check(loader: &Loader, file_name: &str, contents: &[u8], settings: &Setti
         selections += 1;
     }
     let Checker { mut findings, seen, .. } = checker;
-    if !findings.has_errors() {
-        seen.warnings().into_iter().for_each(|warning| findings.add(warning));
-    }
+    seen.warnings().into_iter().for_each(|warning| findings.add(warning));
     let findings = findings.settle(selections == variants.len());
     let coverage = settings.coverage.then(|| coverage::measure(&reading, &loader.selection, settings)).flatten();
     Checked { findings, selections, playouts: seen.finished, cut_short: seen.cut_short, coverage }
@@ -100,8 +99,10 @@ impl Checker<'_> {
     fn check(&mut self, variant: &Variant, left: usize) {
         let (start, mut written) = (Instant::now(), Vec::new());
         let game = self.reading.compile_by(&variant.selection, |term, optimise, diagnostics| {
-            let compiled = compile(term, optimise, diagnostics)?;
-            written = meaning::check(term, &compiled.rules, diagnostics);
+            let mut b = Builder::default();
+            b.optimise = optimise;
+            let compiled = compile_with(&mut b, term, diagnostics)?;
+            written = meaning::check(term, &b.regions, &compiled.rules, diagnostics);
             Some(compiled)
         });
         self.findings.add_report(game.as_ref().map_or_else(|report| report, |game| &game.warnings), variant, &written);

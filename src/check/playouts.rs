@@ -225,5 +225,5 @@ fn never_ends(game: &Game, tally: &Tally) -> Option<Diagnostic> {
     } else {
         return None;
     };
-    Some(Diagnostic::warning(Code::NeverEnds, message).at(origin, "this result never ended a game").help(help))
+    Some(Diagnostic::warning(Code::NeverEnds, message).at(origin, "this rule never ended a game").help(help))
 }

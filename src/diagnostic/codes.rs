@@ -144,6 +144,8 @@ codes! {
     Quirk = "W0406", "does not mean what it says", example: "(then (remove (to)))";
     /// No rule ends the game, so it is drawn when everyone passes or at the limit on its length.
     NoEnd = "E0407", "no end rule", example: "(rules phases:{(phase \"Only\" (play …))})";
+    /// A rule reads a variable, a remembered list or a proposal of this name, and no rule ever gives it a value.
+    NeverSet = "W0408", "never set", example: "(set Var \"Captures\" 1) … (var \"Capture\")";
 
     // 05: found by playing.
 
@@ -156,7 +158,7 @@ codes! {
     NeverEnds = "W0503", "never ends", example: "(board (square 3)) … (end (if (is Line 4) (result Mover Win)))";
     /// No player entered this phase in any random game. More playouts may reach it.
     PhaseNotEntered = "W0504", "phase never entered", example: "(nextPhase (< (count Moves) 0) \"Moving\")";
-    /// This result decided no random game. Its condition may never hold, or an earlier rule may always come first.
+    /// This rule decided no random game. Its condition may never hold, or an earlier rule may always come first.
     /// More playouts may reach it.
     EndNotReached = "W0505", "end rule never fires", example: "(if (> (count Pieces Mover) 99) (result Mover Win))";
 

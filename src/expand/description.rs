@@ -205,9 +205,10 @@ fn pick_game(terms: Vec<Term>, start: Origin, cx: &mut Context) -> Result<Term, 
                     None => fault.help("a file holds one `(game …)`, and its defines, options, rulesets and metadata"),
                 };
                 if fault.is_error() {
-                    // Without a misspelt define or option, each use of it has failed too.
+                    // Without a misspelt define or option, each use of it has failed too, and its stars look like operators.
                     cx.diagnostics.retain(|old| {
-                        !matches!(old.code, Code::UnknownDefine | Code::UnknownOptionTag | Code::MalformedDefine)
+                        use Code::{InfixOperator, MalformedDefine, UnknownDefine, UnknownOptionTag};
+                        !matches!(old.code, UnknownDefine | UnknownOptionTag | MalformedDefine | InfixOperator)
                     });
                     return Err(cx.stop(fault));
                 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::token::{Token, flatten, unescape};
+use crate::diagnostic::suggest::closest;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::{self, Bracket, Node, NodeKind, Tree};
@@ -54,7 +55,13 @@ fn category(tree: &Tree, node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Resu
     let next = parts.next();
     let tag = next.and_then(|part| names(tree.text(part)).next()).ok_or_else(|| lacks("tag in `< >`", next))?;
     let next = parts.next();
-    next.filter(|part| tree.text(part) == "args:").ok_or_else(|| lacks("`args:`", next))?;
+    if next.is_none_or(|part| tree.text(part) != "args:") {
+        let error = lacks("`args:`", next);
+        return Err(match next.filter(|part| closest(tree.text(part), ["args:"]).is_some()) {
+            Some(slip) => error.fix("did you mean `args:`?", slip.span.into(), "args:"),
+            None => error,
+        });
+    }
     let next = parts.next();
     let list = next.filter(|part| part.is_group(Bracket::Curly)).ok_or_else(|| lacks("arguments in `{ }`", next))?;
     let arguments: Vec<String> = list.parts().flat_map(|part| names(tree.text(part))).map(String::from).collect();
