@@ -57,6 +57,8 @@ pub(super) struct Findings {
     shown: FxHashMap<Kind, usize>,
     /// How many of the variants that load include each piece of text.
     used: FxHashMap<Span, usize>,
+    /// The most players of any variant, and the faults that a variant with so many shows.
+    fullest: (usize, FxHashSet<Kind>),
 }
 
 fn kind(finding: &Finding) -> Kind {
@@ -68,8 +70,8 @@ impl Findings {
         self.found.push(finding);
     }
 
-    /// Adds what loading a variant found. `written` is every term of it, if it loaded.
-    pub fn add_report(&mut self, report: &Report, variant: &Variant, written: &[Origin]) {
+    /// Adds what loading a variant found. `written` is every term of it, if it loaded; if not, it has no players.
+    pub fn add_report(&mut self, report: &Report, variant: &Variant, written: &[Origin], players: usize) {
         let mut kinds = FxHashSet::default();
         for diagnostic in report.diagnostics.iter().take(limits::DIAGNOSTICS) {
             let finding = Finding::new(diagnostic.clone(), report.sources.clone());
@@ -78,6 +80,10 @@ impl Findings {
                 self.add(under(finding, variant));
             }
         }
+        if players > self.fullest.0 {
+            self.fullest = (players, FxHashSet::default());
+        }
+        self.fullest.1.extend(kinds.iter().filter(|_| players == self.fullest.0));
         kinds.into_iter().for_each(|kind| *self.shown.entry(kind).or_default() += 1);
         let spans: FxHashSet<Span> = written.iter().map(|&origin| report.sources.authored(origin).span).collect();
         spans.into_iter().for_each(|span| *self.used.entry(span).or_default() += 1);
@@ -94,7 +100,8 @@ impl Findings {
     pub fn settle(mut self, complete: bool) -> Vec<Finding> {
         let is_partial = |finding: &Finding| {
             let used = finding.place().and_then(|span| self.used.get(&span));
-            !complete || self.shown.get(&kind(finding)) < used
+            let seats_more = finding.diagnostic.code == Code::NoSuchPlayer && !self.fullest.1.contains(&kind(finding));
+            !complete || seats_more || self.shown.get(&kind(finding)) < used
         };
         self.found.retain_mut(|finding| {
             if !finding.is_doubt() {

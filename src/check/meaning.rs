@@ -16,6 +16,7 @@ use crate::source::Origin;
 pub fn check(game: &Term, regions: &[NamedRegion], rules: &Rules, diagnostics: &mut Vec<Diagnostic>) -> Vec<Origin> {
     let mut walk = Walk {
         equipment: &rules.equipment,
+        site_types: SiteType::ALL.into_iter().filter(|&of| rules.layout.find_space(of).is_some()).collect(),
         has_owned_region: regions.iter().any(|region| region.owner.0 > 0),
         names: Vec::new(),
         written: Vec::new(),
@@ -38,6 +39,8 @@ pub fn check(game: &Term, regions: &[NamedRegion], rules: &Rules, diagnostics: &
 
 struct Walk<'a> {
     equipment: &'a Equipment,
+    /// Those that the rules use.
+    site_types: Vec<SiteType>,
     has_owned_region: bool,
     names: Vec<NameUse<'a>>,
     written: Vec<Origin>,
@@ -100,7 +103,7 @@ impl<'a> Walk<'a> {
         for arg in args {
             let (numbers, count) = match (arg.label.as_ref().map(|label| &*label.text), &arg.kind) {
                 (None, TermKind::List(items)) if form.0 == "sites" && args.len() == 1 && !any_numbers => {
-                    (&items[..], SiteType::ALL.into_iter().map(of_type).fold(own, usize::max))
+                    (&items[..], self.site_types.iter().copied().map(of_type).fold(own, usize::max))
                 }
                 (None, _) if takes_site => (std::slice::from_ref(arg), named.map_or(own, of_type)),
                 (Some("at"), _) => (std::slice::from_ref(arg), named.map_or(own, of_type)),

@@ -105,7 +105,9 @@ impl Checker<'_> {
             written = meaning::check(term, &b.regions, &compiled.rules, diagnostics);
             Some(compiled)
         });
-        self.findings.add_report(game.as_ref().map_or_else(|report| report, |game| &game.warnings), variant, &written);
+        let (report, players) =
+            game.as_ref().map_or_else(|report| (report, 0), |game| (&game.warnings, game.players()));
+        self.findings.add_report(report, variant, &written, players);
         self.loading += start.elapsed();
         let Ok(game) = game else { return };
 

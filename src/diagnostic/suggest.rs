@@ -3,7 +3,7 @@
 /// No name in the language is longer, and comparing is quadratic.
 const LONGEST_WORD: usize = 100;
 /// Keeps a file with a great many names and mistakes from taking quadratic time.
-const MOST_CANDIDATES: usize = 10_000;
+const MOST_CANDIDATES: usize = 2000;
 
 /// The candidate nearest to `word`, if any is near enough to be a slip. The earliest wins a tie.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

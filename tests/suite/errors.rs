@@ -93,7 +93,7 @@ fn example(code: &str) -> String {
         "E0403" => start("(place \"Disc1\" 40)"),
         "E0404" => edit("Mover Win", "P3 Win"),
         "E0405" => then("(sow)"),
-        "W0406" => edit(PLAY, "(play (max Distance (move Add (to (sites Empty)))))"),
+        "W0406" => edit(PLAY, "(play (max Captures (move Add (to (sites Empty))) (then (moveAgain))))"),
         "E0407" => edit(PLAY, &format!("phases:{{(phase \"Only\" {PLAY})}}")).replace(&format!("        {END}\n"), ""),
         "W0408" => then("(set Var \"Last\" (var \"Lats\"))"),
         "E0501" => then("(addScore Mover (/ 1 (- 3 (count Moves))))"),
