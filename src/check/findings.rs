@@ -120,8 +120,10 @@ impl Findings {
             self.found.retain(|finding| !symptoms.contains(&finding.diagnostic.code));
         }
         self.found = merged(self.found);
-        // A fault in play is more often the effect of another error than its cause.
-        self.found.sort_by_key(|finding| (finding.diagnostic.severity, finding.replay.is_some()));
+        // A fault in play, or a name that is not found, is more often the effect of another error than its cause.
+        self.found.sort_by_key(|finding| {
+            (finding.diagnostic.severity, finding.replay.is_some(), finding.diagnostic.code == Code::UnknownName)
+        });
         self.found.truncate(limits::DIAGNOSTICS);
         self.found
     }
@@ -133,6 +135,10 @@ fn merged(found: Vec<Finding>) -> Vec<Finding> {
     for finding in found {
         let Diagnostic { code, severity, message, .. } = &finding.diagnostic;
         let cause = match code {
+            // The pieces of all players share one declaration.
+            Code::UnknownName if message.contains("piece named") => {
+                (None, message.trim_end_matches(|c: char| c == '"' || c.is_ascii_digit()))
+            }
             Code::UnknownName | Code::NoSuchPlayer | Code::NeverSet => (None, message.as_str()),
             Code::MissingEquipment => {
                 (None, ["hand", "dice", "track"].into_iter().find(|noun| message.contains(noun)).unwrap_or(message))

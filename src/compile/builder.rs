@@ -54,6 +54,7 @@ pub struct Builder {
     pub(super) piece_moves: Vec<Option<Moves>>,
     /// Compiled into `rules.searches` once every piece has its moves.
     pub(super) searches: Vec<(Moves, Goal)>,
+    message_numbers: FxHashMap<String, i32>,
     /// Outermost first.
     calls: Vec<Call>,
     /// The traits that something was built on the absence of.
@@ -75,6 +76,7 @@ impl Default for Builder {
             watched: None,
             piece_moves: Vec::new(),
             searches: Vec::new(),
+            message_numbers: FxHashMap::default(),
             calls: Vec::new(),
             assumed_absent: Traits::empty(),
             folding_work: limits::WORK_PER_MOVE,
@@ -136,6 +138,7 @@ impl Builder {
         self.assumed_absent = Traits::empty();
         self.piece_moves = vec![None; self.rules.pieces.len()];
         self.searches.clear();
+        self.message_numbers.clear();
         self.regions.clear();
         self.maps.clear();
     }
@@ -214,11 +217,10 @@ impl Builder {
     /// The number of a proposal, vote or note.
     pub fn message(&mut self, text: &str) -> i32 {
         let messages = &mut self.rules.messages;
-        let known = messages.iter().position(|message| message == text);
-        known.unwrap_or_else(|| {
+        *self.message_numbers.entry(text.to_owned()).or_insert_with(|| {
             messages.push(text.to_owned());
-            messages.len() - 1
-        }) as i32
+            messages.len() as i32 - 1
+        })
     }
 
     pub fn custom_consequence(&mut self, run: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> ThenId {

@@ -143,6 +143,13 @@ fn what_is_not_there_is_an_error_that_names_it() {
         (to("(sites {0 1 9})"), "E0403", "site 9"),
         (edit("(is Line 3)", "(is Occupied 12)"), "E0403", "site 12"),
         (edit("(is Line 3)", "(no Pieces P3)"), "E0404", "P3"),
+        (to("(sites Row 3)"), "E0403", "row 3"),
+        (to("(sites Around 9)"), "E0403", "site 9"),
+        (edit("Each)", "Each) (regions \"Home\" {0 9})"), "E0403", "site 9"),
+        (edit("(is Line 3)", "(is Mover 3)"), "E0404", "P3"),
+        (edit("Mover Win", "Team1 Win"), "E0404", "Team1"),
+        (start("{(place \"Disk1\" 0) (place \"Disk2\" 1)}"), "E0402", "Disc1"),
+        (start("(place \"Disc\" \"Hnad\")").replace("Each)", "Each) (hand Each)"), "E0402", "Hand"),
         (to("(handSite Mover)"), "E0405", "hand"),
         (to("(sites Hand Mover)"), "E0405", "hand"),
         (to("(union (sites Hand P1) (sites {(handSite P2)}))"), "E0405", "hand"),
@@ -183,6 +190,13 @@ fn a_fault_under_every_option_is_reported_once() {
 #[test]
 fn a_site_that_some_option_has_is_no_fault() {
     assert_eq!(findings(&sizes(&edit("(is Line 3)", "(or (is Line 3) (is Occupied 12))"), "4"), &[]), [Value::Null; 0]);
+}
+
+#[test]
+fn a_player_that_some_option_seats_is_no_fault() {
+    let text = sizes(&edit("Each)", "Each) (regions P4 {0})"), "4").replace("(players 2)", "(players <Board:size>)");
+    assert_eq!(findings(&text, &[]), [Value::Null; 0]);
+    assert_eq!(findings(&text.replace("P4", "P5"), &[])[0]["code"], "E0404");
 }
 
 #[test]

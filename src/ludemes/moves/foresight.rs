@@ -256,6 +256,10 @@ ludemes! {
     fn max_distance(b, track: Option<At<String>>, owner: Option<Role>, moves: Moves, _then: Option<Then>) -> Moves {
         b.quirk("`max Distance` filters nothing, and its `then` never happens", "every move inside it stays legal");
         let (equipment, owner) = (b.equipment().clone(), owner.map(|role| b.player(role)));
+        let names = || equipment.tracks.iter().map(|known| known.name.as_str());
+        if let Some(name) = track.as_ref().filter(|name| !names().any(|known| known.contains(name.as_str()))) {
+            b.report(doubtful_name("track", name, names()));
+        }
         // Without such a track Ludii lists no moves at all.
         Ok(b.moves(None, move |cx| {
             let owner = owner.eval_or(cx, -1);

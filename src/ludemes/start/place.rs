@@ -2,6 +2,7 @@
 
 use super::StartRule;
 use super::sites::{Location, Targets};
+use crate::diagnostic::suggest::closest;
 use crate::equipment::{Container, ContainerKind, Equipment};
 use crate::limits;
 use crate::ludemes::equipment::check_seated;
@@ -206,7 +207,10 @@ ludemes! {
         if let Some(hand) = container.as_ref().filter(|name| name.value == "Hand" && !piece.contains(|c: char| c.is_ascii_digit())) {
             return fill_hands(b, &piece, hand, count, marking);
         }
-        let mut what = piece_named(&equipment, &piece)?;
+        let mut what = piece_named(&equipment, &piece).map_err(|error| match &container {
+            Some(hand) if !hand.starts_with("Hand") && closest(hand, ["Hand"]).is_some() => unknown_name("container", hand, ["Hand"]),
+            _ => error,
+        })?;
         let Some(container) = container else {
             let coordinate = coordinate.map(|name| At { origin: name.origin, value: Location::Coordinate(name) });
             let Some(location) = coordinate.or(located(site, Location::Site)) else {
