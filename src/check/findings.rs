@@ -73,8 +73,11 @@ impl Findings {
     /// Adds what loading a variant found. `written` is every term of it, if it loaded; if not, it has no players.
     pub fn add_report(&mut self, report: &Report, variant: &Variant, written: &[Origin], players: usize) {
         let mut kinds = FxHashSet::default();
-        for diagnostic in report.diagnostics.iter().take(limits::DIAGNOSTICS) {
-            let finding = Finding::new(diagnostic.clone(), report.sources.clone());
+        let found = report.diagnostics.iter().take(limits::DIAGNOSTICS);
+        let mut found: Vec<Finding> = found.map(|found| Finding::new(found.clone(), report.sources.clone())).collect();
+        // Lowering goes on past an unknown name, and reports the first one last.
+        found.sort_by_key(|finding| finding.place().filter(|_| finding.diagnostic.code == Code::UnknownName));
+        for finding in found {
             kinds.insert(kind(&finding));
             if !self.shown.contains_key(&kind(&finding)) {
                 self.add(under(finding, variant));
