@@ -7,9 +7,11 @@ use rustc_hash::FxHashMap;
 
 use super::Agent;
 use super::budget::{Budget, Halt, Meter};
+use super::evaluate::Worths;
 use super::sandbox::{Bookmark, Sandbox, choice_key};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Cx, MOVE_LIMIT, OwnedMove, Played};
+use crate::engine::{Cx, MOVE_LIMIT, Move, OwnedMove, Played, Traits};
+use crate::equipment::Player;
 use crate::state::{Chance, Register, digest};
 
 pub const MAX_DEPTH: u8 = 64;
@@ -17,6 +19,7 @@ pub const MAX_DEPTH: u8 = 64;
 const TO_THE_END: i32 = i32::MAX;
 /// A turn that is under way at the horizon is followed for up to this many more choices.
 const OVERTIME: i32 = 2;
+const LONGEST_EXCHANGE: i32 = 6;
 const ROLLS: u64 = 8;
 const MOST_ENTRIES: usize = 800_000;
 /// What the longest game takes off a win, so that the search hurries to win and puts off losing.
@@ -33,6 +36,16 @@ struct Window {
 
 impl Window {
     const OPEN: Self = Self { low: Value::MIN, high: Value::MAX };
+
+    /// Takes in a value that the chooser can get. Returns whether their other moves no longer matter.
+    fn narrow(&mut self, ours: bool, value: Value) -> bool {
+        if ours {
+            self.low = self.low.max(value)
+        } else {
+            self.high = self.high.min(value)
+        }
+        self.low >= self.high
+    }
 }
 
 struct Entry {
@@ -57,11 +70,13 @@ pub struct AlphaBeta {
     budget: Budget,
     halt: Halt,
     chance: Chance,
+    /// Measured at the first choice.
+    worths: Option<Worths>,
 }
 
 impl AlphaBeta {
     pub fn new(budget: Budget, seed: u64, halt: Halt) -> Self {
-        Self { budget, halt, chance: Chance::seeded(seed) }
+        Self { budget, halt, chance: Chance::seeded(seed), worths: None }
     }
 }
 
@@ -129,12 +144,38 @@ impl Search<'_> {
         Ok(total / ROLLS as f64)
     }
 
+    /// The mover may still take the piece that has just moved. Otherwise every last capture would look free.
+    fn value_at_horizon(&mut self, depth: i32, mut window: Window) -> Result<Value, Stop> {
+        let (mut best, ours, cx) = (self.value_here(), self.is_our_choice(), &self.sandbox.cx);
+        let target = cx.site(Register::LastTo);
+        let takes = |head: &&Move| {
+            let owner = || cx.rules.layout.find_space(head.to_type).map(|space| cx.top(space, target).who());
+            head.to == target && head.from != target && owner() == Some(Player(cx.get(Register::Prev)))
+        };
+        let replies: Vec<_> = cx.list.all().iter().filter(takes).map(|&head| cx.list.to_owned(head)).collect();
+        if replies.is_empty() || depth <= -LONGEST_EXCHANGE || cx.rules.has(Traits::CHANCE) {
+            return Ok(best);
+        }
+        let here = self.sandbox.bookmark();
+        for reply in &replies {
+            if window.narrow(ours, best) {
+                break;
+            }
+            let value = self.value_of_move(&here, reply, depth - 1, window)?;
+            best = if ours { best.max(value) } else { best.min(value) };
+        }
+        Ok(best)
+    }
+
     /// The value of the sandbox's position, whose moves are listed. One outside the window is only a bound.
     fn value_of_choice(&mut self, depth: i32, window: Window) -> Result<Value, Stop> {
         let cx = &self.sandbox.cx;
         let horizon = if cx.get(Register::MovesThisTurn) > 0 { -OVERTIME } else { 0 };
-        if cx.state.is_over() || depth <= horizon {
+        if cx.state.is_over() {
             return Ok(self.value_here());
+        }
+        if depth <= horizon {
+            return self.value_at_horizon(depth, window);
         }
         let key = choice_key(cx);
         let entry = self.table.get(&key);
@@ -157,12 +198,7 @@ impl Search<'_> {
             if if ours { value > best_value } else { value < best_value } {
                 (best, best_value) = (index, value);
             }
-            if ours {
-                narrowed.low = narrowed.low.max(value)
-            } else {
-                narrowed.high = narrowed.high.min(value)
-            }
-            if narrowed.low >= narrowed.high {
+            if narrowed.narrow(ours, value) {
                 break;
             }
         }
@@ -201,9 +237,13 @@ impl Agent for AlphaBeta {
         let mut moves: Vec<_> = cx.list.all().iter().map(|&head| cx.list.to_owned(head)).enumerate().collect();
         (1..moves.len()).for_each(|index| moves.swap(index, self.chance.fair(index + 1)));
         let seed = self.chance.fair(usize::MAX) as u64;
-        let sandbox = Sandbox::new(cx, seed);
+        let (mut sandbox, meter) = (Sandbox::new(cx, seed), Meter::start(self.budget, &self.halt));
+        if self.worths.is_none() {
+            self.worths = Some(Worths::measure(Sandbox::new(cx, seed).cx, &meter)?);
+        }
+        sandbox.worths = self.worths.clone().unwrap_or_default();
         let (root, seat) = (sandbox.bookmark(), sandbox.seating.mover(cx));
-        let (meter, table, successes) = (Meter::start(self.budget, &self.halt), Default::default(), Default::default());
+        let (table, successes) = (Default::default(), Default::default());
         let mut search = Search { sandbox, meter, seat, seed, table, successes, nodes: 0, guesses: 0 };
         for done in 0..MAX_DEPTH {
             if !search.meter.allows_iteration(done.into()) {

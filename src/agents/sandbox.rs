@@ -1,7 +1,7 @@
 //! The copy of a game that a search plays in. It has its own dice, so it learns nothing of the rolls to come.
 
 use super::budget::Meter;
-use super::evaluate::{Mobility, estimate};
+use super::evaluate::{Mobility, Worths, estimate};
 use super::{Payoffs, Seating};
 use crate::engine::{Action, Cx, OwnedMove, Played, Position, Traits};
 use crate::state::{Chance, State, digest};
@@ -14,6 +14,7 @@ pub struct Sandbox<'r> {
     pub cx: Cx<'r>,
     pub seating: Seating,
     pub mobility: Mobility,
+    pub worths: Worths,
 }
 
 /// A position to come back to.
@@ -24,7 +25,7 @@ impl<'r> Sandbox<'r> {
     pub fn new(real: &Cx<'r>, seed: u64) -> Self {
         let mut cx = Cx::new(real.rules, State::blank(), Chance::seeded(seed));
         cx.restore(&real.position());
-        Self { seating: Seating::new(&cx), mobility: Mobility::new(real), cx }
+        Self { seating: Seating::new(&cx), mobility: Mobility::new(real), worths: Worths::default(), cx }
     }
 
     pub fn bookmark(&self) -> Bookmark {
@@ -82,7 +83,7 @@ impl<'r> Sandbox<'r> {
         if self.cx.state.is_over() {
             self.seating.payoffs(&self.cx)
         } else {
-            estimate(&self.cx, &self.seating, &self.mobility)
+            estimate(&self.cx, &self.seating, &self.mobility, &self.worths)
         }
     }
 

@@ -56,6 +56,14 @@ fn default_budgets_find_the_only_answer_to_a_corner() {
 }
 
 #[test]
+fn alpha_beta_sees_that_a_capture_will_be_answered() {
+    let game = embedded("chess");
+    // The queen can take on e5, f7 or h7, and only the first of them is not defended.
+    assert_eq!(choice("alphabeta:1", &after(&game, "e2-e4 e7-e5 d1-h5 a7-a6")), "h5-e5");
+    assert!(!["h5-e5", "h5-f7", "h5-h7"].contains(&&*choice("alphabeta:1", &after(&game, "e2-e4 e7-e5 d1-h5 b8-c6"))));
+}
+
+#[test]
 fn a_repeated_turn_is_played_for_its_own_player() {
     // The first site gives another move, and two sites win.
     let rules = "(play (move Add (to (sites Empty)) (then (if (= (last To) 0) (moveAgain)))))

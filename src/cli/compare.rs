@@ -77,6 +77,13 @@ impl Compare {
             }
             for chosen in combinations {
                 let mut selection = loader.selection.clone();
+                let varied =
+                    base.description.categories().iter().filter(|option| {
+                        option.items.iter().any(|item| chosen.iter().any(|path| **path == *item.path))
+                    });
+                for item in varied.flat_map(|option| &option.items) {
+                    selection.options.retain(|given| **given != *item.path);
+                }
                 selection.options.extend_from_slice(&chosen);
                 let file = (self.paths.len() > 1 || chosen.is_empty()).then(|| input.name.clone());
                 variants.push((

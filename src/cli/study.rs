@@ -170,6 +170,9 @@ impl Study {
     }
 
     pub fn try_skill(&self, game: &Game, games: u64, stage: &str) -> Outcome<Option<Skill>> {
+        if games == 0 || self.halt.is_requested() {
+            return Ok(None);
+        }
         let (series, mut skill) = Skill::plan(&self.series(game), self.args.skill, games);
         self.play(game, &series, format!("games of skill{stage}"), |finished| {
             skill.add(&finished);

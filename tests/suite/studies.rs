@@ -120,6 +120,8 @@ fn a_comparison_marks_only_real_differences() {
     insta::assert_snapshot!(
         nugara(&["compare", game.path(), "--vary", "line", "-n", "200", "--skill-games", "0"]).ok()
     );
+    let from_two = nugara(&["compare", game.path(), "--vary", "Line", "--option", "Line/Two", "-n", "1"]).ok();
+    assert!(from_two.starts_with("A: Line/Two:") && from_two.contains("need 30 games"), "{from_two}");
     assert!(nugara(&["compare", game.path(), "--vary", "Size"]).failure(2).contains("has `Line`"));
 }
 
@@ -151,6 +153,15 @@ fn random_games_find_a_late_disagreement() {
     let found = &found["disagreement"];
     assert_eq!((found["moves"].as_array().unwrap().len(), &found["shortest"]), (9, &json!(false)));
     assert_eq!(found["differences"], json!([{"aspect": "result", "a": "Player 1 wins.", "b": "Player 2 wins."}]));
+}
+
+#[test]
+fn a_diff_gives_the_moves_that_lead_to_a_fault() {
+    let [a, b] = ["1", "(- 2 (count Moves))"]
+        .map(|by| Saved::new(with_end(&format!("(if (= 9 (/ 1 {by})) (result Mover Win))"))));
+    let run = nugara(&["diff", a.path(), b.path()]);
+    assert!(run.out.starts_with("The rules fail after 2 moves:\n  a1 a2\n"), "{}", run.out);
+    assert!(run.failure(1).contains(b.path()));
 }
 
 #[test]
