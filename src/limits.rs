@@ -4,8 +4,8 @@
 pub const FILE_BYTES: usize = 1 << 20;
 /// Bytes in a record, a trial or a file of scenarios.
 pub const SCRIPT_BYTES: usize = 32 << 20;
-/// Options chosen for all the scenarios of a file.
-pub const COMMON_OPTIONS: usize = 50;
+/// Options chosen for one scenario.
+pub const CHOSEN_OPTIONS: usize = 50;
 /// Brackets inside one another, as written and after expansion.
 pub const NESTING: usize = 200;
 /// Terms made while expanding options, defines and ranges.

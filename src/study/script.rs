@@ -200,7 +200,14 @@ pub struct Variant<'s> {
     pub ruleset: Option<Text<'s>>,
 }
 
-impl Variant<'_> {
+impl<'s> Variant<'s> {
+    /// Replaces an earlier item of the same option.
+    pub fn choose(&mut self, item: Text<'s>) {
+        let category = |item: &Text<'s>| item.text.rsplit_once('/').map(|(category, _)| category.to_lowercase());
+        self.options.retain(|earlier| category(earlier).is_none() || category(earlier) != category(&item));
+        self.options.push(item);
+    }
+
     pub fn selection(&self) -> Selection {
         let options = self.options.iter().map(|option| option.text.to_owned()).collect();
         Selection { options, ruleset: self.ruleset.map(|name| name.text.to_owned()) }
@@ -213,7 +220,9 @@ impl Variant<'_> {
         if compiled.as_ref().is_err_and(|report| report.errors().any(|error| is_refusal(&error))) {
             let options = self.options.iter().map(|&option| (option, Self { options: vec![option], ruleset: None }));
             let ruleset = self.ruleset.map(|name| (name, Self { options: Vec::new(), ruleset: Some(name) }));
-            for (text, alone) in options.chain(ruleset) {
+            // Choices that are each on offer may still clash.
+            let together = self.options.last().map(|&last| (last, self.clone()));
+            for (text, alone) in options.chain(ruleset).chain(together) {
                 let report = reading.expand(&alone.selection()).err();
                 if let Some(refusal) = report.iter().flat_map(Report::errors).find(is_refusal) {
                     let mut trouble = text.blame(refusal.code, &refusal.message, "chosen here");

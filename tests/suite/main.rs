@@ -19,6 +19,8 @@ mod program;
 mod protocol;
 mod rough_input;
 mod studies;
+mod records;
+mod scenarios;
 mod table;
 mod tap_urdy;
 mod tutorial;

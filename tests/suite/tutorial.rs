@@ -53,6 +53,7 @@ fn the_tutorials_commands_print_what_it_shows() {
     for (language, block) in blocks(&page) {
         match language {
             "lud" => fs::write(&file, block).unwrap(),
+            "scenarios" => fs::write(file.with_extension(language), block).unwrap(),
             "diff" => fs::write(&file, patch(fs::read_to_string(&file).unwrap(), block)).unwrap(),
             "console" => {
                 for example in block.split("$ nugara ").skip(1) {

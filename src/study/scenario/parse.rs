@@ -1,5 +1,6 @@
 //! Reads a scenario file. What depends on the game, such as the names of sites, is checked when it runs.
 
+use crate::limits;
 use crate::study::script::{Checked, Script, Text, Variant};
 
 const VERSION: u32 = 1;
@@ -95,9 +96,6 @@ impl<'s> Scenarios<'s> {
                         false => word.unknown("word", WORDS),
                     });
                 }
-                _ if all.is_empty() && common.variant.options.len() >= crate::limits::COMMON_OPTIONS => {
-                    return Err(line.malformed("there are too many options"));
-                }
                 _ => all.last_mut().unwrap_or(&mut common).add(line)?,
             }
         }
@@ -142,7 +140,10 @@ impl<'s> Scenario<'s> {
             _ if !self.steps.is_empty() => {
                 return Err(word.malformed(format!("`{}` must come first in its scenario", word.text)));
             }
-            "option" => self.variant.options.push(value.required("an option, as in `Board Size/9x9`")?),
+            "option" if self.variant.options.len() >= limits::CHOSEN_OPTIONS => {
+                return Err(word.malformed("too many options are chosen"));
+            }
+            "option" => self.variant.choose(value.required("an option, as in `Board Size/9x9`")?),
             "ruleset" => self.variant.ruleset = Some(value.required("the name of a ruleset")?),
             _ => self.seed = value.number("a seed")?,
         }
