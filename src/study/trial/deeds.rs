@@ -106,11 +106,11 @@ fn of_action(cx: &Cx<'_>, action: Action) -> Vec<Deed> {
         }
         Action::MoveStack { from, to, .. } => goes(from, to, vec![Deed::WholeStack]),
         Action::MoveMany { from, to, count } => goes(from, to, vec![Deed::Count(count)]),
-        Action::Sow { track, start, count, .. } => {
+        Action::Sow { from, track, after, count, .. } => {
             let track = &cx.equipment().tracks[track.index()];
-            let stops = std::iter::successors(track.after(start), |&stop| track.after(stop));
+            let stops = std::iter::successors(track.after(after), |&stop| track.after(stop));
             let reached = stops.take(count.clamp(0, crate::limits::TRACK_STOPS as i32) as usize);
-            reached.map(|stop| Deed::Reaches(track.site(stop).0)).chain([Deed::Leaves(track.site(start).0)]).collect()
+            reached.map(|stop| Deed::Reaches(track.site(stop).0)).chain([Deed::Leaves(site(from))]).collect()
         }
         Action::Add { to, what, count, marks } => {
             [vec![Deed::Reaches(site(to)), makes(to, what), Deed::Count(count)], marked(marks)].concat()
