@@ -12,10 +12,9 @@ use crate::agents::Halt;
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
 const BAR_WIDTH: u64 = 24;
 
-/// From now on Ctrl-C only asks for a halt. A second one ends the process.
+/// From now on Ctrl-C only asks for a halt. So does a second one, as `timeout` sends its signal twice.
 pub fn halt_on_interrupt() -> Outcome<Halt> {
     let halt = Halt::default();
-    signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&halt.0))?;
     signal_hook::flag::register(SIGINT, Arc::clone(&halt.0))?;
     Ok(halt)
 }
