@@ -178,7 +178,9 @@ fn takes(effect: Argument) -> bool {
 }
 
 fn replaces(call: Use) -> bool {
-    call.does(&["move", "move Step", "move Slide", "move Leap", "move Hop"]) && takes(call.arg("to"))
+    // As in shogi, where the piece that is taken joins the taker's hand.
+    let keeps = call.arg("to").any(&|effect| effect.does(&["add"]) && effect.arg("piece").has(&["what"]));
+    call.does(&["move", "move Step", "move Slide", "move Leap", "move Hop"]) && (keeps || takes(call.arg("to")))
 }
 
 /// A piece that removes itself is being borne off.

@@ -48,8 +48,9 @@ fn commands(page: &str) -> Vec<String> {
     });
     let calls_nugara = |line: &&str| line.split(['|', '&']).any(|part| part.trim_start().starts_with("nugara "));
     let installs = |line: &str| ["cargo ", "git ", "cd ", ".ci/"].iter().any(|start| line.starts_with(start));
+    let needs_ludii = |line: &str| line.contains("$LUDII") || line.contains("../shared");
     let lines = blocks.filter(|lines| lines.iter().any(calls_nugara)).flatten();
-    lines.filter(|line| !line.is_empty() && !installs(line) && !line.contains("$LUDII")).map(String::from).collect()
+    lines.filter(|line| !line.is_empty() && !installs(line) && !needs_ludii(line)).map(String::from).collect()
 }
 
 #[cfg(unix)]

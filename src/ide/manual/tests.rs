@@ -90,7 +90,7 @@ fn rules() -> String {
 }
 
 /// The games in which to try an example of one type.
-fn hosts(noun: &str, example: &str) -> impl Iterator<Item = String> {
+fn hosts(noun: &str, example: &str, extras: &[&str]) -> impl Iterator<Item = String> {
     let game = |equipment: &str, rules: &str| format!(r#"(game "Example" {PLAYERS} {equipment} {rules})"#);
     let whole = match noun {
         "game" => Some(example.to_owned()),
@@ -98,7 +98,7 @@ fn hosts(noun: &str, example: &str) -> impl Iterator<Item = String> {
         "rules" => Some(game(&equipment(""), example)),
         _ => None,
     };
-    let parts = EXTRAS.iter().flat_map(move |extra| {
+    let parts = extras.iter().flat_map(move |extra| {
         let hosts = HOSTS.iter().filter(move |(own, ..)| noun == *own);
         hosts.map(move |(_, old, new)| game(&equipment(extra), &rules()).replacen(old, &new.replace('@', example), 1))
     });
@@ -122,7 +122,7 @@ fn uses(bound: &Bound, form: &Form) -> bool {
 fn fault(form: &'static Form, example: &str) -> Option<String> {
     let noun = (form.returns)().noun;
     let mut faults = Vec::new();
-    for text in hosts(noun, example) {
+    for text in hosts(noun, example, &EXTRAS) {
         faults.push(match compile(&text) {
             Ok(game) if !uses(&game.compiled.written, form) => "it is read as another form".to_owned(),
             Ok(game) if game.warnings.diagnostics.iter().all(|warning| warning.code == Code::Quirk) => return None,
@@ -167,7 +167,7 @@ fn the_example_of_every_standard_define_calls_it_and_compiles() {
         game.is_ok_and(|game| game.warnings.diagnostics.iter().all(|warning| warning.code != Code::UnknownName))
     };
     let faulty = standard_defines().iter().filter(|define| {
-        let mut games = nouns(define.example).into_iter().flat_map(|noun| hosts(noun, define.example));
+        let mut games = nouns(define.example).into_iter().flat_map(|noun| hosts(noun, define.example, &[""]));
         !define.example.contains(&format!("\"{}\"", define.name)) || !games.any(is_sound)
     });
     assert_eq!(faulty.map(|define| define.example).collect::<Vec<_>>(), [""; 0]);

@@ -146,8 +146,6 @@ ludemes! {
     }
 
     /// The sites that a hint of a deduction puzzle is about. Such puzzles are not supported.
-    ///
-    /// Example: `(sites Hint)`
     #[form("sites Hint")]
     fn hint(b, _on: Option<SiteType>) -> Region {
         b.unsupported("a deduction puzzle")
