@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::program::{Run, nugara, nugara_with_input};
+use crate::program::{Run, command, nugara, nugara_with_input};
 
 const GAME: &str = r#"(game "T"
     (players 2)
@@ -115,12 +115,51 @@ fn example(code: &str) -> String {
     }
 }
 
+/// A scenario or a record of `GAME` with one fault of this code, and the run that reads it.
+fn faulty_file(code: &str) -> (String, Run) {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    let run = |args: &[&str]| {
+        let typed = fs::File::open(folder.path().join("typed")).unwrap();
+        let output = command(args).current_dir(folder.path()).stdin(typed).output().unwrap();
+        let out = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        Run { status: output.status.code().unwrap(), out, err: String::new() }
+    };
+    let scenario = |version: u32, expectation: &str| {
+        let text = format!("nugara scenarios {version}\nscenario The centre\n    play b2\n    expect {expectation}");
+        write("t.scenarios", &text);
+        (text, run(&["test", "t.scenarios"]))
+    };
+    let record = |game: &str, first_mover: &str| {
+        run(&["play", "t.lud", "--agents", "human,human", "--seed", "1", "--save", "t.record"]);
+        let text = fs::read_to_string(folder.path().join("t.record")).unwrap().replacen("P1", first_mover, 1);
+        write("t.record", &text);
+        write("t.lud", game);
+        (text, run(&["replay", "t.record", "--verify"]))
+    };
+    write("t.lud", GAME);
+    write("typed", "b2\na1\n");
+    match code {
+        "E0601" => scenario(1, "winer 1"),
+        "E0602" => scenario(99, "mover 2"),
+        "E0603" => scenario(1, "mover 1"),
+        "E0604" => record(GAME, "P2"),
+        "E0605" => record(&edit("square 3", "square 4"), "P1"),
+        _ => panic!("{code} needs an example"),
+    }
+}
+
 #[test]
 fn every_code_has_a_snapshot_and_an_explanation() {
     for line in nugara(&["explain"]).ok().lines() {
         let (code, title) = line.split_once("  ").unwrap();
-        let text = example(code);
-        let run = check(&text, &["--playouts", if code.starts_with("W05") { "50" } else { "1" }]);
+        let (text, run) = if code.starts_with("E06") {
+            faulty_file(code)
+        } else {
+            let text = example(code);
+            let run = check(&text, &["--playouts", if code.starts_with("W05") { "50" } else { "1" }]);
+            (text, run)
+        };
         let headings: Vec<&str> =
             run.out.lines().filter(|line| line.starts_with("error[") || line.starts_with("warning[")).collect();
         insta::with_settings!({omit_expression => true}, { insta::assert_snapshot!(code, format!("{text}\n\n{}", run.out)) });
