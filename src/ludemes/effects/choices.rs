@@ -63,8 +63,9 @@ ludemes! {
         /// With this, the track is the owner's first whose name contains the text.
         owner: Option<Role>,
         moves: Moves,
-        then: Option<Then>,
+        then: Option<At<Then>>,
     ) -> Moves {
+        super::drop_consequence(b, then);
         let (equipment, origin, owner) = (b.equipment().clone(), b.origin(), owner.map(|owner| b.player(owner)));
         let fits = |track: &Track, owner: i32| match &name {
             None => true,
@@ -76,7 +77,7 @@ ludemes! {
             let missing = Diagnostic::warning(Code::MissingEquipment, "the board has no track, so this gives no move").at(origin, "");
             b.report(name.map_or(missing, |name| doubtful_name("track", &name, equipment.tracks.iter().map(|track| track.name.as_str()))));
         }
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(None, move |cx| {
             let Some(&Some(track)) = by_owner.get(owner.eval_or(cx, -1).wrapping_add(1) as usize) else { return };
             let mark = cx.list.mark();
             cx.keeping([Register::Site], |cx| {

@@ -131,11 +131,12 @@ ludemes! {
         then: Option<Then>,
     ) -> Moves {
         b.uses(Traits::ROTATION | Traits::MARKS);
+        let unnamed = if to.as_ref().is_some_and(|to| to.place.is_none()) { Register::To } else { Register::From };
         let (to, decision, rotations) = (to.unwrap_or_default(), b.is_decision(), rotations.map_or(Vec::new(), |listed| listed.0));
         if matches!(to.place, Some(SiteOrSites::Sites(_))) {
             b.quirk("a rotation takes only a single site from its `to`", "wrap the call in `(forEach Site ...)`");
         }
-        let (space, site) = (b.space(to.on), if let Some(SiteOrSites::Site(site)) = to.place { site } else { b.read(Register::From) });
+        let (space, site) = (b.space(to.on), if let Some(SiteOrSites::Site(site)) = to.place { site } else { b.read(unnamed) });
         let [cells, vertices] = [SiteType::Cell, SiteType::Vertex].map(|on| b.layer(Some(on)).supported(Relation::All).len() as i32);
         let last = (cells.max(vertices) - 1).max(0);
         Ok(b.moves(then, move |cx| {

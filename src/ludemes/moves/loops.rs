@@ -301,6 +301,10 @@ ludemes! {
     /// Example: `(forEach Team (forEach (team) (addScore Player 1)))`
     #[form("forEach Team")]
     fn each_team(b, body: Moves, then: Option<Then>) -> Moves {
+        if !b.has(Traits::TEAMS) {
+            b.quirk("the game has no teams, so this gives no moves", "form them with `(set Team ...)`, or use `forEach Player`");
+            return Ok(b.no_moves());
+        }
         let (players, origin) = (b.players() as i32, b.origin());
         Ok(b.moves(then, move |cx| {
             let teams: Numbers = (1..=players).map(|team| cx.state.team(team).0 as i32).filter(|&members| members != 0).collect();

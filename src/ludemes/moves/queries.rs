@@ -45,12 +45,16 @@ fn is_attacked(
     let found = if cx.state.pieces.top(slot).what == piece {
         cx.keeping([Register::Mover, Register::Next, Register::Prev, Register::Stalemated], attack)
     } else {
-        cx.probe(|cx| {
-            cx.state
-                .pieces
-                .update(slot, Level::TOP, |there| there.with_piece(piece, owner).with_count(there.count.max(1)));
-            attack(cx)
-        })
+        // Where pieces pile up, Ludii gives the imagined piece no count, so a move onto an empty site threatens it too.
+        let seems_empty =
+            cx.rules.has(Traits::COUNTS) && !cx.state.pieces.is_stacking() && cx.top(space, site).is_empty();
+        seems_empty && cx.probe(attack)
+            || cx.probe(|cx| {
+                cx.state
+                    .pieces
+                    .update(slot, Level::TOP, |there| there.with_piece(piece, owner).with_count(there.count.max(1)));
+                attack(cx)
+            })
     };
     (cx.searching_threats, cx.offers.target) = (false, outer_target);
     found

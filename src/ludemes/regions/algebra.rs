@@ -141,6 +141,10 @@ ludemes! {
     /// Example: `(forEach Team (forEach (team) (sites Occupied by:Player)))`
     #[form("forEach Team")]
     fn for_each_team(b, region: Region) -> Region {
+        if !b.has(Traits::TEAMS) {
+            b.quirk("the game has no teams, so this has no sites", "form them with `(set Team ...)`");
+            return Ok(b.sites(SiteSet::EMPTY));
+        }
         let (origin, players) = (b.origin(), b.players() as i32);
         b.binds(&[Register::Team], Reads::NOTHING);
         Ok(b.region(Reads::STATE, move |cx| {
