@@ -115,13 +115,21 @@ impl Position {
     }
 }
 
-struct Engine {
+pub struct Engine {
     process: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Engine {
-    fn ask(&mut self, request: &Value) -> String {
+    pub fn load(description: &str, options: &[&str], flags: &[&str]) -> Self {
+        let mut process = command(&["engine"]).args(flags).spawn().unwrap();
+        let answers = BufReader::new(process.stdout.take().unwrap());
+        let (mut engine, file) = (Self { process, answers }, Saved::new(description));
+        engine.ask(&json!({"op": "load", "file": file.path(), "options": options}));
+        engine
+    }
+
+    pub fn ask(&mut self, request: &Value) -> String {
         self.process.stdin.as_mut().unwrap().write_all(format!("{request}\n").as_bytes()).unwrap();
         let mut answer = String::new();
         self.answers.read_line(&mut answer).unwrap();
@@ -153,11 +161,7 @@ impl Table {
     }
 
     pub fn with_flags(description: &str, options: &[&str], flags: &[&str]) -> Self {
-        let mut process = command(&["engine"]).args(flags).spawn().unwrap();
-        let answers = BufReader::new(process.stdout.take().unwrap());
-        let mut engine = Engine { process, answers };
-        let file = Saved::new(description);
-        engine.ask(&json!({"op": "load", "file": file.path(), "options": options}));
+        let mut engine = Engine::load(description, options, flags);
         let position = engine.position(&json!({"op": "start", "seed": 0}));
         Self { engine, position }
     }
