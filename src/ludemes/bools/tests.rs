@@ -183,7 +183,7 @@ fn lists_keep_their_order_and_repeats() {
             ("(arrayValue (intersection {1 2} {2 2 1}) index:1)", 2),
             ("(size Array (union {1 1} {1 2 2}))", 3),
             ("(size Array (difference {1 1 2} 1))", 2),
-            ("(size Array (difference {1 1 2} {1}))", 1),
+            ("(size Array (difference {1 1 2} {1}))", 2),
             ("(+ (players All))", 6),
             ("(+ (results from:(sites {0 8}) to:(from) (who at:(to))))", 3),
             ("(+ (rotations Orthogonal))", 12),
