@@ -53,6 +53,9 @@ mod compile;
 
 mod ludemes;
 
+#[cfg(target_arch = "x86_64")]
+mod native;
+
 mod game;
 
 mod agents;

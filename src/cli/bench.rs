@@ -1,5 +1,6 @@
 //! `nugara bench`
 
+use std::num::NonZeroU64;
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -12,7 +13,7 @@ use crate::engine::{Cx, Played, Rules, Traits};
 use crate::state::{Chance, Register};
 
 /// The clock is read after about this many moves.
-const MOVES_BETWEEN_READINGS: u64 = 500;
+const MOVES_BETWEEN_READINGS: u64 = 2_000;
 
 /// Measure how fast random games are played
 #[derive(Args)]
@@ -22,6 +23,12 @@ pub struct Bench {
     /// How long to play for. The game in progress is finished
     #[arg(long, default_value = "1", value_parser = seconds)]
     seconds: Duration,
+    /// Stop sooner, after this many games on each thread
+    #[arg(long, value_name = "N")]
+    playouts: Option<NonZeroU64>,
+    /// Generate no machine code, as on processors other than x86-64
+    #[arg(long)]
+    interpreted: bool,
     #[command(flatten)]
     threads: ThreadArgs,
     /// Decides the moves and the dice
@@ -48,11 +55,16 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Bench {
     pub fn run(self) -> Outcome {
         let game = self.game.load()?;
+        if self.interpreted {
+            game.rules().playout.get_or_init(|| None);
+        }
         let pool = self.threads.pool()?;
         let began = Instant::now();
         let shares = pool.broadcast(|thread| {
             let chance = Chance::seeded(self.seed.wrapping_add(thread.index() as u64));
-            play_until(game.rules(), chance, || began.elapsed() >= self.seconds)
+            play_until(game.rules(), chance, self.playouts.map_or(u64::MAX, u64::from), || {
+                began.elapsed() >= self.seconds
+            })
         });
         let mut totals = Totals { seconds: began.elapsed().as_secs_f64(), threads: shares.len(), ..Totals::default() };
         for share in shares {
@@ -64,7 +76,7 @@ impl Bench {
     }
 }
 
-fn play_until(rules: &Rules, chance: Chance, time_is_up: impl Fn() -> bool) -> Played<Totals> {
+fn play_until(rules: &Rules, chance: Chance, playouts: u64, time_is_up: impl Fn() -> bool) -> Played<Totals> {
     let mut cx = Cx::begin(rules, chance)?;
     let start = cx.position();
     let (mut totals, mut next_reading) = (Totals::default(), 0);
@@ -73,6 +85,9 @@ fn play_until(rules: &Rules, chance: Chance, time_is_up: impl Fn() -> bool) -> P
         totals.playouts += 1;
         totals.moves += cx.get(Register::Moves) as u64;
         let progress = totals.moves + totals.playouts;
+        if totals.playouts == playouts {
+            return Ok(totals);
+        }
         if progress >= next_reading {
             if time_is_up() {
                 return Ok(totals);

@@ -1,23 +1,29 @@
 //! Conditions.
 
-use std::sync::Arc;
-
 use super::Builder;
+use super::int::on_field;
+use crate::board::Site;
 use crate::engine::{Cx, Eval, Traits};
 use crate::equipment::Player;
-use crate::ir::{Bool, BoolOp, Comparison, Int, IntOp, Native, Occupant, Reads, Region, RegionOp};
+use crate::ir::{Bool, BoolOp, Comparison, Int, IntOp, Native, Occupant, Reads, Region, RegionOp, with_operand};
 use crate::state::{Field, Space};
 
 impl Builder {
     pub fn truth(&mut self, value: bool) -> Bool {
-        self.node(BoolOp::Const(value), Reads::NOTHING, Arc::new(move |_| value))
+        self.node(BoolOp::Const(value), Reads::NOTHING, Eval::new(move |_| value))
     }
 
     /// A condition that reads `reads`, and whatever the call's arguments read.
     pub fn bool(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> bool + Send + Sync + 'static) -> Bool {
         let reads = self.inherit(reads);
-        let run = self.tabulate(reads, 1, Arc::new(run));
+        let run = self.tabulated_test(reads, Eval::new(run));
         self.bool_node(BoolOp::Native(Native), reads, run)
+    }
+
+    /// The same for a hot test of the position; see [`Eval::tuned`].
+    pub fn tuned_bool(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> bool + Send + Sync + 'static) -> Bool {
+        let reads = self.inherit(reads);
+        self.bool_node(BoolOp::Native(Native), reads, Eval::tuned(run))
     }
 
     pub(super) fn bool_node(&mut self, op: BoolOp, reads: Reads, run: Eval<bool>) -> Bool {
@@ -33,7 +39,7 @@ impl Builder {
             BoolOp::Compare(comparison, left, right) if self.optimise => {
                 self.compare(comparison.negated(), left.clone(), right.clone())
             }
-            _ => self.bool_node(BoolOp::Not(test.clone()), test.reads(), Arc::new(move |cx| !test.eval(cx))),
+            _ => self.bool_node(BoolOp::Not(test.clone()), test.reads(), Eval::new(move |cx| !test.eval(cx))),
         }
     }
 
@@ -66,11 +72,15 @@ impl Builder {
             [only] => return only.clone(),
             [a, b] => {
                 let (a, b) = (a.closure(), b.closure());
-                Arc::new(move |cx| if a(cx) == DECISIVE { DECISIVE } else { b(cx) })
+                Eval::new(move |cx| if a(cx) == DECISIVE { DECISIVE } else { b(cx) })
             }
-            _ => Arc::new(move |cx| tests.iter().any(|test| test.eval(cx) == DECISIVE) == DECISIVE),
+            [a, b, c] => {
+                let (a, b, c) = (a.closure(), b.closure(), c.closure());
+                Eval::new(move |cx| if a(cx) == DECISIVE || b(cx) == DECISIVE { DECISIVE } else { c(cx) })
+            }
+            _ => Eval::new(move |cx| tests.iter().any(|test| test.eval(cx) == DECISIVE) == DECISIVE),
         };
-        let run = self.tabulate(reads, 1, run);
+        let run = self.tabulated_test(reads, run);
         self.bool_node(op, reads, run)
     }
 
@@ -79,26 +89,23 @@ impl Builder {
             return self.compare(comparison.mirrored(), right, left);
         }
         let (op, reads) = (BoolOp::Compare(comparison, left.clone(), right.clone()), left.reads() | right.reads());
-        macro_rules! each {
-            ($value:expr, $kind:ident { $($name:ident),* }, |$fixed:ident| $closure:expr) => {
-                match $value { $($kind::$name => { const $fixed: $kind = $kind::$name; Arc::new($closure) })* }
-            };
-        }
         let run: Eval<bool> = match (left.op(), right.as_constant().filter(|_| self.optimise)) {
-            (IntOp::Capped(count), Some(cap)) => {
-                let (count, holds) = (count.0.clone(), comparison.against(cap));
-                Arc::new(move |cx| holds(count(cx, cap)))
-            }
+            (IntOp::Comparable(compare), Some(number)) => (compare.0)(comparison, number),
             (&IntOp::Field(space, field, ref site), Some(number)) => {
-                let (site, holds) = (site.clone(), comparison.against(number));
-                each!(field, Field { What, Who, Count, State, Value, Rotation }, |FIELD| move |cx: &mut Cx<'_>| {
-                    let site = site.site(cx);
-                    holds(cx.top(space, site).field(FIELD))
-                })
+                let holds = comparison.against(number);
+                on_field!(space, field, site, |_cx, value| holds(value))
             }
-            _ => each!(comparison, Comparison { Equal, Unequal, Less, AtMost, Greater, AtLeast }, |TEST| {
-                move |cx: &mut Cx<'_>| TEST.holds(left.eval(cx), right.eval(cx))
-            }),
+            (_, Some(number)) => {
+                let holds = comparison.against(number);
+                with_operand!(left, |left| Eval::new(move |cx| holds(left.eval(cx))))
+            }
+            _ => {
+                let holds = comparison.test();
+                with_operand!(left, |left| with_operand!(right, |right| Eval::new(move |cx| holds(
+                    left.eval(cx),
+                    right.eval(cx)
+                ))))
+            }
         };
         self.bool_node(op, reads, run)
     }
@@ -108,38 +115,38 @@ impl Builder {
         let run: Eval<bool> = match region.op() {
             RegionOp::Const(sites) => {
                 let sites = sites.clone();
-                Arc::new(move |cx| sites.contains(site.site(cx)))
+                with_operand!(site, |site| Eval::new(move |cx| sites.contains(Site(site.eval(cx)))))
             }
             RegionOp::Testable(has) if self.optimise => {
                 let has = has.0.clone();
-                Arc::new(move |cx| {
+                Eval::new(move |cx| {
                     let site = site.site(cx);
                     site.0 >= 0 && has(cx, site)
                 })
             }
             RegionOp::Holding(space, Occupant::None, among) if self.optimise => {
                 let (space, among) = (*space, among.clone());
-                Arc::new(move |cx| {
+                Eval::new(move |cx| {
                     let site = site.site(cx);
                     among.contains(site) && cx.top(space, site).is_empty()
                 })
             }
-            _ => Arc::new(move |cx| {
+            _ => Eval::new(move |cx| {
                 let site = site.site(cx);
                 site.0 >= 0 && region.eval(cx).contains(site)
             }),
         };
-        let run = self.tabulate(reads, 1, run);
+        let run = self.tabulated_test(reads, run);
         self.bool_node(op, reads, run)
     }
 
     /// False where there is no site.
     pub fn is_empty(&mut self, space: Space, site: Int) -> Bool {
         let (op, reads) = (BoolOp::Empty(space, site.clone()), site.reads() | Reads::STATE);
-        let run: Eval<bool> = Arc::new(move |cx| {
-            let site = site.site(cx);
+        let run: Eval<bool> = with_operand!(site, |site| Eval::new(move |cx| {
+            let site = Site(site.eval(cx));
             space.has(site) && cx.top(space, site).is_empty()
-        });
+        }));
         self.bool_node(op, reads, run)
     }
 
@@ -164,15 +171,10 @@ impl Builder {
         let verdict =
             |player: Player, is_friend: bool| if FRIEND { is_friend } else { !is_friend && player != Player::NOBODY };
         let run: Eval<bool> = match player.op() {
-            IntOp::Field(space, field, site) if self.optimise && !teams => {
-                let (space, field, site) = (*space, *field, site.clone());
-                Arc::new(move |cx| {
-                    let site = site.site(cx);
-                    let player = Player(cx.top(space, site).field(field));
-                    verdict(player, player == cx.mover())
-                })
+            &IntOp::Field(space, field, ref site) if self.optimise && !teams => {
+                on_field!(space, field, site, |cx, player| verdict(Player(player), Player(player) == cx.mover()))
             }
-            _ => Arc::new(move |cx| {
+            _ => Eval::new(move |cx| {
                 let player = player.player(cx);
                 verdict(player, cx.friends().contains(player))
             }),

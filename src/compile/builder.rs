@@ -10,7 +10,7 @@ use crate::board::{Layer, SiteType, Topology};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{CustomId, Cx, Eval, Rules, ThenId, Traits};
 use crate::equipment::{Equipment, Player};
-use crate::ir::{Expr, Float, Ints, Moves, Native, Numbers, Reads, Region};
+use crate::ir::{Expr, Float, Int, Ints, IntsOp, Moves, Native, Numbers, Reads, Region};
 use crate::limits;
 use crate::source::Origin;
 use crate::state::{Chance, List, Register, Space, State, Variable};
@@ -62,6 +62,7 @@ pub struct Builder {
     /// What is left of the allowances for folding and for tables.
     folding_work: i64,
     pub(super) table_entries: usize,
+    forests: usize,
 }
 
 impl Default for Builder {
@@ -81,6 +82,7 @@ impl Default for Builder {
             assumed_absent: Traits::empty(),
             folding_work: limits::WORK_PER_MOVE,
             table_entries: 4_000_000,
+            forests: 0,
         }
     }
 }
@@ -209,6 +211,15 @@ impl Builder {
         *self.rules.stores.between.insert(self.rules.layout.list("between"))
     }
 
+    /// The first of a block of entries in `Cx::forests`, unless too many are taken.
+    pub fn forests(&mut self, count: usize) -> Option<usize> {
+        const MOST: usize = 256;
+        (self.optimise && self.forests + count <= MOST).then(|| {
+            self.forests += count;
+            self.forests - count
+        })
+    }
+
     /// What is left of each die.
     pub fn dice_values(&mut self) -> Variable {
         *self.rules.stores.dice.insert(self.rules.layout.variables("dice", self.rules.equipment.dice.len(), 0))
@@ -224,7 +235,7 @@ impl Builder {
     }
 
     pub fn custom_consequence(&mut self, run: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> ThenId {
-        self.rules.thens.push(Arc::new(run));
+        self.rules.thens.push(Eval::new(run));
         ThenId(self.rules.thens.len() as u32 - 1)
     }
 
@@ -249,6 +260,14 @@ impl Builder {
         built
     }
 
+    /// Builds something for the optimiser's own use, which the innermost call does not read.
+    pub(super) fn apart_from_call<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        self.calls.push(Call { spelling: self.form(), origin: self.origin(), reads: Reads::NOTHING });
+        let built = build(self);
+        self.calls.pop();
+        built
+    }
+
     /// Says that the innermost call sets these registers itself, and restores them. `outside` is what it reads
     /// before it sets them. Leaving this out is safe, and only hides the call from some rewrites.
     pub fn binds(&mut self, registers: &[Register], outside: Reads) {
@@ -259,26 +278,37 @@ impl Builder {
 
     /// The value of an expression that reads nothing, unless it faults or takes too long.
     pub fn fold<T>(&mut self, reads: Reads, run: &Eval<T>) -> Option<T> {
-        if !reads.is_empty() || self.folding_work <= 0 {
+        reads.is_empty().then(|| self.suppose(Player::NOBODY, 0, |cx| run(cx)))?
+    }
+
+    /// Runs rules that read only the board and the mover, unless they fault or take too long.
+    pub(super) fn suppose<T>(&mut self, mover: Player, steps: usize, run: impl FnOnce(&mut Cx<'_>) -> T) -> Option<T> {
+        if self.folding_work <= 0 {
             return None;
         }
         let mut cx = Cx::new(&self.rules, State::blank(), Chance::seeded(0));
-        let value = cx.guarded(|cx| run(cx)).ok();
-        self.folding_work -= limits::WORK_PER_MOVE - cx.work_left();
+        cx.set(Register::Mover, mover.0);
+        let value = cx.guarded(run).ok();
+        self.folding_work -= limits::WORK_PER_MOVE - cx.work_left() + 8 * steps as i64;
         value
     }
 
-    pub(super) fn node<Op, T>(&mut self, op: Op, reads: Reads, run: Eval<T>) -> Expr<Op, T> {
+    pub(super) fn node<Op: Send + Sync + 'static, T>(&mut self, op: Op, reads: Reads, run: Eval<T>) -> Expr<Op, T> {
         self.inherit(reads);
         Expr::new(op, reads, run)
     }
 
     /// A list of numbers that reads `reads`, and whatever the call's arguments read.
     pub fn ints(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> Numbers + Send + Sync + 'static) -> Ints {
-        Expr::new(Native, self.inherit(reads), Arc::new(run))
+        Expr::new(IntsOp::Native, self.inherit(reads), Eval::new(run))
+    }
+
+    pub fn listed(&mut self, items: Vec<Int>) -> Ints {
+        let (op, reads) = (IntsOp::Listed(items.clone()), self.inherit(Reads::NOTHING));
+        Expr::new(op, reads, Eval::new(move |cx| items.iter().map(|item| item.eval(cx)).collect()))
     }
 
     pub fn float(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> f32 + Send + Sync + 'static) -> Float {
-        Expr::new(Native, self.inherit(reads), Arc::new(run))
+        Expr::new(Native, self.inherit(reads), Eval::new(run))
     }
 }

@@ -1,57 +1,37 @@
 //! Tables for expressions that depend only on the board, one site and one player. They fill as they are used.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use super::Builder;
+use super::{Builder, TestKernel};
 use crate::engine::{Cx, Eval};
-use crate::ir::Reads;
-use crate::state::Register;
+use crate::ir::{Int, IntOp, Keys, Reads, Table};
+use crate::state::{Register, SiteSet};
 
 const SITE_KEYS: [Register; 6] =
     [Register::From, Register::To, Register::Between, Register::Site, Register::LastFrom, Register::LastTo];
 const PLAYER_KEYS: [Register; 4] = [Register::Mover, Register::Next, Register::Prev, Register::Player];
 
-/// A register that indexes a table, and how many of its values have entries.
-#[derive(Clone, Copy)]
-struct Key {
-    register: Register,
-    values: usize,
+/// A table of sets of sites.
+pub(super) struct Memo {
+    keys: Keys,
+    entries: OnceLock<Box<[OnceLock<SiteSet>]>>,
 }
 
-impl Key {
-    fn among(candidates: &[Register], reads: Reads, values: usize) -> Self {
-        let read = candidates.iter().find(|&&register| reads.register(register));
-        read.map_or(Self { register: Register::Zero, values: 1 }, |&register| Self { register, values })
-    }
-}
-
-pub(super) struct Memo<T> {
-    site: Key,
-    player: Key,
-    entries: OnceLock<Box<[OnceLock<T>]>>,
-}
-
-impl<T> Memo<T> {
+impl Memo {
     /// The entry for the current registers, unless one of them is out of range.
     #[inline(always)]
-    pub fn get(&self, cx: &mut Cx<'_>, work_out: impl FnOnce(&mut Cx<'_>) -> T) -> Option<&T> {
-        let (site, player) = (cx.get(self.site.register) as usize, cx.get(self.player.register) as usize);
-        if site >= self.site.values || player >= self.player.values {
-            return None;
-        }
-        let index = player * self.site.values + site;
-        match self.entries.get().and_then(|entries| entries.get(index)?.get()) {
-            Some(known) => Some(known),
-            None => self.fill(index, cx, work_out),
-        }
+    pub fn get(&self, cx: &mut Cx<'_>, work_out: impl FnOnce(&mut Cx<'_>) -> SiteSet) -> Option<&SiteSet> {
+        self.entries
+            .get()
+            .and_then(|entries| entries.get(self.keys.index(cx))?.get())
+            .or_else(|| self.fill(cx, work_out))
     }
 
     #[cold]
-    fn fill(&self, index: usize, cx: &mut Cx<'_>, work_out: impl FnOnce(&mut Cx<'_>) -> T) -> Option<&T> {
-        let entries =
-            self.entries.get_or_init(|| (0..self.site.values * self.player.values).map(|_| OnceLock::new()).collect());
-        let value = work_out(cx);
-        (!cx.has_fault()).then(|| entries[index].get_or_init(|| value))
+    fn fill(&self, cx: &mut Cx<'_>, work_out: impl FnOnce(&mut Cx<'_>) -> SiteSet) -> Option<&SiteSet> {
+        let entries = self.entries.get_or_init(|| (0..self.keys.entries()).map(|_| OnceLock::new()).collect());
+        let (entry, sites) = (entries.get(self.keys.index(cx))?, work_out(cx));
+        (!cx.has_fault()).then(|| entry.get_or_init(|| sites))
     }
 }
 
@@ -61,21 +41,54 @@ impl Builder {
         self.equipment().off_board().end
     }
 
-    /// A table for something that reads `reads`, where entries are `weight` words large.
-    pub(super) fn memo<T>(&mut self, reads: Reads, weight: usize) -> Option<Memo<T>> {
-        let site = Key::among(&SITE_KEYS, reads, self.site_bound());
-        let player = Key::among(&PLAYER_KEYS, reads, self.players() + 2);
-        if !self.optimise || reads != Reads::of(site.register) | Reads::of(player.register) {
+    /// The keys of a table for something that reads `reads`, where entries are `weight` words large.
+    fn keys(&mut self, reads: Reads, weight: usize) -> Option<Keys> {
+        let key = |candidates: &[Register], values: usize| {
+            let read = candidates.iter().find(|&&register| reads.register(register));
+            read.map_or((Register::Zero, 1), |&register| (register, values as u32))
+        };
+        let keys = Keys([key(&SITE_KEYS, self.site_bound()), key(&PLAYER_KEYS, self.players() + 2)]);
+        if !self.optimise || reads != keys.0.iter().map(|&(register, _)| Reads::of(register)).collect() {
             return None;
         }
-        self.table_entries = self.table_entries.checked_sub(site.values * player.values * weight)?;
-        Some(Memo { site, player, entries: OnceLock::new() })
+        self.table_entries = self.table_entries.checked_sub(keys.entries() * weight)?;
+        Some(keys)
+    }
+
+    pub(super) fn memo(&mut self, reads: Reads) -> Option<Memo> {
+        Some(Memo { keys: self.keys(reads, 3 + self.site_bound() / 64)?, entries: OnceLock::new() })
+    }
+
+    pub(super) fn table(&mut self, reads: Reads, run: &Eval<i32>) -> Option<Table> {
+        Some(Table::new(self.keys(reads, 1)?, run.clone()))
+    }
+
+    /// Puts a table in front of a number that depends on `(from)` and `(to)` alone whenever both are sites.
+    pub fn tabled_by_ends(&mut self, number: Int) -> Int {
+        let (sites, reads) = (self.site_bound(), number.reads());
+        let Some(left) = self.table_entries.checked_sub(sites * sites).filter(|_| self.optimise && sites <= 128) else {
+            return number;
+        };
+        self.table_entries = left;
+        let keys = Keys([Register::From, Register::To].map(|register| (register, sites as u32)));
+        self.tabled(Table::new(keys, Eval::new(move |cx| number.eval(cx))), reads)
+    }
+
+    pub(super) fn tabled(&mut self, table: Table, reads: Reads) -> Int {
+        self.node(IntOp::Table(table.clone()), reads, Eval::new(move |cx| table.eval(cx))).into()
     }
 
     /// `run`, behind a table if it reads little enough.
-    pub fn tabulate<T: Clone + Send + Sync + 'static>(&mut self, reads: Reads, weight: usize, run: Eval<T>) -> Eval<T> {
-        let Some(memo) = self.memo::<T>(reads, weight) else { return run };
-        Arc::new(move |cx| match memo.get(cx, |cx| run(cx)) {
+    pub(super) fn tabulated_test(&mut self, reads: Reads, run: Eval<bool>) -> Eval<bool> {
+        let Some(keys) = self.keys(reads, 1) else { return run };
+        let table = Table::new(keys, Eval::new(move |cx| run(cx).into()));
+        let kernel = TestKernel::Tabled(table.clone());
+        Eval::new(move |cx| table.eval(cx) != 0).described(kernel)
+    }
+
+    pub(super) fn tabulated_sites(&mut self, reads: Reads, run: Eval<SiteSet>) -> Eval<SiteSet> {
+        let Some(memo) = self.memo(reads) else { return run };
+        Eval::new(move |cx| match memo.get(cx, |cx| run(cx)) {
             Some(known) => known.clone(),
             None => run(cx),
         })

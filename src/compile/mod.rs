@@ -4,17 +4,28 @@
 
 mod boolean;
 mod builder;
+mod course;
 mod int;
+mod kernel;
+mod legs;
 mod memo;
 mod moves;
 mod offers;
 mod region;
+mod sides;
 mod sieve;
 mod walks;
 mod watch;
+mod windows;
 mod words;
 
 pub use builder::{Builder, Lowered, NamedMap, NamedRegion};
+pub use course::Strides;
+pub use kernel::*;
+pub use legs::{Outline, Start, Walker};
 pub use offers::Goal;
+pub use sides::{Mask, Sides};
 pub use sieve::Sieve;
 pub use watch::TAKEN_EFFECT;
+pub use windows::{Length, Windows, halves};
+pub use words::Word;

@@ -1,8 +1,6 @@
 //! Moves, and the ways of running them: to list them, to apply them as a consequence, or to ask if there is one.
 
-use std::sync::Arc;
-
-use super::Builder;
+use super::{Builder, EffectKernel};
 use crate::engine::{Action, Cx, Eval, PieceRules, ThenId, Traits};
 use crate::equipment::Piece;
 use crate::ir::{Bool, Moves, MovesOp, Primitive, Reads};
@@ -10,7 +8,7 @@ use crate::ir::{Bool, Moves, MovesOp, Primitive, Reads};
 impl Builder {
     /// Moves that a closure adds to the list, each followed by `then`.
     pub fn moves(&mut self, then: Option<ThenId>, generate: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> Moves {
-        let moves = self.moves_node(MovesOp::Native, Arc::new(generate));
+        let moves = self.moves_node(MovesOp::Native, Eval::new(generate));
         self.followed_by(moves, then)
     }
 
@@ -20,10 +18,10 @@ impl Builder {
         then: Option<ThenId>,
         action: impl Fn(&mut Cx<'_>) -> Option<Action> + Send + Sync + 'static,
     ) -> Moves {
-        let action: Eval<Option<Action>> = Arc::new(action);
+        let action: Eval<Option<Action>> = Eval::new(action);
         let op = MovesOp::Single(action.clone());
         let moves = self
-            .moves_node(op, Arc::new(move |cx| action(cx).into_iter().for_each(|action| cx.list.push_effect(action))));
+            .moves_node(op, Eval::new(move |cx| action(cx).into_iter().for_each(|action| cx.list.push_effect(action))));
         self.followed_by(moves, then)
     }
 
@@ -42,7 +40,7 @@ impl Builder {
             return parts.swap_remove(0);
         }
         parts.iter().for_each(|part| _ = self.inherit(part.reads()));
-        self.moves_node(MovesOp::All(parts.clone()), Arc::new(move |cx| parts.iter().for_each(|part| part.eval(cx))))
+        self.moves_node(MovesOp::All(parts.clone()), Eval::new(move |cx| parts.iter().for_each(|part| part.eval(cx))))
     }
 
     pub fn branch(&mut self, test: Bool, yes: Moves, no: Moves) -> Moves {
@@ -50,12 +48,12 @@ impl Builder {
             return if known { yes } else { no };
         }
         let op = MovesOp::If(test.clone(), yes.clone(), no.clone());
-        self.moves_node(op, Arc::new(move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }))
+        self.moves_node(op, Eval::new(move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }))
     }
 
     pub fn priority(&mut self, choices: Vec<Moves>) -> Moves {
         let op = MovesOp::Priority(choices.clone());
-        let generate: Eval<()> = Arc::new(move |cx| {
+        let generate: Eval<()> = Eval::new(move |cx| {
             let mark = cx.list.mark();
             for choice in &choices {
                 choice.eval(cx);
@@ -72,7 +70,7 @@ impl Builder {
         if self.has(Traits::ECHOES) {
             return self.moves_node(
                 MovesOp::Native,
-                Arc::new(move |cx| {
+                Eval::new(move |cx| {
                     let mark = cx.list.mark();
                     moves.eval(cx);
                     cx.list.attach(mark, then);
@@ -81,7 +79,7 @@ impl Builder {
             );
         }
         let op = MovesOp::Then(moves.clone(), then);
-        let generate: Eval<()> = Arc::new(move |cx| {
+        let generate: Eval<()> = Eval::new(move |cx| {
             let mark = cx.list.mark();
             moves.eval(cx);
             cx.list.attach(mark, then);
@@ -96,7 +94,7 @@ impl Builder {
         then: Option<ThenId>,
         generate: impl Fn(&mut Cx<'_>) + Send + Sync + 'static,
     ) -> Moves {
-        let moves = self.moves_node(MovesOp::Primitive(Box::new(primitive)), Arc::new(generate));
+        let moves = self.moves_node(MovesOp::Primitive(Box::new(primitive)), Eval::new(generate));
         self.followed_by(moves, then)
     }
 
@@ -120,26 +118,29 @@ impl Builder {
         match moves.op() {
             _ if !self.optimise => {}
             MovesOp::Single(action) => {
-                let action = action.clone();
-                return Arc::new(move |cx| action(cx).into_iter().for_each(|action| cx.perform(action)));
+                let (action, kernel) = (action.clone(), EffectKernel::Single(action.clone()));
+                return Eval::new(move |cx| action(cx).into_iter().for_each(|action| cx.perform(action)))
+                    .described(kernel);
             }
             MovesOp::If(test, yes, no) => return self.choose(test, yes, no, Self::applier),
             MovesOp::Primitive(primitive) => {
                 if let Some(apply) = primitive.apply.clone() {
-                    return Arc::new(move |cx| _ = apply(cx));
+                    let kernel = EffectKernel::Applied(apply.clone(), None);
+                    return Eval::new(move |cx| _ = apply(cx)).described(kernel);
                 }
             }
             &MovesOp::Then(ref inner, then) => {
                 if let MovesOp::Primitive(primitive) = inner.op()
                     && let Some(apply) = primitive.apply.clone()
                 {
-                    return Arc::new(move |cx| _ = apply(cx).then(|| cx.run_then(then)));
+                    let kernel = EffectKernel::Applied(apply.clone(), Some(then));
+                    return Eval::new(move |cx| _ = apply(cx).then(|| cx.run_then(then))).described(kernel);
                 }
             }
             _ => {}
         }
         let write = self.writer(moves);
-        Arc::new(move |cx| {
+        Eval::new(move |cx| {
             let mark = cx.list.mark();
             write(cx);
             cx.perform_since(mark);
@@ -152,12 +153,12 @@ impl Builder {
             _ if !self.optimise => {}
             MovesOp::Single(action) => {
                 let action = action.clone();
-                return Arc::new(move |cx| action(cx).into_iter().for_each(|action| cx.list.write(action)));
+                return Eval::new(move |cx| action(cx).into_iter().for_each(|action| cx.list.write(action)));
             }
             MovesOp::If(test, yes, no) => return self.choose(test, yes, no, Self::writer),
             MovesOp::All(parts) => {
                 let parts: Vec<_> = parts.iter().map(|part| self.writer(part)).collect();
-                return Arc::new(move |cx| parts.iter().for_each(|write| write(cx)));
+                return Eval::new(move |cx| parts.iter().for_each(|write| write(cx)));
             }
             MovesOp::Primitive(primitive) => {
                 if let Some(write) = &primitive.write {
@@ -167,7 +168,7 @@ impl Builder {
             _ => {}
         }
         let moves = moves.clone();
-        Arc::new(move |cx| {
+        Eval::new(move |cx| {
             let mark = cx.list.mark();
             moves.eval(cx);
             cx.list.absorb(mark);
@@ -175,15 +176,15 @@ impl Builder {
     }
 
     fn choose(&mut self, test: &Bool, yes: &Moves, no: &Moves, compile: fn(&mut Self, &Moves) -> Eval<()>) -> Eval<()> {
-        let (test, yes) = (test.clone(), compile(self, yes));
-        if no.is_nothing() {
-            return Arc::new(move |cx| {
-                if test.eval(cx) {
-                    yes(cx);
-                }
-            });
-        }
-        let no = compile(self, no);
-        Arc::new(move |cx| if test.eval(cx) { yes(cx) } else { no(cx) })
+        let (test, yes, no) = (test.closure(), compile(self, yes), (!no.is_nothing()).then(|| compile(self, no)));
+        let kernel = EffectKernel::Branch(test.clone(), yes.clone(), no.clone());
+        let run = Eval::new(move |cx| {
+            if test(cx) {
+                yes(cx);
+            } else if let Some(no) = &no {
+                no(cx);
+            }
+        });
+        run.described(kernel)
     }
 }

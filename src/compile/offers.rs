@@ -1,12 +1,12 @@
 //! Plans how to offer moves as sets of sites, so that a playout makes one move and a search stops at the first.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use super::Builder;
-use super::walks::span;
-use crate::board::Site;
-use crate::engine::{Cx, Eval, Make, Maker, MakerId, Plan, Shape, ThenId, Traits, Wrapper};
-use crate::equipment::Piece;
+use super::legs::{Leg, Source, joined};
+use super::walks::sources;
+use super::{Builder, PlanKernel, TestKernel, Word};
+use crate::engine::{Cx, Eval, Label, Make, Maker, MakerId, Plan, ThenId, Traits, Wanted, Wrapper};
+use crate::equipment::{Piece, Player};
 use crate::ir::{Bool, BoolOp, IntOp, Moves, MovesOp, Occupant, PieceLoop, Reads, Region, RegionOp, Spread};
 use crate::state::{Plane, Register, SiteSet};
 
@@ -29,6 +29,8 @@ pub(super) struct Scope {
     pub goal: Goal,
     /// The kind of piece that the plan is given the sites of.
     pub piece: Option<Piece>,
+    /// One more than the highest site that such a piece can be on.
+    bound: usize,
     /// Outermost first.
     wrappers: Vec<Wrapper>,
     /// Nothing else is worked out after these moves, so the state may be changed on the way to them.
@@ -37,7 +39,20 @@ pub(super) struct Scope {
 
 impl Scope {
     fn root(goal: Goal) -> Self {
-        Self { goal, piece: None, wrappers: Vec::new(), is_last: true }
+        Self { goal, piece: None, bound: 0, wrappers: Vec::new(), is_last: true }
+    }
+
+    /// Whether the sites of the pieces being visited fit in two words.
+    fn is_compact(&self) -> bool {
+        self.piece.is_some() && self.bound <= u128::SITES
+    }
+
+    pub fn leg(&self, plan: Plan) -> Leg {
+        if self.is_compact() {
+            Leg { source: Source::Given, bound: self.bound, ..Leg::calling(plan) }
+        } else {
+            Leg::calling(plan)
+        }
     }
 
     fn among_others(&self) -> Self {
@@ -54,8 +69,6 @@ impl Scope {
 
 /// Past this many, moves are simply listed: inlining every piece into every search could otherwise take long.
 const MAKER_BUDGET: usize = 50_000;
-/// The largest board on which to tabulate the sites that each piece could reach a site from.
-const SOURCE_TABLE_SITES: usize = 512;
 
 impl Builder {
     /// Offers the moves to the turn loop: to be listed, and to be picked from. Every piece must have its moves by now.
@@ -72,7 +85,7 @@ impl Builder {
     pub fn search(&mut self, moves: &Moves, goal: Goal) -> Eval<bool> {
         let (index, origin) = (self.searches.len(), self.origin());
         self.searches.push((moves.clone(), goal));
-        Arc::new(move |cx| cx.descend(&origin) && cx.rules.searches[index](cx))
+        Eval::new(move |cx| cx.descend(&origin) && cx.rules.searches[index](cx))
     }
 
     pub fn compile_searches(&mut self) {
@@ -85,60 +98,50 @@ impl Builder {
     /// Every piece must have its moves by now.
     pub fn search_now(&mut self, moves: &Moves, goal: Goal) -> Eval<bool> {
         let plan = self.plan(moves, &Scope::root(goal));
-        Arc::new(move |cx| {
-            let (mark, first, target, round) = (cx.list.mark(), cx.offers_made(), cx.offers.target, cx.open_offers());
-            plan(cx, &SiteSet::EMPTY);
-            let found = match goal {
-                _ if cx.offers_made() == first => false,
-                Goal::Reach => cx.narrow_offers(first, target) || cx.has_offer(first, 0, |_, head| head.to == target),
-                _ => cx.has_found_move() || cx.has_offer(first, 0, |cx, head| cx.is_allowed(head)),
-            };
-            cx.close_offers(round);
-            cx.list.truncate(mark);
-            found
-        })
+        match goal {
+            Goal::Reach => Eval::new(move |cx| cx.search(&plan, Wanted::EndingOn(cx.offers.target))),
+            _ => {
+                let kernel = TestKernel::Search(plan.clone());
+                Eval::new(move |cx| cx.search(&plan, Wanted::Allowed)).described(kernel)
+            }
+        }
     }
 
     pub(super) fn maker(&mut self, make: Option<Make>, always_makes: bool, scope: &Scope) -> MakerId {
-        self.rules.makers.push(Maker::new(make, always_makes, scope.wrappers.iter().rev().cloned().collect()));
+        let wrappers = scope.wrappers.iter().rev().cloned().collect();
+        self.rules.makers.push(Maker::new(make, always_makes, wrappers, &self.rules.thens));
         MakerId(self.rules.makers.len() as u32 - 1)
     }
 
     fn plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
-        let may_rewrite = self.optimise && self.rules.makers.len() < MAKER_BUDGET;
-        may_rewrite.then(|| self.rewritten(moves, scope)).flatten().unwrap_or_else(|| self.listed_plan(moves, scope))
+        joined(self.legs(moves, scope), scope.goal, self.players())
     }
 
-    fn rewritten(&mut self, moves: &Moves, scope: &Scope) -> Option<Plan> {
-        let in_piece = scope.piece.is_some();
-        match moves.op() {
-            MovesOp::All(parts) => Some(self.each_of(parts, scope)),
-            MovesOp::Priority(choices) if scope.goal == Goal::Any => {
-                let is_filtered = scope.wrappers.iter().any(|wrapper| matches!(wrapper, Wrapper::Afterwards(_)));
-                if is_filtered {
-                    (!in_piece).then(|| self.first_of(choices, scope))
-                } else {
-                    {
-                        // The last resort is the likeliest to have a move.
-                        let reversed: Vec<Moves> = choices.iter().rev().cloned().collect();
-                        Some(self.each_of(&reversed, scope))
-                    }
-                }
+    fn legs(&mut self, moves: &Moves, scope: &Scope) -> Vec<Leg> {
+        let may_rewrite = self.optimise && self.rules.makers.len() < MAKER_BUDGET;
+        let rewritten = may_rewrite.then(|| self.rewritten(moves, scope)).flatten();
+        rewritten.unwrap_or_else(|| vec![scope.leg(self.listed_plan(moves, scope))])
+    }
+
+    fn rewritten(&mut self, moves: &Moves, scope: &Scope) -> Option<Vec<Leg>> {
+        let (in_piece, is_any) = (scope.piece.is_some(), scope.goal == Goal::Any);
+        let is_filtered = scope.wrappers.iter().any(|wrapper| matches!(wrapper, Wrapper::Afterwards(_)));
+        let plan = match moves.op() {
+            MovesOp::All(parts) => return Some(self.each_of(parts.iter(), scope)),
+            // The last resort is the likeliest to have a move.
+            MovesOp::Priority(choices) if is_any && !is_filtered => {
+                return Some(self.each_of(choices.iter().rev(), scope));
             }
-            MovesOp::Priority(choices) if matches!(scope.goal, Goal::List | Goal::Pick) && !in_piece => {
-                Some(self.first_of(choices, scope))
-            }
-            MovesOp::Best(inner, keep) if scope.goal != Goal::Any && !in_piece => {
+            MovesOp::Priority(choices) if scope.goal != Goal::Reach && !in_piece => self.first_of(choices, scope),
+            MovesOp::Best(inner, keep) if !is_any && !in_piece => {
                 let (inner, keep, maker) =
                     (self.plan(inner, &Scope::root(Goal::List)), keep.clone(), self.maker(None, true, scope));
-                Some(Arc::new(move |cx, origins| {
-                    let (mark, round) = (cx.list.mark(), cx.open_offers());
-                    inner(cx, origins);
-                    cx.list_offers(&round, mark, |_, _| true);
-                    cx.close_offers(round);
+                Plan::new(move |cx, origins| {
+                    let mark = cx.list.mark();
+                    cx.list_offers(|cx| inner(cx, origins), |_, _| true);
                     keep(cx, mark);
                     cx.offer_listed(maker, mark);
-                }))
+                })
             }
             MovesOp::Rolled(roll, next) if scope.goal == Goal::Pick && scope.is_last => {
                 let meta = &self.rules.meta;
@@ -148,37 +151,24 @@ impl Builder {
                 // Every move starts with the same roll, so that is made first and only once.
                 let (roll, next) = (self.applier(roll), self.plan(next, &scope.among_others()));
                 let pass = self.maker(Some(Make::new(|cx, _, _| cx.list_forced_pass())), true, scope);
-                Some(Arc::new(move |cx, origins| {
+                Plan::new(move |cx, origins| {
                     roll(cx);
                     next(cx, origins);
                     cx.offers.last_resort = Some(pass);
-                }))
+                })
             }
-            MovesOp::Best(inner, _) if scope.goal == Goal::Any && scope.wrappers.is_empty() => {
-                Some(self.plan(inner, scope))
-            }
-            MovesOp::Then(inner, then) => Some(self.plan(inner, &scope.within(Wrapper::Then(*then)))),
+            MovesOp::Best(inner, _) if is_any && scope.wrappers.is_empty() => return Some(self.legs(inner, scope)),
+            MovesOp::Then(inner, then) => return Some(self.legs(inner, &scope.within(Wrapper::Then(*then)))),
             MovesOp::Afterwards(inner, test) if !in_piece => {
-                Some(self.plan(inner, &scope.within(Wrapper::Afterwards(test.closure()))))
+                return Some(self.legs(inner, &scope.within(Wrapper::Afterwards(test.closure()))));
             }
-            MovesOp::If(test, ..)
-                if in_piece
-                    && scope.goal == Goal::Pick
-                    && moves.has_at_most_one()
-                    && test.reads().contains(Reads::FROM) =>
-            {
-                None
-            }
-            MovesOp::If(test, yes, no) if !(in_piece && test.reads().contains(Reads::EFFECTS)) => {
-                Some(self.branch_plan(test, yes, no, scope))
-            }
+            MovesOp::If(test, yes, no) => return self.branch_legs(moves, test, [yes, no], scope),
             MovesOp::EachPiece(each) if !in_piece && each.strays => {
-                let (usual, listed) = (self.piece_plan(each, scope), self.listed_plan(moves, scope));
-                Some(Arc::new(
-                    move |cx, none| if cx.state.pieces.has_strays() { listed(cx, none) } else { usual(cx, none) },
-                ))
+                let usual = joined(self.piece_legs(each, scope), scope.goal, self.players());
+                let listed = self.listed_plan(moves, scope);
+                Plan::new(move |cx, none| if cx.state.pieces.has_strays() { listed(cx, none) } else { usual(cx, none) })
             }
-            MovesOp::EachPiece(each) if !in_piece => Some(self.piece_plan(each, scope)),
+            MovesOp::EachPiece(each) if !in_piece => return Some(self.piece_legs(each, scope)),
             MovesOp::EachSite(region, body) if body.has_at_most_one() && scope.goal != Goal::Reach => {
                 let body = body.clone();
                 let make = Make::new(move |cx, site, _| {
@@ -186,20 +176,18 @@ impl Builder {
                     cx.set_site(Register::To, site);
                     body.eval(cx);
                 });
-                let (maker, region) = (self.maker(Some(make), false, scope), region.clone());
-                Some(for_each_origin(scope, move |cx| {
-                    let sites = region.eval(cx);
-                    cx.offer(maker, Shape::from(cx.site(Register::From)), &sites);
-                }))
+                offering(region.clone(), self.maker(Some(make), false, scope), scope)
             }
             _ => match moves.spread()? {
-                (Spread::Sites(region, register, test), make) => {
-                    Some(self.sites_plan(region, *register, test, make, scope))
-                }
-                (Spread::Pairs { from, to, test }, make) => Some(self.pairs_plan(from, to, test, make, scope)),
-                (Spread::Walk(walk), make) => self.walk_plan(walk, make, scope),
+                (Spread::Sites(region, register, test), make) => self.sites_plan(region, *register, test, make, scope),
+                (Spread::Pairs { from, to, test }, make) => match self.leap_leg([from, to], test, make, scope) {
+                    Some(leg) => return Some(vec![leg]),
+                    None => self.pairs_plan(from, to, test, make, scope),
+                },
+                (Spread::Walk(walk), make) => return Some(vec![self.walk_leg(walk, make, scope)?]),
             },
-        }
+        };
+        Some(vec![scope.leg(plan)])
     }
 
     fn listed_plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
@@ -215,13 +203,13 @@ impl Builder {
                 });
                 self.maker(Some(make), false, scope)
             });
-            return Arc::new(move |cx, origins| {
-                makers.iter().for_each(|&maker| cx.offer(maker, Shape::ORIGINS, origins))
+            return Plan::new(move |cx, origins| {
+                makers.iter().for_each(|&maker| cx.offers.add(Label::origins(maker), origins))
             });
         }
         if scope.piece.is_some() && moves.has_at_most_one() {
             let maker = self.maker(Some(Make::new(move |cx, _, _| moves.eval(cx))), false, scope);
-            return Arc::new(move |cx, origins| cx.offer(maker, Shape::ORIGINS, origins));
+            return Plan::new(move |cx, origins| cx.offers.add(Label::origins(maker), origins));
         }
         let maker = self.maker(None, true, scope);
         for_each_origin(scope, move |cx| {
@@ -231,55 +219,72 @@ impl Builder {
         })
     }
 
-    fn each_of(&mut self, parts: &[Moves], scope: &Scope) -> Plan {
-        let plans: Vec<Plan> = parts.iter().map(|part| self.plan(part, &scope.among_others())).collect();
-        if scope.goal != Goal::Any {
-            return Arc::new(move |cx, origins| plans.iter().for_each(|plan| plan(cx, origins)));
-        }
-        Arc::new(move |cx, origins| {
-            for plan in &plans {
-                plan(cx, origins);
-                if cx.has_found_move() {
-                    return;
-                }
-            }
-        })
+    fn each_of<'m>(&mut self, parts: impl Iterator<Item = &'m Moves>, scope: &Scope) -> Vec<Leg> {
+        parts.flat_map(|part| self.legs(part, &scope.among_others())).collect()
     }
 
     fn first_of(&mut self, choices: &[Moves], scope: &Scope) -> Plan {
-        let (plans, outer): (Vec<Plan>, _) =
-            (choices.iter().map(|choice| self.plan(choice, &scope.among_others())).collect(), scope.wrappers.len());
-        Arc::new(move |cx, origins| {
-            let first = cx.offers_made();
-            for plan in &plans {
+        let (outer, mut plans) = (scope.wrappers.len(), Vec::new());
+        for choice in choices {
+            let (first_maker, plan) = (self.rules.makers.len(), self.plan(choice, &scope.among_others()));
+            plans.push((plan, self.rules.makers[first_maker..].iter().all(|maker| maker.is_sure(outer))));
+        }
+        let (all, last): (Vec<Plan>, _) = (plans.iter().map(|(plan, _)| plan.clone()).collect(), plans.pop());
+        let kernel = plans.iter().all(|&(_, is_sure)| is_sure).then_some(PlanKernel::FirstOf(all));
+        let plan = Plan::new(move |cx, origins| {
+            let tally = cx.offers.tally();
+            for (plan, is_sure) in &plans {
                 plan(cx, origins);
-                if cx.offers_made() > first
-                    && (cx.has_sure_offer(first, outer) || cx.has_offer(first, outer, |_, _| true))
+                if cx.offers.grew(tally)
+                    && (*is_sure || cx.has_sure_offer(tally, outer) || cx.has_offer(tally, outer, Wanted::Any))
                 {
                     return;
                 }
+                cx.offers.withdraw(tally);
             }
-        })
+            last.iter().for_each(|(plan, _)| plan(cx, origins));
+        });
+        kernel.into_iter().fold(plan, Plan::described)
     }
 
-    fn branch_plan(&mut self, test: &Bool, yes: &Moves, no: &Moves, scope: &Scope) -> Plan {
-        if scope.piece.is_none() || !test.reads().contains(Reads::FROM) {
-            let (test, yes, no) = (test.clone(), self.plan(yes, scope), self.plan(no, scope));
-            return Arc::new(move |cx, origins| if test.eval(cx) { yes(cx, origins) } else { no(cx, origins) });
+    fn branch_legs(&mut self, whole: &Moves, test: &Bool, [yes, no]: [&Moves; 2], scope: &Scope) -> Option<Vec<Leg>> {
+        let in_piece = scope.piece.is_some();
+        let fixed = if scope.is_compact() { Reads::MOVER | Reads::FROM } else { Reads::MOVER };
+        if fixed.contains(test.reads()) && !scope.is_last {
+            let (fails, mut legs) = (self.not(test.clone()), Vec::new());
+            for (guard, moves) in [(test, yes), (&fails, no)] {
+                for mut leg in self.legs(moves, scope) {
+                    leg.guards.push(guard.clone());
+                    legs.push(leg);
+                }
+            }
+            return Some(legs);
+        }
+        let reads_origin = in_piece && test.reads().contains(Reads::FROM);
+        if reads_origin && scope.goal == Goal::Pick && whole.has_at_most_one()
+            || in_piece && test.reads().contains(Reads::EFFECTS)
+        {
+            return None;
+        }
+        if !reads_origin {
+            let (test, yes, no) = (test.closure(), self.plan(yes, scope), self.plan(no, scope));
+            let kernel = PlanKernel::Branch(test.clone(), yes.clone(), no.clone());
+            let plan = Plan::new(move |cx, origins| if test(cx) { yes(cx, origins) } else { no(cx, origins) });
+            return Some(vec![scope.leg(plan.described(kernel))]);
         }
         let sieve = self.sieve(test, Register::From);
         if !sieve.is_setwise {
             // A costly test waits until a move is picked, if the moves are cheap to offer without it.
             let ((common, yes_then), (other, no_then)) = (without_then(yes), without_then(no));
             if self.are_same_walk(common, other) && self.is_cheap(common) {
-                return self.plan(common, &scope.within(Wrapper::Either(test.closure(), yes_then, no_then)));
+                return Some(self.legs(common, &scope.within(Wrapper::Either(test.closure(), yes_then, no_then))));
             }
             if no.is_nothing() && self.is_cheap(common) {
-                return self.plan(yes, &scope.within(Wrapper::Require(test.closure())));
+                return Some(self.legs(yes, &scope.within(Wrapper::Require(test.closure()))));
             }
         }
         let (yes, no) = (self.plan(yes, scope), (!no.is_nothing()).then(|| self.plan(no, scope)));
-        Arc::new(move |cx, origins| {
+        Some(vec![scope.leg(Plan::new(move |cx, origins| {
             let passed = sieve.apply(cx, origins.clone());
             if !passed.is_empty() {
                 yes(cx, &passed);
@@ -291,151 +296,157 @@ impl Builder {
                     no(cx, &failed);
                 }
             }
-        })
+        }))])
     }
 
     /// Tests a set at once if that is cheap, and otherwise only the move that is picked.
-    fn narrower(
+    fn narrowed(
         &mut self,
-        test: &Bool,
+        region: &Region,
         register: Register,
+        test: &Bool,
         make: &Make,
         scope: &Scope,
-    ) -> (Option<super::Sieve>, MakerId) {
-        let sieve = (test.as_constant() != Some(true)).then(|| self.sieve(test, register));
-        if sieve.as_ref().is_none_or(|sieve| sieve.is_setwise || is_comparison(test))
-            || test.reads().contains(Reads::EFFECTS)
-        {
-            return (sieve, self.maker(Some(make.clone()), true, scope));
-        }
-        let parts = if let BoolOp::All(parts) = test.op() { parts.clone() } else { vec![test.clone()] };
+    ) -> (Region, MakerId) {
+        let parts = match test.op() {
+            _ if is_comparison(test) || test.reads().contains(Reads::EFFECTS) => Vec::new(),
+            BoolOp::All(parts) => parts.clone(),
+            _ => vec![test.clone()],
+        };
         let (cheap, costly): (Vec<_>, Vec<_>) =
             parts.into_iter().partition(|part| self.sieve(part, register).is_setwise);
-        let (is_narrowed, cheap, costly) = (!cheap.is_empty(), self.all(cheap), self.all(costly));
-        (
-            is_narrowed.then(|| self.sieve(&cheap, register)),
-            self.maker(Some(tested(&costly, register, make)), false, scope),
-        )
+        if costly.is_empty() {
+            return (self.filter(region.clone(), register, test.clone()), self.maker(Some(make.clone()), true, scope));
+        }
+        let (cheap, costly) = (self.all(cheap), self.all(costly));
+        (self.filter(region.clone(), register, cheap), self.maker(Some(tested(&costly, register, make)), true, scope))
     }
 
     fn sites_plan(&mut self, region: &Region, register: Register, test: &Bool, make: &Make, scope: &Scope) -> Plan {
-        let (region, (sieve, maker)) = (region.clone(), self.narrower(test, register, make, scope));
-        if let (RegionOp::Holding(space, occupant, among), None, None) = (region.op(), &sieve, scope.piece) {
-            let (space, occupant, among) = (*space, occupant.clone(), among.clone());
-            if occupant == Occupant::None && space.is_default() {
-                let words: Vec<u64> = (0..=among.tail().len()).map(|index| among.word(index)).collect();
-                return match words[..] {
-                    [word] => Arc::new(move |cx, _| {
-                        let empty = word & !cx.state.pieces.head(Plane::OCCUPIED);
-                        cx.offer_word(maker, Shape::from(cx.site(Register::From)), Site(0), empty);
-                    }),
-                    _ => Arc::new(move |cx, _| {
-                        for (index, word) in words.iter().enumerate() {
-                            let empty = word & !cx.state.pieces.words(Plane::OCCUPIED, space).get(index).unwrap_or(&0);
-                            cx.offer_word(maker, Shape::from(cx.site(Register::From)), Site(64 * index as i32), empty);
-                        }
-                    }),
-                };
+        let (region, maker) = self.narrowed(region, register, test, make, scope);
+        match region.op() {
+            RegionOp::Holding(space, Occupant::None, among) if space.is_default() && scope.piece.is_none() => {
+                match among.bound().div_ceil(64) {
+                    1 => offering_empty::<1>(among, maker),
+                    2 => offering_empty::<2>(among, maker),
+                    3 => offering_empty::<3>(among, maker),
+                    4 => offering_empty::<4>(among, maker),
+                    5 | 6 => offering_empty::<6>(among, maker),
+                    _ => offering(region, maker, scope),
+                }
             }
-            return Arc::new(move |cx, _| {
-                let mut sites = among.clone();
-                occupant.narrow(cx, space, &mut sites);
-                cx.offer(maker, Shape::from(cx.site(Register::From)), &sites);
-            });
+            _ => offering(region, maker, scope),
         }
-        for_each_origin(scope, move |cx| {
-            let sites = region.eval(cx);
-            let sites = if let Some(sieve) = &sieve { sieve.apply(cx, sites) } else { sites };
-            cx.offer(maker, Shape::from(cx.site(Register::From)), &sites);
-        })
     }
 
     fn pairs_plan(&mut self, from: &Region, to: &Region, test: &Bool, make: &Make, scope: &Scope) -> Plan {
-        let (from, to, (sieve, maker)) = (from.clone(), to.clone(), self.narrower(test, Register::To, make, scope));
         let (varies, origin) = ((to.reads() | test.reads()).intersects(Reads::FROM | Reads::EFFECTS), self.origin());
-        let ends = move |cx: &mut Cx<'_>| {
-            let sites = to.eval(cx);
-            if let Some(sieve) = &sieve { sieve.apply(cx, sites) } else { sites }
-        };
-        for_each_origin(scope, move |cx| {
+        let (from, (to, maker)) = (from.clone(), self.narrowed(to, Register::To, test, make, scope));
+        let kernel = (!varies && scope.piece.is_none()).then(|| PlanKernel::Pairs(from.clone(), to.clone(), maker));
+        let plan = for_each_origin(scope, move |cx| {
             let starts = from.eval(cx);
             if starts.is_empty() || !cx.spend(starts.len(), &origin) {
                 return;
             }
-            let shared = (!varies).then(|| ends(cx));
+            if !varies {
+                let ends = to.eval(cx);
+                return starts.iter().for_each(|start| cx.offers.add(Label::ends(maker, start), &ends));
+            }
             cx.keeping([Register::From], |cx| {
                 for start in &starts {
                     cx.set_site(Register::From, start);
-                    match &shared {
-                        Some(sites) => cx.offer(maker, Shape::from(start), sites),
-                        None => {
-                            let sites = ends(cx);
-                            cx.offer(maker, Shape::from(start), &sites);
-                        }
-                    }
+                    let ends = to.eval(cx);
+                    cx.offers.add(Label::ends(maker, start), &ends);
                 }
             });
-        })
+        });
+        kernel.into_iter().fold(plan, Plan::described)
     }
 
-    fn piece_plan(&mut self, each: &PieceLoop, scope: &Scope) -> Plan {
-        let mut by_player = Vec::new();
-        for pieces in &each.pieces {
+    fn piece_legs(&mut self, each: &PieceLoop, scope: &Scope) -> Vec<Leg> {
+        let (bound, goal, players) = (each.among.bound(), scope.goal, self.players());
+        let is_compact = each.player.is(Register::Mover) && each.space.is_default() && bound <= u128::SITES;
+        let (mut legs, mut by_player) = (Vec::new(), Vec::new());
+        for (player, pieces) in each.pieces.iter().enumerate() {
             let mut plans = Vec::new();
             for &piece in pieces {
                 let Some(moves) = each.moves.clone().or_else(|| self.piece_moves[piece.index()].clone()) else {
                     continue;
                 };
-                let plan = self.plan(&moves, &Scope { piece: Some(piece), ..scope.among_others() });
-                let aims = scope.goal == Goal::Reach && self.site_bound() <= SOURCE_TABLE_SITES;
-                plans.push((piece, plan, aims.then(|| Sources { moves, table: OnceLock::new() })));
+                let inner = Scope { piece: Some(piece), bound, ..scope.among_others() };
+                let (mut own, reach) = (self.legs(&moves, &inner), (goal == Goal::Reach).then_some(moves));
+                if !is_compact {
+                    let reach = reach.filter(|_| self.site_bound() <= SOURCE_TABLE_SITES);
+                    plans.push((piece, joined(own, goal, players), reach.map(Sources::new)));
+                    continue;
+                }
+                if reach.is_some() && own.len() > 1 {
+                    own = vec![inner.leg(joined(own, goal, players))];
+                }
+                let source = Source::Pieces(Player(player as i32), piece, each.among.clone());
+                let placed =
+                    |leg: Leg| Leg { source: source.clone(), reach: reach.clone(), bound: leg.bound.max(bound), ..leg };
+                legs.extend(own.into_iter().map(placed));
             }
             by_player.push(plans);
         }
-        let (space, player, among, goal) = (each.space, each.player.clone(), each.among.clone(), scope.goal);
-        if player.is(Register::Mover) && among.tail().is_empty() && space.is_default() {
-            return Arc::new(move |cx, _| {
-                let Some(plans) = by_player.get(cx.mover().index()).filter(|_| !cx.state.is_over()) else { return };
-                for (piece, plan, sources) in plans {
-                    let mut origins = cx.state.pieces.head(Plane::piece(*piece)) & among.head();
-                    if let Some(sources) = sources.as_ref().and_then(|sources| sources.of_target(cx, *piece, &among)) {
-                        origins &= sources.head();
-                    }
-                    if origins != 0 {
-                        plan(cx, &SiteSet::from_word(origins));
-                        if goal == Goal::Any && cx.has_found_move() {
-                            return;
-                        }
-                    }
-                }
-            });
+        if is_compact {
+            return legs;
         }
-        Arc::new(move |cx, _| {
-            let player = player.player(cx);
+        let (space, player, among) = (each.space, each.player.clone(), each.among.clone());
+        vec![Leg::calling(Plan::new(move |cx, _| {
+            let (player, tally) = (player.player(cx), cx.offers.tally());
             let Some(plans) = by_player.get(player.index()).filter(|_| !cx.state.is_over()) else { return };
-            cx.offers.acting = if player == cx.mover() { Default::default() } else { player };
             cx.standing_in(player, |cx| {
                 for (piece, plan, sources) in plans {
                     if cx.state.pieces.words(Plane::piece(*piece), space).iter().all(|&word| word == 0) {
                         continue;
                     }
-                    let mut origins = cx.state.pieces.plane(Plane::piece(*piece), space);
+                    let (mut origins, tally) = (cx.state.pieces.plane(Plane::piece(*piece), space), cx.offers.tally());
                     origins.intersect(&among);
                     if let Some(sources) = sources.as_ref().and_then(|sources| sources.of_target(cx, *piece, &among)) {
                         origins.intersect(sources);
                     }
                     if !origins.is_empty() {
                         plan(cx, &origins);
-                        if goal == Goal::Any && cx.has_found_move() {
+                        if goal == Goal::Any && cx.has_found_move(tally) {
                             return;
                         }
                     }
                 }
             });
-            cx.offers.acting = Default::default();
-        })
+            if player != cx.mover() {
+                cx.offers.attribute(tally, player);
+            }
+        }))]
     }
 }
+
+fn offering(region: Region, maker: MakerId, scope: &Scope) -> Plan {
+    let kernel = scope.piece.is_none().then(|| PlanKernel::Sites(region.clone(), maker));
+    let plan = for_each_origin(scope, move |cx| {
+        let sites = region.eval(cx);
+        cx.offers.add(Label::ends(maker, cx.site(Register::From)), &sites);
+    });
+    kernel.into_iter().fold(plan, Plan::described)
+}
+
+/// Offers the empty sites of a fixed set.
+fn offering_empty<const WORDS: usize>(among: &SiteSet, maker: MakerId) -> Plan {
+    let among: [u64; WORDS] = std::array::from_fn(|index| among.word(index));
+    Plan::tuned(
+        #[inline(always)]
+        move |cx, _| {
+            let (occupied, label) =
+                (cx.state.pieces.first_words::<WORDS>(Plane::OCCUPIED), Label::ends(maker, cx.site(Register::From)));
+            cx.offers.add_each::<WORDS>(1, |_| (label, std::array::from_fn(|word| among[word] & !occupied[word])));
+        },
+    )
+    .described(PlanKernel::Empty(among.to_vec(), maker))
+}
+
+/// The largest board on which to tabulate the sites that each piece could reach a site from.
+const SOURCE_TABLE_SITES: usize = 512;
 
 /// For each site, where a kind of piece could reach it from on an empty board; none if that is not known.
 struct Sources {
@@ -444,20 +455,13 @@ struct Sources {
 }
 
 impl Sources {
-    #[inline(always)]
-    fn of_target(&self, cx: &mut Cx<'_>, piece: Piece, among: &SiteSet) -> Option<&SiteSet> {
-        self.table.get_or_init(|| self.measure(cx, piece, among)).as_ref()?.get(cx.offers.target.index())
+    fn new(moves: Moves) -> Self {
+        Self { moves, table: OnceLock::new() }
     }
 
-    #[cold]
-    fn measure(&self, cx: &mut Cx<'_>, piece: Piece, among: &SiteSet) -> Option<Vec<SiteSet>> {
-        let mut table = vec![SiteSet::EMPTY; cx.equipment().off_board().end];
-        for origin in among {
-            for end in &span(cx, &self.moves, piece, origin)? {
-                table.get_mut(end.index())?.insert(origin);
-            }
-        }
-        Some(table)
+    #[inline(always)]
+    fn of_target(&self, cx: &mut Cx<'_>, piece: Piece, among: &SiteSet) -> Option<&SiteSet> {
+        self.table.get_or_init(|| sources(cx, &self.moves, piece, among)).as_ref()?.get(cx.offers.target.index())
     }
 }
 
@@ -480,15 +484,16 @@ fn without_then(moves: &Moves) -> (&Moves, Option<ThenId>) {
 /// Within a loop over pieces, offers for one piece at a time, with `(from)` set to its site.
 pub(super) fn for_each_origin(scope: &Scope, offer: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> Plan {
     if scope.piece.is_none() {
-        return Arc::new(move |cx, _| offer(cx));
+        return Plan::new(move |cx, _| offer(cx));
     }
     let stops_early = scope.goal == Goal::Any;
-    Arc::new(move |cx, origins| {
-        let outside: Site = cx.site(Register::From);
+    Plan::new(move |cx, origins| {
+        let outside = cx.site(Register::From);
         for origin in origins {
             cx.set_site(Register::From, origin);
+            let tally = cx.offers.tally();
             offer(cx);
-            if stops_early && cx.has_found_move() {
+            if stops_early && cx.has_found_move(tally) {
                 break;
             }
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Builder;
+use super::{Builder, Sides, SitesKernel, TestKernel, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval};
 use crate::ir::{Bool, Int, Native, Occupant, Opaque, Reads, Region, RegionOp};
@@ -31,20 +31,20 @@ impl Occupant {
 
 impl Builder {
     pub fn sites(&mut self, sites: SiteSet) -> Region {
-        self.node(RegionOp::Const(sites.clone()), Reads::NOTHING, Arc::new(move |_| sites.clone()))
+        self.node(RegionOp::Const(sites.clone()), Reads::NOTHING, Eval::new(move |_| sites.clone()))
     }
 
     /// A region that reads `reads`, and whatever the call's arguments read.
     pub fn region(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> SiteSet + Send + Sync + 'static) -> Region {
         let reads = self.inherit(reads);
-        self.region_node(RegionOp::Native(Native), reads, Arc::new(run))
+        self.region_node(RegionOp::Native(Native), reads, Eval::new(run))
     }
 
     fn region_node(&mut self, op: RegionOp, reads: Reads, run: Eval<SiteSet>) -> Region {
         if let Some(sites) = self.fold(reads, &run) {
             return self.sites(sites);
         }
-        let run = self.tabulate(reads, 3 + self.site_bound() / 64, run);
+        let run = self.tabulated_sites(reads, run);
         self.node(op, reads, run)
     }
 
@@ -61,23 +61,23 @@ impl Builder {
         run: impl Fn(&mut Cx<'_>) -> SiteSet + Send + Sync + 'static,
     ) -> Region {
         let reads = self.inherit(Reads::STATE);
-        self.node(RegionOp::Testable(Opaque(Arc::new(has))), reads, Arc::new(run))
+        self.node(RegionOp::Testable(Opaque(Arc::new(has))), reads, Eval::new(run))
     }
 
     /// The region of one site; empty if that is negative.
     pub fn only(&mut self, site: Int) -> Region {
-        let reads = site.reads();
-        let run: Eval<SiteSet> = Arc::new(move |cx| SiteSet::only(site.site(cx)));
+        let (op, reads) = (RegionOp::Only(site.clone()), site.reads());
+        let run: Eval<SiteSet> = Eval::new(move |cx| SiteSet::only(site.site(cx)));
         match self.fold(reads, &run) {
             Some(sites) => self.sites(sites),
-            None => self.node(RegionOp::Native(Native), reads, run),
+            None => self.node(op, reads, run),
         }
     }
 
     /// The sites of `among` whose pile, or top piece, is such an occupant. Only the default space reaches off the board.
     pub fn holding(&mut self, space: Space, occupant: Occupant, among: SiteSet) -> Region {
         let (op, reads) = (RegionOp::Holding(space, occupant.clone(), among.clone()), occupant.reads());
-        let run: Eval<SiteSet> = Arc::new(move |cx| {
+        let run: Eval<SiteSet> = Eval::new(move |cx| {
             let mut sites = among.clone();
             occupant.narrow(cx, space, &mut sites);
             sites
@@ -120,14 +120,14 @@ impl Builder {
         if let [second] = regions.as_slice()
             && let Some(fixed) = second.as_constant().cloned()
         {
-            let run: Eval<SiteSet> = Arc::new(move |cx| {
+            let run: Eval<SiteSet> = Eval::new(move |cx| {
                 let mut sites = first.eval(cx);
                 merge(&mut sites, &fixed);
                 sites
             });
             return self.region_node(op, reads, run);
         }
-        let run: Eval<SiteSet> = Arc::new(move |cx| {
+        let run: Eval<SiteSet> = Eval::new(move |cx| {
             let mut sites = first.eval(cx);
             regions.iter().for_each(|region| merge(&mut sites, &region.eval(cx)));
             sites
@@ -141,11 +141,66 @@ impl Builder {
             return region;
         }
         let (sieve, reads) = (self.sieve(&test, register), region.reads() | (test.reads() - Reads::of(register)));
-        let op = RegionOp::Filter(region.clone(), register, test);
-        let run: Eval<SiteSet> = Arc::new(move |cx| {
+        let (op, masked) =
+            (RegionOp::Filter(region.clone(), register, test.clone()), self.masked(&region, register, &test));
+        let sifted = Eval::new(move |cx| {
             let sites = region.eval(cx);
             sieve.apply(cx, sites)
         });
+        let run = match masked {
+            Some((rest, sides)) if self.site_bound() <= u64::SITES => {
+                by_mask(rest.clone(), sides.narrowed::<u64>(), sifted)
+                    .described(SitesKernel::Masked(rest, sides.narrowed()))
+            }
+            Some((rest, sides)) => by_mask(rest, sides, sifted),
+            None => sifted,
+        };
         self.region_node(op, reads, run)
+    }
+
+    /// The sites of a region that pass a test, as masks and whatever part of the region they do not cover.
+    fn masked(&mut self, region: &Region, register: Register, test: &Bool) -> Option<(Option<Region>, Sides)> {
+        let (rest, bounds) = match region.op() {
+            RegionOp::Intersection(parts) if parts.len() == 2 => (Some(parts[0].clone()), &parts[1]),
+            _ => (None, region),
+        };
+        if !self.optimise || !self.is_bounded(bounds) {
+            return None;
+        }
+        let site = self.apart_from_call(|b| {
+            let site = b.read(register);
+            let is_within = b.is_in(site, bounds.clone());
+            b.all(vec![is_within, test.clone()])
+        });
+        Some((rest, self.sides(&site, register)?))
+    }
+
+    /// Whether every site of a region passes a test.
+    pub fn all_pass(&mut self, region: Region, register: Register, test: Bool) -> Bool {
+        let (sieve, origin, fails) =
+            (self.sieve(&test, register), self.origin(), self.apart_from_call(|b| b.not(test.clone())));
+        let masked = self.masked(&region, register, &fails).filter(|_| self.site_bound() <= u64::SITES);
+        let plainly = Eval::new(move |cx| {
+            let sites = region.eval(cx);
+            if sieve.is_setwise {
+                return sites.is_subset(&sieve.apply(cx, sites.clone()));
+            }
+            cx.spend(sites.len(), &origin)
+                && cx.keeping([register], |cx| sites.iter().all(|site| test.at(cx, register, site)))
+        });
+        let Some((None, failing)) = masked else { return self.bool(Reads::NOTHING, move |cx| plainly(cx)) };
+        let (kernel, failing) = (TestKernel::NoneOf(failing.narrowed()), failing.narrowed::<u64>());
+        self.bool(Reads::NOTHING, move |cx| failing.passing(cx).map_or_else(|| plainly(cx), |sites| sites == 0))
+            .described(kernel)
+    }
+}
+
+fn by_mask<W: Word>(rest: Option<Region>, sides: Sides<W>, plainly: Eval<SiteSet>) -> Eval<SiteSet> {
+    match rest {
+        None => Eval::new(move |cx| sides.passing(cx).map_or_else(|| plainly(cx), W::set)),
+        Some(rest) => Eval::new(move |cx| match sides.passing(cx) {
+            Some(passing) => (W::of(&rest.eval(cx)) & passing).set(),
+            None => plainly(cx),
+        }),
     }
 }

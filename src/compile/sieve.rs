@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Builder;
+use super::{Builder, Sides, Word};
 use crate::board::{Site, SiteType};
-use crate::engine::{Cx, Traits};
+use crate::engine::{Cx, Narrow, Traits};
 use crate::equipment::Player;
 use crate::ir::{Bool, BoolOp, Comparison, Int, IntOp, Occupant, Reads, RegionOp};
 use crate::state::{Field, Plane, Register, SiteSet, Space};
@@ -12,18 +12,29 @@ use crate::state::{Field, Plane, Register, SiteSet, Space};
 /// Keeps the sites that pass a test. The test's register is left as it was.
 #[derive(Clone)]
 pub struct Sieve {
-    run: Arc<dyn Fn(&mut Cx<'_>, SiteSet) -> SiteSet + Send + Sync>,
+    run: Narrow,
     /// Costs about the same for many sites as for one.
     pub is_setwise: bool,
-    /// Keeps just the empty sites of the board's own type.
-    pub(super) is_emptiness: bool,
-    /// The board, and what to use instead for a set that strays beyond it.
-    off_board: Option<Arc<(SiteSet, Sieve)>>,
+    /// The same test as masks.
+    pub sides: Option<Arc<Sides>>,
 }
 
 impl Sieve {
     pub fn new(is_setwise: bool, run: impl Fn(&mut Cx<'_>, SiteSet) -> SiteSet + Send + Sync + 'static) -> Self {
-        Self { run: Arc::new(run), is_setwise, is_emptiness: false, off_board: None }
+        Self { run: Narrow::new(run), is_setwise, sides: None }
+    }
+
+    /// Uses masks for the sites below a bound, and this sieve for a set that strays beyond.
+    fn masked<W: Word>(self, sides: Sides, bound: usize) -> Self {
+        let (masks, known) = (sides.narrowed::<W>(), SiteSet::below(bound));
+        let sieve = Self::new(true, move |cx, mut sites| match masks.passing(cx) {
+            Some(passing) if sites.is_subset(&known) => {
+                passing.narrow(&mut sites);
+                sites
+            }
+            _ => self.apply(cx, sites),
+        });
+        Self { sides: Some(Arc::new(sides)), ..sieve }
     }
 
     fn narrowing(narrow: impl Fn(&mut Cx<'_>, &mut SiteSet) + Send + Sync + 'static) -> Self {
@@ -35,11 +46,7 @@ impl Sieve {
 
     #[inline(always)]
     pub fn apply(&self, cx: &mut Cx<'_>, sites: SiteSet) -> SiteSet {
-        let sieve = match self.off_board.as_deref() {
-            Some((board, plain)) if !sites.is_subset(board) => plain,
-            _ => self,
-        };
-        (sieve.run)(cx, sites)
+        (self.run)(cx, sites)
     }
 
     fn inverted(self) -> Self {
@@ -53,6 +60,14 @@ impl Sieve {
 
 impl Builder {
     pub fn sieve(&mut self, test: &Bool, register: Register) -> Sieve {
+        match (self.sides(test, register), self.site_bound()) {
+            (Some(sides), bound @ ..=u64::SITES) => self.site_by_site(test, register).masked::<u64>(sides, bound),
+            (Some(sides), bound) => self.site_by_site(test, register).masked::<u128>(sides, bound),
+            (None, _) => self.by_planes(test, register),
+        }
+    }
+
+    fn by_planes(&mut self, test: &Bool, register: Register) -> Sieve {
         let may_rewrite = self.optimise && !test.reads().contains(Reads::EFFECTS);
         let plain = self.site_by_site(test, register);
         let Some(setwise) = may_rewrite.then(|| self.setwise(test, register)).flatten() else { return plain };
@@ -62,7 +77,9 @@ impl Builder {
         }
         // The planes show what is in the hands, which some tests of vertices and edges do not see.
         let board: SiteSet = space.board_sites().collect();
-        Sieve { off_board: Some(Arc::new((board, plain))), ..setwise }
+        Sieve::new(setwise.is_setwise, move |cx, sites| {
+            if sites.is_subset(&board) { &setwise } else { &plain }.apply(cx, sites)
+        })
     }
 
     fn site_by_site(&self, test: &Bool, register: Register) -> Sieve {
@@ -158,7 +175,7 @@ impl Builder {
 
     /// For a test that depends on the board alone, given its site and at most one other site and one player.
     fn cached(&mut self, test: &Bool, register: Register) -> Option<Sieve> {
-        let memo = self.memo::<SiteSet>(test.reads() - Reads::of(register), 3 + self.site_bound() / 64)?;
+        let memo = self.memo(test.reads() - Reads::of(register))?;
         let (plain, known) =
             (self.site_by_site(test, register), (0..self.site_bound() as i32).map(Site).collect::<SiteSet>());
         Some(Sieve::new(true, move |cx, mut sites| match memo.get(cx, |cx| plain.apply(cx, known.clone())) {
@@ -172,13 +189,10 @@ impl Builder {
 }
 
 fn holding(space: Space, occupant: Occupant, among: SiteSet) -> Sieve {
-    let is_emptiness =
-        occupant == Occupant::None && space.is_default() && space.board_sites().all(|site| among.contains(site));
-    let sieve = Sieve::narrowing(move |cx, sites| {
+    Sieve::narrowing(move |cx, sites| {
         sites.intersect(&among);
         occupant.narrow(cx, space, sites);
-    });
-    Sieve { is_emptiness, ..sieve }
+    })
 }
 
 fn compared((space, field): (Space, Field), comparison: Comparison, other: Int) -> Sieve {

@@ -3,10 +3,10 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::board::Site;
-use crate::engine::{Cx, MakerId, Shape};
-use crate::state::SiteSet;
+use crate::engine::{Cx, Label};
+use crate::state::{Plane, SiteSet};
 
-pub(super) trait Word:
+pub trait Word:
     Copy
     + Eq
     + BitAnd<Output = Self>
@@ -20,10 +20,21 @@ pub(super) trait Word:
     const NONE: Self;
     const SITES: usize;
 
+    /// Drops the sites that do not fit.
     fn of(sites: &SiteSet) -> Self;
-    /// From the first words of a set or a plane.
-    fn of_words(words: &[u64]) -> Self;
-    fn offer(self, cx: &mut Cx<'_>, maker: MakerId, shape: Shape);
+    fn narrowed(wide: u128) -> Self;
+    /// Empty if the site does not fit.
+    fn only(site: Site) -> Self;
+    /// A plane of the board's own type of site. Bits past its last site mean nothing.
+    fn plane(cx: &Cx<'_>, plane: Plane) -> Self;
+    fn set(self) -> SiteSet;
+    /// Drops from a set the sites that are not in this one.
+    fn narrow(self, sites: &mut SiteSet);
+    fn count(self) -> usize;
+    /// Removes the lowest site, which must exist.
+    fn pop(&mut self) -> Site;
+    /// Offers `count` sets.
+    fn offer_each(cx: &mut Cx<'_>, count: usize, set: impl FnMut(usize) -> (Label, Self));
     /// Adds `offset` to each site. None may leave the word.
     fn shifted(self, offset: i32) -> Self;
     /// The sites up to and including the lowest of these; all if there is none.
@@ -33,27 +44,64 @@ pub(super) trait Word:
 }
 
 macro_rules! word {
-    ($word:ty, |$sites:ident| $of:expr) => {
+    ($word:ty, $words:literal, |$bits:ident| $down_to_highest:expr) => {
         impl Word for $word {
             const NONE: Self = 0;
             const SITES: usize = Self::BITS as usize;
 
             #[inline(always)]
-            fn of($sites: &SiteSet) -> Self {
-                $of
+            fn of(sites: &SiteSet) -> Self {
+                Self::narrowed(u128::from(sites.head()) | u128::from(sites.word(1)) << 64)
             }
 
             #[inline(always)]
-            fn of_words(words: &[u64]) -> Self {
-                (0..Self::SITES / 64)
-                    .fold(0, |all, index| all | Self::from(*words.get(index).unwrap_or(&0)) << (64 * index))
+            fn narrowed(wide: u128) -> Self {
+                wide as Self
             }
 
             #[inline(always)]
-            fn offer(self, cx: &mut Cx<'_>, maker: MakerId, shape: Shape) {
-                for base in (0..Self::SITES / 64).map(|index| 64 * index) {
-                    cx.offer_word(maker, shape, Site(base as i32), (self >> base) as u64);
-                }
+            fn only(site: Site) -> Self {
+                Self::checked_shl(1, site.0 as u32).unwrap_or(0)
+            }
+
+            #[inline(always)]
+            fn plane(cx: &Cx<'_>, plane: Plane) -> Self {
+                let words = cx.state.pieces.first_words::<$words>(plane);
+                (0..$words).fold(0, |all, index| all | Self::from(words[index]) << (64 * index))
+            }
+
+            #[inline(always)]
+            fn set(self) -> SiteSet {
+                SiteSet::from_words(&std::array::from_fn::<_, $words, _>(|index| (self >> (64 * index)) as u64))
+            }
+
+            #[inline(always)]
+            fn narrow(self, sites: &mut SiteSet) {
+                sites.keep_words(self as u64, &[(u128::from(self) >> 64) as u64][..$words - 1]);
+            }
+
+            #[inline(always)]
+            fn count(self) -> usize {
+                self.count_ones() as usize
+            }
+
+            #[inline(always)]
+            fn pop(&mut self) -> Site {
+                let lowest = self.trailing_zeros();
+                *self &= self.wrapping_sub(1);
+                Site(lowest as i32)
+            }
+
+            #[inline(always)]
+            fn offer_each(cx: &mut Cx<'_>, count: usize, mut set: impl FnMut(usize) -> (Label, Self)) {
+                cx.offers.add_each::<$words>(
+                    count,
+                    #[inline(always)]
+                    |index| {
+                        let (label, sites) = set(index);
+                        (label, std::array::from_fn(|word| (sites >> (64 * word)) as u64))
+                    },
+                );
             }
 
             #[inline(always)]
@@ -68,11 +116,22 @@ macro_rules! word {
 
             #[inline(always)]
             fn down_to_highest(self) -> Self {
-                Self::MAX << (self | 1).ilog2()
+                let $bits = self | 1;
+                $down_to_highest
             }
         }
     };
 }
 
-word!(u64, |sites| sites.head());
-word!(u128, |sites| u128::from(sites.head()) | u128::from(sites.word(1)) << 64);
+/// The sites from each one up. Shifting two words takes longer than looking this up.
+static FROM_SITE: [u128; 128] = {
+    let (mut table, mut site) = ([0; 128], 0);
+    while site < 128 {
+        table[site] = u128::MAX << site;
+        site += 1;
+    }
+    table
+};
+
+word!(u64, 1, |bits| (i64::MIN >> bits.leading_zeros()) as u64);
+word!(u128, 2, |bits| FROM_SITE[bits.ilog2() as usize]);

@@ -1,7 +1,8 @@
 //! Applying a move: its actions, then its consequences.
 
+use super::chores::Chores;
 use super::move_list::ThenChain;
-use super::{Action, Cx, Mark, Move, MoveKind, ThenId, Traits};
+use super::{Action, Cx, Mark, Move, MoveKind, ThenId};
 use crate::board::{Site, SiteType};
 use crate::state::{Level, Register, Slot};
 
@@ -37,9 +38,14 @@ impl Cx<'_> {
     /// Performs the actions written since `mark`, and drops them from the tape.
     #[inline(always)]
     pub fn perform_since(&mut self, mark: Mark) {
-        let written = self.list.seal(mark.draft(), Move::new(MoveKind::Other));
-        if !written.tape().is_empty() {
-            self.perform_actions(written.tape());
+        if self.list.has_written(mark) {
+            self.perform_written(mark);
+        }
+    }
+
+    fn perform_written(&mut self, mark: Mark) {
+        for index in self.list.seal(mark.draft(), Move::new(MoveKind::Other)).tape() {
+            self.perform_inline(self.list.tape[index]);
         }
         self.list.truncate(mark);
     }
@@ -64,10 +70,12 @@ impl Cx<'_> {
     #[inline(always)]
     pub(super) fn begin_actions(&mut self) {
         self.set(Register::NextChosen, 0);
-        if self.rules.has(Traits::FINAL_SITES | Traits::BETWEEN) {
+        if self.has_chore(Chores::TOUCHES) {
             self.set_site(Register::TouchedFrom, Site::OFF);
             self.set_site(Register::TouchedTo, Site::OFF);
-            if let Some(lists) = self.rules.stores.touched {
+            if self.has_chore(Chores::TRAILS)
+                && let Some(lists) = self.rules.stores.touched
+            {
                 lists.into_iter().for_each(|list| self.state.list_mut(list).clear());
             }
         }
@@ -76,15 +84,10 @@ impl Cx<'_> {
     /// What follows the actions of a move that has been recorded.
     #[inline(always)]
     pub(super) fn finish_actions(&mut self, head: Move, consequences: impl FnOnce(&mut Self)) {
-        let unusual = self.rules.has(Traits::FINAL_SITES | Traits::BETWEEN);
-        if unusual {
-            self.record_details(head);
-        }
+        self.record_details(head);
         consequences(self);
-        if unusual {
-            self.record_details(head);
-        }
-        if self.rules.stores.doomed.is_some() && self.get(Register::NextChosen) == 0 {
+        self.record_details(head);
+        if self.has_chore(Chores::DOOMED) && self.get(Register::NextChosen) == 0 {
             self.remove_doomed();
         }
     }
@@ -123,8 +126,10 @@ impl Cx<'_> {
             return;
         }
         // Ludii takes an earlier turn for a pass if it starts with one and has at most one move more.
-        let passed = registers[RunBeganWithPass] != 0 && registers[RunLength] <= 2;
-        registers[PassedRuns] = if passed { registers[PassedRuns] + 1 } else { 0 };
+        if registers[RunBeganWithPass] | registers[PassedRuns] != 0 {
+            let passed = registers[RunBeganWithPass] != 0 && registers[RunLength] <= 2;
+            registers[PassedRuns] = if passed { registers[PassedRuns] + 1 } else { 0 };
+        }
         (registers[EarlierMover], registers[RunMover]) = (registers[RunMover], registers[Mover]);
         (registers[RunLength], registers[RunBeganWithPass]) = (1, is_pass.into());
         registers[RunFrom] = head.from.0;
@@ -133,6 +138,9 @@ impl Cx<'_> {
     #[inline(always)]
     fn record_details(&mut self, head: Move) {
         use Register::*;
+        if !self.has_chore(Chores::TOUCHES) {
+            return;
+        }
         let pairs = [
             (FinalFrom, TouchedFrom),
             (FinalTo, TouchedTo),
@@ -142,6 +150,13 @@ impl Cx<'_> {
         for (last, touched) in pairs {
             self.set(last, self.get(touched));
         }
+        if self.has_chore(Chores::TRAILS) {
+            self.record_passed_over(head);
+        }
+    }
+
+    #[cold]
+    fn record_passed_over(&mut self, head: Move) {
         if let Some(between) = self.rules.stores.between {
             let between = self.state.list_mut(between);
             between.clear();
@@ -149,7 +164,7 @@ impl Cx<'_> {
         }
     }
 
-    fn remove_doomed(&mut self) {
+    pub fn remove_doomed(&mut self) {
         let Some(doomed) = self.rules.stores.doomed else { return };
         let level = if self.state.pieces.is_stacking() { Level(0) } else { Level::TOP };
         // These removals count as the start of the move, so they are not where it ended.

@@ -1,19 +1,18 @@
 //! All that a rule can see and change while it runs.
 
-use std::sync::Arc;
+use std::mem::offset_of;
+
+use super::chores::Chores;
 
 use super::offers::Offers;
-use super::repetition::History;
-use super::{Action, Mark, Move, MoveList, Rules, Traits};
+use super::repetition::{Filter, History};
+use super::{Action, Forest, Mark, Move, MoveList, Rules, Traits};
 use crate::board::Site;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::equipment::{Equipment, Player, PlayerSet};
 use crate::limits;
 use crate::source::Origin;
 use crate::state::{Chance, Checkpoint, Contents, Register, SiteSet, Space, State};
-
-/// A compiled rule.
-pub type Eval<T> = Arc<dyn Fn(&mut Cx<'_>) -> T + Send + Sync>;
 
 /// A state with the history that rules about repetition need.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +33,12 @@ pub struct Cx<'r> {
     /// An `(is Threatened)` is searching, so any other that it meets is false.
     pub searching_threats: bool,
     pub offers: Offers,
+    pub forests: Vec<Forest>,
+    chores: Chores,
+    /// How many moves of playouts have been interpreted.
+    pub(super) interpreted: usize,
     pub(super) history: History,
+    pub(super) filter: Filter,
     /// The actions performed while `logging`.
     pub(super) log: Vec<Action>,
     pub(super) logging: bool,
@@ -54,6 +58,12 @@ fn stack_position() -> usize {
 }
 
 impl<'r> Cx<'r> {
+    /// Where generated code finds some fields.
+    pub const REGISTERS: usize = offset_of!(Self, state.registers);
+    pub const PICKS: usize = offset_of!(Self, chance.picks);
+    pub const WORK_LEFT: usize = offset_of!(Self, work_left);
+    pub const FAULT: usize = offset_of!(Self, fault);
+
     pub fn new(rules: &'r Rules, state: State, chance: Chance) -> Self {
         crate::state::detect_instructions();
         Self {
@@ -65,7 +75,11 @@ impl<'r> Cx<'r> {
             searching_next: false,
             searching_threats: false,
             offers: Offers::default(),
+            forests: Vec::new(),
+            chores: Chores::of(rules),
+            interpreted: 0,
             history: History::default(),
+            filter: Filter::default(),
             log: Vec::new(),
             logging: false,
             saved: Vec::new(),
@@ -79,6 +93,11 @@ impl<'r> Cx<'r> {
     #[inline(always)]
     pub fn equipment(&self) -> &'r Equipment {
         &self.rules.equipment
+    }
+
+    #[inline(always)]
+    pub fn has_chore(&self, chores: Chores) -> bool {
+        self.chores.intersects(chores)
     }
 
     #[inline(always)]
@@ -258,7 +277,10 @@ impl<'r> Cx<'r> {
     #[inline]
     pub fn restore(&mut self, position: &Position) {
         self.state.clone_from(&position.state);
-        self.history.copy_from(&position.history);
+        if self.has_chore(Chores::HISTORY) {
+            self.history.copy_from(&position.history);
+            self.filter = Filter::of(&self.history);
+        }
         self.list.truncate(Mark::default());
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Cx, Eval, ThenId};
+use super::{Cx, Eval, MoveKind, ThenId};
 use crate::board::Site;
-use crate::state::Register;
+use crate::state::{Register, Space};
 
 /// What a simple move does on the board's own type of site.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,7 @@ pub enum Deed {
 #[derive(Clone)]
 pub struct Direct {
     pub deed: Deed,
+    pub space: Space,
     /// Writes the actions that come first, with `(from)`, `(to)` and `(between)` set.
     pub effect: Option<Eval<()>>,
 }
@@ -67,51 +68,61 @@ impl MakerId {
 }
 
 /// A direct move with its wrappers sorted out.
-pub(super) struct Shortcut {
+pub struct Shortcut {
     pub direct: Direct,
+    pub kind: MoveKind,
+    pub has_two_sites: bool,
     /// Whether there is anything to ask before the move.
     pub asks: bool,
     pub either: Option<Eval<bool>>,
     /// The consequences if `either` fails or there is none, and if it holds.
-    pub thens: [Box<[ThenId]>; 2],
+    pub thens: [Option<Eval<()>>; 2],
 }
 
 pub struct Maker {
     /// None for moves that are listed already.
-    pub(super) make: Option<Make>,
+    pub make: Option<Make>,
     /// Innermost first.
     pub(super) wrappers: Vec<Wrapper>,
-    pub(super) requirements: Vec<Eval<bool>>,
+    pub requirements: Vec<Eval<bool>>,
     /// The outermost wrapper, if it is asked once the move is made.
-    pub(super) guard: Option<Eval<bool>>,
-    pub(super) shortcut: Option<Shortcut>,
-    /// The most wrappers that an offer is sure to get through, plus one; 0 if it may be no move at all.
-    sure_depth: usize,
+    pub guard: Option<Eval<bool>>,
+    pub shortcut: Option<Shortcut>,
+    /// How many of the outermost wrappers must be left out for an offer that passes its tests to be sure to be a move.
+    unsure_wrappers: usize,
+    is_tested: bool,
 }
 
 impl Default for Maker {
     fn default() -> Self {
-        Self::new(None, true, Vec::new())
+        Self::new(None, true, Vec::new(), &[])
     }
 }
 
 impl Maker {
-    pub fn new(make: Option<Make>, always_makes: bool, wrappers: Vec<Wrapper>) -> Self {
-        let harmless = wrappers.iter().take_while(|wrapper| matches!(wrapper, Wrapper::Then(_) | Wrapper::Either(..)));
-        let is_tested = make.as_ref().is_some_and(|make| make.test.is_some());
+    /// `always_makes` says whether `make` lists a move for each offer that passes its test.
+    pub fn new(make: Option<Make>, always_makes: bool, wrappers: Vec<Wrapper>, thens: &[Eval<()>]) -> Self {
+        let unsure = wrappers.iter().skip_while(|wrapper| !matches!(wrapper, Wrapper::Afterwards(_))).count();
         let required = |wrapper: &Wrapper| if let Wrapper::Require(test) = wrapper { Some(test.clone()) } else { None };
         let requirements: Vec<_> = wrappers.iter().filter_map(required).collect();
         let guard = if let Some(Wrapper::Afterwards(test)) = wrappers.last() { Some(test.clone()) } else { None };
         let inner = &wrappers[..wrappers.len() - usize::from(guard.is_some())];
         let direct = make.as_ref().and_then(|make| make.direct.clone());
-        let shortcut = direct.and_then(|direct| Shortcut::new(direct, is_tested || !requirements.is_empty(), inner));
-        let sure_depth = if always_makes && !is_tested { harmless.count() + 1 } else { 0 };
-        Self { make, requirements, guard, shortcut, sure_depth, wrappers }
+        let is_tested = make.as_ref().is_some_and(|make| make.test.is_some()) || !requirements.is_empty();
+        let shortcut = direct.and_then(|direct| Shortcut::new(direct, is_tested, inner, thens));
+        let unsure_wrappers = if always_makes { unsure } else { usize::MAX };
+        Self { make, wrappers, requirements, guard, shortcut, unsure_wrappers, is_tested }
+    }
+
+    /// Whether every offer is a move, inside the `outer` outermost wrappers.
+    #[inline(always)]
+    pub fn is_sure(&self, outer: usize) -> bool {
+        self.is_sure_if_permitted(outer) && !self.is_tested
     }
 
     #[inline(always)]
-    pub(super) fn is_sure(&self, outer: usize) -> bool {
-        self.sure_depth + outer > self.wrappers.len()
+    pub(super) fn is_sure_if_permitted(&self, outer: usize) -> bool {
+        self.unsure_wrappers <= outer
     }
 
     /// Whether the move to a site passes all that is asked before it is made. `(from)` is set.
@@ -129,7 +140,7 @@ impl Maker {
 }
 
 impl Shortcut {
-    fn new(direct: Direct, asks: bool, wrappers: &[Wrapper]) -> Option<Self> {
+    fn new(direct: Direct, asks: bool, wrappers: &[Wrapper], known: &[Eval<()>]) -> Option<Self> {
         let (mut either, mut thens) = (None, [Vec::new(), Vec::new()]);
         for wrapper in wrappers {
             let added = match wrapper {
@@ -138,8 +149,28 @@ impl Shortcut {
                 Wrapper::Either(test, yes, no) if either.replace(test.clone()).is_none() => [*no, *yes],
                 Wrapper::Either(..) | Wrapper::Afterwards(_) => return None,
             };
-            thens.iter_mut().zip(added).for_each(|(thens, then)| thens.extend(then));
+            thens
+                .iter_mut()
+                .zip(added)
+                .for_each(|(thens, then)| thens.extend(then.map(|then: ThenId| known[then.0 as usize].clone())));
         }
-        Some(Self { direct, asks: asks || either.is_some(), either, thens: thens.map(Vec::into_boxed_slice) })
+        let (kind, has_two_sites) = match direct.deed {
+            Deed::Add(..) => (MoveKind::Add, false),
+            Deed::Move => (MoveKind::Move, true),
+            Deed::Remove => (MoveKind::Remove, false),
+            Deed::Select { pair } => (MoveKind::Select, pair),
+        };
+        Some(Self { direct, kind, has_two_sites, asks: asks || either.is_some(), either, thens: thens.map(in_turn) })
     }
+}
+
+/// Describes a rule that runs these, one after another.
+pub struct InTurn(pub Vec<Eval<()>>);
+
+fn in_turn(mut rules: Vec<Eval<()>>) -> Option<Eval<()>> {
+    if rules.len() <= 1 {
+        return rules.pop();
+    }
+    let shape = InTurn(rules.clone());
+    Some(Eval::new(move |cx| rules.iter().for_each(|rule| rule(cx))).described(shape))
 }

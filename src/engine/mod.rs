@@ -2,10 +2,14 @@
 
 mod action;
 mod apply;
+mod chores;
+mod closure;
 mod context;
 mod dominoes;
 mod driver;
+mod forest;
 mod maker;
+mod making;
 mod move_list;
 mod offers;
 mod outcome;
@@ -18,11 +22,15 @@ mod track_progress;
 mod turn;
 
 pub use action::{Action, CustomId, SeatField};
-pub use context::{Cx, Eval, Position};
+pub use chores::Chores;
+pub use closure::{Eval, Narrow, Plan};
+pub use context::{Cx, Position};
 pub use driver::Played;
-pub use maker::{Deed, Direct, Make, Maker, MakerId, Wrapper};
+pub use forest::{Forest, Terrain};
+pub use maker::{Deed, Direct, InTurn, Make, Maker, MakerId, Shortcut, Wrapper};
+pub use making::Wanted;
 pub use move_list::{Draft, Mark, Move, MoveKind, MoveList, OwnedMove, ThenId};
-pub use offers::{Plan, Shape};
+pub use offers::Label;
 pub use repetition::Repetition;
-pub use rules::{CustomAction, Meta, NextPhase, Phase, PieceRules, Rules, Stores, Traits, Veto};
+pub use rules::{CustomAction, EndRule, Meta, NextPhase, Phase, PieceRules, Playout, Rules, Stores, Traits, Veto};
 pub use turn::{MOVE_LIMIT, TURN_LIMIT};

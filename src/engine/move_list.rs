@@ -203,6 +203,11 @@ impl MoveList {
     }
 
     #[inline(always)]
+    pub fn has_written(&self, mark: Mark) -> bool {
+        self.tape.len() > mark.tape as usize
+    }
+
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Move {
         self.moves[index]
     }

@@ -110,12 +110,7 @@ impl Cx<'_> {
     /// The first active player after this one, going round the table.
     #[inline(always)]
     pub fn following(&self, player: Player) -> Player {
-        let active = self.active().0;
-        let later = active & (u32::MAX << 1).checked_shl(player.0 as u32).unwrap_or(0);
-        match (later, active) {
-            (0, 0) => player,
-            (0, from_start) => Player(from_start.trailing_zeros() as i32),
-            (later, _) => Player(later.trailing_zeros() as i32),
-        }
+        let (active, first) = (self.active().0, (player.0 as u32).min(31) + 1);
+        if active == 0 { player } else { Player(((active.rotate_right(first).trailing_zeros() + first) % 32) as i32) }
     }
 }

@@ -1,10 +1,11 @@
 //! What each action does to the state.
 
+use super::chores::Chores;
 use super::{Action, Cx, SeatField, Traits};
 use crate::board::{Site, SiteType};
 use crate::equipment::{Die, Piece, Stop, TrackId};
 use crate::limits;
-use crate::state::{Contents, Level, List, Marks, Register, Slot, digest};
+use crate::state::{Circuit, Contents, Level, List, Marks, Register, Slot, digest};
 
 impl Cx<'_> {
     pub fn perform(&mut self, action: Action) {
@@ -114,7 +115,9 @@ impl Cx<'_> {
 
     #[inline(always)]
     pub(super) fn touch(&mut self, [from, to]: [(Site, Level); 2]) {
-        if let Some([froms, tos]) = self.rules.stores.touched {
+        if self.has_chore(Chores::TRAILS)
+            && let Some([froms, tos]) = self.rules.stores.touched
+        {
             self.append_once(froms, from.0.0);
             self.append_once(tos, to.0.0);
         }
@@ -157,15 +160,9 @@ impl Cx<'_> {
         }
     }
 
-    /// Whether pieces arrive and leave with nothing else to keep up to date.
-    #[inline(always)]
-    fn is_unadorned(&self) -> bool {
-        !self.rules.has(Traits::STACKING | Traits::LARGE_PIECES | Traits::HIDDEN) && !self.tracks_progress()
-    }
-
     #[inline(always)]
     pub(super) fn add(&mut self, to: Slot, what: Piece, count: i32, marks: Marks) {
-        let is_simple = count == 1 && marks == Marks::NONE && what != Piece::NONE && self.is_unadorned();
+        let is_simple = count == 1 && marks == Marks::NONE && what != Piece::NONE && !self.has_chore(Chores::ADORNED);
         if !(is_simple && self.state.pieces.place_on_empty(to, self.fresh(what))) {
             self.add_carefully(to, what, count, marks);
         }
@@ -211,9 +208,9 @@ impl Cx<'_> {
 
     #[inline(always)]
     pub(super) fn move_top(&mut self, from: Slot, to: Slot, marks: Marks) {
-        let what = self.state.pieces.top(from).what;
-        let is_simple = marks == Marks::NONE && what != Piece::NONE && self.is_unadorned();
-        if !(is_simple && self.state.pieces.shift_to_empty(from, to, self.equipment().piece(what).owner)) {
+        let is_simple = marks == Marks::NONE && !self.has_chore(Chores::ADORNED);
+        let owner = |what| self.rules.equipment.piece(what).owner;
+        if !(is_simple && self.state.pieces.shift_to_empty(from, to, owner)) {
             self.move_carefully(from, to, marks);
         }
     }
@@ -366,6 +363,16 @@ impl Cx<'_> {
             self.state.pieces.put(from, if left == 0 { Contents::EMPTY } else { seeds.with_count(left) });
         }
         self.touch([(origin, Level(0)), (holes[stop], Level(0))]);
+    }
+
+    /// A quick [`Action::Sow`] of all but `kept` seeds, which returns the last hole if it applies.
+    #[inline(always)]
+    pub fn sow_part_way(&mut self, circuit: &Circuit, from: Site, kept: i32, skipped: u64) -> Option<Site> {
+        let from = Some(Slot(from.0 as u32)).filter(|_| !self.logging)?;
+        let seed = self.fresh(self.state.pieces.top(from).what);
+        let last = Site(self.state.pieces.sow_part_way(circuit, from, seed, kept, skipped)?.0 as i32);
+        self.touch([(Site(from.0 as i32), Level(0)), (last, Level(0))]);
+        Some(last)
     }
 
     fn promote(&mut self, at: Slot, what: Piece) {

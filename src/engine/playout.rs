@@ -1,11 +1,15 @@
 //! Plays legal moves picked at random, making no other move than those that it tries.
 
+use super::chores::Chores;
 use super::maker::{Deed, Maker, Shortcut};
-use super::offers::Offer;
-use super::{Action, Cx, Eval, Move, MoveKind, Traits};
+use super::offers::{Offer, Tally};
+use super::{Action, Cx, Eval, MakerId, Move, MoveKind, Traits};
 use crate::board::Site;
 use crate::equipment::{Piece, Player};
 use crate::state::{Level, Marks, Register, Slot};
+
+/// How many moves are interpreted before it pays to ask the back end for code.
+const WARM_UP: usize = 2_000;
 
 /// What the end of a move needs to know about it.
 #[derive(Clone, Copy)]
@@ -25,32 +29,106 @@ impl From<Move> for Made {
 impl Cx<'_> {
     /// Plays up to `moves` moves, each with its own allowance of work. No rule may be running.
     pub(super) fn play_randomly(&mut self, moves: usize) {
-        let is_watched = self.rules.meta.watches_moves();
+        let rules = self.rules;
+        if let Some(Some(playout)) = rules.playout.get() {
+            return playout(self, moves);
+        }
+        let before = self.get(Register::Moves);
+        self.interpret_moves(moves);
+        self.interpreted += self.get(Register::Moves).abs_diff(before) as usize;
+        if self.interpreted >= WARM_UP {
+            rules.playout.get_or_init(|| (rules.back_end)(rules));
+        }
+    }
+
+    /// The same, without the back end.
+    pub fn interpret_moves(&mut self, moves: usize) {
+        #[cfg(target_arch = "x86_64")]
+        if crate::state::has_instructions() {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn with_instructions(cx: &mut Cx<'_>, moves: usize) {
+                cx.play_moves::<true>(moves);
+            }
+            // SAFETY: the processor has these instructions.
+            return unsafe { with_instructions(self, moves) };
+        }
+        self.play_moves::<false>(moves);
+    }
+
+    #[inline(always)]
+    fn play_moves<const TUNED: bool>(&mut self, moves: usize) {
+        let (makers, mut phase) = (self.rules.makers.as_slice(), self.phase_of(self.mover()));
         for _ in 0..moves {
             if self.state.is_over() || self.has_fault() {
-                return;
+                break;
             }
             self.renew_work();
             self.list.clear();
+            self.offers.withdraw(Tally::default());
             self.offers.last_resort = None;
-            self.offer_legal_moves(&self.phase_of(self.mover()).offer_to_pick);
-            let made = loop {
-                let Some((index, offer)) = self.draw_offer() else { break self.pass_instead() };
-                let maker = &self.rules.makers[offer.maker.0 as usize];
-                let made = match &maker.shortcut {
-                    Some(shortcut) if !is_watched && maker.guard.is_none() && offer.acting == Player::NOBODY => {
-                        self.choose(maker, shortcut, offer).map(|choice| self.make_directly(shortcut, offer, choice))
-                    }
-                    _ => self.try_offer(maker, offer),
-                };
-                match made {
-                    Some(made) => break made,
-                    None => self.strike_offer(index, offer.site),
+            if self.has_chore(Chores::PHASES) {
+                phase = self.phase_of(self.mover());
+            }
+            self.offer_legal_moves(&phase.offer_to_pick);
+            loop {
+                if self.offers.count() == 0 {
+                    let made = self.pass_instead();
+                    break self.end_made(made);
                 }
-            };
-            self.withdraw_all_offers();
-            self.end_move_inline(made);
+                let (batch, offer) = self.offers.nth::<TUNED>(self.chance.pick(self.offers.count()) as u32);
+                let maker = &makers[offer.maker().0 as usize];
+                match &maker.shortcut {
+                    Some(shortcut)
+                        if maker.guard.is_none()
+                            && offer.acting() == Player::NOBODY
+                            && !self.has_chore(Chores::WATCHED) =>
+                    {
+                        if let Some(choice) = self.choose(maker, shortcut, offer) {
+                            let made = self.make_directly(shortcut, offer, choice);
+                            break self.end_move_in(phase, made);
+                        }
+                    }
+                    _ => {
+                        if let Some(made) = self.try_offer(maker, offer) {
+                            break self.end_made(made);
+                        }
+                    }
+                }
+                self.strike_offer(batch, offer.site);
+            }
             self.state.registers.reset_iterators();
+        }
+        self.offers.withdraw(Tally::default());
+    }
+
+    /// Plays an offered move in full, unless it proves not to be legal.
+    pub fn play_if_legal(&mut self, id: MakerId, sites: [Site; 3]) -> bool {
+        self.list.clear();
+        let made = self.try_offer(self.rules.maker(id), Offer::new(id, sites));
+        made.inspect(|&made| self.end_made(made));
+        self.state.registers.reset_iterators();
+        made.is_some()
+    }
+
+    pub fn play_forced_pass(&mut self) {
+        self.list.clear();
+        self.offers.last_resort = None;
+        let made = self.pass_instead();
+        self.end_made(made);
+        self.state.registers.reset_iterators();
+    }
+
+    /// All that follows the end rules, after a direct move.
+    pub fn conclude_decision(&mut self, from: Site, to: Site) {
+        self.conclude(Made { kind: MoveKind::Move, from, to });
+        self.state.registers.reset_iterators();
+    }
+
+    #[inline(never)]
+    fn strike_offer(&mut self, batch: usize, site: Site) {
+        self.offers.strike(batch, site);
+        if !self.spend(1, &self.rules.origin) {
+            self.offers.withdraw(Tally::default());
         }
     }
 
@@ -61,77 +139,101 @@ impl Cx<'_> {
             return Some(false);
         }
         self.state.registers.reset_iterators();
-        self.set_site(Register::From, offer.from);
+        self.set_site(Register::From, offer.from());
         let choice = shortcut.either.as_ref().is_some_and(|either| either(self));
         maker.permits(self, offer.site).then_some(choice)
     }
 
     #[inline(always)]
     fn make_directly(&mut self, shortcut: &Shortcut, offer: Offer, choice: bool) -> Made {
-        let (to, slot) = (offer.site, Slot(offer.site.0 as u32));
-        let (kind, from) = match shortcut.direct.deed {
-            Deed::Add(..) => (MoveKind::Add, to),
-            Deed::Move => (MoveKind::Move, offer.from),
-            Deed::Remove => (MoveKind::Remove, to),
-            Deed::Select { pair } => (MoveKind::Select, if pair { offer.from } else { to }),
-        };
-        if let Some(effect) = &shortcut.direct.effect {
-            self.write_effect(effect, from, to, offer.over);
+        let to = offer.site;
+        let from = if shortcut.has_two_sites { offer.from() } else { to };
+        match &shortcut.direct.effect {
+            Some(effect) => self.begin_with_effect(effect, from, to, offer.over()),
+            None => self.begin_directly(),
         }
-        self.state.registers.reset_iterators();
-        self.clear_stalemate();
-        self.prepare_move(false);
-        self.begin_actions();
-        if shortcut.direct.effect.is_some() {
-            self.perform_since(self.offers.written);
+        let level = self.carry_out(shortcut.direct.deed, from, to);
+        let head = Move::between(shortcut.kind, shortcut.direct.space, from, to).with_levels(level, level);
+        self.record(head, false);
+        if self.has_chore(Chores::TOUCHES) && self.rules.has(Traits::FINAL_SITES) {
+            self.touch([(from, Level(0)), (to, Level(0))]);
         }
-        let mut level = Level(0);
-        match shortcut.direct.deed {
+        self.finish_actions(head, |cx| {
+            if let Some(then) = &shortcut.thens[usize::from(choice)] {
+                then(cx);
+            }
+        });
+        Made { kind: shortcut.kind, from, to }
+    }
+
+    /// Returns the level that the move is made at.
+    #[inline(always)]
+    pub fn carry_out(&mut self, deed: Deed, from: Site, to: Site) -> Level {
+        let (slot, mut level) = (Slot(to.0 as u32), Level(0));
+        match deed {
+            Deed::Move => self.move_top(Slot(from.0 as u32), slot, Marks::NONE),
             Deed::Add(register, offset) => {
-                if self.state.pieces.is_stacking() {
+                if self.has_chore(Chores::ADORNED) && self.state.pieces.is_stacking() {
                     level = Level(self.state.pieces.top(slot).count);
                 }
                 self.add(slot, Piece((self.get(register) + offset) as u16), 1, Marks::NONE);
             }
-            Deed::Move => self.move_top(Slot(from.0 as u32), slot, Marks::NONE),
             Deed::Remove => self.perform(Action::remove(slot)),
             Deed::Select { .. } => {}
         }
-        if self.rules.has(Traits::FINAL_SITES) {
-            self.touch([(from, Level(0)), (to, Level(0))]);
-        }
-        let head = Move::between(kind, self.rules.layout.own_space(), from, to).with_levels(level, level);
-        self.record(head, false);
-        self.finish_actions(head, |cx| shortcut.thens[usize::from(choice)].iter().for_each(|&then| cx.run_then(then)));
-        Made { kind, from, to }
+        level
     }
 
-    fn write_effect(&mut self, effect: &Eval<()>, from: Site, to: Site, over: Site) {
-        self.offers.written = self.list.mark();
+    #[inline(always)]
+    pub fn begin_directly(&mut self) {
+        self.state.registers.reset_iterators();
+        self.clear_stalemate();
+        self.prepare_move(false);
+        self.begin_actions();
+    }
+
+    #[inline(never)]
+    pub fn begin_with_effect(&mut self, effect: &Eval<()>, from: Site, to: Site, over: Site) {
+        let mark = self.list.mark();
         self.state.registers.reset_iterators();
         self.set_site(Register::From, from);
         self.set_site(Register::To, to);
         self.set_site(Register::Between, over);
         effect(self);
+        self.begin_directly();
+        self.perform_since(mark);
     }
 
     /// Makes the move behind an offer, up to the end rules, unless it proves not to be legal.
     #[inline(never)]
     fn try_offer(&mut self, maker: &Maker, offer: Offer) -> Option<Made> {
         let (listed, guard) = (self.list.mark(), maker.guard.as_ref());
-        if self.make_offer(&Self::NO_ITERATORS, offer, guard.is_some().into()) {
-            let index = self.list.since(listed).start;
-            let head = self.list.get(index);
-            if (guard.is_some() || self.has_restrictions()) && self.can_keep_trial(head) {
-                if self.try_on(head, guard) {
+        let is_tried = (guard.is_some() || self.has_restrictions()) && self.can_keep_trial();
+        let is_free = guard.is_none() && !self.has_chore(Chores::WATCHED);
+        if let Some(shortcut) =
+            maker.shortcut.as_ref().filter(|_| (is_tried || is_free) && offer.acting() == Player::NOBODY)
+        {
+            let choice = self.choose(maker, shortcut, offer)?;
+            let make = |cx: &mut Self| cx.make_directly_apart(shortcut, offer, choice);
+            return if is_free { Some(make(self)) } else { self.try_on(guard, make) };
+        }
+        if self.make_offer(&[-1; Register::ITERATORS], offer, guard.is_some().into()) {
+            let head = self.list.get(self.list.since(listed).start);
+            if is_tried && !head.is_pass() {
+                if self.try_on(guard, |cx| cx.apply_recorded(head)).is_some() {
                     return Some(head.into());
                 }
             } else if guard.is_none_or(|guard| self.holds_after(head, guard)) && self.admit(listed) {
-                return Some(self.make_listed(index));
+                return Some(self.make_listed(self.list.since(listed).start));
             }
         }
         self.list.truncate(listed);
         None
+    }
+
+    #[inline(never)]
+    fn make_directly_apart(&mut self, shortcut: &Shortcut, offer: Offer, choice: bool) -> Made {
+        self.make_directly(shortcut, offer, choice)
     }
 
     fn make_listed(&mut self, index: usize) -> Made {
@@ -142,39 +244,36 @@ impl Cx<'_> {
     }
 
     /// Whether applying a move to test it gives just the state that playing it would.
-    fn can_keep_trial(&self, head: Move) -> bool {
-        let (meta, stores) = (&self.rules.meta, &self.rules.stores);
-        !(head.is_pass() || self.rules.has(Traits::CHANCE) || meta.no_suicide || stores.visited.is_some())
-            && meta.vetoes.is_empty()
-            && meta.afterwards.is_empty()
-            && stores.pending.is_none_or(|pending| self.state.list(pending).is_empty())
+    fn can_keep_trial(&self) -> bool {
+        !self.has_chore(Chores::REPLAYS)
+            && self.rules.stores.pending.is_none_or(|pending| self.state.list(pending).is_empty())
             && self.get(Register::Decided) == -1
             && !self.state.players(Register::Stalemated).contains(self.mover())
     }
 
     /// Applies a move, and undoes it unless it is legal.
-    fn try_on(&mut self, head: Move, guard: Option<&Eval<bool>>) -> bool {
-        let trial = self.attempt(|cx| {
-            cx.apply_recorded(head);
+    #[inline(always)]
+    fn try_on<T>(&mut self, guard: Option<&Eval<bool>>, apply: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let (made, is_legal) = self.attempt(|cx| {
+            let made = apply(cx);
             let iterators = cx.state.registers.iterators();
             let ask = |guard| cx.keeping([Register::Next, Register::Stalemated], |cx| cx.ask_afterwards(guard));
             let holds = guard.is_none_or(ask);
             cx.state.registers.set_iterators(iterators);
-            ((), holds && !cx.rules.meta.no_repeat.is_some_and(|kind| cx.repeats(kind)))
+            (made, holds && !cx.rules.meta.no_repeat.is_some_and(|kind| cx.repeats(kind)))
         });
-        trial.1
+        is_legal.then_some(made)
     }
 
     #[cold]
     fn pass_instead(&mut self) -> Made {
         self.state.registers.reset_iterators();
-        let carrying = self.offers.last_resort.and_then(|maker| {
-            let offer = Offer { maker, acting: Player::NOBODY, site: Site::OFF, from: Site::OFF, over: Site::OFF };
-            self.try_offer(&self.rules.makers[maker.0 as usize], offer)
-        });
-        carrying.unwrap_or_else(|| {
-            self.list_forced_pass();
-            self.make_listed(self.list.all().len() - 1)
-        })
+        let last_resort = self.offers.last_resort;
+        last_resort
+            .and_then(|maker| self.try_offer(self.rules.maker(maker), Offer::new(maker, [Site::OFF; 3])))
+            .unwrap_or_else(|| {
+                self.list_forced_pass();
+                self.make_listed(self.list.all().len() - 1)
+            })
     }
 }

@@ -50,7 +50,50 @@ impl History {
     }
 }
 
+/// One bit for each hash in the history of the game, and perhaps a few more. It spares most searches of that list.
+pub(super) struct Filter([u64; Self::WORDS]);
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self([0; Self::WORDS])
+    }
+}
+
+impl Filter {
+    const WORDS: usize = 128;
+
+    pub fn of(history: &History) -> Self {
+        let mut filter = Self::default();
+        history.game.iter().for_each(|&hash| filter.insert(hash));
+        filter
+    }
+
+    #[inline(always)]
+    fn bits(hash: u64) -> (usize, u64) {
+        (hash as usize % Self::WORDS, 1 << (hash >> 58) | 1 << (hash >> 52 & 63))
+    }
+
+    fn insert(&mut self, hash: u64) {
+        let (word, bits) = Self::bits(hash);
+        self.0[word] |= bits;
+    }
+
+    fn may_hold(&self, hash: u64) -> bool {
+        let (word, bits) = Self::bits(hash);
+        self.0[word] & bits == bits
+    }
+}
+
 impl Cx<'_> {
+    fn was_seen(&self, hash: u64) -> bool {
+        self.filter.may_hold(hash) && self.history.game.contains(&hash)
+    }
+
+    fn note_seen(&mut self, hash: u64) {
+        self.history.game.push(hash);
+        self.filter.insert(hash);
+    }
+
     /// The pieces, the unnamed variable, the teams and the seating.
     pub fn position_hash(&self) -> u64 {
         let players = self.equipment().all_players().iter();
@@ -77,8 +120,8 @@ impl Cx<'_> {
     pub fn repeats(&self, kind: Repetition) -> bool {
         let this_turn = &self.history.turns[self.get(Register::TurnStart) as usize..];
         match kind {
-            Repetition::Positional => self.history.game.contains(&self.position_hash()),
-            Repetition::Situational => self.history.game.contains(&self.situation_hash()),
+            Repetition::Positional => self.was_seen(self.position_hash()),
+            Repetition::Situational => self.was_seen(self.situation_hash()),
             Repetition::PositionalInTurn => this_turn.contains(&self.position_hash()),
             Repetition::SituationalInTurn => this_turn.contains(&self.situation_hash()),
         }
@@ -96,10 +139,10 @@ impl Cx<'_> {
     pub(super) fn remember_position(&mut self, wanted: Traits) {
         let new_turn = self.get(Register::Mover) != self.get(Register::Prev);
         if wanted.contains(Traits::CYCLES) || new_turn && wanted.contains(Traits::POSITIONS_IN_GAME) {
-            self.history.game.push(self.position_hash());
+            self.note_seen(self.position_hash());
         }
         if new_turn && wanted.contains(Traits::SITUATIONS_IN_GAME) {
-            self.history.game.push(self.situation_hash());
+            self.note_seen(self.situation_hash());
         }
         if new_turn {
             self.set(Register::TurnStart, self.history.turns.len() as i32);

@@ -1,11 +1,11 @@
 //! A compiled game: its equipment, the shape of its positions, and its rules as closures.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{Cx, Eval, Maker, Move, Plan, Repetition, ThenId};
+use super::{Cx, Eval, Maker, MakerId, Move, Plan, Repetition, ThenId};
 use crate::equipment::{Equipment, Player};
 use crate::source::Origin;
-use crate::state::{Layout, List, PhaseId, Variable};
+use crate::state::{Layout, List, PhaseId, State, Variable};
 
 bitflags::bitflags! {
     /// Facts about a whole description, which change how any one rule behaves. Branches that never run count too.
@@ -88,9 +88,15 @@ pub struct Stores {
     pub track_progress: Vec<Variable>,
 }
 
+/// One of a list of end rules, all of which are tried after each move.
+pub struct EndRule {
+    pub test: Eval<bool>,
+    pub conclude: Eval<()>,
+}
+
 pub struct NextPhase {
-    /// The shared owner stands for everyone.
-    pub who: Eval<Player>,
+    /// None, or the shared owner, stands for everyone.
+    pub who: Option<Eval<Player>>,
     pub when: Eval<bool>,
     /// The following phase if none is named.
     pub target: Option<PhaseId>,
@@ -109,7 +115,7 @@ pub struct Phase {
     pub reaches: Option<Eval<bool>>,
     /// Whether there is one that the meta rules allow.
     pub can_play: Eval<bool>,
-    pub end: Option<Eval<()>>,
+    pub end: Option<Box<[EndRule]>>,
     pub next: Vec<NextPhase>,
     /// Each of `next` is for everyone, and asking it changes nothing.
     pub changes_together: bool,
@@ -126,6 +132,9 @@ pub type Veto = Box<dyn Fn(&mut Cx<'_>, Move) -> bool + Send + Sync>;
 
 /// Carries out an [`super::Action::Custom`], given its three arguments.
 pub type CustomAction = Box<dyn Fn(&mut Cx<'_>, [i32; 3]) + Send + Sync>;
+
+/// Plays up to a number of random moves, just as the turn loop would.
+pub type Playout = Box<dyn Fn(&mut Cx<'_>, usize) + Send + Sync>;
 
 #[derive(Default)]
 pub struct Meta {
@@ -157,7 +166,7 @@ pub struct Rules {
     pub meta: Meta,
     pub start: Option<Eval<()>>,
     pub phases: Vec<Phase>,
-    pub end: Option<Eval<()>>,
+    pub end: Option<Box<[EndRule]>>,
     /// Where each end rule was written, by the number in `Register::DecidingRule`.
     pub end_rules: Vec<Origin>,
     /// Indexed by piece.
@@ -172,6 +181,9 @@ pub struct Rules {
     pub custom_actions: Vec<CustomAction>,
     /// The texts of proposals, votes and notes, which actions carry by number.
     pub messages: Vec<String>,
+    /// Makes a quicker playout, once enough have been played.
+    pub back_end: fn(&Rules) -> Option<Playout>,
+    pub playout: OnceLock<Option<Playout>>,
 }
 
 impl Rules {
@@ -195,7 +207,19 @@ impl Rules {
             searches: Vec::new(),
             custom_actions: Vec::new(),
             messages: Vec::new(),
+            back_end: |_| None,
+            playout: OnceLock::new(),
         }
+    }
+
+    /// An empty board, with the first player to move.
+    pub fn empty_state(&self) -> State {
+        State::new(&self.layout, self.has(Traits::STACKING), self.has(Traits::REPETITION))
+    }
+
+    #[inline(always)]
+    pub fn maker(&self, id: MakerId) -> &Maker {
+        &self.makers[id.0 as usize]
     }
 
     #[inline(always)]

@@ -1,9 +1,10 @@
 //! The turn loop: the set-up, the legal moves, and all that follows a move.
 
+use super::chores::Chores;
 use super::playout::Made;
-use super::{Action, Cx, Eval, MakerId, Mark, Move, MoveKind, Phase, Plan, Traits};
+use super::{Action, Cx, EndRule, MakerId, Mark, Move, MoveKind, Phase, Plan, Traits};
 use crate::equipment::Player;
-use crate::state::{PhaseId, Register, SiteSet, State};
+use crate::state::{PhaseId, Register, SiteSet};
 
 /// A game is drawn after this many turns for each player, or this many moves.
 pub const TURN_LIMIT: i32 = 1250;
@@ -13,8 +14,9 @@ impl<'r> Cx<'r> {
     /// Sets up a new game.
     pub fn start(&mut self) {
         let rules = self.rules;
-        self.state = State::new(&rules.layout, rules.has(Traits::STACKING), rules.has(Traits::REPETITION));
+        self.state = rules.empty_state();
         self.history.truncate((0, 0));
+        self.filter = Default::default();
         self.list.truncate(Mark::default());
         for player in self.equipment().all_players().iter() {
             let first = rules.phases.iter().position(|phase| phase.owner.is_none_or(|owner| owner == player));
@@ -91,10 +93,8 @@ impl<'r> Cx<'r> {
         if self.state.is_over() {
             return;
         }
-        let (mark, round) = (self.list.mark(), self.open_offers());
-        self.offer_legal_moves(&self.phase_of(self.mover()).offer);
-        self.list_offers(&round, mark, Self::admit);
-        self.close_offers(round);
+        let mark = self.list.mark();
+        self.list_offers(|cx| cx.offer_legal_moves(&cx.phase_of(cx.mover()).offer), Self::admit);
         if !self.list.grew(mark) {
             self.list_forced_pass();
         }
@@ -110,10 +110,7 @@ impl<'r> Cx<'r> {
 
     /// Adds the moves of the mover's `play` to the list, with no regard for the meta rules.
     pub fn list_play_moves(&mut self) {
-        let (mark, round) = (self.list.mark(), self.open_offers());
-        (self.phase_of(self.mover()).offer)(self, &SiteSet::EMPTY);
-        self.list_offers(&round, mark, |_, _| true);
-        self.close_offers(round);
+        self.list_offers(|cx| (cx.phase_of(cx.mover()).offer)(cx, &SiteSet::EMPTY), |_, _| true);
     }
 
     pub fn list_forced_pass(&mut self) {
@@ -122,7 +119,7 @@ impl<'r> Cx<'r> {
 
     #[inline(always)]
     pub(super) fn is_time_to_swap(&self) -> bool {
-        self.rules.meta.swap && self.get(Register::Moves) == self.equipment().players as i32 - 1
+        self.has_chore(Chores::SWAP) && self.get(Register::Moves) == self.equipment().players as i32 - 1
     }
 
     /// Lists the move by which two players change colours. The same colour then moves again.
@@ -142,7 +139,7 @@ impl<'r> Cx<'r> {
     /// Whether a meta rule can forbid a move for what it leads to.
     #[inline(always)]
     pub fn has_restrictions(&self) -> bool {
-        self.rules.meta.no_repeat.is_some() || self.rules.meta.no_suicide
+        self.has_chore(Chores::WATCHED) && (self.rules.meta.no_repeat.is_some() || self.rules.meta.no_suicide)
     }
 
     /// Whether a move breaks neither `(no Repeat)` nor `(no Suicide)`.
@@ -161,7 +158,7 @@ impl<'r> Cx<'r> {
     }
 
     /// Works out whether the mover has nothing to play, and stores the answer.
-    #[inline]
+    #[inline(always)]
     pub fn update_stalemate(&mut self) {
         if !self.active().is_empty() {
             let can_move = self.is_time_to_swap() || (self.phase_of(self.mover()).can_play)(self);
@@ -181,7 +178,9 @@ impl<'r> Cx<'r> {
         if is_pass && !self.state.players(Register::Stalemated).contains(self.mover()) {
             self.update_stalemate();
         }
-        if let Some(pending) = self.rules.stores.pending {
+        if self.has_chore(Chores::PENDING)
+            && let Some(pending) = self.rules.stores.pending
+        {
             self.state.list_mut(pending).clear();
         }
     }
@@ -194,29 +193,40 @@ impl<'r> Cx<'r> {
     }
 
     pub fn end_move(&mut self, head: Move) {
-        self.end_move_inline(head.into());
+        self.end_made(head.into());
     }
 
+    #[inline(never)]
+    pub(super) fn end_made(&mut self, made: Made) {
+        self.end_move_in(self.phase_of(self.mover()), made);
+    }
+
+    /// All that follows a move that was made in a phase.
     #[inline(always)]
-    pub(super) fn end_move_inline(&mut self, head: Made) {
-        let mover = self.mover();
-        let has_phases = self.rules.phases.len() > 1;
-        self.judge(&self.phase_of(mover).end);
+    pub(super) fn end_move_in(&mut self, phase: &Phase, made: Made) {
+        self.judge(&phase.end);
         self.judge(&self.rules.end);
-        if self.get(Register::Moves) + 1 >= TURN_LIMIT && self.has_reached_limit() && !self.state.is_over() {
+        self.conclude(made);
+    }
+
+    /// All that follows the end rules.
+    #[inline(always)]
+    pub(super) fn conclude(&mut self, made: Made) {
+        let mover = self.mover();
+        if self.get(Register::Moves) >= TURN_LIMIT - 1 && self.has_reached_limit() && !self.state.is_over() {
             self.draw();
         }
         if self.state.is_over() {
             self.set(Register::Prev, mover.0);
-        } else if has_phases && self.get(Register::PhasesSettled) == 0 {
+        } else if self.has_chore(Chores::PHASES) && self.get(Register::PhasesSettled) == 0 {
             self.change_phases();
         }
         self.state.registers[Register::Counter] = self.get(Register::Counter).wrapping_add(1);
-        if self.rules.has(Traits::REPETITION) {
-            self.remember_position(self.rules.traits);
+        if self.has_chore(Chores::HISTORY | Chores::VISITED) {
+            self.keep_history(made);
         }
         if !self.state.is_over() {
-            self.pass_turn(head);
+            self.pass_turn(made.kind);
         }
     }
 
@@ -227,9 +237,16 @@ impl<'r> Cx<'r> {
     }
 
     #[inline(always)]
-    fn judge(&mut self, end: &Option<Eval<()>>) {
-        let Some(end) = end.as_ref().filter(|_| !self.state.is_over()) else { return };
-        end(self);
+    fn judge(&mut self, end: &Option<Box<[EndRule]>>) {
+        let Some(rules) = end else { return };
+        if self.state.is_over() {
+            return;
+        }
+        for rule in rules {
+            if (rule.test)(self) {
+                (rule.conclude)(self);
+            }
+        }
         self.set(Register::FreshLosses, 0);
         if self.all_passed() && !self.state.is_over() && !self.rules.has(Traits::PASSES_GO_ON) {
             self.draw();
@@ -248,7 +265,7 @@ impl<'r> Cx<'r> {
                 continue;
             }
             for rule in &self.phase_of(player).next {
-                let who = (rule.who)(self);
+                let who = rule.who.as_ref().map_or(everyone, |who| who(self));
                 if (who == everyone || who == player) && (rule.when)(self) {
                     let current = self.state.seat(if who == everyone { self.mover() } else { who }).phase;
                     let following = PhaseId((current.0 + 1) % self.rules.phases.len() as u16);
@@ -260,27 +277,35 @@ impl<'r> Cx<'r> {
         }
     }
 
-    #[inline(always)]
-    fn pass_turn(&mut self, head: Made) {
-        use Register::{Mover, MovesThisTurn, Next, PassesInARow, Prev, Turns};
-        let (mover, next) = (self.get(Mover), self.get(Next));
-        if let Some(visited) = self.rules.stores.visited {
-            let visited = self.state.list_mut(visited);
-            if mover != next {
-                visited.clear();
-            }
-            for site in [head.from.0, head.to.0] {
-                if mover == next && site >= 0 && !visited.contains(&site) {
-                    visited.push(site);
-                }
+    fn keep_history(&mut self, made: Made) {
+        if self.has_chore(Chores::HISTORY) {
+            self.remember_position(self.rules.traits);
+        }
+        let goes_on = self.get(Register::Mover) == self.get(Register::Next);
+        let Some(visited) = self.rules.stores.visited.filter(|_| !self.state.is_over()) else { return };
+        let visited = self.state.list_mut(visited);
+        if !goes_on {
+            return visited.clear();
+        }
+        for site in [made.from.0, made.to.0] {
+            if site >= 0 && !visited.contains(&site) {
+                visited.push(site);
             }
         }
+    }
+
+    #[inline(always)]
+    fn pass_turn(&mut self, kind: MoveKind) {
+        use Register::{Mover, MovesThisTurn, Next, PassesInARow, Prev, Turns};
+        let (mover, next) = (self.get(Mover), self.get(Next));
         let following = self.following(Player(next));
         let registers = &mut self.state.registers;
         (registers[Prev], registers[Mover], registers[Next]) = (mover, next, following.0);
-        let goes_on = mover == next && head.kind != MoveKind::Swap;
-        registers[MovesThisTurn] = if goes_on { registers[MovesThisTurn] + 1 } else { 0 };
-        registers[Turns] += i32::from(!goes_on);
-        registers[PassesInARow] = if head.kind == MoveKind::Pass { registers[PassesInARow] + 1 } else { 0 };
+        if mover == next && kind != MoveKind::Swap {
+            registers[MovesThisTurn] += 1;
+        } else {
+            (registers[MovesThisTurn], registers[Turns]) = (0, registers[Turns] + 1);
+        }
+        registers[PassesInARow] = if kind == MoveKind::Pass { registers[PassesInARow] + 1 } else { 0 };
     }
 }

@@ -72,6 +72,33 @@ fn compare(name: &str, text: &[u8], plies: &[usize]) -> Result<(), String> {
     Ok(())
 }
 
+/// Plays the same seeds with and without the back end, in runs of several lengths.
+fn compare_playouts(name: &str, text: &[u8], moves: usize) -> Result<(), String> {
+    let game = load(name, text, true);
+    let Some(playout) = (game.rules().back_end)(game.rules()) else { return Ok(()) };
+    let [mut native, mut interpreted] = [(); 2].map(|()| Cx::begin(game.rules(), Chance::seeded(5)).unwrap());
+    for run in [1, 2, 7].into_iter().cycle().take(moves * 3 / 10) {
+        let faults = [native.guarded(|cx| playout(cx, run)), interpreted.guarded(|cx| cx.interpret_moves(run))];
+        if faults.iter().all(Result::is_err) {
+            break;
+        }
+        if faults.iter().any(Result::is_err) || native.position() != interpreted.position() {
+            return Err(format!("{name}: the generated code strays by move {}", interpreted.get(Register::Moves)));
+        }
+        if native.state.is_over() {
+            [&mut native, &mut interpreted].into_iter().for_each(|cx| cx.restart().unwrap());
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn generated_code_plays_our_games_as_the_interpreter_does() {
+    for game in embedded::all() {
+        assert_eq!(compare_playouts(game.name, game.contents, 3_000), Ok(()));
+    }
+}
+
 #[test]
 fn our_games_play_alike_with_the_optimiser_on_and_off() {
     let plies: Vec<usize> = (0..120).step_by(3).collect();
@@ -109,7 +136,7 @@ fn conforming_games_play_alike_with_the_optimiser_on_and_off() {
     let Some(library) = std::env::var_os("NUGARA_LIBRARY") else { return };
     let differs = |name: &str| {
         let text = std::fs::read(Path::new(&library).join(format!("{name}.lud"))).unwrap();
-        compare(name, &text, &[1, 8, 31, 90]).err()
+        compare(name, &text, &[1, 8, 31, 90]).and_then(|()| compare_playouts(name, &text, 600)).err()
     };
     let list = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conforming.txt")).unwrap();
     assert_eq!(list.lines().filter_map(differs).inspect(|fault| eprintln!("{fault}")).count(), 0);

@@ -104,9 +104,13 @@ impl Reading {
         selection: &Selection,
         compile: impl FnOnce(&Term, bool, &mut Vec<Diagnostic>) -> Option<Compiled>,
     ) -> Result<Game, Report> {
-        let ((compiled, expanded), warnings) = self.finish(selection, |expanded, diagnostics| {
+        let ((mut compiled, expanded), warnings) = self.finish(selection, |expanded, diagnostics| {
             Some((compile(&expanded.game, self.optimise, diagnostics)?, expanded))
         })?;
+        #[cfg(target_arch = "x86_64")]
+        if self.optimise {
+            compiled.rules.back_end = crate::native::compile;
+        }
         Ok(Game {
             compiled,
             description: Arc::clone(&self.description),

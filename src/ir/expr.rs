@@ -1,10 +1,11 @@
 //! Handles to expressions, which are cheap to clone and can be run directly.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{BoolOp, IntOp, MovesOp, Native, Reads, RegionOp};
+use super::{BoolOp, IntOp, IntsOp, MovesOp, Native, Reads, RegionOp};
 use crate::board::Site;
 use crate::engine::{Cx, Eval};
 use crate::equipment::Player;
@@ -19,7 +20,7 @@ pub type Numbers = SmallVec<[i32; 8]>;
 
 pub type Bool = Expr<BoolOp, bool>;
 pub type Region = Expr<RegionOp, SiteSet>;
-pub type Ints = Expr<Native, Numbers>;
+pub type Ints = Expr<IntsOp, Numbers>;
 pub type Float = Expr<Native, f32>;
 /// Running it adds moves to the list.
 pub type Moves = Expr<MovesOp, ()>;
@@ -38,8 +39,18 @@ impl<Op: PartialEq, T> PartialEq for Expr<Op, T> {
 }
 
 impl<Op, T> Expr<Op, T> {
-    pub fn new(op: Op, reads: Reads, run: Eval<T>) -> Self {
-        Self { run, shape: Arc::new((op, reads)) }
+    pub fn new(op: Op, reads: Reads, run: Eval<T>) -> Self
+    where
+        Op: Any + Send + Sync,
+    {
+        let shape = Arc::new((op, reads));
+        run.describe(shape.clone());
+        Self { run, shape }
+    }
+
+    /// Says more about what the closure does than its shape can.
+    pub fn described(self, kernel: impl Any + Send + Sync) -> Self {
+        Self { run: self.run.described(kernel), ..self }
     }
 
     #[inline(always)]
@@ -118,6 +129,14 @@ impl Int {
     #[inline(always)]
     pub fn level(&self, cx: &mut Cx<'_>) -> Level {
         Level(self.eval(cx))
+    }
+
+    pub fn closure(&self) -> Eval<i32> {
+        self.expr.closure()
+    }
+
+    pub fn described(self, kernel: impl Any + Send + Sync) -> Self {
+        Self { expr: self.expr.described(kernel), ..self }
     }
 
     pub fn op(&self) -> &IntOp {

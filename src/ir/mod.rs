@@ -5,11 +5,14 @@
 mod directions;
 mod expr;
 mod move_ops;
+mod operand;
 mod ops;
 mod reads;
 
 pub use directions::{Dependence, DirectionList, Directions, Stance, extend_unique};
 pub use expr::{Bool, Expr, Float, Int, Ints, Moves, Numbers, Region};
 pub use move_ops::{Gait, Keep, MovesOp, PieceLoop, Primitive, Spread, Walk};
-pub use ops::{BoolOp, Comparison, IntOp, Native, Occupant, Opaque, RegionOp};
+pub(crate) use operand::with_operand;
+pub use operand::{Keys, Leaf, Table};
+pub use ops::{BoolOp, Comparable, Comparison, IntOp, IntsOp, Native, Occupant, Opaque, RegionOp};
 pub use reads::Reads;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Bool, Int, Region};
+use super::{Bool, Int, Region, Table};
 use crate::board::Site;
-use crate::engine::Cx;
+use crate::engine::{Cx, Eval};
 use crate::state::{Field, Register, SiteSet, Space};
 
 /// Known only by its closure, and so equal to nothing else.
@@ -16,8 +16,8 @@ impl PartialEq for Native {
     }
 }
 
-/// A count that may stop, with any larger value, once it passes the number that it is given.
-pub type Capped = Opaque<dyn Fn(&mut Cx<'_>, i32) -> i32 + Send + Sync>;
+/// Builds the comparison of a number with a constant, which is quicker than working the number out.
+pub type Comparable = Opaque<dyn Fn(Comparison, i32) -> Eval<bool> + Send + Sync>;
 
 /// A closure, which is equal only to itself.
 pub struct Opaque<F: ?Sized>(pub Arc<F>);
@@ -35,8 +35,14 @@ pub enum IntOp {
     /// Of the pile, or the top of the stack, on a site; 0 where there is no site.
     Field(Space, Field, Int),
     Size(Region),
-    Capped(Capped),
+    Table(Table),
+    Comparable(Comparable),
     Native(Native),
+}
+
+pub enum IntsOp {
+    Listed(Vec<Int>),
+    Native,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,16 +56,18 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// The test, with no branch on the kind of comparison.
     #[inline(always)]
-    pub fn holds(self, left: i32, right: i32) -> bool {
-        match self {
-            Self::Equal => left == right,
-            Self::Unequal => left != right,
-            Self::Less => left < right,
-            Self::AtMost => left <= right,
-            Self::Greater => left > right,
-            Self::AtLeast => left >= right,
-        }
+    pub fn test(self) -> impl Fn(i32, i32) -> bool + Copy {
+        let orders: u32 = match self {
+            Self::Less => 0b001,
+            Self::Equal => 0b010,
+            Self::Greater => 0b100,
+            Self::AtMost => 0b011,
+            Self::Unequal => 0b101,
+            Self::AtLeast => 0b110,
+        };
+        move |left, right| orders >> (u32::from(left >= right) + u32::from(left > right)) & 1 != 0
     }
 
     /// The same test against a fixed right side, with no branch on the kind of comparison.
@@ -128,6 +136,7 @@ pub type Membership = Opaque<dyn Fn(&mut Cx<'_>, Site) -> bool + Send + Sync>;
 #[derive(PartialEq)]
 pub enum RegionOp {
     Const(SiteSet),
+    Only(Int),
     /// The sites among a fixed set that have such an occupant.
     Holding(Space, Occupant, SiteSet),
     /// Known by its closure, and by a quicker test of one site.

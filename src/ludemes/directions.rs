@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::declare::*;
 use crate::board::{Direction, Layer, Relation, Relative, Site, SiteType};
 use crate::compile::Builder;
-use crate::engine::Traits;
+use crate::engine::{Cx, Traits};
 use crate::ir::{Bool, Int, Reads, extend_unique};
 pub use crate::ir::{Dependence, DirectionList, Directions, Stance};
 use crate::state::Register;
@@ -25,22 +25,26 @@ pub fn bearings(layer: &Layer, candidates: &[Direction], from: Site, to: Site) -
     candidates.iter().copied().filter(reaches)
 }
 
-/// The last of the board's directions in which a line leads from each site to each other, found on first use.
-pub struct Bearings(Vec<OnceLock<Vec<Option<Direction>>>>);
+/// The board's directions in which a line leads from each site to each other, found on first use.
+pub struct Bearings(SiteType, Vec<OnceLock<Vec<DirectionList>>>);
 
 impl Bearings {
     /// Larger boards are not tabulated.
     const SITES: usize = 400;
 
-    pub fn new(layer: &Layer) -> Self {
-        Self(vec![OnceLock::new(); if layer.len() <= Self::SITES { layer.len() } else { 0 }])
+    pub fn new(b: &Builder, on: SiteType) -> Self {
+        let sites = b.layer(Some(on)).len();
+        Self(on, vec![OnceLock::new(); if sites <= Self::SITES { sites } else { 0 }])
     }
 
     #[inline]
-    pub fn last(&self, layer: &Layer, from: Site, to: Site) -> Option<Direction> {
-        let find = |to| bearings(layer, layer.supported(Relation::All), from, to).last();
-        let Some(row) = self.0.get(from.index()) else { return find(to) };
-        *row.get_or_init(|| layer.sites().map(find).collect()).get(to.index())?
+    pub fn between(&self, cx: &Cx<'_>, from: Site, to: Site) -> DirectionList {
+        let layer = cx.equipment().topology.layer(self.0);
+        let find = |to| bearings(layer, layer.supported(Relation::All), from, to).collect();
+        let Some(row) = self.1.get(from.index()) else { return find(to) };
+        DirectionList::from_slice(
+            row.get_or_init(|| layer.sites().map(find).collect()).get(to.index()).map_or(&[], |known| known),
+        )
     }
 }
 
@@ -49,6 +53,8 @@ fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Rela
         relatives.iter().any(|relative| matches!(relative, Relative::SameDirection | Relative::OppositeDirection));
     b.inherit(if follows_last_move { Reads::STATE | Reads::LAST_FROM | Reads::LAST_TO } else { Reads::STATE });
     let dependence = if follows_last_move { Dependence::Anything } else { Dependence::Facing };
+    let along_last_move = (follows_last_move && relatives.len() == 1 && !by_site && b.optimise)
+        .then(|| relatives[0] == Relative::OppositeDirection);
     let worked_out = Directions::new(dependence, move |cx, stance| {
         let layer = stance.layer(cx);
         let supported = if by_site { layer.supported_at(stance.site, relation) } else { layer.supported(relation) };
@@ -69,6 +75,18 @@ fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Rela
         }
         list
     });
+    if let Some(is_reversed) = along_last_move {
+        let (own_type, known) = (b.equipment().default_type(), Bearings::new(b, b.equipment().default_type()));
+        return Directions::new(dependence, move |cx, stance| {
+            let (from, to) = (cx.site(Register::LastFrom), cx.site(Register::LastTo));
+            let all = if is_reversed { known.between(cx, to, from) } else { known.between(cx, from, to) };
+            let supported = stance.layer(cx).supported(relation);
+            match all[..] {
+                [only] if stance.space.site_type == own_type && supported.contains(&only) => all,
+                _ => worked_out.resolve(cx, stance),
+            }
+        });
+    }
     if follows_last_move || by_site || b.has(Traits::ROTATION) {
         return worked_out;
     }
@@ -113,10 +131,11 @@ ludemes! {
     ///
     /// Example: `(directions Cell from:(last From) to:(last To))`
     #[form("directions")]
-    fn towards(_b, on: SiteType, #[label("from")] from: Int, #[label("to")] to: Int) -> Directions {
+    fn towards(b, on: SiteType, #[label("from")] from: Int, #[label("to")] to: Int) -> Directions {
+        let bearings = Bearings::new(b, on);
         Ok(Directions::new(Dependence::Anything, move |cx, _| {
-            let layer = cx.equipment().topology.layer(on);
-            bearings(layer, layer.supported(Relation::All), from.site(cx), to.site(cx)).collect()
+            let (from, to) = (from.site(cx), to.site(cx));
+            bearings.between(cx, from, to)
         }))
     }
 

@@ -1,9 +1,8 @@
 //! How a game ends.
 
-use std::sync::Arc;
-
 use super::prelude::*;
 use super::rules::End;
+use crate::engine::EndRule;
 use crate::state::Rank;
 
 keywords! { enum Verdict: "result" { Abandon, Crash, Draw, Loss, Tie, Win } }
@@ -17,10 +16,8 @@ pub struct Outcome {
     declare: Eval<()>,
 }
 
-/// An `if` that ends the game. Running it says whether its condition held.
-pub struct EndIf(Eval<bool>);
-
-pub struct EndRule(Eval<bool>);
+/// An `if` that ends the game.
+pub struct EndIf(EndRule);
 
 pub struct FinalScore(Int, Int);
 
@@ -29,7 +26,7 @@ pub struct Payoff(Int, Float);
 kinds! {
     Outcome: "result",
     EndIf: "end condition",
-    EndRule: "end rule" [EndIf => |_b, rule| Ok(EndRule(rule.0))],
+    EndRule: "end rule" [EndIf => |_b, rule| Ok(rule.0)],
     FinalScore: "score",
     Payoff: "payoff",
 }
@@ -65,10 +62,7 @@ ludemes! {
     /// Example: `(end (if (is Line 3) (result Mover Win)))`
     #[form("end")]
     fn end(_b, rules: OneOrMany<EndRule>) -> End {
-        Ok(End(match <[EndRule; 1]>::try_from(rules.0) {
-            Ok([EndRule(only)]) => Arc::new(move |cx| _ = only(cx)),
-            Err(rules) => Arc::new(move |cx| rules.iter().for_each(|rule| _ = (rule.0)(cx))),
-        }))
+        Ok(End(rules.0.into()))
     }
 
     /// Gives a result when a condition holds.
@@ -84,13 +78,11 @@ ludemes! {
         // Ludii works out a ranking by scores or payoffs only where there are no finer conditions.
         let outcome = outcome.filter(|outcome| cases.is_none() || outcome.concerns.is_some());
         let (cases, announce) = (cases.map_or(Vec::new(), |cases| cases.0), outcome.map(|outcome| outcome.announcer(b, true)));
-        Ok(EndIf(Arc::new(move |cx| {
-            let holds = test.eval(cx);
-            if holds && !cases.iter().any(|case| (case.0)(cx)) {
-                announce.iter().for_each(|announce| announce(cx));
-            }
-            holds
-        })))
+        let conclude = Eval::new(move |cx| match cases.iter().find(|case| (case.0.test)(cx)) {
+            Some(case) => (case.0.conclude)(cx),
+            None => announce.iter().for_each(|announce| announce(cx)),
+        });
+        Ok(EndIf(EndRule { test: test.closure(), conclude }))
     }
 
     /// Tries a condition for each player still in the game, as `Player`, or for each track, as `(track)`.
@@ -109,7 +101,7 @@ ludemes! {
             b.uses(Traits::TRACK_LOOP);
         }
         let skips_mover = matches!(among, Some(Among::Role(Role::NonMover)));
-        Ok(EndRule(Arc::new(move |cx| {
+        let conclude = Eval::new(move |cx| {
             cx.keeping([register], |cx| {
                 for value in values.clone() {
                     let candidates = if skips_mover { cx.active().without(cx.mover()) } else { cx.active() };
@@ -120,8 +112,8 @@ ludemes! {
                     }
                 }
             });
-            false
-        })))
+        });
+        Ok(EndRule { test: Eval::new(|_| true), conclude })
     }
 
     /// A result for a player or a team. After a win or a loss the others play on, until one is left.
@@ -132,19 +124,19 @@ ludemes! {
         let (who, players) = (checked_player(b, &role)?, b.players() as i32);
         let (concerns, is_everyone) = (Some(who.clone()), matches!(role.value, Role::All | Role::Each | Role::Shared));
         let declare: Eval<()> = match verdict {
-            Verdict::Tie | Verdict::Abandon | Verdict::Crash => Arc::new(|cx| cx.finish()),
-            Verdict::Win if role.is_team() => Arc::new(move |cx| {
+            Verdict::Tie | Verdict::Abandon | Verdict::Crash => Eval::new(|cx| cx.finish()),
+            Verdict::Win if role.is_team() => Eval::new(move |cx| {
                 let team = who.eval(cx);
                 cx.team_win(team);
             }),
             _ if role.is_team() => {
                 b.quirk("a loss or a draw for a team does nothing", "give the other team a `Win`, or use `(result All Draw)`");
-                Arc::new(|_| {})
+                Eval::new(|_| {})
             }
-            Verdict::Draw => Arc::new(|cx| cx.draw()),
-            Verdict::Win if is_everyone => Arc::new(|cx| cx.finish_with(Rank::place(1))),
-            Verdict::Loss if is_everyone => Arc::new(move |cx| cx.finish_with(Rank::place(players))),
-            Verdict::Win | Verdict::Loss => Arc::new(move |cx| {
+            Verdict::Draw => Eval::new(|cx| cx.draw()),
+            Verdict::Win if is_everyone => Eval::new(|cx| cx.finish_with(Rank::place(1))),
+            Verdict::Loss if is_everyone => Eval::new(move |cx| cx.finish_with(Rank::place(players))),
+            Verdict::Win | Verdict::Loss => Eval::new(move |cx| {
                 let player = who.player(cx);
                 if verdict == Verdict::Win { cx.win(player) } else { cx.lose(player) }
             }),
@@ -163,7 +155,7 @@ ludemes! {
         #[label("misere")] misere: Option<Bool>,
     ) -> Outcome {
         b.uses(Traits::SCORES);
-        Ok(Outcome { concerns: None, declare: Arc::new(move |cx| {
+        Ok(Outcome { concerns: None, declare: Eval::new(move |cx| {
             let lowest_wins = misere.eval_or(cx, false);
             for FinalScore(player, score) in scores.iter().flatten() {
                 let (player, score) = (player.player(cx), score.eval(cx));
@@ -190,7 +182,7 @@ ludemes! {
     #[form("payoffs")]
     fn payoffs(b, payoffs: Vec<Payoff>) -> Outcome {
         let players = b.players();
-        Ok(Outcome { concerns: None, declare: Arc::new(move |cx| {
+        Ok(Outcome { concerns: None, declare: Eval::new(move |cx| {
             let mut paid = [0.0f32; crate::limits::PLAYERS + 2];
             for Payoff(player, amount) in &payoffs {
                 let (player, amount) = (player.player(cx), amount.eval(cx));

@@ -96,12 +96,6 @@ impl SiteOrSites {
     }
 }
 
-impl Builder {
-    pub fn listed(&mut self, items: Vec<Int>) -> Ints {
-        self.ints(Reads::NOTHING, move |cx| items.iter().map(|item| item.eval(cx)).collect())
-    }
-}
-
 /// For arguments that may be left out.
 pub trait OrDefault<T> {
     /// The value of the argument, or `default`.

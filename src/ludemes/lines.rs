@@ -1,11 +1,13 @@
 //! Lines of like pieces.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::prelude::*;
 use crate::board::Line;
+use crate::compile::{Length, TestKernel, Windows, halves};
+use crate::ir::{IntOp, Leaf};
 
 choice! { enum Through { #[label("through")] Site(Int), #[label("throughAny")] Any(Region) } }
 choice! { enum Members { Owner(Role), #[label("what")] Piece(Int), #[label("whats")] Pieces(Vec<Int>) } }
@@ -34,71 +36,9 @@ impl Wanted {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Length {
-    sites: i32,
-    exact: bool,
-}
-
-impl Length {
-    /// Whether a run through the pivot has this length. A run of one is never too short to count as longer.
-    #[inline(always)]
-    fn fits(self, run: usize) -> bool {
-        if self.exact || self.sites <= 1 { run as i32 == self.sites } else { run as i32 >= self.sites }
-    }
-}
-
-/// The two halves of a line, without the pivot.
-#[inline(always)]
-fn halves(line: &Line) -> [&[Site]; 2] {
-    [&line.forward[1..], line.opposites.first().map_or(&[], |ray| &ray[1..])]
-}
-
-/// The sites of one possible line, and the two just past its ends, on a board of at most 64 sites.
-#[derive(Clone, Copy)]
-struct Window {
-    sites: u64,
-    with_ends: u64,
-}
-
-const NEVER: Window = Window { sites: 1, with_ends: 0 };
-
-/// Every window through each site. None if some line meets itself, since then a site can count twice.
-fn windows(layer: &Layer, direction: Direction, length: Length) -> Option<Vec<Box<[Window]>>> {
-    let mask = |sites: &[Site]| sites.iter().fold(0u64, |mask, site| mask | 1 << site.0);
-    let (span, mut table) = (length.sites as usize, Vec::new());
-    for pivot in layer.sites() {
-        let mut found = Vec::new();
-        for [ahead, behind] in layer.lines(pivot, direction).iter().map(halves) {
-            let whole: Vec<Site> = behind.iter().rev().chain([&pivot]).chain(ahead).copied().collect();
-            if mask(&whole).count_ones() as usize != whole.len() {
-                return None;
-            }
-            for start in
-                (behind.len().saturating_sub(span - 1)..=behind.len()).filter(|start| start + span <= whole.len())
-            {
-                let sites = mask(&whole[start..start + span]);
-                let with_ends = mask(&whole[start.saturating_sub(1)..whole.len().min(start + span + 1)]);
-                found.push(Window { sites, with_ends: if length.exact { with_ends } else { sites } });
-            }
-        }
-        table.push(found);
-    }
-    // The same number for every site makes the loop over them predictable.
-    let most = table.iter().map(Vec::len).max()?;
-    table.iter_mut().for_each(|windows| windows.resize(most, NEVER));
-    Some(table.into_iter().map(Vec::into_boxed_slice).collect())
-}
-
-/// For each site, two sites of each half line that is long enough. A line through the site has both of some pair.
-fn telltales(layer: &Layer, direction: Direction, length: Length) -> Vec<Box<[[u32; 2]]>> {
-    let reach = length.sites as usize / 2;
-    let pair = |half: &[Site]| Some([half.first()?.0 as u32, half.get(reach - 1)?.0 as u32]);
-    layer
-        .sites()
-        .map(|pivot| layer.lines(pivot, direction).iter().flat_map(halves).filter_map(pair).collect())
-        .collect()
-}
+/// Boards with more sites, and longer lines, have no table of windows.
+const TABLED_SITES: usize = 2_500;
+const TABLED_LENGTH: i32 = 16;
 
 struct LineTest {
     space: Space,
@@ -300,65 +240,61 @@ impl LineTest {
             return Err(Box::new(self));
         }
         let (pivot, space, length) = (pivot.clone(), self.space, Length { sites, exact });
-        let is_small = b.layer(Some(space.site_type)).len() <= 64 && sites <= 64;
-        let table = is_small.then(|| windows(b.layer(Some(space.site_type)), self.direction, length)).flatten();
-        let is_direct = matches!(self.wanted, Wanted::Alike) && space.is_default();
-        match table.as_ref().filter(|_| is_direct).map(|table| (table, table[0].len())) {
-            Some((table, ..=4)) => return Ok(self.by_windows::<4>(b, pivot, length, table)),
-            Some((table, ..=6)) => return Ok(self.by_windows::<6>(b, pivot, length, table)),
-            Some((table, ..=12)) => return Ok(self.by_windows::<12>(b, pivot, length, table)),
-            _ => {}
-        }
-        let pairs = if table.is_none() {
-            telltales(b.layer(Some(space.site_type)), self.direction, length)
-        } else {
-            Vec::new()
+        let (layer, is_alike) = (b.layer(Some(space.site_type)), matches!(self.wanted, Wanted::Alike));
+        let is_tabled = is_alike && space.is_default() && sites <= TABLED_LENGTH && layer.len() <= TABLED_SITES;
+        let leaf = if let IntOp::Leaf(register, offset) = *pivot.op() { Some(Leaf(register, offset)) } else { None };
+        let Some(pivot) = leaf.filter(|_| is_tabled) else {
+            return Ok(b.bool(Reads::STATE, move |cx| {
+                let pivot = pivot.site(cx);
+                self.has_plain_run(cx, pivot, length)
+            }));
         };
-        let is_alike = matches!(self.wanted, Wanted::Alike);
-        Ok(b.bool(Reads::STATE, move |cx| {
-            let pivot = pivot.site(cx);
-            let piece = cx.top(space, pivot).what;
-            if !is_alike || piece == Piece::NONE {
-                return self.has_plain_run(cx, pivot, piece, length);
-            }
-            let words = cx.state.pieces.words(Plane::piece(piece), space);
-            if let Some(table) = &table {
-                return table.get(pivot.index()).is_some_and(|windows| fills_window(windows, words[0]));
-            }
-            let bit = |site: u32| words[site as usize / 64] >> (site % 64);
-            let is_hopeful =
-                |pairs: &[[u32; 2]]| pairs.iter().fold(0, |any, &[near, far]| any | bit(near) & bit(far)) & 1 != 0;
-            pairs.get(pivot.index()).is_some_and(|pairs| is_hopeful(pairs))
-                && self.runs_through(cx, pivot, length, |site| bit(site.0 as u32) & 1 != 0)
-        }))
-    }
-
-    /// The same with the loop over windows unrolled.
-    fn by_windows<const N: usize>(self, b: &mut Builder, pivot: Int, length: Length, table: &[Box<[Window]>]) -> Bool {
-        let padded = |windows: &[Window]| std::array::from_fn(|index| windows.get(index).copied().unwrap_or(NEVER));
-        let table: Vec<[Window; N]> = table.iter().map(|windows| padded(windows)).collect();
-        b.bool(Reads::STATE, move |cx| {
-            let pivot = pivot.site(cx);
-            let Some(windows) = table.get(pivot.index()) else { return false };
-            match cx.state.pieces.top(Slot(pivot.0 as u32)).what {
-                Piece::NONE => self.has_plain_run(cx, pivot, Piece::NONE, length),
-                piece => fills_window(windows, cx.state.pieces.head(Plane::piece(piece))),
-            }
-        })
+        let piece_at = |cx: &Cx<'_>, pivot: Site| cx.state.pieces.top(Slot(pivot.0 as u32)).what;
+        if let Some(windows) =
+            (layer.len() <= 64).then(|| Windows::whole(layer, self.direction, length)).flatten().map(Arc::new)
+        {
+            let kernel = TestKernel::Line { pivot, windows: windows.clone(), is_whole: true };
+            return Ok(b
+                .tuned_bool(
+                    Reads::STATE,
+                    #[inline(always)]
+                    move |cx| {
+                        let pivot = Site(pivot.eval(cx));
+                        match piece_at(cx, pivot) {
+                            Piece::NONE => self.has_plain_run(cx, pivot, length),
+                            piece => windows.is_filled(pivot, cx.state.pieces.head(Plane::piece(piece))),
+                        }
+                    },
+                )
+                .described(kernel));
+        }
+        let windows = Arc::new(Windows::nearby(layer, self.direction, length));
+        let kernel = TestKernel::Line { pivot, windows: windows.clone(), is_whole: false };
+        Ok(b.tuned_bool(
+            Reads::STATE,
+            #[inline(always)]
+            move |cx| {
+                let pivot = Site(pivot.eval(cx));
+                let piece = piece_at(cx, pivot);
+                (piece == Piece::NONE
+                    || windows.may_be_filled(pivot, cx.state.pieces.words(Plane::piece(piece), space)))
+                    && self.has_plain_run(cx, pivot, length)
+            },
+        )
+        .described(kernel))
     }
 
     #[inline(never)]
-    fn has_plain_run(&self, cx: &mut Cx<'_>, pivot: Site, piece: Piece, length: Length) -> bool {
+    fn has_plain_run(&self, cx: &mut Cx<'_>, pivot: Site, length: Length) -> bool {
         let space = self.space;
-        let kinds = self.wanted.kinds(cx, piece);
         space.is_on_board(pivot)
-            && self.runs_through(cx, pivot, length, |site| kinds.contains(&cx.top(space, site).what.number()))
+            && match *self.wanted.kinds(cx, cx.top(space, pivot).what) {
+                [only] => self.runs_through(cx, pivot, length, |site| cx.top(space, site).what.number() == only),
+                ref kinds => {
+                    self.runs_through(cx, pivot, length, |site| kinds.contains(&cx.top(space, site).what.number()))
+                }
+            }
     }
-}
-
-#[inline(always)]
-fn fills_window(windows: &[Window], members: u64) -> bool {
-    windows.iter().fold(false, |found, window| found | (members & window.with_ends == window.sites))
 }
 
 ludemes! {

@@ -1,7 +1,5 @@
 //! The ways of naming players.
 
-use std::sync::Arc;
-
 use super::declare::*;
 use crate::compile::Builder;
 use crate::engine::{Eval, Traits};
@@ -91,16 +89,16 @@ impl Builder {
             self.inherit(if teams { Reads::MOVER | Reads::STATE } else { Reads::MOVER });
         }
         match (role, role.fixed_team()) {
-            (Role::All, _) => Arc::new(move |_| everyone),
-            (Role::Neutral | Role::Shared | Role::Each, _) => Arc::new(|_| PlayerSet::default()),
-            (Role::NonMover, _) => Arc::new(move |cx| everyone.without(cx.mover())),
-            (Role::Enemy, _) => Arc::new(move |cx| everyone.minus(cx.friends())),
-            (Role::Friend | Role::TeamMover, _) => Arc::new(|cx| cx.friends()),
-            (Role::Ally, _) => Arc::new(|cx| cx.friends().without(cx.mover())),
-            (_, Some(team)) if teams => Arc::new(move |cx| cx.state.team(team)),
+            (Role::All, _) => Eval::new(move |_| everyone),
+            (Role::Neutral | Role::Shared | Role::Each, _) => Eval::new(|_| PlayerSet::default()),
+            (Role::NonMover, _) => Eval::new(move |cx| everyone.without(cx.mover())),
+            (Role::Enemy, _) => Eval::new(move |cx| everyone.minus(cx.friends())),
+            (Role::Friend | Role::TeamMover, _) => Eval::new(|cx| cx.friends()),
+            (Role::Ally, _) => Eval::new(|cx| cx.friends().without(cx.mover())),
+            (_, Some(team)) if teams => Eval::new(move |cx| cx.state.team(team)),
             _ => {
                 let player = self.player(who);
-                Arc::new(move |cx| PlayerSet::only(player.player(cx)))
+                Eval::new(move |cx| PlayerSet::only(player.player(cx)))
             }
         }
     }
@@ -116,7 +114,7 @@ impl Builder {
             _ => return self.seated(who),
         };
         let seated = self.seated(who);
-        Arc::new(move |cx| PlayerSet(seated(cx).0 | unseated.0))
+        Eval::new(move |cx| PlayerSet(seated(cx).0 | unseated.0))
     }
 }
 

@@ -1,10 +1,8 @@
 //! The rules of a game as a whole: its phases, and the meta rules that watch over every move.
 
-use std::sync::Arc;
-
 use super::prelude::*;
 use crate::compile::Goal;
-use crate::engine::{NextPhase, Phase, Repetition};
+use crate::engine::{EndRule, NextPhase, Phase, Repetition};
 use crate::state::PhaseId;
 
 /// The rules, once they are in the builder.
@@ -16,7 +14,7 @@ pub struct Play(Moves);
 pub struct Start(pub Eval<()>);
 
 /// A list of end rules.
-pub struct End(pub Eval<()>);
+pub struct End(pub Box<[EndRule]>);
 
 /// A meta rule, once it is in the builder.
 pub struct MetaRule;
@@ -76,7 +74,8 @@ fn install(b: &mut Builder, start: Option<Start>, phases: Vec<PhaseClause>, end:
                 }
                 found.map(|index| PhaseId(index as u16))
             });
-            next.push(NextPhase { who: Arc::new(move |cx| who.player(cx)), when: when.closure(), target });
+            let who = (who.as_constant() != everyone).then(|| Eval::new(move |cx| who.player(cx)));
+            next.push(NextPhase { who, when: when.closure(), target });
         }
         let ([offer, offer_to_pick], can_play) = (b.offerers(&phase.play), b.search_now(&phase.play, Goal::Any));
         let reaches = b.has(Traits::THREATS).then(|| b.search_now(&phase.play, Goal::Reach));

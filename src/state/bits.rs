@@ -7,18 +7,26 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// One flag is quicker to test than the standard library's cache of features.
 static HAS_INSTRUCTIONS: AtomicBool = AtomicBool::new(false);
 
-/// Until this is called, the portable code runs.
-pub fn detect_instructions() {
+/// Looks for the instructions that tuned code uses. Until this is called, the portable code runs.
+pub fn detect_instructions() -> bool {
     #[cfg(target_arch = "x86_64")]
-    if !HAS_INSTRUCTIONS.load(Relaxed) && is_x86_feature_detected!("popcnt") && is_x86_feature_detected!("bmi2") {
-        HAS_INSTRUCTIONS.store(true, Relaxed);
+    if !has_instructions() {
+        use std::is_x86_feature_detected as has;
+        HAS_INSTRUCTIONS
+            .store(has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt"), Relaxed);
     }
+    has_instructions()
+}
+
+#[inline(always)]
+pub fn has_instructions() -> bool {
+    HAS_INSTRUCTIONS.load(Relaxed)
 }
 
 #[inline(always)]
 pub fn count_bits(word: u64) -> u32 {
     #[cfg(all(target_arch = "x86_64", not(target_feature = "popcnt")))]
-    if HAS_INSTRUCTIONS.load(Relaxed) {
+    if has_instructions() {
         let mut count = word;
         // SAFETY: the processor has the instruction, which touches one register and the flags.
         unsafe { std::arch::asm!("popcnt {0}, {0}", inout(reg) count, options(nomem, nostack)) };
@@ -32,11 +40,12 @@ fn count_portably(word: u64) -> u32 {
     word.count_ones()
 }
 
-/// The position of the set bit with `rank` lower ones, which must exist.
+/// The position of the set bit with `rank` lower ones, which must exist. `TUNED` is for code that is compiled with the
+/// instructions, and so runs only where they have been found.
 #[inline(always)]
-pub fn select_bit(word: u64, rank: u32) -> u32 {
+pub fn select_bit<const TUNED: bool>(word: u64, rank: u32) -> u32 {
     #[cfg(target_arch = "x86_64")]
-    if HAS_INSTRUCTIONS.load(Relaxed) {
+    if TUNED || has_instructions() {
         let mut bit = 1u64 << rank;
         // SAFETY: the processor has the instruction, which touches only these registers.
         unsafe { std::arch::asm!("pdep {0}, {0}, {1}", inout(reg) bit, in(reg) word, options(nomem, nostack)) };
@@ -59,7 +68,8 @@ mod tests {
         detect_instructions();
         for word in (1..500u64).map(|seed| seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)).chain([1, 1 << 63, u64::MAX]) {
             assert_eq!(count_bits(word), word.count_ones());
-            (0..word.count_ones()).for_each(|rank| assert_eq!(select_bit(word, rank), select_portably(word, rank)));
+            (0..word.count_ones())
+                .for_each(|rank| assert_eq!(select_bit::<false>(word, rank), select_portably(word, rank)));
         }
     }
 }

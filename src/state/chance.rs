@@ -7,6 +7,8 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 #[derive(Clone, Debug)]
 pub struct Chance {
     generator: Xoshiro256PlusPlus,
+    /// The state of a lighter generator (wyrand), for the moves of playouts.
+    pub(crate) picks: u64,
     /// The face index that each die lands on; empty for fair dice.
     pub loaded_dice: Vec<usize>,
     /// What every other random choice is taken from.
@@ -14,19 +16,35 @@ pub struct Chance {
 }
 
 impl Chance {
+    pub const PICK_CONSTANTS: [u64; 2] = [0x2d35_8dcc_aa6c_78a5, 0x8bb8_4b93_962e_acc9];
+
     pub fn seeded(seed: u64) -> Self {
-        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), loaded_dice: Vec::new(), loaded_draw: None }
+        Self {
+            generator: Xoshiro256PlusPlus::seed_from_u64(seed),
+            picks: super::digest(seed),
+            loaded_dice: Vec::new(),
+            loaded_draw: None,
+        }
     }
 
     /// The same generator, with no script.
     pub fn unloaded(&self) -> Self {
-        Self { generator: self.generator.clone(), loaded_dice: Vec::new(), loaded_draw: None }
+        Self { generator: self.generator.clone(), picks: self.picks, loaded_dice: Vec::new(), loaded_draw: None }
     }
 
     /// A uniform number below `bound` (0 if that is 0), whatever the script says.
     #[inline(always)]
     pub fn fair(&mut self, bound: usize) -> usize {
         ((u128::from(self.generator.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    /// Which of `moves` moves a playout makes.
+    #[inline(always)]
+    pub fn pick(&mut self, moves: usize) -> usize {
+        let [step, mix] = Self::PICK_CONSTANTS;
+        self.picks = self.picks.wrapping_add(step);
+        let product = u128::from(self.picks) * u128::from(self.picks ^ mix);
+        ((u128::from(product as u64 ^ (product >> 64) as u64) * moves as u128) >> 64) as usize
     }
 
     /// The face index that die number `die` lands on.

@@ -1,5 +1,7 @@
 //! What stands on a site.
 
+use std::mem::offset_of;
+
 use crate::equipment::{Piece, Player};
 
 /// A pile of like pieces, or one level of a stack. All zeros when empty.
@@ -14,6 +16,8 @@ pub struct Contents {
     pub state: i32,
     pub value: i32,
 }
+
+const _: () = assert!(size_of::<Contents>() == 16);
 
 impl Contents {
     pub const EMPTY: Self = Self { what: Piece::NONE, who: 0, rotation: 0, count: 0, state: 0, value: 0 };
@@ -47,6 +51,26 @@ impl Contents {
     #[inline(always)]
     pub fn is_blank(&self) -> bool {
         self.count | self.state | self.value | i32::from(self.rotation) == 0
+    }
+
+    /// Where a field is kept, in bytes.
+    pub fn offset(field: Field) -> usize {
+        match field {
+            Field::What => offset_of!(Self, what),
+            Field::Who => offset_of!(Self, who),
+            Field::Count => offset_of!(Self, count),
+            Field::State => offset_of!(Self, state),
+            Field::Value => offset_of!(Self, value),
+            Field::Rotation => offset_of!(Self, rotation),
+        }
+    }
+
+    /// Every field, as bits.
+    #[inline(always)]
+    pub fn words(self) -> [u64; 2] {
+        let pair = |low: u32, high: i32| u64::from(low) | u64::from(high as u32) << 32;
+        let piece = u32::from(self.what.0) | u32::from(self.who) << 16 | u32::from(self.rotation) << 24;
+        [pair(piece, self.count), pair(self.state as u32, self.value)]
     }
 
     #[inline(always)]

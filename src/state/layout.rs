@@ -65,6 +65,11 @@ impl Space {
         self.offset == 0
     }
 
+    /// How many sites have a slot, if they are all the sites up to some number.
+    pub fn slots(self) -> Option<usize> {
+        (self.off_board.1 <= self.direct).then_some(self.direct as usize)
+    }
+
     pub fn board_sites(self) -> impl Iterator<Item = Site> {
         (0..self.on_board as i32).map(Site)
     }
@@ -95,6 +100,10 @@ impl Plane {
     /// No site at all.
     pub const NONE: Self = Self(1);
     const FIRST_OWNER: u32 = 2;
+
+    pub fn number(self) -> usize {
+        self.0 as usize
+    }
 
     /// Occupied sites only, for nobody too.
     #[inline(always)]

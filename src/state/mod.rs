@@ -7,17 +7,19 @@ mod layout;
 mod pieces;
 mod registers;
 mod site_set;
+mod sowing;
 mod tail;
 
 use std::collections::BTreeMap;
 
-pub use bits::{count_bits, detect_instructions, select_bit};
+pub use bits::{count_bits, detect_instructions, has_instructions, select_bit};
 pub use chance::Chance;
 pub use contents::{Contents, Field, Level, Marks};
 pub use layout::{Layout, List, Plane, Slot, Space, Variable};
 pub use pieces::{Pieces, digest};
 pub use registers::{Iterators, Register, Registers};
 pub use site_set::SiteSet;
+pub use sowing::Circuit;
 
 use crate::equipment::{Player, PlayerSet};
 
@@ -85,6 +87,12 @@ impl Clone for State {
     }
 }
 
+/// Where a state keeps its piles, planes and seats, and how many of each. Play never moves them.
+pub struct Addresses {
+    pub starts: [*mut u8; 3],
+    pub sizes: [usize; 3],
+}
+
 /// A state to return to after looking ahead.
 pub struct Checkpoint {
     state: State,
@@ -113,7 +121,7 @@ impl Checkpoint {
     pub fn release(&mut self, state: &mut State, undo: bool) {
         match self.journal {
             Some(first) => state.pieces.close_journal(first, undo),
-            None if undo => std::mem::swap(&mut state.pieces, &mut self.state.pieces),
+            None if undo => state.pieces.clone_from(&self.state.pieces),
             None => {}
         }
         if undo {
@@ -163,6 +171,12 @@ impl State {
         state.registers[Register::Next] = layout.players.min(2) as i32;
         state.set_players(Register::Active, PlayerSet::first(layout.players));
         state
+    }
+
+    pub fn addresses(&mut self) -> Addresses {
+        let (tops, planes, seats) = (&mut self.pieces.tops, &mut self.pieces.planes, &mut self.seats);
+        let sizes = [tops.len(), planes.len(), seats.len()];
+        Addresses { starts: [tops.as_mut_ptr().cast(), planes.as_mut_ptr().cast(), seats.as_mut_ptr().cast()], sizes }
     }
 
     #[inline(always)]

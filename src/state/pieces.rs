@@ -10,9 +10,9 @@ use crate::equipment::{Piece, Player};
 #[derive(Debug, Default, PartialEq)]
 pub struct Pieces {
     /// The pile, or the top of the stack, in each slot.
-    tops: Vec<Contents>,
-    planes: Vec<u64>,
-    words_per_plane: usize,
+    pub(super) tops: Vec<Contents>,
+    pub(super) planes: Vec<u64>,
+    words_per_plane: u32,
     /// The planes of the other types of site are apart, so that naming such a type slows nothing else.
     other_planes: Vec<u64>,
     other_words: usize,
@@ -29,7 +29,7 @@ pub struct Pieces {
 }
 
 /// Above this many slots, undoing writes beats copying them all, and a running hash beats working it out.
-const FEW_SLOTS: usize = 40;
+const FEW_SLOTS: usize = 24;
 
 impl Clone for Pieces {
     fn clone(&self) -> Self {
@@ -63,9 +63,18 @@ pub fn digest(value: impl Hash) -> u64 {
     mixed ^ (mixed >> 31)
 }
 
-#[inline]
+/// Mixes all the bits of two words.
+#[inline(always)]
+fn folded_product(a: u64, b: u64) -> u64 {
+    let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// 0 for an empty site.
+#[inline(always)]
 fn site_digest(index: usize, contents: Contents) -> u64 {
-    if contents == Contents::EMPTY { 0 } else { digest((index, contents)) }
+    let [piece, marks] = contents.words();
+    if piece | marks == 0 { 0 } else { folded_product(folded_product(piece, marks), index as u64) }
 }
 
 impl Pieces {
@@ -76,8 +85,9 @@ impl Pieces {
         let other_words = layout.slots.div_ceil(64) - words_per_plane;
         Self {
             tops: vec![Contents::EMPTY; layout.slots],
-            planes: vec![0; words_per_plane * planes],
-            words_per_plane,
+            // The last plane can be read two words too far.
+            planes: vec![0; words_per_plane * planes + 2],
+            words_per_plane: words_per_plane as u32,
             other_planes: vec![0; other_words * planes],
             other_words,
             is_journalled: is_large,
@@ -86,6 +96,12 @@ impl Pieces {
             running_hash: (hashed && is_large).then_some(0),
             ..Self::default()
         }
+    }
+
+    /// The words in each plane of the default space.
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.words_per_plane as usize
     }
 
     #[inline(always)]
@@ -126,10 +142,10 @@ impl Pieces {
     pub fn words(&self, plane: Plane, space: Space) -> &[u64] {
         let plane = plane.0 as usize;
         if !space.is_default() {
-            let start = plane * self.other_words + space.offset as usize / 64 - self.words_per_plane;
+            let start = plane * self.other_words + space.offset as usize / 64 - self.width();
             return self.other_planes.get(start..start + (space.direct as usize).div_ceil(64)).unwrap_or(&[]);
         }
-        match self.words_per_plane {
+        match self.width() {
             1 => std::slice::from_ref(self.planes.get(plane).unwrap_or(&0)),
             words => self.planes.get(plane * words..(plane + 1) * words).unwrap_or(&[]),
         }
@@ -169,54 +185,87 @@ impl Pieces {
     }
 
     #[inline(always)]
-    fn is_unwatched(&self) -> bool {
+    pub fn is_unwatched(&self) -> bool {
         self.open_journals == 0 && self.running_hash.is_none()
     }
 
     #[inline(always)]
     fn toggle(&mut self, piece: Contents, word: usize, bits: u64) {
-        let (planes, words, word) = match word.checked_sub(self.words_per_plane) {
-            None => (&mut self.planes[..], self.words_per_plane, word),
-            Some(word) => (&mut self.other_planes[..], self.other_words, word),
+        let (width, other_words) = (self.width(), self.other_words);
+        let (planes, words, word) = match word.checked_sub(width) {
+            None => (&mut self.planes[..], width, word),
+            Some(word) => (&mut self.other_planes[..], other_words, word),
         };
         for plane in [Plane::OCCUPIED.0, Plane::owner_of(piece).0, Plane::piece(piece.what).0] {
             planes[plane as usize * words + word] ^= bits;
         }
     }
 
+    /// The same as `toggle` for a slot of the default space.
+    #[inline(always)]
+    fn toggle_own(&mut self, piece: Contents, slot: Slot, bits: u64) {
+        let (width, word) = (self.width(), slot.index() / 64);
+        let planes = self.planes.as_mut_slice();
+        for plane in [Plane::piece(piece.what), Plane::owner_of(piece), Plane::OCCUPIED] {
+            planes[plane.0 as usize * width + word] ^= bits;
+        }
+    }
+
+    #[inline(always)]
+    fn is_own(&self, slot: Slot) -> bool {
+        slot.0 / 64 < self.words_per_plane
+    }
+
     /// A quick `put` for a slot with nothing in it, not even marks. Says whether it applied.
     #[inline(always)]
     pub fn place_on_empty(&mut self, slot: Slot, piece: Contents) -> bool {
-        let applies = self.is_unwatched() && self.tops.get(slot.index()).is_some_and(|top| top.is_blank());
-        if applies {
-            self.tops[slot.index()] = piece;
-            self.toggle(piece, slot.index() / 64, 1 << (slot.0 % 64));
-        }
-        applies
+        let is_plain = self.is_unwatched() && self.is_own(slot);
+        let Some(top) = self.tops.get_mut(slot.index()).filter(|top| is_plain && top.is_blank()) else { return false };
+        *top = piece;
+        self.toggle_own(piece, slot, 1 << (slot.0 % 64));
+        true
     }
 
-    /// A quick move of a lone piece of this owner to an empty slot. Says whether it applied.
+    /// A quick move of a lone piece that is its usual owner's to an empty slot. Says whether it applied.
     #[inline(always)]
-    pub fn shift_to_empty(&mut self, from: Slot, to: Slot, owner: Player) -> bool {
-        let (Some(&piece), Some(target)) = (self.tops.get(from.index()), self.tops.get(to.index())) else {
+    pub fn shift_to_empty(&mut self, from: Slot, to: Slot, owner: impl FnOnce(Piece) -> Player) -> bool {
+        let (Some(&piece), Some(&target)) = (self.tops.get(from.index()), self.tops.get(to.index())) else {
             return false;
         };
-        let applies = self.is_unwatched() && piece.count == 1 && piece.who() == owner && target.is_empty();
-        if applies {
-            (self.tops[from.index()], self.tops[to.index()]) = (Contents::EMPTY, piece);
-            if from.0 / 64 == to.0 / 64 {
-                self.toggle(piece, from.index() / 64, 1 << (from.0 % 64) | 1 << (to.0 % 64));
-            } else {
-                [from, to].into_iter().for_each(|slot| self.toggle(piece, slot.index() / 64, 1 << (slot.0 % 64)));
-            }
+        let is_simple = piece.count == 1 && target.is_empty() && piece.what != Piece::NONE;
+        if !(is_simple && piece.who() == owner(piece.what) && self.is_own(from.max(to)) && self.running_hash.is_none())
+        {
+            return false;
         }
-        applies
+        (self.tops[from.index()], self.tops[to.index()]) = (Contents::EMPTY, piece);
+        if (from.0 ^ to.0) < 64 {
+            self.toggle_own(piece, from, 1 << (from.0 % 64) | 1 << (to.0 % 64));
+        } else {
+            self.toggle_own(piece, from, 1 << (from.0 % 64));
+            self.toggle_own(piece, to, 1 << (to.0 % 64));
+        }
+        if self.open_journals != 0 {
+            self.note(&[(from, piece), (to, target)]);
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn note(&mut self, overwritten: &[(Slot, Contents); 2]) {
+        self.journal.extend_from_slice(overwritten);
+    }
+
+    /// The first words of a plane of the default space. Any past its end mean nothing.
+    #[inline(always)]
+    pub fn first_words<const WORDS: usize>(&self, plane: Plane) -> [u64; WORDS] {
+        let start = plane.0 as usize * self.width();
+        self.planes.get(start..start + WORDS).and_then(|words| words.try_into().ok()).unwrap_or([0; WORDS])
     }
 
     /// The first 64 sites of a plane of the default space.
     #[inline(always)]
     pub fn head(&self, plane: Plane) -> u64 {
-        self.planes.get(plane.0 as usize * self.words_per_plane).copied().unwrap_or(0)
+        self.planes.get(plane.0 as usize * self.width()).copied().unwrap_or(0)
     }
 
     /// Starts to note writes, so that they can be undone, if that is cheaper than a copy.
@@ -238,12 +287,6 @@ impl Pieces {
         if self.open_journals == 0 {
             self.journal.clear();
         }
-    }
-
-    #[inline(always)]
-    pub fn sower(&mut self, seed: Contents) -> Sower<'_> {
-        let is_plain = self.words_per_plane == 1 && self.is_unwatched();
-        Sower { pieces: self, seed, is_plain, filled: 0 }
     }
 
     /// The sites of a space whose pile, or top piece, passes a test.
@@ -338,51 +381,9 @@ impl Pieces {
     #[inline]
     pub fn hash(&self) -> u64 {
         self.running_hash.unwrap_or_else(|| {
-            let tops = self.tops.iter().enumerate().fold(0, |hash, (index, &top)| hash ^ site_digest(index, top));
+            let chained = |hash: u64, [piece, marks]: [u64; 2]| folded_product(hash ^ piece, marks);
+            let tops = self.tops.iter().map(|top| top.words()).fold(0, chained);
             if self.levels.is_empty() { tops } else { tops ^ digest(&self.levels) }
         })
-    }
-}
-
-/// Drops like pieces on piles, and brings the planes up to date once at the end.
-pub struct Sower<'p> {
-    pieces: &'p mut Pieces,
-    seed: Contents,
-    is_plain: bool,
-    /// The piles that were empty.
-    filled: u64,
-}
-
-impl Sower<'_> {
-    /// Any other kind of piece there is replaced. The pile keeps its marks.
-    #[inline(always)]
-    pub fn drop_at(&mut self, slot: Slot) {
-        let Some(pile) = self.pieces.tops.get_mut(slot.index()) else { return };
-        let (is_empty, is_alike) = (pile.is_empty(), pile.what == self.seed.what);
-        if self.is_plain & (slot.0 < 64) & (is_empty | is_alike) {
-            self.filled |= u64::from(is_empty) << (slot.0 % 64);
-            (pile.what, pile.who) = (self.seed.what, pile.who | (self.seed.who * u8::from(is_empty)));
-            pile.count = pile.count.saturating_add(1);
-        } else {
-            Self::drop_carefully(self.pieces, self.seed, slot);
-        }
-    }
-
-    #[cold]
-    fn drop_carefully(pieces: &mut Pieces, seed: Contents, slot: Slot) {
-        let pile = pieces.top(slot);
-        let joined = if pile.what == seed.what && !pile.is_empty() {
-            pile
-        } else {
-            pile.with_piece(seed.what, seed.who()).with_count(0)
-        };
-        pieces.put(slot, joined.with_count(joined.count.saturating_add(1)));
-    }
-
-    #[inline(always)]
-    pub fn finish(self) {
-        for plane in [Plane::OCCUPIED, Plane::owner(self.seed.who()), Plane::piece(self.seed.what)] {
-            self.pieces.planes[plane.0 as usize * self.pieces.words_per_plane] |= self.filled;
-        }
     }
 }

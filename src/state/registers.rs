@@ -99,6 +99,7 @@ impl Register {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct Registers([i32; 64]);
 
 /// The values of the iteration registers.

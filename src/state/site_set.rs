@@ -117,6 +117,11 @@ impl SiteSet {
         (count_bits(self.head) + self.tail().iter().map(|&word| count_bits(word)).sum::<u32>()) as usize
     }
 
+    /// One more than the highest site.
+    pub fn bound(&self) -> usize {
+        self.iter().last().map_or(0, |site| site.index() + 1)
+    }
+
     /// In ascending order.
     #[inline(always)]
     pub fn iter(&self) -> Sites<'_> {
@@ -137,7 +142,7 @@ impl SiteSet {
             rank -= count_bits(word);
             (word, base) = (*rest.next()?, base + 64);
         }
-        Some(Site(base + select_bit(word, rank) as i32))
+        Some(Site(base + select_bit::<false>(word, rank) as i32))
     }
 
     #[inline(always)]
@@ -159,7 +164,7 @@ impl SiteSet {
     }
 
     #[inline(always)]
-    pub(super) fn keep_words(&mut self, head: u64, tail: &[u64]) {
+    pub fn keep_words(&mut self, head: u64, tail: &[u64]) {
         self.head &= head;
         if let Some(ours) = &mut self.tail {
             ours.0.truncate(tail.len());

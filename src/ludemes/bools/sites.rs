@@ -84,20 +84,8 @@ ludemes! {
         /// Asked with `(site)` set to each.
         #[label("if")] test: Bool,
     ) -> Bool {
-        let (sieve, origin) = (b.sieve(&test, Register::Site), b.origin());
         b.binds(&[Register::Site], region.reads());
-        Ok(if sieve.is_setwise {
-            b.bool(Reads::NOTHING, move |cx| {
-                let sites = region.eval(cx);
-                sites.is_subset(&sieve.apply(cx, sites.clone()))
-            })
-        } else {
-            b.bool(Reads::NOTHING, move |cx| {
-                let sites = region.eval(cx);
-                cx.spend(sites.len(), &origin)
-                    && cx.keeping([Register::Site], |cx| sites.iter().all(|site| test.at(cx, Register::Site, site)))
-            })
-        })
+        Ok(b.all_pass(region, Register::Site, test))
     }
 
     /// Whether every site of a region passes a test, and no two have the same kind of piece. Two empty sites are alike.

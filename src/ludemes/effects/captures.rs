@@ -1,6 +1,7 @@
 //! Captures by position: by stepping between, by surrounding, and along a line.
 
 use super::{drop_consequence, layer_of, start_of};
+use crate::ludemes::directions::Bearings;
 use crate::ludemes::directions::{DirectionList, bearings};
 use crate::ludemes::prelude::*;
 
@@ -144,12 +145,12 @@ ludemes! {
             b.quirk("with no `apply`, this does nothing", "add `(apply (remove (to)))` to its `to`");
             return Ok(b.no_moves());
         };
-        let is_target = test_or(b, to.test, Register::To, Builder::is_enemy);
+        let (is_target, known) = (test_or(b, to.test, Register::To, Builder::is_enemy), Bearings::new(b, space.site_type));
         Ok(b.moves(None, move |cx| {
             let (layer, from) = (layer_of(cx, space), from.site(cx));
             let directions: DirectionList = match &directions {
                 Some(directions) => directions.at(cx, space, from),
-                None => bearings(layer, layer.supported(Relation::All), cx.site(Register::LastFrom), cx.site(Register::LastTo)).collect(),
+                None => known.between(cx, cx.site(Register::LastFrom), cx.site(Register::LastTo)),
             };
             cx.keeping([Register::From, Register::To], |cx| {
                 for radial in directions.iter().flat_map(|&direction| layer.radials(from, direction)) {

@@ -1,7 +1,5 @@
 //! Meta rules that follow every move with forced ones, and those for marbles that rest on one another.
 
-use std::sync::Arc;
-
 use super::layer_of;
 use crate::ludemes::prelude::*;
 use crate::ludemes::rules::MetaRule;
@@ -10,7 +8,7 @@ keywords! { enum Gravity: "kind of gravity" { PyramidalDrop } }
 
 fn after_every_move(b: &mut Builder, run: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> Lowered<MetaRule> {
     b.rules.meta.afterwards.push(crate::engine::ThenId(b.rules.thens.len() as u32));
-    b.rules.thens.push(Arc::new(run));
+    b.rules.thens.push(Eval::new(run));
     Ok(MetaRule)
 }
 

@@ -1,7 +1,5 @@
 //! Regions that the equipment names, or gives to a player.
 
-use std::sync::Arc;
-
 use super::{Item, owner_of, too_many};
 use crate::board::Area;
 use crate::compile::NamedRegion;
@@ -81,7 +79,7 @@ impl RegionPlan {
 const UNRESOLVED: Reads = Reads::GROUP.union(Reads::EFFECTS).union(Reads::TRACK);
 
 fn stand_in() -> Vec<Region> {
-    vec![Region::new(RegionOp::Native(Native), UNRESOLVED, Arc::new(|_| SiteSet::EMPTY))]
+    vec![Region::new(RegionOp::Native(Native), UNRESOLVED, Eval::new(|_| SiteSet::EMPTY))]
 }
 
 /// Lists every region under its name and owner, with a stand-in for its parts.

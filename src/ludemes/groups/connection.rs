@@ -1,11 +1,14 @@
 //! Whether a group joins some regions, or still could.
 
+use std::sync::OnceLock;
+
 use smallvec::SmallVec;
 
 use super::flood::{Bits, Links};
+use crate::engine::Terrain;
 use crate::ludemes::equipment::regions::Family;
 use crate::ludemes::prelude::*;
-use crate::ludemes::regions::keep_piece;
+use crate::ludemes::regions::{keep_piece, layer};
 
 choice! { pub enum Goals { Listed(Vec<Region>), Of(Role), Family(At<Family>) } }
 
@@ -17,6 +20,7 @@ struct Targets {
     regions: Vec<Region>,
     /// The same, if none of them changes.
     fixed: Option<Vec<Bits>>,
+    terrain: OnceLock<Option<Terrain>>,
 }
 
 impl Targets {
@@ -29,7 +33,26 @@ impl Targets {
                 .map(|region| region.as_constant().map(Bits::of))
                 .collect(),
             regions,
+            terrain: OnceLock::new(),
         }
+    }
+
+    /// None unless the regions are few and fixed, and every link runs both ways.
+    #[cold]
+    fn survey(&self, cx: &Cx<'_>, links: &Links) -> Option<Terrain> {
+        let (layer, directions) = (layer(cx, links.space), links.directions.fixed.as_ref()?);
+        let fixed: Vec<&SiteSet> = self.regions.iter().map(Region::as_constant).collect::<Option<_>>()?;
+        let fixed: Vec<&SiteSet> = fixed.into_iter().filter(|sites| !sites.is_empty()).collect();
+        let around = |site| directions.iter().flat_map(|&direction| layer.steps(site, direction)).copied().collect();
+        let neighbours: Vec<Box<[Site]>> = layer.sites().map(around).collect();
+        let is_mutual =
+            |site: Site| neighbours[site.index()].iter().all(|next| neighbours[next.index()].contains(&site));
+        let regions = |site| fixed.iter().rev().fold(0, |all, sites| all << 1 | u32::from(sites.contains(site)));
+        (fixed.len() <= 32 && layer.sites().all(is_mutual)).then(|| Terrain {
+            regions: layer.sites().map(regions).collect(),
+            sites: (0..layer.len().div_ceil(64)).map(|index| links.board.word(index)).collect(),
+            neighbours,
+        })
     }
 
     fn eval(&self, cx: &mut Cx<'_>) -> SmallVec<[SiteSet; 8]> {
@@ -43,6 +66,8 @@ struct Connection {
     player: Option<Int>,
     /// For each owner if there is a player, and otherwise just one.
     targets: Vec<Targets>,
+    /// The first of its forests, of which it has one for each owner.
+    forests: Option<usize>,
 }
 
 impl Connection {
@@ -71,11 +96,12 @@ impl Connection {
                 (None, vec![members.into_iter().map(|sites| b.sites(sites)).collect()])
             }
         };
-        Ok(Self { links, needed, player, targets: lists.into_iter().map(|regions| Targets::new(b, regions)).collect() })
+        let targets = lists.into_iter().map(|regions| Targets::new(b, regions)).collect();
+        Ok(Self { links, needed, player, targets, forests: b.forests(b.players() + 2) })
     }
 
     /// The player, if one is named, their regions, and how many of those must be joined.
-    #[inline]
+    #[inline(always)]
     fn goal(&self, cx: &mut Cx<'_>) -> Option<(Option<Player>, &Targets, i32)> {
         let player = self.player.as_ref().map(|player| player.player(cx));
         let targets = self.targets.get(player.map_or(0, Player::index))?;
@@ -83,6 +109,19 @@ impl Connection {
         cx.spend(targets.regions.len(), &self.links.origin).then_some((player, targets, needed))
     }
 
+    /// How many of the regions the group of a site joins, if a forest can tell.
+    #[inline(always)]
+    fn joined(&self, cx: &mut Cx<'_>, targets: &Targets, start: Site, owner: Player) -> Option<u32> {
+        let index = self.forests? + owner.index();
+        let terrain = targets.terrain.get_or_init(|| targets.survey(cx, &self.links)).as_ref()?;
+        if index >= cx.forests.len() {
+            cx.forests.resize_with(index + 1, Default::default);
+        }
+        let members = cx.state.pieces.words(Plane::owner(owner), self.links.space);
+        cx.forests[index].regions(terrain, members, start).map(u32::count_ones)
+    }
+
+    #[inline(always)]
     fn is_made(&self, cx: &mut Cx<'_>, start: Site) -> bool {
         let (space, owner) = (self.links.space, cx.top(self.links.space, start).who());
         if owner == Player::NOBODY || !space.is_on_board(start) {
@@ -90,6 +129,16 @@ impl Connection {
         }
         let Some((player, targets, needed)) = self.goal(cx) else { return false };
         let grows = player.is_none_or(|player| player == owner);
+        match if grows && needed > 0 { self.joined(cx, targets, start, owner) } else { None } {
+            Some(joined) => joined >= needed as u32,
+            None => self.floods_far_enough(cx, targets, start, needed, grows),
+        }
+    }
+
+    /// `grows` says whether the group is more than its start.
+    #[inline(never)]
+    fn floods_far_enough(&self, cx: &mut Cx<'_>, targets: &Targets, start: Site, needed: i32, grows: bool) -> bool {
+        let (space, owner) = (self.links.space, cx.top(self.links.space, start).who());
         if let (Some(masks), Some(fixed), true) = (self.links.masks(cx), &targets.fixed, grows && needed > 0) {
             return masks.joins(start, cx.state.pieces.words(Plane::owner(owner), space), fixed, needed as usize);
         }
@@ -161,7 +210,7 @@ ludemes! {
         }
         let (links, start) = (Links::given(b, on, directions), start.unwrap_or_else(|| b.read(Register::LastTo)));
         let connection = Connection::new(b, links, needed, goals)?;
-        Ok(b.bool(Reads::STATE, move |cx| {
+        Ok(b.tuned_bool(Reads::STATE, #[inline(always)] move |cx| {
             let start = start.site(cx);
             connection.is_made(cx, start)
         }))

@@ -156,12 +156,14 @@ ludemes! {
         let links = Links::given(b, on, directions);
         let test = test_or_occupied(b, links.space, test);
         binds_along(b, &links.directions, &[Register::To], reads_of(&min, None));
+        let shared = std::sync::Arc::new((links, test));
         Ok(b.capped(Reads::STATE, move |cx, cap| {
+            let (links, test) = &*shared;
             let (min, members, mut count) = (min.eval_or(cx, 0), test.among(cx, &links.board), 0);
             if let (Some(first), ..=1, ..=1) = (members.first(), cap, min) {
                 return 1 + i32::from(cap == 1 && links.group(cx, first, &members) != members);
             }
-            split(cx, &links, &members, |_, group| count += i32::from(min <= 1 || group.len() as i32 >= min));
+            split(cx, links, &members, |_, group| count += i32::from(min <= 1 || group.len() as i32 >= min));
             count
         }))
     }

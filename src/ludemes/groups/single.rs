@@ -153,7 +153,7 @@ ludemes! {
         #[label("if")] test: Option<Bool>,
     ) -> Int {
         let start = start.unwrap_or_else(|| b.read(Register::LastTo));
-        let grower = Grower::new(b, on, directions, test, start.reads());
+        let grower = std::sync::Arc::new(Grower::new(b, on, directions, test, start.reads()));
         Ok(b.capped(Reads::STATE, move |cx, cap| {
             let start = start.site(cx);
             grower.liberties(cx, start, cap <= 0) as i32

@@ -77,14 +77,15 @@ ludemes! {
         let relative = direction.as_ref().and_then(|direction| first_relative(b, direction.bound()));
         if let Some(Relative::SameDirection | Relative::OppositeDirection) = relative {
             b.inherit(Reads::FROM | Reads::TO | Reads::LAST_FROM | Reads::LAST_TO);
-            let known = directions::Bearings::new(b.layer(on));
-            return Ok(site_ahead(b, site_type, site, steps, move |cx, _| {
+            let known = directions::Bearings::new(b, site_type);
+            let is_by_ends = (Reads::FROM | Reads::TO).contains(site.reads() | steps.reads());
+            let ahead = site_ahead(b, site_type, site, steps, move |cx, _| {
                 let end = |current, last| cx.site(if cx.site(current) == Site::OFF { last } else { current });
                 let (from, to) = (end(Register::From, Register::LastFrom), end(Register::To, Register::LastTo));
                 let (from, to) = if relative == Some(Relative::SameDirection) { (from, to) } else { (to, from) };
-                let layer = cx.equipment().topology.layer(site_type);
-                known.last(layer, from, to)
-            }));
+                known.between(cx, from, to).last().copied()
+            });
+            return Ok(if is_by_ends { b.tabled_by_ends(ahead) } else { ahead });
         }
         let directions = match direction {
             Some(direction) => direction.lower(b)?,

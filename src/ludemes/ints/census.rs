@@ -1,5 +1,9 @@
 //! Counts a player's pieces on the bit planes.
 
+use std::sync::Arc;
+
+use crate::compile::{Holdings, NumberKernel, TestKernel};
+use crate::ir::{IntOp, Leaf};
 use crate::ludemes::prelude::*;
 use crate::state::{List, Pieces, count_bits};
 
@@ -32,7 +36,7 @@ struct Census {
     stacking: bool,
     owners: Eval<PlayerSet>,
     /// The one owner, where the sites are one word and any kind of piece counts.
-    simple: Option<(Int, u64)>,
+    simple: Option<Holdings>,
     /// Any kind if there is no list.
     kinds: Option<Vec<Piece>>,
     /// The words of the sites to look at, as far as they are known at load time.
@@ -66,7 +70,12 @@ impl Census {
             b.optimise && space.is_default() && kinds.is_none() && varying.is_none() && sites.tail().is_empty();
         let simple = match owner {
             IntOrRole::Role(role) if is_simple && !role.is_plural() && !b.has(Traits::STACKING) => {
-                Some((b.player(role), sites.head()))
+                match *b.player(role).op() {
+                    IntOp::Leaf(register, offset) => {
+                        Some(Holdings { owner: Leaf(register, offset), among: sites.head() })
+                    }
+                    _ => None,
+                }
             }
             _ => None,
         };
@@ -97,13 +106,6 @@ impl Census {
     }
 
     #[inline(always)]
-    fn simple_sites(&self, cx: &mut Cx<'_>) -> Option<u64> {
-        let (owner, among) = self.simple.as_ref()?;
-        let owner = Plane::owner(owner.player(cx));
-        Some(among & cx.state.pieces.head(owner) & !cx.state.pieces.head(Plane::piece(Piece::NONE)))
-    }
-
-    #[inline(always)]
     fn admits(&self, owners: PlayerSet, piece: &Contents) -> bool {
         owners.contains(piece.who()) && self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&piece.what))
     }
@@ -118,29 +120,38 @@ impl Census {
     }
 
     fn count(self, b: &mut Builder) -> Int {
-        let piles = b.has(Traits::COUNTS);
-        b.capped(Reads::STATE, move |cx, cap| {
-            let sites = self.simple_sites(cx).map(|sites| count_bits(sites) as i32);
-            if let Some(sites) = sites.filter(|&sites| !piles || sites > cap) {
+        let (piles, simple, census) = (b.has(Traits::COUNTS), self.simple, Arc::new(self));
+        let Some(holdings) = simple else { return b.capped(Reads::STATE, move |cx, cap| census.total(cx, piles, cap)) };
+        b.capped(
+            Reads::STATE,
+            #[inline(always)]
+            move |cx, cap| match count_bits(holdings.sites(cx)) as i32 {
+                sites if sites > cap || !piles => sites,
+                _ => census.total(cx, piles, cap),
+            },
+        )
+        .described(NumberKernel::Census { holdings, piles })
+    }
+
+    /// May stop short once it is past `cap`.
+    #[inline(never)]
+    fn total(&self, cx: &mut Cx<'_>, piles: bool, cap: i32) -> i32 {
+        let (owners, within) = self.scope(cx);
+        let pieces = &cx.state.pieces;
+        if !self.stacking {
+            let sites = self.words(pieces, owners, within.as_ref()).map(count_bits).sum::<u32>() as i32;
+            if !piles || sites > cap {
                 return sites;
             }
-            let (owners, within) = self.scope(cx);
-            let pieces = &cx.state.pieces;
-            if !self.stacking {
-                let sites = self.words(pieces, owners, within.as_ref()).map(count_bits).sum::<u32>() as i32;
-                if !piles || sites > cap {
-                    return sites;
-                }
-            }
-            let words = self.words(pieces, owners, within.as_ref());
-            if self.stacking {
-                let admitted = |stack: &[Contents]| stack.iter().filter(|piece| self.admits(owners, piece)).count();
-                let stacks = sites_in(words).map(|site| pieces.stack(self.space.slot(site)));
-                stacks.map(|stack| Self::weight(owners, stack) * admitted(stack) as i32).sum()
-            } else {
-                sites_in(words).map(|site| pieces.top(self.space.slot(site)).count).fold(0, i32::wrapping_add)
-            }
-        })
+        }
+        let words = self.words(pieces, owners, within.as_ref());
+        if self.stacking {
+            let admitted = |stack: &[Contents]| stack.iter().filter(|piece| self.admits(owners, piece)).count();
+            let stacks = sites_in(words).map(|site| pieces.stack(self.space.slot(site)));
+            stacks.map(|stack| Self::weight(owners, stack) * admitted(stack) as i32).sum()
+        } else {
+            sites_in(words).map(|site| pieces.top(self.space.slot(site)).count).fold(0, i32::wrapping_add)
+        }
     }
 
     fn count_passing(self, b: &mut Builder, test: Bool) -> Int {
@@ -179,9 +190,6 @@ impl Census {
 
     #[inline(always)]
     fn finds_any(&self, cx: &mut Cx<'_>) -> bool {
-        if let Some(sites) = self.simple_sites(cx) {
-            return sites != 0;
-        }
         let (owners, within) = self.scope(cx);
         let pieces = &cx.state.pieces;
         let mut words = self.words(pieces, owners, within.as_ref());
@@ -248,6 +256,9 @@ ludemes! {
         let census = Census::new(b, on, owner, name, within);
         let relisted = (is_anyones && keeps_stale_entries(b)).then(|| b.list("relisted"));
         b.rules.stores.relisted = b.rules.stores.relisted.or(relisted);
+        if let (Some(holdings), None) = (census.simple, relisted) {
+            return Ok(b.bool(Reads::STATE, move |cx| holdings.sites(cx) == 0).described(TestKernel::NoPieces(holdings)));
+        }
         Ok(b.bool(Reads::STATE, move |cx| !census.finds_any(cx) && !relisted.is_some_and(|list| census.covers_any(cx, list))))
     }
 }

@@ -1,7 +1,24 @@
 //! The numbers that a position keeps apart from its pieces: scores, variables and counters.
 
+use crate::compile::NumberKernel;
+use crate::engine::SeatField;
 use crate::engine::{MOVE_LIMIT, TURN_LIMIT};
+use crate::ir::with_operand;
 use crate::ludemes::prelude::*;
+use crate::state::Seat;
+
+fn of_seat(
+    b: &mut Builder,
+    player: Int,
+    field: SeatField,
+    read: impl Fn(&Seat) -> i32 + Copy + Send + Sync + 'static,
+) -> Int {
+    let number = with_operand!(player, |player| b.capped(Reads::STATE, move |cx, _| {
+        let player = Player(player.eval(cx));
+        read(cx.state.seat(player))
+    }));
+    number.described(NumberKernel::Seat(field, player))
+}
 
 ludemes! {
     /// A player's score.
@@ -11,10 +28,7 @@ ludemes! {
     fn score(b, who: Who) -> Int {
         b.uses(Traits::SCORES);
         let player = b.player(who);
-        Ok(b.int(Reads::STATE, move |cx| {
-            let player = player.player(cx);
-            cx.state.seat(player).score
-        }))
+        Ok(of_seat(b, player, SeatField::Score, |seat| seat.score))
     }
 
     /// What a player has left to bet with; -1 for one who is not in the game.
@@ -35,10 +49,7 @@ ludemes! {
     #[form("value Player")]
     fn player_value(b, who: IntOrRole) -> Int {
         let player = b.player(who);
-        Ok(b.int(Reads::STATE, move |cx| {
-            let player = player.player(cx);
-            cx.state.seat(player).value
-        }))
+        Ok(of_seat(b, player, SeatField::Value, |seat| seat.value))
     }
 
     /// The number that `set Var` stored, under a name or under none; -1 until then.

@@ -127,7 +127,7 @@ fn best(
         }
     });
     let op = MovesOp::Best(moves.clone(), keep.clone());
-    let generate: Eval<()> = Arc::new(move |cx| {
+    let generate: Eval<()> = Eval::new(move |cx| {
         let mark = cx.list.mark();
         moves.eval(cx);
         keep(cx, mark);
@@ -162,7 +162,7 @@ ludemes! {
         };
         if let Some(test) = test.filter(|test| test.as_constant() != Some(true)) {
             let (op, test) = (MovesOp::Afterwards(moves.clone(), test.clone()), test.closure());
-            moves = b.moves_node(op, Arc::new(move |cx| {
+            moves = b.moves_node(op, Eval::new(move |cx| {
                 let mark = cx.list.mark();
                 moves.eval(cx);
                 cx.retain_moves(mark, |cx, head| cx.holds_after(head, &test));

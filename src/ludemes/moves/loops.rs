@@ -1,7 +1,5 @@
 //! Moves listed once for each piece, site, direction, level, value, player or team.
 
-use std::sync::Arc;
-
 use crate::ir::{MovesOp, PieceLoop, Stance};
 use crate::ludemes::prelude::*;
 
@@ -115,7 +113,7 @@ ludemes! {
             _ => MovesOp::Native,
         };
         let (given, origin) = (moves.map(|moves| moves.closure()), b.origin());
-        let moves = b.moves_node(op, Arc::new(move |cx| {
+        let moves = b.moves_node(op, Eval::new(move |cx| {
             let (player, place, top_only) = (player.player(cx), places.get(container.eval(cx) as usize), top.eval_or(cx, false));
             let (Some(pieces), Some((space, among))) = (pieces.get(player.index()), place) else { return };
             if cx.state.is_over() || !cx.descend(&origin) {
@@ -147,7 +145,7 @@ ludemes! {
         let origin = b.origin();
         let op = if fallback.is_none() { MovesOp::EachSite(region.clone(), body.clone()) } else { MovesOp::Native };
         let (inner_then, outer_then) = if fallback.is_some() { (then, None) } else { (None, then) };
-        let moves = b.moves_node(op, Arc::new(move |cx| {
+        let moves = b.moves_node(op, Eval::new(move |cx| {
             let (sites, mark, outside) = (region.eval(cx), cx.list.mark(), [Register::To, Register::Site].map(|register| (register, cx.get(register))));
             for site in &sites {
                 if cx.spend(1, &origin) {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::direct;
 use super::{SideEffect, top_level};
+use crate::compile::MovesAgain;
 use crate::engine::{Deed, Make};
-use crate::ir::{Primitive, Spread};
+use crate::ir::{MovesOp, Primitive, Spread};
 use crate::ludemes::prelude::*;
 
 struct Add {
@@ -278,7 +279,7 @@ ludemes! {
         match place.clone() {
             SiteOrSites::Site(site) => {
                 primitive.at_most_one = true;
-                primitive.write = Some(Arc::new(move |cx| {
+                primitive.write = Some(Eval::new(move |cx| {
                     let site = site.site(cx);
                     shared.write(cx, site);
                 }));
@@ -374,6 +375,10 @@ ludemes! {
     /// Example: `(moveAgain)`
     #[form("moveAgain")]
     fn move_again(b, then: Option<Then>) -> Moves {
-        Ok(b.effect(then, |cx| Some(Action::SetNext(cx.mover()))))
+        let moves = b.effect(None, |cx| Some(Action::SetNext(cx.mover())));
+        if let MovesOp::Single(action) = moves.op() {
+            action.describe(Arc::new(MovesAgain));
+        }
+        Ok(b.followed_by(moves, then))
     }
 }

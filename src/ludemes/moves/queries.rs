@@ -1,6 +1,6 @@
 //! Conditions about the moves that are open.
 
-use crate::compile::Goal;
+use crate::compile::{Goal, TestKernel};
 use crate::ludemes::prelude::*;
 
 /// Looks for a move by the next player, and stores the answer as their stalemate flag.
@@ -68,19 +68,20 @@ ludemes! {
     #[form("no Moves")]
     fn no_moves(b, role: Role) -> Bool {
         let player = b.player(role);
+        let kernel = if role == Role::Next { TestKernel::NextIsStuck } else { TestKernel::IsStuck(player.clone()) };
         let is_stuck = move |cx: &mut Cx<'_>| {
             let player = player.player(cx);
             cx.state.players(Register::Stalemated).contains(player)
         };
         if role != Role::Next {
-            return Ok(b.bool(Reads::STATE, is_stuck));
+            return Ok(b.bool(Reads::STATE, is_stuck).described(kernel));
         }
         Ok(b.bool(Reads::STATE | Reads::EFFECTS, move |cx| {
             !cx.searching_next && {
                 search_next(cx);
                 is_stuck(cx)
             }
-        }))
+        }).described(kernel))
     }
 
     /// Whether there is at least one of these moves.

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::SideEffect;
-use crate::engine::Mark;
+use crate::compile::{Sieve, SowKernel};
 use crate::equipment::{Stop, Track, TrackId};
 use crate::ir::Primitive;
 use crate::ludemes::prelude::*;
+use crate::state::Circuit;
 
 /// How many holes in a row `skipIf` may skip before one gets a seed regardless.
 const SKIP_LIMIT: usize = 10_000;
@@ -49,11 +50,42 @@ struct Sown<'r> {
 }
 
 impl Sow {
+    #[inline(always)]
+    fn track(&self, cx: &mut Cx<'_>) -> Option<TrackId> {
+        *self.tracks.get(self.owner.eval_or(cx, -1).wrapping_add(1) as usize).or(self.tracks.last())?
+    }
+
+    #[inline(always)]
+    fn keeps_one(&self, cx: &mut Cx<'_>, start: Site) -> bool {
+        self.sows_start
+            .as_ref()
+            .is_some_and(|test| cx.keeping([Register::From], |cx| test.at(cx, Register::From, start)))
+    }
+
+    /// Applies the move, and says whether there was one.
+    #[inline(never)]
+    fn apply(&self, cx: &mut Cx<'_>) -> bool {
+        let mark = cx.list.mark();
+        let sows = cx.keeping(SOWING, |cx| {
+            let Some(sown) = self.spread(cx) else { return false };
+            cx.perform_since(mark);
+            if let Some(capture) = &self.capture {
+                capture.write(cx, sown);
+            }
+            true
+        });
+        if sows {
+            cx.perform_since(mark)
+        } else {
+            cx.list.truncate(mark)
+        }
+        sows
+    }
+
     /// Writes the actions that spread the seeds, and leaves `(to)` on the last hole. None if there is no move.
     #[inline(always)]
     fn spread<'r>(&self, cx: &mut Cx<'r>) -> Option<Sown<'r>> {
-        let (start, count) = (self.start.site(cx), self.count.eval(cx));
-        let id = (*self.tracks.get(self.owner.eval_or(cx, -1).wrapping_add(1) as usize).or(self.tracks.last())?)?;
+        let (start, count, id) = (self.start.site(cx), self.count.eval(cx), self.track(cx)?);
         let track = &cx.equipment().tracks[id.index()];
         let first = track.first_stop(start);
         if !cx.spend(count.max(0) as usize, &self.origin) {
@@ -61,10 +93,7 @@ impl Sow {
         }
         let last = match first {
             Some(first) if self.is_plain && count > 0 && track.looped && track.sites.len() > 1 => {
-                let keeps_one = self
-                    .sows_start
-                    .as_ref()
-                    .is_some_and(|test| cx.keeping([Register::From], |cx| test.at(cx, Register::From, start)));
+                let keeps_one = self.keeps_one(cx, start);
                 Some(self.in_runs(cx, id, first, count, count - i32::from(keeps_one)))
             }
             _ => self.seed_by_seed(cx, track, start, count)?,
@@ -215,6 +244,97 @@ impl Capture {
     }
 }
 
+/// The usual sowing, of a whole pile less than once round, done straight on the piles.
+struct ShortSow {
+    sow: Arc<Sow>,
+    /// By track.
+    circuits: Vec<Option<Circuit>>,
+    skip: Option<Sieve>,
+    /// For a capture at the last hole alone: its test, if it has one, and its effect.
+    capture: Option<(Option<Eval<bool>>, Eval<()>)>,
+}
+
+impl ShortSow {
+    /// None unless the arguments can be worked out twice, and the skipped holes all at once.
+    fn new(b: &mut Builder, sow: &Arc<Sow>) -> Option<Self> {
+        let is_pure = |reads: Reads| !reads.contains(Reads::EFFECTS);
+        let skip = sow.skip.as_ref().map(|skip| b.sieve(skip, Register::To));
+        let is_simple = sow.is_plain
+            && sow.count == b.field(sow.space, Field::Count, sow.start.clone())
+            && is_pure(sow.start.reads())
+            && sow.owner.iter().all(|owner| is_pure(owner.reads()))
+            && sow.sows_start.iter().all(|test| is_pure(test.reads()))
+            && sow.skip.iter().all(|skip| !skip.reads().contains(Reads::VALUE))
+            && skip.iter().all(|skip| skip.is_setwise);
+        let circuit = |track: &Track| {
+            Circuit::new(&track.sites.iter().map(|&site| sow.space.slot(site)).collect::<Vec<_>>())
+                .filter(|_| track.looped)
+        };
+        let circuits = b.equipment().tracks.iter().map(circuit).collect();
+        let capture = sow.capture.as_ref().filter(|capture| capture.write.is_some() && capture.onward.is_none());
+        let capture = capture.map(|Capture { test, moves, .. }| {
+            ((test.as_constant() != Some(true)).then(|| test.closure()), b.applier(moves))
+        });
+        is_simple.then(|| Self { sow: sow.clone(), circuits, skip, capture })
+    }
+
+    fn kernel(&self) -> Option<SowKernel> {
+        let sow = &*self.sow;
+        let capture = match (&sow.capture, &self.capture) {
+            (Some(_), None) => return None,
+            (capture, effect) => capture
+                .as_ref()
+                .zip(effect.as_ref())
+                .map(|(capture, (_, effect))| (capture.test.closure(), effect.clone())),
+        };
+        let (start, owner, tracks, skips_start) =
+            (sow.start.clone(), sow.owner.clone(), sow.tracks.clone(), sow.skips_start);
+        Some(SowKernel {
+            start,
+            owner,
+            tracks,
+            keeps_one: sow.sows_start.clone(),
+            skip: sow.skip.clone(),
+            skips_start,
+            capture,
+        })
+    }
+
+    /// None, having done nothing, for any other sowing.
+    #[inline(always)]
+    fn apply(&self, cx: &mut Cx<'_>) -> Option<()> {
+        let sow = &*self.sow;
+        let (start, id) = (sow.start.site(cx), sow.track(cx)?);
+        let (circuit, kept) = (self.circuits.get(id.index())?.as_ref()?, sow.keeps_one(cx, start).into());
+        let last = match &self.skip {
+            None => cx.sow_part_way(circuit, start, kept, 0)?,
+            Some(skip) => {
+                let skipped = skip.apply(cx, SiteSet::from_word(circuit.slots())).head();
+                cx.sow_part_way(circuit, start, kept, skipped)?
+            }
+        };
+        let Some(capture) = &sow.capture else { return Some(()) };
+        let mark = cx.list.mark();
+        cx.keeping(SOWING, |cx| {
+            cx.set_site(Register::To, last);
+            cx.set(Register::Value, 1 + kept);
+            let Some((test, effect)) = &self.capture else { return Self::capture_along(cx, capture, id, start, last) };
+            if test.as_ref().is_none_or(|test| test(cx)) {
+                cx.set_site(Register::From, start);
+                effect(cx);
+            }
+        });
+        cx.perform_since(mark);
+        Some(())
+    }
+
+    #[inline(never)]
+    fn capture_along(cx: &mut Cx<'_>, capture: &Capture, id: TrackId, start: Site, last: Site) {
+        let track = &cx.equipment().tracks[id.index()];
+        capture.write(cx, Sown { start, track, last: track.first_stop(last) });
+    }
+}
+
 /// The track for each owner from -1 up; the last entry serves any other number.
 fn tracks_by_owner(b: &mut Builder, name: &Option<At<String>>, has_owner: bool) -> Lowered<Vec<Option<TrackId>>> {
     let equipment = b.equipment().clone();
@@ -295,20 +415,15 @@ ludemes! {
             && !b.has(Traits::STACKING | Traits::HIDDEN | Traits::LARGE_PIECES | Traits::LAST_SITES) && !b.equipment().tracks.iter().any(|track| track.revisits());
         let (tracks, skips_start, origin) = (tracks_by_owner(b, &track, owner.is_some())?, include_self == Some(false), b.origin());
         let sow = Arc::new(Sow { space, start, count, owner, tracks, per_hole, each_hole, skip, skips_start, sows_start, is_plain,  capture, origin });
-        let direct = sow.clone();
-        let apply: Eval<bool> = Arc::new(move |cx| {
-            let mark = cx.list.mark();
-            let sows = cx.keeping(SOWING, |cx| {
-                let Some(sown) = direct.spread(cx) else { return false };
-                cx.perform_since(mark);
-                if let Some(capture) = &direct.capture {
-                    capture.write(cx, sown);
-                }
-                true
-            });
-            if sows { cx.perform_since(mark) } else { cx.list.truncate(mark) }
-            sows
-        });
+        let whole = sow.clone();
+        let apply = match ShortSow::new(b, &sow) {
+            Some(short) => {
+                let kernel = short.kernel();
+                let apply = Eval::tuned(#[inline(always)] move |cx| short.apply(cx).is_some() || whole.apply(cx));
+                kernel.into_iter().fold(apply, Eval::described)
+            }
+            None => Eval::new(move |cx| whole.apply(cx)),
+        };
         Ok(b.primitive(Primitive { at_most_one: true, apply: Some(apply), ..Primitive::default() }, then, move |cx| {
             let (mark, head) = (cx.list.mark(), Move::new(MoveKind::Other));
             cx.keeping(SOWING, |cx| {

@@ -179,7 +179,7 @@ ludemes! {
             && transfer.from_level.is_none() && transfer.to_level.is_none()
         {
             let (transfer, count) = (transfer.clone(), count.clone());
-            primitive.write = Some(Arc::new(move |cx| {
+            primitive.write = Some(Eval::new(move |cx| {
                 let from = from.site(cx);
                 if cx.top(spaces[0], from).what != Piece::NONE {
                     let outside = cx.set(Register::From, from.0);

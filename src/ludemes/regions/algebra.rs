@@ -1,6 +1,8 @@
 //! Regions made of numbers and of other regions.
 
 use super::reads_of;
+use crate::compile::SitesKernel;
+use crate::ir::IntsOp;
 use crate::ludemes::prelude::*;
 
 /// The union of a region over some values of a register.
@@ -30,6 +32,9 @@ ludemes! {
     /// Example: `(sites {0 1 (last To)})`
     #[form("sites")]
     fn numbered(b, numbers: Ints) -> Region {
+        if let IntsOp::Listed(items) = numbers.op() && let [site] = items.as_slice() {
+            return Ok(b.only(site.clone()));
+        }
         Ok(b.region(Reads::NOTHING, move |cx| numbers.eval(cx).iter().copied().map(Site).collect()))
     }
 
@@ -93,7 +98,10 @@ ludemes! {
                     no
                 }
             }
-            None => b.region(Reads::NOTHING, move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }),
+            None => {
+                let kernel = SitesKernel::Choice(test.clone(), yes.clone(), no.clone());
+                b.region(Reads::NOTHING, move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }).described(kernel)
+            }
         })
     }
 

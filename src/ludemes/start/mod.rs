@@ -6,8 +6,6 @@ mod sites;
 #[cfg(test)]
 pub(super) mod tests;
 
-use std::sync::Arc;
-
 use super::prelude::*;
 use super::rules::Start;
 use crate::equipment::ContainerKind;
@@ -20,7 +18,7 @@ kinds! { StartRule: "start rule" }
 
 impl StartRule {
     pub fn new(run: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> Lowered<Self> {
-        Ok(Self(Arc::new(run)))
+        Ok(Self(Eval::new(run)))
     }
 
     /// Runs the rule with a register set to each of some values.
@@ -41,7 +39,7 @@ impl StartRule {
 pub fn complete(b: &mut Builder) {
     let (written, space) = (b.rules.start.take(), b.space(None));
     let (noted, dice_values) = (b.rules.layout.find_variable("start"), b.rules.stores.dice);
-    b.rules.start = Some(Arc::new(move |cx| {
+    b.rules.start = Some(Eval::new(move |cx| {
         let equipment = cx.equipment();
         if let Some(stock) = cx.rules.stores.stock {
             cx.state.list_mut(stock).extend(equipment.piece_types().map(|(piece, _)| piece.number()));
@@ -76,7 +74,7 @@ ludemes! {
         if b.inherit(Reads::NOTHING).contains(Reads::EFFECTS) {
             b.uses(Traits::RANDOM_START);
         }
-        Ok(Start(Arc::new(move |cx| rules.0.iter().for_each(|rule| (rule.0)(cx)))))
+        Ok(Start(Eval::new(move |cx| rules.0.iter().for_each(|rule| (rule.0)(cx)))))
     }
 
     /// Applies a start rule for each player, with `(player)` and `Player` standing for them.

@@ -1,0 +1,359 @@
+//! Steps, leaps, hops and slides of many pieces at once: as shifts of a set, or along rays against masks.
+
+use std::collections::BTreeMap;
+
+use super::legs::Start;
+use super::offers::Goal;
+use super::sides::{Mask, Occupancy};
+use super::{Sieve, Word};
+use crate::board::Site;
+use crate::engine::{Cx, Label, MakerId};
+use crate::equipment::Piece;
+use crate::ir::{Directions, Region, Stance};
+use crate::state::{Register, SiteSet, Space};
+
+pub(super) enum Path {
+    Steps(Directions),
+    /// To a region that depends on `(from)` and the mover alone.
+    Leaps(Region),
+    /// Over a site that passes.
+    Hops(Directions, Sieve),
+    /// Across the sites that pass.
+    Slides(Directions, Lengths, Sieve),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Lengths {
+    /// How many sites are too close to end on.
+    pub skipped: usize,
+    pub max: usize,
+}
+
+/// A walk, with its tests as sieves.
+pub(super) struct Course {
+    pub space: Space,
+    pub piece: Option<Piece>,
+    /// The sites that it may start from, pass and end on.
+    pub domain: SiteSet,
+    pub path: Path,
+    /// Where it may end; for a slide, the sites that stop it.
+    pub lands: Option<Sieve>,
+    pub maker: MakerId,
+}
+
+/// The rays from a site, without the site itself.
+pub(super) fn rays<'r>(
+    cx: &mut Cx<'r>,
+    directions: &Directions,
+    stance: Stance,
+) -> impl Iterator<Item = &'r [Site]> + use<'r> {
+    let layer = stance.layer(cx);
+    let radials =
+        directions.resolve(cx, stance).into_iter().flat_map(move |direction| layer.radials(stance.site, direction));
+    radials.map(|radial| &radial.sites[1..])
+}
+
+fn word_of<W: Word>(sites: &[Site]) -> W {
+    sites.iter().fold(W::NONE, |word, &site| word | W::only(site))
+}
+
+/// The sites from which a walk passes a site `over` higher and ends on one `by` higher.
+pub struct Shift<W> {
+    pub origins: W,
+    pub over: i32,
+    pub by: i32,
+    label: Label,
+}
+
+/// The rays from one site, in pairs of one whose site numbers rise and one whose numbers fall.
+#[derive(Clone, Copy)]
+struct Star<W> {
+    rays: [[W; 2]; 4],
+    /// Too close to end on.
+    near: W,
+}
+
+enum Test<W> {
+    Mask(Mask<W>),
+    Sieve(Sieve, SiteSet),
+}
+
+impl<W: Word> Test<W> {
+    #[inline(always)]
+    fn passing(&self, cx: &mut Cx<'_>, occupancy: Occupancy<W>) -> W {
+        match self {
+            Self::Mask(mask) => mask.among(occupancy),
+            Self::Sieve(sieve, domain) => Self::sifted(cx, sieve, domain),
+        }
+    }
+
+    #[inline(never)]
+    fn sifted(cx: &mut Cx<'_>, sieve: &Sieve, domain: &SiteSet) -> W {
+        W::of(&sieve.apply(cx, domain.clone()))
+    }
+}
+
+enum Tables<W> {
+    /// The same moves by their differences of site numbers, and by their origins.
+    Steps(Vec<Shift<W>>, Vec<W>),
+    Hops(Test<W>, Vec<Shift<W>>),
+    /// With the most pairs of rays at any site.
+    Stars(Test<W>, Vec<Star<W>>, usize),
+    /// For rays that bend back, meet or are too many for a star.
+    Rays(Test<W>, Vec<Vec<Vec<Site>>>, Lengths),
+}
+
+/// A course for one mover.
+pub(super) struct Gear<W> {
+    lands: Test<W>,
+    tables: Tables<W>,
+    maker: MakerId,
+    /// Any offer settles the search.
+    decides: bool,
+    /// Only moves to the target count.
+    aims: bool,
+    /// Steps are offered by their shifts, however few the pieces.
+    keeps_order: bool,
+}
+
+/// Steps or hops whose tests are masks.
+pub struct Strides {
+    pub start: Start,
+    pub hurdles: Option<Mask<u64>>,
+    pub lands: Mask<u64>,
+    pub shifts: Vec<Shift<u64>>,
+    pub maker: MakerId,
+    pub decides: bool,
+    pub keeps_order: bool,
+}
+
+/// With more shifts than this, a few pieces are always better offered one by one.
+const ORDERED_SHIFTS: usize = 24;
+
+impl Gear<u64> {
+    pub fn outline(self, start: Start) -> Option<Strides> {
+        let Self { lands: Test::Mask(lands), tables, maker, decides, keeps_order, .. } = self else { return None };
+        let (hurdles, shifts) = match tables {
+            Tables::Steps(shifts, _) => (None, shifts),
+            Tables::Hops(Test::Mask(hurdles), shifts) => (Some(hurdles), shifts),
+            _ => return None,
+        };
+        Some(Strides { start, hurdles, lands, shifts, maker, decides, keeps_order })
+    }
+}
+
+impl Course {
+    pub fn rays<'r>(
+        &self,
+        cx: &mut Cx<'r>,
+        directions: &Directions,
+        site: Site,
+    ) -> impl Iterator<Item = &'r [Site]> + use<'r> {
+        rays(cx, directions, Stance { piece: self.piece, ..Stance::at(self.space, site) })
+    }
+
+    fn test<W: Word>(&self, cx: &Cx<'_>, sieve: Option<&Sieve>) -> Test<W> {
+        let Some(sieve) = sieve else { return Test::Mask(Mask::fixed(W::NONE)) };
+        let sides = sieve.sides.as_ref().filter(|_| self.space.is_default());
+        let mask = sides.and_then(|sides| sides.narrowed().of_mover(cx).copied());
+        mask.map_or_else(|| Test::Sieve(sieve.clone(), self.domain.clone()), Test::Mask)
+    }
+
+    /// From each move's origin, the site that it passes and its end.
+    fn shifts<W: Word>(&self, moves: &[[Site; 3]], hops: bool) -> Vec<Shift<W>> {
+        let mut shifts = BTreeMap::new();
+        for [origin, over, end] in moves {
+            let origins = shifts.entry((over.0 - origin.0, end.0 - origin.0)).or_insert(W::NONE);
+            *origins = *origins | W::only(*origin);
+        }
+        let label = |over, by| Label::shift(self.maker, by, if hops { by - over } else { 0 });
+        shifts.into_iter().map(|((over, by), origins)| Shift { origins, over, by, label: label(over, by) }).collect()
+    }
+
+    fn steps<W: Word>(&self, moves: &[[Site; 3]]) -> Tables<W> {
+        let mut ends = vec![W::NONE; W::SITES];
+        moves.iter().for_each(|[origin, _, end]| ends[origin.index()] = ends[origin.index()] | W::only(*end));
+        Tables::Steps(self.shifts(moves, false), ends)
+    }
+
+    fn strides(&self, cx: &mut Cx<'_>, directions: &Directions, origins: &SiteSet, length: usize) -> Vec<[Site; 3]> {
+        let mut moves = Vec::new();
+        for origin in origins {
+            let rays = self.rays(cx, directions, origin);
+            moves.extend(rays.filter_map(|ray| Some([origin, *ray.first()?, *ray.get(length - 1)?])));
+        }
+        moves
+    }
+
+    pub fn gear<W: Word>(&self, cx: &mut Cx<'_>, origins: &SiteSet, goal: Goal, keeps_order: bool) -> Gear<W> {
+        let tables = match &self.path {
+            Path::Steps(directions) => self.steps(&self.strides(cx, directions, origins, 1)),
+            Path::Leaps(region) => cx.keeping([Register::From], |cx| {
+                let mut moves = Vec::new();
+                for origin in origins {
+                    cx.set_site(Register::From, origin);
+                    moves.extend(
+                        region.eval(cx).iter().filter(|&end| self.domain.contains(end)).map(|end| [origin, end, end]),
+                    );
+                }
+                self.steps(&moves)
+            }),
+            Path::Hops(directions, over) => {
+                Tables::Hops(self.test(cx, Some(over)), self.shifts(&self.strides(cx, directions, origins, 2), true))
+            }
+            Path::Slides(directions, lengths, open) => {
+                let mut rays = vec![Vec::new(); origins.bound()];
+                for origin in origins {
+                    let cut = self.rays(cx, directions, origin).map(|ray| ray[..ray.len().min(lengths.max)].to_vec());
+                    rays[origin.index()] = cut.filter(|ray| !ray.is_empty()).collect();
+                }
+                match stars(&rays, lengths.skipped) {
+                    Some((stars, pairs)) => Tables::Stars(self.test(cx, Some(open)), stars, pairs),
+                    None => Tables::Rays(self.test(cx, Some(open)), rays, *lengths),
+                }
+            }
+        };
+        let aims = goal == Goal::Reach;
+        let keeps_order = keeps_order && !matches!(&tables, Tables::Steps(shifts, _) if shifts.len() > ORDERED_SHIFTS);
+        let decides = cx.rules.maker(self.maker).is_sure(0) && (aims || goal == Goal::Any && !cx.has_restrictions());
+        Gear { lands: self.test(cx, self.lands.as_ref()), tables, maker: self.maker, decides, aims, keeps_order }
+    }
+}
+
+fn stars<W: Word>(rays: &[Vec<Vec<Site>>], skipped: usize) -> Option<(Vec<Star<W>>, usize)> {
+    let (mut stars, mut most) = (Vec::new(), 0);
+    for (site, rays) in rays.iter().enumerate() {
+        let (mut star, mut counts, mut covered) = (Star { rays: [[W::NONE; 2]; 4], near: W::NONE }, [0, 0], W::NONE);
+        for ray in rays {
+            let (falls, sites) = (ray[0].index() < site, word_of::<W>(ray));
+            if !ray.is_sorted_by(|a, b| (a > b) == falls) || sites & covered != W::NONE {
+                return None;
+            }
+            star.rays.get_mut(counts[usize::from(falls)])?[usize::from(falls)] = sites;
+            counts[usize::from(falls)] += 1;
+            (covered, star.near) = (covered | sites, star.near | word_of(&ray[..ray.len().min(skipped)]));
+        }
+        most = most.max(counts[0]).max(counts[1]);
+        stars.push(star);
+    }
+    Some((stars, most))
+}
+
+/// The sites of a ray that a slide can end on.
+pub(super) fn slide_ends(
+    ray: &[Site],
+    Lengths { skipped, max }: Lengths,
+    is_open: impl Fn(Site) -> bool,
+    is_stop: impl Fn(Site) -> bool,
+) -> impl Iterator<Item = Site> {
+    let mut goes_on = true;
+    let reached = ray.iter().take(max).enumerate().map_while(move |(index, &site)| {
+        let stops = index >= skipped && is_stop(site);
+        let is_reached = goes_on && (stops || is_open(site));
+        goes_on = !stops;
+        is_reached.then_some(site)
+    });
+    reached.skip(skipped)
+}
+
+impl<W: Word> Gear<W> {
+    #[inline(always)]
+    fn emit<const SEARCHES: bool>(&self, cx: &mut Cx<'_>, count: usize, mut set: impl FnMut(usize) -> (Label, W)) {
+        if !(SEARCHES && self.decides) {
+            return W::offer_each(cx, count, set);
+        }
+        for index in 0..count {
+            if set(index).1 != W::NONE {
+                return cx.offers.found = true;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn by_origin<const SEARCHES: bool>(&self, cx: &mut Cx<'_>, mut origins: W, ends: impl Fn(Site) -> W) {
+        self.emit::<SEARCHES>(
+            cx,
+            origins.count(),
+            #[inline(always)]
+            |_| {
+                let origin = origins.pop();
+                (Label::ends(self.maker, origin), ends(origin))
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn slide<const SEARCHES: bool, const PAIRS: usize>(
+        &self,
+        cx: &mut Cx<'_>,
+        origins: W,
+        stars: &[Star<W>],
+        [open, stops, ends]: [W; 3],
+    ) {
+        self.by_origin::<SEARCHES>(
+            cx,
+            origins,
+            #[inline(always)]
+            |origin| {
+                let star = &stars[origin.index()];
+                let (blocked, mut reached) = (!open | stops & !star.near, W::NONE);
+                for &[up, down] in &star.rays[..PAIRS] {
+                    reached = reached | up & (up & blocked).up_to_lowest() | down & (down & blocked).down_to_highest();
+                }
+                reached & !star.near & ends
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn slide_along(rays: &[Vec<Site>], lengths: Lengths, open: W, stops: W) -> W {
+        let has = |sites: W| move |site| sites & W::only(site) != W::NONE;
+        rays.iter()
+            .flat_map(|ray| slide_ends(ray, lengths, has(open), has(stops)))
+            .fold(W::NONE, |all, end| all | W::only(end))
+    }
+
+    #[inline(always)]
+    pub fn offer<const SEARCHES: bool>(&self, cx: &mut Cx<'_>, origins: W, occupancy: Occupancy<W>) {
+        let wanted = if SEARCHES && self.aims { W::only(cx.offers.target) } else { !W::NONE };
+        let stops = self.lands.passing(cx, occupancy);
+        let lands = stops & wanted;
+        match &self.tables {
+            // Each origin costs about half as much again as a shift.
+            Tables::Steps(shifts, ends) if !self.keeps_order && 3 * origins.count() < 2 * shifts.len() => {
+                self.by_origin::<SEARCHES>(cx, origins, |origin| ends[origin.index()] & lands);
+            }
+            Tables::Steps(shifts, _) => self.emit::<SEARCHES>(cx, shifts.len(), |index| {
+                let shift = &shifts[index];
+                (shift.label, (origins & shift.origins).shifted(shift.by) & lands)
+            }),
+            Tables::Hops(over, shifts) => {
+                let hurdles = over.passing(cx, occupancy);
+                for shift in shifts {
+                    let passed = (origins & shift.origins).shifted(shift.over) & hurdles;
+                    let ends = passed.shifted(shift.by - shift.over) & lands;
+                    if ends != W::NONE {
+                        self.emit::<SEARCHES>(cx, 1, |_| (shift.label, ends));
+                        if SEARCHES && self.decides {
+                            return;
+                        }
+                    }
+                }
+            }
+            Tables::Stars(open, stars, pairs) => {
+                let open = open.passing(cx, occupancy);
+                let sets = [open, stops, (open | stops) & wanted];
+                if *pairs <= 2 {
+                    self.slide::<SEARCHES, 2>(cx, origins, stars, sets);
+                } else {
+                    self.slide::<SEARCHES, 4>(cx, origins, stars, sets);
+                }
+            }
+            Tables::Rays(open, rays, lengths) => {
+                let open = open.passing(cx, occupancy);
+                let ends = |origin: Site| Self::slide_along(&rays[origin.index()], *lengths, open, stops) & wanted;
+                self.by_origin::<SEARCHES>(cx, origins, ends);
+            }
+        }
+    }
+}

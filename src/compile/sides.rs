@@ -1,0 +1,215 @@
+//! Tests that ask no more of a site than where it is and whose side holds it. They are a few word operations.
+
+use super::{Builder, Word};
+use crate::board::Site;
+use crate::engine::{Cx, Traits};
+use crate::equipment::{Piece, Player};
+use crate::ir::{Bool, BoolOp, Comparison, Int, IntOp, Occupant, Reads, Region, RegionOp};
+use crate::state::{Field, Plane, Register, Slot, Space};
+
+/// The sites that pass a test if they are empty, the mover's, an enemy's, nobody's, and a count with no piece.
+type Verdicts = [u128; 5];
+
+/// The planes that tell the sides apart.
+#[derive(Clone, Copy)]
+pub struct Occupancy<W>([W; 4]);
+
+impl<W: Word> Occupancy<W> {
+    #[inline(always)]
+    pub fn of(cx: &Cx<'_>) -> Self {
+        let [occupied, own, neutral, holes] = Mask::<W>::planes(cx.mover());
+        Self([W::plane(cx, occupied), W::plane(cx, own), W::plane(cx, neutral), W::plane(cx, holes)])
+    }
+}
+
+/// A test for one mover: the sites that pass when empty, and where being in each plane changes the answer.
+#[derive(Clone, Copy)]
+pub struct Mask<W> {
+    pub empty: W,
+    pub changes: [W; 4],
+}
+
+impl<W: Word> Mask<W> {
+    #[inline(always)]
+    pub fn among(&self, Occupancy(planes): Occupancy<W>) -> W {
+        let changed = |index: usize| self.changes[index] & planes[index];
+        self.empty ^ changed(0) ^ changed(1) ^ changed(2) ^ changed(3)
+    }
+
+    #[inline(always)]
+    pub fn planes(mover: Player) -> [Plane; 4] {
+        [Plane::OCCUPIED, Plane::owner(mover), Plane::owner(Player::NOBODY), Plane::piece(Piece::NONE)]
+    }
+
+    pub fn fixed(sites: W) -> Self {
+        Self { empty: sites, changes: [W::NONE; 4] }
+    }
+}
+
+/// A test of every site of the board and the hands, for each mover.
+#[derive(Clone)]
+pub struct Sides<W = u128>(Box<[Mask<W>]>);
+
+impl<W: Word> Sides<W> {
+    /// None for a mover who is not one of the players.
+    #[inline(always)]
+    pub fn of_mover(&self, cx: &Cx<'_>) -> Option<&Mask<W>> {
+        self.0.get(cx.mover().index().wrapping_sub(1))
+    }
+
+    #[inline(always)]
+    pub fn passing(&self, cx: &Cx<'_>) -> Option<W> {
+        Some(self.of_mover(cx)?.among(Occupancy::of(cx)))
+    }
+}
+
+impl Sides {
+    pub fn narrowed<W: Word>(&self) -> Sides<W> {
+        let narrowed =
+            |mask: &Mask<u128>| Mask { empty: W::narrowed(mask.empty), changes: mask.changes.map(W::narrowed) };
+        Sides(self.0.iter().map(narrowed).collect())
+    }
+}
+
+/// Works out one test for one mover.
+struct Judge<'b> {
+    b: &'b mut Builder,
+    register: Register,
+    mover: Player,
+    known: u128,
+}
+
+impl Judge<'_> {
+    fn sites(&self, mut passes: impl FnMut(Site) -> bool) -> u128 {
+        (0..self.known.count_ones() as i32).map(Site).filter(|&site| passes(site)).map(u128::only).sum()
+    }
+
+    fn number(&mut self, number: &Int) -> Option<i32> {
+        Reads::MOVER.contains(number.reads()).then(|| self.b.suppose(self.mover, 1, |cx| number.eval(cx)))?
+    }
+
+    fn field(&self, number: &Int) -> Option<(Space, Field)> {
+        match *number.op() {
+            IntOp::Field(space, field, ref site) if site.is(self.register) && space.is_default() => {
+                Some((space, field))
+            }
+            _ => None,
+        }
+    }
+
+    /// For a test of a field, if all the values that one side can have there give one answer.
+    fn by_field(&self, (space, field): (Space, Field), turning: i32, holds: impl Fn(i32) -> bool) -> Option<Verdicts> {
+        let agreed = |values: &mut dyn Iterator<Item = i32>| {
+            let first = values.next().is_some_and(&holds);
+            values.map(&holds).all(|answer| answer == first).then_some(first)
+        };
+        let answers = match field {
+            Field::Who => {
+                let owners = self.b.equipment().pieces.iter().map(|piece| piece.owner);
+                let mut enemies =
+                    owners.filter(|&owner| owner != self.mover && owner != Player::NOBODY).map(|who| who.0);
+                [holds(0), holds(self.mover.0), agreed(&mut enemies)?, holds(0), holds(0)]
+            }
+            Field::What | Field::Count => {
+                let some = agreed(&mut [1, turning.max(1), i32::MAX].into_iter())?;
+                [holds(0), some, some, some, if field == Field::What { holds(0) } else { some }]
+            }
+            _ => return None,
+        };
+        let seen = self.sites(|site| space.slot(site) != Slot::NOWHERE);
+        let unseen = if holds(0) { self.known & !seen } else { 0 };
+        Some(answers.map(|passes| if passes { seen | unseen } else { unseen }))
+    }
+
+    fn compared(&mut self, field: &Int, comparison: Comparison, other: &Int) -> Option<Verdicts> {
+        let (field, other) = (self.field(field)?, self.number(other)?);
+        self.by_field(field, other, comparison.against(other))
+    }
+
+    fn within(&mut self, region: &Region) -> Option<Verdicts> {
+        match region.op() {
+            _ if Reads::MOVER.contains(region.reads()) => {
+                Some([u128::of(&self.b.suppose(self.mover, 1, |cx| region.eval(cx))?) & self.known; 5])
+            }
+            RegionOp::Holding(space, occupant, among) if space.is_default() => {
+                let (all, space) = (u128::of(among) & self.known, self.b.rules.layout.own_space());
+                let verdicts = match occupant {
+                    Occupant::None => [all, 0, 0, 0, 0],
+                    Occupant::Any => [0, all, all, all, all],
+                    Occupant::Owner(player) => {
+                        let player = self.number(player)?;
+                        self.by_field((space, Field::Who), 0, |who| who == player).filter(|_| player != 0)?
+                    }
+                    Occupant::Piece(_) => return None,
+                };
+                Some(verdicts.map(|sites| sites & all))
+            }
+            _ => None,
+        }
+    }
+
+    fn verdicts(&mut self, test: &Bool) -> Option<Verdicts> {
+        let (register, mover, known) = (self.register, self.mover.0, self.known);
+        match test.op() {
+            BoolOp::Not(inner) => Some(self.verdicts(inner)?.map(|sites| known & !sites)),
+            BoolOp::All(parts) | BoolOp::Any(parts) => {
+                let needs_all = matches!(test.op(), BoolOp::All(_));
+                parts.iter().try_fold([if needs_all { known } else { 0 }; 5], |so_far, part| {
+                    let part = self.verdicts(part)?;
+                    let joined =
+                        |side: usize| if needs_all { so_far[side] & part[side] } else { so_far[side] | part[side] };
+                    Some(std::array::from_fn(joined))
+                })
+            }
+            BoolOp::In(site, region) if site.is(register) && !region.reads().register(register) => self.within(region),
+            _ if (Reads::MOVER | Reads::of(register)).contains(test.reads()) => {
+                let sites = (0..known.count_ones() as i32).map(Site);
+                let passing = |cx: &mut Cx<'_>| sites.filter(|&site| test.at(cx, register, site)).map(u128::only).sum();
+                Some([self.b.suppose(self.mover, known.count_ones() as usize, passing)?; 5])
+            }
+            BoolOp::Empty(space, site) if site.is(register) && space.is_default() => {
+                let unseen = self.sites(|site| space.has(site) && space.slot(site) == Slot::NOWHERE);
+                Some([self.sites(|site| space.has(site)), unseen, unseen, unseen, unseen])
+            }
+            BoolOp::Compare(comparison, left, right) => {
+                self.compared(left, *comparison, right).or_else(|| self.compared(right, comparison.mirrored(), left))
+            }
+            BoolOp::Enemy(player) | BoolOp::Friend(player) if !self.b.has(Traits::TEAMS) => {
+                let field = self.field(player).filter(|&(_, field)| field == Field::Who)?;
+                let is_friend = matches!(test.op(), BoolOp::Friend(_));
+                self.by_field(field, 0, |who| if is_friend { who == mover } else { who != mover && who != 0 })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Builder {
+    /// The test as masks, if its shape allows and the sites fit in two words.
+    pub fn sides(&mut self, test: &Bool, register: Register) -> Option<Sides> {
+        let readable = Reads::STATE | Reads::MOVER | Reads::of(register);
+        if !self.optimise || !(1..=u128::SITES).contains(&self.site_bound()) || !readable.contains(test.reads()) {
+            return None;
+        }
+        let known = u128::MAX >> (u128::SITES - self.site_bound());
+        let masks = self.equipment().all_players().iter().map(|mover| {
+            let [empty, own, enemy, neutral, hole] = Judge { b: self, register, mover, known }.verdicts(test)?;
+            Some(Mask { empty, changes: [empty ^ enemy, enemy ^ own, enemy ^ neutral, neutral ^ hole] })
+        });
+        masks.collect::<Option<_>>().map(Sides)
+    }
+
+    /// Whether every site that a region can have is on the board or in a hand.
+    pub(super) fn is_bounded(&mut self, region: &Region) -> bool {
+        let bound = self.site_bound();
+        match region.op() {
+            RegionOp::Holding(space, ..) => space.is_default(),
+            _ if Reads::MOVER.contains(region.reads()) => {
+                self.equipment().all_players().iter().all(|mover| {
+                    self.suppose(mover, 1, |cx| region.eval(cx)).is_some_and(|sites| sites.bound() <= bound)
+                })
+            }
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Writes the loop of a random playout as x86-64 machine code, once for each mover and phase.
+//!
+//! It is a shortcut, not a second evaluator. It writes out the usual case of the commonest shapes, and calls the
+//! closures and the turn loop for everything else. From one seed it plays the very game that they would.
+
+mod code;
+mod conditions;
+mod effects;
+mod moves;
+mod numbers;
+mod picks;
+mod runtime;
+mod sites;
+mod sowing;
+mod turns;
+
+use std::any::Any;
+
+use dynasmrt::AssemblyOffset;
+use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
+
+use self::code::Emitter;
+use crate::engine::{Cx, Playout, Rules};
+use crate::state::{Addresses, has_instructions};
+
+/// The code grows with the square of the number of players.
+const MOST_PLAYERS: usize = 6;
+
+struct Program {
+    code: ExecutableBuffer,
+    /// All that the code has the address of.
+    _kept: Vec<Box<dyn Any + Send + Sync>>,
+    /// How many entries of each part of the state the code takes for granted.
+    sizes: [usize; 3],
+}
+
+impl Program {
+    fn run(&self, cx: &mut Cx<'_>, moves: usize) {
+        type Entry = unsafe extern "sysv64" fn(*mut Cx<'_>, *mut u8, *mut u8, *mut u8, usize);
+        let Addresses { starts: [tops, planes, seats], sizes } = cx.state.addresses();
+        assert!(sizes == self.sizes, "a state was played under the rules of another game");
+        // SAFETY: the buffer starts with a function of this type. It indexes the three arrays only within the sizes
+        // that were just checked, and nothing that it calls moves them.
+        unsafe {
+            std::mem::transmute::<*const u8, Entry>(self.code.ptr(AssemblyOffset(0)))(cx, tops, planes, seats, moves)
+        }
+    }
+}
+
+/// None if the processor lacks an instruction, the system forbids new code, or the game would gain nothing.
+pub fn compile(rules: &Rules) -> Option<Playout> {
+    if !has_instructions() || rules.equipment.players > MOST_PLAYERS {
+        return None;
+    }
+    let mut emitter = Emitter::new(rules);
+    let sizes = emitter.scratch.state.addresses().sizes;
+    emitter.playout();
+    let (bytes, kept) = emitter.finish()?;
+    let mut buffer = MutableBuffer::new(bytes.len()).ok()?;
+    buffer.set_len(bytes.len());
+    buffer.copy_from_slice(&bytes);
+    let program = Program { code: buffer.make_exec().ok()?, _kept: kept, sizes };
+    Some(Box::new(move |cx, moves| program.run(cx, moves)))
+}

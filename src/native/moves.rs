@@ -1,0 +1,198 @@
+//! Makes a drawn move, as `Cx::make_directly` does.
+
+use super::code::{Emitter, Label, asm, frame, register};
+use super::conditions::When;
+use super::runtime;
+use super::turns::Exits;
+use crate::engine::{Chores, Deed, Maker, MakerId, Shortcut};
+use crate::equipment::{Piece, Player};
+use crate::ir::Comparison;
+use crate::state::{Contents, Field, Plane, Register};
+
+impl<'r> Emitter<'r> {
+    /// Goes to `again` if the offer proves to be no move.
+    pub fn make(&mut self, id: MakerId, again: Label, exits: Exits) {
+        let maker = self.rules.maker(id);
+        let is_plain = maker.guard.is_none() && !self.scratch.has_chore(Chores::WATCHED | Chores::TRAILS);
+        let Some(shortcut) = maker.shortcut.as_ref().filter(|_| is_plain) else {
+            asm!(self; mov esi, id.0 as i32; mov edx, [rsp + frame::FROM]; mov ecx, ebp; mov r8d, [rsp + frame::OVER]);
+            self.call(runtime::play_if_legal as _);
+            return asm!(self; test al, al; jz =>again; jmp =>exits.dispatch);
+        };
+        if shortcut.asks {
+            self.ask(maker, shortcut, again);
+        }
+        if !shortcut.has_two_sites {
+            asm!(self; mov [rsp + frame::FROM], ebp);
+        }
+        self.begin(shortcut);
+        self.carry_out(shortcut.direct.deed);
+        self.record(shortcut);
+        self.consequences(shortcut);
+        self.jump(exits.end);
+    }
+
+    fn ask(&mut self, maker: &Maker, shortcut: &Shortcut, again: Label) {
+        self.reset_iterators();
+        asm!(self; mov eax, [rsp + frame::FROM]; mov [rbx + register(Register::From)], eax);
+        if let Some(either) = &shortcut.either {
+            let asked = self.label();
+            asm!(self; mov DWORD [rsp + frame::CHOICE], 0);
+            self.test(either, When(false, asked));
+            asm!(self; mov DWORD [rsp + frame::CHOICE], 1; =>asked);
+        }
+        maker.requirements.iter().for_each(|requirement| self.test(requirement, When(false, again)));
+        if let Some((name, test)) = maker.make.as_ref().and_then(|make| make.test.as_ref()) {
+            asm!(self; mov [rbx + register(*name)], ebp);
+            self.test(test, When(false, again));
+        }
+    }
+
+    fn begin(&mut self, shortcut: &Shortcut) {
+        if let Some(effect) = &shortcut.direct.effect {
+            asm!(self; mov edx, [rsp + frame::FROM]; mov ecx, ebp; mov r8d, [rsp + frame::OVER]);
+            return self.call_on(runtime::begin_with_effect as _, effect);
+        }
+        if self.scratch.has_chore(Chores::PENDING) {
+            return self.call(runtime::begin_move as _);
+        }
+        self.reset_iterators();
+        asm!(self; and DWORD [rbx + register(Register::Stalemated)], !(1 << self.mover().0));
+        self.set(Register::Decided, -1);
+        self.set(Register::NextChosen, 0);
+    }
+
+    /// Changes the board, and notes the levels of the move.
+    fn carry_out(&mut self, deed: Deed) {
+        let [from_level, to_level] = [Register::LastLevelFrom, Register::LastLevelTo].map(register);
+        asm!(self; mov DWORD [rbx + from_level], 0; mov DWORD [rbx + to_level], 0);
+        let (address, done) = (self.keep(deed), self.label());
+        let call = move |emitter: &mut Self| {
+            asm!(emitter; mov rsi, QWORD address; mov edx, [rsp + frame::FROM]; mov ecx, ebp);
+            emitter.call(runtime::carry_out as _);
+            asm!(emitter; mov [rbx + from_level], eax; mov [rbx + to_level], eax; jmp =>done);
+        };
+        let (pieces, slots) = (&self.scratch.state.pieces, self.rules.layout.own_space().slots());
+        let (is_narrow, is_plain) =
+            (pieces.width() == 1, pieces.is_unwatched() && !self.scratch.has_chore(Chores::ADORNED));
+        match (deed, slots.filter(|_| is_plain)) {
+            (Deed::Select { .. }, _) => {}
+            (Deed::Add(name @ (Register::Zero | Register::Mover), offset), Some(slots)) => {
+                let unusual = self.detour(call);
+                let number = offset + if name == Register::Mover { self.mover().0 } else { 0 };
+                match self.rules.equipment.piece_numbered(number) {
+                    Some(piece) => self.add(piece, slots as i32, unusual),
+                    None => self.jump(unusual),
+                }
+            }
+            (Deed::Move, Some(slots)) if is_narrow => {
+                let unusual = self.detour(call);
+                self.shift(slots as i32, unusual);
+            }
+            _ => call(self),
+        }
+        self.place(done);
+    }
+
+    fn add(&mut self, piece: Piece, slots: i32, unusual: Label) {
+        let owner = self.rules.equipment.piece(piece).owner;
+        let [fresh, _] = Contents::single(piece, owner).words();
+        asm!(self
+            ; cmp ebp, slots; jae =>unusual
+            ; lea eax, [rbp + rbp]; mov rcx, [r12 + rax * 8]; or rcx, [r12 + rax * 8 + 8]; jnz =>unusual
+            ; mov rdx, QWORD fresh as i64; mov [r12 + rax * 8], rdx
+            ; bts rcx, rbp; mov eax, ebp; shr eax, 6
+        );
+        for plane in [Plane::OCCUPIED, Plane::owner(owner), Plane::piece(piece)] {
+            asm!(self; or [r13 + rax * 8 + self.plane(plane)], rcx);
+        }
+    }
+
+    /// Moves one piece that is its usual owner's, from any pile, to an empty site.
+    fn shift(&mut self, slots: i32, unusual: Label) {
+        let [occupied, nobody, no_piece] =
+            [Plane::OCCUPIED, Plane::owner(Player::NOBODY), Plane::piece(Piece::NONE)].map(|plane| self.plane(plane));
+        let [count, who] = [Field::Count, Field::Who].map(|field| Contents::offset(field) as i32);
+        let owners = self.rules.equipment.piece_types().map(|(_, piece)| piece.owner.0 as u8);
+        let (owners, done) = (self.keep_all(std::iter::once(u8::MAX).chain(owners).collect()), self.label());
+        let from_pile = self.detour(move |emitter| {
+            asm!(emitter; jl =>unusual; dec DWORD [r12 + rsi + count]; vmovdqu [r12 + rdi], xmm0; mov DWORD [r12 + rdi + count], 1; jmp =>done);
+        });
+        asm!(self
+            ; mov edx, [rsp + frame::FROM]; cmp edx, slots; jae =>unusual; cmp ebp, slots; jae =>unusual
+            ; mov esi, edx; shl esi, 4; mov edi, ebp; shl edi, 4
+            ; cmp DWORD [r12 + rdi + count], 0; jne =>unusual
+            ; movzx eax, WORD [r12 + rsi]; movzx ecx, BYTE [r12 + rsi + who]
+            ; mov r8, QWORD owners; cmp cl, [r8 + rax]; jne =>unusual
+            ; vmovdqu xmm0, [r12 + rsi]; xor r8d, r8d; bts r8, rbp
+            ; cmp DWORD [r12 + rsi + count], 1; jne =>from_pile
+            ; vmovdqu [r12 + rdi], xmm0; vpxor xmm0, xmm0, xmm0; vmovdqu [r12 + rsi], xmm0; bts r8, rdx
+            ; =>done
+            ; xor [r13 + occupied], r8; xor [r13 + rcx * 8 + nobody], r8; xor [r13 + rax * 8 + no_piece], r8
+        );
+    }
+
+    /// As `Cx::record` does for a move that is no pass.
+    fn record(&mut self, shortcut: &Shortcut) {
+        use Register::*;
+        let (site_type, mover, same_run, done) =
+            (shortcut.direct.space.site_type as i32, self.mover().0, self.label(), self.label());
+        let new_run = self.label();
+        let after_pass = self.detour(move |emitter| {
+            asm!(emitter
+                ; mov ecx, [rbx + register(PassedRuns)]; inc ecx; xor esi, esi
+                ; cmp DWORD [rbx + register(RunBeganWithPass)], 0; cmove ecx, esi
+                ; cmp DWORD [rbx + register(RunLength)], 2; cmovg ecx, esi
+                ; mov [rbx + register(PassedRuns)], ecx; mov [rbx + register(RunBeganWithPass)], esi; jmp =>new_run
+            );
+        });
+        [(LastFromType, site_type), (LastToType, site_type), (LastWasPass, 0)]
+            .into_iter()
+            .for_each(|(name, value)| self.set(name, value));
+        asm!(self
+            ; mov edx, [rsp + frame::FROM]; mov [rbx + register(LastFrom)], edx; mov [rbx + register(LastTo)], ebp
+            ; inc DWORD [rbx + register(Moves)]
+            ; mov eax, [rbx + register(RunMover)]; cmp eax, mover; je =>same_run
+            ; mov ecx, [rbx + register(RunBeganWithPass)]; or ecx, [rbx + register(PassedRuns)]; jnz =>after_pass
+            ; =>new_run
+            ; mov [rbx + register(EarlierMover)], eax; mov DWORD [rbx + register(RunMover)], mover
+            ; mov DWORD [rbx + register(RunLength)], 1; mov [rbx + register(RunFrom)], edx; jmp =>done
+            ; =>same_run
+            ; inc DWORD [rbx + register(RunLength)]
+            ; =>done
+        );
+        if self.scratch.has_chore(Chores::TOUCHES) {
+            for [from, to, from_level, to_level] in [TOUCHED, FINAL] {
+                asm!(self; mov [rbx + register(from)], edx; mov [rbx + register(to)], ebp);
+                [from_level, to_level].into_iter().for_each(|level| self.set(level, 0));
+            }
+        }
+    }
+
+    fn consequences(&mut self, shortcut: &Shortcut) {
+        let ([usual, chosen], other, done) = (&shortcut.thens, self.label(), self.label());
+        if shortcut.either.is_some() {
+            asm!(self; cmp DWORD [rsp + frame::CHOICE], 0; je =>other);
+            chosen.iter().for_each(|then| self.effect(then));
+            self.jump(done);
+        }
+        self.place(other);
+        usual.iter().for_each(|then| self.effect(then));
+        self.place(done);
+        if self.scratch.has_chore(Chores::TOUCHES) {
+            for (touched, last) in TOUCHED.into_iter().zip(FINAL) {
+                asm!(self; mov eax, [rbx + register(touched)]; mov [rbx + register(last)], eax);
+            }
+        }
+        if self.scratch.has_chore(Chores::DOOMED) {
+            let goes_on = self.label();
+            self.jump_when(Register::NextChosen, Comparison::Unequal, 0, goes_on);
+            self.call(runtime::remove_doomed as _);
+            self.place(goes_on);
+        }
+    }
+}
+
+const TOUCHED: [Register; 4] =
+    [Register::TouchedFrom, Register::TouchedTo, Register::TouchedLevelFrom, Register::TouchedLevelTo];
+const FINAL: [Register; 4] = [Register::FinalFrom, Register::FinalTo, Register::FinalLevelFrom, Register::FinalLevelTo];

@@ -1,0 +1,162 @@
+//! The loop over moves, the end rules, and the passing of the turn.
+
+use std::mem::offset_of;
+
+use super::code::{Emitter, Label, asm, frame, register};
+use super::conditions::{When, reads_of};
+use super::runtime;
+use crate::engine::{Chores, Cx, EndRule, MOVE_LIMIT, Phase, TURN_LIMIT};
+use crate::equipment::Player;
+use crate::ir::Comparison::{AtLeast, Equal, Unequal};
+use crate::ir::Reads;
+use crate::limits;
+use crate::state::{Register, Seat};
+
+/// In a game of more phases, the later ones are left to the turn loop.
+const MOST_PHASES: usize = 12;
+
+/// Where a move goes on.
+#[derive(Clone, Copy)]
+pub(super) struct Exits {
+    /// Nothing has been done yet, and the turn loop is to play the whole move.
+    pub interpret: Label,
+    /// The move and its consequences are made.
+    pub end: Label,
+    /// The turn has passed.
+    pub dispatch: Label,
+}
+
+fn phase_of(player: Player) -> i32 {
+    (player.index() * size_of::<Seat>() + offset_of!(Seat, phase)) as i32
+}
+
+impl<'r> Emitter<'r> {
+    /// The whole function.
+    pub fn playout(&mut self) {
+        let players = self.rules.equipment.all_players();
+        let heads: Vec<(Player, Label)> = players.iter().map(|player| (player, self.label())).collect();
+        let [dispatch, interpret, pass, conclude, exit] = std::array::from_fn(|_| self.label());
+        asm!(self
+            ; push rbx; push rbp; push r12; push r13; push r14; push r15; sub rsp, frame::SIZE
+            ; mov rbx, rdi; mov r12, rsi; mov r13, rdx; mov r14, rcx; mov r15, r8
+            ; mov DWORD [rsp + frame::BEFORE], 0
+            ; =>dispatch
+        );
+        self.jump_when(Register::Over, Unequal, 0, exit);
+        heads.iter().for_each(|&(player, head)| self.jump_when(Register::Mover, Equal, player.0, head));
+        self.count_move(exit);
+        for (label, function) in [
+            (interpret, runtime::play_move as *const ()),
+            (pass, runtime::play_pass as _),
+            (conclude, runtime::conclude_move as _),
+        ] {
+            asm!(self; =>label; mov esi, [rsp + frame::FROM]; mov edx, ebp);
+            self.call(function);
+            self.jump(dispatch);
+        }
+        asm!(self; =>exit; add rsp, frame::SIZE; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx; ret);
+        for &(player, head) in &heads {
+            asm!(self; .align 16; =>head);
+            self.count_move(exit);
+            if self.rules.meta.swap {
+                self.jump_when(Register::Moves, Equal, players.len() as i32 - 1, interpret);
+            }
+            self.moving(player, |emitter| {
+                emitter.by_phase(|emitter, phase| {
+                    let end = emitter.label();
+                    emitter.pick(&phase.offer_to_pick, pass, Exits { interpret, end, dispatch });
+                    emitter.place(end);
+                    [&phase.end, &emitter.rules.end].into_iter().flatten().for_each(|rules| emitter.judge(rules));
+                    emitter.pass_turn(phase, &heads, conclude);
+                });
+            });
+            self.jump(interpret);
+        }
+    }
+
+    fn count_move(&mut self, exit: Label) {
+        asm!(self
+            ; sub r15, 1; jb =>exit
+            ; cmp QWORD [rbx + Cx::FAULT as i32], 0; jne =>exit
+            ; mov QWORD [rbx + Cx::WORK_LEFT as i32], limits::WORK_PER_MOVE as i32
+        );
+    }
+
+    /// Writes code, which must end in a jump, for each phase that the mover can be in. It goes on in any other.
+    pub fn by_phase(&mut self, mut write: impl FnMut(&mut Self, &'r Phase)) {
+        let phases = self.rules.phases.as_slice();
+        // Games spend longest in their later phases.
+        for (number, phase) in phases.iter().enumerate().take(MOST_PHASES).rev() {
+            let others = self.label();
+            if phases.len() > 1 {
+                asm!(self; cmp WORD [r14 + phase_of(self.mover())], number as i16; jne =>others);
+            }
+            write(self, phase);
+            self.place(others);
+        }
+    }
+
+    fn judge(&mut self, rules: &[EndRule]) {
+        let done = self.label();
+        self.jump_when(Register::Over, Unequal, 0, done);
+        for rule in rules {
+            let (next, conclude) = (self.label(), rule.conclude.clone());
+            let holds = self.detour(move |emitter| {
+                emitter.call_on(runtime::effect as _, &conclude);
+                emitter.jump(next);
+            });
+            self.test(&rule.test, When(true, holds));
+            self.place(next);
+        }
+        self.set(Register::FreshLosses, 0);
+        self.place(done);
+    }
+
+    /// Leaves all but the plainest change of turn to the turn loop, at `unusual`.
+    fn pass_turn(&mut self, phase: &Phase, heads: &[(Player, Label)], unusual: Label) {
+        use Register::*;
+        if self.scratch.has_chore(Chores::HISTORY | Chores::VISITED) {
+            return self.jump(unusual);
+        }
+        let (everyone, mover) = (self.rules.equipment.all_players(), self.mover());
+        // Nobody is active once the game is over.
+        self.jump_when(Active, Unequal, everyone.0 as i32, unusual);
+        self.jump_when(Turns, AtLeast, TURN_LIMIT * everyone.len() as i32, unusual);
+        self.jump_when(Moves, AtLeast, MOVE_LIMIT, unusual);
+        if self.scratch.has_chore(Chores::PHASES) {
+            let settled = self.label();
+            self.jump_when(PhasesSettled, Unequal, 0, settled);
+            self.stay_in_phase(phase, unusual);
+            self.place(settled);
+        }
+        for &(next, head) in heads.iter().cycle().skip(mover.index()).take(heads.len()) {
+            let others = self.label();
+            self.jump_when(Next, Unequal, next.0, others);
+            for (name, value) in
+                [(Prev, mover.0), (Mover, next.0), (Next, self.scratch.following(next).0), (PassesInARow, 0)]
+            {
+                self.set(name, value);
+            }
+            if next == mover {
+                asm!(self; inc DWORD [rbx + register(MovesThisTurn)]);
+            } else {
+                asm!(self; inc DWORD [rbx + register(Turns)]; mov DWORD [rbx + register(MovesThisTurn)], 0);
+            }
+            self.reset_iterators();
+            asm!(self; inc DWORD [rbx + register(Counter)]; jmp =>head; =>others);
+        }
+        self.jump(unusual);
+    }
+
+    /// Goes on if everyone is in this phase and no rule leads out of it.
+    fn stay_in_phase(&mut self, phase: &Phase, unusual: Label) {
+        if phase.next.is_empty() || phase.next.iter().any(|rule| reads_of(&rule.when).contains(Reads::EFFECTS)) {
+            return self.jump(unusual);
+        }
+        asm!(self; movzx eax, WORD [r14 + phase_of(self.mover())]);
+        for player in self.rules.equipment.all_players().without(self.mover()).iter() {
+            asm!(self; cmp ax, [r14 + phase_of(player)]; jne =>unusual);
+        }
+        phase.next.iter().for_each(|rule| self.test(&rule.when, When(true, unusual)));
+    }
+}
