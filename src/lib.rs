@@ -23,7 +23,6 @@
 //!
 //! A [`Loader`] chooses options and rulesets. The library reads no files and starts no threads. A description at the
 //! limits of nesting needs a few MiB of call stack, so load those of strangers on a thread with 8 MiB or more.
-#![allow(dead_code, unused_imports)]
 
 mod limits;
 

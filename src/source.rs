@@ -197,11 +197,6 @@ impl Sources {
     pub fn text(&self, span: Span) -> &str {
         self.get(span.file).and_then(|file| file.text.get(span.range())).unwrap_or_default()
     }
-
-    /// Where a span starts. This reads the whole file: keep a [`Lines`] to look up many.
-    pub fn locate(&self, span: Span) -> LineColumn {
-        Lines::new(self.get(span.file).map_or("", |file| &file.text)).locate(span.start as usize)
-    }
 }
 
 #[cfg(test)]

@@ -5,11 +5,6 @@ use std::fmt;
 use super::{Alternative, Form, Place, Signature, Slot, Type};
 
 impl Form {
-    /// The syntax under the first spelling, as in `(forEach <sites> if:<boolean>)`.
-    pub fn synopsis(&'static self) -> String {
-        self.signatures().next().map(|signature| signature.synopsis()).unwrap_or_default()
-    }
-
     /// The doc comment as Markdown.
     pub fn documentation(&self) -> String {
         unindented(self.doc)

@@ -10,7 +10,7 @@ mod next;
 
 pub use bound::{Bound, Call, Value};
 pub use check::MAX_SLOTS;
-pub use form::{Alternative, Form, Keywords, Kind, KindRef, Place, Signature, Slot, Type};
+pub use form::{Alternative, Form, Keywords, Kind, Place, Signature, Slot, Type};
 pub use index::Index;
 pub use next::Next;
 

@@ -10,6 +10,7 @@ macro_rules! named {
         #[allow(missing_docs, clippy::upper_case_acronyms, clippy::enum_variant_names)]
         pub enum $name { $($variant),* }
 
+        #[allow(dead_code, reason = "not every kind is listed or printed")]
         impl $name {
             /// Every value, in the order of their discriminants.
             pub const ALL: [$name; [$($name::$variant),*].len()] = [$($name::$variant),*];
@@ -23,7 +24,8 @@ macro_rules! named {
             pub fn from_name(name: &str) -> Option<$name> {
                 Self::ALL.into_iter().find(|value| value.name() == name)
             }
-        }
+
+            }
     };
 }
 pub(super) use named;

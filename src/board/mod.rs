@@ -9,4 +9,4 @@ mod topology;
 pub use direction::{Direction, Relation, Relative, Stride};
 pub use graph::{Graph, Point};
 pub use site::{Site, SiteType};
-pub use topology::{Area, Layer, Line, Radial, Ray, Topology};
+pub use topology::{Area, Layer, Line, Topology};

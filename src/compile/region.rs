@@ -11,21 +11,21 @@ use crate::state::{List, Plane, Register, SiteSet, Space};
 impl Occupant {
     fn reads(&self) -> Reads {
         match self {
-            Self::None | Self::Any => Reads::STATE,
-            Self::Owner(number) | Self::Piece(number) => Reads::STATE | number.reads(),
+            Self::None => Reads::STATE,
+            Self::Owner(number) => Reads::STATE | number.reads(),
         }
     }
 
     /// Drops the sites that have no such occupant. The planes of the space must cover them all.
     #[inline(always)]
     pub fn narrow(&self, cx: &mut Cx<'_>, space: Space, sites: &mut SiteSet) {
-        let plane = match self {
-            Self::None => return cx.state.pieces.drop_plane(sites, Plane::OCCUPIED, space),
-            Self::Any => Plane::OCCUPIED,
-            Self::Owner(player) => Plane::owner(player.player(cx)),
-            Self::Piece(piece) => Plane::piece_numbered(piece.eval(cx)),
-        };
-        cx.state.pieces.keep_plane(sites, plane, space);
+        match self {
+            Self::None => cx.state.pieces.drop_plane(sites, Plane::OCCUPIED, space),
+            Self::Owner(player) => {
+                let plane = Plane::owner(player.player(cx));
+                cx.state.pieces.keep_plane(sites, plane, space);
+            }
+        }
     }
 }
 

@@ -135,12 +135,11 @@ impl Judge<'_> {
                 let (all, space) = (u128::of(among) & self.known, self.b.rules.layout.own_space());
                 let verdicts = match occupant {
                     Occupant::None => [all, 0, 0, 0, 0],
-                    Occupant::Any => [0, all, all, all, all],
+
                     Occupant::Owner(player) => {
                         let player = self.number(player)?;
                         self.by_field((space, Field::Who), 0, |who| who == player).filter(|_| player != 0)?
                     }
-                    Occupant::Piece(_) => return None,
                 };
                 Some(verdicts.map(|sites| sites & all))
             }

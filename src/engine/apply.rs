@@ -3,7 +3,7 @@
 use super::chores::Chores;
 use super::move_list::ThenChain;
 use super::{Action, Cx, Mark, Move, MoveKind, ThenId};
-use crate::board::{Site, SiteType};
+use crate::board::Site;
 use crate::state::{Level, Register, Slot};
 
 impl Cx<'_> {
@@ -182,11 +182,6 @@ impl Cx<'_> {
                 || self.get(Register::RunMover) == self.get(Register::Mover)
                     && self.get(Register::RunLength) == 1
                     && self.get(Register::PassedRuns) >= players - 1)
-    }
-
-    /// The type of site that the last move went from or to.
-    pub fn last_type(&self, register: Register) -> SiteType {
-        SiteType::ALL.into_iter().find(|&site_type| site_type as i32 == self.get(register)).unwrap_or(SiteType::Cell)
     }
 }
 

@@ -15,13 +15,13 @@ struct Described<F: ?Sized> {
 }
 
 macro_rules! closure {
-    ($(#[$doc:meta])* $name:ident $(<$result:ident>)? ($($argument:ident: $type:ty),*) -> $returns:ty) => {
+    ($(#[$doc:meta])* $name:ident $(<$result:ident>)? ($($argument:ident: $type:ty),*) $(-> $returns:ty)?) => {
         $(#[$doc])*
-        pub struct $name $(<$result>)? (Arc<Described<dyn Fn(&mut Cx<'_>, $($type),*) -> $returns + Send + Sync>>);
+        pub struct $name $(<$result>)? (Arc<Described<dyn Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync>>);
 
         #[allow(dead_code, reason = "not every kind of closure is tuned or described")]
         impl $(<$result>)? $name $(<$result>)? {
-            pub fn new(run: impl Fn(&mut Cx<'_>, $($type),*) -> $returns + Send + Sync + 'static) -> Self {
+            pub fn new(run: impl Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync + 'static) -> Self {
                 Self(Arc::new(Described { run: Box::new(run), shapes: Default::default() }))
             }
 
@@ -40,7 +40,7 @@ macro_rules! closure {
             }
 
             /// The same, compiled a second time for processors with newer instructions. Mark it `#[inline(always)]`.
-            pub fn tuned(run: impl Fn(&mut Cx<'_>, $($type),*) -> $returns + Send + Sync + 'static) -> Self {
+            pub fn tuned(run: impl Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync + 'static) -> Self {
                 #[cfg(target_arch = "x86_64")]
                 if crate::state::detect_instructions() {
                     // SAFETY: the processor has these instructions.
@@ -52,7 +52,7 @@ macro_rules! closure {
             #[cfg(target_arch = "x86_64")]
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
             #[allow(clippy::redundant_closure, reason = "a closure takes on the features of the function around it")]
-            fn with_instructions(run: impl Fn(&mut Cx<'_>, $($type),*) -> $returns + Send + Sync + 'static) -> Self {
+            fn with_instructions(run: impl Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync + 'static) -> Self {
                 Self::new(move |cx, $($argument),*| run(cx, $($argument),*))
             }
         }
@@ -64,7 +64,7 @@ macro_rules! closure {
         }
 
         impl $(<$result>)? Deref for $name $(<$result>)? {
-            type Target = dyn Fn(&mut Cx<'_>, $($type),*) -> $returns + Send + Sync;
+            type Target = dyn Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync;
 
             #[inline(always)]
             fn deref(&self) -> &Self::Target {
@@ -81,7 +81,7 @@ closure! {
 
 closure! {
     /// Makes offers. Within a loop over pieces, it does so for a whole set of them, given by their sites.
-    Plan(origins: &SiteSet) -> ()
+    Plan(origins: &SiteSet)
 }
 
 closure! {

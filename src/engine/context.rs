@@ -267,12 +267,6 @@ impl<'r> Cx<'r> {
         Position { state: self.state.clone(), history: self.history.clone() }
     }
 
-    /// Reuses the buffers of `position`.
-    pub fn store(&self, position: &mut Position) {
-        position.state.clone_from(&self.state);
-        position.history.copy_from(&self.history);
-    }
-
     /// Also empties the list of moves.
     #[inline]
     pub fn restore(&mut self, position: &Position) {

@@ -120,11 +120,6 @@ impl Move {
     }
 
     #[inline(always)]
-    pub fn has_consequences(self) -> bool {
-        !self.thens.is_empty()
-    }
-
-    #[inline(always)]
     pub(super) fn tape(self) -> Range<usize> {
         self.actions.0 as usize..self.actions.1 as usize
     }

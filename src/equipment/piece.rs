@@ -66,7 +66,6 @@ pub struct Path {
 pub struct Card {
     pub suit: i32,
     pub rank: i32,
-    pub value: i32,
     pub trump_rank: i32,
     pub trump_value: i32,
 }

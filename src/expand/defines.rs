@@ -76,7 +76,7 @@ pub(super) struct Defines {
     /// The user's library, and the standard defines that have been called so far.
     library: FxHashMap<Arc<str>, Arc<Define>>,
     /// Those that are not standard, in order.
-    pub names: Vec<Arc<str>>,
+    names: Vec<Arc<str>>,
     /// Metadata can call only the file's own defines.
     pub own_only: bool,
 }

@@ -39,8 +39,6 @@ pub struct Expanded {
     pub options: Vec<Arc<str>>,
     /// The ruleset that was asked for, or else the first that these options amount to.
     pub ruleset: Option<String>,
-    /// The names of the defines that are not standard, for suggestions.
-    pub defines: Vec<Arc<str>>,
 }
 
 impl Description {
@@ -76,10 +74,6 @@ impl Description {
         found.sort_by_key(|diagnostic| diagnostic.severity);
         diagnostics.extend(found.into_iter().take(limits::DIAGNOSTICS));
         Description { tree, categories, rulesets, library, tokens }
-    }
-
-    pub fn tree(&self) -> &Tree {
-        &self.tree
     }
 
     pub fn categories(&self) -> &[Category] {
@@ -141,7 +135,7 @@ impl Description {
             let terms = Tidier { options: &options, defines: &defines, cx }.terms(tokens).ok()?;
             metadata::select(terms, &active).pop()
         });
-        Ok(Expanded { game, metadata, options: paths, ruleset, defines: defines.names })
+        Ok(Expanded { game, metadata, options: paths, ruleset })
     }
 
     /// If the brackets in `tokens` do not pair, the fault in the first chosen value whose own brackets do not.

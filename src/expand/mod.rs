@@ -19,7 +19,7 @@ mod token;
 
 pub use description::{Description, Expanded};
 pub use options::{Category, Item};
-pub use rulesets::{Ruleset, Selection};
+pub use rulesets::Selection;
 pub use standard::{StandardDefine, standard_define, standard_defines};
 pub use term::{Name, Term, TermKind};
 

@@ -22,7 +22,6 @@ pub struct Category {
     pub items: Vec<Item>,
     /// The index of the item that is used when none is chosen.
     pub default: usize,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -90,7 +89,7 @@ fn category(tree: &Tree, node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Resu
         }
     }
     let default = (0..items.len()).rev().max_by_key(|&index| items[index].stars).ok_or_else(|| lacks("items", None))?;
-    Ok(Category { heading: heading.into(), tag: tag.into(), arguments, items, default, span: node.span })
+    Ok(Category { heading: heading.into(), tag: tag.into(), arguments, items, default })
 }
 
 fn item(

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::options::Category;
-use super::token::{Context, Piece, Stopped, Token, spell};
+use super::token::{Context, Stopped, Token, spell};
 use crate::diagnostic::suggest::closest;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;

@@ -40,12 +40,14 @@ pub enum Dependence {
     Anything,
 }
 
+type Resolver = Arc<dyn Fn(&mut Cx<'_>, Stance) -> DirectionList + Send + Sync>;
+
 #[derive(Clone)]
 pub struct Directions {
     pub dependence: Dependence,
     /// The list, if it is the same everywhere.
     pub fixed: Option<DirectionList>,
-    resolve: Arc<dyn Fn(&mut Cx<'_>, Stance) -> DirectionList + Send + Sync>,
+    resolve: Resolver,
 }
 
 impl From<Direction> for Directions {

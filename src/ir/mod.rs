@@ -14,5 +14,5 @@ pub use expr::{Bool, Expr, Float, Int, Ints, Moves, Numbers, Region};
 pub use move_ops::{Gait, Keep, MovesOp, PieceLoop, Primitive, Spread, Walk};
 pub(crate) use operand::with_operand;
 pub use operand::{Keys, Leaf, Table};
-pub use ops::{BoolOp, Comparable, Comparison, IntOp, IntsOp, Native, Occupant, Opaque, RegionOp};
+pub use ops::{BoolOp, Comparison, IntOp, IntsOp, Native, Occupant, Opaque, RegionOp};
 pub use reads::Reads;

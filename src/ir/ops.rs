@@ -125,9 +125,7 @@ pub enum BoolOp {
 #[derive(Clone, PartialEq)]
 pub enum Occupant {
     None,
-    Any,
     Owner(Int),
-    Piece(Int),
 }
 
 /// Whether a region has a site.

@@ -16,7 +16,7 @@ pub type Ludeme = crate::bind::Form;
 
 /// What the macros expand to.
 pub mod expansion {
-    pub use super::arg::{alternative, keyword, mismatch};
+    pub use super::arg::{alternative, keyword};
     pub use super::call::{Meaning, convert, lower_call, probe};
     pub use super::{Arg, Lowered, Ludeme, Returned};
     pub use crate::bind::{Alternative, Bound, Keywords, Kind, Slot, Type, Value};

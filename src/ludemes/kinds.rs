@@ -1,7 +1,7 @@
 //! The types that most ludemes take and return.
 
 use super::declare::*;
-use crate::board::{Direction, Relation, Relative, Site, SiteType, Stride};
+use crate::board::{Direction, Relation, Relative, SiteType, Stride};
 use crate::compile::Builder;
 use crate::engine::{Cx, Repetition, ThenId};
 use crate::ir::{Bool, Float, Int, Ints, Moves, Reads, Region};

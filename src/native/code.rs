@@ -46,6 +46,8 @@ pub(super) mod frame {
 }
 
 pub(super) type Label = DynamicLabel;
+/// All that the code has the address of.
+pub(super) type Kept = Vec<Box<dyn Any + Send + Sync>>;
 type Detour<'r> = Box<dyn FnOnce(&mut Emitter<'r>) + 'r>;
 
 /// Past this many expressions, or this deep in one, the rest are called.
@@ -59,7 +61,7 @@ pub(super) struct Emitter<'r> {
     pub scratch: Cx<'r>,
     /// How many draws have been written out.
     pub draws: usize,
-    kept: Vec<Box<dyn Any + Send + Sync>>,
+    kept: Kept,
     /// Rare paths, which are written last.
     detours: Vec<Detour<'r>>,
     spares: i32,
@@ -79,7 +81,7 @@ impl<'r> Emitter<'r> {
     }
 
     /// The code, and what it points to. None if every move would be left to the turn loop.
-    pub fn finish(mut self) -> Option<(Vec<u8>, Vec<Box<dyn Any + Send + Sync>>)> {
+    pub fn finish(mut self) -> Option<(Vec<u8>, Kept)> {
         while let Some(detour) = self.detours.pop() {
             detour(&mut self);
         }

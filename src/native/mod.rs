@@ -14,12 +14,10 @@ mod sites;
 mod sowing;
 mod turns;
 
-use std::any::Any;
-
 use dynasmrt::AssemblyOffset;
 use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 
-use self::code::Emitter;
+use self::code::{Emitter, Kept};
 use crate::engine::{Cx, Playout, Rules};
 use crate::state::{Addresses, has_instructions};
 
@@ -28,8 +26,7 @@ const MOST_PLAYERS: usize = 6;
 
 struct Program {
     code: ExecutableBuffer,
-    /// All that the code has the address of.
-    _kept: Vec<Box<dyn Any + Send + Sync>>,
+    _kept: Kept,
     /// How many entries of each part of the state the code takes for granted.
     sizes: [usize; 3],
 }

@@ -265,7 +265,7 @@ impl<'r> Emitter<'r> {
                                 asm!(emitter; test r11, r11; jnz =>found);
                             }
                             Outline::Strides(_) => {}
-                            Outline::Call(plan) => return Some(emitter.find(&plan, found)),
+                            Outline::Call(plan) => { emitter.find(&plan, found); break; }
                         }
                     }
                 }

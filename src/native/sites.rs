@@ -62,7 +62,7 @@ impl<'r> Emitter<'r> {
                 asm!(self; cmp eax, 64; jae =>wide; mov ecx, 1; shlx rax, rcx, rax);
             }
             (_, RegionOp::Holding(space, occupant, among)) if space.is_default() && among.bound() <= 64 => {
-                self.holding(occupant, wide)?;
+                self.holding(occupant, wide);
                 asm!(self; mov rcx, QWORD among.head() as i64; and rax, rcx);
             }
             (_, RegionOp::Intersection(parts) | RegionOp::Union(parts)) if parts.len() == 2 => {
@@ -105,19 +105,17 @@ impl<'r> Emitter<'r> {
         Some(())
     }
 
-    fn holding(&mut self, occupant: &Occupant, stranger: Label) -> Option<()> {
+    fn holding(&mut self, occupant: &Occupant, stranger: Label) {
         let (occupied, nobody) = (self.plane(Plane::OCCUPIED), self.plane(Plane::owner(Player::NOBODY)));
         match occupant {
             Occupant::None => asm!(self; mov rax, [r13 + occupied]; not rax),
-            Occupant::Any => asm!(self; mov rax, [r13 + occupied]),
+
             Occupant::Owner(player) => {
                 let (stride, last) = (self.plane(Plane::owner(Player(1))) - nobody, self.rules.equipment.shared().0);
                 self.number(player);
                 asm!(self; cmp eax, last; ja =>stranger; imul eax, eax, stride; mov rax, [r13 + rax + nobody]);
             }
-            Occupant::Piece(_) => return None,
         }
-        Some(())
     }
 
     /// Keeps the sites of a region whose counts compare so with a number, without a branch for each.

@@ -234,10 +234,6 @@ impl Layout {
         *self.lists.entry(key.to_owned()).or_insert(next)
     }
 
-    pub fn find_list(&self, key: &str) -> Option<List> {
-        self.lists.get(key).copied()
-    }
-
     pub fn lists(&self) -> impl Iterator<Item = (&str, List)> {
         self.lists.iter().map(|(key, &list)| (key.as_str(), list))
     }

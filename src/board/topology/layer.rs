@@ -70,11 +70,6 @@ impl Layer {
         self.mesh.len(self.kind)
     }
 
-    /// Whether the board has no site of this type.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
     /// Whether a site is on the board.
     #[inline]
     pub fn contains(&self, site: Site) -> bool {
@@ -95,18 +90,6 @@ impl Layer {
     #[inline]
     pub fn steps(&self, site: Site, direction: Direction) -> &[Site] {
         self.step_table(direction).get(site)
-    }
-
-    /// Like [`Layer::steps`], with the numbers of neighbouring elements of the other two types mixed in.
-    /// Ludii takes these for sites when a step starts from a region.
-    pub fn mixed_steps(&self, site: Site, direction: Direction) -> impl Iterator<Item = Site> {
-        let wanted = move |step: &&Step| direction != Direction::Rotational && step.listed.contains(direction);
-        self.all_steps().get(site).iter().filter(wanted).map(|step| step.to)
-    }
-
-    /// Every name that the step between two sites answers to.
-    pub fn step_directions(&self, from: Site, to: Site) -> impl Iterator<Item = Direction> + use<> {
-        self.own_steps(from).find(|step| step.to == to).map_or(Directions::default(), |step| step.names).iter()
     }
 
     /// The radials from a site in a direction, clockwise from north.

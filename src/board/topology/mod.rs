@@ -22,7 +22,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use areas::Area;
 pub use layer::Layer;
-pub use radials::{Line, Radial, Ray};
+pub use radials::Line;
 
 use super::graph::{Built, GraphError};
 use super::{Graph, Site, SiteType};

@@ -5,7 +5,10 @@ use crate::ludemes::prelude::*;
 const PUZZLE: &str = "a deduction puzzle";
 
 keywords! { enum PuzzleElement: "puzzle element" { Cell, Edge, Hint, Vertex } }
-choice! { enum Exceptions { #[label("except")] One(Later<Int>), #[label("excepts")] Many(Later<Vec<Int>>) } }
+choice! {
+    #[expect(dead_code, reason = "the form is refused before its arguments are read")]
+    enum Exceptions { #[label("except")] One(Later<Int>), #[label("excepts")] Many(Later<Vec<Int>>) }
+}
 
 ludemes! {
     /// Whether no two sites of a puzzle's region have the same value. Deduction puzzles are not supported.

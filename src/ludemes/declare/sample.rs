@@ -10,7 +10,7 @@ pub struct Region(pub String);
 pub struct Moves(pub String);
 pub struct To(pub String);
 pub struct Then(pub String);
-pub struct Outcome(pub String);
+pub struct Outcome(#[expect(dead_code, reason = "only its kind is tested")] pub String);
 
 kinds! {
     Int: "int" [i32 => |_, number| Ok(Int(number.to_string()))],

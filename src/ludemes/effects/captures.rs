@@ -2,7 +2,7 @@
 
 use super::{drop_consequence, layer_of, start_of};
 use crate::ludemes::directions::Bearings;
-use crate::ludemes::directions::{DirectionList, bearings};
+use crate::ludemes::directions::DirectionList;
 use crate::ludemes::prelude::*;
 
 /// The written effect, or else the removal of the piece at `site`.

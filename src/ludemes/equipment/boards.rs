@@ -32,7 +32,7 @@ impl BoardPlan {
     }
 
     fn planned(b: &mut Builder, plan: &GraphPlan, used: SiteType, large_stack: Option<bool>) -> Lowered<Self> {
-        let (graph, mut warnings) = plan.build_with_warnings(used)?;
+        let (graph, mut warnings) = plan.build(used)?;
         b.diagnostics.append(&mut warnings);
         Self::new(b, graph, used, large_stack)
     }

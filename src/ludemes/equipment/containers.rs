@@ -160,7 +160,7 @@ ludemes! {
     ) -> Item {
         let length = length.map_or(Ok(13), |length| within("the number of cards in a suit", length, 1..=100))? as i32;
         let suits = suits.map_or(Ok(4), |suits| within("the number of suits", suits, 1..=100))? as i32;
-        let plain = |rank| CardClause(Card { suit: 0, rank, value: rank, trump_rank: rank, trump_value: rank });
+        let plain = |rank| CardClause(Card { suit: 0, rank, trump_rank: rank, trump_value: rank });
         let run = cards.unwrap_or_else(|| (1..=length).map(plain).collect());
         let cards = (1..=suits).flat_map(|suit| run.iter().map(move |card| Card { suit, ..card.0 }));
         let cards = Some(cards.take(limits::PIECE_TYPES + 1).collect());
@@ -182,6 +182,6 @@ ludemes! {
         /// Has no effect on the shuffle.
         #[label("biased")] _bias: Option<i32>,
     ) -> CardClause {
-        Ok(CardClause(Card { suit: 0, rank, value, trump_rank: trump_rank.unwrap_or(rank), trump_value: trump_value.unwrap_or(value) }))
+        Ok(CardClause(Card { suit: 0, rank, trump_rank: trump_rank.unwrap_or(rank), trump_value: trump_value.unwrap_or(value) }))
     }
 }

@@ -237,7 +237,8 @@ ludemes! {
         owner: At<Role>,
         _face: CardType,
         #[label("rank")] rank: i32,
-        #[label("value")] value: i32,
+        /// No rule can read it, here or in Ludii.
+        #[label("value")] _value: i32,
         #[label("trumpRank")] trump_rank: i32,
         #[label("trumpValue")] trump_value: i32,
         #[label("suit")] suit: i32,
@@ -249,6 +250,6 @@ ludemes! {
         /// Not needed: values have no upper bound.
         #[label("maxValue")] _max_value: Option<i32>,
     ) -> Item {
-        item(PieceType { card: Some(Card { suit, rank, value, trump_rank, trump_value }), ..named(name) }, owner, moves)
+        item(PieceType { card: Some(Card { suit, rank, trump_rank, trump_value }), ..named(name) }, owner, moves)
     }
 }

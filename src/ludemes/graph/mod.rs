@@ -40,12 +40,8 @@ const LEAST_CHARGE: usize = 100;
 
 impl GraphPlan {
     /// The graph for a game that is played on sites of this type.
-    pub fn build(&self, used: SiteType) -> Lowered<Graph> {
-        self.build_with_warnings(used).map(|(graph, _)| graph)
-    }
-
-    /// Also gives a warning for each `add` or `remove` with an entry that names nothing.
-    pub fn build_with_warnings(&self, used: SiteType) -> Lowered<(Graph, Vec<Diagnostic>)> {
+    /// It comes with a warning for each `add` or `remove` with an entry that names nothing.
+    pub fn build(&self, used: SiteType) -> Lowered<(Graph, Vec<Diagnostic>)> {
         let mut workshop = Workshop { used, elements: 0, warnings: Vec::new() };
         let graph = self.run(&mut workshop)?;
         if graph.vertices.is_empty() {

@@ -24,7 +24,7 @@ fn lower<T: crate::ludemes::declare::Arg>(text: &str) -> Lowered<(T, Vec<Diagnos
 
 pub(super) fn build(text: &str, used: SiteType) -> Lowered<(Graph, Vec<Diagnostic>)> {
     let (plan, early) = lower::<GraphPlan>(text)?;
-    plan.build_with_warnings(used).map(|(graph, late)| (graph, [early, late].concat()))
+    plan.build(used).map(|(graph, late)| (graph, [early, late].concat()))
 }
 
 fn graph(text: &str, used: SiteType) -> Graph {

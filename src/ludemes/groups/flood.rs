@@ -54,11 +54,6 @@ impl Bits {
     }
 
     #[inline(always)]
-    pub fn intersects(&self, other: &Self) -> bool {
-        self.and(*other).0.into_iter().fold(0, |any, word| any | word) != 0
-    }
-
-    #[inline(always)]
     pub fn contains(&self, site: Site) -> bool {
         self.0.get(site.index() / 64).is_some_and(|word| word >> (site.index() % 64) & 1 != 0)
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::bind::{Bound, Value};
 use crate::board::Area;
 use crate::board::{Relative, Topology};
-use crate::ludemes::directions::{self, bearings};
+use crate::ludemes::directions::{self};
 use crate::ludemes::prelude::*;
 
 /// The neighbours of an edge as Ludii lists them: every edge at either end, so itself twice.

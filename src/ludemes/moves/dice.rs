@@ -1,6 +1,6 @@
 //! Rolling dice, and using them up.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::equipment::{ContainerKind, Equipment};
 use crate::ir::Primitive;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::direct;
-use super::{Carry, SideEffect, is_listed, note_between, reads_of};
+use super::{Carry, SideEffect, is_listed, note_between};
 use crate::engine::{Deed, Make};
 use crate::ir::{Gait, Primitive, Spread, Walk};
 use crate::ludemes::prelude::*;

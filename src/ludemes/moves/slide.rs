@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::direct;
-use super::{Carry, SideEffect, note_between, reads_of, top_level};
+use super::{Carry, SideEffect, note_between, reads_of};
 use crate::engine::{Deed, Make};
 use crate::equipment::{Stop, Track, TrackId};
 use crate::ir::{Gait, Primitive, Spread, Walk};

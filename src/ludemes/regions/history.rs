@@ -2,7 +2,7 @@
 
 use crate::ludemes::moves::combine::located;
 use crate::ludemes::prelude::*;
-use crate::state::{List, Rank, Variable};
+use crate::state::{Rank, Variable};
 
 /// The piece that stood on each site of the board after the set-up.
 pub(super) fn start_pieces(b: &mut Builder) -> Variable {

@@ -33,7 +33,7 @@ impl Scene {
     pub fn new(graph: &str, on: SiteType, picture: &str) -> Self {
         let used = if on == SiteType::Edge { SiteType::Vertex } else { on };
         let plan: GraphPlan = lower(&mut Builder::default(), graph);
-        let mut equipment = Equipment::bare(2, Topology::new(plan.build_with_warnings(used).unwrap().0, used));
+        let mut equipment = Equipment::bare(2, Topology::new(plan.build(used).unwrap().0, used));
         let disc = |owner| PieceType {
             name: format!("Disc{owner}"),
             stem: "Disc".into(),
