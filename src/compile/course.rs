@@ -7,15 +7,15 @@ use super::offers::Goal;
 use super::sides::{Mask, Occupancy};
 use super::{Sieve, Word};
 use crate::board::Site;
-use crate::engine::{Cx, Label, MakerId};
+use crate::engine::{Cx, Eval, Label, MakerId};
 use crate::equipment::Piece;
-use crate::ir::{Directions, Region, Stance};
+use crate::ir::{Directions, Int, Region, Stance};
 use crate::state::{Register, SiteSet, Space};
 
 pub(super) enum Path {
     Steps(Directions),
-    /// To a region that depends on `(from)` and the mover alone.
-    Leaps(Region),
+    /// To a region that depends on `(from)` and the mover alone; perhaps if a site that the two ends decide passes.
+    Leaps(Region, Option<(Int, Sieve)>),
     /// Over a site that passes.
     Hops(Directions, Sieve),
     /// Across the sites that pass.
@@ -62,7 +62,7 @@ pub struct Shift<W> {
     pub origins: W,
     pub over: i32,
     pub by: i32,
-    label: Label,
+    pub label: Label,
 }
 
 /// The rays from one site, in pairs of one whose site numbers rise and one whose numbers fall.
@@ -75,7 +75,7 @@ struct Star<W> {
 
 enum Test<W> {
     Mask(Mask<W>),
-    Sieve(Sieve, SiteSet),
+    Bits(Eval<u128>),
 }
 
 impl<W: Word> Test<W> {
@@ -83,13 +83,8 @@ impl<W: Word> Test<W> {
     fn passing(&self, cx: &mut Cx<'_>, occupancy: Occupancy<W>) -> W {
         match self {
             Self::Mask(mask) => mask.among(occupancy),
-            Self::Sieve(sieve, domain) => Self::sifted(cx, sieve, domain),
+            Self::Bits(passing) => W::narrowed(passing(cx)),
         }
-    }
-
-    #[inline(never)]
-    fn sifted(cx: &mut Cx<'_>, sieve: &Sieve, domain: &SiteSet) -> W {
-        W::of(&sieve.apply(cx, domain.clone()))
     }
 }
 
@@ -119,18 +114,20 @@ pub(super) struct Gear<W> {
 /// Steps or hops whose tests are masks.
 pub struct Strides {
     pub start: Start,
-    pub hurdles: Option<Mask<u64>>,
-    pub lands: Mask<u64>,
-    pub shifts: Vec<Shift<u64>>,
+    /// How many words the sites take: one or two.
+    pub words: usize,
+    pub hurdles: Option<Mask<u128>>,
+    pub lands: Mask<u128>,
+    pub shifts: Vec<Shift<u128>>,
     pub maker: MakerId,
     pub decides: bool,
     pub keeps_order: bool,
 }
 
 /// With more shifts than this, a few pieces are always better offered one by one.
-const ORDERED_SHIFTS: usize = 24;
+const ORDERED_SHIFTS: usize = 32;
 
-impl Gear<u64> {
+impl<W: Word> Gear<W> {
     pub fn outline(self, start: Start) -> Option<Strides> {
         let Self { lands: Test::Mask(lands), tables, maker, decides, keeps_order, .. } = self else { return None };
         let (hurdles, shifts) = match tables {
@@ -138,7 +135,10 @@ impl Gear<u64> {
             Tables::Hops(Test::Mask(hurdles), shifts) => (Some(hurdles), shifts),
             _ => return None,
         };
-        Some(Strides { start, hurdles, lands, shifts, maker, decides, keeps_order })
+        let (hurdles, lands) = (hurdles.map(|mask| mask.map(W::into)), lands.map(W::into));
+        let widened = |Shift { origins, over, by, label }: Shift<W>| Shift { origins: origins.into(), over, by, label };
+        let shifts = shifts.into_iter().map(widened).collect();
+        Some(Strides { start, words: W::SITES / 64, hurdles, lands, shifts, maker, decides, keeps_order })
     }
 }
 
@@ -156,7 +156,11 @@ impl Course {
         let Some(sieve) = sieve else { return Test::Mask(Mask::fixed(W::NONE)) };
         let sides = sieve.sides.as_ref().filter(|_| self.space.is_default());
         let mask = sides.and_then(|sides| sides.narrowed().of_mover(cx).copied());
-        mask.map_or_else(|| Test::Sieve(sieve.clone(), self.domain.clone()), Test::Mask)
+        mask.map(Test::Mask).unwrap_or_else(|| {
+            let (bits, sieve, domain) = (sieve.bits.clone(), sieve.clone(), self.domain.clone());
+            let sifted = || Eval::new(move |cx| u128::of(&sieve.apply(cx, domain.clone())));
+            Test::Bits(bits.filter(|_| self.space.is_default()).unwrap_or_else(sifted))
+        })
     }
 
     /// From each move's origin, the site that it passes and its end.
@@ -186,17 +190,29 @@ impl Course {
     }
 
     pub fn gear<W: Word>(&self, cx: &mut Cx<'_>, origins: &SiteSet, goal: Goal, keeps_order: bool) -> Gear<W> {
+        let (aims, mut lands) = (goal == Goal::Reach, self.lands.as_ref());
+        let decides = cx.rules.maker(self.maker).is_sure(0) && (aims || goal == Goal::Any && !cx.has_restrictions());
         let tables = match &self.path {
             Path::Steps(directions) => self.steps(&self.strides(cx, directions, origins, 1)),
-            Path::Leaps(region) => cx.keeping([Register::From], |cx| {
+            // If any slide will do, its first step does.
+            Path::Slides(directions, Lengths { skipped: 0, max: 1.. }, open) if decides && !aims && lands.is_none() => {
+                lands = Some(open);
+                self.steps(&self.strides(cx, directions, origins, 1))
+            }
+            Path::Leaps(region, witness) => cx.keeping([Register::From, Register::To], |cx| {
                 let mut moves = Vec::new();
                 for origin in origins {
                     cx.set_site(Register::From, origin);
-                    moves.extend(
-                        region.eval(cx).iter().filter(|&end| self.domain.contains(end)).map(|end| [origin, end, end]),
-                    );
+                    for end in &region.eval(cx) {
+                        cx.set_site(Register::To, end);
+                        moves.push([origin, witness.as_ref().map_or(end, |(site, _)| site.site(cx)), end]);
+                    }
                 }
-                self.steps(&moves)
+                moves.retain(|sites| sites.iter().all(|&site| self.domain.contains(site)));
+                match witness {
+                    Some((_, passes)) => Tables::Hops(self.test(cx, Some(passes)), self.shifts(&moves, false)),
+                    None => self.steps(&moves),
+                }
             }),
             Path::Hops(directions, over) => {
                 Tables::Hops(self.test(cx, Some(over)), self.shifts(&self.strides(cx, directions, origins, 2), true))
@@ -213,10 +229,9 @@ impl Course {
                 }
             }
         };
-        let aims = goal == Goal::Reach;
-        let keeps_order = keeps_order && !matches!(&tables, Tables::Steps(shifts, _) if shifts.len() > ORDERED_SHIFTS);
-        let decides = cx.rules.maker(self.maker).is_sure(0) && (aims || goal == Goal::Any && !cx.has_restrictions());
-        Gear { lands: self.test(cx, self.lands.as_ref()), tables, maker: self.maker, decides, aims, keeps_order }
+        let keeps_order = keeps_order
+            && !matches!(&tables, Tables::Steps(shifts, _) if shifts.len() * W::SITES > ORDERED_SHIFTS * u64::SITES);
+        Gear { lands: self.test(cx, lands), tables, maker: self.maker, decides, aims, keeps_order }
     }
 }
 

@@ -4,11 +4,11 @@
 
 use std::sync::Arc;
 
-use super::{Sides, Walker, Windows};
+use super::{Outline, Sides, Windows};
 use crate::engine::{Action, Cx, Eval, MakerId, Plan, SeatField, ThenId};
 use crate::equipment::{Piece, Player, TrackId};
 use crate::ir::{Bool, Int, Leaf, Region, Table};
-use crate::state::Plane;
+use crate::state::{List, Plane, Variable};
 
 /// One owner's pieces on some of the first 64 sites.
 #[derive(Clone, Copy)]
@@ -27,6 +27,8 @@ impl Holdings {
 
 pub enum NumberKernel {
     Sum(Int, Int),
+    Choice(Bool, Int, Int),
+    Variable(Variable),
     Seat(SeatField, Int),
     /// How many pieces there are. With `piles`, at least as many as there are sites.
     Census {
@@ -47,6 +49,9 @@ pub enum TestKernel {
         windows: Arc<Windows>,
         is_whole: bool,
     },
+    /// Whether a number is odd, or else even.
+    Parity(Int, bool),
+    HasStrays,
     IsStuck(Int),
     NextIsStuck,
     /// Whether a plan offers a legal move.
@@ -57,6 +62,7 @@ pub enum SitesKernel {
     /// The sites that pass, and are in the region if there is one.
     Masked(Option<Region>, Sides<u64>),
     Choice(Bool, Region, Region),
+    Listed(List),
 }
 
 pub enum EffectKernel {
@@ -64,6 +70,8 @@ pub enum EffectKernel {
     Single(Eval<Option<Action>>),
     /// A move that says whether it was made, and its consequence.
     Applied(Eval<bool>, Option<ThenId>),
+    /// Writes actions, and then performs them.
+    Deferred(Eval<()>),
 }
 
 /// Describes the action of `(moveAgain)`.
@@ -91,5 +99,9 @@ pub enum PlanKernel {
     Empty(Vec<u64>, MakerId),
     /// From each site of one region to those of another that is the same for all.
     Pairs(Region, Region, MakerId),
-    Legs(Arc<Walker<u64>>),
+    /// The mover's legs, with none for one that is not simple enough.
+    Legs(Eval<Vec<Option<Outline>>>),
 }
+
+/// Describes a plan by the numbers of the makers that its offers may have.
+pub struct Makers(pub std::ops::Range<u32>);

@@ -8,7 +8,7 @@ use super::sides::Occupancy;
 use super::walks::sources;
 use super::{PlanKernel, Word};
 use crate::board::Site;
-use crate::engine::{Cx, Plan};
+use crate::engine::{Cx, Eval, Plan};
 use crate::equipment::{Piece, Player};
 use crate::ir::{Bool, Int, Moves};
 use crate::state::{Plane, Register, SiteSet};
@@ -109,12 +109,11 @@ pub(super) fn joined(mut legs: Vec<Leg>, goal: Goal, players: usize) -> Plan {
     if legs.iter().any(|leg| leg.bound > u64::SITES) {
         return Walker::<u128>::new(legs, goal, players).plan();
     }
-    let walker = Walker::<u64>::new(legs, goal, players);
-    walker.clone().plan().described(PlanKernel::Legs(walker))
+    Walker::<u64>::new(legs, goal, players).plan()
 }
 
 /// Legs, and their tables for each mover, which are made on first use.
-pub struct Walker<W> {
+struct Walker<W> {
     legs: Vec<Leg>,
     goal: Goal,
     by_mover: Box<[OnceLock<Vec<Ready<W>>>]>,
@@ -122,7 +121,7 @@ pub struct Walker<W> {
 
 /// A leg as plain data.
 pub enum Outline {
-    Strides(Strides),
+    Strides(Box<Strides>),
     Call(Plan),
 }
 
@@ -138,7 +137,7 @@ impl<W: Word> Walker<W> {
             (Route::Walk(course), _) => !matches!(course.path, Path::Slides(..)),
             (Route::Call(_), source) => matches!(source, Source::Unchanged),
         };
-        let keeps_order = self.goal == Goal::Pick && W::SITES == u64::SITES && self.legs.iter().all(may_be_outlined);
+        let keeps_order = self.goal == Goal::Pick && self.legs.iter().all(may_be_outlined);
         self.legs.iter().filter_map(|leg| leg.ready(cx, self.goal, keeps_order)).collect()
     }
 
@@ -150,7 +149,10 @@ impl<W: Word> Walker<W> {
     }
 
     fn plan(self: Arc<Self>) -> Plan {
-        if matches!(self.goal, Goal::Any | Goal::Reach) { self.tuned::<true>() } else { self.tuned::<false>() }
+        let walker = self.clone();
+        let plan =
+            if matches!(self.goal, Goal::Any | Goal::Reach) { self.tuned::<true>() } else { self.tuned::<false>() };
+        plan.described(PlanKernel::Legs(Eval::new(move |cx| walker.outline(cx))))
     }
 
     fn tuned<const SEARCHES: bool>(self: Arc<Self>) -> Plan {
@@ -165,13 +167,10 @@ impl<W: Word> Walker<W> {
             },
         )
     }
-}
 
-impl Walker<u64> {
-    /// The mover's legs, with none for one that is not simple enough.
-    pub fn outline(&self, cx: &mut Cx<'_>) -> Vec<Option<Outline>> {
-        let outline = |leg: Ready<u64>| match (leg.route, leg.source) {
-            (Way::Walk(gear), start) => gear.outline(start).map(Outline::Strides),
+    fn outline(&self, cx: &mut Cx<'_>) -> Vec<Option<Outline>> {
+        let outline = |leg: Ready<W>| match (leg.route, leg.source) {
+            (Way::Walk(gear), start) => gear.outline(start).map(Box::new).map(Outline::Strides),
             (Way::Call(plan), Start::Unchanged) => Some(Outline::Call(plan)),
             (Way::Call(_), _) => None,
         };

@@ -2,6 +2,7 @@
 //!
 //! With the optimiser off, every constructor gives the plain closure, which is the reference for the rewrites.
 
+mod bitwise;
 mod boolean;
 mod builder;
 mod course;
@@ -14,6 +15,8 @@ mod offers;
 mod region;
 mod sides;
 mod sieve;
+mod stack_windows;
+mod stacks;
 mod walks;
 mod watch;
 mod windows;
@@ -22,10 +25,11 @@ mod words;
 pub use builder::{Builder, Lowered, NamedMap, NamedRegion};
 pub use course::Strides;
 pub use kernel::*;
-pub use legs::{Outline, Start, Walker};
+pub use legs::{Outline, Start};
 pub use offers::Goal;
 pub use sides::{Mask, Sides};
 pub use sieve::Sieve;
+pub use stack_windows::StackWindows;
 pub use watch::TAKEN_EFFECT;
 pub use windows::{Length, Windows, halves};
 pub use words::Word;

@@ -1,9 +1,10 @@
 //! Moves, and the ways of running them: to list them, to apply them as a consequence, or to ask if there is one.
 
 use super::{Builder, EffectKernel};
-use crate::engine::{Action, Cx, Eval, PieceRules, ThenId, Traits};
+use crate::engine::{Action, Cx, Eval, InTurn, PieceRules, ThenId, Traits};
 use crate::equipment::Piece;
-use crate::ir::{Bool, Moves, MovesOp, Primitive, Reads};
+use crate::ir::{Bool, Comparison, Int, Moves, MovesOp, Primitive, Reads};
+use crate::state::Register;
 
 impl Builder {
     /// Moves that a closure adds to the list, each followed by `then`.
@@ -49,6 +50,20 @@ impl Builder {
         }
         let op = MovesOp::If(test.clone(), yes.clone(), no.clone());
         self.moves_node(op, Eval::new(move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }))
+    }
+
+    /// Moves that are built for each value of a number, if the mover alone decides it; and for an unknown value.
+    pub fn by_mover(&mut self, number: &Int, mut build: impl FnMut(&mut Self, Option<i32>) -> Moves) -> Moves {
+        let mut moves = build(self, number.as_constant());
+        if self.optimise && number.reads() == Reads::MOVER {
+            for player in self.equipment().all_players().iter() {
+                let Some(value) = self.suppose(player, 1, |cx| number.eval(cx)) else { continue };
+                let (mover, player) = (self.read(Register::Mover), self.constant(player.0));
+                let (test, own) = (self.compare(Comparison::Equal, mover, player), build(self, Some(value)));
+                moves = self.branch(test, own, moves);
+            }
+        }
+        moves
     }
 
     pub fn priority(&mut self, choices: Vec<Moves>) -> Moves {
@@ -140,11 +155,13 @@ impl Builder {
             _ => {}
         }
         let write = self.writer(moves);
-        Eval::new(move |cx| {
+        let kernel = EffectKernel::Deferred(write.clone());
+        let run = Eval::new(move |cx| {
             let mark = cx.list.mark();
             write(cx);
             cx.perform_since(mark);
-        })
+        });
+        run.described(kernel)
     }
 
     /// Writes the actions of all the moves, each followed by its consequences, as part of another move.
@@ -158,7 +175,8 @@ impl Builder {
             MovesOp::If(test, yes, no) => return self.choose(test, yes, no, Self::writer),
             MovesOp::All(parts) => {
                 let parts: Vec<_> = parts.iter().map(|part| self.writer(part)).collect();
-                return Eval::new(move |cx| parts.iter().for_each(|write| write(cx)));
+                let kernel = InTurn(parts.clone());
+                return Eval::new(move |cx| parts.iter().for_each(|write| write(cx))).described(kernel);
             }
             MovesOp::Primitive(primitive) => {
                 if let Some(write) = &primitive.write {

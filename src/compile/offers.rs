@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use super::legs::{Leg, Source, joined};
 use super::walks::sources;
-use super::{Builder, PlanKernel, TestKernel, Word};
+use super::{Builder, Makers, PlanKernel, TestKernel, Word};
 use crate::engine::{Cx, Eval, Label, Make, Maker, MakerId, Plan, ThenId, Traits, Wanted, Wrapper};
 use crate::equipment::{Piece, Player};
-use crate::ir::{Bool, BoolOp, IntOp, Moves, MovesOp, Occupant, PieceLoop, Reads, Region, RegionOp, Spread};
+use crate::ir::{Bool, BoolOp, IntOp, Levels, Moves, MovesOp, Occupant, PieceLoop, Reads, Region, RegionOp, Spread};
 use crate::state::{Plane, Register, SiteSet};
 
 /// What moves are wanted for.
@@ -69,6 +69,8 @@ impl Scope {
 
 /// Past this many, moves are simply listed: inlining every piece into every search could otherwise take long.
 const MAKER_BUDGET: usize = 50_000;
+/// A piece that could have more moves than this has them all listed.
+const MOST_RANKS: usize = 4;
 
 impl Builder {
     /// Offers the moves to the turn loop: to be listed, and to be picked from. Every piece must have its moves by now.
@@ -114,7 +116,9 @@ impl Builder {
     }
 
     fn plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
-        joined(self.legs(moves, scope), scope.goal, self.players())
+        let first = self.rules.makers.len() as u32;
+        let plan = joined(self.legs(moves, scope), scope.goal, self.players());
+        plan.described(Makers(first..self.rules.makers.len() as u32))
     }
 
     fn legs(&mut self, moves: &Moves, scope: &Scope) -> Vec<Leg> {
@@ -163,12 +167,20 @@ impl Builder {
                 return Some(self.legs(inner, &scope.within(Wrapper::Afterwards(test.closure()))));
             }
             MovesOp::If(test, yes, no) => return self.branch_legs(moves, test, [yes, no], scope),
-            MovesOp::EachPiece(each) if !in_piece && each.strays => {
-                let usual = joined(self.piece_legs(each, scope), scope.goal, self.players());
-                let listed = self.listed_plan(moves, scope);
-                Plan::new(move |cx, none| if cx.state.pieces.has_strays() { listed(cx, none) } else { usual(cx, none) })
+            MovesOp::EachPiece(each) if !in_piece => {
+                let first = self.rules.makers.len() as u32;
+                let usual = match each.levels {
+                    Levels::Pile => self.piece_legs(each, scope),
+                    Levels::Top | Levels::All => vec![Leg::calling(self.stack_plan(each, scope)?)],
+                };
+                if !each.strays {
+                    return Some(usual);
+                }
+                let makers = Makers(first..self.rules.makers.len() as u32);
+                let usual = joined(usual, scope.goal, self.players()).described(makers);
+                let test = self.apart_from_call(|b| b.bool(Reads::STATE, |cx| cx.state.pieces.has_strays));
+                branching(&test.described(TestKernel::HasStrays), self.listed_plan(moves, scope), usual)
             }
-            MovesOp::EachPiece(each) if !in_piece => return Some(self.piece_legs(each, scope)),
             MovesOp::EachSite(region, body) if body.has_at_most_one() && scope.goal != Goal::Reach => {
                 let body = body.clone();
                 let make = Make::new(move |cx, site, _| {
@@ -182,6 +194,10 @@ impl Builder {
                 (Spread::Sites(region, register, test), make) => self.sites_plan(region, *register, test, make, scope),
                 (Spread::Pairs { from, to, test }, make) => match self.leap_leg([from, to], test, make, scope) {
                     Some(leg) => return Some(vec![leg]),
+                    None if scope.goal == Goal::Reach => {
+                        let (may_reach, none) = (self.may_hold_target(to), Plan::new(|_, _| {}));
+                        branching(&may_reach, self.pairs_plan(from, to, test, make, scope), none)
+                    }
                     None => self.pairs_plan(from, to, test, make, scope),
                 },
                 (Spread::Walk(walk), make) => return Some(vec![self.walk_leg(walk, make, scope)?]),
@@ -190,27 +206,41 @@ impl Builder {
         Some(vec![scope.leg(plan)])
     }
 
-    fn listed_plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
-        let moves = moves.clone();
-        if let (Some(_), Goal::Pick, Some(2)) = (scope.piece, scope.goal, moves.most()) {
-            // Each piece is offered once for each move that it could have, and works its moves out only if drawn.
-            let makers = [0, 1].map(|wanted| {
-                let moves = moves.clone();
-                let make = Make::new(move |cx, _, _| {
-                    let (mark, mut ranks) = (cx.list.mark(), 0..);
-                    moves.eval(cx);
-                    cx.retain_moves(mark, |_, _| ranks.next() == Some(wanted));
-                });
-                self.maker(Some(make), false, scope)
+    /// A maker for each move that a piece could have, if they are few. It works the moves out only if it is drawn,
+    /// with a register set to the offer's site.
+    pub(super) fn makers_by_rank(
+        &mut self,
+        moves: &Moves,
+        sets: Option<Register>,
+        scope: &Scope,
+    ) -> Option<Vec<MakerId>> {
+        let most =
+            moves.most().filter(|&most| most <= 1 || most <= MOST_RANKS && !moves.reads().contains(Reads::EFFECTS))?;
+        let makers = (0..most).map(|wanted| {
+            let moves = moves.clone();
+            let make = Make::new(move |cx, site, _| {
+                let mark = cx.list.mark();
+                sets.into_iter().for_each(|register| cx.set_site(register, site));
+                moves.eval(cx);
+                if most > 1 {
+                    cx.list.keep_only(mark, wanted);
+                }
             });
+            self.maker(Some(make), false, scope)
+        });
+        Some(makers.collect())
+    }
+
+    fn listed_plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
+        if scope.piece.is_some()
+            && (scope.goal == Goal::Pick || moves.has_at_most_one())
+            && let Some(makers) = self.makers_by_rank(moves, None, scope)
+        {
             return Plan::new(move |cx, origins| {
                 makers.iter().for_each(|&maker| cx.offers.add(Label::origins(maker), origins))
             });
         }
-        if scope.piece.is_some() && moves.has_at_most_one() {
-            let maker = self.maker(Some(Make::new(move |cx, _, _| moves.eval(cx))), false, scope);
-            return Plan::new(move |cx, origins| cx.offers.add(Label::origins(maker), origins));
-        }
+        let moves = moves.clone();
         let maker = self.maker(None, true, scope);
         for_each_origin(scope, move |cx| {
             let mark = cx.list.mark();
@@ -267,10 +297,7 @@ impl Builder {
             return None;
         }
         if !reads_origin {
-            let (test, yes, no) = (test.closure(), self.plan(yes, scope), self.plan(no, scope));
-            let kernel = PlanKernel::Branch(test.clone(), yes.clone(), no.clone());
-            let plan = Plan::new(move |cx, origins| if test(cx) { yes(cx, origins) } else { no(cx, origins) });
-            return Some(vec![scope.leg(plan.described(kernel))]);
+            return Some(vec![scope.leg(branching(test, self.plan(yes, scope), self.plan(no, scope)))]);
         }
         let sieve = self.sieve(test, Register::From);
         if !sieve.is_setwise {
@@ -336,6 +363,19 @@ impl Builder {
                 }
             }
             _ => offering(region, maker, scope),
+        }
+    }
+
+    /// A quick test that fails only if a region lacks the site that a search for threats is after.
+    fn may_hold_target(&mut self, region: &Region) -> Bool {
+        match region.op() {
+            RegionOp::Holding(_, Occupant::None, _) => self.apart_from_call(|b| {
+                let target = b.int(Reads::STATE, |cx| cx.offers.target.0);
+                b.is_in(target, region.clone())
+            }),
+            RegionOp::Difference(wider, _) | RegionOp::Filter(wider, ..) => self.may_hold_target(wider),
+            RegionOp::Intersection(parts) if !parts.is_empty() => self.may_hold_target(&parts[0]),
+            _ => self.truth(true),
         }
     }
 
@@ -420,6 +460,11 @@ impl Builder {
             }
         }))]
     }
+}
+
+fn branching(test: &Bool, yes: Plan, no: Plan) -> Plan {
+    let (test, kernel) = (test.closure(), PlanKernel::Branch(test.closure(), yes.clone(), no.clone()));
+    Plan::new(move |cx, origins| if test(cx) { yes(cx, origins) } else { no(cx, origins) }).described(kernel)
 }
 
 fn offering(region: Region, maker: MakerId, scope: &Scope) -> Plan {

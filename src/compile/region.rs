@@ -52,6 +52,7 @@ impl Builder {
     pub fn listed_sites(&mut self, list: List) -> Region {
         let has = move |cx: &mut Cx<'_>, site: Site| cx.state.list(list).contains(&site.0);
         self.testable(has, move |cx| cx.state.list(list).iter().copied().map(Site).collect())
+            .described(SitesKernel::Listed(list))
     }
 
     /// A region of the position that can say whether it has a site without listing the others.

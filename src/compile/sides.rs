@@ -41,6 +41,10 @@ impl<W: Word> Mask<W> {
         [Plane::OCCUPIED, Plane::owner(mover), Plane::owner(Player::NOBODY), Plane::piece(Piece::NONE)]
     }
 
+    pub fn map<V>(self, convert: impl Fn(W) -> V) -> Mask<V> {
+        Mask { empty: convert(self.empty), changes: self.changes.map(convert) }
+    }
+
     pub fn fixed(sites: W) -> Self {
         Self { empty: sites, changes: [W::NONE; 4] }
     }
@@ -65,9 +69,7 @@ impl<W: Word> Sides<W> {
 
 impl Sides {
     pub fn narrowed<W: Word>(&self) -> Sides<W> {
-        let narrowed =
-            |mask: &Mask<u128>| Mask { empty: W::narrowed(mask.empty), changes: mask.changes.map(W::narrowed) };
-        Sides(self.0.iter().map(narrowed).collect())
+        Sides(self.0.iter().map(|mask| mask.map(W::narrowed)).collect())
     }
 }
 

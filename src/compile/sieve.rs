@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Builder, Sides, Word};
 use crate::board::{Site, SiteType};
-use crate::engine::{Cx, Narrow, Traits};
+use crate::engine::{Cx, Eval, Narrow, Traits};
 use crate::equipment::Player;
 use crate::ir::{Bool, BoolOp, Comparison, Int, IntOp, Occupant, Reads, RegionOp};
 use crate::state::{Field, Plane, Register, SiteSet, Space};
@@ -17,11 +17,13 @@ pub struct Sieve {
     pub is_setwise: bool,
     /// The same test as masks.
     pub sides: Option<Arc<Sides>>,
+    /// Failing that, the sites of the board that pass.
+    pub bits: Option<Eval<u128>>,
 }
 
 impl Sieve {
     pub fn new(is_setwise: bool, run: impl Fn(&mut Cx<'_>, SiteSet) -> SiteSet + Send + Sync + 'static) -> Self {
-        Self { run: Narrow::new(run), is_setwise, sides: None }
+        Self { run: Narrow::new(run), is_setwise, sides: None, bits: None }
     }
 
     /// Uses masks for the sites below a bound, and this sieve for a set that strays beyond.
@@ -82,7 +84,7 @@ impl Builder {
         })
     }
 
-    fn site_by_site(&self, test: &Bool, register: Register) -> Sieve {
+    pub(super) fn site_by_site(&self, test: &Bool, register: Register) -> Sieve {
         let (test, origin) = (test.clone(), self.origin());
         Sieve::new(false, move |cx, mut sites| {
             if cx.spend(sites.len(), &origin) {

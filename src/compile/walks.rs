@@ -7,14 +7,20 @@ use super::{Builder, Sieve, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Label, Make, MakerId, Plan, Traits};
 use crate::equipment::Piece;
-use crate::ir::{Bool, BoolOp, Dependence, Gait, Moves, MovesOp, Reads, Region, RegionOp, Spread, Stance, Walk};
-use crate::state::{Register, SiteSet};
+use crate::ir::{
+    Bool, BoolOp, Dependence, Gait, Int, IntOp, Moves, MovesOp, Reads, Region, RegionOp, Spread, Stance, Walk,
+};
+use crate::state::{Field, Register, SiteSet};
 
 impl Builder {
     /// A test of one site that is cheap for the whole board, and reads no other site of the move.
     fn mask(&mut self, test: &Bool, register: Register) -> Option<Sieve> {
         let others = (Reads::FROM | Reads::TO | Reads::BETWEEN | Reads::EFFECTS) - Reads::of(register);
-        (!test.reads().intersects(others)).then(|| self.sieve(test, register)).filter(|sieve| sieve.is_setwise)
+        let mut sieve = (!test.reads().intersects(others)).then(|| self.sieve(test, register))?;
+        if sieve.sides.is_none() && !self.equipment().has_hands() {
+            sieve.bits = self.bitwise(test, register);
+        }
+        sieve.is_setwise.then_some(sieve)
     }
 
     fn has_fixed_course(&mut self, walk: &Walk, in_piece: bool) -> bool {
@@ -104,10 +110,29 @@ impl Builder {
         if !is_fixed || scope.piece.is_none() || bound > u128::SITES || self.has(Traits::OTHER_SITES) {
             return None;
         }
-        let (guards, (lands, maker)) = (self.conditions_on_origin(from)?, self.landings(test, make, scope)?);
-        let (domain, path) = (SiteSet::below(bound), Path::Leaps(to.clone()));
+        let mut parts = if let BoolOp::All(parts) = test.op() { parts.clone() } else { vec![test.clone()] };
+        let witness = parts.iter().enumerate().find_map(|(index, part)| Some((index, self.witness(part)?)));
+
+        witness.iter().for_each(|&(index, _)| _ = parts.remove(index));
+        let (guards, test) = (self.conditions_on_origin(from)?, self.all(parts));
+        let (lands, maker) = self.landings(&test, make, scope)?;
+        let (domain, path) = (SiteSet::below(bound), Path::Leaps(to.clone(), witness.map(|(_, witness)| witness)));
         let course = Course { space, piece: scope.piece, domain, path, lands: Some(lands), maker };
         Some(Leg { source: Source::Given, route: Route::Walk(Box::new(course)), guards, reach: None, bound })
+    }
+
+    /// For a test of whose piece is on a site that the two ends of a move decide: that site, and the test.
+    fn witness(&mut self, test: &Bool) -> Option<(Int, Sieve)> {
+        let (BoolOp::Enemy(player) | BoolOp::Friend(player)) = test.op() else { return None };
+        let &IntOp::Field(space, Field::Who, ref site) = player.op() else { return None };
+        let IntOp::Table(table) = site.op() else { return None };
+        matches!(table.keys().0, [(Register::From, _), (Register::To, _)]).then_some(())?;
+        let passes = self.apart_from_call(|b| {
+            let site = b.read(Register::Between);
+            let player = b.field(space, Field::Who, site);
+            if let BoolOp::Enemy(_) = test.op() { b.is_enemy(player) } else { b.is_friend(player) }
+        });
+        Some((site.clone(), self.mask(&passes, Register::Between)?))
     }
 
     /// Where a region is the site of the piece being visited, if it is that or nothing by fixed conditions.
@@ -137,7 +162,7 @@ fn wide_walker(course: Course, goal: Goal) -> Plan {
         let (directions, lengths, open) = match &course.path {
             Path::Slides(directions, lengths, open) => (directions, *lengths, passing(Some(open))),
             Path::Steps(directions) => (directions, Lengths { skipped: 0, max: 1 }, SiteSet::EMPTY),
-            Path::Leaps(_) | Path::Hops(..) => return,
+            Path::Leaps(..) | Path::Hops(..) => return,
         };
         let stops = passing(course.lands.as_ref());
         for origin in origins {

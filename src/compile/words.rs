@@ -13,6 +13,7 @@ pub trait Word:
     + BitOr<Output = Self>
     + BitXor<Output = Self>
     + Not<Output = Self>
+    + Into<u128>
     + Send
     + Sync
     + 'static

@@ -63,6 +63,7 @@ impl<'r> Cx<'r> {
     pub const PICKS: usize = offset_of!(Self, chance.picks);
     pub const WORK_LEFT: usize = offset_of!(Self, work_left);
     pub const FAULT: usize = offset_of!(Self, fault);
+    pub const HAS_STRAYS: usize = offset_of!(Self, state.pieces.has_strays);
 
     pub fn new(rules: &'r Rules, state: State, chance: Chance) -> Self {
         crate::state::detect_instructions();
@@ -173,7 +174,7 @@ impl<'r> Cx<'r> {
         (result, keep)
     }
 
-    fn save_state(&mut self) {
+    pub(super) fn save_state(&mut self) {
         if self.depth == self.saved.len() {
             self.saved.push(Checkpoint::default());
         }
@@ -182,7 +183,7 @@ impl<'r> Cx<'r> {
         self.work_left -= self.rules.layout.copy_cost();
     }
 
-    fn release_state(&mut self, undo: bool) {
+    pub(super) fn release_state(&mut self, undo: bool) {
         self.depth -= 1;
         self.saved[self.depth].release(&mut self.state, undo);
     }

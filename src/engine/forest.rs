@@ -1,28 +1,55 @@
-//! Connected groups that are kept up to date as sites join them, so that a move need not flood the board.
+//! The regions that each group touches, kept up to date as sites join, so that a move need not flood the board.
 //!
-//! A forest is a cache, not part of the state. It is checked against the real sites on every use.
+//! This is a cache, not part of the state. It is checked against the real sites on every use.
 
 use crate::board::Site;
 
-/// Which sites are next to which, both ways, and which of up to 32 regions each is in.
+/// Which sites are next to which, both ways, and which of up to 31 regions each is in.
 pub struct Terrain {
-    pub neighbours: Vec<Box<[Site]>>,
-    pub regions: Vec<u32>,
+    /// `degree` for each site, filled up with one past the last site, so that loops over them are predictable.
+    neighbours: Vec<u32>,
+    degree: usize,
+    regions: Vec<u32>,
     /// The words of all the sites.
-    pub sites: Vec<u64>,
+    sites: Vec<u64>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Node {
-    parent: u32,
-    /// At a root, the regions that its group has a site of.
-    regions: u32,
+impl Terrain {
+    pub const MOST_REGIONS: usize = 31;
+    const MOST_NEIGHBOURS: usize = 32;
+
+    pub fn new(around: &[Box<[Site]>], regions: Vec<u32>, sites: Vec<u64>) -> Option<Self> {
+        let degree = around.iter().map(|sites| sites.len()).max().filter(|&most| most <= Self::MOST_NEIGHBOURS)?;
+        let padded = |sites: &[Site], index: usize| sites.get(index).map_or(around.len(), |site| site.index()) as u32;
+        let neighbours = around.iter().flat_map(|sites| (0..degree).map(move |index| padded(sites, index))).collect();
+        Some(Self { neighbours, degree, regions, sites })
+    }
+
+    #[inline(always)]
+    fn around(&self, site: usize) -> &[u32] {
+        &self.neighbours[site * self.degree..][..self.degree]
+    }
+}
+
+/// For a member, the regions that its group touches, and above them those that it does not. 0 for any other site.
+type Label = u64;
+
+#[inline(always)]
+fn label(regions: u32) -> Label {
+    Label::from(regions) | Label::from(!regions) << 32
+}
+
+#[inline(always)]
+fn lacks_any(label: Label, regions: u32) -> bool {
+    (label >> 32) as u32 & regions != 0
 }
 
 #[derive(Clone, Default)]
 pub struct Forest {
     members: Vec<u64>,
-    nodes: Vec<Node>,
+    labels: Vec<Label>,
+    /// Room for the sites whose neighbours are yet to be labelled.
+    pending: Vec<u32>,
     /// Earned by each use, and spent on starting again. Where sites keep leaving, flooding is cheaper.
     credit: u32,
 }
@@ -34,53 +61,58 @@ impl Forest {
     #[inline(always)]
     pub fn regions(&mut self, terrain: &Terrain, members: &[u64], member: Site) -> Option<u32> {
         self.credit = (self.credit + 1).min(8 * Self::COST_OF_STARTING);
-        let lost = self.members.iter().zip(members).fold(0, |lost, (known, now)| lost | known & !now);
-        if lost != 0 || self.nodes.is_empty() {
-            self.start_again(terrain)?;
+        // Usually the member is the one site that is new.
+        let (word, bit) = (member.index() / 64, 1 << (member.index() % 64));
+        let pairs = self.members.iter().zip(members).enumerate();
+        let changes =
+            pairs.fold(0, |any, (index, (known, now))| any | known ^ now ^ if index == word { bit } else { 0 });
+        if changes == 0 && !self.labels.is_empty() {
+            self.members[word] |= bit;
+            return Some(self.join(terrain, member.index()));
         }
-        for (index, (now, site)) in members.iter().zip(&terrain.sites).enumerate() {
-            let mut new = now & site & !self.members[index];
+        self.catch_up(terrain, members)?;
+        Some(self.labels[member.index()] as u32)
+    }
+
+    #[inline(never)]
+    fn catch_up(&mut self, terrain: &Terrain, members: &[u64]) -> Option<()> {
+        let known = || self.members.iter().zip(members).zip(&terrain.sites);
+        if self.labels.is_empty() || known().any(|((known, now), sites)| known & !now & sites != 0) {
+            self.credit = self.credit.checked_sub(Self::COST_OF_STARTING)?;
+            self.pending.resize(terrain.regions.len() + 1, 0);
+            self.labels.clear();
+            self.labels.resize(terrain.regions.len() + 1, 0);
+            self.members.clear();
+            self.members.resize(terrain.sites.len(), 0);
+        }
+        for (index, (&now, sites)) in members.iter().zip(&terrain.sites).enumerate() {
+            let mut new = now & sites & !std::mem::replace(&mut self.members[index], now);
             while new != 0 {
                 self.join(terrain, 64 * index + new.trailing_zeros() as usize);
                 new &= new - 1;
             }
         }
-        let root = root(&mut self.nodes, member.index());
-        Some(self.nodes[root].regions)
-    }
-
-    #[cold]
-    fn start_again(&mut self, terrain: &Terrain) -> Option<()> {
-        self.credit = self.credit.checked_sub(Self::COST_OF_STARTING)?;
-        self.nodes.resize(terrain.regions.len(), Node::default());
-        self.members.clear();
-        self.members.resize(terrain.sites.len(), 0);
         Some(())
     }
 
+    /// A site is labelled again only when its group touches one more region.
     #[inline(always)]
-    fn join(&mut self, terrain: &Terrain, site: usize) {
-        let (members, nodes) = (self.members.as_mut_slice(), self.nodes.as_mut_slice());
-        let (mut top, mut regions) = (site, terrain.regions[site]);
-        for next in terrain.neighbours[site].iter().map(|next| next.index()) {
-            if members[next / 64] >> (next % 64) & 1 != 0 {
-                let other = root(nodes, next);
-                regions |= nodes[other].regions;
-                nodes[top].parent = other as u32;
-                top = other;
+    fn join(&mut self, terrain: &Terrain, site: usize) -> u32 {
+        let (labels, pending) = (self.labels.as_mut_slice(), self.pending.as_mut_slice());
+        let nearby = terrain.around(site).iter().fold(0, |all, &next| all | labels[next as usize]);
+        let regions = nearby as u32 | terrain.regions[site];
+        (labels[site], pending[0]) = (label(regions), site as u32);
+        let mut waiting = usize::from(lacks_any(nearby, regions));
+        while waiting != 0 {
+            waiting -= 1;
+            for &next in terrain.around(pending[waiting] as usize) {
+                let known = &mut labels[next as usize];
+                let is_behind = lacks_any(*known, regions);
+                *known = std::hint::select_unpredictable(is_behind, label(regions), *known);
+                pending[waiting] = next;
+                waiting += usize::from(is_behind);
             }
         }
-        nodes[top] = Node { parent: top as u32, regions };
-        members[site / 64] |= 1 << (site % 64);
+        regions
     }
-}
-
-#[inline(always)]
-fn root(nodes: &mut [Node], site: usize) -> usize {
-    let mut root = nodes[site].parent as usize;
-    while nodes[root].parent as usize != root {
-        root = nodes[root].parent as usize;
-    }
-    nodes[site].parent = root as u32;
-    root
 }

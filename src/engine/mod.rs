@@ -18,6 +18,7 @@ mod playout;
 mod repetition;
 mod residue;
 mod rules;
+mod steps;
 mod track_progress;
 mod turn;
 
@@ -33,4 +34,5 @@ pub use move_list::{Mark, Move, MoveKind, MoveList, OwnedMove, ThenId};
 pub use offers::Label;
 pub use repetition::Repetition;
 pub use rules::{EndRule, NextPhase, Phase, PieceRules, Playout, Rules, Traits};
+pub use steps::Drawn;
 pub use turn::{MOVE_LIMIT, TURN_LIMIT};

@@ -316,6 +316,14 @@ impl MoveList {
         self.moves.drain(indices);
     }
 
+    /// Of the moves since `mark`, keeps only the one with `rank` earlier ones, if there is one.
+    #[inline]
+    pub fn keep_only(&mut self, mark: Mark, rank: usize) {
+        let kept = self.moves.get(mark.moves as usize + rank).copied();
+        self.moves.truncate(mark.moves as usize);
+        self.moves.extend(kept);
+    }
+
     /// Adds a consequence to each move since `mark`, after those that it has.
     #[inline]
     pub fn attach(&mut self, mark: Mark, then: ThenId) {

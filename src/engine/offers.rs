@@ -19,7 +19,6 @@ pub struct Label {
     /// The start of a move is this, plus its site if `follows` is all ones.
     from: i32,
     follows: i8,
-    /// How far the site that a move passes is before its end; 0 for none.
     over: i8,
     /// Whether the sites are where the moves end.
     are_ends: bool,
@@ -43,6 +42,11 @@ impl Label {
     #[inline(always)]
     pub fn origins(maker: MakerId) -> Self {
         Self { follows: -1, are_ends: false, ..Self::ends(maker, Site(0)) }
+    }
+
+    /// How far the site that a move passes is before its end; 0 for none.
+    pub fn over(self) -> i32 {
+        self.over.into()
     }
 
     /// The same, for a later word of the sites.
@@ -129,11 +133,20 @@ pub struct Offers {
     pub target: Site,
     /// The search under way has met a move that it wants, and so needs no more offers.
     pub found: bool,
+    /// The batch and site of the offer that a back end is trying.
+    pub(super) drawn: (usize, Site),
 }
 
 impl Default for Offers {
     fn default() -> Self {
-        Self { batches: Vec::new(), made: Tally::default(), last_resort: None, target: Site::OFF, found: false }
+        Self {
+            batches: Vec::new(),
+            made: Tally::default(),
+            last_resort: None,
+            target: Site::OFF,
+            found: false,
+            drawn: (0, Site::OFF),
+        }
     }
 }
 

@@ -13,7 +13,7 @@ impl Cx<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn perform_inline(&mut self, action: Action) {
+    pub fn perform_inline(&mut self, action: Action) {
         if self.logging {
             self.log_action(action);
         }
@@ -31,6 +31,7 @@ impl Cx<'_> {
                 self.set(Register::NextChosen, 1);
             }
             Action::SetRegister(register, value) => self.state.registers[register] = value,
+            Action::SetDie { die, face } => self.turn_die(die.into(), face.into()),
             _ => self.perform_rare(action),
         }
     }
@@ -44,6 +45,7 @@ impl Cx<'_> {
             | Action::Sow { .. }
             | Action::SetNext(_)
             | Action::SetRegister(..)
+            | Action::SetDie { .. }
             | Action::Between(_) => {}
             Action::MoveMarked { from, to, marks } => self.move_top(from, to, marks),
             Action::MoveLevel { from, to, from_level, to_level } => self.move_level(from, to, from_level, to_level),
@@ -84,7 +86,7 @@ impl Cx<'_> {
                 let list = self.state.list_mut(list);
                 list.iter().position(|&held| held == value).map(|index| list.remove(index));
             }
-            Action::SetDie { die, face } => self.turn_die(die.into(), face.into()),
+
             Action::UseDie { die } => self.set_die_value(die.into(), 0),
             Action::Then(then) => self.run_then(then),
             Action::Custom(id, arguments) => self.rules.custom_actions[id.0 as usize](self, arguments),
@@ -150,11 +152,14 @@ impl Cx<'_> {
         if self.rules.has(Traits::COUNTS) { held.saturating_add(added) } else { 1 }
     }
 
+    #[inline(always)]
     fn stack_piece(&mut self, to: Slot, level: Level, piece: Contents, tally: i32) {
         if self.state.pieces.stacked() >= limits::STORED_ITEMS {
             return self.fault(&self.rules.origin, "the stacks hold too many pieces");
         }
-        self.state.pieces.insert(to, level, piece);
+        if !(level.is_top() && piece.count == 1 && self.state.pieces.push(to, piece)) {
+            self.state.pieces.insert(to, level, piece);
+        }
         if self.tracks_progress() {
             self.note_arrival(piece.what, to, tally);
         }
@@ -393,6 +398,7 @@ impl Cx<'_> {
         self.state.pieces.update(at, Level::TOP, |pile| pile.with_piece(what, pile.who()).with_count(count));
     }
 
+    #[inline]
     fn turn_die(&mut self, die: usize, face: usize) {
         let placed = self.equipment().dice[die];
         let faces = &self.equipment().piece(placed.piece).faces;

@@ -3,7 +3,7 @@
 use super::chores::Chores;
 use super::maker::{Deed, Maker, Shortcut};
 use super::offers::{Offer, Tally};
-use super::{Action, Cx, Eval, MakerId, Move, MoveKind, Traits};
+use super::{Action, Cx, Eval, Move, MoveKind, Traits};
 use crate::board::Site;
 use crate::equipment::{Piece, Player};
 use crate::state::{Level, Marks, Register, Slot};
@@ -31,7 +31,8 @@ impl Cx<'_> {
     pub(super) fn play_randomly(&mut self, moves: usize) {
         let rules = self.rules;
         if let Some(Some(playout)) = rules.playout.get() {
-            return playout(self, moves);
+            playout(self, moves);
+            return self.offers.withdraw(Tally::default());
         }
         let before = self.get(Register::Moves);
         self.interpret_moves(moves);
@@ -63,9 +64,7 @@ impl Cx<'_> {
                 break;
             }
             self.renew_work();
-            self.list.clear();
-            self.offers.withdraw(Tally::default());
-            self.offers.last_resort = None;
+            self.forget_offers();
             if self.has_chore(Chores::PHASES) {
                 phase = self.phase_of(self.mover());
             }
@@ -101,31 +100,15 @@ impl Cx<'_> {
         self.offers.withdraw(Tally::default());
     }
 
-    /// Plays an offered move in full, unless it proves not to be legal.
-    pub fn play_if_legal(&mut self, id: MakerId, sites: [Site; 3]) -> bool {
+    #[inline(always)]
+    pub(super) fn forget_offers(&mut self) {
         self.list.clear();
-        let made = self.try_offer(self.rules.maker(id), Offer::new(id, sites));
-        made.inspect(|&made| self.end_made(made));
-        self.state.registers.reset_iterators();
-        made.is_some()
-    }
-
-    pub fn play_forced_pass(&mut self) {
-        self.list.clear();
+        self.offers.withdraw(Tally::default());
         self.offers.last_resort = None;
-        let made = self.pass_instead();
-        self.end_made(made);
-        self.state.registers.reset_iterators();
-    }
-
-    /// All that follows the end rules, after a direct move.
-    pub fn conclude_decision(&mut self, from: Site, to: Site) {
-        self.conclude(Made { kind: MoveKind::Move, from, to });
-        self.state.registers.reset_iterators();
     }
 
     #[inline(never)]
-    fn strike_offer(&mut self, batch: usize, site: Site) {
+    pub(super) fn strike_offer(&mut self, batch: usize, site: Site) {
         self.offers.strike(batch, site);
         if !self.spend(1, &self.rules.origin) {
             self.offers.withdraw(Tally::default());
@@ -206,7 +189,7 @@ impl Cx<'_> {
 
     /// Makes the move behind an offer, up to the end rules, unless it proves not to be legal.
     #[inline(never)]
-    fn try_offer(&mut self, maker: &Maker, offer: Offer) -> Option<Made> {
+    pub(super) fn try_offer(&mut self, maker: &Maker, offer: Offer) -> Option<Made> {
         let (listed, guard) = (self.list.mark(), maker.guard.as_ref());
         let is_tried = (guard.is_some() || self.has_restrictions()) && self.can_keep_trial();
         let is_free = guard.is_none() && !self.has_chore(Chores::WATCHED);
@@ -244,7 +227,7 @@ impl Cx<'_> {
     }
 
     /// Whether applying a move to test it gives just the state that playing it would.
-    fn can_keep_trial(&self) -> bool {
+    pub(super) fn can_keep_trial(&self) -> bool {
         !self.has_chore(Chores::REPLAYS)
             && self.rules.stores.pending.is_none_or(|pending| self.state.list(pending).is_empty())
             && self.get(Register::Decided) == -1
@@ -254,19 +237,22 @@ impl Cx<'_> {
     /// Applies a move, and undoes it unless it is legal.
     #[inline(always)]
     fn try_on<T>(&mut self, guard: Option<&Eval<bool>>, apply: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let (made, is_legal) = self.attempt(|cx| {
-            let made = apply(cx);
-            let iterators = cx.state.registers.iterators();
-            let ask = |guard| cx.keeping([Register::Next, Register::Stalemated], |cx| cx.ask_afterwards(guard));
-            let holds = guard.is_none_or(ask);
-            cx.state.registers.set_iterators(iterators);
-            (made, holds && !cx.rules.meta.no_repeat.is_some_and(|kind| cx.repeats(kind)))
-        });
+        let (made, is_legal) = self.attempt(|cx| (apply(cx), cx.may_stand(guard)));
         is_legal.then_some(made)
     }
 
+    /// Whether the move that has just been applied is legal.
+    #[inline(always)]
+    pub(super) fn may_stand(&mut self, guard: Option<&Eval<bool>>) -> bool {
+        let iterators = self.state.registers.iterators();
+        let ask = |guard| self.keeping([Register::Next, Register::Stalemated], |cx| cx.ask_afterwards(guard));
+        let holds = guard.is_none_or(ask);
+        self.state.registers.set_iterators(iterators);
+        holds && !self.rules.meta.no_repeat.is_some_and(|kind| self.repeats(kind))
+    }
+
     #[cold]
-    fn pass_instead(&mut self) -> Made {
+    pub(super) fn pass_instead(&mut self) -> Made {
         self.state.registers.reset_iterators();
         let last_resort = self.offers.last_resort;
         last_resort

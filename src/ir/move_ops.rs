@@ -33,9 +33,19 @@ pub enum MovesOp {
     Native,
 }
 
-/// A `forEach Piece` over piles.
+/// Which pieces of a site are visited.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Levels {
+    /// The game has no stacks.
+    Pile,
+    Top,
+    All,
+}
+
+/// A `forEach Piece`.
 pub struct PieceLoop {
     pub space: Space,
+    pub levels: Levels,
     pub player: Int,
     /// The kinds of piece to visit, by the player's number.
     pub pieces: Vec<Vec<Piece>>,
@@ -50,7 +60,8 @@ pub struct PieceLoop {
 #[derive(Default)]
 pub struct Primitive {
     pub at_most_one: bool,
-    pub at_most_two: bool,
+    /// Otherwise, the most moves that there can be, if that is known.
+    pub most: Option<usize>,
     pub is_roll: bool,
     /// Writes the actions of all its moves.
     pub write: Option<Eval<()>>,
@@ -105,13 +116,13 @@ impl Moves {
     /// The most moves that there can be, if that is known.
     pub fn most(&self) -> Option<usize> {
         match self.op() {
-            MovesOp::All(parts) => parts.iter().map(Self::most).sum(),
+            MovesOp::All(parts) => parts.iter().try_fold(0usize, |most, part| most.checked_add(part.most()?)),
             MovesOp::If(_, yes, no) => Some(yes.most()?.max(no.most()?)),
             MovesOp::Priority(choices) => choices.iter().try_fold(0, |most, choice| Some(choice.most()?.max(most))),
             MovesOp::Then(moves, _) | MovesOp::Afterwards(moves, _) | MovesOp::Best(moves, _) => moves.most(),
             MovesOp::Single(_) => Some(1),
             MovesOp::Primitive(primitive) if primitive.at_most_one => Some(1),
-            MovesOp::Primitive(primitive) => primitive.at_most_two.then_some(2),
+            MovesOp::Primitive(primitive) => primitive.most,
             MovesOp::EachSite(..) | MovesOp::EachPiece(_) | MovesOp::Rolled(..) | MovesOp::Native => None,
         }
     }

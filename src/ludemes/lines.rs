@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::prelude::*;
 use crate::board::Line;
-use crate::compile::{Length, TestKernel, Windows, halves};
+use crate::compile::{Length, StackWindows, TestKernel, Windows, halves};
 use crate::ir::{IntOp, Leaf};
 
 choice! { enum Through { #[label("through")] Site(Int), #[label("throughAny")] Any(Region) } }
@@ -210,20 +210,9 @@ impl LineTest {
         let run = |half: &[Site], slope: isize| {
             half.iter().enumerate().take_while(|&(distance, &site)| holds(stack(site), level(distance, slope))).count()
         };
-        // One half of a line has half of its sites, and asking that first spares most of the branches.
-        let is_hopeful = |half: &[Site]| {
-            let far = (needed.div_ceil(2)).saturating_sub(1);
-            half.get(far).is_some_and(|&site| {
-                let (near_stack, far_stack) = (stack(half[0]), stack(site));
-                [0, -1, 1].into_iter().fold(false, |any, slope| {
-                    any | holds(near_stack, level(0, slope)) & holds(far_stack, level(far, slope))
-                })
-            })
-        };
         is_member(top)
             && self.lines(cx, pivot).iter().map(halves).any(|[ahead, behind]| {
-                (is_hopeful(ahead) | is_hopeful(behind))
-                    && [0, -1, 1].into_iter().any(|slope| length.fits(1 + run(ahead, slope) + run(behind, -slope)))
+                [0, -1, 1].into_iter().any(|slope| length.fits(1 + run(ahead, slope) + run(behind, -slope)))
             })
     }
 
@@ -346,9 +335,13 @@ ludemes! {
             if let (Through::Site(pivot), Wanted::Alike, Some(sites @ 2..), Some(exact), Some(true)) =
                 (&line.through, &line.wanted, line.length.as_constant(), exact, by_level)
             {
-                let pivot = pivot.clone();
+                let (pivot, layer) = (pivot.clone(), b.layer(Some(space.site_type)));
+                let windows = (!exact && space.is_default()).then(|| StackWindows::new(layer, direction, sites as usize)).flatten();
                 return Ok(b.bool(Reads::STATE, move |cx| {
                     let pivot = pivot.site(cx);
+                    if let Some(found) = windows.as_ref().and_then(|windows| windows.is_filled(&cx.state.pieces, pivot)) {
+                        return found;
+                    }
                     let kind = cx.top(space, pivot).what;
                     line.across_levels(cx, pivot, Length { sites, exact }, |piece| piece.what == kind)
                 }));

@@ -31,16 +31,18 @@ pub(super) use asm;
 /// Offsets in the stack frame.
 pub(super) mod frame {
     /// The most sets that one draw can choose among.
-    pub const SETS: usize = 32;
+    pub const SETS: usize = 80;
     pub const BITS: i32 = 0;
     /// For each set, how many offers the earlier ones hold.
     pub const BEFORE: i32 = BITS + 8 * SETS as i32;
     pub const STARTS: i32 = BEFORE + 4 * (SETS as i32 + 2);
     pub const FROM: i32 = STARTS + 4 * SETS as i32;
-    pub const OVER: i32 = FROM + 4;
+    pub const TO: i32 = FROM + 4;
+    pub const OVER: i32 = TO + 4;
     pub const CHOICE: i32 = OVER + 4;
-    pub const SPARE: i32 = CHOICE + 8;
-    pub const SPARES: i32 = 64;
+    pub const VARIABLES: i32 = CHOICE + 4;
+    pub const SPARE: i32 = VARIABLES + 8;
+    pub const SPARES: i32 = 128;
     /// With six saved registers and a return address, this keeps the stack aligned.
     pub const SIZE: i32 = (SPARE + 8 * SPARES + 15) / 16 * 16 + 8;
 }
@@ -52,7 +54,7 @@ type Detour<'r> = Box<dyn FnOnce(&mut Emitter<'r>) + 'r>;
 
 /// Past this many expressions, or this deep in one, the rest are called.
 const MOST_INLINED: usize = 20_000;
-const DEEPEST: usize = 12;
+const DEEPEST: usize = 24;
 
 pub(super) struct Emitter<'r> {
     pub code: VecAssembler<X64Relocation>,
@@ -61,6 +63,8 @@ pub(super) struct Emitter<'r> {
     pub scratch: Cx<'r>,
     /// How many draws have been written out.
     pub draws: usize,
+    /// The move being written may have to be undone.
+    pub is_on_trial: bool,
     kept: Kept,
     /// Rare paths, which are written last.
     detours: Vec<Detour<'r>>,
@@ -77,7 +81,18 @@ pub(super) fn register(register: Register) -> i32 {
 impl<'r> Emitter<'r> {
     pub fn new(rules: &'r Rules) -> Self {
         let (code, scratch) = (VecAssembler::new(0), Cx::new(rules, rules.empty_state(), Chance::seeded(0)));
-        Self { code, rules, scratch, draws: 0, kept: Vec::new(), detours: Vec::new(), spares: 0, depth: 0, inlined: 0 }
+        Self {
+            code,
+            rules,
+            scratch,
+            draws: 0,
+            is_on_trial: false,
+            kept: Vec::new(),
+            detours: Vec::new(),
+            spares: 0,
+            depth: 0,
+            inlined: 0,
+        }
     }
 
     /// The code, and what it points to. None if every move would be left to the turn loop.
@@ -90,6 +105,12 @@ impl<'r> Emitter<'r> {
 
     pub fn mover(&self) -> Player {
         self.scratch.mover()
+    }
+
+    /// Whether the piles and planes are all that a change to the board must keep up to date.
+    pub fn writes_plainly(&self) -> bool {
+        let pieces = &self.scratch.state.pieces;
+        pieces.is_unwatched() && !(self.is_on_trial && pieces.is_journalled())
     }
 
     /// Writes code for another mover.
@@ -188,7 +209,7 @@ impl<'r> Emitter<'r> {
     }
 
     /// Calls a function of the runtime whose second argument is a rule.
-    pub fn call_on<T: 'static>(&mut self, function: *const (), rule: &Eval<T>) {
+    pub fn call_on(&mut self, function: *const (), rule: &(impl Clone + Send + Sync + 'static)) {
         let address = self.keep(rule.clone());
         asm!(self; mov rsi, QWORD address);
         self.call(function);

@@ -3,7 +3,7 @@
 use super::code::{Emitter, Label, asm, register};
 use super::runtime;
 use crate::compile::{NumberKernel, TestKernel, Windows};
-use crate::engine::{Eval, Traits};
+use crate::engine::{Cx, Eval, Traits};
 use crate::equipment::Piece;
 use crate::ir::{BoolOp, Comparison, Int, Leaf, Reads};
 use crate::state::{Contents, Field, Plane, Register};
@@ -130,7 +130,7 @@ impl<'r> Emitter<'r> {
             }),
             TestKernel::NoneOf(sides) => {
                 let mask = *sides.of_mover(&self.scratch)?;
-                self.mask(mask);
+                self.mask(mask, 0);
                 asm!(self; test rax, rax);
                 self.decide(Comparison::Equal, when);
             }
@@ -138,6 +138,15 @@ impl<'r> Emitter<'r> {
                 emitter.holdings(*holdings, stranger);
                 emitter.decide(Comparison::Equal, when);
             }),
+            &TestKernel::Parity(ref number, wants_odd) => {
+                self.number(number);
+                asm!(self; test al, 1);
+                self.decide(if wants_odd { Comparison::Unequal } else { Comparison::Equal }, when);
+            }
+            TestKernel::HasStrays => {
+                asm!(self; cmp BYTE [rbx + Cx::HAS_STRAYS as i32], 0);
+                self.decide(Comparison::Unequal, when);
+            }
             TestKernel::IsStuck(player) => self.usually(test, when, |emitter, stranger| {
                 emitter.number(player);
                 asm!(emitter; cmp eax, 32; jae =>stranger; shrx eax, [rbx + register(Register::Stalemated)], eax; test al, 1);

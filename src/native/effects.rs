@@ -9,27 +9,49 @@ use crate::state::Register;
 
 impl Emitter<'_> {
     pub fn effect(&mut self, effect: &Eval<()>) {
-        if !self.inlining(|emitter| emitter.shaped_effect(effect)) {
-            self.call_on(runtime::effect as _, effect);
+        self.branches(effect, &mut |emitter, effect| {
+            if !emitter.inlining(|emitter| emitter.shaped_effect(effect)) {
+                emitter.call_on(runtime::effect as _, effect);
+            }
+        });
+    }
+
+    /// Writes the conditions of a rule, and leaves its simplest parts to `leaf`.
+    fn branches(&mut self, rule: &Eval<()>, leaf: &mut dyn FnMut(&mut Self, &Eval<()>)) {
+        let is_written = self.inlining(|emitter| {
+            match (rule.shape(), rule.shape()) {
+                (Some(InTurn(parts)), _) => parts.iter().for_each(|part| emitter.branches(part, leaf)),
+                (_, Some(EffectKernel::Branch(test, yes, no))) => {
+                    let (otherwise, done) = (emitter.label(), emitter.label());
+                    emitter.test(test, When(false, otherwise));
+                    emitter.branches(yes, leaf);
+                    no.iter().for_each(|_| emitter.jump(done));
+                    emitter.place(otherwise);
+                    no.iter().for_each(|no| emitter.branches(no, leaf));
+                    emitter.place(done);
+                }
+                _ => return None,
+            }
+            Some(())
+        });
+        if !is_written {
+            leaf(self, rule);
         }
     }
 
     fn shaped_effect(&mut self, effect: &Eval<()>) -> Option<()> {
-        if let Some(InTurn(effects)) = effect.shape() {
-            effects.iter().for_each(|effect| self.effect(effect));
-            return Some(());
-        }
         let done = self.label();
         match effect.shape()? {
-            EffectKernel::Branch(test, yes, no) => {
-                let otherwise = if no.is_some() { self.label() } else { done };
-                self.test(test, When(false, otherwise));
-                self.effect(yes);
-                if let Some(no) = no {
-                    asm!(self; jmp =>done; =>otherwise);
-                    self.effect(no);
-                }
-            }
+            EffectKernel::Deferred(write) => self.with_spares(|emitter, [draft, _]| {
+                asm!(emitter; mov DWORD [rsp + draft], 0);
+                emitter.branches(write, &mut |emitter, write| {
+                    asm!(emitter; lea rdx, [rsp + draft]);
+                    emitter.call_on(runtime::write as _, write);
+                });
+                asm!(emitter; cmp DWORD [rsp + draft], 0; je =>done; lea rsi, [rsp + draft]);
+                emitter.call(runtime::perform_written as _);
+            }),
+            EffectKernel::Branch(..) => return None,
             EffectKernel::Single(action) => {
                 action.shape::<MovesAgain>()?;
                 self.set(Register::Next, self.mover().0);

@@ -5,13 +5,16 @@
 
 mod code;
 mod conditions;
+mod draws;
 mod effects;
 mod moves;
 mod numbers;
 mod picks;
 mod runtime;
+mod searches;
 mod sites;
 mod sowing;
+mod strides;
 mod turns;
 
 use dynasmrt::AssemblyOffset;
@@ -28,18 +31,20 @@ struct Program {
     code: ExecutableBuffer,
     _kept: Kept,
     /// How many entries of each part of the state the code takes for granted.
-    sizes: [usize; 3],
+    sizes: [usize; 4],
 }
 
 impl Program {
     fn run(&self, cx: &mut Cx<'_>, moves: usize) {
-        type Entry = unsafe extern "sysv64" fn(*mut Cx<'_>, *mut u8, *mut u8, *mut u8, usize);
-        let Addresses { starts: [tops, planes, seats], sizes } = cx.state.addresses();
+        type Entry = unsafe extern "sysv64" fn(*mut Cx<'_>, *mut u8, *mut u8, *mut u8, usize, *mut u8);
+        let Addresses { starts: [tops, planes, seats, variables], sizes } = cx.state.addresses();
         assert!(sizes == self.sizes, "a state was played under the rules of another game");
-        // SAFETY: the buffer starts with a function of this type. It indexes the three arrays only within the sizes
+        // SAFETY: the buffer starts with a function of this type. It indexes the four arrays only within the sizes
         // that were just checked, and nothing that it calls moves them.
         unsafe {
-            std::mem::transmute::<*const u8, Entry>(self.code.ptr(AssemblyOffset(0)))(cx, tops, planes, seats, moves)
+            std::mem::transmute::<*const u8, Entry>(self.code.ptr(AssemblyOffset(0)))(
+                cx, tops, planes, seats, moves, variables,
+            )
         }
     }
 }

@@ -10,17 +10,38 @@ use crate::ir::Comparison;
 use crate::state::{Contents, Field, Plane, Register};
 
 impl<'r> Emitter<'r> {
+    /// None for a maker whose moves are left to the turn loop.
+    pub fn shortcut(&self, id: MakerId) -> Option<&'r Shortcut> {
+        let hindrance = if self.needs_trial(id) { Chores::REPLAYS } else { Chores::WATCHED };
+        self.rules.maker(id).shortcut.as_ref().filter(|_| !self.scratch.has_chore(hindrance | Chores::TRAILS))
+    }
+
+    fn needs_trial(&self, id: MakerId) -> bool {
+        self.rules.maker(id).guard.is_some() || self.scratch.has_restrictions()
+    }
+
+    /// Has the turn loop play the move of the maker in `esi`.
+    pub fn make_by_call(&mut self, again: Label, exits: Exits) {
+        asm!(self; mov edx, [rsp + frame::FROM]; mov ecx, ebp; mov r8d, [rsp + frame::OVER]);
+        self.call(runtime::play_if_legal as _);
+        asm!(self; test al, al; jz =>again; jmp =>exits.dispatch);
+    }
+
     /// Goes to `again` if the offer proves to be no move.
     pub fn make(&mut self, id: MakerId, again: Label, exits: Exits) {
-        let maker = self.rules.maker(id);
-        let is_plain = maker.guard.is_none() && !self.scratch.has_chore(Chores::WATCHED | Chores::TRAILS);
-        let Some(shortcut) = maker.shortcut.as_ref().filter(|_| is_plain) else {
-            asm!(self; mov esi, id.0 as i32; mov edx, [rsp + frame::FROM]; mov ecx, ebp; mov r8d, [rsp + frame::OVER]);
-            self.call(runtime::play_if_legal as _);
-            return asm!(self; test al, al; jz =>again; jmp =>exits.dispatch);
+        let by_call = move |emitter: &mut Self| {
+            asm!(emitter; mov esi, id.0 as i32);
+            emitter.make_by_call(again, exits);
         };
+        let Some(shortcut) = self.shortcut(id) else { return by_call(self) };
         if shortcut.asks {
-            self.ask(maker, shortcut, again);
+            self.ask(self.rules.maker(id), shortcut, again);
+        }
+        self.is_on_trial = self.needs_trial(id);
+        if self.is_on_trial {
+            let unusual = self.detour(by_call);
+            self.call(runtime::open_trial as _);
+            asm!(self; test al, al; jz =>unusual);
         }
         if !shortcut.has_two_sites {
             asm!(self; mov [rsp + frame::FROM], ebp);
@@ -29,6 +50,11 @@ impl<'r> Emitter<'r> {
         self.carry_out(shortcut.direct.deed);
         self.record(shortcut);
         self.consequences(shortcut);
+        if std::mem::take(&mut self.is_on_trial) {
+            asm!(self; mov esi, id.0 as i32);
+            self.call(runtime::close_trial as _);
+            asm!(self; test al, al; jz =>again);
+        }
         self.jump(exits.end);
     }
 
@@ -72,10 +98,8 @@ impl<'r> Emitter<'r> {
             emitter.call(runtime::carry_out as _);
             asm!(emitter; mov [rbx + from_level], eax; mov [rbx + to_level], eax; jmp =>done);
         };
-        let (pieces, slots) = (&self.scratch.state.pieces, self.rules.layout.own_space().slots());
-        let (is_narrow, is_plain) =
-            (pieces.width() == 1, pieces.is_unwatched() && !self.scratch.has_chore(Chores::ADORNED));
-        match (deed, slots.filter(|_| is_plain)) {
+        let is_plain = self.writes_plainly() && !self.scratch.has_chore(Chores::ADORNED);
+        match (deed, self.rules.layout.own_space().slots().filter(|_| is_plain)) {
             (Deed::Select { .. }, _) => {}
             (Deed::Add(name @ (Register::Zero | Register::Mover), offset), Some(slots)) => {
                 let unusual = self.detour(call);
@@ -85,7 +109,7 @@ impl<'r> Emitter<'r> {
                     None => self.jump(unusual),
                 }
             }
-            (Deed::Move, Some(slots)) if is_narrow => {
+            (Deed::Move, Some(slots)) => {
                 let unusual = self.detour(call);
                 self.shift(slots as i32, unusual);
             }
@@ -124,12 +148,23 @@ impl<'r> Emitter<'r> {
             ; cmp DWORD [r12 + rdi + count], 0; jne =>unusual
             ; movzx eax, WORD [r12 + rsi]; movzx ecx, BYTE [r12 + rsi + who]
             ; mov r8, QWORD owners; cmp cl, [r8 + rax]; jne =>unusual
-            ; vmovdqu xmm0, [r12 + rsi]; xor r8d, r8d; bts r8, rbp
+            ; vmovdqu xmm0, [r12 + rsi]; xor r8d, r8d; bts r8, rbp; xor r9d, r9d
             ; cmp DWORD [r12 + rsi + count], 1; jne =>from_pile
-            ; vmovdqu [r12 + rdi], xmm0; vpxor xmm0, xmm0, xmm0; vmovdqu [r12 + rsi], xmm0; bts r8, rdx
+            ; vmovdqu [r12 + rdi], xmm0; vpxor xmm0, xmm0, xmm0; vmovdqu [r12 + rsi], xmm0; bts r9, rdx
             ; =>done
-            ; xor [r13 + occupied], r8; xor [r13 + rcx * 8 + nobody], r8; xor [r13 + rax * 8 + no_piece], r8
         );
+        match self.scratch.state.pieces.width() as i32 {
+            1 => asm!(self
+                ; or r8, r9
+                ; xor [r13 + occupied], r8; xor [r13 + rcx * 8 + nobody], r8; xor [r13 + rax * 8 + no_piece], r8
+            ),
+            width => asm!(self
+                ; imul ecx, ecx, width; imul eax, eax, width
+                ; shr edi, 10; lea rdi, [r13 + rdi * 8]; shr esi, 10; lea rsi, [r13 + rsi * 8]
+                ; xor [rdi + occupied], r8; xor [rdi + rcx * 8 + nobody], r8; xor [rdi + rax * 8 + no_piece], r8
+                ; xor [rsi + occupied], r9; xor [rsi + rcx * 8 + nobody], r9; xor [rsi + rax * 8 + no_piece], r9
+            ),
+        }
     }
 
     /// As `Cx::record` does for a move that is no pass.

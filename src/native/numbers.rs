@@ -2,7 +2,8 @@
 
 use std::mem::offset_of;
 
-use super::code::{Emitter, Label, asm, register};
+use super::code::{Emitter, Label, asm, frame, register};
+use super::conditions::When;
 use super::runtime;
 use crate::compile::{Holdings, NumberKernel};
 use crate::engine::{Eval, SeatField};
@@ -52,6 +53,16 @@ impl<'r> Emitter<'r> {
             (_, Some(NumberKernel::Sum(left, right))) => {
                 self.both(left, right);
                 asm!(self; add eax, ecx);
+            }
+            (_, Some(NumberKernel::Choice(test, yes, no))) => {
+                let otherwise = self.label();
+                self.test(&test.closure(), When(false, otherwise));
+                self.number(yes);
+                asm!(self; jmp =>done; =>otherwise);
+                self.number(no);
+            }
+            (_, Some(NumberKernel::Variable(variable))) => {
+                asm!(self; mov rax, [rsp + frame::VARIABLES]; mov eax, [rax + 4 * variable.index() as i32]);
             }
             (_, Some(&NumberKernel::Seat(field, ref player))) if !player.reads().contains(Reads::EFFECTS) => {
                 let stranger = self.number_detour(rule.clone(), done);

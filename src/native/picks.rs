@@ -1,79 +1,94 @@
-//! Offers as sets of sites in the frame, and the draw among them.
+//! Offers as sets of sites in the frame.
 
 use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::{When, reads_of};
+use super::draws::Set;
+use super::strides::has_plain_start;
 use super::turns::Exits;
-use crate::compile::{Outline, PlanKernel, Start, Strides, TestKernel};
-use crate::engine::{Cx, MakerId, Plan};
-use crate::ir::{Comparison, IntOp, Reads, Region};
-use crate::state::{Chance, Plane, Register};
+use crate::compile::{Outline, PlanKernel, Strides, TestKernel};
+use crate::engine::{Eval, MakerId, Plan, Traits};
+use crate::ir::{Reads, Region, RegionOp};
+use crate::state::{Plane, Register};
 
-/// Offers that need no branch.
+/// The most starts that are offered in line with one set of ends.
+const MOST_STARTS: usize = 4;
+
+/// Some of the offers of one draw.
 enum Part {
-    Strides(Strides),
+    Strides(Box<Strides>),
     Sites(Region, MakerId),
     Empty(Vec<u64>, MakerId),
-    /// From one site at most.
-    Pair(Region, Region, MakerId),
+    Pairs(Region, Region, MakerId),
+    /// The offers if a test holds, and if it fails. None leaves the move to the turn loop.
+    Branch(Eval<bool>, [Option<Vec<Part>>; 2]),
 }
 
-/// How the sites of one set stand for moves.
-#[derive(Clone, Copy)]
-struct Set {
-    maker: MakerId,
-    base: i32,
-    /// How far the start and the site that is passed are before the end. Otherwise the start is in the frame.
-    shift: Option<(i32, i32)>,
-}
-
-impl Part {
-    fn sets(&self) -> Vec<Set> {
-        let set = |maker, word: usize| Set { maker, base: 64 * word as i32, shift: None };
-        match self {
-            Self::Strides(strides) => {
-                let over = |over, by| if strides.hurdles.is_some() { by - over } else { 0 };
-                let shifts = strides.shifts.iter().map(|shift| (shift.by, over(shift.over, shift.by)));
-                shifts.map(|shift| Set { shift: Some(shift), ..set(strides.maker, 0) }).collect()
-            }
-            Self::Sites(_, maker) | Self::Pair(.., maker) => vec![set(*maker, 0)],
-            Self::Empty(words, maker) => (0..words.len()).map(|word| set(*maker, word)).collect(),
-        }
+fn most_starts(region: &Region) -> usize {
+    match region.op() {
+        RegionOp::Only(_) => 1,
+        RegionOp::Const(sites) => sites.len().min(MOST_STARTS),
+        RegionOp::Filter(sites, ..) => most_starts(sites),
+        _ => MOST_STARTS,
     }
 }
 
-fn has_plain_start(strides: &Strides) -> bool {
-    matches!(&strides.start, Start::Plane(_))
-        || matches!(&strides.start, Start::At(site) if matches!(site.op(), IntOp::Leaf(..)))
+fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set> {
+    let set = |maker, word: usize| Set { maker, base: 64 * word as i32, shift: None };
+    let mut sets = Vec::new();
+    for part in parts {
+        match part {
+            Part::Strides(strides) => {
+                for shift in strides.shifts.iter().map(|shift| Some((shift.by, shift.label.over()))) {
+                    sets.extend((0..strides.words).map(|word| Set { shift, ..set(strides.maker, word) }));
+                }
+            }
+            Part::Sites(_, maker) => sets.push(set(*maker, 0)),
+            Part::Empty(words, maker) => sets.extend((0..words.len()).map(|word| set(*maker, word))),
+            Part::Pairs(from, _, maker) => sets.extend(vec![set(*maker, 0); most_starts(from)]),
+            Part::Branch(_, sides) => sets.extend(sets_of(sides.iter().flatten().flatten())),
+        }
+    }
+    sets
 }
 
-impl<'r> Emitter<'r> {
-    fn parts(&mut self, plan: &Plan, parts: &mut Vec<Part>) -> Option<()> {
-        let is_pure = |region: &Region| !region.reads().contains(Reads::EFFECTS);
-        match plan.shape()? {
-            PlanKernel::Sites(sites, maker) if is_pure(sites) => parts.push(Part::Sites(sites.clone(), *maker)),
-            PlanKernel::Empty(words, maker) => parts.push(Part::Empty(words.clone(), *maker)),
-            PlanKernel::Pairs(from, to, maker) if is_pure(from) => {
-                parts.push(Part::Pair(from.clone(), to.clone(), *maker))
+impl Emitter<'_> {
+    /// Whether a region can be worked out ahead of its closure, and usually fits in a word.
+    pub fn is_word(&self, region: &Region) -> bool {
+        !region.reads().contains(Reads::EFFECTS) && self.rules.equipment.board().len() <= 64
+    }
+
+    fn parts(&mut self, plan: &Plan) -> Option<Vec<Part>> {
+        Some(vec![match plan.shape()? {
+            PlanKernel::Sites(sites, maker) if self.is_word(sites) => Part::Sites(sites.clone(), *maker),
+            PlanKernel::Empty(words, maker) => Part::Empty(words.clone(), *maker),
+            PlanKernel::Pairs(from, to, maker) if self.is_word(from) => Part::Pairs(from.clone(), to.clone(), *maker),
+            PlanKernel::Branch(test, yes, no) if !reads_of(test).contains(Reads::EFFECTS) => {
+                let (yes, is_rare) = (self.parts(yes), matches!(test.shape(), Some(TestKernel::HasStrays)));
+                Part::Branch(test.clone(), [if is_rare { None } else { Some(yes?) }, Some(self.parts(no)?)])
             }
-            PlanKernel::Legs(walker) => {
-                for outline in walker.outline(&mut self.scratch) {
+            PlanKernel::Legs(outline) => {
+                let mut parts = Vec::new();
+                for outline in outline(&mut self.scratch) {
                     match outline? {
                         Outline::Strides(strides) if strides.keeps_order && has_plain_start(&strides) => {
                             parts.push(Part::Strides(strides))
                         }
                         Outline::Strides(_) => return None,
-                        Outline::Call(plan) => self.parts(&plan, parts)?,
+                        Outline::Call(plan) => parts.extend(self.parts(&plan)?),
                     }
                 }
+                return Some(parts);
             }
             _ => return None,
-        }
-        Some(())
+        }])
     }
 
     /// Draws one of a plan's moves and makes it, or goes to `none` if it has none.
     pub fn pick(&mut self, plan: &Plan, none: Label, exits: Exits) {
-        if !self.inlining(|emitter| emitter.shaped_pick(plan, none, exits)) {
+        let write = |emitter: &mut Self| {
+            emitter.shaped_pick(plan, none, exits).or_else(|| emitter.draw_by_call(plan, none, exits))
+        };
+        if !self.inlining(write) {
             self.jump(exits.interpret);
         }
     }
@@ -87,7 +102,8 @@ impl<'r> Emitter<'r> {
                 self.place(otherwise);
                 self.pick(no, none, exits);
             }
-            PlanKernel::FirstOf(choices) => {
+            // A later choice may hand the whole move back, and chance must not be asked twice.
+            PlanKernel::FirstOf(choices) if !self.rules.has(Traits::CHANCE) && self.rules.equipment.dice.is_empty() => {
                 for choice in choices {
                     let next = self.label();
                     self.pick(choice, next, exits);
@@ -96,18 +112,20 @@ impl<'r> Emitter<'r> {
                 self.jump(none);
             }
             _ => {
-                let mut parts = Vec::new();
-                self.parts(plan, &mut parts)?;
-                let sets: Vec<Set> = parts.iter().flat_map(Part::sets).collect();
-                (sets.len() <= frame::SETS).then_some(())?;
-                parts.iter().fold(0, |first, part| {
-                    self.offer(part, first, exits.interpret);
-                    first + part.sets().len() as i32
-                });
+                let parts = self.parts(plan)?;
+                let sets = Some(sets_of(&parts)).filter(|sets| sets.len() <= frame::SETS)?;
+                self.offer_each(&parts, 0, exits.interpret);
                 self.draw(&sets, none, exits);
             }
         }
         Some(())
+    }
+
+    fn offer_each(&mut self, parts: &[Part], mut first: i32, unusual: Label) {
+        for part in parts {
+            self.offer(part, first, unusual);
+            first += sets_of([part]).len() as i32;
+        }
     }
 
     fn offer(&mut self, part: &Part, first: i32, unusual: Label) {
@@ -129,188 +147,38 @@ impl<'r> Emitter<'r> {
                     );
                 }
             }
-            Part::Pair(from, to, _) => {
-                let done = self.label();
-                self.first_sites(from, unusual);
-                asm!(self; blsr rcx, rax; jnz =>unusual; test rax, rax; jz =>done; tzcnt rax, rax; mov [rsp + start], eax);
-                self.first_sites(to, unusual);
-                asm!(self; =>done; mov [rsp + bits], rax);
-            }
-        }
-    }
-
-    /// Hands the ends of each shift to `take` in `rax`, with the flags set by them.
-    fn stride(&mut self, strides: &Strides, mut take: impl FnMut(&mut Self, i32)) {
-        match &strides.start {
-            Start::At(site) => {
-                self.number(site);
-                asm!(self; xor ecx, ecx; cmp eax, 64; setb cl; shlx r8, rcx, rax);
-            }
-            Start::Plane(plane) => asm!(self; mov r8, [r13 + self.plane(*plane)]),
-            Start::Given | Start::Unchanged => asm!(self; xor r8d, r8d),
-        }
-        self.mask(strides.lands);
-        asm!(self; mov r9, rax);
-        if let Some(hurdles) = strides.hurdles {
-            self.mask(hurdles);
-            asm!(self; mov r10, rax);
-        }
-        let right = |offset: i32| (-offset).rem_euclid(64) as i8;
-        for (index, shift) in (0..).zip(&strides.shifts) {
-            asm!(self; mov rax, QWORD shift.origins as i64; and rax, r8; rorx rax, rax, right(shift.over));
-            if strides.hurdles.is_some() {
-                asm!(self; and rax, r10; rorx rax, rax, right(shift.by - shift.over));
-            }
-            asm!(self; and rax, r9);
-            take(self, index);
-        }
-    }
-
-    /// Loads into `eax` the one of some numbers that belongs to the set in `rsi`.
-    fn of_set(&mut self, values: Vec<i32>) {
-        if values.iter().all(|&value| value == values[0]) {
-            return asm!(self; mov eax, values[0]);
-        }
-        let table = self.keep_all(values);
-        asm!(self; mov rax, QWORD table; mov eax, [rax + rsi * 4]);
-    }
-
-    fn draw(&mut self, sets: &[Set], none: Label, exits: Exits) {
-        if sets.is_empty() {
-            return self.jump(none);
-        }
-        self.draws += 1;
-        let again = self.label();
-        asm!(self; =>again; popcnt rcx, [rsp + frame::BITS]; xor esi, esi);
-        for index in 1..sets.len() as i32 {
-            asm!(self; mov [rsp + frame::BEFORE + 4 * index], ecx; popcnt rax, [rsp + frame::BITS + 8 * index]; add ecx, eax);
-        }
-        let ([step, mix], picks) = (Chance::PICK_CONSTANTS.map(|constant| constant as i64), Cx::PICKS as i32);
-        asm!(self
-            ; test ecx, ecx; jz =>none
-            ; mov rax, QWORD step; add rax, [rbx + picks]; mov [rbx + picks], rax
-            ; mov rdx, QWORD mix; xor rdx, rax; mul rdx; xor rax, rdx; mul rcx
-        );
-        for index in 1..sets.len() as i32 {
-            asm!(self; cmp edx, [rsp + frame::BEFORE + 4 * index]; sbb esi, -1);
-        }
-        if sets.len() > 1 {
-            asm!(self; sub edx, [rsp + rsi * 4 + frame::BEFORE]);
-        }
-        // The offer is struck at once, in case it proves to be no move.
-        asm!(self
-            ; mov rcx, [rsp + rsi * 8 + frame::BITS]; mov eax, 1; shlx rax, rax, rdx; pdep rax, rax, rcx
-            ; tzcnt rbp, rax; xor rcx, rax; mov [rsp + rsi * 8 + frame::BITS], rcx
-        );
-        if sets.iter().any(|set| set.base != 0) {
-            self.of_set(sets.iter().map(|set| set.base).collect());
-            asm!(self; add ebp, eax);
-        }
-        let mut makers: Vec<MakerId> = sets.iter().map(|set| set.maker).collect();
-        makers.dedup();
-        for (place, &maker) in makers.iter().enumerate() {
-            let (others, last) = (self.label(), sets.iter().rposition(|set| set.maker == maker).unwrap_or(0));
-            if place + 1 < makers.len() {
-                asm!(self; cmp esi, last as i32; ja =>others);
-            }
-            self.locate(sets, sets[last]);
-            self.make(maker, again, exits);
-            self.place(others);
-        }
-    }
-
-    /// Puts the start of the drawn move, and the site that it passes, in the frame.
-    fn locate(&mut self, sets: &[Set], like: Set) {
-        let of_each =
-            |part: fn((i32, i32)) -> i32| sets.iter().map(|set| set.shift.or(like.shift).map_or(0, part)).collect();
-        if like.shift.is_none() {
-            asm!(self; mov eax, [rsp + rsi * 4 + frame::STARTS]);
-        } else {
-            self.of_set(of_each(|(by, _)| -by));
-            asm!(self; add eax, ebp);
-        }
-        asm!(self; mov [rsp + frame::FROM], eax);
-        if like.shift.is_none_or(|(_, over)| over == 0) {
-            return asm!(self; mov DWORD [rsp + frame::OVER], -1);
-        }
-        self.of_set(of_each(|(_, over)| -over));
-        asm!(self; add eax, ebp; mov [rsp + frame::OVER], eax);
-    }
-
-    /// Goes to `found` if the plan plainly has a legal move.
-    fn find(&mut self, plan: &Plan, found: Label) {
-        self.inlining(|emitter| {
-            match plan.shape()? {
-                PlanKernel::Branch(test, yes, no) if (Reads::MOVER | Reads::NEXT | Reads::PREV).contains(reads_of(test)) => {
-                    let (otherwise, done) = (emitter.label(), emitter.label());
-                    emitter.test(test, When(false, otherwise));
-                    emitter.find(yes, found);
-                    asm!(emitter; jmp =>done; =>otherwise);
-                    emitter.find(no, found);
-                    emitter.place(done);
+            Part::Pairs(from, to, _) => self.with_spares(|emitter, [starts]| {
+                let found = emitter.label();
+                emitter.first_sites(from, unusual);
+                asm!(emitter; mov [rsp + starts], rax; test rax, rax; jz =>found);
+                emitter.first_sites(to, unusual);
+                asm!(emitter; =>found; mov rdx, [rsp + starts]);
+                for index in 0..most_starts(from) as i32 {
+                    asm!(emitter
+                        ; tzcnt rcx, rdx; cmovc rax, rdx; blsr rdx, rdx
+                        ; mov [rsp + start + 4 * index], ecx; mov [rsp + bits + 8 * index], rax
+                    );
                 }
-                PlanKernel::Empty(words, maker) if emitter.rules.maker(*maker).is_sure(0) && !emitter.scratch.has_restrictions() => {
-                    for (index, &word) in (0..).zip(words) {
-                        let occupied = emitter.plane(Plane::OCCUPIED) + 8 * index;
-                        asm!(emitter; mov rax, [r13 + occupied]; mov rdx, QWORD word as i64; andn rax, rax, rdx; jnz =>found);
-                    }
-                }
-                PlanKernel::Legs(walker) => {
-                    // The closure asks a rule that comes earlier, which may draw on chance, before it finds a later move.
-                    for outline in walker.outline(&mut emitter.scratch).into_iter().map_while(|outline| outline) {
-                        match outline {
-                            Outline::Strides(strides) if strides.decides && has_plain_start(&strides) => {
-                                asm!(emitter; xor r11d, r11d);
-                                emitter.stride(&strides, |emitter, _| asm!(emitter; or r11, rax));
-                                asm!(emitter; test r11, r11; jnz =>found);
-                            }
-                            Outline::Strides(_) => {}
-                            Outline::Call(plan) => { emitter.find(&plan, found); break; }
+                asm!(emitter; test rdx, rdx; jnz =>unusual);
+            }),
+            Part::Branch(test, sides) => {
+                let [yes, no] = sides.each_ref().map(|parts| sets_of(parts.iter().flatten()).len() as i32);
+                let (otherwise, done) = (self.label(), self.label());
+                self.test(test, When(false, otherwise));
+                for (parts, own, other, onward) in
+                    [(&sides[0], 0, yes..yes + no, otherwise), (&sides[1], yes, 0..yes, done)]
+                {
+                    match parts {
+                        Some(parts) => {
+                            other.for_each(|index| asm!(self; mov QWORD [rsp + bits + 8 * index], 0));
+                            self.offer_each(parts, first + own, unusual);
+                            self.jump(done);
                         }
+                        None => self.jump(unusual),
                     }
+                    self.place(onward);
                 }
-                _ => {}
             }
-            Some(())
-        });
-    }
-
-    /// Goes on if the next player plainly has a move, which it notes. Otherwise goes to `unsure`.
-    pub fn find_move_of_next(&mut self, unsure: Label) {
-        use Register::{Active, Mover, Moves, Next, Prev, Stalemated};
-        let (everyone, mover, done) = (self.rules.equipment.all_players(), self.mover(), self.label());
-        self.jump_when(Active, Comparison::Unequal, everyone.0 as i32, unsure);
-        if self.rules.meta.swap {
-            self.jump_when(Moves, Comparison::Equal, everyone.len() as i32 - 1, unsure);
         }
-        self.with_spares(|emitter, [previous]| {
-            for next in everyone.iter() {
-                let (others, found, not_found) = (emitter.label(), emitter.label(), emitter.label());
-                emitter.jump_when(Next, Comparison::Unequal, next.0, others);
-                asm!(emitter; mov eax, [rbx + register(Prev)]; mov [rsp + previous], eax);
-                for (name, player) in [(Mover, next), (Next, emitter.scratch.following(next)), (Prev, mover)] {
-                    emitter.set(name, player.0);
-                }
-                emitter.moving(next, |emitter| {
-                    emitter.by_phase(|emitter, phase| {
-                        if let Some(TestKernel::Search(plan)) = phase.can_play.shape() {
-                            emitter.find(plan, found);
-                        }
-                        emitter.jump(not_found);
-                    });
-                });
-                for (label, onward) in [(not_found, unsure), (found, done)] {
-                    asm!(emitter; =>label; mov eax, [rsp + previous]; mov [rbx + register(Prev)], eax);
-                    emitter.set(Mover, mover.0);
-                    emitter.set(Next, next.0);
-                    if label == found {
-                        asm!(emitter; and DWORD [rbx + register(Stalemated)], !(1 << next.0));
-                    }
-                    emitter.jump(onward);
-                }
-                emitter.place(others);
-            }
-        });
-        asm!(self; jmp =>unsure; =>done);
     }
 }

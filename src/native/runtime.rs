@@ -1,7 +1,9 @@
 //! The functions that generated code calls.
 
+use std::mem::MaybeUninit;
+
 use crate::board::Site;
-use crate::engine::{Cx, Eval, MakerId};
+use crate::engine::{Cx, Deed, Drawn, Eval, MakerId, Mark, Plan};
 use crate::state::SiteSet;
 
 pub extern "sysv64" fn number(cx: &mut Cx<'_>, rule: &Eval<i32>) -> i32 {
@@ -50,7 +52,7 @@ pub extern "sysv64" fn begin_with_effect(cx: &mut Cx<'_>, effect: &Eval<()>, fro
 }
 
 /// Returns the level of the move.
-pub extern "sysv64" fn carry_out(cx: &mut Cx<'_>, deed: &crate::engine::Deed, from: i32, to: i32) -> i32 {
+pub extern "sysv64" fn carry_out(cx: &mut Cx<'_>, deed: &Deed, from: i32, to: i32) -> i32 {
     cx.carry_out(*deed, Site(from), Site(to)).0
 }
 
@@ -60,4 +62,56 @@ pub extern "sysv64" fn remove_doomed(cx: &mut Cx<'_>) {
 
 pub extern "sysv64" fn conclude_move(cx: &mut Cx<'_>, from: i32, to: i32) {
     cx.conclude_decision(Site(from), Site(to));
+}
+
+/// Where the actions that are waiting to be performed begin, if there are any. It fills two spares.
+#[repr(C)]
+pub struct Draft {
+    is_open: u32,
+    mark: MaybeUninit<Mark>,
+}
+
+const _: () = assert!(size_of::<Draft>() <= 16);
+
+pub extern "sysv64" fn write(cx: &mut Cx<'_>, rule: &Eval<()>, draft: &mut Draft) {
+    if draft.is_open == 0 {
+        *draft = Draft { is_open: 1, mark: MaybeUninit::new(cx.list.mark()) };
+    }
+    rule(cx);
+}
+
+/// # Safety
+/// The draft must have been given to [`write`].
+pub unsafe extern "sysv64" fn perform_written(cx: &mut Cx<'_>, draft: &Draft) {
+    // SAFETY: `write` has set the mark.
+    cx.perform_since(unsafe { draft.mark.assume_init() });
+}
+
+/// What [`draw`] returns in place of a maker.
+pub const NOTHING: i32 = -1;
+pub const PLAYED: i32 = -2;
+
+/// Draws from a plan's offers; or with no plan, again from those that are left.
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub extern "sysv64" fn draw(cx: &mut Cx<'_>, plan: Option<&Plan>, sites: &mut MaybeUninit<[i32; 3]>) -> i32 {
+    match plan {
+        Some(plan) => cx.offer_afresh(plan),
+        None => cx.strike_drawn(),
+    }
+    match cx.draw_offer() {
+        Drawn::Nothing => NOTHING,
+        Drawn::Played => PLAYED,
+        Drawn::Direct(maker, ends) => {
+            sites.write(ends.map(|site| site.0));
+            maker.0 as i32
+        }
+    }
+}
+
+pub extern "sysv64" fn open_trial(cx: &mut Cx<'_>) -> bool {
+    cx.open_trial()
+}
+
+pub extern "sysv64" fn close_trial(cx: &mut Cx<'_>, maker: u32) -> bool {
+    cx.close_trial(MakerId(maker))
 }

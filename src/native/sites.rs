@@ -13,12 +13,12 @@ use crate::state::{Contents, Field, Plane, Register};
 const COMPARED_SITES: usize = 40;
 
 impl<'r> Emitter<'r> {
-    /// Uses `rcx` and no other register.
-    pub fn mask(&mut self, mask: Mask<u64>) {
+    /// For one word of the planes. Uses `rcx` and no other register.
+    pub fn mask(&mut self, mask: Mask<u64>, word: i32) {
         asm!(self; mov rax, QWORD mask.empty as i64);
         for (changes, plane) in mask.changes.into_iter().zip(Mask::<u64>::planes(self.mover())) {
             if changes != 0 {
-                asm!(self; mov rcx, QWORD changes as i64; and rcx, [r13 + self.plane(plane)]; xor rax, rcx);
+                asm!(self; mov rcx, QWORD changes as i64; and rcx, [r13 + self.plane(plane) + 8 * word]; xor rax, rcx);
             }
         }
     }
@@ -40,11 +40,11 @@ impl<'r> Emitter<'r> {
             (Some(SitesKernel::Masked(rest, sides)), _) => {
                 let mask = *sides.of_mover(&self.scratch)?;
                 match rest {
-                    None => self.mask(mask),
+                    None => self.mask(mask, 0),
                     Some(rest) => {
                         self.first_sites(rest, wide);
                         asm!(self; mov rdx, rax);
-                        self.mask(mask);
+                        self.mask(mask, 0);
                         asm!(self; and rax, rdx);
                     }
                 }

@@ -67,7 +67,7 @@ impl Emitter<'_> {
             .find(|span| span.len() % 2 == 0 && span.start >= 0 && span.end <= slots.min(HOLES as i32))?;
         let reads = sowing.skip.as_ref().map_or(Reads::NOTHING, |skip| skip.reads());
         let pieces = &self.scratch.state.pieces;
-        if !(Reads::TO | Reads::MOVER | Reads::NEXT).contains(reads) || pieces.width() != 1 || !pieces.is_unwatched() {
+        if !(Reads::TO | Reads::MOVER | Reads::NEXT).contains(reads) || pieces.width() != 1 || !self.writes_plainly() {
             return None;
         }
         let next = self.scratch.following(self.mover());

@@ -39,7 +39,7 @@ impl<'r> Emitter<'r> {
         asm!(self
             ; push rbx; push rbp; push r12; push r13; push r14; push r15; sub rsp, frame::SIZE
             ; mov rbx, rdi; mov r12, rsi; mov r13, rdx; mov r14, rcx; mov r15, r8
-            ; mov DWORD [rsp + frame::BEFORE], 0
+            ; mov [rsp + frame::VARIABLES], r9; mov DWORD [rsp + frame::BEFORE], 0
             ; =>dispatch
         );
         self.jump_when(Register::Over, Unequal, 0, exit);

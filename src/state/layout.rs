@@ -133,6 +133,10 @@ impl Plane {
 pub struct Variable(pub(super) u32);
 
 impl Variable {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
     /// An element of the block that starts here.
     #[inline]
     pub fn nth(self, index: usize) -> Self {

@@ -6,6 +6,7 @@ mod contents;
 mod layout;
 mod pieces;
 mod registers;
+mod scan;
 mod site_set;
 mod sowing;
 mod tail;
@@ -87,10 +88,10 @@ impl Clone for State {
     }
 }
 
-/// Where a state keeps its piles, planes and seats, and how many of each. Play never moves them.
+/// Where a state keeps its piles, planes, seats and variables, and how many of each. Play never moves them.
 pub struct Addresses {
-    pub starts: [*mut u8; 3],
-    pub sizes: [usize; 3],
+    pub starts: [*mut u8; 4],
+    pub sizes: [usize; 4],
 }
 
 /// A state to return to after looking ahead.
@@ -174,9 +175,12 @@ impl State {
     }
 
     pub fn addresses(&mut self) -> Addresses {
-        let (tops, planes, seats) = (&mut self.pieces.tops, &mut self.pieces.planes, &mut self.seats);
-        let sizes = [tops.len(), planes.len(), seats.len()];
-        Addresses { starts: [tops.as_mut_ptr().cast(), planes.as_mut_ptr().cast(), seats.as_mut_ptr().cast()], sizes }
+        fn of<T>(items: &mut Vec<T>) -> (*mut u8, usize) {
+            (items.as_mut_ptr().cast(), items.len())
+        }
+        let arrays =
+            [of(&mut self.pieces.tops), of(&mut self.pieces.planes), of(&mut self.seats), of(&mut self.variables)];
+        Addresses { starts: arrays.map(|array| array.0), sizes: arrays.map(|array| array.1) }
     }
 
     #[inline(always)]

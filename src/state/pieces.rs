@@ -16,6 +16,8 @@ pub struct Pieces {
     /// The planes of the other types of site are apart, so that naming such a type slows nothing else.
     other_planes: Vec<u64>,
     other_words: usize,
+    /// Whether any piece stands on another type of site than the board's own.
+    pub(crate) has_strays: bool,
     is_journalled: bool,
     /// Every level of every stack, sorted by slot and then from the bottom up. Empty in a flat game.
     levels: Vec<Contents>,
@@ -30,6 +32,7 @@ pub struct Pieces {
 
 /// Above this many slots, undoing writes beats copying them all, and a running hash beats working it out.
 const FEW_SLOTS: usize = 24;
+const SITE_KEY: u64 = 0xd1b5_4a32_d192_ed03;
 
 impl Clone for Pieces {
     fn clone(&self) -> Self {
@@ -46,6 +49,7 @@ impl Clone for Pieces {
             self.other_planes.clone_from(&source.other_planes);
         }
         (self.other_words, self.is_journalled) = (source.other_words, source.is_journalled);
+        self.has_strays = source.has_strays;
         if self.is_stacking() || source.is_stacking() {
             self.levels.clone_from(&source.levels);
             self.stack_starts.clone_from(&source.stack_starts);
@@ -129,6 +133,15 @@ impl Pieces {
         }
     }
 
+    /// Whether a stack has a piece at a level, asked without a branch. The slot must exist, and some stack be there.
+    #[inline(always)]
+    pub fn holds(&self, slot: Slot, level: Level, piece: Piece) -> bool {
+        let (end, start) = (self.stack_starts[slot.index() + 1], self.stack_starts[slot.index()]);
+        let exists = (level.0 as u32) < end - start;
+        let index = std::hint::select_unpredictable(exists, start.wrapping_add(level.0 as u32), 0);
+        exists & (self.levels[index as usize].what == piece)
+    }
+
     /// A flat game has no levels, and gives the pile for any.
     #[inline]
     pub fn at(&self, slot: Slot, level: Level) -> Contents {
@@ -151,10 +164,9 @@ impl Pieces {
         }
     }
 
-    /// Whether any piece stands on another type of site than the board's own.
-    #[inline]
-    pub fn has_strays(&self) -> bool {
-        self.other_planes[..self.other_words].iter().any(|&occupied| occupied != 0)
+    /// Whether look-ahead is undone write by write, so that each must go through [`Self::put`].
+    pub fn is_journalled(&self) -> bool {
+        self.is_journalled
     }
 
     /// The sites of a plane. For the default space that includes those off the board.
@@ -198,6 +210,9 @@ impl Pieces {
         };
         for plane in [Plane::OCCUPIED.0, Plane::owner_of(piece).0, Plane::piece(piece.what).0] {
             planes[plane as usize * words + word] ^= bits;
+        }
+        if other_words != 0 {
+            self.has_strays = self.other_planes[..other_words].iter().any(|&occupied| occupied != 0);
         }
     }
 
@@ -330,6 +345,21 @@ impl Pieces {
         }
     }
 
+    /// A quick [`Self::insert`] on top of a stack. Says whether it applied.
+    #[inline(always)]
+    pub fn push(&mut self, slot: Slot, piece: Contents) -> bool {
+        let Some(&old) = self.tops.get(slot.index()).filter(|_| self.is_own(slot) && self.is_unwatched()) else {
+            return false;
+        };
+        let (bit, later) = (1 << (slot.0 % 64), slot.0 + 1);
+        self.levels.insert(self.stack_starts[later as usize] as usize, piece);
+        (0..).zip(&mut self.stack_starts).for_each(|(index, start)| *start += u32::from(index >= later));
+        self.tops[slot.index()] = piece.with_count(old.count + 1);
+        self.toggle_own(old, slot, if old.is_empty() { 0 } else { bit });
+        self.toggle_own(piece, slot, bit);
+        true
+    }
+
     /// Removes a level from a stack.
     pub fn take(&mut self, slot: Slot, level: Level) -> Option<Contents> {
         let piece = self.levels.remove(self.level_index(slot, level)?);
@@ -381,8 +411,10 @@ impl Pieces {
     #[inline]
     pub fn hash(&self) -> u64 {
         self.running_hash.unwrap_or_else(|| {
-            let chained = |hash: u64, [piece, marks]: [u64; 2]| folded_product(hash ^ piece, marks);
-            let tops = self.tops.iter().map(|top| top.words()).fold(0, chained);
+            // Each site has its own multiplier, so that the products need not wait for one another.
+            let keys = std::iter::successors(Some(SITE_KEY), |key| Some(key.wrapping_add(SITE_KEY).rotate_left(23)));
+            let keyed = |([piece, marks], key): ([u64; 2], u64)| folded_product(piece, marks ^ key);
+            let tops = self.tops.iter().map(|top| top.words()).zip(keys).map(keyed).fold(0, |hash, site| hash ^ site);
             if self.levels.is_empty() { tops } else { tops ^ digest(&self.levels) }
         })
     }

@@ -1,5 +1,6 @@
 //! Logic, and comparisons of numbers and regions.
 
+use crate::compile::TestKernel;
 use crate::ludemes::prelude::*;
 
 choice! { enum IntOrFloat { Int(Int), Float(Float) } }
@@ -113,8 +114,9 @@ ludemes! {
     /// Example: `(is Even (count Moves))`
     #[form("is Even", "is Odd")]
     fn parity(b, value: Int) -> Bool {
-        let wanted = i32::from(b.form() == "is Odd");
-        Ok(b.bool(Reads::NOTHING, move |cx| value.eval(cx) & 1 == wanted))
+        let wants_odd = b.form() == "is Odd";
+        let kernel = TestKernel::Parity(value.clone(), wants_odd);
+        Ok(b.bool(Reads::NOTHING, move |cx| value.eval(cx) & 1 == i32::from(wants_odd)).described(kernel))
     }
 
     /// Whether a number is other than zero.

@@ -219,9 +219,13 @@ fn what_the_expander_reported_is_not_reported_again() {
 #[test]
 fn the_deepest_nesting_is_checked_and_explained() {
     let depth = limits::NESTING - 5;
-    let nested = |innermost| format!("{}{innermost}{}", "(+ 1 ".repeat(depth), ")".repeat(depth));
-    assert!(matches!(check::<Int>(&nested("(mover)")).0, Some(Bound { value: Value::Call(_), .. })));
-    blames::<Int>(&nested("(movr)"), Code::UnknownLudeme, "movr");
+    let nested = move |innermost| format!("{}{innermost}{}", "(+ 1 ".repeat(depth), ")".repeat(depth));
+    let run = move || {
+        assert!(matches!(check::<Int>(&nested("(mover)")).0, Some(Bound { value: Value::Call(_), .. })));
+        blames::<Int>(&nested("(movr)"), Code::UnknownLudeme, "movr");
+    };
+    // The stack that the library's documentation asks for.
+    std::thread::Builder::new().stack_size(8 << 20).spawn(run).unwrap().join().unwrap();
 }
 
 #[test]

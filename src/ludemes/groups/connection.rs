@@ -48,11 +48,9 @@ impl Targets {
         let is_mutual =
             |site: Site| neighbours[site.index()].iter().all(|next| neighbours[next.index()].contains(&site));
         let regions = |site| fixed.iter().rev().fold(0, |all, sites| all << 1 | u32::from(sites.contains(site)));
-        (fixed.len() <= 32 && layer.sites().all(is_mutual)).then(|| Terrain {
-            regions: layer.sites().map(regions).collect(),
-            sites: (0..layer.len().div_ceil(64)).map(|index| links.board.word(index)).collect(),
-            neighbours,
-        })
+        (fixed.len() <= Terrain::MOST_REGIONS && layer.sites().all(is_mutual)).then_some(())?;
+        let sites = (0..layer.len().div_ceil(64)).map(|index| links.board.word(index)).collect();
+        Terrain::new(&neighbours, layer.sites().map(regions).collect(), sites)
     }
 
     fn eval(&self, cx: &mut Cx<'_>) -> SmallVec<[SiteSet; 8]> {

@@ -1,5 +1,6 @@
 //! Arithmetic on whole numbers, which wraps at 32 bits.
 
+use crate::compile::NumberKernel;
 use crate::ludemes::prelude::*;
 
 choice! { pub enum Operands { Listed(Vec<Int>), Array(Ints) } }
@@ -147,7 +148,10 @@ ludemes! {
     fn choose(b, test: Bool, yes: Int, no: Int) -> Int {
         Ok(match test.as_constant() {
             Some(known) => if known { yes } else { no },
-            None => b.int(Reads::NOTHING, move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }),
+            None => {
+                let kernel = NumberKernel::Choice(test.clone(), yes.clone(), no.clone());
+                b.int(Reads::NOTHING, move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }).described(kernel)
+            }
         })
     }
 

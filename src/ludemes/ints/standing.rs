@@ -59,7 +59,7 @@ ludemes! {
     fn variable(b, name: Option<String>) -> Int {
         let Some(name) = name else { return Ok(b.read(Register::Var)) };
         let variable = b.variable(&format!("var:{name}"), -1);
-        Ok(b.int(Reads::STATE, move |cx| cx.state.variable(variable)))
+        Ok(b.int(Reads::STATE, move |cx| cx.state.variable(variable)).described(NumberKernel::Variable(variable)))
     }
 
     /// What has been bet.

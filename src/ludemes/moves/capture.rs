@@ -1,6 +1,43 @@
 //! Captures by flanking.
 
+use std::sync::OnceLock;
+
+use crate::board::Layer;
+use crate::compile::Word;
 use crate::ludemes::prelude::*;
+
+/// The rays from a site of a small board: the first site of each, and the others.
+struct Ring {
+    neighbours: u128,
+    rays: Vec<[u128; 2]>,
+}
+
+impl Ring {
+    fn new(layer: &Layer, origin: Site, direction: Direction) -> Self {
+        let word = |sites: &[Site]| sites.iter().fold(0, |all, &site| all | u128::only(site));
+        let split = |ray: &[Site]| <[_; 2]>::from(ray.split_at(ray.len().min(1))).map(word);
+        let rays: Vec<_> = layer.radials(origin, direction).iter().map(|radial| split(&radial.sites[1..])).collect();
+        Self { neighbours: rays.iter().fold(0, |all, [first, _]| all | first), rays }
+    }
+
+    /// A bit for each ray along which something may be flanked; all ones if there are too many rays to tell.
+    #[inline(always)]
+    fn hopeful(&self, cx: &mut Cx<'_>, flanked: &Eval<u128>, flanks: &Eval<u128>, max: i32) -> u64 {
+        let flanked = flanked(cx);
+        if flanked & self.neighbours == 0 {
+            return 0;
+        }
+        if self.rays.len() > 64 {
+            return u64::MAX;
+        }
+        let flanks = flanks(cx);
+        self.rays.iter().rev().fold(0, |all, &[first, rest]| {
+            // A run may also be closed by the edge of the board.
+            let is_closed = (rest & flanks != 0) | (rest & !flanked == 0) & (max > 1);
+            all << 1 | u64::from((first & flanked != 0) & is_closed)
+        })
+    }
+}
 
 ludemes! {
     /// Acts on each run of pieces that lies in a line between a site, `(last To)` if left out, and a friendly piece.
@@ -36,11 +73,23 @@ ludemes! {
                 super::place::remove(b, None, site, None, None, None, None)?
             }
         };
+        let bits = if space.is_default() { b.bitwise(&is_flanked, Register::Between) } else { None };
+        let flanks = bits.as_ref().and_then(|_| b.bitwise(&is_flank, Register::To));
+        let (sieves, rings) = (bits.zip(flanks), OnceLock::new());
         Ok(b.moves(then, move |cx| {
             let (origin, layer) = (start.site(cx), cx.equipment().topology.layer(space.site_type));
             let (min, max) = range.as_ref().map_or((0, 1000), |range| (range.min.eval(cx), range.max.eval(cx)));
+            let mut hopeful = u64::MAX;
+            if let Some((flanked, flanks)) = &sieves {
+                let rings: &Vec<Ring> = rings.get_or_init(|| layer.sites().map(|site| Ring::new(layer, site, direction)).collect());
+                hopeful = rings.get(origin.index()).map_or(0, |ring| ring.hopeful(cx, flanked, flanks, max));
+                if hopeful == 0 {
+                    return;
+                }
+            }
             cx.keeping([Register::From, Register::To, Register::Between], |cx| {
-                for ray in layer.radials(origin, direction).iter().map(|radial| &radial.sites[1..]) {
+                let rays = layer.radials(origin, direction).iter().map(|radial| &radial.sites[1..]);
+                for (_, ray) in (0..).zip(rays).filter(|&(index, _)| hopeful.rotate_right(index) & 1 != 0) {
                     if max == 1 && ray.len() < 2 {
                         continue;
                     }

@@ -20,6 +20,18 @@ fn dice_sets(equipment: &Equipment) -> Vec<std::ops::Range<usize>> {
     sets.scan(0, |next, set| Some(std::mem::replace(next, *next + set.len)..*next)).collect()
 }
 
+/// Rolls dice with so many sides, and hands on the actions that show them.
+#[inline(always)]
+fn throw<'r>(cx: &mut Cx<'r>, sides: &[usize], take: impl Fn(&mut Cx<'r>, Action)) {
+    let (mut first, mut all_equal) = (None, true);
+    for (die, &sides) in sides.iter().enumerate() {
+        let face = cx.chance.roll(die, sides) as u16;
+        all_equal &= *first.get_or_insert(face) == face;
+        take(cx, Action::SetDie { die: die as u16, face });
+    }
+    take(cx, Action::SetRegister(Register::DiceEqual, all_equal.into()));
+}
+
 /// What a move does to the dice, besides using one, to play a double twice. The unnamed `(var)` holds its pips.
 fn double_bookkeeping(cx: &Cx<'_>, is_double: bool, pips: i32, actions: &mut SmallVec<[Action; 4]>) {
     let stored = cx.get(Register::Var);
@@ -46,14 +58,14 @@ ludemes! {
         b.inherit(Reads::EFFECTS);
         let equipment = b.equipment();
         let sides: Vec<usize> = equipment.dice.iter().map(|die| equipment.piece(die.piece).faces.len()).collect();
-        Ok(b.primitive(Primitive { at_most_one: true, is_roll: true, ..Primitive::default() }, then, move |cx| {
-            let (draft, mut first, mut all_equal) = (cx.list.draft(), None, true);
-            for (die, &sides) in sides.iter().enumerate() {
-                let face = cx.chance.roll(die, sides) as u16;
-                all_equal &= *first.get_or_insert(face) == face;
-                cx.list.write(Action::SetDie { die: die as u16, face });
-            }
-            cx.list.write(Action::SetRegister(Register::DiceEqual, all_equal.into()));
+        let same_sides = sides.clone();
+        let apply = Eval::new(move |cx| {
+            throw(cx, &same_sides, Cx::perform_inline);
+            true
+        });
+        Ok(b.primitive(Primitive { at_most_one: true, is_roll: true, apply: Some(apply), ..Primitive::default() }, then, move |cx| {
+            let draft = cx.list.draft();
+            throw(cx, &sides, |cx, action| cx.list.write(action));
             cx.list.finish(draft, Move::new(MoveKind::Other));
         }))
     }
@@ -75,6 +87,8 @@ ludemes! {
     ) -> Moves {
         require_dice(b)?;
         let (sets, values, origin) = (dice_sets(b.equipment()), b.dice_values(), b.origin());
+        let most_dice = sets.iter().map(|set| set.len()).max().filter(|_| combined.is_none());
+        let primitive = Primitive { most: most_dice.zip(moves.most()).and_then(|(dice, most)| dice.checked_mul(most)), ..Primitive::default() };
         let list = move |cx: &mut Cx<'_>, pips: i32, dice: &[usize], is_double: Option<bool>| {
             cx.set(Register::Pips, pips);
             if !cx.spend(1, &origin) || !test.eval_or(cx, true) {
@@ -88,7 +102,7 @@ ludemes! {
                 cx.list.since(mark).for_each(|index| cx.list.surround(index, &[], &spent));
             }
         };
-        Ok(b.moves(then, move |cx| {
+        Ok(b.primitive(primitive, then, move |cx| {
             let Some(dice) = sets.get(set.eval_or(cx, 0) as usize).cloned() else {
                 return cx.fault(&origin, "there is no such set of dice");
             };

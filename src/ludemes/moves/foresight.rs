@@ -261,14 +261,13 @@ ludemes! {
             b.report(doubtful_name("track", name, names()));
         }
         // Without such a track Ludii lists no moves at all.
-        Ok(b.moves(None, move |cx| {
+        let has_track = b.apart(|b| b.bool(owner.as_ref().map_or(Reads::NOTHING, Int::reads), move |cx| {
             let owner = owner.eval_or(cx, -1);
-            let fits = |known: &crate::equipment::Track| track.as_ref().is_none_or(|name| {
+            equipment.tracks.iter().any(|known| track.as_ref().is_none_or(|name| {
                 if owner == -1 { known.name == name.value } else { known.owner.0 == owner && known.name.contains(&name.value) }
-            });
-            if equipment.tracks.iter().any(fits) {
-                moves.eval(cx);
-            }
-        }))
+            }))
+        }));
+        let none = b.no_moves();
+        Ok(b.branch(has_track, moves, none))
     }
 }

@@ -126,7 +126,7 @@ ludemes! {
         if let Some(fixed) = directions.fixed.as_ref().filter(|fixed| fixed.len() <= 2 && !is_short && is_exact && is(after.as_ref(), 0)) {
             let layer = b.layer(Some(space.site_type));
             let rays = |site| fixed.iter().map(|&direction| layer.radials(site, direction).len()).sum::<usize>();
-            primitive.at_most_two = layer.sites().all(|site| rays(site) <= 2);
+            primitive.most = layer.sites().map(rays).max();
         }
         if let Some(over) = hop.is_hurdle.clone().filter(|_| is_short && from.test.is_none() && hop.is_stop.is_none()) {
             let (gait, hop) = (Gait::Hop { over, land: hop.is_open.clone() }, hop.clone());

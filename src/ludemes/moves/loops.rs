@@ -1,6 +1,6 @@
 //! Moves listed once for each piece, site, direction, level, value, player or team.
 
-use crate::ir::{MovesOp, PieceLoop, Stance};
+use crate::ir::{Levels, MovesOp, PieceLoop, Stance};
 use crate::ludemes::prelude::*;
 
 choice! { enum ContainerChoice { #[label("container")] Number(Int), Name(At<String>) } }
@@ -106,14 +106,19 @@ ludemes! {
         }
         // With no type named, Ludii also visits pieces on the other types of site, where the board has that number.
         let strays = on.is_none() && container.as_constant() == Some(0) && b.has(Traits::OTHER_SITES);
-        let op = match container.as_constant().and_then(|index| places.get(index as usize)) {
-            Some((space, among)) if !b.has(Traits::STACKING) => MovesOp::EachPiece(PieceLoop {
-                space: *space, strays, player: player.clone(), pieces: pieces.clone(), among: among.clone(), moves: moves.clone(),
+        let levels = match top.as_ref().map_or(Some(false), Bool::as_constant) {
+            _ if !b.has(Traits::STACKING) => Some(Levels::Pile),
+            top_only => top_only.map(|top_only| if top_only { Levels::Top } else { Levels::All }),
+        };
+        let (shapes, by_mover) = ((player.clone(), pieces.clone(), places.clone(), moves.clone()), container.clone());
+        let shape_in = move |container: Option<i32>| match container.and_then(|index| shapes.2.get(index as usize)).zip(levels) {
+            Some(((space, among), levels)) => MovesOp::EachPiece(PieceLoop {
+                space: *space, levels, strays, player: shapes.0.clone(), pieces: shapes.1.clone(), among: among.clone(), moves: shapes.3.clone(),
             }),
-            _ => MovesOp::Native,
+            None => MovesOp::Native,
         };
         let (given, origin) = (moves.map(|moves| moves.closure()), b.origin());
-        let moves = b.moves_node(op, Eval::new(move |cx| {
+        let generate: Eval<()> = Eval::new(move |cx| {
             let (player, place, top_only) = (player.player(cx), places.get(container.eval(cx) as usize), top.eval_or(cx, false));
             let (Some(pieces), Some((space, among))) = (pieces.get(player.index()), place) else { return };
             if cx.state.is_over() || !cx.descend(&origin) {
@@ -127,7 +132,8 @@ ludemes! {
                     }
                 }
             }));
-        }));
+        });
+        let moves = b.by_mover(&by_mover, |b, container| b.moves_node(shape_in(container), generate.clone()));
         Ok(b.followed_by(moves, then))
     }
 

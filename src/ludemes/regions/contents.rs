@@ -239,6 +239,12 @@ ludemes! {
     fn state(b, on: Option<SiteType>, state: Option<Int>) -> Region {
         let (space, state) = (b.space(on), areas::required(b, state));
         let board: SiteSet = b.equipment().containers[0].sites().filter(|&site| space.is_on_board(site)).collect();
+        if let (sites @ ..=64, true) = (board.bound(), b.optimise && space.is_default()) {
+            return Ok(b.region(Reads::STATE, move |cx| {
+                let state = state.eval(cx);
+                SiteSet::from_word(cx.state.pieces.with_either_state(sites, [state; 2]) as u64)
+            }));
+        }
         Ok(b.region(Reads::STATE, move |cx| {
             let state = state.eval(cx);
             let mut sites = cx.state.pieces.matching(space, |top| top.state == state);

@@ -1,0 +1,111 @@
+//! The quick half of a search for any move: finding one that is plainly legal.
+
+use super::code::{Emitter, Label, asm, register};
+use super::conditions::{When, reads_of};
+use super::strides::has_plain_start;
+use crate::compile::{Outline, PlanKernel, TestKernel};
+use crate::engine::{MakerId, Plan};
+use crate::ir::{Comparison, Reads, Region};
+use crate::state::{Plane, Register};
+
+impl Emitter<'_> {
+    /// Goes to `found` if the plan plainly has a legal move. False if it passed over a rule that it cannot see into,
+    /// which the closure would ask, perhaps drawing on chance, before it found a later move.
+    fn find(&mut self, plan: &Plan, found: Label) -> bool {
+        let mut is_seen_through = false;
+        self.inlining(|emitter| {
+            is_seen_through = emitter.shaped_find(plan.shape()?, found);
+            Some(())
+        });
+        is_seen_through
+    }
+
+    fn shaped_find(&mut self, kernel: &PlanKernel, found: Label) -> bool {
+        let is_sure = |maker: &MakerId| self.rules.maker(*maker).is_sure(0) && !self.scratch.has_restrictions();
+        match kernel {
+            PlanKernel::Branch(test, yes, no) if !reads_of(test).contains(Reads::EFFECTS) => {
+                let (otherwise, done) = (self.label(), self.label());
+                self.test(test, When(false, otherwise));
+                let sees_yes = self.find(yes, found);
+                asm!(self; jmp =>done; =>otherwise);
+                let sees_no = self.find(no, found);
+                self.place(done);
+                sees_yes && sees_no
+            }
+            PlanKernel::Empty(words, maker) if is_sure(maker) => {
+                for (index, &word) in (0..).zip(words) {
+                    let occupied = self.plane(Plane::OCCUPIED) + 8 * index;
+                    asm!(self; mov rax, [r13 + occupied]; mov rdx, QWORD word as i64; andn rax, rax, rdx; jnz =>found);
+                }
+                true
+            }
+            PlanKernel::Sites(sites, maker) if is_sure(maker) => self.find_in_each(&[sites], found),
+            PlanKernel::Pairs(from, to, maker) if is_sure(maker) => self.find_in_each(&[from, to], found),
+            PlanKernel::Legs(outline) => outline(&mut self.scratch).into_iter().all(|outline| match outline {
+                Some(Outline::Strides(strides)) if strides.decides && has_plain_start(&strides) => {
+                    asm!(self; xor r11d, r11d);
+                    self.stride(&strides, |emitter, _| asm!(emitter; or r11, rax));
+                    asm!(self; test r11, r11; jnz =>found);
+                    true
+                }
+                Some(Outline::Strides(_)) => true,
+                Some(Outline::Call(plan)) => self.find(&plan, found),
+                None => false,
+            }),
+            _ => false,
+        }
+    }
+
+    /// Goes to `found` if none of the regions is empty.
+    fn find_in_each(&mut self, regions: &[&Region], found: Label) -> bool {
+        if !regions.iter().all(|region| self.is_word(region)) {
+            return false;
+        }
+        let unsure = self.label();
+        for region in regions {
+            self.first_sites(region, unsure);
+            asm!(self; test rax, rax; jz =>unsure);
+        }
+        asm!(self; jmp =>found; =>unsure);
+        true
+    }
+
+    /// Goes on if the next player plainly has a move, which it notes. Otherwise goes to `unsure`.
+    pub fn find_move_of_next(&mut self, unsure: Label) {
+        use Register::{Active, Mover, Moves, Next, Prev, Stalemated};
+        let (everyone, mover, done) = (self.rules.equipment.all_players(), self.mover(), self.label());
+        self.jump_when(Active, Comparison::Unequal, everyone.0 as i32, unsure);
+        if self.rules.meta.swap {
+            self.jump_when(Moves, Comparison::Equal, everyone.len() as i32 - 1, unsure);
+        }
+        self.with_spares(|emitter, [previous]| {
+            for next in everyone.iter() {
+                let (others, found, not_found) = (emitter.label(), emitter.label(), emitter.label());
+                emitter.jump_when(Next, Comparison::Unequal, next.0, others);
+                asm!(emitter; mov eax, [rbx + register(Prev)]; mov [rsp + previous], eax);
+                for (name, player) in [(Mover, next), (Next, emitter.scratch.following(next)), (Prev, mover)] {
+                    emitter.set(name, player.0);
+                }
+                emitter.moving(next, |emitter| {
+                    emitter.by_phase(|emitter, phase| {
+                        if let Some(TestKernel::Search(plan)) = phase.can_play.shape() {
+                            emitter.find(plan, found);
+                        }
+                        emitter.jump(not_found);
+                    });
+                });
+                for (label, onward) in [(not_found, unsure), (found, done)] {
+                    asm!(emitter; =>label; mov eax, [rsp + previous]; mov [rbx + register(Prev)], eax);
+                    emitter.set(Mover, mover.0);
+                    emitter.set(Next, next.0);
+                    if label == found {
+                        asm!(emitter; and DWORD [rbx + register(Stalemated)], !(1 << next.0));
+                    }
+                    emitter.jump(onward);
+                }
+                emitter.place(others);
+            }
+        });
+        asm!(self; jmp =>unsure; =>done);
+    }
+}

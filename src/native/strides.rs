@@ -1,0 +1,80 @@
+//! Steps and hops of many pieces at once, as shifts of one word or two.
+//!
+//! The origins are in `r8` and `rdi`, the landings in `r9` and `rsi`, and the hurdles in `r10` and `rdx`.
+
+use super::code::{Emitter, asm};
+use crate::compile::{Mask, Start, Strides};
+use crate::ir::IntOp;
+
+pub(super) fn has_plain_start(strides: &Strides) -> bool {
+    matches!(&strides.start, Start::Plane(_))
+        || matches!(&strides.start, Start::At(site) if matches!(site.op(), IntOp::Leaf(..)))
+}
+
+impl Emitter<'_> {
+    /// Hands each word of the ends of each shift to `take` in `rax`, with its number. `take` may use `r11`.
+    pub fn stride(&mut self, strides: &Strides, mut take: impl FnMut(&mut Self, i32)) {
+        let is_wide = strides.words == 2;
+        self.load_strides(strides, is_wide);
+        for (index, shift) in (0..).zip(&strides.shifts) {
+            asm!(self; mov rax, QWORD shift.origins as i64; and rax, r8);
+            is_wide.then(|| asm!(self; mov rcx, QWORD (shift.origins >> 64) as i64; and rcx, rdi));
+            self.displace(shift.over, is_wide);
+            if strides.hurdles.is_some() {
+                asm!(self; and rax, r10);
+                is_wide.then(|| asm!(self; and rcx, rdx));
+                self.displace(shift.by - shift.over, is_wide);
+            }
+            asm!(self; and rax, r9);
+            take(self, strides.words as i32 * index);
+            if is_wide {
+                asm!(self; mov rax, rcx; and rax, rsi);
+                take(self, 2 * index + 1);
+            }
+        }
+    }
+
+    fn load_strides(&mut self, strides: &Strides, is_wide: bool) {
+        match &strides.start {
+            Start::At(site) => {
+                self.number(site);
+                asm!(self; xor ecx, ecx; cmp eax, 64; setb cl; shlx r8, rcx, rax);
+                is_wide.then(|| asm!(self; sub eax, 64; cmp eax, 64; setb cl; shlx rdi, rcx, rax));
+            }
+            &Start::Plane(plane) => {
+                asm!(self; mov r8, [r13 + self.plane(plane)]);
+                is_wide.then(|| asm!(self; mov rdi, [r13 + self.plane(plane) + 8]));
+            }
+            Start::Given | Start::Unchanged => asm!(self; xor r8d, r8d; xor edi, edi),
+        }
+        let word = |emitter: &mut Self, mask: Mask<u128>, index: i32| {
+            emitter.mask(mask.map(|sites| (sites >> (64 * index)) as u64), index);
+        };
+        word(self, strides.lands, 0);
+        asm!(self; mov r9, rax);
+        if is_wide {
+            word(self, strides.lands, 1);
+            asm!(self; mov rsi, rax);
+        }
+        let Some(hurdles) = strides.hurdles else { return };
+        word(self, hurdles, 0);
+        asm!(self; mov r10, rax);
+        if is_wide {
+            word(self, hurdles, 1);
+            asm!(self; mov rdx, rax);
+        }
+    }
+
+    /// Adds `offset` to each site in `rax`, and in `rcx` after it. None may leave them.
+    fn displace(&mut self, offset: i32, is_wide: bool) {
+        let bits = (offset.abs() % 64) as i8;
+        match offset {
+            0 => {}
+            _ if !is_wide => asm!(self; rorx rax, rax, (-offset).rem_euclid(64) as i8),
+            1..64 => asm!(self; shld rcx, rax, bits; shl rax, bits),
+            64.. => asm!(self; mov rcx, rax; shl rcx, bits; xor eax, eax),
+            -63..0 => asm!(self; shrd rax, rcx, bits; shr rcx, bits),
+            _ => asm!(self; mov rax, rcx; shr rax, bits; xor ecx, ecx),
+        }
+    }
+}
