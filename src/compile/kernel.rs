@@ -54,6 +54,8 @@ pub enum TestKernel {
     HasStrays,
     IsStuck(Int),
     NextIsStuck,
+    /// False within a search for threats.
+    Threatened,
     /// Whether a plan offers a legal move.
     Search(Plan),
 }

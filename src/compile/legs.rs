@@ -138,7 +138,12 @@ impl<W: Word> Walker<W> {
             (Route::Call(_), source) => matches!(source, Source::Unchanged),
         };
         let keeps_order = self.goal == Goal::Pick && self.legs.iter().all(may_be_outlined);
-        self.legs.iter().filter_map(|leg| leg.ready(cx, self.goal, keeps_order)).collect()
+        let mut ready: Vec<_> = self.legs.iter().filter_map(|leg| leg.ready(cx, self.goal, keeps_order)).collect();
+        if self.goal == Goal::Reach {
+            // A walk is cheap, and can settle the search.
+            ready.sort_by_key(|leg| matches!(leg.route, Way::Call(_)));
+        }
+        ready
     }
 
     /// For a mover whose number is no owner's.

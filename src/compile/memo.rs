@@ -48,11 +48,14 @@ impl Builder {
             read.map_or((Register::Zero, 1), |&register| (register, values as u32))
         };
         let keys = Keys([key(&SITE_KEYS, self.site_bound()), key(&PLAYER_KEYS, self.players() + 2)]);
-        if !self.optimise || reads != keys.0.iter().map(|&(register, _)| Reads::of(register)).collect() {
-            return None;
-        }
-        self.table_entries = self.table_entries.checked_sub(keys.entries() * weight)?;
-        Some(keys)
+        let is_covered = reads == keys.0.iter().map(|&(register, _)| Reads::of(register)).collect();
+        (is_covered && self.reserve_table(keys.entries() * weight)).then_some(keys)
+    }
+
+    /// Charges a table to the allowance for them all, and says whether it may be made.
+    pub fn reserve_table(&mut self, entries: usize) -> bool {
+        let left = self.table_entries.checked_sub(entries).filter(|_| self.optimise);
+        left.inspect(|&left| self.table_entries = left).is_some()
     }
 
     pub(super) fn memo(&mut self, reads: Reads) -> Option<Memo> {
@@ -66,10 +69,9 @@ impl Builder {
     /// Puts a table in front of a number that depends on `(from)` and `(to)` alone whenever both are sites.
     pub fn tabled_by_ends(&mut self, number: Int) -> Int {
         let (sites, reads) = (self.site_bound(), number.reads());
-        let Some(left) = self.table_entries.checked_sub(sites * sites).filter(|_| self.optimise && sites <= 128) else {
+        if sites > 128 || !self.reserve_table(sites * sites) {
             return number;
-        };
-        self.table_entries = left;
+        }
         let keys = Keys([Register::From, Register::To].map(|register| (register, sites as u32)));
         self.tabled(Table::new(keys, Eval::new(move |cx| number.eval(cx))), reads)
     }

@@ -13,6 +13,16 @@ impl Builder {
         self.followed_by(moves, then)
     }
 
+    /// The same for hot moves; see [`Eval::tuned`].
+    pub fn tuned_moves(
+        &mut self,
+        then: Option<ThenId>,
+        generate: impl Fn(&mut Cx<'_>) + Send + Sync + 'static,
+    ) -> Moves {
+        let moves = self.moves_node(MovesOp::Native, Eval::tuned(generate));
+        self.followed_by(moves, then)
+    }
+
     /// One move of one action on no site, if there is an action.
     pub fn effect(
         &mut self,

@@ -163,6 +163,9 @@ impl Builder {
             }
             MovesOp::Best(inner, _) if is_any && scope.wrappers.is_empty() => return Some(self.legs(inner, scope)),
             MovesOp::Then(inner, then) => return Some(self.legs(inner, &scope.within(Wrapper::Then(*then)))),
+            MovesOp::Afterwards(inner, test) if scope.goal == Goal::Reach && amid_threats(test) == Some(true) => {
+                return Some(self.legs(inner, scope));
+            }
             MovesOp::Afterwards(inner, test) if !in_piece => {
                 return Some(self.legs(inner, &scope.within(Wrapper::Afterwards(test.closure()))));
             }
@@ -515,6 +518,18 @@ pub(super) fn tested(test: &Bool, register: Register, make: &Make) -> Make {
     let mut make = make.clone();
     make.test = Some((register, test.closure()));
     make
+}
+
+/// The value that a condition is sure to have within a search for threats.
+fn amid_threats(test: &Bool) -> Option<bool> {
+    match test.op() {
+        BoolOp::Not(inner) => amid_threats(inner).map(|holds| !holds),
+        BoolOp::All(parts) | BoolOp::Any(parts) => {
+            let decisive = matches!(test.op(), BoolOp::Any(_));
+            parts.iter().map(amid_threats).find(|&known| known != Some(!decisive)).unwrap_or(Some(!decisive))
+        }
+        _ => matches!(test.closure().shape(), Some(TestKernel::Threatened)).then_some(false),
+    }
 }
 
 fn is_comparison(test: &Bool) -> bool {

@@ -1,63 +1,59 @@
-//! Every place where a line through the top of a stack could lie, tested without a branch.
+//! The stacks that a line through the top of a stack could pass, tested without a branch.
 
 use super::halves;
 use crate::board::{Direction, Layer, Site};
-use crate::state::{Level, Pieces, Slot};
+use crate::state::{Pieces, Slot};
 
-/// A stack, and how far above the pivot's level to look in it.
-type Place = (Slot, i32);
-
-/// For each site, pairs of halves of one length: upright, and then level and sloping along each line.
+/// For each site, the halves of each line through it, all filled up to one length with [`Slot::NOWHERE`].
 pub struct StackWindows {
-    by_site: Vec<Box<[Place]>>,
+    by_site: Vec<Box<[Slot]>>,
     /// One less than the length of a line.
     reach: usize,
 }
 
-impl StackWindows {
-    /// No stack is this high.
-    const BEYOND: i32 = 1 << 24;
+/// A run is counted in a byte for each slope: falling, level and rising.
+type Runs = u32;
 
+impl StackWindows {
     /// None if the table would be large.
     pub fn new(layer: &Layer, direction: Direction, length: usize) -> Option<Self> {
         let reach = Some(length - 1).filter(|&reach| reach < 8 && layer.len() <= 400)?;
-        let through = |pivot: Site| {
-            let half = |sites: &[Site], slope: i32| -> Vec<Place> {
-                let place =
-                    |index: usize| sites.get(index).map(|site| (Slot(site.0 as u32), slope * (index as i32 + 1)));
-                (0..reach).map(|index| place(index).unwrap_or((Slot(0), Self::BEYOND))).collect()
-            };
-            let mut places = half(&vec![pivot; reach], -1);
-            for [ahead, behind] in layer.lines(pivot, direction).iter().map(halves) {
-                places.extend(
-                    [0, -1, 1].into_iter().flat_map(|slope| [half(ahead, slope), half(behind, -slope)]).flatten(),
-                );
-            }
-            places.into()
+        let slot = |half: &[Site], index: usize| half.get(index).map_or(Slot::NOWHERE, |site| Slot(site.0 as u32));
+        let through = |pivot| {
+            let halves = layer.lines(pivot, direction).iter().flat_map(halves);
+            halves.flat_map(|half| (0..reach).map(move |index| slot(half, index))).collect()
         };
         Some(Self { by_site: layer.sites().map(through).collect(), reach })
     }
 
-    /// None off the board.
+    /// None off the board, or if the stacks hold too many pieces.
     #[inline(always)]
     pub fn is_filled(&self, pieces: &Pieces, pivot: Site) -> Option<bool> {
-        let (places, top) = (self.by_site.get(pivot.index())?, pieces.top(Slot(pivot.0 as u32)));
-        if top.is_empty() {
-            return Some(false);
+        match self.reach {
+            3 => self.has_run(pieces, pivot, 3),
+            reach => self.has_run(pieces, pivot, reach),
         }
-        let holds = |&(slot, rise): &Place| pieces.holds(slot, Level(top.count - 1 + rise), top.what);
-        Some(match self.reach {
-            2 => has_run(places, 2, holds),
-            3 => has_run(places, 3, holds),
-            4 => has_run(places, 4, holds),
-            reach => has_run(places, reach, holds),
-        })
     }
-}
 
-#[inline(always)]
-fn has_run(places: &[Place], reach: usize, holds: impl Fn(&Place) -> bool) -> bool {
-    let run = |half: &[Place]| half[..reach].iter().rev().fold(0, |run, place| (run + 1) * usize::from(holds(place)));
-    let (upright, lines) = places.split_at(reach);
-    lines.chunks_exact(2 * reach).fold(run(upright), |most, line| most.max(run(line) + run(&line[reach..]))) >= reach
+    #[inline(always)]
+    fn has_run(&self, pieces: &Pieces, pivot: Site, reach: usize) -> Option<bool> {
+        let (lines, pivot) = (self.by_site.get(pivot.index())?, Slot(pivot.0 as u32));
+        let top = pieces.top(pivot);
+        let alike = pieces.stacked_alike(top.what).filter(|_| !top.is_empty())?;
+        // The pivot's level is bit 8.
+        let near = |slot| (pieces.levels_among(alike, slot) << 8) >> (top.count - 1);
+        let mut longest = (!near(pivot) << 56).leading_zeros() as Runs;
+        for line in lines.chunks_exact(2 * reach) {
+            let (mut runs, mut unbroken): (Runs, [Runs; 2]) = (0, [0x01_01_01; 2]);
+            for distance in 1..=reach {
+                let [ahead, behind] = [near(line[distance - 1]), near(line[reach + distance - 1])];
+                let slopes = |first: u64, level: u64, last: u64| (first & 1 | level & 0x100 | (last & 1) << 16) as Runs;
+                unbroken[0] &= slopes(ahead >> (8 - distance), ahead, ahead >> (8 + distance));
+                unbroken[1] &= slopes(behind >> (8 + distance), behind, behind >> (8 - distance));
+                runs += unbroken[0] + unbroken[1];
+            }
+            longest = longest.max(runs & 0xff).max(runs >> 8 & 0xff).max(runs >> 16);
+        }
+        Some(longest as usize >= reach)
+    }
 }

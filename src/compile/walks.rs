@@ -8,7 +8,8 @@ use crate::board::Site;
 use crate::engine::{Cx, Label, Make, MakerId, Plan, Traits};
 use crate::equipment::Piece;
 use crate::ir::{
-    Bool, BoolOp, Dependence, Gait, Int, IntOp, Moves, MovesOp, Reads, Region, RegionOp, Spread, Stance, Walk,
+    Bool, BoolOp, Dependence, DirectionList, Gait, Int, IntOp, Moves, MovesOp, Reads, Region, RegionOp, Spread, Stance,
+    Walk,
 };
 use crate::state::{Field, Register, SiteSet};
 
@@ -60,6 +61,9 @@ impl Builder {
 
     pub(super) fn walk_leg(&mut self, walk: &Walk, make: &Make, scope: &Scope) -> Option<Leg> {
         let (in_piece, directions) = (scope.piece.is_some(), walk.directions.clone());
+        if !in_piece && !self.has_fixed_course(walk, false) {
+            return self.roaming_hop(walk, make, scope).map(Leg::calling);
+        }
         if !self.has_fixed_course(walk, in_piece) || in_piece && !walk.from.is(Register::From) {
             return None;
         }
@@ -95,6 +99,33 @@ impl Builder {
                 plan(cx, &origin);
             }),
         }))
+    }
+
+    /// Hops from one site, in directions that have to be worked out each time.
+    fn roaming_hop(&mut self, walk: &Walk, make: &Make, scope: &Scope) -> Option<Plan> {
+        let Gait::Hop { over, land } = &walk.gait else { return None };
+        let (space, start, directions) =
+            (Some(walk.space).filter(|space| space.is_default())?, walk.from.clone(), walk.directions.clone());
+        let (hurdles, lands) = (self.bitwise(over, Register::Between)?, self.bitwise(land, Register::To)?);
+        let maker = self.maker(Some(make.clone()), true, scope);
+        Some(Plan::tuned(
+            #[inline(always)]
+            move |cx, _| {
+                let (origin, mut spare) = (start.site(cx), DirectionList::new());
+                if !space.is_on_board(origin) {
+                    return;
+                }
+                let (layer, hurdles, lands) = (cx.equipment().topology.layer(space.site_type), hurdles(cx), lands(cx));
+                for &direction in directions.lend(cx, space, origin, &mut spare) {
+                    for radial in layer.radials(origin, direction) {
+                        if let [_, over, end, ..] = radial.sites[..] {
+                            let is_open = (hurdles >> over.0 & lands >> end.0) as u64 & 1;
+                            cx.offers.add_word(Label::hop([origin, over, end], maker), is_open);
+                        }
+                    }
+                }
+            },
+        ))
     }
 
     /// For moves from a piece's own site to sites that depend only on where it stands.

@@ -99,7 +99,10 @@ impl Forest {
     #[inline(always)]
     fn join(&mut self, terrain: &Terrain, site: usize) -> u32 {
         let (labels, pending) = (self.labels.as_mut_slice(), self.pending.as_mut_slice());
-        let nearby = terrain.around(site).iter().fold(0, |all, &next| all | labels[next as usize]);
+        let mut nearby = 0;
+        for &next in terrain.around(site) {
+            nearby |= labels[next as usize];
+        }
         let regions = nearby as u32 | terrain.regions[site];
         (labels[site], pending[0]) = (label(regions), site as u32);
         let mut waiting = usize::from(lacks_any(nearby, regions));

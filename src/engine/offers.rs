@@ -38,6 +38,12 @@ impl Label {
         Self { follows: -1, over: over as i8, ..Self::ends(maker, Site(-by)) }
     }
 
+    /// One move, as the lowest bit.
+    #[inline(always)]
+    pub fn hop([origin, over, end]: [Site; 3], maker: MakerId) -> Self {
+        Self { base: end.0, over: (end.0 - over.0) as i8, ..Self::ends(maker, origin) }
+    }
+
     /// The starts of moves.
     #[inline(always)]
     pub fn origins(maker: MakerId) -> Self {

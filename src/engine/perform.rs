@@ -13,13 +13,24 @@ impl Cx<'_> {
     }
 
     #[inline(always)]
-    pub fn perform_inline(&mut self, action: Action) {
+    pub(super) fn perform_inline(&mut self, action: Action) {
         if self.logging {
             self.log_action(action);
         }
         if self.rules.has(Traits::FINAL_SITES) && !matches!(action, Action::Sow { .. } | Action::SetNext(_)) {
             self.note(action);
         }
+        self.perform_unnoted(action);
+    }
+
+    /// Whether any record is kept of the actions that are performed.
+    #[inline(always)]
+    pub fn notes_actions(&self) -> bool {
+        self.logging || self.rules.has(Traits::FINAL_SITES)
+    }
+
+    #[inline(always)]
+    pub fn perform_unnoted(&mut self, action: Action) {
         match action {
             Action::Move { from, to } => self.move_top(from, to, Marks::NONE),
             Action::Add { to, what, count, marks } => self.add(to, what, count, marks),
@@ -398,7 +409,7 @@ impl Cx<'_> {
         self.state.pieces.update(at, Level::TOP, |pile| pile.with_piece(what, pile.who()).with_count(count));
     }
 
-    #[inline]
+    #[inline(always)]
     fn turn_die(&mut self, die: usize, face: usize) {
         let placed = self.equipment().dice[die];
         let faces = &self.equipment().piece(placed.piece).faces;

@@ -81,7 +81,7 @@ impl Directions {
     #[inline]
     pub fn resolve(&self, cx: &mut Cx<'_>, stance: Stance) -> DirectionList {
         match &self.fixed {
-            Some(list) => DirectionList::from_slice(list),
+            Some(list) => list_of(list),
             None => (self.resolve)(cx, stance),
         }
     }
@@ -117,6 +117,17 @@ impl Directions {
             }
         }
         list
+    }
+}
+
+/// Most lists are short, and copying those needs no call.
+#[inline(always)]
+pub fn list_of(directions: &[Direction]) -> DirectionList {
+    match *directions {
+        [first, .., last] | [first @ last] if directions.len() <= 2 => {
+            DirectionList::from_buf_and_len([first, last, last, last, last, last, last, last], directions.len())
+        }
+        _ => DirectionList::from_slice(directions),
     }
 }
 

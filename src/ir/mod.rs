@@ -9,7 +9,7 @@ mod operand;
 mod ops;
 mod reads;
 
-pub use directions::{Dependence, DirectionList, Directions, Stance, extend_unique};
+pub use directions::{Dependence, DirectionList, Directions, Stance, extend_unique, list_of};
 pub use expr::{Bool, Expr, Float, Int, Ints, Moves, Numbers, Region};
 pub use move_ops::{Gait, Keep, Levels, MovesOp, PieceLoop, Primitive, Spread, Walk};
 pub(crate) use operand::with_operand;

@@ -6,7 +6,7 @@ use super::declare::*;
 use crate::board::{Direction, Layer, Relation, Relative, Site, SiteType};
 use crate::compile::Builder;
 use crate::engine::{Cx, Traits};
-use crate::ir::{Bool, Int, Reads, extend_unique};
+use crate::ir::{Bool, Int, Reads, extend_unique, list_of};
 pub use crate::ir::{Dependence, DirectionList, Directions, Stance};
 use crate::state::Register;
 
@@ -42,9 +42,7 @@ impl Bearings {
         let layer = cx.equipment().topology.layer(self.0);
         let find = |to| bearings(layer, layer.supported(Relation::All), from, to).collect();
         let Some(row) = self.1.get(from.index()) else { return find(to) };
-        DirectionList::from_slice(
-            row.get_or_init(|| layer.sites().map(find).collect()).get(to.index()).map_or(&[], |known| known),
-        )
+        list_of(row.get_or_init(|| layer.sites().map(find).collect()).get(to.index()).map_or(&[], |known| known))
     }
 }
 
@@ -96,7 +94,7 @@ fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Rela
         let piece = stance.piece.unwrap_or_else(|| cx.top(stance.space, stance.site).what);
         let is_plain = stance.facing.is_none() && stance.rotation.is_none() && stance.space.site_type == own_type;
         match by_piece.get(piece.index()).filter(|_| is_plain) {
-            Some(known) => DirectionList::from_slice(known.get_or_init(|| worked_out.resolve(cx, stance))),
+            Some(known) => list_of(known.get_or_init(|| worked_out.resolve(cx, stance))),
             None => worked_out.resolve(cx, stance),
         }
     })

@@ -197,7 +197,7 @@ impl LineTest {
     }
 
     /// Lines through the top of a stack: down it, level, or sloping.
-    #[inline(always)]
+    #[inline(never)]
     fn across_levels(&self, cx: &Cx<'_>, pivot: Site, length: Length, is_member: impl Fn(&Contents) -> bool) -> bool {
         let stack = |site: Site| cx.state.pieces.stack(self.space.slot(site));
         let Some((top, below)) = stack(pivot).split_last() else { return false };
@@ -337,7 +337,7 @@ ludemes! {
             {
                 let (pivot, layer) = (pivot.clone(), b.layer(Some(space.site_type)));
                 let windows = (!exact && space.is_default()).then(|| StackWindows::new(layer, direction, sites as usize)).flatten();
-                return Ok(b.bool(Reads::STATE, move |cx| {
+                return Ok(b.tuned_bool(Reads::STATE, #[inline(always)] move |cx| {
                     let pivot = pivot.site(cx);
                     if let Some(found) = windows.as_ref().and_then(|windows| windows.is_filled(&cx.state.pieces, pivot)) {
                         return found;

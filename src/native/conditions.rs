@@ -164,7 +164,7 @@ impl<'r> Emitter<'r> {
                 emitter.jump_if(Comparison::Unequal, unusual);
                 (!when.0).then(|| emitter.jump(when.1));
             }),
-            TestKernel::Search(_) => return None,
+            TestKernel::Search(_) | TestKernel::Threatened => return None,
         }
         Some(())
     }

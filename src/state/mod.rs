@@ -139,8 +139,11 @@ impl State {
         if !(self.variables.is_empty() && source.variables.is_empty()) {
             self.variables.clone_from(&source.variables);
         }
-        if !(self.lists.is_empty() && source.lists.is_empty()) {
-            self.lists.clone_from(&source.lists);
+        if self.lists.len() != source.lists.len() {
+            self.lists.resize(source.lists.len(), Vec::new());
+        }
+        for (ours, theirs) in self.lists.iter_mut().zip(&source.lists) {
+            if theirs.is_empty() { ours.clear() } else { ours.clone_from(theirs) }
         }
         if !(self.veils.is_empty() && source.veils.is_empty()) {
             self.veils.clone_from(&source.veils);

@@ -30,7 +30,9 @@ pub struct Pieces {
     open_journals: u32,
 }
 
-/// Above this many slots, undoing writes beats copying them all, and a running hash beats working it out.
+/// Above this many slots, undoing writes beats copying them all.
+const COPIED_SLOTS: usize = 40;
+/// Above this many, a running hash beats working it out.
 const FEW_SLOTS: usize = 24;
 const SITE_KEY: u64 = 0xd1b5_4a32_d192_ed03;
 
@@ -94,7 +96,7 @@ impl Pieces {
             words_per_plane: words_per_plane as u32,
             other_planes: vec![0; other_words * planes],
             other_words,
-            is_journalled: is_large,
+            is_journalled: is_large && (hashed || own_slots > COPIED_SLOTS),
             levels: Vec::new(),
             stack_starts: if stacking { vec![0; layout.slots + 1] } else { Vec::new() },
             running_hash: (hashed && is_large).then_some(0),
@@ -133,13 +135,22 @@ impl Pieces {
         }
     }
 
-    /// Whether a stack has a piece at a level, asked without a branch. The slot must exist, and some stack be there.
+    /// A bit for each piece in any stack, set if it is of this kind. None if there are too many.
     #[inline(always)]
-    pub fn holds(&self, slot: Slot, level: Level, piece: Piece) -> bool {
-        let (end, start) = (self.stack_starts[slot.index() + 1], self.stack_starts[slot.index()]);
-        let exists = (level.0 as u32) < end - start;
-        let index = std::hint::select_unpredictable(exists, start.wrapping_add(level.0 as u32), 0);
-        exists & (self.levels[index as usize].what == piece)
+    pub fn stacked_alike(&self, piece: Piece) -> Option<u64> {
+        let mut alike = 0;
+        for level in Some(&self.levels).filter(|levels| levels.len() <= 56)?.iter().rev() {
+            alike = 2 * alike + u64::from(level.what == piece);
+        }
+        Some(alike)
+    }
+
+    /// Those of such bits that belong to one stack, from its bottom up.
+    #[inline(always)]
+    pub fn levels_among(&self, stacked: u64, slot: Slot) -> u64 {
+        let Some(last) = self.stack_starts.len().checked_sub(1) else { return 0 };
+        let [start, end] = [slot.index().min(last), slot.index().saturating_add(1).min(last)];
+        (stacked & ((1 << self.stack_starts[end]) - 1)) >> self.stack_starts[start]
     }
 
     /// A flat game has no levels, and gives the pile for any.

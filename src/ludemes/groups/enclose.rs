@@ -1,6 +1,6 @@
 //! Capture by surrounding, as in Go.
 
-use super::flood::{Bits, Links, SiteList, Spread, Verdict};
+use super::flood::{Bits, Links, SiteList, Spread, Verdict, open_words};
 use super::members::Test;
 use crate::ir::BoolOp;
 use crate::ludemes::prelude::*;
@@ -29,16 +29,13 @@ impl Enclosure {
     }
 
     /// Whether every group of targets next to a site is quickly seen to have a liberty, as most have.
+    #[inline(always)]
     fn all_breathe(&self, cx: &mut Cx<'_>, site: Site) -> bool {
         let Some(masks) = self.links.masks(cx) else { return false };
         let Some(targets) = self.target.cheaply_among(cx, &self.links.board) else { return false };
-        let targets = Bits::of(&targets);
-        let liberties = masks.board.minus(Bits::pieces(cx, self.links.space)).minus(targets);
-        let neighbours = self.links.neighbours(cx, site);
-        neighbours
-            .into_iter()
-            .filter(|&next| targets.contains(next))
-            .all(|next| masks.fill(next, &targets, &liberties).halted)
+        let (targets, open) = (Bits::of(&targets), open_words(cx, self.links.space));
+        let words = |index| [targets.word(index), open(index) & !targets.word(index)];
+        masks.all_escape(masks.next_to(site, |index| targets.word(index)), words)
     }
 
     /// Whether a walk that always takes the first step that it can goes along the whole rim of a group.
@@ -53,6 +50,7 @@ impl Enclosure {
     }
 
     /// `gaps` is how many empty sites a group may take in and still be enclosed.
+    #[inline(never)]
     fn list(&self, cx: &mut Cx<'_>, site: Site, gaps: i32) {
         let mut starts = SiteList::new();
         for next in self.links.neighbours(cx, site) {
@@ -137,7 +135,7 @@ ludemes! {
             target: Test::new(b, test, Register::Between),
             effect: apply.map(|apply| apply.guarded(b).unwrap_or_else(|| b.no_moves())),
         };
-        Ok(b.moves(then, move |cx| {
+        Ok(b.tuned_moves(then, #[inline(always)] move |cx| {
             let site = site.site(cx);
             if !enclosure.links.space.is_on_board(site) || enclosure.is_empty(cx, site) {
                 return;

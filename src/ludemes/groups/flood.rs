@@ -27,35 +27,13 @@ impl Bits {
     }
 
     #[inline(always)]
-    pub fn plane(cx: &Cx<'_>, plane: Plane, space: Space) -> Self {
-        let words = cx.state.pieces.words(plane, space);
-        Self(array::from_fn(|index| words.get(index).copied().unwrap_or(0)))
-    }
-
-    /// The sites that have a piece of their own.
-    #[inline(always)]
-    pub fn pieces(cx: &Cx<'_>, space: Space) -> Self {
-        Self::plane(cx, Plane::OCCUPIED, space).minus(Self::plane(cx, Plane::piece(Piece::NONE), space))
+    pub fn from_words(word: impl Fn(usize) -> u64) -> Self {
+        Self(array::from_fn(word))
     }
 
     #[inline(always)]
-    pub fn and(self, other: Self) -> Self {
-        Self(array::from_fn(|index| self.0[index] & other.0[index]))
-    }
-
-    #[inline(always)]
-    pub fn or(self, other: Self) -> Self {
-        Self(array::from_fn(|index| self.0[index] | other.0[index]))
-    }
-
-    #[inline(always)]
-    pub fn minus(self, other: Self) -> Self {
-        Self(array::from_fn(|index| self.0[index] & !other.0[index]))
-    }
-
-    #[inline(always)]
-    pub fn contains(&self, site: Site) -> bool {
-        self.0.get(site.index() / 64).is_some_and(|word| word >> (site.index() % 64) & 1 != 0)
+    pub fn word(&self, index: usize) -> u64 {
+        self.0[index]
     }
 
     #[inline(always)]
@@ -68,8 +46,39 @@ pub struct Filled {
     pub group: Bits,
     /// Every neighbour of a site of the group, be it in the group or not.
     pub touched: Bits,
-    /// The fill stopped early, and the sets hold what it had found by then.
-    pub halted: bool,
+}
+
+/// Evaluates `$body` with `WIDTH` as the width of some masks.
+macro_rules! with_width {
+    ($masks:expr, $body:block) => {
+        with_width!($masks, $body, 1, 2, 3, 4, 6)
+    };
+    ($masks:expr, $body:block, $($width:literal),*) => {
+        match $masks.width {
+            $($width => {
+                const WIDTH: usize = $width;
+                $body
+            })*
+            _ => {
+                const WIDTH: usize = WORDS;
+                $body
+            }
+        }
+    };
+}
+
+/// The words of a plane, and zeros past its end.
+#[inline(always)]
+pub fn words_of<'c>(cx: &'c Cx<'_>, plane: Plane, space: Space) -> impl Fn(usize) -> u64 + 'c {
+    let words = cx.state.pieces.words(plane, space);
+    move |index| words.get(index).copied().unwrap_or(0)
+}
+
+/// The same for the sites that have no piece of their own.
+#[inline(always)]
+pub fn open_words<'c>(cx: &'c Cx<'_>, space: Space) -> impl Fn(usize) -> u64 + 'c {
+    let (occupied, holes) = (words_of(cx, Plane::OCCUPIED, space), words_of(cx, Plane::piece(Piece::NONE), space));
+    move |index| !occupied(index) | holes(index)
 }
 
 /// The neighbours of each site as bits.
@@ -92,29 +101,50 @@ impl Masks {
     }
 
     /// The sites that `start` reaches through `members`. It must be on the board, and need not be a member.
-    /// The fill stops as soon as it touches a site of `halt`.
     #[inline]
-    pub fn fill(&self, start: Site, members: &Bits, halt: &Bits) -> Filled {
-        match self.width {
-            1 => self.fill_words::<1>(start, members, halt),
-            2 => self.fill_words::<2>(start, members, halt),
-            3 => self.fill_words::<3>(start, members, halt),
-            4 => self.fill_words::<4>(start, members, halt),
-            6 => self.fill_words::<6>(start, members, halt),
-            _ => self.fill_words::<WORDS>(start, members, halt),
-        }
+    pub fn fill(&self, start: Site, members: &Bits) -> Filled {
+        with_width!(self, {
+            let (group, touched, _) =
+                self.flood::<WIDTH, false>(start, &array::from_fn(|word| members.0[word]), &[0; WIDTH]);
+            let widened = |words: [u64; WIDTH]| Bits(array::from_fn(|index| words.get(index).copied().unwrap_or(0)));
+            Filled { group: widened(group), touched: widened(touched) }
+        })
     }
 
-    fn fill_words<const WIDTH: usize>(&self, start: Site, members: &Bits, halt: &Bits) -> Filled {
-        let narrowed = |bits: &Bits| array::from_fn(|word| bits.0[word]);
-        let (group, touched, halted) = self.flood::<WIDTH>(start, &narrowed(members), &narrowed(halt));
-        let widened = |words: [u64; WIDTH]| Bits(array::from_fn(|index| words.get(index).copied().unwrap_or(0)));
-        Filled { group: widened(group), touched: widened(touched), halted }
+    /// Whether each seed is an exit or has a way to one through members. `words` gives a word of each of those sets.
+    #[inline(always)]
+    pub fn all_escape(&self, seeds: impl Iterator<Item = Site>, words: impl Fn(usize) -> [u64; 2]) -> bool {
+        with_width!(self, {
+            let (mut members, mut exits) = ([0; WIDTH], [0; WIDTH]);
+            for word in 0..WIDTH {
+                let [inner, outer] = words(word);
+                (members[word], exits[word]) = (inner & self.board.0[word], outer & self.board.0[word]);
+            }
+            for seed in seeds {
+                let has_seed = |sites: &[u64; WIDTH]| sites[seed.index() / 64] >> (seed.index() % 64) & 1 != 0;
+                if has_seed(&exits) {
+                    continue;
+                }
+                // Heading for the nearer end of the board finds its edge sooner.
+                let (_, touched, escapes) = match 2 * WIDTH * seed.index() > self.words.len() {
+                    true => self.flood::<WIDTH, true>(seed, &members, &exits),
+                    false => self.flood::<WIDTH, false>(seed, &members, &exits),
+                };
+                if !escapes {
+                    return false;
+                }
+                // A seed that is no member may be a wall between the parts of its fill.
+                let shares = u64::from(has_seed(&members)).wrapping_neg();
+                (0..WIDTH).for_each(|word| exits[word] |= touched[word] & members[word] & shares);
+            }
+            true
+        })
     }
 
+    /// The group, all that it touches, and whether it stopped at a site of `halt`.
     /// The only branch is the one that ends the loop, so the sets stay in registers.
     #[inline(always)]
-    fn flood<const WIDTH: usize>(
+    fn flood<const WIDTH: usize, const RISES: bool>(
         &self,
         start: Site,
         members: &[u64; WIDTH],
@@ -123,12 +153,14 @@ impl Masks {
         let (mut group, mut touched, mut site) = ([0; WIDTH], [0; WIDTH], start.index());
         let halted = loop {
             let (mask, mut next, mut halts) = (&self.words[site * WIDTH..][..WIDTH], usize::MAX, 0);
-            for word in (0..WIDTH).rev() {
+            for index in 0..WIDTH {
+                let word = if RISES { index } else { WIDTH - 1 - index };
                 group[word] |= u64::from(site / 64 == word) << (site % 64);
                 touched[word] |= mask[word];
                 halts |= mask[word] & halt[word];
                 let open = touched[word] & members[word] & !group[word];
-                next = std::hint::select_unpredictable(open != 0, word * 64 + open.trailing_zeros() as usize, next);
+                let bit = if RISES { 63 ^ open.leading_zeros() } else { open.trailing_zeros() };
+                next = std::hint::select_unpredictable(open != 0, word * 64 + bit as usize, next);
             }
             if halts != 0 || next == usize::MAX {
                 break halts != 0;
@@ -139,25 +171,22 @@ impl Masks {
     }
 
     /// Whether the group of `start` among `members` has sites of at least `needed` of the targets.
-    #[inline]
     pub fn joins(&self, start: Site, members: &[u64], targets: &[Bits], needed: usize) -> bool {
-        match self.width {
-            1 => self.joins_words::<1>(start, members, targets, needed),
-            2 => self.joins_words::<2>(start, members, targets, needed),
-            3 => self.joins_words::<3>(start, members, targets, needed),
-            4 => self.joins_words::<4>(start, members, targets, needed),
-            6 => self.joins_words::<6>(start, members, targets, needed),
-            _ => self.joins_words::<WORDS>(start, members, targets, needed),
-        }
+        with_width!(self, {
+            let members: [u64; WIDTH] = array::from_fn(|word| members.get(word).unwrap_or(&0) & self.board.0[word]);
+            let meets = |sites: &[u64; WIDTH], target: &Bits| {
+                (0..WIDTH).fold(0, |any, word| any | sites[word] & target.0[word]) != 0
+            };
+            let joins = |sites: &[u64; WIDTH]| targets.iter().filter(|target| meets(sites, target)).count() >= needed;
+            joins(&members) && joins(&self.flood::<WIDTH, false>(start, &members, &[0; WIDTH]).0)
+        })
     }
 
-    fn joins_words<const WIDTH: usize>(&self, start: Site, members: &[u64], targets: &[Bits], needed: usize) -> bool {
-        let members: [u64; WIDTH] = array::from_fn(|word| members.get(word).unwrap_or(&0) & self.board.0[word]);
-        let meets = |sites: &[u64; WIDTH], target: &Bits| {
-            (0..WIDTH).fold(0, |any, word| any | sites[word] & target.0[word]) != 0
-        };
-        let joins = |sites: &[u64; WIDTH]| targets.iter().filter(|target| meets(sites, target)).count() >= needed;
-        joins(&members) && joins(&self.flood::<WIDTH>(start, &members, &[0; WIDTH]).0)
+    /// The neighbours of a site on the board that are among some sites.
+    #[inline(always)]
+    pub fn next_to(&self, site: Site, among: impl Fn(usize) -> u64) -> impl Iterator<Item = Site> {
+        let words = self.words[site.index() * self.width..][..self.width].iter().enumerate();
+        crate::ludemes::ints::census::sites_in(words.map(move |(index, word)| word & among(index)))
     }
 
     #[inline]
@@ -275,7 +304,7 @@ impl Links {
     #[inline]
     pub fn group(&self, cx: &mut Cx<'_>, start: Site, members: &SiteSet) -> SiteSet {
         match self.masks(cx) {
-            Some(masks) => masks.set(&masks.fill(start, &Bits::of(members), &Bits::default()).group),
+            Some(masks) => masks.set(&masks.fill(start, &Bits::of(members)).group),
             None => self.spread(cx, start, |_, _, site| members.contains(site).into()).sites,
         }
     }

@@ -1,6 +1,6 @@
 //! Rings of pieces round other sites.
 
-use super::flood::{Bits, Links, SiteList, Spread};
+use super::flood::{Bits, Links, SiteList, Spread, words_of};
 use super::tiles;
 use crate::board::Area;
 use crate::ludemes::prelude::*;
@@ -38,23 +38,11 @@ impl Loops {
     }
 
     /// Whether each of `seeds` is quickly seen to have a way out between the pieces, as most have.
+    #[inline(always)]
     fn all_escape(&self, cx: &Cx<'_>, piece: Piece, seeds: impl Iterator<Item = Site>) -> bool {
         let Some(masks) = self.orthogonal.masks(cx).filter(|_| self.surrounded.is_none()) else { return false };
-        let open = masks.board.minus(Bits::plane(cx, Plane::piece(piece), self.ring.space));
-        let mut exits = self.outer_bits.and(open);
-        for seed in seeds {
-            if !exits.contains(seed) {
-                let filled = masks.fill(seed, &open, &exits);
-                if !filled.halted {
-                    return false;
-                }
-                // A seed that is a piece may be a wall between the parts of its fill.
-                if open.contains(seed) {
-                    exits = exits.or(filled.touched.and(open));
-                }
-            }
-        }
-        true
+        let walls = words_of(cx, Plane::piece(piece), self.ring.space);
+        masks.all_escape(seeds, |index| [!walls(index), self.outer_bits.word(index) & !walls(index)])
     }
 
     /// The sites that straight lines reach from a seed before meeting the piece, unless one reaches the board's edge.
@@ -82,13 +70,23 @@ impl Loops {
     /// The inside and the ring of a loop of the piece on a site.
     ///
     /// The whole rim must be of the colour, but Ludii takes it for a ring if any two such pieces on it are linked.
+    #[inline(always)]
     fn find(&self, cx: &mut Cx<'_>, start: Site) -> Option<(SiteSet, SiteList)> {
         let (space, piece) = (self.ring.space, cx.top(self.ring.space, start).what);
         let neighbours = layer(cx, space).steps(start, Direction::Adjacent).iter().copied();
         let seeds = neighbours.filter(|&seed| !self.outer.contains(seed));
-        if piece == Piece::NONE || self.all_escape(cx, piece, seeds.clone()) {
-            return None;
-        }
+        (piece != Piece::NONE && !self.all_escape(cx, piece, seeds.clone()))
+            .then(|| self.find_round(cx, piece, seeds))?
+    }
+
+    #[inline(never)]
+    fn find_round(
+        &self,
+        cx: &mut Cx<'_>,
+        piece: Piece,
+        seeds: impl DoubleEndedIterator<Item = Site>,
+    ) -> Option<(SiteSet, SiteList)> {
+        let space = self.ring.space;
         let colour = self.colour.player(cx);
         let owners = self
             .surrounded
@@ -172,7 +170,7 @@ ludemes! {
             None
         };
         let loops = Loops::new(b, on, surrounded, directions, colour);
-        Ok(b.bool(Reads::STATE, move |cx| {
+        Ok(b.tuned_bool(Reads::STATE, #[inline(always)] move |cx| {
             let site = site.site(cx);
             match &paths {
                 Some(paths) if cx.equipment().piece(cx.top(loops.ring.space, site).what).tile.is_some() => {

@@ -1,6 +1,6 @@
 //! The group through a site.
 
-use super::flood::{Bits, Links};
+use super::flood::{Bits, Links, open_words, words_of};
 use super::members::{Test, alike, is_visible};
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::{binds_along, keep_piece, reads_of};
@@ -65,13 +65,12 @@ impl Grower {
         if let (None, Some(masks), true) =
             (&self.test, links.masks(cx), piece != Piece::NONE && space.is_on_board(start))
         {
-            if any_will_do && links.neighbours(cx, start).iter().any(|&next| cx.top(space, next).what == Piece::NONE) {
-                return 1;
+            let (alike, open) = (words_of(cx, Plane::piece(piece), space), open_words(cx, space));
+            if any_will_do {
+                return masks.all_escape([start].into_iter(), |index| [alike(index), open(index)]).into();
             }
-            let open = masks.board.minus(Bits::pieces(cx, space));
-            let halt = if any_will_do { open } else { Bits::default() };
-            let filled = masks.fill(start, &Bits::plane(cx, Plane::piece(piece), space), &halt);
-            return if any_will_do { filled.halted.into() } else { filled.touched.and(open).count() };
+            let touched = masks.fill(start, &Bits::from_words(alike)).touched;
+            return Bits::from_words(|index| touched.word(index) & open(index)).count();
         }
         let alike = alike(cx, links, start);
         let group = self.starting_at(cx, start, |cx| match &self.test {

@@ -20,7 +20,7 @@ impl From<Owner> for IntOrRole {
 
 /// The sites whose bits are set, in ascending order.
 #[inline(always)]
-pub(super) fn sites_in(words: impl Iterator<Item = u64>) -> impl Iterator<Item = Site> {
+pub fn sites_in(words: impl Iterator<Item = u64>) -> impl Iterator<Item = Site> {
     words.enumerate().flat_map(|(index, mut word)| {
         std::iter::from_fn(move || {
             let site = (word != 0).then(|| Site::at(index * 64 + word.trailing_zeros() as usize));

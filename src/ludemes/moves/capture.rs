@@ -76,7 +76,7 @@ ludemes! {
         let bits = if space.is_default() { b.bitwise(&is_flanked, Register::Between) } else { None };
         let flanks = bits.as_ref().and_then(|_| b.bitwise(&is_flank, Register::To));
         let (sieves, rings) = (bits.zip(flanks), OnceLock::new());
-        Ok(b.moves(then, move |cx| {
+        Ok(b.tuned_moves(then, #[inline(always)] move |cx| {
             let (origin, layer) = (start.site(cx), cx.equipment().topology.layer(space.site_type));
             let (min, max) = range.as_ref().map_or((0, 1000), |range| (range.min.eval(cx), range.max.eval(cx)));
             let mut hopeful = u64::MAX;

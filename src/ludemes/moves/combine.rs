@@ -97,14 +97,21 @@ ludemes! {
             let (firsts, middle) = (cx.list.since(mark), cx.list.mark());
             second.eval(cx);
             let (seconds, parts) = (cx.list.since(middle), cx.list.since(mark));
+            let lead = |pair: [Move; 2]| {
+                pair.into_iter().find(|head| head.decision).unwrap_or(Move::new(MoveKind::Other)).without_consequences()
+            };
+            if (firsts.len(), seconds.len()) == (1, 1) {
+                let head = lead([cx.list.get(firsts.start), cx.list.get(seconds.start)]);
+                cx.list.absorb(mark);
+                return cx.list.finish(mark.draft(), head);
+            }
             for (a, b) in firsts.flat_map(|a| seconds.clone().map(move |b| (a, b))) {
                 if !cx.spend(1, &origin) {
                     break;
                 }
                 let (draft, pair) = (cx.list.draft(), [cx.list.get(a), cx.list.get(b)]);
                 pair.into_iter().for_each(|head| cx.list.write_nested(head));
-                let lead = pair.into_iter().find(|head| head.decision).unwrap_or(Move::new(MoveKind::Other));
-                cx.list.finish(draft, lead.without_consequences());
+                cx.list.finish(draft, lead(pair));
             }
             cx.list.unlist(parts);
         }))

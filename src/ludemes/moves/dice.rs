@@ -60,7 +60,10 @@ ludemes! {
         let sides: Vec<usize> = equipment.dice.iter().map(|die| equipment.piece(die.piece).faces.len()).collect();
         let same_sides = sides.clone();
         let apply = Eval::new(move |cx| {
-            throw(cx, &same_sides, Cx::perform_inline);
+            match cx.notes_actions() {
+                true => throw(cx, &same_sides, |cx, action| cx.perform(action)),
+                false => throw(cx, &same_sides, #[inline(always)] |cx, action| cx.perform_unnoted(action)),
+            }
             true
         });
         Ok(b.primitive(Primitive { at_most_one: true, is_roll: true, apply: Some(apply), ..Primitive::default() }, then, move |cx| {

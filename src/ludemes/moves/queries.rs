@@ -143,6 +143,6 @@ ludemes! {
                 let piece = named.unwrap_or(cx.top(space, site).what);
                 piece != Piece::NONE && is_attacked(cx, space, site, piece, named.is_some(), search.as_ref())
             })
-        }))
+        }).described(TestKernel::Threatened))
     }
 }
