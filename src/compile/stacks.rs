@@ -2,11 +2,11 @@
 
 use super::Builder;
 use super::offers::{Goal, Scope};
-use crate::board::Site;
+
 use crate::engine::{Label, MakerId, Plan};
 use crate::equipment::Piece;
 use crate::ir::{Levels, PieceLoop};
-use crate::state::{Plane, Register, SiteSet};
+use crate::state::{Contents, Plane, Register};
 
 impl Builder {
     /// An offer is from a stack's site "to" a level of it.
@@ -23,21 +23,29 @@ impl Builder {
             by_player.push(kinds);
         }
         let (space, among, is_top_only) = (each.space, each.among.clone(), each.levels == Levels::Top);
-        Some(Plan::new(move |cx, _| {
-            let Some(kinds) = by_player.get(cx.mover().index()).filter(|_| !cx.state.is_over()) else { return };
-            for (piece, makers) in kinds {
-                let mut sites = among.clone();
-                let plane = if is_top_only { Plane::piece(*piece) } else { Plane::OCCUPIED };
-                cx.state.pieces.keep_plane(&mut sites, plane, space);
-                for site in &sites {
-                    let stack = cx.state.pieces.stack(space.slot(site));
-                    let levels: SiteSet = match is_top_only {
-                        true => SiteSet::only(Site::at(stack.len() - 1)),
-                        false => (0..stack.len()).filter(|&level| stack[level].what == *piece).map(Site::at).collect(),
-                    };
-                    makers.iter().for_each(|&maker| cx.offers.add(Label::ends(maker, site), &levels));
+        Some(Plan::tuned(
+            #[inline(always)]
+            move |cx, _| {
+                let Some(kinds) = by_player.get(cx.mover().index()).filter(|_| !cx.state.is_over()) else { return };
+                for (piece, makers) in kinds {
+                    let mut sites = among.clone();
+                    let plane = if is_top_only { Plane::piece(*piece) } else { Plane::OCCUPIED };
+                    cx.state.pieces.keep_plane(&mut sites, plane, space);
+                    for site in &sites {
+                        let (slot, height) = (space.slot(site), cx.top(space, site).count as usize);
+                        for word in if is_top_only { (height - 1) / 64 } else { 0 }..height.div_ceil(64) {
+                            let is_visited = |bits, level: &Contents| 2 * bits + u64::from(level.what == *piece);
+                            let levels = match is_top_only {
+                                true => 1 << ((height - 1) % 64),
+                                false => cx.state.pieces.stack(slot)[64 * word..].iter().take(64).rfold(0, is_visited),
+                            };
+                            for &maker in makers {
+                                cx.offers.add_word(Label::ends(maker, site).of_word(word), levels);
+                            }
+                        }
+                    }
                 }
-            }
-        }))
+            },
+        ))
     }
 }

@@ -20,17 +20,6 @@ impl Cx<'_> {
         if self.rules.has(Traits::FINAL_SITES) && !matches!(action, Action::Sow { .. } | Action::SetNext(_)) {
             self.note(action);
         }
-        self.perform_unnoted(action);
-    }
-
-    /// Whether any record is kept of the actions that are performed.
-    #[inline(always)]
-    pub fn notes_actions(&self) -> bool {
-        self.logging || self.rules.has(Traits::FINAL_SITES)
-    }
-
-    #[inline(always)]
-    pub fn perform_unnoted(&mut self, action: Action) {
         match action {
             Action::Move { from, to } => self.move_top(from, to, Marks::NONE),
             Action::Add { to, what, count, marks } => self.add(to, what, count, marks),
@@ -42,7 +31,7 @@ impl Cx<'_> {
                 self.set(Register::NextChosen, 1);
             }
             Action::SetRegister(register, value) => self.state.registers[register] = value,
-            Action::SetDie { die, face } => self.turn_die(die.into(), face.into()),
+
             _ => self.perform_rare(action),
         }
     }
@@ -56,7 +45,6 @@ impl Cx<'_> {
             | Action::Sow { .. }
             | Action::SetNext(_)
             | Action::SetRegister(..)
-            | Action::SetDie { .. }
             | Action::Between(_) => {}
             Action::MoveMarked { from, to, marks } => self.move_top(from, to, marks),
             Action::MoveLevel { from, to, from_level, to_level } => self.move_level(from, to, from_level, to_level),
@@ -98,6 +86,7 @@ impl Cx<'_> {
                 list.iter().position(|&held| held == value).map(|index| list.remove(index));
             }
 
+            Action::SetDie { die, face } => self.turn_die(die.into(), face.into()),
             Action::UseDie { die } => self.set_die_value(die.into(), 0),
             Action::Then(then) => self.run_then(then),
             Action::Custom(id, arguments) => self.rules.custom_actions[id.0 as usize](self, arguments),
@@ -409,7 +398,6 @@ impl Cx<'_> {
         self.state.pieces.update(at, Level::TOP, |pile| pile.with_piece(what, pile.who()).with_count(count));
     }
 
-    #[inline(always)]
     fn turn_die(&mut self, die: usize, face: usize) {
         let placed = self.equipment().dice[die];
         let faces = &self.equipment().piece(placed.piece).faces;
@@ -418,6 +406,25 @@ impl Cx<'_> {
         let total = self.get(Register::DiceTotal).wrapping_add(shown(face)).wrapping_sub(shown(before as usize));
         self.set(Register::DiceTotal, total);
         self.set_die_value(die, shown(face));
+    }
+
+    /// A quick roll of every die, given by its site and faces. Says whether it applied.
+    #[inline]
+    pub fn throw_dice(&mut self, dice: &[(Site, Vec<i32>)]) -> bool {
+        if self.logging || self.rules.has(Traits::FINAL_SITES) {
+            return false;
+        }
+        let (mut total, mut any, mut all) = (0i32, 0, usize::MAX);
+        for (die, (site, faces)) in dice.iter().enumerate() {
+            let face = self.chance.roll(die, faces.len());
+            let shown = faces.get(face).copied().unwrap_or(0);
+            self.state.pieces.replace_state(Slot(site.0 as u32), face as i32);
+            self.set_die_value(die, shown);
+            (total, any, all) = (total.wrapping_add(shown), any | face, all & face);
+        }
+        self.set(Register::DiceTotal, total);
+        self.set(Register::DiceEqual, (any == all).into());
+        true
     }
 
     pub(super) fn total_dice(&mut self) {

@@ -88,15 +88,16 @@ fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Rela
     if follows_last_move || by_site || b.has(Traits::ROTATION) {
         return worked_out;
     }
-    let (own_type, pieces) = (b.equipment().default_type(), b.equipment().pieces.len());
-    let by_piece: Vec<OnceLock<DirectionList>> = vec![OnceLock::new(); pieces];
+    let own_type = b.equipment().default_type();
+    let by_facing: Vec<OnceLock<DirectionList>> = vec![OnceLock::new(); Direction::ALL.len()];
     Directions::new(dependence, move |cx, stance| {
-        let piece = stance.piece.unwrap_or_else(|| cx.top(stance.space, stance.site).what);
-        let is_plain = stance.facing.is_none() && stance.rotation.is_none() && stance.space.site_type == own_type;
-        match by_piece.get(piece.index()).filter(|_| is_plain) {
-            Some(known) => list_of(known.get_or_init(|| worked_out.resolve(cx, stance))),
-            None => worked_out.resolve(cx, stance),
+        if stance.rotation.is_some() || stance.space.site_type != own_type {
+            return worked_out.resolve(cx, stance);
         }
+        let own =
+            || cx.equipment().piece(stance.piece.unwrap_or_else(|| cx.top(stance.space, stance.site).what)).facing;
+        let facing = stance.facing.or_else(own).unwrap_or(Direction::N);
+        list_of(by_facing[facing as usize].get_or_init(|| worked_out.resolve(cx, stance)))
     })
 }
 

@@ -67,7 +67,8 @@ impl Grower {
         {
             let (alike, open) = (words_of(cx, Plane::piece(piece), space), open_words(cx, space));
             if any_will_do {
-                return masks.all_escape([start].into_iter(), |index| [alike(index), open(index)]).into();
+                let has_own = masks.next_to(start, &open).next().is_some();
+                return (has_own || masks.all_escape([start].into_iter(), |index| [alike(index), open(index)])).into();
             }
             let touched = masks.fill(start, &Bits::from_words(alike)).touched;
             return Bits::from_words(|index| touched.word(index) & open(index)).count();

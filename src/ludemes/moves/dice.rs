@@ -58,11 +58,11 @@ ludemes! {
         b.inherit(Reads::EFFECTS);
         let equipment = b.equipment();
         let sides: Vec<usize> = equipment.dice.iter().map(|die| equipment.piece(die.piece).faces.len()).collect();
-        let same_sides = sides.clone();
+        let (same_sides, dice) = (sides.clone(), equipment.dice.iter().map(|die| (die.site, equipment.piece(die.piece).faces.to_vec())));
+        let dice: Vec<_> = dice.collect();
         let apply = Eval::new(move |cx| {
-            match cx.notes_actions() {
-                true => throw(cx, &same_sides, |cx, action| cx.perform(action)),
-                false => throw(cx, &same_sides, #[inline(always)] |cx, action| cx.perform_unnoted(action)),
+            if !cx.throw_dice(&dice) {
+                throw(cx, &same_sides, Cx::perform);
             }
             true
         });

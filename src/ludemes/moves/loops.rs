@@ -198,8 +198,8 @@ ludemes! {
             }
             let (min, max) = between.range.as_ref().map_or((1, 1), |range| (range.min.eval(cx), range.max.eval(cx)));
             let (came_from, came_to) = (cx.site(Register::From), cx.site(Register::To));
-            let led_there = |direction: &&Direction| came_to != Site::OFF && layer.steps(came_from, **direction).contains(&came_to);
-            let facing = layer.supported(Relation::All).iter().rfind(led_there).copied();
+            let led_there = |direction: &&Direction| layer.steps(came_from, **direction).contains(&came_to);
+            let facing = (came_to != Site::OFF).then(|| layer.supported(Relation::All).iter().rfind(led_there)).flatten().copied();
             let stance = Stance { piece: Some(cx.top(space, came_from).what), facing, ..Stance::at(space, site) };
             let directions = directions.resolve(cx, stance);
             cx.keeping([Register::From, Register::To, Register::Between], |cx| {

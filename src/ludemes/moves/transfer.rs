@@ -192,6 +192,30 @@ ludemes! {
                 }
             }));
         }
+        if let (SiteOrSites::Site(from), SiteOrSites::Site(to), true) = (starts.clone(), ends.clone(), primitive.at_most_one && b.optimise)
+            && copy.is_none() && start_test.as_constant() == Some(true)
+        {
+            let end_test = Some(end_test).filter(|test| test.as_constant() != Some(true));
+            return Ok(b.primitive(primitive, then, move |cx| {
+                let from = from.site(cx);
+                if cx.top(spaces[0], from).what == Piece::NONE {
+                    return;
+                }
+                cx.keeping([Register::From, Register::To], |cx| {
+                    let outside = cx.set(Register::From, from.0);
+                    let (to, count) = (to.site(cx), count.eval_or(cx, 1));
+                    if spaces[1].has(to) {
+                        cx.set(Register::From, outside);
+                        let action = transfer.action(cx, from, to, count, false);
+                        cx.set_site(Register::From, from);
+                        cx.set_site(Register::To, to);
+                        if end_test.eval_or(cx, true) {
+                            transfer.list(cx, from, to, action);
+                        }
+                    }
+                });
+            }));
+        }
         let from_one = move |cx: &mut Cx<'_>, from: Site, outside: i32| {
             let piece = cx.top(spaces[0], from).what;
             if piece == Piece::NONE {

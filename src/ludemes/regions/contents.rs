@@ -1,7 +1,10 @@
 //! Sites picked by what stands on them.
 
+use smallvec::SmallVec;
+
 use super::{areas, keep_pieces, set_of};
 use crate::board::Area;
+use crate::compile::Word;
 use crate::equipment::{Container, ContainerKind};
 use crate::ludemes::groups::flood::Links;
 use crate::ludemes::prelude::*;
@@ -42,45 +45,65 @@ impl Search {
             return b.holding(space, Occupant::Owner(owner.clone()), among);
         }
         let search = self.clone();
+        if b.optimise && !self.digs && space.is_default() && among.bound() <= u128::SITES {
+            let (among, is_narrow) = (u128::of(&among), among.bound() <= u64::SITES);
+            return b.region(Reads::STATE, move |cx| {
+                let mut found = 0;
+                search.each_plane(cx, |cx, plane| found |= u128::plane(cx, plane));
+                found &= among & !u128::plane(cx, Plane::piece(Piece::NONE));
+                if is_narrow { SiteSet::from_word(found as u64) } else { found.set() }
+            });
+        }
         b.region(Reads::STATE, move |cx| search.run(cx, space, among.clone()))
     }
 
-    fn run(&self, cx: &mut Cx<'_>, space: Space, mut sites: SiteSet) -> SiteSet {
+    /// The owners, and their kinds of piece if only some count.
+    #[inline(always)]
+    fn wanted(&self, cx: &mut Cx<'_>) -> (PlayerSet, Option<SmallVec<[Piece; 8]>>) {
         let (owners, equipment) = ((self.owners)(cx), cx.equipment());
-        let numbered;
-        let (kinds, kind_owners) = match &self.kinds {
-            Kinds::Any => (None, owners),
-            Kinds::Numbered(number) => {
-                numbered = equipment.piece_numbered(number.eval(cx));
-                (Some(numbered.as_slice()), owners)
-            }
-            Kinds::Named(kinds, None) => (Some(&kinds[..]), owners),
+        let theirs = |kinds: &[Piece], owners: PlayerSet| {
+            let mut theirs = SmallVec::new();
+            kinds
+                .iter()
+                .filter(|&&kind| owners.contains(equipment.piece(kind).owner))
+                .for_each(|&kind| theirs.push(kind));
+            Some(theirs)
+        };
+        let kinds = match &self.kinds {
+            Kinds::Any => None,
+            Kinds::Numbered(number) => theirs(equipment.piece_numbered(number.eval(cx)).as_slice(), owners),
+            Kinds::Named(kinds, None) => theirs(kinds, owners),
             Kinds::Named(kinds, Some(owner)) => {
-                (Some(&kinds[..]), PlayerSet(owners.0 & PlayerSet::only(owner.player(cx)).0))
+                theirs(kinds, PlayerSet(owners.0 & PlayerSet::only(owner.player(cx)).0))
             }
         };
-        let (pieces, is_theirs) = (&cx.state.pieces, |kind: Piece| kind_owners.contains(equipment.piece(kind).owner));
-        let mut unmatched = sites.clone();
-        match kinds {
-            _ if self.digs => {
-                let counts = |piece: &Contents| match kinds {
-                    Some(kinds) => kinds.contains(&piece.what) && is_theirs(piece.what),
-                    None => owners.contains(piece.who()),
-                };
-                pieces.keep_plane(&mut sites, Plane::OCCUPIED, space);
-                sites.retain(|site| {
-                    (!self.must_own_top || owners.contains(cx.top(space, site).who()))
-                        && pieces.stack(space.slot(site)).iter().any(counts)
-                });
-                return sites;
-            }
-            Some(kinds) => {
-                for &kind in kinds.iter().filter(|&&kind| is_theirs(kind)) {
-                    pieces.drop_plane(&mut unmatched, Plane::piece(kind), space);
-                }
-            }
-            None => owners.iter().for_each(|owner| pieces.drop_plane(&mut unmatched, Plane::owner(owner), space)),
+        (owners, kinds)
+    }
+
+    /// Visits the planes that hold the pieces, unless the search digs.
+    #[inline(always)]
+    fn each_plane(&self, cx: &mut Cx<'_>, mut visit: impl FnMut(&Cx<'_>, Plane)) {
+        match &self.wanted(cx) {
+            (_, Some(kinds)) => kinds.iter().for_each(|&kind| visit(cx, Plane::piece(kind))),
+            (owners, None) => owners.iter().for_each(|owner| visit(cx, Plane::owner(owner))),
         }
+    }
+
+    fn run(&self, cx: &mut Cx<'_>, space: Space, mut sites: SiteSet) -> SiteSet {
+        if self.digs {
+            let ((owners, kinds), pieces) = (self.wanted(cx), &cx.state.pieces);
+            let counts = |piece: &Contents| {
+                kinds.as_ref().map_or(owners.contains(piece.who()), |kinds| kinds.contains(&piece.what))
+            };
+            pieces.keep_plane(&mut sites, Plane::OCCUPIED, space);
+            sites.retain(|site| {
+                (!self.must_own_top || owners.contains(cx.top(space, site).who()))
+                    && pieces.stack(space.slot(site)).iter().any(counts)
+            });
+            return sites;
+        }
+        let mut unmatched = sites.clone();
+        self.each_plane(cx, |cx, plane| cx.state.pieces.drop_plane(&mut unmatched, plane, space));
         sites.subtract(&unmatched);
         keep_pieces(cx, space, &mut sites);
         sites
