@@ -10,6 +10,7 @@ use super::args::{GameArgs, ThreadArgs};
 use super::{Outcome, output};
 use crate::diagnostic::printable;
 use crate::engine::{Cx, Played, Rules, Traits};
+use crate::game::Game;
 use crate::state::{Chance, Register};
 
 /// The clock is read after about this many moves.
@@ -74,6 +75,11 @@ impl Bench {
         }
         if self.json { output::json(&totals) } else { output::line(summary(game.name(), &totals)) }
     }
+}
+
+/// Plays so many random games, for the benchmarks, and counts their moves. None after a fault in the rules.
+pub fn play_random_games(game: &Game, games: NonZeroU64) -> Option<u64> {
+    Some(play_until(game.rules(), Chance::seeded(0), games.get(), || false).ok()?.moves)
 }
 
 fn play_until(rules: &Rules, chance: Chance, playouts: u64, time_is_up: impl Fn() -> bool) -> Played<Totals> {

@@ -35,6 +35,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+pub use self::bench::play_random_games;
+
 use failure::{Failure, Outcome};
 
 /// The call stack of every thread that loads or plays a game. Only what is used of it takes memory.

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::course::{Course, Gear, Path, Strides};
 use super::offers::Goal;
 use super::sides::Occupancy;
-use super::walks::sources;
+use super::threats::sources;
 use super::{PlanKernel, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Plan};

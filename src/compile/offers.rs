@@ -1,13 +1,11 @@
 //! Plans how to offer moves as sets of sites, so that a playout makes one move and a search stops at the first.
 
-use std::sync::OnceLock;
-
 use super::legs::{Leg, Source, joined};
-use super::walks::sources;
+use super::threats::amid_threats;
 use super::{Builder, Makers, PlanKernel, TestKernel, Word};
 use crate::engine::{Cx, Eval, Label, Make, Maker, MakerId, Plan, ThenId, Traits, Wanted, Wrapper};
-use crate::equipment::{Piece, Player};
-use crate::ir::{Bool, BoolOp, IntOp, Levels, Moves, MovesOp, Occupant, PieceLoop, Reads, Region, RegionOp, Spread};
+use crate::equipment::Piece;
+use crate::ir::{Bool, BoolOp, IntOp, Moves, MovesOp, Occupant, Reads, Region, RegionOp, Spread};
 use crate::state::{Plane, Register, SiteSet};
 
 /// What moves are wanted for.
@@ -42,6 +40,11 @@ impl Scope {
         Self { goal, piece: None, bound: 0, wrappers: Vec::new(), is_last: true }
     }
 
+    /// For the moves of one kind of piece, which stands below `bound`.
+    pub fn of_piece(&self, piece: Piece, bound: usize) -> Self {
+        Self { piece: Some(piece), bound, ..self.among_others() }
+    }
+
     /// Whether the sites of the pieces being visited fit in two words.
     fn is_compact(&self) -> bool {
         self.piece.is_some() && self.bound <= u128::SITES
@@ -69,8 +72,6 @@ impl Scope {
 
 /// Past this many, moves are simply listed: inlining every piece into every search could otherwise take long.
 const MAKER_BUDGET: usize = 50_000;
-/// A piece that could have more moves than this has them all listed.
-const MOST_RANKS: usize = 4;
 
 impl Builder {
     /// Offers the moves to the turn loop: to be listed, and to be picked from. Every piece must have its moves by now.
@@ -121,7 +122,7 @@ impl Builder {
         plan.described(Makers(first..self.rules.makers.len() as u32))
     }
 
-    fn legs(&mut self, moves: &Moves, scope: &Scope) -> Vec<Leg> {
+    pub(super) fn legs(&mut self, moves: &Moves, scope: &Scope) -> Vec<Leg> {
         let may_rewrite = self.optimise && self.rules.makers.len() < MAKER_BUDGET;
         let rewritten = may_rewrite.then(|| self.rewritten(moves, scope)).flatten();
         rewritten.unwrap_or_else(|| vec![scope.leg(self.listed_plan(moves, scope))])
@@ -170,20 +171,7 @@ impl Builder {
                 return Some(self.legs(inner, &scope.within(Wrapper::Afterwards(test.closure()))));
             }
             MovesOp::If(test, yes, no) => return self.branch_legs(moves, test, [yes, no], scope),
-            MovesOp::EachPiece(each) if !in_piece => {
-                let first = self.rules.makers.len() as u32;
-                let usual = match each.levels {
-                    Levels::Pile => self.piece_legs(each, scope),
-                    Levels::Top | Levels::All => vec![Leg::calling(self.stack_plan(each, scope)?)],
-                };
-                if !each.strays {
-                    return Some(usual);
-                }
-                let makers = Makers(first..self.rules.makers.len() as u32);
-                let usual = joined(usual, scope.goal, self.players()).described(makers);
-                let test = self.apart_from_call(|b| b.bool(Reads::STATE, |cx| cx.state.pieces.has_strays));
-                branching(&test.described(TestKernel::HasStrays), self.listed_plan(moves, scope), usual)
-            }
+            MovesOp::EachPiece(each) if !in_piece => return self.loop_legs(moves, each, scope),
             MovesOp::EachSite(region, body) if body.has_at_most_one() && scope.goal != Goal::Reach => {
                 let body = body.clone();
                 let make = Make::new(move |cx, site, _| {
@@ -209,32 +197,7 @@ impl Builder {
         Some(vec![scope.leg(plan)])
     }
 
-    /// A maker for each move that a piece could have, if they are few. It works the moves out only if it is drawn,
-    /// with a register set to the offer's site.
-    pub(super) fn makers_by_rank(
-        &mut self,
-        moves: &Moves,
-        sets: Option<Register>,
-        scope: &Scope,
-    ) -> Option<Vec<MakerId>> {
-        let most =
-            moves.most().filter(|&most| most <= 1 || most <= MOST_RANKS && !moves.reads().contains(Reads::EFFECTS))?;
-        let makers = (0..most).map(|wanted| {
-            let moves = moves.clone();
-            let make = Make::new(move |cx, site, _| {
-                let mark = cx.list.mark();
-                sets.into_iter().for_each(|register| cx.set_site(register, site));
-                moves.eval(cx);
-                if most > 1 {
-                    cx.list.keep_only(mark, wanted);
-                }
-            });
-            self.maker(Some(make), false, scope)
-        });
-        Some(makers.collect())
-    }
-
-    fn listed_plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
+    pub(super) fn listed_plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
         if scope.piece.is_some()
             && (scope.goal == Goal::Pick || moves.has_at_most_one())
             && let Some(makers) = self.makers_by_rank(moves, None, scope)
@@ -369,19 +332,6 @@ impl Builder {
         }
     }
 
-    /// A quick test that fails only if a region lacks the site that a search for threats is after.
-    fn may_hold_target(&mut self, region: &Region) -> Bool {
-        match region.op() {
-            RegionOp::Holding(_, Occupant::None, _) => self.apart_from_call(|b| {
-                let target = b.int(Reads::STATE, |cx| cx.offers.target.0);
-                b.is_in(target, region.clone())
-            }),
-            RegionOp::Difference(wider, _) | RegionOp::Filter(wider, ..) => self.may_hold_target(wider),
-            RegionOp::Intersection(parts) if !parts.is_empty() => self.may_hold_target(&parts[0]),
-            _ => self.truth(true),
-        }
-    }
-
     fn pairs_plan(&mut self, from: &Region, to: &Region, test: &Bool, make: &Make, scope: &Scope) -> Plan {
         let (varies, origin) = ((to.reads() | test.reads()).intersects(Reads::FROM | Reads::EFFECTS), self.origin());
         let (from, (to, maker)) = (from.clone(), self.narrowed(to, Register::To, test, make, scope));
@@ -405,67 +355,9 @@ impl Builder {
         });
         kernel.into_iter().fold(plan, Plan::described)
     }
-
-    fn piece_legs(&mut self, each: &PieceLoop, scope: &Scope) -> Vec<Leg> {
-        let (bound, goal, players) = (each.among.bound(), scope.goal, self.players());
-        let is_compact = each.player.is(Register::Mover) && each.space.is_default() && bound <= u128::SITES;
-        let (mut legs, mut by_player) = (Vec::new(), Vec::new());
-        for (player, pieces) in each.pieces.iter().enumerate() {
-            let mut plans = Vec::new();
-            for &piece in pieces {
-                let Some(moves) = each.moves.clone().or_else(|| self.piece_moves[piece.index()].clone()) else {
-                    continue;
-                };
-                let inner = Scope { piece: Some(piece), bound, ..scope.among_others() };
-                let (mut own, reach) = (self.legs(&moves, &inner), (goal == Goal::Reach).then_some(moves));
-                if !is_compact {
-                    let reach = reach.filter(|_| self.site_bound() <= SOURCE_TABLE_SITES);
-                    plans.push((piece, joined(own, goal, players), reach.map(Sources::new)));
-                    continue;
-                }
-                if reach.is_some() && own.len() > 1 {
-                    own = vec![inner.leg(joined(own, goal, players))];
-                }
-                let source = Source::Pieces(Player(player as i32), piece, each.among.clone());
-                let placed =
-                    |leg: Leg| Leg { source: source.clone(), reach: reach.clone(), bound: leg.bound.max(bound), ..leg };
-                legs.extend(own.into_iter().map(placed));
-            }
-            by_player.push(plans);
-        }
-        if is_compact {
-            return legs;
-        }
-        let (space, player, among) = (each.space, each.player.clone(), each.among.clone());
-        vec![Leg::calling(Plan::new(move |cx, _| {
-            let (player, tally) = (player.player(cx), cx.offers.tally());
-            let Some(plans) = by_player.get(player.index()).filter(|_| !cx.state.is_over()) else { return };
-            cx.standing_in(player, |cx| {
-                for (piece, plan, sources) in plans {
-                    if cx.state.pieces.words(Plane::piece(*piece), space).iter().all(|&word| word == 0) {
-                        continue;
-                    }
-                    let (mut origins, tally) = (cx.state.pieces.plane(Plane::piece(*piece), space), cx.offers.tally());
-                    origins.intersect(&among);
-                    if let Some(sources) = sources.as_ref().and_then(|sources| sources.of_target(cx, *piece, &among)) {
-                        origins.intersect(sources);
-                    }
-                    if !origins.is_empty() {
-                        plan(cx, &origins);
-                        if goal == Goal::Any && cx.has_found_move(tally) {
-                            return;
-                        }
-                    }
-                }
-            });
-            if player != cx.mover() {
-                cx.offers.attribute(tally, player);
-            }
-        }))]
-    }
 }
 
-fn branching(test: &Bool, yes: Plan, no: Plan) -> Plan {
+pub(super) fn branching(test: &Bool, yes: Plan, no: Plan) -> Plan {
     let (test, kernel) = (test.closure(), PlanKernel::Branch(test.closure(), yes.clone(), no.clone()));
     Plan::new(move |cx, origins| if test(cx) { yes(cx, origins) } else { no(cx, origins) }).described(kernel)
 }
@@ -493,43 +385,11 @@ fn offering_empty<const WORDS: usize>(among: &SiteSet, maker: MakerId) -> Plan {
     .described(PlanKernel::Empty(among.to_vec(), maker))
 }
 
-/// The largest board on which to tabulate the sites that each piece could reach a site from.
-const SOURCE_TABLE_SITES: usize = 512;
-
-/// For each site, where a kind of piece could reach it from on an empty board; none if that is not known.
-struct Sources {
-    moves: Moves,
-    table: OnceLock<Option<Vec<SiteSet>>>,
-}
-
-impl Sources {
-    fn new(moves: Moves) -> Self {
-        Self { moves, table: OnceLock::new() }
-    }
-
-    #[inline(always)]
-    fn of_target(&self, cx: &mut Cx<'_>, piece: Piece, among: &SiteSet) -> Option<&SiteSet> {
-        self.table.get_or_init(|| sources(cx, &self.moves, piece, among)).as_ref()?.get(cx.offers.target.index())
-    }
-}
-
 /// Makes a move only if its site passes a test.
 pub(super) fn tested(test: &Bool, register: Register, make: &Make) -> Make {
     let mut make = make.clone();
     make.test = Some((register, test.closure()));
     make
-}
-
-/// The value that a condition is sure to have within a search for threats.
-fn amid_threats(test: &Bool) -> Option<bool> {
-    match test.op() {
-        BoolOp::Not(inner) => amid_threats(inner).map(|holds| !holds),
-        BoolOp::All(parts) | BoolOp::Any(parts) => {
-            let decisive = matches!(test.op(), BoolOp::Any(_));
-            parts.iter().map(amid_threats).find(|&known| known != Some(!decisive)).unwrap_or(Some(!decisive))
-        }
-        _ => matches!(test.closure().shape(), Some(TestKernel::Threatened)).then_some(false),
-    }
 }
 
 fn is_comparison(test: &Bool) -> bool {

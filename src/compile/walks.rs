@@ -1,15 +1,12 @@
 //! Decides which moves along the board can be offered for many pieces at once.
 
-use super::course::{Course, Lengths, Path, rays, slide_ends};
+use super::course::{Course, Lengths, Path, slide_ends};
 use super::legs::{Leg, Route, Source};
 use super::offers::{Goal, Scope, tested};
 use super::{Builder, Sieve, Word};
-use crate::board::Site;
-use crate::engine::{Cx, Label, Make, MakerId, Plan, Traits};
-use crate::equipment::Piece;
+use crate::engine::{Label, Make, MakerId, Plan, Traits};
 use crate::ir::{
-    Bool, BoolOp, Dependence, DirectionList, Gait, Int, IntOp, Moves, MovesOp, Reads, Region, RegionOp, Spread, Stance,
-    Walk,
+    Bool, BoolOp, Dependence, DirectionList, Gait, Int, IntOp, Moves, Reads, Region, RegionOp, Spread, Walk,
 };
 use crate::state::{Field, Register, SiteSet};
 
@@ -206,54 +203,4 @@ fn wide_walker(course: Course, goal: Goal) -> Plan {
             }
         }
     })
-}
-
-/// For each site, the origins from which a move of this piece could ever end on it, if the moves' shape tells.
-#[cold]
-pub(super) fn sources(cx: &mut Cx<'_>, moves: &Moves, piece: Piece, origins: &SiteSet) -> Option<Vec<SiteSet>> {
-    let mut table = vec![SiteSet::EMPTY; cx.equipment().off_board().end];
-    for origin in origins {
-        for end in &span(cx, moves, piece, origin)? {
-            table.get_mut(end.index())?.insert(origin);
-        }
-    }
-    Some(table)
-}
-
-/// Every site on which a move of this piece from `origin` could ever end, if the moves' shape tells.
-fn span(cx: &mut Cx<'_>, moves: &Moves, piece: Piece, origin: Site) -> Option<SiteSet> {
-    let mut union = |parts: &mut dyn Iterator<Item = &Moves>| {
-        let mut sites = SiteSet::EMPTY;
-        for part in parts {
-            sites.unite(&span(cx, part, piece, origin)?);
-        }
-        Some(sites)
-    };
-    match moves.op() {
-        MovesOp::All(parts) | MovesOp::Priority(parts) => return union(&mut parts.iter()),
-        MovesOp::If(_, yes, no) => return union(&mut [yes, no].into_iter()),
-        MovesOp::Then(inner, _) | MovesOp::Afterwards(inner, _) | MovesOp::Best(inner, _) => {
-            return span(cx, inner, piece, origin);
-        }
-        _ => {}
-    }
-    match &moves.spread()?.0 {
-        Spread::Walk(walk) if walk.from.is(Register::From) && walk.directions.dependence != Dependence::Anything => {
-            let lengths = match walk.gait {
-                _ if cx.rules.has(Traits::ROTATION) => return None,
-                Gait::Step(_) => 1,
-                Gait::Hop { .. } => 2,
-                Gait::Slide { max, .. } => max,
-            };
-            let stance = Stance { piece: Some(piece), ..Stance::at(walk.space, origin) };
-            Some(rays(cx, &walk.directions, stance).flat_map(|ray| ray.iter().take(lengths)).copied().collect())
-        }
-        Spread::Pairs { from, to, .. } if Reads::FROM.contains(from.reads() | to.reads()) => {
-            cx.keeping([Register::From], |cx| {
-                cx.set_site(Register::From, origin);
-                (from.eval(cx) == SiteSet::only(origin)).then(|| to.eval(cx))
-            })
-        }
-        _ => None,
-    }
 }

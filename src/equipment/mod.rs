@@ -121,7 +121,7 @@ impl Equipment {
     /// The cells that a large piece covers from `site`; none if it would hang over the edge.
     ///
     /// Its state picks the walk and which of four ways it faces.
-    pub fn footprint(&self, piece: Piece, site: Site, state: i32) -> Vec<Site> {
+    pub fn footprint(&self, piece: Piece, site: Site, state: i32) -> piece::Footprint {
         self.piece(piece).footprint(self.topology.layer(SiteType::Cell), site, state).unwrap_or_default()
     }
 }

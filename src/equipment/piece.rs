@@ -1,5 +1,7 @@
 //! The kinds of piece in a game.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Player;
 use crate::board::{Direction, Layer, Relation, Site, Stride};
 
@@ -70,19 +72,26 @@ pub struct Card {
     pub trump_value: i32,
 }
 
+/// The cells that a piece covers, its own first.
+pub type Footprint = SmallVec<[Site; 8]>;
+
 impl PieceType {
     pub fn is_large(&self) -> bool {
         !self.walks.is_empty()
     }
 
-    pub(super) fn footprint(&self, cells: &Layer, site: Site, state: i32) -> Option<Vec<Site>> {
+    pub(super) fn footprint(&self, cells: &Layer, site: Site, state: i32) -> Option<Footprint> {
         let facings = cells.supported(Relation::Orthogonal);
         let state = state.max(0) as usize;
-        let facing = facings[state.checked_rem(facings.len())?];
+        let mut facing = facings[state.checked_rem(facings.len())?];
         let walk = self.walks.get(state / facings.len())?;
-        let mut covered = vec![site];
-        for (index, _) in walk.iter().enumerate().filter(|(_, stride)| **stride == Stride::F) {
-            let reached = cells.walk(site, facing, &walk[..=index])?;
+        let (mut covered, mut reached): (Footprint, _) = (smallvec![site], site);
+        for stride in &walk[..walk.iter().rposition(|&stride| stride == Stride::F).map_or(0, |last| last + 1)] {
+            match stride {
+                Stride::F => reached = *cells.steps(reached, facing).last()?,
+                Stride::L => facing = facing.left_among(facings)?,
+                Stride::R => facing = facing.right_among(facings)?,
+            }
             if !covered.contains(&reached) {
                 covered.push(reached);
             }

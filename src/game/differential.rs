@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::{Game, Loader, embedded};
 use crate::engine::{Cx, Position};
 use crate::state::{Chance, Register, digest};
@@ -139,5 +141,5 @@ fn conforming_games_play_alike_with_the_optimiser_on_and_off() {
         compare(name, &text, &[1, 8, 31, 90]).and_then(|()| compare_playouts(name, &text, 600)).err()
     };
     let list = std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conforming.txt")).unwrap();
-    assert_eq!(list.lines().filter_map(differs).inspect(|fault| eprintln!("{fault}")).count(), 0);
+    assert_eq!(list.par_lines().filter_map(differs).inspect(|fault| eprintln!("{fault}")).count(), 0);
 }

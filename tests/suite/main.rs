@@ -10,6 +10,7 @@ mod formatting;
 mod games;
 mod invariants;
 mod language_server;
+mod layers;
 mod library;
 mod moves;
 mod mutations;

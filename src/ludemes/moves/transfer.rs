@@ -157,7 +157,8 @@ ludemes! {
         let mut primitive = Primitive::default();
         if let (SiteOrSites::Site(_), SiteOrSites::Site(_)) = (&starts, &ends) {
             primitive.at_most_one = is_single;
-        } else if is_single && copy.is_none() && let Some(moved) = count.as_ref().map_or(Some(1), Int::as_constant) && transfer.from_level.is_none() && transfer.to_level.is_none()
+        } else if is_single && let Some(copies) = copy.as_ref().map_or(Some(false), Bool::as_constant)
+            && let Some(moved) = count.as_ref().map_or(Some(1), Int::as_constant) && transfer.from_level.is_none() && transfer.to_level.is_none()
             && !(ends.reads() | start_test.reads()).contains(Reads::TO)
         {
             let site = b.read(Register::From);
@@ -169,10 +170,10 @@ ludemes! {
             let make = Make::new(move |cx, to, _| {
                 let from = cx.site(Register::From);
                 cx.set_site(Register::To, to);
-                let action = transfer.action(cx, from, to, moved, false);
+                let action = transfer.action(cx, from, to, moved, copies);
                 transfer.list(cx, from, to, action);
             });
-            primitive.spread = Some((spread, direct(b, make, &spaces, count.is_none().then_some(Deed::Move), Some(&effect))));
+            primitive.spread = Some((spread, direct(b, make, &spaces, (count.is_none() && !copies).then_some(Deed::Move), Some(&effect))));
         }
         if let (SiteOrSites::Site(from), SiteOrSites::Site(to), true) = (starts.clone(), ends.clone(), primitive.at_most_one)
             && copy.is_none() && transfer.effect.is_none() && [&start_test, &end_test].iter().all(|test| test.as_constant() == Some(true))
