@@ -4,9 +4,10 @@ use super::halves;
 use crate::board::{Direction, Layer, Site};
 use crate::state::{Pieces, Slot};
 
-/// For each site, the halves of each line through it, all filled up to one length with [`Slot::NOWHERE`].
+/// For each site, the halves of each line through it, all filled up to one length.
 pub struct StackWindows {
-    by_site: Vec<Box<[Slot]>>,
+    /// With each slot is a mask, which is 0 for a filler.
+    by_site: Vec<Box<[(Slot, u32)]>>,
     /// One less than the length of a line.
     reach: usize,
 }
@@ -18,7 +19,8 @@ impl StackWindows {
     /// None if the table would be large.
     pub fn new(layer: &Layer, direction: Direction, length: usize) -> Option<Self> {
         let reach = Some(length - 1).filter(|&reach| reach < 8 && layer.len() <= 400)?;
-        let slot = |half: &[Site], index: usize| half.get(index).map_or(Slot::NOWHERE, |site| Slot(site.0 as u32));
+        let slot =
+            |half: &[Site], index: usize| half.get(index).map_or((Slot(0), 0), |site| (Slot(site.0 as u32), u32::MAX));
         let through = |pivot| {
             let halves = layer.lines(pivot, direction).iter().flat_map(halves);
             halves.flat_map(|half| (0..reach).map(move |index| slot(half, index))).collect()
@@ -41,15 +43,19 @@ impl StackWindows {
         let top = pieces.top(pivot);
         let alike = pieces.stacked_alike(top.what).filter(|_| !top.is_empty())?;
         // The pivot's level is bit 8.
-        let near = |slot| (pieces.levels_among(alike, slot) << 8) >> (top.count - 1);
-        let mut longest = (!near(pivot) << 56).leading_zeros() as Runs;
+        let near =
+            |(slot, mask): (Slot, u32)| ((pieces.levels_among(alike, slot) << 8) >> (top.count - 1)) as u32 & mask;
+        let mut longest = (!near((pivot, u32::MAX)) << 24).leading_zeros();
         for line in lines.chunks_exact(2 * reach) {
             let (mut runs, mut unbroken): (Runs, [Runs; 2]) = (0, [0x01_01_01; 2]);
             for distance in 1..=reach {
                 let [ahead, behind] = [near(line[distance - 1]), near(line[reach + distance - 1])];
-                let slopes = |first: u64, level: u64, last: u64| (first & 1 | level & 0x100 | (last & 1) << 16) as Runs;
-                unbroken[0] &= slopes(ahead >> (8 - distance), ahead, ahead >> (8 + distance));
-                unbroken[1] &= slopes(behind >> (8 + distance), behind, behind >> (8 - distance));
+
+                let slopes = |levels: u32, [first, last]: [usize; 2]| {
+                    levels >> first & 1 | levels & 0x100 | (levels >> last & 1) << 16
+                };
+                unbroken[0] &= slopes(ahead, [8 - distance, 8 + distance]);
+                unbroken[1] &= slopes(behind, [8 + distance, 8 - distance]);
                 runs += unbroken[0] + unbroken[1];
             }
             longest = longest.max(runs & 0xff).max(runs >> 8 & 0xff).max(runs >> 16);

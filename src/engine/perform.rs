@@ -152,14 +152,20 @@ impl Cx<'_> {
         if self.rules.has(Traits::COUNTS) { held.saturating_add(added) } else { 1 }
     }
 
+    /// A quick [`Self::add`] to a stack. Says whether it applied.
     #[inline(always)]
+    pub(super) fn stack_plainly(&mut self, to: Slot, what: Piece) -> bool {
+        self.rules.stores.residue.is_none_or(|residue| self.state.list(residue).is_empty())
+            && !self.tracks_progress()
+            && self.state.pieces.stacked() < limits::STORED_ITEMS
+            && self.state.pieces.push(to, self.fresh(what))
+    }
+
     fn stack_piece(&mut self, to: Slot, level: Level, piece: Contents, tally: i32) {
         if self.state.pieces.stacked() >= limits::STORED_ITEMS {
             return self.fault(&self.rules.origin, "the stacks hold too many pieces");
         }
-        if !(level.is_top() && piece.count == 1 && self.state.pieces.push(to, piece)) {
-            self.state.pieces.insert(to, level, piece);
-        }
+        self.state.pieces.insert(to, level, piece);
         if self.tracks_progress() {
             self.note_arrival(piece.what, to, tally);
         }
@@ -350,8 +356,8 @@ impl Cx<'_> {
     fn sow(&mut self, from: Slot, track: TrackId, after: Stop, count: i32, skips_own: bool) {
         let (holes, seeds) = (self.equipment().tracks[track.index()].sites.as_slice(), self.state.pieces.top(from));
         let (mut stop, mut left, origin) = (after.index(), seeds.count, Site(from.0 as i32));
-        let mut sower =
-            self.state.pieces.sower(Contents::single(seeds.what, self.rules.equipment.piece(seeds.what).owner));
+        let (seed, mut kept) = (self.fresh(seeds.what), seeds);
+        let mut sower = self.state.pieces.sower(seed);
         let next = |stop: usize| if stop + 1 < holes.len() { stop + 1 } else { 0 };
         for _ in 0..count {
             stop = next(stop);
@@ -361,11 +367,14 @@ impl Cx<'_> {
             if holes[stop] != origin && left > 0 {
                 left -= 1;
                 sower.drop_at(Slot(holes[stop].0 as u32));
+            } else if left == 1 {
+                // The last seed leaves its hole empty, and comes back to it as its usual owner's.
+                kept = seeds.with_piece(seed.what, seed.who());
             }
         }
         sower.finish();
         if left != seeds.count {
-            self.state.pieces.put(from, if left == 0 { Contents::EMPTY } else { seeds.with_count(left) });
+            self.state.pieces.put(from, if left == 0 { Contents::EMPTY } else { kept.with_count(left) });
         }
         self.touch([(origin, Level(0)), (holes[stop], Level(0))]);
     }

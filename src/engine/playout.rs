@@ -156,10 +156,14 @@ impl Cx<'_> {
         match deed {
             Deed::Move => self.move_top(Slot(from.0 as u32), slot, Marks::NONE),
             Deed::Add(register, offset) => {
+                let piece = Piece((self.get(register) + offset) as u16);
                 if self.has_chore(Chores::ADORNED) && self.state.pieces.is_stacking() {
                     level = Level(self.state.pieces.top(slot).count);
+                    if self.stack_plainly(slot, piece) {
+                        return level;
+                    }
                 }
-                self.add(slot, Piece((self.get(register) + offset) as u16), 1, Marks::NONE);
+                self.add(slot, piece, 1, Marks::NONE);
             }
             Deed::Remove => self.perform(Action::remove(slot)),
             Deed::Select { .. } => {}

@@ -52,6 +52,7 @@ pub extern "sysv64" fn begin_with_effect(cx: &mut Cx<'_>, effect: &Eval<()>, fro
 }
 
 /// Returns the level of the move.
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub extern "sysv64" fn carry_out(cx: &mut Cx<'_>, deed: &Deed, from: i32, to: i32) -> i32 {
     cx.carry_out(*deed, Site(from), Site(to)).0
 }

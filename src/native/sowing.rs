@@ -49,7 +49,8 @@ fn laps(onward: &[Site], comes_round: bool) -> impl Iterator<Item = Lap> {
             bit if lap.sown & bit == 0 => lap.sown |= bit,
             bit => lap.again |= bit,
         }
-        Some(Lap { last: hole.0 as u32, ..*lap })
+        // A lone seed that comes home may change its owner.
+        Some(if Some(hole) == own { Lap::default() } else { Lap { last: hole.0 as u32, ..*lap } })
     });
     std::iter::once(Lap::default()).chain(sown).chain(std::iter::repeat(Lap::default())).take(SEEDS)
 }

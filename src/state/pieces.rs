@@ -148,9 +148,8 @@ impl Pieces {
     /// Those of such bits that belong to one stack, from its bottom up.
     #[inline(always)]
     pub fn levels_among(&self, stacked: u64, slot: Slot) -> u64 {
-        let Some(last) = self.stack_starts.len().checked_sub(1) else { return 0 };
-        let [start, end] = [slot.index().min(last), slot.index().saturating_add(1).min(last)];
-        (stacked & ((1 << self.stack_starts[end]) - 1)) >> self.stack_starts[start]
+        let Some(&[start, end]) = self.stack_starts.get(slot.index()..slot.index() + 2) else { return 0 };
+        (stacked & ((1 << end) - 1)) >> start
     }
 
     /// A flat game has no levels, and gives the pile for any.
@@ -364,7 +363,12 @@ impl Pieces {
         };
         let (bit, later) = (1 << (slot.0 % 64), slot.0 + 1);
         self.levels.insert(self.stack_starts[later as usize] as usize, piece);
-        (0..).zip(&mut self.stack_starts).for_each(|(index, start)| *start += u32::from(index >= later));
+        let (eights, rest) = self.stack_starts.as_chunks_mut::<8>();
+        let raise = |first: usize, starts: &mut [u32]| {
+            (first as i32..).zip(starts).for_each(|(index, start)| *start += u32::from(index >= later as i32));
+        };
+        raise(8 * eights.len(), rest);
+        eights.iter_mut().enumerate().for_each(|(index, eight)| raise(8 * index, eight));
         self.tops[slot.index()] = piece.with_count(old.count + 1);
         self.toggle_own(old, slot, if old.is_empty() { 0 } else { bit });
         self.toggle_own(piece, slot, bit);

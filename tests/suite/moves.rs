@@ -92,6 +92,12 @@ fn sowing_follows_the_track_and_may_skip_holes() {
 }
 
 #[test]
+fn a_lone_seed_that_comes_home_is_owned_like_any_other_sown_seed() {
+    let sow = "(sow if:(= (who at:0) (who at:1)) apply:(remove 1))";
+    assert_eq!(sowing(sow, 6), "0:Seed 2:Seed 3:Seed 4:Seed 5:Seed");
+}
+
+#[test]
 fn sowing_captures_backwards_while_its_condition_holds() {
     assert_eq!(sowing("(sow if:(!= (to) 1) apply:(remove (to)) backtracking:True)", 4), "1:Seed");
 }

@@ -92,7 +92,12 @@ impl Sow {
             return None;
         }
         let last = match first {
-            Some(first) if self.is_plain && count > 0 && track.looped && track.sites.len() > 1 => {
+            Some(first)
+                if self.is_plain
+                    && count > self.sows_start.is_some().into()
+                    && track.looped
+                    && track.sites.len() > 1 =>
+            {
                 let keeps_one = self.keeps_one(cx, start);
                 Some(self.in_runs(cx, id, first, count, count - i32::from(keeps_one)))
             }
