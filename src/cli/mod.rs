@@ -44,7 +44,7 @@ const STACK_BYTES: usize = 64 << 20;
 
 /// Plays, checks and studies games that are written in Ludii's .lud language.
 #[derive(Parser)]
-#[command(name = "nugara", version)]
+#[command(name = "nugara", version, term_width = 0)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use super::legs::Start;
 use super::offers::Goal;
 use super::sides::{Mask, Occupancy};
+use super::stars::Star;
 use super::{Sieve, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Label, MakerId};
 use crate::equipment::Piece;
 use crate::ir::{Directions, Int, Region, Stance};
-use crate::state::{Register, SiteSet, Space};
+use crate::state::{Register, SiteSet, Space, has_instructions};
 
 pub(super) enum Path {
     Steps(Directions),
@@ -53,24 +54,12 @@ pub(super) fn rays<'r>(
     radials.map(|radial| &radial.sites[1..])
 }
 
-fn word_of<W: Word>(sites: &[Site]) -> W {
-    sites.iter().fold(W::NONE, |word, &site| word | W::only(site))
-}
-
 /// The sites from which a walk passes a site `over` higher and ends on one `by` higher.
 pub struct Shift<W> {
     pub origins: W,
     pub over: i32,
     pub by: i32,
     pub label: Label,
-}
-
-/// The rays from one site, in pairs of one whose site numbers rise and one whose numbers fall.
-#[derive(Clone, Copy)]
-struct Star<W> {
-    rays: [[W; 2]; 4],
-    /// Too close to end on.
-    near: W,
 }
 
 enum Test<W> {
@@ -236,22 +225,9 @@ impl Course {
 }
 
 fn stars<W: Word>(rays: &[Vec<Vec<Site>>], skipped: usize) -> Option<(Vec<Star<W>>, usize)> {
-    let (mut stars, mut most) = (Vec::new(), 0);
-    for (site, rays) in rays.iter().enumerate() {
-        let (mut star, mut counts, mut covered) = (Star { rays: [[W::NONE; 2]; 4], near: W::NONE }, [0, 0], W::NONE);
-        for ray in rays {
-            let (falls, sites) = (ray[0].index() < site, word_of::<W>(ray));
-            if !ray.is_sorted_by(|a, b| (a > b) == falls) || sites & covered != W::NONE {
-                return None;
-            }
-            star.rays.get_mut(counts[usize::from(falls)])?[usize::from(falls)] = sites;
-            counts[usize::from(falls)] += 1;
-            (covered, star.near) = (covered | sites, star.near | word_of(&ray[..ray.len().min(skipped)]));
-        }
-        most = most.max(counts[0]).max(counts[1]);
-        stars.push(star);
-    }
-    Some((stars, most))
+    let star = |(site, rays): (usize, &Vec<Vec<Site>>)| Star::new(Site::at(site), rays, skipped);
+    let (stars, pairs): (Vec<_>, Vec<_>) = rays.iter().enumerate().map(star).collect::<Option<_>>()?;
+    Some((stars, pairs.into_iter().max().unwrap_or(0)))
 }
 
 /// The sites of a ray that a slide can end on.
@@ -305,16 +281,16 @@ impl<W: Word> Gear<W> {
         stars: &[Star<W>],
         [open, stops, ends]: [W; 3],
     ) {
+        let gathers = W::SITES > u64::SITES && has_instructions();
         self.by_origin::<SEARCHES>(
             cx,
             origins,
             #[inline(always)]
             |origin| {
                 let star = &stars[origin.index()];
-                let (blocked, mut reached) = (!open | stops & !star.near, W::NONE);
-                for &[up, down] in &star.rays[..PAIRS] {
-                    reached = reached | up & (up & blocked).up_to_lowest() | down & (down & blocked).down_to_highest();
-                }
+                let blocked = !open | stops & !star.near;
+                let reached =
+                    if gathers { star.reach::<PAIRS, true>(blocked) } else { star.reach::<PAIRS, false>(blocked) };
                 reached & !star.near & ends
             },
         );

@@ -76,6 +76,9 @@ pub enum EffectKernel {
     Deferred(Eval<()>),
 }
 
+/// Describes the writing of an action that empties a site of the board's own type, if it has a piece.
+pub struct Removes(pub Int);
+
 /// Describes the action of `(moveAgain)`.
 pub struct MovesAgain;
 

@@ -17,6 +17,7 @@ mod region;
 mod sides;
 mod sieve;
 mod stack_windows;
+mod stars;
 mod threats;
 mod walks;
 mod watch;

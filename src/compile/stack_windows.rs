@@ -42,6 +42,9 @@ impl StackWindows {
         let (lines, pivot) = (self.by_site.get(pivot.index())?, Slot(pivot.0 as u32));
         let top = pieces.top(pivot);
         let alike = pieces.stacked_alike(top.what).filter(|_| !top.is_empty())?;
+        if alike.count_ones() as usize <= reach {
+            return Some(false);
+        }
         // The pivot's level is bit 8.
         let near =
             |(slot, mask): (Slot, u32)| ((pieces.levels_among(alike, slot) << 8) >> (top.count - 1)) as u32 & mask;

@@ -54,12 +54,13 @@ impl Cx<'_> {
         let (maker, mark) = (self.rules.maker(offer.maker()), self.list.mark());
         if let Some(make) = &maker.make {
             self.state.registers.set_iterators(*iterators);
-            self.standing_in(offer.acting(), |cx| {
+            let list = |cx: &mut Self| {
                 cx.set_site(Register::From, offer.from());
                 if maker.permits(cx, offer.site) {
                     (make.list)(cx, offer.site, offer.over());
                 }
-            });
+            };
+            if offer.acting() == Player::NOBODY { list(self) } else { self.standing_in(offer.acting(), list) }
         } else {
             self.list.relist(self.list.get(offer.site.index()));
         }

@@ -205,6 +205,9 @@ impl Cx<'_> {
             return if is_free { Some(make(self)) } else { self.try_on(guard, make) };
         }
         if self.make_offer(&[-1; Register::ITERATORS], offer, guard.is_some().into()) {
+            if is_free {
+                return Some(self.make_listed(self.list.since(listed).start));
+            }
             let head = self.list.get(self.list.since(listed).start);
             if is_tried && !head.is_pass() {
                 if self.try_on(guard, |cx| cx.apply_recorded(head)).is_some() {

@@ -5,9 +5,13 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use self::mutator::{Dice, mutate};
 use super::{Game, Loader, embedded};
 use crate::engine::{Cx, Position};
 use crate::state::{Chance, Register, digest};
+
+#[path = "../../tests/suite/mutator.rs"]
+mod mutator;
 
 /// All that the rules can tell apart after a move.
 fn outcome(cx: &Cx<'_>) -> u64 {
@@ -99,6 +103,23 @@ fn generated_code_plays_our_games_as_the_interpreter_does() {
     for game in embedded::all() {
         assert_eq!(compare_playouts(game.name, game.contents, 3_000), Ok(()));
     }
+}
+
+/// Set `NUGARA_CASES` for a longer run.
+#[test]
+fn generated_code_plays_edited_games_as_the_interpreter_does() {
+    let games: Vec<_> = embedded::all().into_iter().collect();
+    let differs = |seed: u64| {
+        let mut dice = Dice(seed);
+        let game = &games[dice.below(games.len())];
+        let text = mutate(std::str::from_utf8(game.contents).unwrap(), &mut dice);
+        Loader::new().load(game.name, text.as_bytes()).ok()?.start(5).ok()?;
+        Some(compare_playouts(&format!("seed {seed} of {}", game.name), text.as_bytes(), 200).err())
+    };
+    let cases = std::env::var("NUGARA_CASES").map_or(150, |cases| cases.parse().unwrap());
+    let verdicts: Vec<Option<String>> = (0..cases).into_par_iter().filter_map(differs).collect();
+    assert!(verdicts.len() as u64 > cases / 5);
+    assert_eq!(verdicts.into_iter().flatten().collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ impl Emitter<'_> {
     }
 
     /// Writes the conditions of a rule, and leaves its simplest parts to `leaf`.
-    fn branches(&mut self, rule: &Eval<()>, leaf: &mut dyn FnMut(&mut Self, &Eval<()>)) {
+    pub fn branches(&mut self, rule: &Eval<()>, leaf: &mut dyn FnMut(&mut Self, &Eval<()>)) {
         let is_written = self.inlining(|emitter| {
             match (rule.shape(), rule.shape()) {
                 (Some(InTurn(parts)), _) => parts.iter().for_each(|part| emitter.branches(part, leaf)),

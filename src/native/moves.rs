@@ -4,7 +4,8 @@ use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
 use super::runtime;
 use super::turns::Exits;
-use crate::engine::{Chores, Deed, Maker, MakerId, Shortcut};
+use crate::compile::{EffectKernel, Removes};
+use crate::engine::{Chores, Deed, Eval, Maker, MakerId, Shortcut};
 use crate::equipment::{Piece, Player};
 use crate::ir::Comparison;
 use crate::state::{Contents, Field, Plane, Register};
@@ -75,12 +76,29 @@ impl<'r> Emitter<'r> {
     }
 
     fn begin(&mut self, shortcut: &Shortcut) {
-        if let Some(effect) = &shortcut.direct.effect {
-            asm!(self; mov edx, [rsp + frame::FROM]; mov ecx, ebp; mov r8d, [rsp + frame::OVER]);
-            return self.call_on(runtime::begin_with_effect as _, effect);
-        }
-        if self.scratch.has_chore(Chores::PENDING) {
-            return self.call(runtime::begin_move as _);
+        let slots = self.plain_slots().filter(|_| !self.scratch.has_chore(Chores::PENDING));
+        match (&shortcut.direct.effect, slots) {
+            (Some(effect), Some(slots)) if is_one_removal(effect) => {
+                self.reset_iterators();
+                asm!(self
+                    ; mov eax, [rsp + frame::FROM]; mov [rbx + register(Register::From)], eax
+                    ; mov eax, [rsp + frame::OVER]; mov [rbx + register(Register::Between)], eax
+                    ; mov [rbx + register(Register::To)], ebp
+                );
+                self.branches(effect, &mut |emitter, write| match write.shape() {
+                    Some(Removes(site)) => {
+                        emitter.number(site);
+                        emitter.remove(slots);
+                    }
+                    None => emitter.call_on(runtime::write_and_perform as _, write),
+                });
+            }
+            (Some(effect), _) => {
+                asm!(self; mov edx, [rsp + frame::FROM]; mov ecx, ebp; mov r8d, [rsp + frame::OVER]);
+                return self.call_on(runtime::begin_with_effect as _, effect);
+            }
+            (None, _) if self.scratch.has_chore(Chores::PENDING) => return self.call(runtime::begin_move as _),
+            (None, _) => {}
         }
         self.reset_iterators();
         asm!(self; and DWORD [rbx + register(Register::Stalemated)], !(1 << self.mover().0));
@@ -98,24 +116,45 @@ impl<'r> Emitter<'r> {
             emitter.call(runtime::carry_out as _);
             asm!(emitter; mov [rbx + from_level], eax; mov [rbx + to_level], eax; jmp =>done);
         };
-        let is_plain = self.writes_plainly() && !self.scratch.has_chore(Chores::ADORNED);
-        match (deed, self.rules.layout.own_space().slots().filter(|_| is_plain)) {
+        match (deed, self.plain_slots()) {
             (Deed::Select { .. }, _) => {}
             (Deed::Add(name @ (Register::Zero | Register::Mover), offset), Some(slots)) => {
                 let unusual = self.detour(call);
                 let number = offset + if name == Register::Mover { self.mover().0 } else { 0 };
                 match self.rules.equipment.piece_numbered(number) {
-                    Some(piece) => self.add(piece, slots as i32, unusual),
+                    Some(piece) => self.add(piece, slots, unusual),
                     None => self.jump(unusual),
                 }
             }
             (Deed::Move, Some(slots)) => {
                 let unusual = self.detour(call);
-                self.shift(slots as i32, unusual);
+                self.shift(slots, unusual);
             }
             _ => call(self),
         }
         self.place(done);
+    }
+
+    /// How many slots there are, if pieces can be added, moved and removed in line.
+    fn plain_slots(&self) -> Option<i32> {
+        let is_plain = self.writes_plainly() && !self.scratch.has_chore(Chores::ADORNED);
+        self.rules.layout.own_space().slots().filter(|_| is_plain).map(|slots| slots as i32)
+    }
+
+    /// Empties the site in `eax`, if it has a piece.
+    fn remove(&mut self, slots: i32) {
+        let [occupied, nobody, no_piece] =
+            [Plane::OCCUPIED, Plane::owner(Player::NOBODY), Plane::piece(Piece::NONE)].map(|plane| self.plane(plane));
+        let (width, who, done) =
+            (self.scratch.state.pieces.width() as i32, Contents::offset(Field::Who) as i32, self.label());
+        asm!(self
+            ; cmp eax, slots; jae =>done; mov esi, eax; shl esi, 4
+            ; movzx edx, WORD [r12 + rsi]; test edx, edx; jz =>done; movzx ecx, BYTE [r12 + rsi + who]
+            ; vpxor xmm0, xmm0, xmm0; vmovdqu [r12 + rsi], xmm0
+            ; xor r8d, r8d; bts r8, rax; shr eax, 6; lea rax, [r13 + rax * 8]; imul ecx, ecx, width; imul edx, edx, width
+            ; xor [rax + occupied], r8; xor [rax + rcx * 8 + nobody], r8; xor [rax + rdx * 8 + no_piece], r8
+            ; =>done
+        );
     }
 
     fn add(&mut self, piece: Piece, slots: i32, unusual: Label) {
@@ -225,6 +264,14 @@ impl<'r> Emitter<'r> {
             self.call(runtime::remove_doomed as _);
             self.place(goes_on);
         }
+    }
+}
+
+/// Whether a side effect removes one piece at most, so that it can be performed as it is written.
+fn is_one_removal(effect: &Eval<()>) -> bool {
+    match effect.shape() {
+        Some(EffectKernel::Branch(_, yes, no)) => is_one_removal(yes) && no.iter().all(is_one_removal),
+        _ => effect.shape::<Removes>().is_some(),
     }
 }
 

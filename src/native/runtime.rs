@@ -116,3 +116,9 @@ pub extern "sysv64" fn open_trial(cx: &mut Cx<'_>) -> bool {
 pub extern "sysv64" fn close_trial(cx: &mut Cx<'_>, maker: u32) -> bool {
     cx.close_trial(MakerId(maker))
 }
+
+pub extern "sysv64" fn write_and_perform(cx: &mut Cx<'_>, rule: &Eval<()>) {
+    let mark = cx.list.mark();
+    rule(cx);
+    cx.perform_since(mark);
+}

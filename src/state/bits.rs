@@ -59,6 +59,36 @@ fn select_portably(word: u64, rank: u32) -> u32 {
     (0..rank).fold(word, |word, _| word & (word - 1)).trailing_zeros()
 }
 
+macro_rules! bit_instruction {
+    ($(#[$doc:meta])* $name:ident, $instruction:literal) => {
+        $(#[$doc])*
+        ///
+        /// Only for where [`has_instructions`] holds.
+        #[inline(always)]
+        pub fn $name(bits: u64, mask: u64) -> u64 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: it touches no memory, and without BMI2 it would trap.
+            unsafe {
+                let result;
+                std::arch::asm!(concat!($instruction, " {}, {}, {}"), lateout(reg) result, in(reg) bits, in(reg) mask, options(nomem, nostack, preserves_flags));
+                result
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            unreachable!("{} of {bits} under {mask}", $instruction)
+        }
+    };
+}
+
+bit_instruction! {
+    /// The bits under a mask, packed at the low end.
+    extract_bits, "pext"
+}
+
+bit_instruction! {
+    /// The low bits, spread out under a mask.
+    deposit_bits, "pdep"
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

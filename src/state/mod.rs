@@ -13,7 +13,7 @@ mod tail;
 
 use std::collections::BTreeMap;
 
-pub use bits::{count_bits, detect_instructions, has_instructions, select_bit};
+pub use bits::{count_bits, deposit_bits, detect_instructions, extract_bits, has_instructions, select_bit};
 pub use chance::Chance;
 pub use contents::{Contents, Field, Level, Marks};
 pub use layout::{Layout, List, Plane, Slot, Space, Variable};

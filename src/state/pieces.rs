@@ -211,22 +211,16 @@ impl Pieces {
         self.open_journals == 0 && self.running_hash.is_none()
     }
 
-    #[inline(always)]
-    fn toggle(&mut self, piece: Contents, word: usize, bits: u64) {
-        let (width, other_words) = (self.width(), self.other_words);
-        let (planes, words, word) = match word.checked_sub(width) {
-            None => (&mut self.planes[..], width, word),
-            Some(word) => (&mut self.other_planes[..], other_words, word),
-        };
-        for plane in [Plane::OCCUPIED.0, Plane::owner_of(piece).0, Plane::piece(piece.what).0] {
-            planes[plane as usize * words + word] ^= bits;
+    #[inline(never)]
+    fn toggle_other(&mut self, piece: Contents, slot: Slot) {
+        let word = slot.index() / 64 - self.width();
+        for plane in [Plane::OCCUPIED, Plane::owner_of(piece), Plane::piece(piece.what)] {
+            self.other_planes[plane.0 as usize * self.other_words + word] ^= 1 << (slot.0 % 64);
         }
-        if other_words != 0 {
-            self.has_strays = self.other_planes[..other_words].iter().any(|&occupied| occupied != 0);
-        }
+        self.has_strays = self.other_planes[..self.other_words].iter().any(|&occupied| occupied != 0);
     }
 
-    /// The same as `toggle` for a slot of the default space.
+    /// For slots of the default space, in one word.
     #[inline(always)]
     fn toggle_own(&mut self, piece: Contents, slot: Slot, bits: u64) {
         let (width, word) = (self.width(), slot.index() / 64);
@@ -336,10 +330,11 @@ impl Pieces {
         if (old.what, old.who, old.is_empty()) == (new.what, new.who, new.is_empty()) {
             return;
         }
-        let (word, bit) = (slot.index() / 64, 1 << (slot.0 % 64));
         for contents in [old, new] {
-            if !contents.is_empty() {
-                self.toggle(contents, word, bit);
+            match contents.is_empty() {
+                true => {}
+                false if self.is_own(slot) => self.toggle_own(contents, slot, 1 << (slot.0 % 64)),
+                false => self.toggle_other(contents, slot),
             }
         }
     }
@@ -365,10 +360,14 @@ impl Pieces {
         self.levels.insert(self.stack_starts[later as usize] as usize, piece);
         let (eights, rest) = self.stack_starts.as_chunks_mut::<8>();
         let raise = |first: usize, starts: &mut [u32]| {
-            (first as i32..).zip(starts).for_each(|(index, start)| *start += u32::from(index >= later as i32));
+            for (index, start) in starts.iter_mut().enumerate() {
+                *start += u32::from((first + index) as i32 >= later as i32);
+            }
         };
         raise(8 * eights.len(), rest);
-        eights.iter_mut().enumerate().for_each(|(index, eight)| raise(8 * index, eight));
+        for (index, eight) in eights.iter_mut().enumerate() {
+            raise(8 * index, eight);
+        }
         self.tops[slot.index()] = piece.with_count(old.count + 1);
         self.toggle_own(old, slot, if old.is_empty() { 0 } else { bit });
         self.toggle_own(piece, slot, bit);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::direct;
 use super::{SideEffect, top_level};
-use crate::compile::MovesAgain;
+use crate::compile::{MovesAgain, Removes};
 use crate::engine::{Deed, Make};
 use crate::ir::{MovesOp, Primitive, Spread};
 use crate::ludemes::prelude::*;
@@ -279,10 +279,13 @@ ludemes! {
         match place.clone() {
             SiteOrSites::Site(site) => {
                 primitive.at_most_one = true;
-                primitive.write = Some(Eval::new(move |cx| {
+                let is_plain = space.is_default() && remove.level.is_none() && remove.count.is_none() && !remove.waits;
+                let kernel = is_plain.then(|| Removes(site.clone()));
+                let write = Eval::new(move |cx| {
                     let site = site.site(cx);
                     shared.write(cx, site);
-                }));
+                });
+                primitive.write = Some(kernel.into_iter().fold(write, Eval::described));
             }
             SiteOrSites::Sites(region) if remove.level.is_none() && remove.count.is_none() => {
                 let site = b.read(Register::To);
