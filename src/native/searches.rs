@@ -3,10 +3,12 @@
 use super::code::{Emitter, Label, asm, register};
 use super::conditions::{When, reads_of};
 use super::strides::has_plain_start;
-use crate::compile::{Outline, PlanKernel, TestKernel};
+use crate::compile::{Outline, PlanKernel, Strides, TestKernel};
 use crate::engine::{MakerId, Plan};
 use crate::ir::{Comparison, Reads, Region};
 use crate::state::{Plane, Register};
+
+const COMMONEST_STEPS: i32 = 4;
 
 impl Emitter<'_> {
     /// Goes to `found` if the plan plainly has a legal move. False if it passed over a rule that it cannot see into,
@@ -41,19 +43,38 @@ impl Emitter<'_> {
             }
             PlanKernel::Sites(sites, maker) if is_sure(maker) => self.find_in_each(&[sites], found),
             PlanKernel::Pairs(from, to, maker) if is_sure(maker) => self.find_in_each(&[from, to], found),
-            PlanKernel::Legs(outline) => outline(&mut self.scratch).into_iter().all(|outline| match outline {
-                Some(Outline::Strides(strides)) if strides.decides && has_plain_start(&strides) => {
-                    asm!(self; xor r11d, r11d);
-                    self.stride(&strides, |emitter, _| asm!(emitter; or r11, rax));
-                    asm!(self; test r11, r11; jnz =>found);
-                    true
+            PlanKernel::Legs(outline) => {
+                let mut legs = outline(&mut self.scratch);
+                // Steps are likelier than hops to have a move.
+                for run in legs.split_mut(|leg| !matches!(leg, Some(Outline::Strides(_)))) {
+                    run.sort_by_key(|leg| matches!(leg, Some(Outline::Strides(strides)) if strides.hurdles.is_some()));
                 }
-                Some(Outline::Strides(_)) => true,
-                Some(Outline::Call(plan)) => self.find(&plan, found),
-                None => false,
-            }),
+                legs.into_iter().all(|leg| match leg {
+                    Some(Outline::Strides(strides)) => {
+                        self.find_stride(*strides, found);
+                        true
+                    }
+                    Some(Outline::Call(plan)) => self.find(&plan, found),
+                    None => false,
+                })
+            }
             _ => false,
         }
+    }
+
+    fn find_stride(&mut self, mut strides: Strides, found: Label) {
+        if !(strides.decides && has_plain_start(&strides)) {
+            return;
+        }
+        // The commonest steps nearly always settle it, so the branch after them is predictable.
+        strides.shifts.sort_by_key(|shift| std::cmp::Reverse(shift.origins.count_ones()));
+        let early = strides.hurdles.is_none().then_some(COMMONEST_STEPS * strides.words as i32 - 1);
+        asm!(self; xor r11d, r11d);
+        self.stride(&strides, |emitter, index| {
+            asm!(emitter; or r11, rax);
+            (Some(index) == early).then(|| asm!(emitter; jnz =>found));
+        });
+        asm!(self; test r11, r11; jnz =>found);
     }
 
     /// Goes to `found` if none of the regions is empty.

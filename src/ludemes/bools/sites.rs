@@ -1,5 +1,6 @@
 //! Questions about what stands on sites.
 
+use crate::compile::Word;
 use crate::ludemes::ints::or_last_to;
 use crate::ludemes::prelude::*;
 
@@ -121,6 +122,12 @@ ludemes! {
             b.quirk("`is Within` ignores its moves", "test their sites, as in `in:(sites To <moves>)`");
         }
         let (space, place) = (b.space(on), or_last_to(b, place));
+        if let (Some(kind), SiteOrSites::Sites(region)) = (piece.as_constant().and_then(|number| b.equipment().piece_numbered(number)), &place)
+            && let Some(sites) = region.as_constant().filter(|sites| sites.bound() <= b.site_bound().min(u128::SITES)).map(u128::of)
+            && b.optimise && space.is_default() && !b.has(Traits::STACKING)
+        {
+            return Ok(b.bool(Reads::STATE, move |cx| u128::plane(cx, Plane::piece(kind)) & sites != 0));
+        }
         Ok(b.bool(Reads::STATE, move |cx| {
             let Some(piece) = cx.equipment().piece_numbered(piece.eval(cx)) else { return false };
             let mut sites = place.eval(cx);
