@@ -24,6 +24,9 @@
 //! A [`Loader`] chooses options and rulesets. The library reads no files and starts no threads. A description at the
 //! limits of nesting needs a few MiB of call stack, so load those of strangers on a thread with 8 MiB or more.
 
+// Kernels and the steps of a playout have no user where there is no back end.
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports, unused_mut))]
+
 mod limits;
 
 mod source;
