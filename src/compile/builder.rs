@@ -303,6 +303,11 @@ impl Builder {
         Expr::new(IntsOp::Native, self.inherit(reads), Eval::new(run))
     }
 
+    /// A list that the state keeps.
+    pub fn stored(&mut self, list: List) -> Ints {
+        self.node(IntsOp::Stored(list), Reads::STATE, Eval::new(move |cx| Numbers::from_slice(cx.state.list(list))))
+    }
+
     pub fn listed(&mut self, items: Vec<Int>) -> Ints {
         let (op, reads) = (IntsOp::Listed(items.clone()), self.inherit(Reads::NOTHING));
         Expr::new(op, reads, Eval::new(move |cx| items.iter().map(|item| item.eval(cx)).collect()))

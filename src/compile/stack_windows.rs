@@ -1,68 +1,87 @@
-//! The stacks that a line through the top of a stack could pass, tested without a branch.
+//! Every place where a line through the top of a stack could lie, as masks of levels.
 
-use super::halves;
+use super::{Builder, halves};
 use crate::board::{Direction, Layer, Site};
 use crate::state::{Pieces, Slot};
 
-/// For each site, the halves of each line through it, all filled up to one length.
+const MOST_SITES: usize = 128 / Pieces::ROOM;
+const MOST_KINDS: usize = 20;
+const LANES: usize = 16;
+
+/// The low and the high words of some masks. A filler has every bit.
+type Block = [[u64; LANES]; 2];
+
 pub struct StackWindows {
-    /// With each slot is a mask, which is 0 for a filler.
-    by_site: Vec<Box<[(Slot, u32)]>>,
-    /// One less than the length of a line.
-    reach: usize,
+    /// `blocks_per_place` for each level of each site.
+    blocks: Vec<Block>,
+    blocks_per_place: usize,
 }
 
-/// A run is counted in a byte for each slope: falling, level and rising.
-type Runs = u32;
+impl Builder {
+    /// Has the state keep a bit for each level of the board's stacks, if they are few.
+    pub fn make_stacks_roomy(&mut self) {
+        let (sites, kinds) = (self.equipment().board().len(), self.equipment().pieces.len());
+        self.rules.layout.roomy_slots = if sites <= MOST_SITES && kinds <= MOST_KINDS { sites } else { 0 };
+    }
+}
+
+fn masks(layer: &Layer, direction: Direction, length: isize, pivot: Site, level: usize) -> Vec<u128> {
+    let mask = |[ahead, behind]: [&[Site]; 2], slope: isize, first: isize| {
+        (first..first + length).try_fold(0, |mask, offset| {
+            let half = if offset > 0 { ahead } else { behind };
+            let site = offset.unsigned_abs().checked_sub(1).map_or(Some(&pivot), |index| half.get(index))?;
+            let level = level.checked_add_signed(slope * offset).filter(|&level| level < Pieces::ROOM)?;
+            Some(mask | Pieces::level_bit(Slot(site.0 as u32), level))
+        })
+    };
+    let mut masks = Vec::from_iter(mask([&[], &[pivot; Pieces::ROOM]], 1, 1 - length));
+    for halves in layer.lines(pivot, direction).iter().map(halves) {
+        for slope in -1..=1 {
+            masks.extend((1 - length..=0).filter_map(|first| mask(halves, slope, first)));
+        }
+    }
+    masks
+}
+
+fn block(masks: &[u128]) -> Block {
+    [0, 64].map(|shift| std::array::from_fn(|lane| masks.get(lane).map_or(u64::MAX, |mask| (mask >> shift) as u64)))
+}
 
 impl StackWindows {
-    /// None if the table would be large.
-    pub fn new(layer: &Layer, direction: Direction, length: usize) -> Option<Self> {
-        let reach = Some(length - 1).filter(|&reach| reach < 8 && layer.len() <= 400)?;
-        let slot =
-            |half: &[Site], index: usize| half.get(index).map_or((Slot(0), 0), |site| (Slot(site.0 as u32), u32::MAX));
-        let through = |pivot| {
-            let halves = layer.lines(pivot, direction).iter().flat_map(halves);
-            halves.flat_map(|half| (0..reach).map(move |index| slot(half, index))).collect()
-        };
-        Some(Self { by_site: layer.sites().map(through).collect(), reach })
+    /// None for a large board or a long line.
+    pub fn new(b: &mut Builder, direction: Direction, length: usize) -> Option<Self> {
+        let equipment = b.equipment().clone();
+        let layer = Some(equipment.board()).filter(|layer| layer.len() <= MOST_SITES && length <= Pieces::ROOM)?;
+        let most_lines = layer.sites().map(|pivot| layer.lines(pivot, direction).len()).max()?;
+        b.reserve_table(2 * layer.len() * Pieces::ROOM * (3 * most_lines * length + LANES)).then_some(())?;
+        let places = layer.sites().flat_map(|pivot| (0..Pieces::ROOM).map(move |level| (pivot, level)));
+        let by_place: Vec<_> =
+            places.map(|(pivot, level)| masks(layer, direction, length as isize, pivot, level)).collect();
+        let blocks_per_place = by_place.iter().map(Vec::len).max()?.div_ceil(LANES);
+        let blocks = by_place
+            .iter()
+            .flat_map(|masks| (0..blocks_per_place).map(|index| block(masks.get(index * LANES..).unwrap_or_default())));
+        Some(Self { blocks: blocks.collect(), blocks_per_place })
     }
 
-    /// None off the board, or if the stacks hold too many pieces.
+    /// None off the board, on an empty site, or if a stack has outgrown its room.
     #[inline(always)]
     pub fn is_filled(&self, pieces: &Pieces, pivot: Site) -> Option<bool> {
-        match self.reach {
-            3 => self.has_run(pieces, pivot, 3),
-            reach => self.has_run(pieces, pivot, reach),
-        }
-    }
-
-    #[inline(always)]
-    fn has_run(&self, pieces: &Pieces, pivot: Site, reach: usize) -> Option<bool> {
-        let (lines, pivot) = (self.by_site.get(pivot.index())?, Slot(pivot.0 as u32));
-        let top = pieces.top(pivot);
-        let alike = pieces.stacked_alike(top.what).filter(|_| !top.is_empty())?;
-        if alike.count_ones() as usize <= reach {
-            return Some(false);
-        }
-        // The pivot's level is bit 8.
-        let near =
-            |(slot, mask): (Slot, u32)| ((pieces.levels_among(alike, slot) << 8) >> (top.count - 1)) as u32 & mask;
-        let mut longest = (!near((pivot, u32::MAX)) << 24).leading_zeros();
-        for line in lines.chunks_exact(2 * reach) {
-            let (mut runs, mut unbroken): (Runs, [Runs; 2]) = (0, [0x01_01_01; 2]);
-            for distance in 1..=reach {
-                let [ahead, behind] = [near(line[distance - 1]), near(line[reach + distance - 1])];
-
-                let slopes = |levels: u32, [first, last]: [usize; 2]| {
-                    levels >> first & 1 | levels & 0x100 | (levels >> last & 1) << 16
-                };
-                unbroken[0] &= slopes(ahead, [8 - distance, 8 + distance]);
-                unbroken[1] &= slopes(behind, [8 + distance, 8 - distance]);
-                runs += unbroken[0] + unbroken[1];
+        let top = pieces.top(Slot(pivot.0 as u32));
+        let level = Some(top.count.wrapping_sub(1) as usize).filter(|&level| level < Pieces::ROOM)?;
+        let first = (pivot.index() * Pieces::ROOM + level) * self.blocks_per_place;
+        let (blocks, others) = (self.blocks.get(first..first + self.blocks_per_place)?, !pieces.levels_of(top.what)?);
+        for [low, high] in blocks {
+            let mut borrows = 0;
+            for lane in 0..LANES {
+                let missing = low[lane] & others as u64 | high[lane] & (others >> 64) as u64;
+                borrows |= missing.wrapping_sub(1) & !missing;
             }
-            longest = longest.max(runs & 0xff).max(runs >> 8 & 0xff).max(runs >> 16);
+            // Only a word of no bits borrows into the highest.
+            if borrows >> 63 != 0 {
+                return Some(true);
+            }
         }
-        Some(longest as usize >= reach)
+        Some(false)
     }
 }

@@ -220,8 +220,7 @@ impl Cx<'_> {
     #[inline(always)]
     pub(super) fn move_top(&mut self, from: Slot, to: Slot, marks: Marks) {
         let is_simple = marks == Marks::NONE && !self.has_chore(Chores::ADORNED);
-        let owner = |what| self.rules.equipment.piece(what).owner;
-        if !(is_simple && self.state.pieces.shift_to_empty(from, to, owner)) {
+        if !(is_simple && self.state.pieces.shift_to_empty(from, to, &self.rules.equipment)) {
             self.move_carefully(from, to, marks);
         }
     }

@@ -12,6 +12,9 @@ pub use track::{Stop, Track, TrackId};
 
 use crate::board::{Layer, Site, SiteType, Topology};
 
+/// The most cells in the remembered footprints of all pieces.
+const KEPT_CELLS: usize = 1 << 22;
+
 /// A die, and the site that it rests on.
 #[derive(Clone, Copy, Debug)]
 pub struct Die {
@@ -90,7 +93,7 @@ impl Equipment {
     }
 
     /// Falls back to the entry for no piece.
-    #[inline]
+    #[inline(always)]
     pub fn piece(&self, piece: Piece) -> &PieceType {
         self.pieces.get(piece.index()).unwrap_or(&self.pieces[0])
     }
@@ -122,6 +125,6 @@ impl Equipment {
     ///
     /// Its state picks the walk and which of four ways it faces.
     pub fn footprint(&self, piece: Piece, site: Site, state: i32) -> piece::Footprint {
-        self.piece(piece).footprint(self.topology.layer(SiteType::Cell), site, state).unwrap_or_default()
+        self.piece(piece).footprint(self.topology.layer(SiteType::Cell), site, state, KEPT_CELLS / self.pieces.len())
     }
 }

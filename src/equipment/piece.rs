@@ -1,5 +1,7 @@
 //! The kinds of piece in a game.
 
+use std::sync::OnceLock;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::Player;
@@ -37,6 +39,8 @@ pub struct PieceType {
     pub faces: Vec<i32>,
     /// The shapes of a piece that covers several cells.
     pub walks: Vec<Vec<Stride>>,
+    /// By site and then state. It fills as it is used.
+    pub footprints: OnceLock<Box<[OnceLock<Footprint>]>>,
     /// Dominoes are tiles too.
     pub tile: Option<Tile>,
     /// The pips on the two halves of a domino.
@@ -80,7 +84,21 @@ impl PieceType {
         !self.walks.is_empty()
     }
 
-    pub(super) fn footprint(&self, cells: &Layer, site: Site, state: i32) -> Option<Footprint> {
+    /// Remembers it, if `most_kept` cells are enough for every site and state.
+    pub(super) fn footprint(&self, cells: &Layer, site: Site, state: i32, most_kept: usize) -> Footprint {
+        let (states, walk) = (4 * self.walks.len(), || self.walk(cells, site, state).unwrap_or_default());
+        let known = self.footprints.get_or_init(|| {
+            let (entries, longest) = (cells.len() * states, self.walks.iter().map(Vec::len).max().unwrap_or(0));
+            vec![OnceLock::new(); if entries.saturating_mul(longest.max(8)) <= most_kept { entries } else { 0 }].into()
+        });
+        let is_listed = cells.contains(site) && (state as usize) < states;
+        match is_listed.then(|| known.get(site.index() * states + state as usize)).flatten() {
+            Some(entry) => Footprint::from_slice(entry.get_or_init(walk)),
+            None => walk(),
+        }
+    }
+
+    fn walk(&self, cells: &Layer, site: Site, state: i32) -> Option<Footprint> {
         let facings = cells.supported(Relation::Orthogonal);
         let state = state.max(0) as usize;
         let mut facing = facings[state.checked_rem(facings.len())?];

@@ -131,6 +131,33 @@ fn our_games_play_alike_with_the_optimiser_on_and_off() {
 }
 
 #[test]
+fn shapes_that_our_games_lack_play_alike_with_the_optimiser_on_and_off() {
+    let drop = "(move Add (to (sites Board)) stack:True)";
+    let step = "(forEach Piece (move Step Orthogonal (to if:(< (size Stack at:(to)) 3))))";
+    let remember = "(move Add (to (sites Empty)) (then (remember Value (+ 1 (last To)))))";
+    let cases = [
+        ("(rectangle 1 7)", drop, "(is Line 4 byLevel:True)"),
+        ("(rectangle 1 2)", drop, "(is Line 6 byLevel:True)"),
+        ("(square 4)", &format!("(or {drop} {step})"), "(is Line 5 byLevel:True)"),
+        ("(square 3)", &format!("(or {drop} {step})"), "(or (is Line 3 byLevel:True) (> (count Pieces Mover) 6))"),
+        (
+            "(square 5)",
+            "(move Add (piece (if (is Empty 7) (next) -1)) (to (sites Empty)))",
+            "(= (where \"Disc\" P1) 3)",
+        ),
+        ("(square 6)", remember, "(and (is In (last To) (values Remembered)) (is In 9 (sites (values Remembered))))"),
+    ];
+    for (board, moves, wins) in cases {
+        let text = format!(
+            r#"(game "G" (players 2) (equipment {{(board {board}) (piece "Disc" Each)}})
+                (rules (play {moves}) (end (if {wins} (result Mover Win)))))"#
+        );
+        assert_eq!(compare(&text, text.as_bytes(), &Vec::from_iter(0..60)), Ok(()));
+        assert_eq!(compare_playouts(&text, text.as_bytes(), 1_000), Ok(()));
+    }
+}
+
+#[test]
 fn playouts_pick_every_legal_move_equally_often() {
     const DRAWS_PER_MOVE: usize = 120;
     for game in embedded::all() {

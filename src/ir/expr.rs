@@ -16,7 +16,7 @@ pub struct Expr<Op, T> {
     shape: Arc<(Op, Reads)>,
 }
 
-pub type Numbers = SmallVec<[i32; 8]>;
+pub type Numbers = SmallVec<[i32; 16]>;
 
 pub type Bool = Expr<BoolOp, bool>;
 pub type Region = Expr<RegionOp, SiteSet>;

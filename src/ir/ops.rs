@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Bool, Int, Region, Table};
 use crate::board::Site;
 use crate::engine::{Cx, Eval};
-use crate::state::{Field, Register, SiteSet, Space};
+use crate::state::{Field, List, Register, SiteSet, Space};
 
 /// Known only by its closure, and so equal to nothing else.
 pub struct Native;
@@ -42,6 +42,7 @@ pub enum IntOp {
 
 pub enum IntsOp {
     Listed(Vec<Int>),
+    Stored(List),
     Native,
 }
 

@@ -202,7 +202,7 @@ ludemes! {
     #[form("values Remembered")]
     fn remembered(b, name: Option<String>) -> Ints {
         let list = b.list(&name.map_or("remembered".to_owned(), |name| format!("remembered:{name}")));
-        Ok(b.ints(Reads::STATE, move |cx| Numbers::from_slice(cx.state.list(list))))
+        Ok(b.stored(list))
     }
 
     /// The numbers of some players. `All` takes in nobody (0) and the shared owner, and `NonMover` takes in nobody.

@@ -330,13 +330,16 @@ ludemes! {
         let through = through.unwrap_or_else(|| Through::Site(b.read(Register::LastTo)));
         let line = LineTest { space, direction, through, wanted, length, exact, contiguous, test, by_level, top_only, variety, visible, both_ways };
         if b.has(Traits::STACKING) {
+            if line.by_level.is_some() {
+                b.make_stacks_roomy();
+            }
             let exact = line.exact.as_ref().map_or(Some(false), Bool::as_constant);
             let by_level = line.by_level.as_ref().and_then(Bool::as_constant).filter(|_| b.optimise);
             if let (Through::Site(pivot), Wanted::Alike, Some(sites @ 2..), Some(exact), Some(true)) =
                 (&line.through, &line.wanted, line.length.as_constant(), exact, by_level)
             {
-                let (pivot, layer) = (pivot.clone(), b.layer(Some(space.site_type)));
-                let windows = (!exact && space.is_default()).then(|| StackWindows::new(layer, direction, sites as usize)).flatten();
+                let pivot = pivot.clone();
+                let windows = (!exact && space.is_default()).then(|| StackWindows::new(b, direction, sites as usize)).flatten();
                 return Ok(b.tuned_bool(Reads::STATE, #[inline(always)] move |cx| {
                     let pivot = pivot.site(cx);
                     if let Some(found) = windows.as_ref().and_then(|windows| windows.is_filled(&cx.state.pieces, pivot)) {

@@ -150,6 +150,8 @@ pub struct List(pub(super) u32);
 
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
+    /// How many first slots have stacks whose levels are kept as bits too, for lines across levels.
+    pub roomy_slots: usize,
     pub(super) slots: usize,
     pub(super) pieces: usize,
     pub(super) players: usize,

@@ -9,6 +9,7 @@ mod registers;
 mod scan;
 mod site_set;
 mod sowing;
+mod stacks;
 mod tail;
 
 use std::collections::BTreeMap;

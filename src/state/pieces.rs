@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::FxBuildHasher;
 
 use super::{Contents, Layout, Level, Plane, SiteSet, Slot, Space};
-use crate::equipment::{Piece, Player};
+use crate::equipment::{Equipment, Piece, Player};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Pieces {
@@ -20,9 +20,13 @@ pub struct Pieces {
     pub(crate) has_strays: bool,
     is_journalled: bool,
     /// Every level of every stack, sorted by slot and then from the bottom up. Empty in a flat game.
-    levels: Vec<Contents>,
+    pub(super) levels: Vec<Contents>,
     /// Where each slot's stack starts in `levels`, and one more entry for the end.
-    stack_starts: Vec<u32>,
+    pub(super) stack_starts: Vec<u32>,
+    /// The stacks of this many first slots are filled up with blanks to [`Pieces::ROOM`] levels.
+    pub(super) roomy_slots: u32,
+    /// For each kind of piece, a byte for each of those slots, with a bit for each level.
+    pub(super) level_planes: Vec<u128>,
     /// Kept only for rules about repetition, and only on a large flat board.
     running_hash: Option<u64>,
     /// What each slot held before it was written, while some look-ahead is to be undone that way.
@@ -55,6 +59,10 @@ impl Clone for Pieces {
         if self.is_stacking() || source.is_stacking() {
             self.levels.clone_from(&source.levels);
             self.stack_starts.clone_from(&source.stack_starts);
+            self.roomy_slots = source.roomy_slots;
+            if source.roomy_slots != 0 || !self.level_planes.is_empty() {
+                self.level_planes.clone_from(&source.level_planes);
+            }
         }
         (self.words_per_plane, self.running_hash) = (source.words_per_plane, source.running_hash);
     }
@@ -89,6 +97,8 @@ impl Pieces {
             (layout.own_space().direct as usize, Plane::piece(Piece(layout.pieces as u16)).0 as usize);
         let (words_per_plane, is_large) = (own_slots.div_ceil(64), own_slots > FEW_SLOTS && !stacking);
         let other_words = layout.slots.div_ceil(64) - words_per_plane;
+        let roomy_slots = if stacking { layout.roomy_slots } else { 0 };
+        let stack_starts = (0..=layout.slots).map(|slot| (slot.min(roomy_slots) * Self::ROOM) as u32);
         Self {
             tops: vec![Contents::EMPTY; layout.slots],
             // The last plane can be read two words too far.
@@ -97,8 +107,10 @@ impl Pieces {
             other_planes: vec![0; other_words * planes],
             other_words,
             is_journalled: is_large && (hashed || own_slots > COPIED_SLOTS),
-            levels: Vec::new(),
-            stack_starts: if stacking { vec![0; layout.slots + 1] } else { Vec::new() },
+            levels: vec![Contents::EMPTY; roomy_slots * Self::ROOM],
+            stack_starts: if stacking { stack_starts.collect() } else { Vec::new() },
+            roomy_slots: roomy_slots as u32,
+            level_planes: vec![0; if roomy_slots == 0 { 0 } else { layout.pieces }],
             running_hash: (hashed && is_large).then_some(0),
             ..Self::default()
         }
@@ -119,46 +131,6 @@ impl Pieces {
     #[inline(always)]
     pub fn top(&self, slot: Slot) -> Contents {
         *self.tops.get(slot.index()).unwrap_or(&Contents::EMPTY)
-    }
-
-    /// From the bottom up. In a flat game, a pile is one level.
-    #[inline]
-    pub fn stack(&self, slot: Slot) -> &[Contents] {
-        let index = slot.index();
-        match self.tops.get(index) {
-            Some(top) if top.is_empty() => &[],
-            Some(_) if self.is_stacking() => {
-                &self.levels[self.stack_starts[index] as usize..self.stack_starts[index + 1] as usize]
-            }
-            Some(top) => std::slice::from_ref(top),
-            None => &[],
-        }
-    }
-
-    /// A bit for each piece in any stack, set if it is of this kind. None if there are too many.
-    #[inline(always)]
-    pub fn stacked_alike(&self, piece: Piece) -> Option<u64> {
-        let mut alike = 0;
-        for level in Some(&self.levels).filter(|levels| levels.len() <= 56)?.iter().rev() {
-            alike = 2 * alike + u64::from(level.what == piece);
-        }
-        Some(alike)
-    }
-
-    /// Those of such bits that belong to one stack, from its bottom up.
-    #[inline(always)]
-    pub fn levels_among(&self, stacked: u64, slot: Slot) -> u64 {
-        let Some(&[start, end]) = self.stack_starts.get(slot.index()..slot.index() + 2) else { return 0 };
-        (stacked & ((1 << end) - 1)) >> start
-    }
-
-    /// A flat game has no levels, and gives the pile for any.
-    #[inline]
-    pub fn at(&self, slot: Slot, level: Level) -> Contents {
-        if level.is_top() || !self.is_stacking() {
-            return self.top(slot);
-        }
-        *self.stack(slot).get(level.0 as usize).unwrap_or(&Contents::EMPTY)
     }
 
     #[inline(always)]
@@ -222,7 +194,7 @@ impl Pieces {
 
     /// For slots of the default space, in one word.
     #[inline(always)]
-    fn toggle_own(&mut self, piece: Contents, slot: Slot, bits: u64) {
+    pub(super) fn toggle_own(&mut self, piece: Contents, slot: Slot, bits: u64) {
         let (width, word) = (self.width(), slot.index() / 64);
         let planes = self.planes.as_mut_slice();
         for plane in [Plane::piece(piece.what), Plane::owner_of(piece), Plane::OCCUPIED] {
@@ -247,12 +219,15 @@ impl Pieces {
 
     /// A quick move of a lone piece that is its usual owner's to an empty slot. Says whether it applied.
     #[inline(always)]
-    pub fn shift_to_empty(&mut self, from: Slot, to: Slot, owner: impl FnOnce(Piece) -> Player) -> bool {
+    pub fn shift_to_empty(&mut self, from: Slot, to: Slot, equipment: &Equipment) -> bool {
         let (Some(&piece), Some(&target)) = (self.tops.get(from.index()), self.tops.get(to.index())) else {
             return false;
         };
         let is_simple = piece.count == 1 && target.is_empty() && piece.what != Piece::NONE;
-        if !(is_simple && piece.who() == owner(piece.what) && self.is_own(from.max(to)) && self.running_hash.is_none())
+        if !(is_simple
+            && piece.who() == equipment.piece(piece.what).owner
+            && self.is_own(from.max(to))
+            && self.running_hash.is_none())
         {
             return false;
         }
@@ -339,49 +314,6 @@ impl Pieces {
         }
     }
 
-    /// Adds a level to a stack, above all the others for [`Level::TOP`]. A level past the top is not added.
-    pub fn insert(&mut self, slot: Slot, level: Level, piece: Contents) {
-        let height = self.stack(slot).len();
-        let level = if level.is_top() { height } else { level.0 as usize };
-        if level <= height && slot.index() + 1 < self.stack_starts.len() {
-            self.levels.insert(self.stack_starts[slot.index()] as usize + level, piece.with_count(1));
-            self.stack_starts[slot.index() + 1..].iter_mut().for_each(|start| *start += 1);
-            self.mirror_top(slot);
-        }
-    }
-
-    /// A quick [`Self::insert`] on top of a stack. Says whether it applied.
-    #[inline(always)]
-    pub fn push(&mut self, slot: Slot, piece: Contents) -> bool {
-        let Some(&old) = self.tops.get(slot.index()).filter(|_| self.is_own(slot) && self.is_unwatched()) else {
-            return false;
-        };
-        let (bit, later) = (1 << (slot.0 % 64), slot.0 + 1);
-        self.levels.insert(self.stack_starts[later as usize] as usize, piece);
-        let (eights, rest) = self.stack_starts.as_chunks_mut::<8>();
-        let raise = |first: usize, starts: &mut [u32]| {
-            for (index, start) in starts.iter_mut().enumerate() {
-                *start += u32::from((first + index) as i32 >= later as i32);
-            }
-        };
-        raise(8 * eights.len(), rest);
-        for (index, eight) in eights.iter_mut().enumerate() {
-            raise(8 * index, eight);
-        }
-        self.tops[slot.index()] = piece.with_count(old.count + 1);
-        self.toggle_own(old, slot, if old.is_empty() { 0 } else { bit });
-        self.toggle_own(piece, slot, bit);
-        true
-    }
-
-    /// Removes a level from a stack.
-    pub fn take(&mut self, slot: Slot, level: Level) -> Option<Contents> {
-        let piece = self.levels.remove(self.level_index(slot, level)?);
-        self.stack_starts[slot.index() + 1..].iter_mut().for_each(|start| *start -= 1);
-        self.mirror_top(slot);
-        Some(piece)
-    }
-
     /// Sets the state of a pile or of the top of a stack, and returns the one that it had.
     #[inline]
     pub fn replace_state(&mut self, slot: Slot, state: i32) -> i32 {
@@ -392,33 +324,6 @@ impl Pieces {
             None => self.update(slot, Level::TOP, |piece| Contents { state, ..piece }),
         }
         before
-    }
-
-    /// Changes a level of a stack, or a pile.
-    pub fn update(&mut self, slot: Slot, level: Level, change: impl FnOnce(Contents) -> Contents) {
-        if !self.is_stacking() {
-            self.put(slot, change(self.top(slot)));
-        } else if let Some(index) = self.level_index(slot, level) {
-            self.levels[index] = change(self.levels[index]);
-            self.mirror_top(slot);
-        }
-    }
-
-    fn level_index(&self, slot: Slot, level: Level) -> Option<usize> {
-        let height = self.stack(slot).len();
-        let level = if level.is_top() { height.checked_sub(1)? } else { level.0 as usize };
-        (level < height && self.is_stacking()).then(|| self.stack_starts[slot.index()] as usize + level)
-    }
-
-    fn mirror_top(&mut self, slot: Slot) {
-        let (start, end) = (self.stack_starts[slot.index()], self.stack_starts[slot.index() + 1]);
-        let top = if start == end { Contents::EMPTY } else { self.levels[end as usize - 1] };
-        self.put(slot, top.with_count((end - start) as i32));
-    }
-
-    /// How many pieces are in stacks altogether.
-    pub fn stacked(&self) -> usize {
-        self.levels.len()
     }
 
     /// Equal for equal arrangements of pieces.

@@ -1,6 +1,7 @@
 //! Questions about what stands on sites.
 
 use crate::compile::Word;
+use crate::ir::IntsOp;
 use crate::ludemes::ints::or_last_to;
 use crate::ludemes::prelude::*;
 
@@ -69,10 +70,19 @@ ludemes! {
                 let tests = members.into_iter().map(|site| b.is_in(site, region.clone())).collect();
                 b.all(tests)
             }
-            Collection::Numbers(array) => b.bool(Reads::NOTHING, move |cx| {
-                let values = array.eval(cx);
-                members.iter().all(|member| values.contains(&member.eval(cx)))
-            }),
+            Collection::Numbers(array) => match (array.op(), members.as_slice()) {
+                (&IntsOp::Stored(list), [member]) if b.optimise && !member.reads().contains(Reads::EFFECTS) => {
+                    let member = member.clone();
+                    b.bool(Reads::NOTHING, move |cx| {
+                        let member = member.eval(cx);
+                        cx.state.list(list).iter().fold(false, |found, &value| found | (value == member))
+                    })
+                }
+                _ => b.bool(Reads::NOTHING, move |cx| {
+                    let values = array.eval(cx);
+                    members.iter().all(|member| values.contains(&member.eval(cx)))
+                }),
+            },
         })
     }
 

@@ -147,8 +147,14 @@ impl Census {
         let words = self.words(pieces, owners, within.as_ref());
         if self.stacking {
             let admitted = |stack: &[Contents]| stack.iter().filter(|piece| self.admits(owners, piece)).count();
-            let stacks = sites_in(words).map(|site| pieces.stack(self.space.slot(site)));
-            stacks.map(|stack| Self::weight(owners, stack) * admitted(stack) as i32).sum()
+            let mut total = 0;
+            for stack in sites_in(words).map(|site| pieces.stack(self.space.slot(site))) {
+                total += Self::weight(owners, stack) * admitted(stack) as i32;
+                if total > cap {
+                    break;
+                }
+            }
+            total
         } else {
             sites_in(words).map(|site| pieces.top(self.space.slot(site)).count).fold(0, i32::wrapping_add)
         }

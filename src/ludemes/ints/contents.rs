@@ -56,6 +56,15 @@ impl Sought {
 
     fn site(self, b: &mut Builder, on: Option<SiteType>) -> Int {
         let (space, stacking) = (b.space(on), b.has(Traits::STACKING));
+        if b.optimise && !stacking && self.state.is_none() {
+            return b.int(Reads::STATE, move |cx| {
+                let Some(piece) = cx.equipment().piece_numbered(self.piece.eval(cx)) else { return -1 };
+                let mut words = cx.state.pieces.words(Plane::piece(piece), space).iter().enumerate();
+                let first = words.find(|(_, word)| **word != 0);
+                let first = first.map(|(index, word)| Site::at(64 * index + word.trailing_zeros() as usize));
+                first.filter(|&site| space.is_on_board(site)).map_or(-1, |site| site.0)
+            });
+        }
         b.int(Reads::STATE, move |cx| {
             let Some((piece, fits)) = self.eval(cx) else { return -1 };
             let pieces = &cx.state.pieces;

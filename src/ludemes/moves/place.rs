@@ -6,7 +6,7 @@ use super::direct;
 use super::{SideEffect, top_level};
 use crate::compile::{MovesAgain, Removes};
 use crate::engine::{Deed, Make};
-use crate::ir::{MovesOp, Primitive, Spread};
+use crate::ir::{Comparison, MovesOp, Primitive, Spread};
 use crate::ludemes::prelude::*;
 
 struct Add {
@@ -205,19 +205,27 @@ ludemes! {
         let (test, is_site) = (to.test.unwrap_or_else(|| b.truth(true)), matches!(place, SiteOrSites::Site(_)));
         let has_large = b.has(Traits::LARGE_PIECES);
         let mut primitive = Primitive { at_most_one: is_site && !has_large, ..Primitive::default() };
-        let is_sure = |what: &Int| what.is(Register::Mover) || what.as_constant().is_some_and(|number| number > 0);
-        if let ([what], SiteOrSites::Sites(region)) = (pieces.as_slice(), &place) && is_sure(what) && count.is_none() && !has_large {
+        let is_steady = |what: &Int| !what.reads().intersects(Reads::ITERATORS | Reads::EFFECTS);
+        if let ([what], SiteOrSites::Sites(region)) = (pieces.as_slice(), &place) && is_steady(what) && count.is_none() && !has_large {
             let (add, what) = (add.clone(), what.clone());
-            let (register, offset) = what.as_constant().map_or((Register::Mover, 0), |number| (Register::Zero, number));
-            let exists = b.equipment().piece_numbered(if offset == 0 { b.players() as i32 } else { offset }).is_some();
-            let is_bare = add.state.is_none() && add.level.is_none() && add.effect.is_none();
-            let deed = (is_bare && exists).then_some(Deed::Add(register, offset));
+            let exists = |number: i32| b.equipment().piece_numbered(number).is_some();
+            let deed = match what.as_constant() {
+                Some(number) => exists(number).then_some(Deed::Add(Register::Zero, number)),
+                None => (what.is(Register::Mover) && exists(b.players() as i32)).then_some(Deed::Add(Register::Mover, 0)),
+            };
+            let mut test = test.clone();
+            if deed.is_none() {
+                let none = b.constant(-1);
+                let is_piece = b.compare(Comparison::Unequal, what.clone(), none);
+                test = b.all(vec![is_piece, test]);
+            }
+            let deed = deed.filter(|_| add.state.is_none() && add.level.is_none() && add.effect.is_none());
             let make = Make::new(move |cx, site, _| {
                 let number = what.eval(cx);
                 cx.set_site(Register::To, site);
                 piece_or_fault(cx, number, &origin).into_iter().for_each(|piece| add.list(cx, piece, site, 1));
             });
-            primitive.spread = Some((Spread::Sites(region.clone(), Register::To, test.clone()), direct(b, make, &[space], deed, None)));
+            primitive.spread = Some((Spread::Sites(region.clone(), Register::To, test), direct(b, make, &[space], deed, None)));
         }
         let echoes = !is_site && !add.effect.is_none();
         let adds = b.primitive(primitive, then, move |cx| cx.keeping([Register::From, Register::To], |cx| {
