@@ -106,7 +106,7 @@ impl Pieces {
         if !self.is_stacking() {
             self.put(slot, change(self.top(slot)));
         } else if let Some(index) = self.level_index(slot, level) {
-            self.levels[index] = change(self.levels[index]);
+            self.levels[index] = change(self.levels[index]).with_count(1);
             self.mirror_top(slot);
         }
     }
