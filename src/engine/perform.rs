@@ -157,12 +157,12 @@ impl Cx<'_> {
     pub(super) fn stack_plainly(&mut self, to: Slot, what: Piece) -> bool {
         self.rules.stores.residue.is_none_or(|residue| self.state.list(residue).is_empty())
             && !self.tracks_progress()
-            && self.state.pieces.stacked() < limits::STORED_ITEMS
+            && self.state.pieces.stacks_fewer_than(limits::STORED_ITEMS)
             && self.state.pieces.push(to, self.fresh(what))
     }
 
     fn stack_piece(&mut self, to: Slot, level: Level, piece: Contents, tally: i32) {
-        if self.state.pieces.stacked() >= limits::STORED_ITEMS {
+        if !self.state.pieces.stacks_fewer_than(limits::STORED_ITEMS) {
             return self.fault(&self.rules.origin, "the stacks hold too many pieces");
         }
         self.state.pieces.insert(to, level, piece);

@@ -196,6 +196,35 @@ impl LineTest {
             })
     }
 
+    /// Ludii heeds some arguments only in stacks, and others only without them.
+    fn warn_of_idle_arguments(&self, b: &mut Builder) {
+        let may_be =
+            |flag: &Option<Bool>, value: bool| flag.as_ref().is_some_and(|flag| flag.as_constant() != Some(!value));
+        let (is_stacking, by_level) = (b.has(Traits::STACKING), may_be(&self.by_level, true));
+        let mut warn = |setting: &str, arguments: &[(&str, bool)]| {
+            for (label, _) in arguments.iter().filter(|(_, is_given)| *is_given) {
+                b.quirk(
+                    &format!("`is Line` ignores `{label}:` {setting}"),
+                    "leave it out, or test that in a condition of its own",
+                );
+            }
+        };
+        if !is_stacking {
+            return warn("in a game without stacks", &[("byLevel", by_level)]);
+        }
+        let flat_only = [
+            ("throughAny", matches!(self.through, Through::Any(_))),
+            ("contiguous", may_be(&self.contiguous, false)),
+            ("throughHowMuch", self.variety.is_some()),
+            ("isVisible", may_be(&self.visible, true)),
+            ("useOpposites", may_be(&self.both_ways, false)),
+        ];
+        warn("in a game of stacks", &flat_only);
+        if by_level {
+            warn("beside `byLevel:`", &[("if", may_be(&self.test, false)), ("top", may_be(&self.top_only, true))]);
+        }
+    }
+
     /// Lines through the top of a stack: down it, level, or sloping.
     #[inline(never)]
     fn across_levels(&self, cx: &Cx<'_>, pivot: Site, length: Length, is_member: impl Fn(&Contents) -> bool) -> bool {
@@ -329,6 +358,7 @@ ludemes! {
         let (space, direction) = (b.space(on), direction.unwrap_or(Direction::Adjacent));
         let through = through.unwrap_or_else(|| Through::Site(b.read(Register::LastTo)));
         let line = LineTest { space, direction, through, wanted, length, exact, contiguous, test, by_level, top_only, variety, visible, both_ways };
+        line.warn_of_idle_arguments(b);
         if b.has(Traits::STACKING) {
             if line.by_level.is_some() {
                 b.make_stacks_roomy();

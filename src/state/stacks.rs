@@ -48,7 +48,7 @@ impl Pieces {
         *self.stack(slot).get(level.0 as usize).unwrap_or(&Contents::EMPTY)
     }
 
-    /// Whether a stack that is lower than this has a blank above it.
+    /// Whether a stack of this height has a blank above it.
     #[inline(always)]
     fn has_room(&self, slot: Slot, height: usize) -> bool {
         slot.0 < self.roomy_slots && height < Self::ROOM
@@ -129,9 +129,16 @@ impl Pieces {
         self.put(slot, stack.last().map_or(Contents::EMPTY, |top| top.with_count(stack.len() as i32)));
     }
 
-    /// How many levels the stacks take up altogether.
-    pub fn stacked(&self) -> usize {
-        self.levels.len()
+    /// Whether the stacks hold fewer pieces than a limit.
+    #[inline(always)]
+    pub fn stacks_fewer_than(&self, limit: usize) -> bool {
+        self.levels.len() < limit || self.stacked() < limit
+    }
+
+    /// Blanks are left out.
+    fn stacked(&self) -> usize {
+        let filled: u32 = self.level_planes.iter().map(|plane| plane.count_ones()).sum();
+        self.levels.len() - self.roomy_slots as usize * Self::ROOM + filled as usize
     }
 }
 
@@ -170,6 +177,8 @@ mod tests {
                 }
             }
             assert_eq!(pieces.levels_of(Piece(1)), bits);
+            let held = model.iter().map(Vec::len).sum();
+            assert!(!pieces.stacks_fewer_than(held) && pieces.stacks_fewer_than(held + 1));
             outgrown += usize::from(bits.is_none());
         }
         assert!((100..1_900).contains(&outgrown), "{outgrown}");

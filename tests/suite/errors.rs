@@ -261,6 +261,31 @@ fn a_game_that_only_hits_the_move_limit_is_warned_of() {
 }
 
 #[test]
+fn an_argument_that_a_line_ignores_is_warned_of() {
+    let ignored = |stacks: bool, arguments: &str| -> Vec<String> {
+        let text = edit("Line 3", &format!("Line 3 {arguments}"));
+        let text = if stacks { text.replace("Empty))", "Empty)) stack:True") } else { text };
+        let found = findings(&text, &[]);
+        let labels = found.iter().filter_map(|found| found["message"].as_str()?.strip_prefix("`is Line` ignores `"));
+        labels.map(|label| label.split(':').next().unwrap().to_owned()).collect()
+    };
+    for (arguments, label) in [
+        ("throughAny:(sites Top)", "throughAny"),
+        ("contiguous:False", "contiguous"),
+        ("throughHowMuch:2", "throughHowMuch"),
+        ("isVisible:True", "isVisible"),
+        ("useOpposites:False", "useOpposites"),
+    ] {
+        assert_eq!(ignored(true, arguments), [label]);
+        assert_eq!(ignored(false, arguments), [""; 0]);
+    }
+    assert_eq!(ignored(true, "if:(< (to) 5) byLevel:True"), ["if"]);
+    assert_eq!(ignored(true, "byLevel:True top:True"), ["top"]);
+    assert_eq!(ignored(false, "byLevel:True"), ["byLevel"]);
+    assert_eq!(ignored(true, "contiguous:True byLevel:True"), [""; 0]);
+}
+
+#[test]
 fn coverage_counts_what_was_played_and_not_what_was_asked_about() {
     let text =
         then("(if (can Move (move Remove 9)) (moveAgain))").replace("Remove 9", "Remove (sites Empty) (then (pass))");

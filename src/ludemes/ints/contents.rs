@@ -59,9 +59,7 @@ impl Sought {
         if b.optimise && !stacking && self.state.is_none() {
             return b.int(Reads::STATE, move |cx| {
                 let Some(piece) = cx.equipment().piece_numbered(self.piece.eval(cx)) else { return -1 };
-                let mut words = cx.state.pieces.words(Plane::piece(piece), space).iter().enumerate();
-                let first = words.find(|(_, word)| **word != 0);
-                let first = first.map(|(index, word)| Site::at(64 * index + word.trailing_zeros() as usize));
+                let first = cx.state.pieces.plane(Plane::piece(piece), space).first();
                 first.filter(|&site| space.is_on_board(site)).map_or(-1, |site| site.0)
             });
         }

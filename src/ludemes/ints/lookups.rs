@@ -76,11 +76,9 @@ ludemes! {
             }
         }
         let key = b.player(key);
-        let entry = move |key: i32| *entries.get(&key).unwrap_or(&key);
-        let first: [i32; 32] = std::array::from_fn(|key| entry(key as i32));
         Ok(b.int(Reads::NOTHING, move |cx| {
             let key = key.eval(cx);
-            first.get(key as usize).copied().unwrap_or_else(|| entry(key))
+            *entries.get(&key).unwrap_or(&key)
         }))
     }
 

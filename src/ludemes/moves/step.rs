@@ -26,12 +26,6 @@ impl Step {
     }
 }
 
-/// The most steps from one site, where the directions are fixed and the board is small.
-fn most_steps(layer: &Layer, directions: &Directions) -> Option<usize> {
-    let directions = directions.fixed.as_ref().filter(|_| layer.len() <= 128)?;
-    layer.sites().map(|site| directions.iter().map(|&direction| layer.steps(site, direction).len()).sum()).max()
-}
-
 /// Whether `to` lies ahead of `from` for a piece that faces this way, by rows and columns.
 fn is_ahead(layer: &Layer, facing: Direction, from: Site, to: Site) -> bool {
     let name = facing.name();
@@ -70,9 +64,6 @@ ludemes! {
         let effect = to.apply.and_then(|apply| apply.guarded(b));
         let step = Arc::new(Step { carry, level: from.level, effect: SideEffect::new(b, effect.as_ref()) });
         let mut primitive = Primitive::default();
-        if from.test.is_none() && b.has(Traits::STACKING) {
-            primitive.most = most_steps(b.layer(Some(carry.space.site_type)), &directions);
-        }
         if from.test.is_none() && step.level.is_none() {
             let (step, is_plain) = (step.clone(), carry.decision && !carry.whole_stack && step.effect.is_none());
             let walk = Walk { space: carry.space, from: start.clone(), directions: directions.clone(), gait: Gait::Step(test.clone()), is_plain };

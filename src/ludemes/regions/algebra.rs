@@ -35,9 +35,6 @@ ludemes! {
         if let IntsOp::Listed(items) = numbers.op() && let [site] = items.as_slice() {
             return Ok(b.only(site.clone()));
         }
-        if let IntsOp::Stored(list) = *numbers.op() && b.optimise {
-            return Ok(b.region(Reads::NOTHING, move |cx| cx.state.list(list).iter().copied().map(Site).collect()));
-        }
         Ok(b.region(Reads::NOTHING, move |cx| numbers.eval(cx).iter().copied().map(Site).collect()))
     }
 
