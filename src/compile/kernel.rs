@@ -5,10 +5,10 @@
 use std::sync::Arc;
 
 use super::{Outline, Sides, Windows};
-use crate::engine::{Action, Cx, Eval, MakerId, Plan, SeatField, ThenId};
+use crate::engine::{Cx, Eval, MakerId, Plan, Route, SeatField, ThenId};
 use crate::equipment::{Piece, Player, TrackId};
 use crate::ir::{Bool, Int, Leaf, Region, Table};
-use crate::state::{List, Plane, Variable};
+use crate::state::{List, Plane, Register, Variable};
 
 /// One owner's pieces on some of the first 64 sites.
 #[derive(Clone, Copy)]
@@ -69,18 +69,29 @@ pub enum SitesKernel {
 
 pub enum EffectKernel {
     Branch(Eval<bool>, Eval<()>, Option<Eval<()>>),
-    Single(Eval<Option<Action>>),
     /// A move that says whether it was made, and its consequence.
     Applied(Eval<bool>, Option<ThenId>),
     /// Writes actions, and then performs them.
     Deferred(Eval<()>),
 }
 
-/// Describes the writing of an action that empties a site of the board's own type, if it has a piece.
-pub struct Removes(pub Int);
-
-/// Describes the action of `(moveAgain)`.
-pub struct MovesAgain;
+/// Describes a rule that writes one action, or that performs it.
+pub enum ActionKernel {
+    MoveAgain,
+    SetRegister(Register, Int),
+    SetVariable(Variable, Int),
+    /// A player, and their points.
+    SetScore(Int, Int),
+    AddScore(Int, Int),
+    /// Empties a site of the board's own type, if it has a piece.
+    Remove(Int),
+    /// Moves one piece, or so many, between sites of that type. The last two are asked with `(from)` set.
+    Transfer {
+        from: Int,
+        to: Int,
+        count: Option<Int>,
+    },
+}
 
 /// Describes the sowing of a whole pile, a seed a hole, along a looped track.
 pub struct SowKernel {
@@ -95,10 +106,21 @@ pub struct SowKernel {
     pub capture: Option<(Eval<bool>, Eval<()>)>,
 }
 
+pub enum RouteKernel {
+    Nowhere,
+    Branch(Eval<bool>, Route, Route),
+    /// To a site, if it is one.
+    To(Int, MakerId),
+}
+
 pub enum PlanKernel {
     Branch(Eval<bool>, Plan, Plan),
     /// Each offer of all but the last is sure to be a move.
     FirstOf(Vec<Plan>),
+    /// A roll of the dice, the moves that follow it, and the pass that is made if there are none.
+    Rolled(Eval<()>, Plan, MakerId),
+    /// The sites that it is given, as the starts of moves.
+    Origins(MakerId),
     Sites(Region, MakerId),
     /// The empty sites among these words.
     Empty(Vec<u64>, MakerId),

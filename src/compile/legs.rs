@@ -8,7 +8,7 @@ use super::sides::Occupancy;
 use super::threats::sources;
 use super::{PlanKernel, Word};
 use crate::board::Site;
-use crate::engine::{Cx, Eval, Plan};
+use crate::engine::{Cx, Eval, MakerId, Plan};
 use crate::equipment::{Piece, Player};
 use crate::ir::{Bool, Int, Moves};
 use crate::state::{Plane, Register, SiteSet};
@@ -122,6 +122,8 @@ struct Walker<W> {
 /// A leg as plain data.
 pub enum Outline {
     Strides(Box<Strides>),
+    /// The pieces of a plane on some of the first 64 sites, as the starts of moves.
+    Origins(Plane, u64, MakerId),
     Call(Plan),
 }
 
@@ -177,6 +179,10 @@ impl<W: Word> Walker<W> {
         let outline = |leg: Ready<W>| match (leg.route, leg.source) {
             (Way::Walk(gear), start) => gear.outline(start).map(Box::new).map(Outline::Strides),
             (Way::Call(plan), Start::Unchanged) => Some(Outline::Call(plan)),
+            (Way::Call(plan), Start::Plane(plane)) => match plan.shape()? {
+                &PlanKernel::Origins(maker) => Some(Outline::Origins(plane, leg.origins.into().try_into().ok()?, maker)),
+                _ => None,
+            },
             (Way::Call(_), _) => None,
         };
         self.prepare(cx).into_iter().map(outline).collect()

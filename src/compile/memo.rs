@@ -1,4 +1,5 @@
-//! Tables for expressions that depend only on the board, one site and one player. They fill as they are used.
+//! Tables for expressions that depend only on the board, one site, one player and one throw of the dice. They fill as
+//! they are used.
 
 use std::sync::OnceLock;
 
@@ -10,6 +11,9 @@ use crate::state::{Register, SiteSet};
 const SITE_KEYS: [Register; 6] =
     [Register::From, Register::To, Register::Between, Register::Site, Register::LastFrom, Register::LastTo];
 const PLAYER_KEYS: [Register; 4] = [Register::Mover, Register::Next, Register::Prev, Register::Player];
+const THROW_KEYS: [Register; 3] = [Register::Pips, Register::DiceTotal, Register::Value];
+/// A higher throw has no entries.
+const HIGHEST_THROW: i32 = 63;
 
 /// A table of sets of sites.
 pub(super) struct Memo {
@@ -45,11 +49,21 @@ impl Builder {
     fn keys(&mut self, reads: Reads, weight: usize) -> Option<Keys> {
         let key = |candidates: &[Register], values: usize| {
             let read = candidates.iter().find(|&&register| reads.register(register));
-            read.map_or((Register::Zero, 1), |&register| (register, values as u32))
+            read.filter(|_| values != 0).map_or(Keys::UNUSED, |&register| (register, values as u32))
         };
-        let keys = Keys([key(&SITE_KEYS, self.site_bound()), key(&PLAYER_KEYS, self.players() + 2)]);
+        let throws = if THROW_KEYS.iter().any(|&register| reads.register(register)) { self.throws() } else { 0 };
+        let mut keys = Keys([key(&SITE_KEYS, self.site_bound()), key(&PLAYER_KEYS, self.players() + 2), Keys::UNUSED]);
+        let place = keys.0.iter().position(|key| *key == Keys::UNUSED)?;
+        keys.0[place] = key(&THROW_KEYS, throws);
         let is_covered = reads == keys.0.iter().map(|&(register, _)| Reads::of(register)).collect();
         (is_covered && self.reserve_table(keys.entries() * weight)).then_some(keys)
+    }
+
+    /// How many totals of the dice have entries; none in a game without dice.
+    fn throws(&self) -> usize {
+        let equipment = self.equipment();
+        let highest = equipment.dice.iter().filter_map(|die| equipment.piece(die.piece).faces.iter().copied().max());
+        highest.reduce(i32::saturating_add).map_or(0, |total| total.clamp(0, HIGHEST_THROW) as usize + 1)
     }
 
     /// Charges a table to the allowance for them all, and says whether it may be made.
@@ -72,7 +86,7 @@ impl Builder {
         if sites > 128 || !self.reserve_table(sites * sites) {
             return number;
         }
-        let keys = Keys([Register::From, Register::To].map(|register| (register, sites as u32)));
+        let keys = Keys([(Register::From, sites as u32), (Register::To, sites as u32), Keys::UNUSED]);
         self.tabled(Table::new(keys, Eval::new(move |cx| number.eval(cx))), reads)
     }
 

@@ -1,6 +1,8 @@
 //! Moves, and the ways of running them: to list them, to apply them as a consequence, or to ask if there is one.
 
-use super::{Builder, EffectKernel};
+use std::sync::Arc;
+
+use super::{ActionKernel, Builder, EffectKernel};
 use crate::engine::{Action, Cx, Eval, InTurn, PieceRules, ThenId, Traits};
 use crate::equipment::Piece;
 use crate::ir::{Bool, Comparison, Int, Moves, MovesOp, Primitive, Reads};
@@ -27,12 +29,33 @@ impl Builder {
     pub fn effect(
         &mut self,
         then: Option<ThenId>,
-        action: impl Fn(&mut Cx<'_>) -> Option<Action> + Send + Sync + 'static,
+        action: impl Fn(&mut Cx<'_>) -> Option<Action> + Clone + Send + Sync + 'static,
     ) -> Moves {
-        let action: Eval<Option<Action>> = Eval::new(action);
-        let op = MovesOp::Single(action.clone());
+        let [listed, written, performed] = [(); 3].map(|()| action.clone());
+        let op = MovesOp::Single {
+            write: Eval::new(move |cx| written(cx).into_iter().for_each(|action| cx.list.write(action))),
+            apply: Eval::new(move |cx| {
+                if let Some(action) = performed(cx) {
+                    cx.perform_inline(action);
+                }
+            }),
+        };
         let moves = self
-            .moves_node(op, Eval::new(move |cx| action(cx).into_iter().for_each(|action| cx.list.push_effect(action))));
+            .moves_node(op, Eval::new(move |cx| listed(cx).into_iter().for_each(|action| cx.list.push_effect(action))));
+        self.followed_by(moves, then)
+    }
+
+    /// The same for an action that the back end can write out.
+    pub fn described_effect(
+        &mut self,
+        then: Option<ThenId>,
+        kernel: ActionKernel,
+        action: impl Fn(&mut Cx<'_>) -> Action + Clone + Send + Sync + 'static,
+    ) -> Moves {
+        let (moves, kernel) = (self.effect(None, move |cx| Some(action(cx))), Arc::new(kernel));
+        if let MovesOp::Single { write, apply } = moves.op() {
+            [write, apply].into_iter().for_each(|rule| rule.describe(kernel.clone()));
+        }
         self.followed_by(moves, then)
     }
 
@@ -142,11 +165,7 @@ impl Builder {
     pub fn applier(&mut self, moves: &Moves) -> Eval<()> {
         match moves.op() {
             _ if !self.optimise => {}
-            MovesOp::Single(action) => {
-                let (action, kernel) = (action.clone(), EffectKernel::Single(action.clone()));
-                return Eval::new(move |cx| action(cx).into_iter().for_each(|action| cx.perform(action)))
-                    .described(kernel);
-            }
+            MovesOp::Single { apply, .. } => return apply.clone(),
             MovesOp::If(test, yes, no) => return self.choose(test, yes, no, Self::applier),
             MovesOp::Primitive(primitive) => {
                 if let Some(apply) = primitive.apply.clone() {
@@ -178,10 +197,7 @@ impl Builder {
     pub fn writer(&mut self, moves: &Moves) -> Eval<()> {
         match moves.op() {
             _ if !self.optimise => {}
-            MovesOp::Single(action) => {
-                let action = action.clone();
-                return Eval::new(move |cx| action(cx).into_iter().for_each(|action| cx.list.write(action)));
-            }
+            MovesOp::Single { write, .. } => return write.clone(),
             MovesOp::If(test, yes, no) => return self.choose(test, yes, no, Self::writer),
             MovesOp::All(parts) => {
                 let parts: Vec<_> = parts.iter().map(|part| self.writer(part)).collect();
@@ -191,6 +207,19 @@ impl Builder {
             MovesOp::Primitive(primitive) => {
                 if let Some(write) = &primitive.write {
                     return write.clone();
+                }
+            }
+            &MovesOp::Then(ref inner, then) => {
+                if let MovesOp::Primitive(primitive) = inner.op()
+                    && let Some(write) = primitive.write.clone().filter(|_| primitive.at_most_one)
+                {
+                    return Eval::new(move |cx| {
+                        let mark = cx.list.mark();
+                        write(cx);
+                        if cx.list.has_written(mark) {
+                            cx.list.write(Action::Then(then));
+                        }
+                    });
                 }
             }
             _ => {}

@@ -1,6 +1,7 @@
 //! Plans how to offer moves as sets of sites, so that a playout makes one move and a search stops at the first.
 
 use super::legs::{Leg, Source, joined};
+use super::ranks::Ranks;
 use super::threats::amid_threats;
 use super::{Builder, Makers, PlanKernel, TestKernel, Word};
 use crate::engine::{Cx, Eval, Label, Make, Maker, MakerId, Plan, ThenId, Traits, Wanted, Wrapper};
@@ -62,7 +63,7 @@ impl Scope {
         Self { is_last: false, ..self.clone() }
     }
 
-    fn within(&self, wrapper: Wrapper) -> Self {
+    pub fn within(&self, wrapper: Wrapper) -> Self {
         let mut inner = self.clone();
         inner.is_last &= matches!(wrapper, Wrapper::Then(_));
         inner.wrappers.push(wrapper);
@@ -156,11 +157,13 @@ impl Builder {
                 // Every move starts with the same roll, so that is made first and only once.
                 let (roll, next) = (self.applier(roll), self.plan(next, &scope.among_others()));
                 let pass = self.maker(Some(Make::new(|cx, _, _| cx.list_forced_pass())), true, scope);
+                let kernel = PlanKernel::Rolled(roll.clone(), next.clone(), pass);
                 Plan::new(move |cx, origins| {
                     roll(cx);
                     next(cx, origins);
                     cx.offers.last_resort = Some(pass);
                 })
+                .described(kernel)
             }
             MovesOp::Best(inner, _) if is_any && scope.wrappers.is_empty() => return Some(self.legs(inner, scope)),
             MovesOp::Then(inner, then) => return Some(self.legs(inner, &scope.within(Wrapper::Then(*then)))),
@@ -172,14 +175,14 @@ impl Builder {
             }
             MovesOp::If(test, yes, no) => return self.branch_legs(moves, test, [yes, no], scope),
             MovesOp::EachPiece(each) if !in_piece => return self.loop_legs(moves, each, scope),
-            MovesOp::EachSite(region, body) if body.has_at_most_one() && scope.goal != Goal::Reach => {
-                let body = body.clone();
-                let make = Make::new(move |cx, site, _| {
-                    cx.set_site(Register::Site, site);
-                    cx.set_site(Register::To, site);
-                    body.eval(cx);
-                });
-                offering(region.clone(), self.maker(Some(make), false, scope), scope)
+            MovesOp::EachSite(region, body)
+                if scope.goal == Goal::Pick && !region.reads().contains(Reads::EFFECTS)
+                    || scope.goal != Goal::Reach && body.has_at_most_one() =>
+            {
+                let Ranks::Few(makers) = self.ranks(body, None, &[Register::Site, Register::To], scope)? else {
+                    return None;
+                };
+                return Some(makers.into_iter().map(|maker| scope.leg(offering(region.clone(), maker, scope))).collect());
             }
             _ => match moves.spread()? {
                 (Spread::Sites(region, register, test), make) => self.sites_plan(region, *register, test, make, scope),
@@ -191,28 +194,23 @@ impl Builder {
                     }
                     None => self.pairs_plan(from, to, test, make, scope),
                 },
-                (Spread::Walk(walk), make) => return Some(vec![self.walk_leg(walk, make, scope)?]),
+                (Spread::Walk(walk), make) => return Some(vec![self.walk_leg(moves, walk, make, scope)?]),
             },
         };
         Some(vec![scope.leg(plan)])
     }
 
     pub(super) fn listed_plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
-        if scope.piece.is_some()
-            && (scope.goal == Goal::Pick || moves.has_at_most_one())
-            && let Some(makers) = self.makers_by_rank(moves, None, scope)
-        {
-            return Plan::new(move |cx, origins| {
-                makers.iter().for_each(|&maker| cx.offers.add(Label::origins(maker), origins))
-            });
+        if let Some(plan) = self.routed_plan(moves, scope) {
+            return plan;
         }
-        let moves = moves.clone();
-        let maker = self.maker(None, true, scope);
-        for_each_origin(scope, move |cx| {
+        let (listed, maker) = (moves.clone(), self.maker(None, true, scope));
+        let plainly = for_each_origin(scope, move |cx| {
             let mark = cx.list.mark();
-            moves.eval(cx);
+            listed.eval(cx);
             cx.offer_listed(maker, mark);
-        })
+        });
+        self.ranked_plan(moves, scope, plainly)
     }
 
     fn each_of<'m>(&mut self, parts: impl Iterator<Item = &'m Moves>, scope: &Scope) -> Vec<Leg> {

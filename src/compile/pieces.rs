@@ -2,15 +2,13 @@
 
 use super::legs::{Leg, Source, joined};
 use super::offers::{Goal, Scope, branching};
+use super::ranks::Ranks;
 use super::threats::{SOURCE_TABLE_SITES, Sources};
 use super::{Builder, Makers, TestKernel, Word};
-use crate::engine::{Label, Make, MakerId, Plan};
+use crate::engine::Plan;
 use crate::equipment::{Piece, Player};
 use crate::ir::{Levels, Moves, PieceLoop, Reads};
 use crate::state::{Contents, Plane, Register};
-
-/// A piece that could have more moves than this has them all listed.
-const MOST_RANKS: usize = 4;
 
 impl Builder {
     pub(super) fn loop_legs(&mut self, moves: &Moves, each: &PieceLoop, scope: &Scope) -> Option<Vec<Leg>> {
@@ -28,31 +26,6 @@ impl Builder {
         let usual = joined(usual, scope.goal, self.players()).described(makers);
         let test = self.apart_from_call(|b| b.bool(Reads::STATE, |cx| cx.state.pieces.has_strays));
         Some(vec![scope.leg(branching(&test.described(TestKernel::HasStrays), self.listed_plan(moves, scope), usual))])
-    }
-
-    /// A maker for each move that a piece could have, if they are few. It works the moves out only if it is drawn,
-    /// with a register set to the offer's site.
-    pub(super) fn makers_by_rank(
-        &mut self,
-        moves: &Moves,
-        sets: Option<Register>,
-        scope: &Scope,
-    ) -> Option<Vec<MakerId>> {
-        let most =
-            moves.most().filter(|&most| most <= 1 || most <= MOST_RANKS && !moves.reads().contains(Reads::EFFECTS))?;
-        let makers = (0..most).map(|wanted| {
-            let moves = moves.clone();
-            let make = Make::new(move |cx, site, _| {
-                let mark = cx.list.mark();
-                sets.into_iter().for_each(|register| cx.set_site(register, site));
-                moves.eval(cx);
-                if most > 1 {
-                    cx.list.keep_only(mark, wanted);
-                }
-            });
-            self.maker(Some(make), false, scope)
-        });
-        Some(makers.collect())
     }
 
     fn piece_legs(&mut self, each: &PieceLoop, scope: &Scope) -> Vec<Leg> {
@@ -121,12 +94,12 @@ impl Builder {
     /// An offer is from a stack's site "to" a level of it.
     fn stack_plan(&mut self, each: &PieceLoop, scope: &Scope) -> Option<Plan> {
         (matches!(scope.goal, Goal::Pick | Goal::Any) && each.player.is(Register::Mover)).then_some(())?;
-        let mut by_player: Vec<Vec<(Piece, Vec<MakerId>)>> = Vec::new();
+        let mut by_player: Vec<Vec<(Piece, Ranks)>> = Vec::new();
         for pieces in &each.pieces {
             let mut kinds = Vec::new();
             for &piece in pieces {
                 if let Some(moves) = each.moves.clone().or_else(|| self.piece_moves[piece.index()].clone()) {
-                    kinds.push((piece, self.makers_by_rank(&moves, Some(Register::Level), scope)?));
+                    kinds.push((piece, self.ranks(&moves, None, &[Register::Level], scope)?));
                 }
             }
             by_player.push(kinds);
@@ -136,7 +109,7 @@ impl Builder {
             #[inline(always)]
             move |cx, _| {
                 let Some(kinds) = by_player.get(cx.mover().index()).filter(|_| !cx.state.is_over()) else { return };
-                for (piece, makers) in kinds {
+                for (piece, ranks) in kinds {
                     let mut sites = among.clone();
                     let plane = if is_top_only { Plane::piece(*piece) } else { Plane::OCCUPIED };
                     cx.state.pieces.keep_plane(&mut sites, plane, space);
@@ -148,9 +121,7 @@ impl Builder {
                                 true => 1 << ((height - 1) % 64),
                                 false => cx.state.pieces.stack(slot)[64 * word..].iter().take(64).rfold(0, is_visited),
                             };
-                            for &maker in makers {
-                                cx.offers.add_word(Label::ends(maker, site).of_word(word), levels);
-                            }
+                            ranks.offer_levels(cx, site, word, levels);
                         }
                     }
                 }

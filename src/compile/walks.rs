@@ -6,7 +6,7 @@ use super::offers::{Goal, Scope, tested};
 use super::{Builder, Sieve, Word};
 use crate::engine::{Label, Make, MakerId, Plan, Traits};
 use crate::ir::{
-    Bool, BoolOp, Dependence, DirectionList, Gait, Int, IntOp, Moves, Reads, Region, RegionOp, Spread, Walk,
+    Bool, BoolOp, Dependence, DirectionList, Directions, Gait, Int, IntOp, Moves, Reads, Region, RegionOp, Spread, Walk,
 };
 use crate::state::{Field, Register, SiteSet};
 
@@ -21,12 +21,17 @@ impl Builder {
         sieve.is_setwise.then_some(sieve)
     }
 
-    fn has_fixed_course(&mut self, walk: &Walk, in_piece: bool) -> bool {
-        match walk.directions.dependence {
+    /// `of_piece` says whether they are taken from the site of the piece being visited.
+    pub(super) fn has_fixed_directions(&mut self, directions: &Directions, of_piece: bool) -> bool {
+        match directions.dependence {
             Dependence::Site => true,
-            Dependence::Facing => in_piece && walk.from.is(Register::From) && !self.has(Traits::ROTATION),
+            Dependence::Facing => of_piece && !self.has(Traits::ROTATION),
             Dependence::Anything => false,
         }
+    }
+
+    fn has_fixed_course(&mut self, walk: &Walk, in_piece: bool) -> bool {
+        self.has_fixed_directions(&walk.directions, in_piece && walk.from.is(Register::From))
     }
 
     /// Whether offering these moves for every piece costs little more than for one, and cannot fail.
@@ -56,7 +61,7 @@ impl Builder {
         Some((self.sieve(&cheap, Register::To), self.maker(Some(tested(&costly, Register::To, make)), true, scope)))
     }
 
-    pub(super) fn walk_leg(&mut self, walk: &Walk, make: &Make, scope: &Scope) -> Option<Leg> {
+    pub(super) fn walk_leg(&mut self, moves: &Moves, walk: &Walk, make: &Make, scope: &Scope) -> Option<Leg> {
         let (in_piece, directions) = (scope.piece.is_some(), walk.directions.clone());
         if !in_piece && !self.has_fixed_course(walk, false) {
             return self.roaming_hop(walk, make, scope).map(Leg::calling);
@@ -71,8 +76,9 @@ impl Builder {
                 (Path::Steps(directions), Some(lands), maker)
             }
             Gait::Hop { over, land } if domain.len() <= u128::SITES => {
-                let (over, lands) = (self.mask(over, Register::Between)?, self.mask(land, Register::To)?);
-                (Path::Hops(directions, over), Some(lands), self.maker(Some(make.clone()), true, scope))
+                let over = self.mask(over, Register::Between).filter(|_| !land.reads().contains(Reads::BETWEEN))?;
+                let (lands, maker) = self.landings(land, make, scope)?;
+                (Path::Hops(directions, over), Some(lands), maker)
             }
             &Gait::Slide { min, max, go: (register, ref go), ref stop } => {
                 let path =
@@ -90,7 +96,7 @@ impl Builder {
         }
         let plan = wide_walker(course, scope.goal);
         Some(scope.leg(match start {
-            None => plan,
+            None => self.ranked_plan(moves, scope, plan),
             Some(start) => Plan::new(move |cx, _| {
                 let origin = SiteSet::only(start.site(cx));
                 plan(cx, &origin);
@@ -154,7 +160,7 @@ impl Builder {
         let (BoolOp::Enemy(player) | BoolOp::Friend(player)) = test.op() else { return None };
         let &IntOp::Field(space, Field::Who, ref site) = player.op() else { return None };
         let IntOp::Table(table) = site.op() else { return None };
-        matches!(table.keys().0, [(Register::From, _), (Register::To, _)]).then_some(())?;
+        matches!(table.keys().0, [(Register::From, _), (Register::To, _), _]).then_some(())?;
         let passes = self.apart_from_call(|b| {
             let site = b.read(Register::Between);
             let player = b.field(space, Field::Who, site);

@@ -7,12 +7,6 @@ use crate::board::Site;
 use crate::state::{Level, Register, Slot};
 
 impl Cx<'_> {
-    fn perform_actions(&mut self, tape: std::ops::Range<usize>) {
-        for index in tape {
-            self.perform_inline(self.list.tape[index]);
-        }
-    }
-
     #[inline(always)]
     pub fn run_then(&mut self, then: ThenId) {
         self.rules.thens[then.0 as usize](self);
@@ -44,9 +38,7 @@ impl Cx<'_> {
     }
 
     fn perform_written(&mut self, mark: Mark) {
-        for index in self.list.seal(mark.draft(), Move::new(MoveKind::Other)).tape() {
-            self.perform_inline(self.list.tape[index]);
-        }
+        self.perform_actions(self.list.seal(mark.draft(), Move::new(MoveKind::Other)).tape());
         self.list.truncate(mark);
     }
 

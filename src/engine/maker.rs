@@ -38,11 +38,16 @@ pub struct Make {
     /// What the end must pass first, as this register.
     pub test: Option<(Register, Eval<bool>)>,
     pub direct: Option<Direct>,
+    /// A quicker way to the same move, for a playout.
+    pub route: Option<Route>,
 }
+
+/// Asked with `(from)` set: the maker of that piece's one move, and where it ends.
+pub type Route = Eval<Option<(MakerId, Site)>>;
 
 impl Make {
     pub fn new(list: impl Fn(&mut Cx<'_>, Site, Site) + Send + Sync + 'static) -> Self {
-        Self { list: Arc::new(list), test: None, direct: None }
+        Self { list: Arc::new(list), test: None, direct: None, route: None }
     }
 }
 
@@ -112,6 +117,11 @@ impl Maker {
         let shortcut = direct.and_then(|direct| Shortcut::new(direct, is_tested, inner, thens));
         let unsure_wrappers = if always_makes { unsure } else { usize::MAX };
         Self { make, wrappers, requirements, guard, shortcut, unsure_wrappers, is_tested }
+    }
+
+    #[inline(always)]
+    pub fn route(&self) -> Option<&Route> {
+        self.make.as_ref()?.route.as_ref()
     }
 
     /// Whether every offer is a move, inside the `outer` outermost wrappers.

@@ -56,13 +56,13 @@ impl Cx<'_> {
             self.state.registers.set_iterators(*iterators);
             let list = |cx: &mut Self| {
                 cx.set_site(Register::From, offer.from());
-                if maker.permits(cx, offer.site) {
-                    (make.list)(cx, offer.site, offer.over());
+                if maker.permits(cx, offer.site()) {
+                    (make.list)(cx, offer.site(), offer.over());
                 }
             };
             if offer.acting() == Player::NOBODY { list(self) } else { self.standing_in(offer.acting(), list) }
         } else {
-            self.list.relist(self.list.get(offer.site.index()));
+            self.list.relist(self.list.get(offer.site().index()));
         }
         self.state.registers.set_iterators(*iterators);
         let wrappers = &maker.wrappers[..maker.wrappers.len() - outer];
@@ -92,7 +92,8 @@ impl Cx<'_> {
         offer(self);
         let offered = self.list.since(mark);
         for batch in self.offers.since(tally) {
-            for offer in self.offers.batch(batch).offers() {
+            let mut batch = self.offers.batch(batch);
+            while let Some(offer) = batch.pop() {
                 let listed = self.list.mark();
                 if !(self.spend(1, &self.rules.origin) && self.make_offer(&iterators, offer, 0) && admit(self, listed))
                 {
@@ -139,10 +140,12 @@ impl Cx<'_> {
         }
         let iterators = self.state.registers.iterators();
         for batch in self.offers.since(since) {
-            for offer in self.offers.batch(batch).offers() {
+            let mut batch = self.offers.batch(batch);
+            while let Some(offer) = batch.pop() {
                 if self.spend(1, &self.rules.origin) && self.is_wanted(&iterators, offer, outer, wanted) {
                     return true;
                 }
+                batch.drop_void(&mut self.offers);
             }
         }
         false
@@ -158,7 +161,7 @@ impl Cx<'_> {
         };
         if any_will_do && maker.is_sure_if_permitted(outer) && offer.acting() == Player::NOBODY {
             self.set_site(Register::From, offer.from());
-            let is_permitted = maker.permits(self, offer.site);
+            let is_permitted = maker.permits(self, offer.site());
             self.state.registers.set_iterators(*iterators);
             return is_permitted;
         }

@@ -28,7 +28,7 @@ pub use closure::{Eval, Narrow, Plan};
 pub use context::{Cx, Position};
 pub use driver::Played;
 pub use forest::{Forest, Terrain};
-pub use maker::{Deed, Direct, InTurn, Make, Maker, MakerId, Shortcut, Wrapper};
+pub use maker::{Deed, Direct, InTurn, Make, Maker, MakerId, Route, Shortcut, Wrapper};
 pub use making::Wanted;
 pub use move_list::{Mark, Move, MoveKind, MoveList, OwnedMove, ThenId};
 pub use offers::Label;

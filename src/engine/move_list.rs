@@ -186,6 +186,23 @@ impl MoveList {
         self.moves[index] = self.seal(draft, head);
     }
 
+    /// Lets more actions be written after those of a listed move, until it is closed again.
+    #[inline(always)]
+    pub fn reopen(&mut self, index: usize) -> Draft {
+        let (first, end) = self.moves[index].actions;
+        if end as usize == self.tape.len() {
+            return Draft(first);
+        }
+        let draft = self.draft();
+        self.tape.extend_from_within(first as usize..end as usize);
+        draft
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self, index: usize, draft: Draft) {
+        self.moves[index].actions = (draft.0, self.tape.len() as u32);
+    }
+
     /// The indices of the moves added since `mark`.
     #[inline(always)]
     pub fn since(&self, mark: Mark) -> Range<usize> {
@@ -319,9 +336,11 @@ impl MoveList {
     /// Of the moves since `mark`, keeps only the one with `rank` earlier ones, if there is one.
     #[inline]
     pub fn keep_only(&mut self, mark: Mark, rank: usize) {
-        let kept = self.moves.get(mark.moves as usize + rank).copied();
-        self.moves.truncate(mark.moves as usize);
-        self.moves.extend(kept);
+        let (first, is_listed) = (mark.moves as usize, rank < self.since(mark).len());
+        if is_listed && rank != 0 {
+            self.moves[first] = self.moves[first + rank];
+        }
+        self.moves.truncate(first + usize::from(is_listed));
     }
 
     /// Adds a consequence to each move since `mark`, after those that it has.

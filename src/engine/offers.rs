@@ -10,60 +10,100 @@ use crate::equipment::Player;
 use crate::state::{SiteSet, count_bits, select_bit};
 
 /// How sites stand for moves.
+///
+/// It is two whole words, since a processor stalls when it copies what it has just written field by field.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
 pub struct Label {
-    maker: MakerId,
-    /// The site of the lowest bit.
-    base: i32,
-    /// The start of a move is this, plus its site if `follows` is all ones.
-    from: i32,
-    follows: i8,
-    over: i8,
-    /// Whether the sites are where the moves end.
-    are_ends: bool,
-    /// Who stood in as the mover, if anyone.
-    acting: u8,
+    /// The maker, and above it the site of the lowest bit.
+    head: u64,
+    /// The start of a move, to which its site may be added; and above it the flags.
+    tail: u64,
 }
 
 impl Label {
+    /// The site is added to the start.
+    const FOLLOWS: u64 = 1 << 63;
+    /// The sites are where the moves end.
+    const ARE_ENDS: u64 = 1 << 62;
+    /// Where a byte says how far the site that is passed is before the end.
+    const OVER: u32 = 32;
+    /// Where a byte says who stood in as the mover, if anyone.
+    const ACTING: u32 = 40;
+
+    #[inline(always)]
+    fn new(maker: MakerId, from: Site, flags: u64) -> Self {
+        Self { head: maker.0.into(), tail: u64::from(from.0 as u32) | flags }
+    }
+
+    #[inline(always)]
+    fn counting_from(self, base: i32) -> Self {
+        Self { head: self.head.wrapping_add(u64::from(base as u32) << 32), ..self }
+    }
+
+    #[inline(always)]
+    fn passing(self, over: i32) -> Self {
+        Self { tail: self.tail | u64::from(over as u8) << Self::OVER, ..self }
+    }
+
     /// The ends of moves from one site.
     #[inline(always)]
     pub fn ends(maker: MakerId, origin: Site) -> Self {
-        Self { maker, base: 0, from: origin.0, follows: 0, over: 0, are_ends: true, acting: 0 }
+        Self::new(maker, origin, Self::ARE_ENDS)
     }
 
     /// The ends of moves that all add `by` to a site's number, of which `over` comes after the site that they pass.
     pub fn shift(maker: MakerId, by: i32, over: i32) -> Self {
-        Self { follows: -1, over: over as i8, ..Self::ends(maker, Site(-by)) }
+        Self::new(maker, Site(-by), Self::ARE_ENDS | Self::FOLLOWS).passing(over)
     }
 
     /// One move, as the lowest bit.
     #[inline(always)]
     pub fn hop([origin, over, end]: [Site; 3], maker: MakerId) -> Self {
-        Self { base: end.0, over: (end.0 - over.0) as i8, ..Self::ends(maker, origin) }
+        Self::ends(maker, origin).counting_from(end.0).passing(end.0 - over.0)
     }
 
     /// The starts of moves.
     #[inline(always)]
     pub fn origins(maker: MakerId) -> Self {
-        Self { follows: -1, are_ends: false, ..Self::ends(maker, Site(0)) }
+        Self::new(maker, Site(0), Self::FOLLOWS)
+    }
+
+    /// The places in a list of the moves from one site.
+    #[inline(always)]
+    pub fn ranks(maker: MakerId, origin: Site) -> Self {
+        Self::new(maker, origin, 0)
     }
 
     /// How far the site that a move passes is before its end; 0 for none.
+    #[inline(always)]
     pub fn over(self) -> i32 {
-        self.over.into()
+        ((self.tail >> Self::OVER) as i8).into()
     }
 
     /// The same, for a later word of the sites.
     #[inline(always)]
     pub fn of_word(self, index: usize) -> Self {
-        Self { base: self.base + 64 * index as i32, ..self }
+        self.counting_from(64 * index as i32)
+    }
+
+    #[inline(always)]
+    fn maker(self) -> MakerId {
+        MakerId(self.head as u32)
+    }
+
+    #[inline(always)]
+    fn base(self) -> i32 {
+        (self.head >> 32) as i32
+    }
+
+    #[inline(always)]
+    fn are_ends(self) -> bool {
+        self.tail & Self::ARE_ENDS != 0
     }
 
     #[inline(always)]
     fn offer(self, bit: u32) -> Offer {
-        Offer { label: self, site: Site(self.base + bit as i32) }
+        Offer { head: self.counting_from(bit as i32).head, tail: self.tail }
     }
 }
 
@@ -77,48 +117,69 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub fn offers(self) -> impl Iterator<Item = Offer> {
-        let left = std::iter::successors(Some(self.bits), |bits| Some(bits & bits.wrapping_sub(1)));
-        left.take_while(|&bits| bits != 0).map(move |bits| self.label.offer(bits.trailing_zeros()))
+    /// Takes out the first offer.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Offer> {
+        let first = (self.bits != 0).then(|| self.label.offer(self.bits.trailing_zeros()));
+        self.bits &= self.bits.wrapping_sub(1);
+        first
+    }
+
+    /// Drops the offers that have just been found to be no moves.
+    #[inline(always)]
+    pub fn drop_void(&mut self, offers: &mut Offers) {
+        self.bits &= !std::mem::take(&mut offers.void);
     }
 }
 
+/// The words of a label whose lowest bit is the offer's site.
 #[derive(Clone, Copy)]
 pub(super) struct Offer {
-    label: Label,
-    pub site: Site,
+    head: u64,
+    tail: u64,
 }
 
 impl Offer {
+    #[inline(always)]
     pub fn new(maker: MakerId, [from, to, over]: [Site; 3]) -> Self {
-        let over = if over == Site::OFF { 0 } else { (to.0 - over.0) as i8 };
-        Self { label: Label { over, ..Label::ends(maker, from) }, site: to }
+        Label::hop([from, if over == Site::OFF { to } else { over }, to], maker).offer(0)
+    }
+
+    #[inline(always)]
+    fn label(self) -> Label {
+        Label { head: self.head, tail: self.tail }
+    }
+
+    #[inline(always)]
+    pub fn site(self) -> Site {
+        Site(self.label().base())
     }
 
     #[inline(always)]
     pub fn maker(self) -> MakerId {
-        self.label.maker
+        self.label().maker()
     }
 
     #[inline(always)]
     pub fn acting(self) -> Player {
-        Player(self.label.acting.into())
+        Player(((self.tail >> Label::ACTING) as u8).into())
     }
 
     #[inline(always)]
     pub fn from(self) -> Site {
-        Site(self.label.from + (self.site.0 & i32::from(self.label.follows)))
+        Site(self.tail as i32 + if self.tail & Label::FOLLOWS == 0 { 0 } else { self.site().0 })
     }
 
     #[inline(always)]
     pub fn over(self) -> Site {
-        if self.label.over == 0 { Site::OFF } else { Site(self.site.0 - i32::from(self.label.over)) }
+        let over = self.label().over();
+        if over == 0 { Site::OFF } else { Site(self.site().0 - over) }
     }
 
     /// Whether the site is where the move ends.
     #[inline(always)]
     pub fn is_end(self) -> bool {
-        self.label.are_ends
+        self.label().are_ends()
     }
 }
 
@@ -139,6 +200,8 @@ pub struct Offers {
     pub target: Site,
     /// The search under way has met a move that it wants, and so needs no more offers.
     pub found: bool,
+    /// Set by a maker that fails: the bits of the same batch that it knows to be no moves either.
+    pub void: u64,
     /// The batch and site of the offer that a back end is trying.
     pub(super) drawn: (usize, Site),
 }
@@ -151,6 +214,7 @@ impl Default for Offers {
             last_resort: None,
             target: Site::OFF,
             found: false,
+            void: 0,
             drawn: (0, Site::OFF),
         }
     }
@@ -212,13 +276,13 @@ impl Offers {
         self.made = Tally { batches: index + 1, offers: before + count_bits(bits) };
         match self.batches.get_mut(index) {
             Some(spare) => *spare = Batch { bits, before, label },
-            None => self.append(Batch { bits, before, label }),
+            None => self.append(bits, before, label),
         }
     }
 
     #[cold]
-    fn append(&mut self, batch: Batch) {
-        self.batches.push(batch);
+    fn append(&mut self, bits: u64, before: u32, label: Label) {
+        self.batches.push(Batch { bits, before, label });
     }
 
     #[inline(always)]
@@ -239,7 +303,7 @@ impl Offers {
     #[inline]
     pub fn add_listed(&mut self, maker: MakerId, mut listed: Range<usize>) {
         while !listed.is_empty() {
-            let label = Label { base: listed.start as i32, are_ends: false, ..Label::ends(maker, Site::OFF) };
+            let label = Label::ranks(maker, Site::OFF).counting_from(listed.start as i32);
             self.add_word(label, u64::MAX >> (64 - listed.len().min(64)));
             listed.start += 64;
         }
@@ -248,7 +312,9 @@ impl Offers {
     /// Says that a player stood in as the mover for the offers made since some point.
     pub fn attribute(&mut self, since: Tally, acting: Player) {
         let made = self.since(since);
-        self.batches[made].iter_mut().for_each(|batch| batch.label.acting = acting.0 as u8);
+        for Batch { label, .. } in &mut self.batches[made] {
+            label.tail = label.tail & !(0xff << Label::ACTING) | u64::from(acting.0 as u8) << Label::ACTING;
+        }
     }
 
     #[inline(always)]
@@ -273,24 +339,26 @@ impl Offers {
     /// Withdraws an offer that proved to be no move.
     pub(super) fn strike(&mut self, batch: usize, site: Site) {
         let Some((struck, later)) = self.batches[batch..self.made.batches].split_first_mut() else { return };
-        struck.bits &= !(1 << (site.0 - struck.label.base));
-        later.iter_mut().for_each(|batch| batch.before -= 1);
-        self.made.offers -= 1;
+        let gone = struck.bits & (1 << (site.0 - struck.label.base()) | std::mem::take(&mut self.void));
+        let count = count_bits(gone);
+        struck.bits ^= gone;
+        later.iter_mut().for_each(|batch| batch.before -= count);
+        self.made.offers -= count;
     }
 
     /// Whether a maker that passes a test has an offer among those made since some point.
     #[inline(always)]
     pub fn any_by(&self, since: Tally, test: impl Fn(MakerId) -> bool) -> bool {
         self.grew(since)
-            && self.batches[self.since(since)].iter().any(|batch| batch.bits != 0 && test(batch.label.maker))
+            && self.batches[self.since(since)].iter().any(|batch| batch.bits != 0 && test(batch.label.maker()))
     }
 
     /// Drops the offers made since some point that cannot end on a site. None can be drawn afterwards.
     #[inline]
     pub fn narrow(&mut self, since: Tally, target: Site) {
         let made = self.since(since);
-        for batch in self.batches[made].iter_mut().filter(|batch| batch.label.are_ends) {
-            batch.bits &= 1u64.checked_shl((target.0 - batch.label.base) as u32).unwrap_or(0);
+        for batch in self.batches[made].iter_mut().filter(|batch| batch.label.are_ends()) {
+            batch.bits &= 1u64.checked_shl((target.0 - batch.label.base()) as u32).unwrap_or(0);
         }
     }
 }

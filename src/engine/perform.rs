@@ -12,40 +12,53 @@ impl Cx<'_> {
         self.perform_inline(action);
     }
 
+    /// For an action whose kind the caller knows, so that the rest is compiled away.
     #[inline(always)]
-    pub(super) fn perform_inline(&mut self, action: Action) {
+    pub fn perform_inline(&mut self, action: Action) {
+        if self.is_observed() {
+            self.observe(action);
+        }
+        self.enact(action);
+    }
+
+    /// Performs a stretch of the tape. Reading an action twice spares a copy, which stalls on one just written.
+    pub(super) fn perform_actions(&mut self, tape: std::ops::Range<usize>) {
+        for index in tape {
+            if self.is_observed() {
+                self.observe(self.list.tape[index]);
+            }
+            self.enact(self.list.tape[index]);
+        }
+    }
+
+    #[inline(always)]
+    fn is_observed(&self) -> bool {
+        self.logging || self.rules.has(Traits::FINAL_SITES)
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, action: Action) {
         if self.logging {
             self.log_action(action);
         }
         if self.rules.has(Traits::FINAL_SITES) && !matches!(action, Action::Sow { .. } | Action::SetNext(_)) {
             self.note(action);
         }
+    }
+
+    #[inline(always)]
+    fn enact(&mut self, action: Action) {
         match action {
             Action::Move { from, to } => self.move_top(from, to, Marks::NONE),
             Action::Add { to, what, count, marks } => self.add(to, what, count, marks),
             Action::Remove { at, level } => self.remove(at, level),
-            Action::Select { .. } => {}
+            Action::Select { .. } | Action::Between(_) => {}
             Action::Sow { from, track, after, count, skips_own } => self.sow(from, track, after, count, skips_own),
             Action::SetNext(player) => {
                 self.set(Register::Next, player.0);
                 self.set(Register::NextChosen, 1);
             }
             Action::SetRegister(register, value) => self.state.registers[register] = value,
-
-            _ => self.perform_rare(action),
-        }
-    }
-
-    fn perform_rare(&mut self, action: Action) {
-        match action {
-            Action::Move { .. }
-            | Action::Add { .. }
-            | Action::Remove { .. }
-            | Action::Select { .. }
-            | Action::Sow { .. }
-            | Action::SetNext(_)
-            | Action::SetRegister(..)
-            | Action::Between(_) => {}
             Action::MoveMarked { from, to, marks } => self.move_top(from, to, marks),
             Action::MoveLevel { from, to, from_level, to_level } => self.move_level(from, to, from_level, to_level),
             Action::MoveStack { from, to, to_level } => self.move_stack(from, to, to_level),

@@ -74,7 +74,11 @@ impl Cx<'_> {
                     let made = self.pass_instead();
                     break self.end_made(made);
                 }
-                let (batch, offer) = self.offers.nth::<TUNED>(self.chance.pick(self.offers.count()) as u32);
+                let (batch, drawn) = self.offers.nth::<TUNED>(self.chance.pick(self.offers.count()) as u32);
+                let Some(offer) = self.follow_route(drawn) else {
+                    self.strike_offer(batch, drawn.site());
+                    continue;
+                };
                 let maker = &makers[offer.maker().0 as usize];
                 match &maker.shortcut {
                     Some(shortcut)
@@ -93,11 +97,21 @@ impl Cx<'_> {
                         }
                     }
                 }
-                self.strike_offer(batch, offer.site);
+                self.strike_offer(batch, drawn.site());
             }
             self.state.registers.reset_iterators();
         }
         self.offers.withdraw(Tally::default());
+    }
+
+    /// The offer that one leads to, which is mostly itself.
+    #[inline(always)]
+    pub(super) fn follow_route(&mut self, offer: Offer) -> Option<Offer> {
+        let route = self.rules.maker(offer.maker()).route();
+        let Some(route) = route.filter(|_| offer.acting() == Player::NOBODY) else { return Some(offer) };
+        self.state.registers.reset_iterators();
+        self.set_site(Register::From, offer.from());
+        route(self).map(|(maker, end)| Offer::new(maker, [offer.from(), end, Site::OFF]))
     }
 
     #[inline(always)]
@@ -124,12 +138,12 @@ impl Cx<'_> {
         self.state.registers.reset_iterators();
         self.set_site(Register::From, offer.from());
         let choice = shortcut.either.as_ref().is_some_and(|either| either(self));
-        maker.permits(self, offer.site).then_some(choice)
+        maker.permits(self, offer.site()).then_some(choice)
     }
 
     #[inline(always)]
     fn make_directly(&mut self, shortcut: &Shortcut, offer: Offer, choice: bool) -> Made {
-        let to = offer.site;
+        let to = offer.site();
         let from = if shortcut.has_two_sites { offer.from() } else { to };
         match &shortcut.direct.effect {
             Some(effect) => self.begin_with_effect(effect, from, to, offer.over()),

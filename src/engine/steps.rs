@@ -33,17 +33,21 @@ impl Cx<'_> {
     #[inline(always)]
     pub fn draw_offer(&mut self) -> Drawn {
         while self.offers.count() != 0 {
-            let (batch, offer) = self.offers.nth::<true>(self.chance.pick(self.offers.count()) as u32);
+            let (batch, drawn) = self.offers.nth::<true>(self.chance.pick(self.offers.count()) as u32);
+            let Some(offer) = self.follow_route(drawn) else {
+                self.strike_offer(batch, drawn.site());
+                continue;
+            };
             let maker = self.rules.maker(offer.maker());
             if maker.shortcut.is_some() && offer.acting() == Player::NOBODY {
-                self.offers.drawn = (batch, offer.site);
-                return Drawn::Direct(offer.maker(), [offer.from(), offer.site, offer.over()]);
+                self.offers.drawn = (batch, drawn.site());
+                return Drawn::Direct(offer.maker(), [offer.from(), offer.site(), offer.over()]);
             }
             if let Some(made) = self.try_offer(maker, offer) {
                 self.end_drawn(made);
                 return Drawn::Played;
             }
-            self.strike_offer(batch, offer.site);
+            self.strike_offer(batch, drawn.site());
         }
         if self.offers.last_resort.is_none() {
             return Drawn::Nothing;
@@ -64,6 +68,17 @@ impl Cx<'_> {
         let made = self.try_offer(self.rules.maker(id), Offer::new(id, sites));
         self.state.registers.reset_iterators();
         made.map(|made| self.end_drawn(made)).is_some()
+    }
+
+    /// Plays a move of a plan in full, or failing that the last resort. It needs the newer instructions.
+    pub fn play_one_of(&mut self, plan: &Plan, last_resort: MakerId) {
+        self.offer_afresh(plan);
+        self.offers.last_resort = Some(last_resort);
+        while let Drawn::Direct(maker, sites) = self.draw_offer()
+            && !self.play_if_legal(maker, sites)
+        {
+            self.strike_drawn();
+        }
     }
 
     pub fn play_forced_pass(&mut self) {

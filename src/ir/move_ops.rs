@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Bool, Directions, Int, Moves, Reads, Region};
-use crate::engine::{Action, Cx, Eval, Make, Mark, ThenId};
+use crate::engine::{Cx, Eval, Make, Mark, ThenId};
 use crate::equipment::Piece;
 use crate::state::{Register, SiteSet, Space};
 
@@ -28,7 +28,10 @@ pub enum MovesOp {
     EachSite(Region, Moves),
     EachPiece(PieceLoop),
     /// One move of one action, or none.
-    Single(Eval<Option<Action>>),
+    Single {
+        write: Eval<()>,
+        apply: Eval<()>,
+    },
     Primitive(Box<Primitive>),
     Native,
 }
@@ -60,8 +63,8 @@ pub struct PieceLoop {
 #[derive(Default)]
 pub struct Primitive {
     pub at_most_one: bool,
-    /// Otherwise, the most moves that there can be, if that is known.
-    pub most: Option<usize>,
+    /// Otherwise, what limits how many there can be.
+    pub limit: Option<Limit>,
     pub is_roll: bool,
     /// Writes the actions of all its moves.
     pub write: Option<Eval<()>>,
@@ -69,6 +72,15 @@ pub struct Primitive {
     pub apply: Option<Eval<bool>>,
     /// Finds where its moves go without making them, and makes one.
     pub spread: Option<(Spread, Make)>,
+    /// Finds where its one move goes from `(from)`, and makes it.
+    pub aim: Option<(Int, Make)>,
+}
+
+pub enum Limit {
+    /// As many as these.
+    Like(Moves),
+    /// So many on each ray from a site, and no more than the ray has sites.
+    PerRay { space: Space, from: Int, directions: Directions, moves: usize },
 }
 
 /// Where a kind of move can go.
@@ -110,19 +122,24 @@ impl Moves {
     }
 
     pub fn has_at_most_one(&self) -> bool {
-        self.most().is_some_and(|most| most <= 1)
+        self.most(&mut |_| None).is_some_and(|most| most <= 1)
     }
 
-    /// The most moves that there can be, if that is known.
-    pub fn most(&self) -> Option<usize> {
+    /// The most moves that there can be, if that is known. `on_rays` judges the limits that depend on the board.
+    pub fn most(&self, on_rays: &mut impl FnMut(&Limit) -> Option<usize>) -> Option<usize> {
         match self.op() {
-            MovesOp::All(parts) => parts.iter().try_fold(0usize, |most, part| most.checked_add(part.most()?)),
-            MovesOp::If(_, yes, no) => Some(yes.most()?.max(no.most()?)),
-            MovesOp::Priority(choices) => choices.iter().try_fold(0, |most, choice| Some(choice.most()?.max(most))),
-            MovesOp::Then(moves, _) | MovesOp::Afterwards(moves, _) | MovesOp::Best(moves, _) => moves.most(),
-            MovesOp::Single(_) => Some(1),
+            MovesOp::All(parts) => parts.iter().try_fold(0usize, |most, part| most.checked_add(part.most(on_rays)?)),
+            MovesOp::If(_, yes, no) => Some(yes.most(on_rays)?.max(no.most(on_rays)?)),
+            MovesOp::Priority(choices) => {
+                choices.iter().try_fold(0, |most, choice| Some(choice.most(on_rays)?.max(most)))
+            }
+            MovesOp::Then(moves, _) | MovesOp::Afterwards(moves, _) | MovesOp::Best(moves, _) => moves.most(on_rays),
+            MovesOp::Single { .. } => Some(1),
             MovesOp::Primitive(primitive) if primitive.at_most_one => Some(1),
-            MovesOp::Primitive(primitive) => primitive.most,
+            MovesOp::Primitive(primitive) => match primitive.limit.as_ref()? {
+                Limit::Like(moves) => moves.most(on_rays),
+                limit => on_rays(limit),
+            },
             MovesOp::EachSite(..) | MovesOp::EachPiece(_) | MovesOp::Rolled(..) | MovesOp::Native => None,
         }
     }

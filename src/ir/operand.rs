@@ -17,29 +17,32 @@ impl Leaf {
     }
 }
 
-/// Two registers that index a table, each with how many of its values have entries.
+/// The registers that index a table, each with how many of its values have entries. An unused one is `Zero`.
 #[derive(Clone, Copy)]
-pub struct Keys(pub [(Register, u32); 2]);
+pub struct Keys(pub [(Register, u32); 3]);
 
 impl Keys {
+    pub const UNUSED: (Register, u32) = (Register::Zero, 1);
+
     pub fn entries(self) -> usize {
-        self.0[0].1 as usize * self.0[1].1 as usize
+        self.0.iter().fold(1, |entries, &(_, values)| entries.saturating_mul(values as usize))
     }
 
     /// Past the last entry if a register is out of range.
     #[inline(always)]
     pub fn index(&self, cx: &Cx<'_>) -> usize {
-        let [(major, _), (minor, width)] = self.0;
-        let (major, minor) = (u64::from(cx.get(major) as u32), cx.get(minor) as u32);
-        if minor < width {
-            usize::try_from(major * u64::from(width) + u64::from(minor)).unwrap_or(usize::MAX)
-        } else {
-            usize::MAX
-        }
+        let [(major, _), minor, last] = self.0;
+        let nest = |index: u64, (register, values): (Register, u32)| {
+            let value = cx.get(register) as u32;
+            (value < values).then(|| index * u64::from(values) + u64::from(value))
+        };
+        let index = nest(u64::from(cx.get(major) as u32), minor);
+        let index = if last.0 == Register::Zero { index } else { index.and_then(|index| nest(index, last)) };
+        index.and_then(|index| usize::try_from(index).ok()).unwrap_or(usize::MAX)
     }
 }
 
-/// A number that depends only on the board and two registers. The table fills as it is used.
+/// A number that depends only on the board and a few registers. The table fills as it is used.
 #[derive(Clone)]
 pub struct Table {
     keys: Keys,

@@ -28,6 +28,7 @@ bitflags::bitflags! {
         const GROUP = 1 << 17;
         /// Draws on chance or leaves a mark behind, so it must run exactly when the description says.
         const EFFECTS = 1 << 18;
+        const DICE_TOTAL = 1 << 19;
 
         const ITERATORS = (1 << Register::ITERATORS) - 1;
     }
@@ -39,6 +40,7 @@ impl Reads {
     pub fn of(register: Register) -> Self {
         match register {
             Register::Zero => Self::NOTHING,
+            Register::DiceTotal => Self::DICE_TOTAL,
             _ if (register as u32) < Register::Zero as u32 => Self::from_bits_retain(1 << register as u32),
             _ => Self::STATE,
         }

@@ -41,7 +41,11 @@ pub(super) mod frame {
     pub const OVER: i32 = TO + 4;
     pub const CHOICE: i32 = OVER + 4;
     pub const VARIABLES: i32 = CHOICE + 4;
-    pub const SPARE: i32 = VARIABLES + 8;
+    /// The most actions of one consequence that wait in the frame, with a bit and three operands for each.
+    pub const ACTIONS: usize = 30;
+    pub const WRITTEN: i32 = VARIABLES + 8;
+    pub const OPERANDS: i32 = WRITTEN + 8;
+    pub const SPARE: i32 = OPERANDS + 12 * ACTIONS as i32;
     pub const SPARES: i32 = 128;
     /// With six saved registers and a return address, this keeps the stack aligned.
     pub const SIZE: i32 = (SPARE + 8 * SPARES + 15) / 16 * 16 + 8;

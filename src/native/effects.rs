@@ -3,9 +3,8 @@
 use super::code::{Emitter, asm};
 use super::conditions::When;
 use super::runtime;
-use crate::compile::{EffectKernel, MovesAgain, SowKernel};
+use crate::compile::{ActionKernel, EffectKernel, SowKernel};
 use crate::engine::{Eval, InTurn};
-use crate::state::Register;
 
 impl Emitter<'_> {
     pub fn effect(&mut self, effect: &Eval<()>) {
@@ -40,6 +39,15 @@ impl Emitter<'_> {
     }
 
     fn shaped_effect(&mut self, effect: &Eval<()>) -> Option<()> {
+        let write = match effect.shape() {
+            Some(EffectKernel::Deferred(write)) => Some(write),
+            _ => Some(effect).filter(|effect| effect.shape::<ActionKernel>().is_some()),
+        };
+        if let Some(write) = write.filter(|write| self.can_act(write)) {
+            let whole = effect.clone();
+            self.act(write, |_| {}, move |emitter| emitter.call_on(runtime::effect as _, &whole));
+            return Some(());
+        }
         let done = self.label();
         match effect.shape()? {
             EffectKernel::Deferred(write) => self.with_spares(|emitter, [draft, _]| {
@@ -52,11 +60,6 @@ impl Emitter<'_> {
                 emitter.call(runtime::perform_written as _);
             }),
             EffectKernel::Branch(..) => return None,
-            EffectKernel::Single(action) => {
-                action.shape::<MovesAgain>()?;
-                self.set(Register::Next, self.mover().0);
-                self.set(Register::NextChosen, 1);
-            }
             EffectKernel::Applied(apply, then) => {
                 let sowing = apply.shape::<SowKernel>();
                 match sowing.and_then(|sowing| Some((sowing, self.plan_sowing(sowing)?))) {

@@ -3,6 +3,7 @@
 //! It is a shortcut, not a second evaluator. It writes out the usual case of the commonest shapes, and calls the
 //! closures and the turn loop for everything else. From one seed it plays the very game that they would.
 
+mod actions;
 mod code;
 mod conditions;
 mod draws;
@@ -38,7 +39,7 @@ impl Program {
     fn run(&self, cx: &mut Cx<'_>, moves: usize) {
         type Entry = unsafe extern "sysv64" fn(*mut Cx<'_>, *mut u8, *mut u8, *mut u8, usize, *mut u8);
         let Addresses { starts: [tops, planes, seats, variables], sizes } = cx.state.addresses();
-        assert!(sizes == self.sizes, "a state was played under the rules of another game");
+        assert!(sizes.iter().zip(self.sizes).all(|(&size, known)| size == known), "a state was played under the rules of another game");
         // SAFETY: the buffer starts with a function of this type. It indexes the four arrays only within the sizes
         // that were just checked, and nothing that it calls moves them.
         unsafe {

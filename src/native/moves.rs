@@ -4,8 +4,8 @@ use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
 use super::runtime;
 use super::turns::Exits;
-use crate::compile::{EffectKernel, Removes};
-use crate::engine::{Chores, Deed, Eval, Maker, MakerId, Shortcut};
+use crate::compile::RouteKernel;
+use crate::engine::{Chores, Deed, Maker, MakerId, Route, Shortcut};
 use crate::equipment::{Piece, Player};
 use crate::ir::Comparison;
 use crate::state::{Contents, Field, Plane, Register};
@@ -34,6 +34,11 @@ impl<'r> Emitter<'r> {
             asm!(emitter; mov esi, id.0 as i32);
             emitter.make_by_call(again, exits);
         };
+        if let Some(route) = self.rules.maker(id).route() {
+            self.reset_iterators();
+            asm!(self; mov eax, [rsp + frame::FROM]; mov [rbx + register(Register::From)], eax);
+            return self.follow(route, again, exits);
+        }
         let Some(shortcut) = self.shortcut(id) else { return by_call(self) };
         if shortcut.asks {
             self.ask(self.rules.maker(id), shortcut, again);
@@ -59,6 +64,27 @@ impl<'r> Emitter<'r> {
         self.jump(exits.end);
     }
 
+    /// As `Cx::follow_route` does, and then makes the move.
+    fn follow(&mut self, route: &Route, again: Label, exits: Exits) {
+        match route.shape() {
+            Some(RouteKernel::Branch(test, yes, no)) => {
+                let otherwise = self.label();
+                self.test(test, When(false, otherwise));
+                self.follow(yes, again, exits);
+                self.place(otherwise);
+                self.follow(no, again, exits);
+            }
+            Some(RouteKernel::To(end, maker)) => {
+                self.number(end);
+                asm!(self; mov ebp, eax; cmp eax, self.sites(); jae =>again);
+                let gap = self.rules.equipment.board().len() as i32..self.rules.equipment.off_board().start as i32;
+                asm!(self; sub eax, gap.start; cmp eax, gap.len() as i32; jb =>again);
+                self.make(*maker, again, exits);
+            }
+            Some(RouteKernel::Nowhere) | None => self.jump(again),
+        }
+    }
+
     fn ask(&mut self, maker: &Maker, shortcut: &Shortcut, again: Label) {
         self.reset_iterators();
         asm!(self; mov eax, [rsp + frame::FROM]; mov [rbx + register(Register::From)], eax);
@@ -75,30 +101,29 @@ impl<'r> Emitter<'r> {
         }
     }
 
+    /// Performs the side effect too.
     fn begin(&mut self, shortcut: &Shortcut) {
-        let slots = self.plain_slots().filter(|_| !self.scratch.has_chore(Chores::PENDING));
-        match (&shortcut.direct.effect, slots) {
-            (Some(effect), Some(slots)) if is_one_removal(effect) => {
-                self.reset_iterators();
-                asm!(self
-                    ; mov eax, [rsp + frame::FROM]; mov [rbx + register(Register::From)], eax
-                    ; mov eax, [rsp + frame::OVER]; mov [rbx + register(Register::Between)], eax
-                    ; mov [rbx + register(Register::To)], ebp
-                );
-                self.branches(effect, &mut |emitter, write| match write.shape() {
-                    Some(Removes(site)) => {
-                        emitter.number(site);
-                        emitter.remove(slots);
-                    }
-                    None => emitter.call_on(runtime::write_and_perform as _, write),
-                });
-            }
-            (Some(effect), _) => {
-                asm!(self; mov edx, [rsp + frame::FROM]; mov ecx, ebp; mov r8d, [rsp + frame::OVER]);
-                return self.call_on(runtime::begin_with_effect as _, effect);
-            }
-            (None, _) if self.scratch.has_chore(Chores::PENDING) => return self.call(runtime::begin_move as _),
-            (None, _) => {}
+        let Some(effect) = shortcut.direct.effect.clone() else { return self.begin_plainly() };
+        let (write, is_known) = (effect.clone(), self.can_act(&effect));
+        let by_call = move |emitter: &mut Self| {
+            asm!(emitter; mov edx, [rsp + frame::FROM]; mov ecx, ebp; mov r8d, [rsp + frame::OVER]);
+            emitter.call_on(runtime::begin_with_effect as _, &effect);
+        };
+        if !is_known {
+            return by_call(self);
+        }
+        self.reset_iterators();
+        asm!(self
+            ; mov eax, [rsp + frame::FROM]; mov [rbx + register(Register::From)], eax
+            ; mov eax, [rsp + frame::OVER]; mov [rbx + register(Register::Between)], eax
+            ; mov [rbx + register(Register::To)], ebp
+        );
+        self.act(&write, Self::begin_plainly, by_call);
+    }
+
+    fn begin_plainly(&mut self) {
+        if self.scratch.has_chore(Chores::PENDING) {
+            return self.call(runtime::begin_move as _);
         }
         self.reset_iterators();
         asm!(self; and DWORD [rbx + register(Register::Stalemated)], !(1 << self.mover().0));
@@ -136,13 +161,13 @@ impl<'r> Emitter<'r> {
     }
 
     /// How many slots there are, if pieces can be added, moved and removed in line.
-    fn plain_slots(&self) -> Option<i32> {
+    pub fn plain_slots(&self) -> Option<i32> {
         let is_plain = self.writes_plainly() && !self.scratch.has_chore(Chores::ADORNED);
         self.rules.layout.own_space().slots().filter(|_| is_plain).map(|slots| slots as i32)
     }
 
     /// Empties the site in `eax`, if it has a piece.
-    fn remove(&mut self, slots: i32) {
+    pub fn remove(&mut self, slots: i32) {
         let [occupied, nobody, no_piece] =
             [Plane::OCCUPIED, Plane::owner(Player::NOBODY), Plane::piece(Piece::NONE)].map(|plane| self.plane(plane));
         let (width, who, done) =
@@ -264,14 +289,6 @@ impl<'r> Emitter<'r> {
             self.call(runtime::remove_doomed as _);
             self.place(goes_on);
         }
-    }
-}
-
-/// Whether a side effect removes one piece at most, so that it can be performed as it is written.
-fn is_one_removal(effect: &Eval<()>) -> bool {
-    match effect.shape() {
-        Some(EffectKernel::Branch(_, yes, no)) => is_one_removal(yes) && no.iter().all(is_one_removal),
-        _ => effect.shape::<Removes>().is_some(),
     }
 }
 

@@ -94,21 +94,22 @@ impl<'r> Emitter<'r> {
     }
 
     pub fn look_up(&mut self, table: &Table, unknown: Label) {
-        let (Keys([(major, rows), (minor, width)]), entries) = (table.keys(), table.address());
+        let (Keys(keys), mut entries) = (table.keys(), table.address());
         self.keep(table.clone());
-        let (rows, width) = (rows as i32, width as i32);
-        asm!(self; mov eax, [rbx + register(major)]; cmp eax, rows; jae =>unknown);
-        match minor {
-            Register::Zero => asm!(self; mov rcx, QWORD entries as i64),
-            Register::Mover => {
-                asm!(self; imul eax, eax, width; mov rcx, QWORD (entries + 4 * self.mover().index()) as i64)
+        asm!(self; xor eax, eax);
+        for (index, &(name, values)) in keys.iter().enumerate() {
+            let stride = keys[index + 1..].iter().map(|&(_, values)| values as i32).product::<i32>();
+            match name {
+                Register::Zero => {}
+                Register::Mover => entries += 4 * self.mover().index() * stride as usize,
+                _ => {
+                    asm!(self; mov ecx, [rbx + register(name)]; cmp ecx, values as i32; jae =>unknown);
+                    (stride != 1).then(|| asm!(self; imul ecx, ecx, stride));
+                    asm!(self; add eax, ecx);
+                }
             }
-            _ => asm!(self
-                ; mov ecx, [rbx + register(minor)]; cmp ecx, width; jae =>unknown
-                ; imul eax, eax, width; add eax, ecx; mov rcx, QWORD entries as i64
-            ),
         }
-        asm!(self; mov eax, [rcx + rax * 4]; cmp eax, Table::UNKNOWN; je =>unknown);
+        asm!(self; mov rcx, QWORD entries as i64; mov eax, [rcx + rax * 4]; cmp eax, Table::UNKNOWN; je =>unknown);
     }
 
     fn field(&mut self, space: Space, field: Field, site: &Int, done: Label) -> Option<()> {

@@ -3,6 +3,7 @@
 use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::{When, reads_of};
 use super::draws::Set;
+use super::runtime;
 use super::strides::has_plain_start;
 use super::turns::Exits;
 use crate::compile::{Outline, PlanKernel, Strides, TestKernel};
@@ -16,6 +17,7 @@ const MOST_STARTS: usize = 4;
 /// Some of the offers of one draw.
 enum Part {
     Strides(Box<Strides>),
+    Origins(Plane, u64, MakerId),
     Sites(Region, MakerId),
     Empty(Vec<u64>, MakerId),
     Pairs(Region, Region, MakerId),
@@ -42,6 +44,7 @@ fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set> {
                     sets.extend((0..strides.words).map(|word| Set { shift, ..set(strides.maker, word) }));
                 }
             }
+            Part::Origins(.., maker) => sets.push(Set { shift: Some((0, 0)), ..set(*maker, 0) }),
             Part::Sites(_, maker) => sets.push(set(*maker, 0)),
             Part::Empty(words, maker) => sets.extend((0..words.len()).map(|word| set(*maker, word))),
             Part::Pairs(from, _, maker) => sets.extend(vec![set(*maker, 0); most_starts(from)]),
@@ -74,6 +77,7 @@ impl Emitter<'_> {
                             parts.push(Part::Strides(strides))
                         }
                         Outline::Strides(_) => return None,
+                        Outline::Origins(plane, among, maker) => parts.push(Part::Origins(plane, among, maker)),
                         Outline::Call(plan) => parts.extend(self.parts(&plan)?),
                     }
                 }
@@ -101,6 +105,21 @@ impl Emitter<'_> {
                 self.pick(yes, none, exits);
                 self.place(otherwise);
                 self.pick(no, none, exits);
+            }
+            &PlanKernel::Rolled(ref roll, ref next, pass) => {
+                let plan = next.clone();
+                let interpret = self.detour(move |emitter| {
+                    asm!(emitter; mov edx, pass.0 as i32);
+                    emitter.call_on(runtime::play_rolled as _, &plan);
+                    emitter.jump(exits.dispatch);
+                });
+                let stuck = self.detour(move |emitter| {
+                    asm!(emitter; mov ebp, -1; mov [rsp + frame::FROM], ebp; mov [rsp + frame::OVER], ebp);
+                    asm!(emitter; mov esi, pass.0 as i32);
+                    emitter.make_by_call(none, exits);
+                });
+                self.effect(roll);
+                self.pick(next, stuck, Exits { interpret, ..exits });
             }
             // A later choice may hand the whole move back, and chance must not be asked twice.
             PlanKernel::FirstOf(choices) if !self.rules.has(Traits::CHANCE) && self.rules.equipment.dice.is_empty() => {
@@ -133,6 +152,9 @@ impl Emitter<'_> {
         match part {
             Part::Strides(strides) => {
                 self.stride(strides, |emitter, index| asm!(emitter; mov [rsp + bits + 8 * index], rax))
+            }
+            &Part::Origins(plane, among, _) => {
+                asm!(self; mov rax, QWORD among as i64; and rax, [r13 + self.plane(plane)]; mov [rsp + bits], rax);
             }
             Part::Sites(sites, _) => {
                 self.first_sites(sites, unusual);

@@ -3,8 +3,8 @@
 use std::mem::MaybeUninit;
 
 use crate::board::Site;
-use crate::engine::{Cx, Deed, Drawn, Eval, MakerId, Mark, Plan};
-use crate::state::SiteSet;
+use crate::engine::{Action, Cx, Deed, Drawn, Eval, MakerId, Mark, Plan};
+use crate::state::{SiteSet, Slot};
 
 pub extern "sysv64" fn number(cx: &mut Cx<'_>, rule: &Eval<i32>) -> i32 {
     rule(cx)
@@ -35,6 +35,10 @@ pub extern "sysv64" fn play_move(cx: &mut Cx<'_>) {
     cx.interpret_moves(1);
 }
 
+pub extern "sysv64" fn play_rolled(cx: &mut Cx<'_>, plan: &Plan, pass: u32) {
+    cx.play_one_of(plan, MakerId(pass));
+}
+
 pub extern "sysv64" fn play_pass(cx: &mut Cx<'_>) {
     cx.play_forced_pass();
 }
@@ -55,6 +59,18 @@ pub extern "sysv64" fn begin_with_effect(cx: &mut Cx<'_>, effect: &Eval<()>, fro
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub extern "sysv64" fn carry_out(cx: &mut Cx<'_>, deed: &Deed, from: i32, to: i32) -> i32 {
     cx.carry_out(*deed, Site(from), Site(to)).0
+}
+
+pub extern "sysv64" fn remove(cx: &mut Cx<'_>, at: u32) {
+    cx.perform_inline(Action::remove(Slot(at)));
+}
+
+pub extern "sysv64" fn move_one(cx: &mut Cx<'_>, from: u32, to: u32) {
+    cx.perform_inline(Action::Move { from: Slot(from), to: Slot(to) });
+}
+
+pub extern "sysv64" fn move_many(cx: &mut Cx<'_>, from: u32, to: u32, count: i32) {
+    cx.perform_inline(Action::MoveMany { from: Slot(from), to: Slot(to), count });
 }
 
 pub extern "sysv64" fn remove_doomed(cx: &mut Cx<'_>) {
@@ -115,10 +131,4 @@ pub extern "sysv64" fn open_trial(cx: &mut Cx<'_>) -> bool {
 
 pub extern "sysv64" fn close_trial(cx: &mut Cx<'_>, maker: u32) -> bool {
     cx.close_trial(MakerId(maker))
-}
-
-pub extern "sysv64" fn write_and_perform(cx: &mut Cx<'_>, rule: &Eval<()>) {
-    let mark = cx.list.mark();
-    rule(cx);
-    cx.perform_since(mark);
 }

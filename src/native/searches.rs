@@ -55,7 +55,7 @@ impl Emitter<'_> {
                         true
                     }
                     Some(Outline::Call(plan)) => self.find(&plan, found),
-                    None => false,
+                    Some(Outline::Origins(..)) | None => false,
                 })
             }
             _ => false,

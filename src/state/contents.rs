@@ -74,6 +74,12 @@ impl Contents {
     }
 
     #[inline(always)]
+    pub(super) fn from_words([piece, marks]: [u64; 2]) -> Self {
+        let (what, who, rotation) = (Piece(piece as u16), (piece >> 16) as u8, (piece >> 24) as u8);
+        Self { what, who, rotation, count: (piece >> 32) as i32, state: marks as i32, value: (marks >> 32) as i32 }
+    }
+
+    #[inline(always)]
     pub fn field(self, field: Field) -> i32 {
         match field {
             Field::What => self.what.number(),

@@ -70,6 +70,11 @@ impl Space {
         (self.off_board.1 <= self.direct).then_some(self.direct as usize)
     }
 
+    /// Whether the sites are all the numbers up to the last one off the board, and each is its own slot.
+    pub fn is_gapless(self) -> bool {
+        self.is_default() && self.on_board == self.off_board.0 && self.off_board.1 == self.direct
+    }
+
     pub fn board_sites(self) -> impl Iterator<Item = Site> {
         (0..self.on_board as i32).map(Site)
     }

@@ -170,12 +170,18 @@ impl Pieces {
     }
 
     /// Replaces a pile. In a stacking game, use the methods for levels.
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, slot: Slot, new: Contents) {
+        let [piece, marks] = if new.is_empty() { new.with_piece(Piece::NONE, Player::NOBODY) } else { new }.words();
+        self.put_words(slot, piece, marks);
+    }
+
+    /// Words are passed in registers. Copying fields that were just written one by one would stall the processor.
+    fn put_words(&mut self, slot: Slot, piece: u64, marks: u64) {
         if self.open_journals != 0 {
             self.journal.push((slot, self.top(slot)));
         }
-        self.write(slot, new);
+        self.write(slot, Contents::from_words([piece, marks]));
     }
 
     #[inline(always)]
@@ -184,9 +190,9 @@ impl Pieces {
     }
 
     #[inline(never)]
-    fn toggle_other(&mut self, piece: Contents, slot: Slot) {
+    fn toggle_other(&mut self, planes: [Plane; 2], slot: Slot) {
         let word = slot.index() / 64 - self.width();
-        for plane in [Plane::OCCUPIED, Plane::owner_of(piece), Plane::piece(piece.what)] {
+        for plane in [Plane::OCCUPIED, planes[0], planes[1]] {
             self.other_planes[plane.0 as usize * self.other_words + word] ^= 1 << (slot.0 % 64);
         }
         self.has_strays = self.other_planes[..self.other_words].iter().any(|&occupied| occupied != 0);
@@ -239,14 +245,9 @@ impl Pieces {
             self.toggle_own(piece, to, 1 << (to.0 % 64));
         }
         if self.open_journals != 0 {
-            self.note(&[(from, piece), (to, target)]);
+            self.journal.extend([(from, piece), (to, target)]);
         }
         true
-    }
-
-    #[inline(never)]
-    fn note(&mut self, overwritten: &[(Slot, Contents); 2]) {
-        self.journal.extend_from_slice(overwritten);
     }
 
     /// The first words of a plane of the default space. Any past its end mean nothing.
@@ -297,7 +298,6 @@ impl Pieces {
     #[inline(always)]
     fn write(&mut self, slot: Slot, new: Contents) {
         let Some(top) = self.tops.get_mut(slot.index()) else { return };
-        let new = if new.is_empty() { new.with_piece(Piece::NONE, Player::NOBODY) } else { new };
         let old = std::mem::replace(top, new);
         if let Some(hash) = &mut self.running_hash {
             *hash ^= site_digest(slot.index(), old) ^ site_digest(slot.index(), new);
@@ -305,25 +305,34 @@ impl Pieces {
         if (old.what, old.who, old.is_empty()) == (new.what, new.who, new.is_empty()) {
             return;
         }
-        for contents in [old, new] {
-            match contents.is_empty() {
-                true => {}
-                false if self.is_own(slot) => self.toggle_own(contents, slot, 1 << (slot.0 % 64)),
-                false => self.toggle_other(contents, slot),
-            }
+        self.toggle(old, slot);
+        self.toggle(new, slot);
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, contents: Contents, slot: Slot) {
+        match contents.is_empty() {
+            true => {}
+            false if self.is_own(slot) => self.toggle_own(contents, slot, 1 << (slot.0 % 64)),
+            false => self.toggle_other([Plane::owner_of(contents), Plane::piece(contents.what)], slot),
         }
     }
 
     /// Sets the state of a pile or of the top of a stack, and returns the one that it had.
-    #[inline]
+    #[inline(always)]
     pub fn replace_state(&mut self, slot: Slot, state: i32) -> i32 {
         let before = self.top(slot).state;
         let is_plain = self.is_unwatched() && !self.is_stacking();
         match self.tops.get_mut(slot.index()).filter(|_| is_plain) {
             Some(top) => top.state = state,
-            None => self.update(slot, Level::TOP, |piece| Contents { state, ..piece }),
+            None => self.set_state_carefully(slot, state),
         }
         before
+    }
+
+    #[inline(never)]
+    fn set_state_carefully(&mut self, slot: Slot, state: i32) {
+        self.update(slot, Level::TOP, |piece| Contents { state, ..piece });
     }
 
     /// Equal for equal arrangements of pieces.

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{announcement, drop_consequence, push_all};
+use crate::compile::ActionKernel;
 use crate::ludemes::prelude::*;
 use crate::state::{List, Variable};
 
@@ -31,6 +32,11 @@ fn pend(pending: List, value: i32) -> Action {
     Action::RememberOnce(pending, if value == -1 { 1 } else { value })
 }
 
+fn set_register(b: &mut Builder, register: Register, value: Int, then: Option<Then>) -> Moves {
+    let kernel = ActionKernel::SetRegister(register, value.clone());
+    b.described_effect(then, kernel, move |cx| Action::SetRegister(register, value.eval(cx)))
+}
+
 ludemes! {
     /// Sets a variable, which `(var ...)` reads.
     ///
@@ -44,10 +50,11 @@ ludemes! {
     ) -> Moves {
         let value = value.unwrap_or_else(|| b.constant(-1));
         let Some(name) = name else {
-            return Ok(b.effect(then, move |cx| Some(Action::SetRegister(Register::Var, value.eval(cx)))));
+            return Ok(set_register(b, Register::Var, value, then));
         };
         let variable = b.variable(&format!("var:{name}"), -1);
-        Ok(b.effect(then, move |cx| Some(Action::SetVariable(variable, value.eval(cx)))))
+        let kernel = ActionKernel::SetVariable(variable, value.clone());
+        Ok(b.described_effect(then, kernel, move |cx| Action::SetVariable(variable, value.eval(cx))))
     }
 
     /// Sets `(counter)`, which then goes up by one as the move ends.
@@ -60,7 +67,8 @@ ludemes! {
         then: Option<At<Then>>,
     ) -> Moves {
         drop_consequence(b, then);
-        Ok(b.effect(None, move |cx| Some(Action::SetRegister(Register::Counter, value.eval_or(cx, -1)))))
+        let value = value.unwrap_or_else(|| b.constant(-1));
+        Ok(set_register(b, Register::Counter, value, None))
     }
 
     /// Sets `(pot)`.

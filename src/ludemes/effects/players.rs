@@ -1,6 +1,7 @@
 //! Effects on what the players hold, and on who moves.
 
 use super::{announcement, drop_consequence, push_all};
+use crate::compile::ActionKernel;
 use crate::engine::SeatField;
 use crate::ludemes::prelude::*;
 
@@ -14,7 +15,8 @@ fn score(
     b: &mut Builder,
     who: IntOrRole,
     points: Int,
-    action: impl Fn(Player, i32) -> Action + Send + Sync + 'static,
+    kernel: fn(Int, Int) -> ActionKernel,
+    action: impl Fn(Player, i32) -> Action + Clone + Send + Sync + 'static,
 ) -> Moves {
     b.uses(Traits::SCORES);
     match who {
@@ -34,7 +36,8 @@ fn score(
         }
         _ => {
             let player = b.player(who);
-            b.effect(None, move |cx| Some(action(player.player(cx), points.eval(cx))))
+            let kernel = kernel(player.clone(), points.clone());
+            b.described_effect(None, kernel, move |cx| action(player.player(cx), points.eval(cx)))
         }
     }
 }
@@ -45,7 +48,7 @@ ludemes! {
     /// Example: `(set Score Mover (count Pieces Mover))`
     #[form("set Score")]
     fn set_score(b, who: Who, points: Int, then: Option<Then>) -> Moves {
-        let moves = score(b, who.into(), points, |player, points| Action::SetSeat(player, SeatField::Score, points));
+        let moves = score(b, who.into(), points, ActionKernel::SetScore, |player, points| Action::SetSeat(player, SeatField::Score, points));
         Ok(b.followed_by(moves, then))
     }
 
@@ -54,7 +57,7 @@ ludemes! {
     /// Example: `(addScore Mover 1)`
     #[form("addScore")]
     fn add_score(b, who: Who, points: Int, then: Option<Then>) -> Moves {
-        let moves = score(b, who.into(), points, Action::AddScore);
+        let moves = score(b, who.into(), points, ActionKernel::AddScore, Action::AddScore);
         Ok(b.followed_by(moves, then))
     }
 
@@ -70,7 +73,7 @@ ludemes! {
         if who.len() != points.len() {
             b.quirk("these lists differ in length, and the rest of the longer is ignored", "give one number for each player");
         }
-        let parts = who.into_iter().zip(points).map(|(who, points)| score(b, who, points, Action::AddScore)).collect();
+        let parts = who.into_iter().zip(points).map(|(who, points)| score(b, who, points, ActionKernel::AddScore, Action::AddScore)).collect();
         let moves = b.concatenate(parts);
         Ok(b.followed_by(moves, then))
     }

@@ -16,7 +16,7 @@ fn set_mark(
     site: Int,
     level: Option<Int>,
     value: Int,
-    marks: impl Fn(i32) -> Marks + Send + Sync + 'static,
+    marks: impl Fn(i32) -> Marks + Clone + Send + Sync + 'static,
 ) -> Moves {
     b.uses(Traits::MARKS);
     let space = b.space(on);

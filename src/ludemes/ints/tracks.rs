@@ -2,7 +2,6 @@
 
 use super::{PerPlayer, warn_of_missing};
 use crate::equipment::{Stop, Track, TrackId};
-use crate::ir::{IntOp, Leaf};
 use crate::ludemes::prelude::*;
 
 choice! { enum WhoseTrack { Who(Who), Named(At<String>) } }
@@ -17,23 +16,6 @@ fn check_name(b: &mut Builder, name: Option<&At<String>>) {
         warn_of_missing(b, "a track");
     } else if let Some(name) = name.filter(|name| find(b, |track| track.name.contains(name.as_str())).is_none()) {
         b.report(doubtful_name("track", name, equipment.tracks.iter().map(|track| track.name.as_str())));
-    }
-}
-
-/// The site that is a few steps along a track, by player, site and steps.
-struct Advances {
-    keys: [Leaf; 3],
-    rows: Box<[Box<[[Site; Self::STEPS]]>]>,
-}
-
-impl Advances {
-    const STEPS: usize = 16;
-
-    #[inline(always)]
-    fn get(&self, cx: &mut Cx<'_>) -> Option<i32> {
-        let [player, site, steps] = &self.keys;
-        let row = self.rows.get(player.eval(cx) as usize)?.get(site.eval(cx) as usize)?;
-        row.get(steps.eval(cx) as usize).map(|site| site.0)
     }
 }
 
@@ -79,24 +61,6 @@ impl Course {
             track.first_stop(site)
         };
         Some((track, stop.unwrap_or(Stop(track.sites.len() as u32))))
-    }
-
-    /// Where the player, the site and the steps are all registers or constants, and the board is small.
-    fn tabulate(&self, b: &mut Builder, numbers: [&Int; 3]) -> Option<Advances> {
-        let leaf = |number: &Int| {
-            if let IntOp::Leaf(register, offset) = *number.op() { Some(Leaf(register, offset)) } else { None }
-        };
-        let [Some(player), Some(site), Some(steps)] = numbers.map(leaf) else { return None };
-        let (sites, owners) = (b.site_bound(), 0..=b.equipment().shared().0);
-        (!self.by_progress && sites <= 128 && b.reserve_table(sites * Advances::STEPS * (b.players() + 2)))
-            .then_some(())?;
-        let row = |track: Option<&Track>, site| {
-            let stop = |track: &Track| track.first_stop(site).unwrap_or(Stop(track.sites.len() as u32));
-            std::array::from_fn(|steps| track.map_or(Site::OFF, |track| track.site_ahead(stop(track), steps)))
-        };
-        let tracks = owners.map(|owner| self.tracks.get(Player(owner)).map(|id| &b.equipment().tracks[id.index()]));
-        let rows = tracks.map(|track| (0..sites).map(|site| row(track, Site::at(site))).collect()).collect();
-        Some(Advances { keys: [player, site, steps], rows })
     }
 
     fn progress(&self, cx: &Cx<'_>, id: TrackId, player: Player, site: Site) -> Option<Stop> {
@@ -145,15 +109,10 @@ ludemes! {
         #[label("steps")] steps: Int,
     ) -> Int {
         let (course, from) = (Course::new(b, track, true), from.unwrap_or_else(|| b.read(Register::From)));
-        let known = course.tabulate(b, [&course.player, &from, &steps]);
-        let plainly = Eval::new(move |cx| match course.locate(cx, &from) {
+        Ok(b.int(Reads::NOTHING, move |cx| match course.locate(cx, &from) {
             Some((track, stop)) => track.site_ahead(stop, steps.eval(cx).max(0) as usize).0,
             None => -1,
-        });
-        Ok(match known {
-            Some(known) => b.int(Reads::NOTHING, move |cx| known.get(cx).unwrap_or_else(|| plainly(cx))),
-            None => b.int(Reads::NOTHING, move |cx| plainly(cx)),
-        })
+        }))
     }
 
     /// How many steps along a track lead from one site to another; -1 if none do. Unless a track of the game crosses

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::direct;
 use super::{Carry, SideEffect, is_listed, note_between};
 use crate::engine::{Deed, Make};
-use crate::ir::{Gait, Primitive, Spread, Walk};
+use crate::ir::{Gait, Limit, Primitive, Spread, Walk};
 use crate::ludemes::prelude::*;
 
 struct Hop {
@@ -123,10 +123,10 @@ ludemes! {
         let is_short = is(before.as_ref(), 0) && is(after.as_ref(), 0) && range.iter().all(|range| is(Some(&range.min), 1) && is(Some(&range.max), 1));
         let is_exact = range.as_ref().is_some_and(|range| range.min == range.max);
         let mut primitive = Primitive::default();
-        if let Some(fixed) = directions.fixed.as_ref().filter(|fixed| fixed.len() <= 2 && !is_short && is_exact && is(after.as_ref(), 0)) {
-            let layer = b.layer(Some(space.site_type));
-            let rays = |site| fixed.iter().map(|&direction| layer.radials(site, direction).len()).sum::<usize>();
-            primitive.most = layer.sites().map(rays).max();
+        let has_one_length = range.as_ref().is_none_or(|range| is_exact || is(Some(&range.min), 1) && is(Some(&range.max), 1));
+        if has_one_length {
+            let moves = if is(after.as_ref(), 0) || hop.is_stop.is_some() { 1 } else { usize::MAX };
+            primitive.limit = Some(Limit::PerRay { space, from: start.clone(), directions: directions.clone(), moves });
         }
         if let Some(over) = hop.is_hurdle.clone().filter(|_| is_short && from.test.is_none() && hop.is_stop.is_none()) {
             let (gait, hop) = (Gait::Hop { over, land: hop.is_open.clone() }, hop.clone());

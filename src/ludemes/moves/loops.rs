@@ -64,6 +64,29 @@ fn visit_pieces(cx: &mut Cx<'_>, space: Space, piece: Piece, among: &SiteSet, to
     }
 }
 
+pub(super) fn for_each_site(b: &mut Builder, region: Region, body: Moves, fallback: Option<Moves>, then: Option<Then>) -> Moves {
+        let origin = b.origin();
+        let op = if fallback.is_none() { MovesOp::EachSite(region.clone(), body.clone()) } else { MovesOp::Native };
+        let (inner_then, outer_then) = if fallback.is_some() { (then, None) } else { (None, then) };
+        let moves = b.moves_node(op, Eval::new(move |cx| {
+            let (sites, mark, outside) = (region.eval(cx), cx.list.mark(), [Register::To, Register::Site].map(|register| (register, cx.get(register))));
+            for site in &sites {
+                if cx.spend(1, &origin) {
+                    cx.set_site(Register::To, site);
+                    cx.set_site(Register::Site, site);
+                    body.eval(cx);
+                }
+            }
+            // Ludii leaves the registers on the last site when it falls back.
+            if let Some(fallback) = fallback.as_ref().filter(|_| !cx.list.grew(mark)) {
+                return fallback.eval(cx);
+            }
+            inner_then.into_iter().for_each(|then| cx.list.attach(mark, then));
+            outside.into_iter().for_each(|(register, value)| _ = cx.set(register, value));
+        }));
+b.followed_by(moves, outer_then)
+}
+
 ludemes! {
     /// The moves of each of a player's pieces, with `(from)` on it. In a stack, buried pieces count too.
     ///
@@ -148,26 +171,7 @@ ludemes! {
         #[label("noMoveYet")] fallback: Option<Moves>,
         then: Option<Then>,
     ) -> Moves {
-        let origin = b.origin();
-        let op = if fallback.is_none() { MovesOp::EachSite(region.clone(), body.clone()) } else { MovesOp::Native };
-        let (inner_then, outer_then) = if fallback.is_some() { (then, None) } else { (None, then) };
-        let moves = b.moves_node(op, Eval::new(move |cx| {
-            let (sites, mark, outside) = (region.eval(cx), cx.list.mark(), [Register::To, Register::Site].map(|register| (register, cx.get(register))));
-            for site in &sites {
-                if cx.spend(1, &origin) {
-                    cx.set_site(Register::To, site);
-                    cx.set_site(Register::Site, site);
-                    body.eval(cx);
-                }
-            }
-            // Ludii leaves the registers on the last site when it falls back.
-            if let Some(fallback) = fallback.as_ref().filter(|_| !cx.list.grew(mark)) {
-                return fallback.eval(cx);
-            }
-            inner_then.into_iter().for_each(|then| cx.list.attach(mark, then));
-            outside.into_iter().for_each(|(register, value)| _ = cx.set(register, value));
-        }));
-        Ok(b.followed_by(moves, outer_then))
+        Ok(for_each_site(b, region, body, fallback, then))
     }
 
     /// The moves for each site that lies in some directions, with `(to)` set to it. Nested inside another, it takes

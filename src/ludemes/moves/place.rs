@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::direct;
 use super::{SideEffect, top_level};
-use crate::compile::{MovesAgain, Removes};
+use crate::compile::ActionKernel;
 use crate::engine::{Deed, Make};
-use crate::ir::{Comparison, MovesOp, Primitive, Spread};
+use crate::ir::{Comparison, Primitive, Spread};
 use crate::ludemes::prelude::*;
 
 struct Add {
@@ -288,7 +288,7 @@ ludemes! {
             SiteOrSites::Site(site) => {
                 primitive.at_most_one = true;
                 let is_plain = space.is_default() && remove.level.is_none() && remove.count.is_none() && !remove.waits;
-                let kernel = is_plain.then(|| Removes(site.clone()));
+                let kernel = is_plain.then(|| ActionKernel::Remove(site.clone()));
                 let write = Eval::new(move |cx| {
                     let site = site.site(cx);
                     shared.write(cx, site);
@@ -386,10 +386,6 @@ ludemes! {
     /// Example: `(moveAgain)`
     #[form("moveAgain")]
     fn move_again(b, then: Option<Then>) -> Moves {
-        let moves = b.effect(None, |cx| Some(Action::SetNext(cx.mover())));
-        if let MovesOp::Single(action) = moves.op() {
-            action.describe(Arc::new(MovesAgain));
-        }
-        Ok(b.followed_by(moves, then))
+        Ok(b.described_effect(then, ActionKernel::MoveAgain, |cx| Action::SetNext(cx.mover())))
     }
 }

@@ -6,7 +6,7 @@ use super::direct;
 use super::{Carry, SideEffect, note_between, reads_of};
 use crate::engine::{Deed, Make};
 use crate::equipment::{Stop, Track, TrackId};
-use crate::ir::{Gait, Primitive, Spread, Walk};
+use crate::ir::{Gait, Limit, Primitive, Spread, Walk};
 use crate::ludemes::prelude::*;
 
 /// How far a slide goes if no range is given.
@@ -172,6 +172,11 @@ ludemes! {
             return Ok(track_slide(b, &name, slide, start, from.test, range, then));
         }
         let (slide, space, mut primitive) = (Arc::new(slide), carry.space, Primitive::default());
+        let moves = match range.max.as_constant() {
+            _ if range.min == range.max => 1,
+            max => max.map_or(usize::MAX, |max| max.max(0) as usize),
+        };
+        primitive.limit = Some(Limit::PerRay { space, from: start.clone(), directions: directions.clone(), moves });
         let ends_tell_all = slide.on_the_way.is_none() && slide.trail.is_none() && slide.accept.is_none() && !carry.whole_stack
             && !reads_of(&end.effect).contains(Reads::BETWEEN) && from.test.is_none() && from.level.is_none();
         if let (Some(min), Some(max)) = (range.min.as_constant(), range.max.as_constant()) && ends_tell_all && !b.has(Traits::BETWEEN) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::direct;
 use super::{Carry, SideEffect, is_listed, top_level};
 use crate::engine::{Deed, Make};
-use crate::ir::{Gait, Primitive, Spread, Walk};
+use crate::ir::{Gait, Limit, Primitive, Spread, Walk};
 use crate::ludemes::prelude::*;
 
 struct Step {
@@ -63,7 +63,8 @@ ludemes! {
         let (carry, test) = (Carry::new(b, from.on, stack), to.test.unwrap_or_else(|| b.truth(true)));
         let effect = to.apply.and_then(|apply| apply.guarded(b));
         let step = Arc::new(Step { carry, level: from.level, effect: SideEffect::new(b, effect.as_ref()) });
-        let mut primitive = Primitive::default();
+        let limit = Limit::PerRay { space: carry.space, from: start.clone(), directions: directions.clone(), moves: 1 };
+        let mut primitive = Primitive { limit: Some(limit), ..Primitive::default() };
         if from.test.is_none() && step.level.is_none() {
             let (step, is_plain) = (step.clone(), carry.decision && !carry.whole_stack && step.effect.is_none());
             let walk = Walk { space: carry.space, from: start.clone(), directions: directions.clone(), gait: Gait::Step(test.clone()), is_plain };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::direct;
 use super::place::{check_mover, existing};
 use super::{SideEffect, top_level};
+use crate::compile::ActionKernel;
 use crate::engine::{Deed, Make};
 use crate::ir::{Primitive, Spread};
 use crate::ludemes::prelude::*;
@@ -79,6 +80,15 @@ impl Transfer {
             });
             cx.list.finish(draft, head);
         }
+    }
+
+    fn make(self: Arc<Self>, count: i32, copies: bool) -> Make {
+        Make::new(move |cx, to, _| {
+            let from = cx.site(Register::From);
+            cx.set_site(Register::To, to);
+            let action = self.action(cx, from, to, count, copies);
+            self.list(cx, from, to, action);
+        })
     }
 
     /// One move for each way that the piece fits on the given sites and on those that it leaves.
@@ -165,14 +175,7 @@ ludemes! {
             let tests = vec![b.is_occupied(spaces[0], site), start_test.clone()];
             let (test, from, to) = (b.all(tests), starts.clone().into_region(b), ends.clone().into_region(b));
             let spread = Spread::Pairs { from: b.filter(from, Register::From, test), to: existing(b, spaces[1], to), test: end_test.clone() };
-            let transfer = transfer.clone();
-            let effect = transfer.effect.clone();
-            let make = Make::new(move |cx, to, _| {
-                let from = cx.site(Register::From);
-                cx.set_site(Register::To, to);
-                let action = transfer.action(cx, from, to, moved, copies);
-                transfer.list(cx, from, to, action);
-            });
+            let (make, effect) = (transfer.clone().make(moved, copies), transfer.effect.clone());
             primitive.spread = Some((spread, direct(b, make, &spaces, (count.is_none() && !copies).then_some(Deed::Move), Some(&effect))));
         }
         if let (SiteOrSites::Site(from), SiteOrSites::Site(to), true) = (starts.clone(), ends.clone(), primitive.at_most_one)
@@ -180,7 +183,9 @@ ludemes! {
             && transfer.from_level.is_none() && transfer.to_level.is_none()
         {
             let (transfer, count) = (transfer.clone(), count.clone());
-            primitive.write = Some(Eval::new(move |cx| {
+            let is_plain = spaces.iter().all(|space| space.is_default()) && !transfer.whole_stack;
+            let kernel = is_plain.then(|| ActionKernel::Transfer { from: from.clone(), to: to.clone(), count: count.clone() });
+            let write = Eval::new(move |cx| {
                 let from = from.site(cx);
                 if cx.top(spaces[0], from).what != Piece::NONE {
                     let outside = cx.set(Register::From, from.0);
@@ -191,12 +196,19 @@ ludemes! {
                         cx.list.write(action);
                     }
                 }
-            }));
+            });
+            primitive.write = Some(kernel.into_iter().fold(write, Eval::described));
         }
         if let (SiteOrSites::Site(from), SiteOrSites::Site(to), true) = (starts.clone(), ends.clone(), primitive.at_most_one && b.optimise)
             && copy.is_none() && start_test.as_constant() == Some(true)
         {
             let end_test = Some(end_test).filter(|test| test.as_constant() != Some(true));
+            let is_plain = count.is_none() && transfer.from_level.is_none() && transfer.to_level.is_none();
+            if from.is(Register::From) && is_plain && spaces.iter().all(|space| space.is_default()) {
+                let mut make = direct(b, transfer.clone().make(1, false), &spaces, Some(Deed::Move), Some(&transfer.effect));
+                make.test = end_test.as_ref().map(|test| (Register::To, test.closure()));
+                primitive.aim = Some((to.clone(), make));
+            }
             return Ok(b.primitive(primitive, then, move |cx| {
                 let from = from.site(cx);
                 if cx.top(spaces[0], from).what == Piece::NONE {
