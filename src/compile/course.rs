@@ -6,7 +6,7 @@ use super::legs::Start;
 use super::offers::Goal;
 use super::sides::{Mask, Occupancy};
 use super::stars::Star;
-use super::{Sieve, Word};
+use super::{Flows, Runs, Sieve, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Label, MakerId};
 use crate::equipment::Piece;
@@ -81,8 +81,8 @@ enum Tables<W> {
     /// The same moves by their differences of site numbers, and by their origins.
     Steps(Vec<Shift<W>>, Vec<W>),
     Hops(Test<W>, Vec<Shift<W>>),
-    /// With the most pairs of rays at any site.
-    Stars(Test<W>, Vec<Star<W>>, usize),
+    /// With the most pairs of rays at any site, and the same rays as flows if they may be offered so.
+    Stars(Test<W>, Vec<Star<W>>, usize, Option<Flows>),
     /// For rays that bend back, meet or are too many for a star.
     Rays(Test<W>, Vec<Vec<Vec<Site>>>, Lengths),
 }
@@ -115,6 +115,8 @@ pub struct Strides {
 
 /// With more shifts than this, a few pieces are always better offered one by one.
 const ORDERED_SHIFTS: usize = 32;
+/// Fewer pieces than this slide quicker one by one.
+const FLOWING: usize = 4;
 
 impl<W: Word> Gear<W> {
     pub fn outline(self, start: Start) -> Option<Strides> {
@@ -213,7 +215,12 @@ impl Course {
                     rays[origin.index()] = cut.filter(|ray| !ray.is_empty()).collect();
                 }
                 match stars(&rays, lengths.skipped) {
-                    Some((stars, pairs)) => Tables::Stars(self.test(cx, Some(open)), stars, pairs),
+                    Some((stars, pairs)) => {
+                        let may_flow = goal == Goal::Pick && lengths.skipped == 0 && self.space.is_default();
+                        let rays: Vec<_> = origins.iter().map(|site| (site, rays[site.index()].clone())).collect();
+                        let flows = may_flow.then(|| Flows::new(&rays)).flatten();
+                        Tables::Stars(self.test(cx, Some(open)), stars, pairs, flows)
+                    }
                     None => Tables::Rays(self.test(cx, Some(open)), rays, *lengths),
                 }
             }
@@ -331,10 +338,18 @@ impl<W: Word> Gear<W> {
                     }
                 }
             }
-            Tables::Stars(open, stars, pairs) => {
+            Tables::Stars(open, stars, pairs, flows) => {
                 let open = open.passing(cx, occupancy);
-                let sets = [open, stops, (open | stops) & wanted];
-                if *pairs <= 2 {
+                let (sets, through) = ([open, stops, (open | stops) & wanted], open & !stops);
+                // The start of such an offer is found again as the first piece behind its end.
+                let are_traceable = || (through & occupancy.occupied() | origins & !occupancy.occupied()) == W::NONE;
+                if let Some(flows) = flows.as_ref().filter(|_| !SEARCHES && origins.count() >= FLOWING && are_traceable()) {
+                    let reached = flows.follow(Runs { origins: origins.into(), through: through.into(), may_be_empty: true });
+                    W::offer_each(cx, flows.len(), #[inline(always)] |index| {
+                        let (by, sites) = reached(index);
+                        (Label::slide(self.maker, by), W::narrowed(sites) & (open | stops))
+                    });
+                } else if *pairs <= 2 {
                     self.slide::<SEARCHES, 2>(cx, origins, stars, sets);
                 } else {
                     self.slide::<SEARCHES, 4>(cx, origins, stars, sets);

@@ -6,6 +6,7 @@ mod bitwise;
 mod boolean;
 mod builder;
 mod course;
+mod flows;
 mod int;
 mod kernel;
 mod legs;
@@ -28,6 +29,7 @@ mod words;
 
 pub use builder::{Builder, Lowered, NamedMap, NamedRegion};
 pub use course::Strides;
+pub use flows::{Flows, Runs};
 pub use kernel::*;
 pub use legs::{Outline, Start};
 pub use offers::Goal;

@@ -182,6 +182,7 @@ impl Builder {
                 let Ranks::Few(makers) = self.ranks(body, None, &[Register::Site, Register::To], scope)? else {
                     return None;
                 };
+                let region = self.promising(region, body);
                 return Some(makers.into_iter().map(|maker| scope.leg(offering(region.clone(), maker, scope))).collect());
             }
             _ => match moves.spread()? {
@@ -204,6 +205,12 @@ impl Builder {
         if let Some(plan) = self.routed_plan(moves, scope) {
             return plan;
         }
+        if scope.piece.is_none() && scope.goal == Goal::Pick && moves.has_at_most_one() && !moves.reads().contains(Reads::EFFECTS)
+            && let Some(Ranks::Few(makers)) = self.ranks(moves, None, &[], scope)
+            && let [maker] = makers[..]
+        {
+            return offering(self.apart_from_call(|b| b.sites(SiteSet::below(1))), maker, scope);
+        }
         let (listed, maker) = (moves.clone(), self.maker(None, true, scope));
         let plainly = for_each_origin(scope, move |cx| {
             let mark = cx.list.mark();
@@ -211,6 +218,21 @@ impl Builder {
             cx.offer_listed(maker, mark);
         });
         self.ranked_plan(moves, scope, plainly)
+    }
+
+    /// A region without the sites that are quickly seen to give no move.
+    fn promising(&mut self, region: &Region, body: &Moves) -> Region {
+        let Some(prospects) = body.prospects().filter(|_| !body.reads().contains(Reads::EFFECTS)) else {
+            return region.clone();
+        };
+        let board = u128::of(&SiteSet::below(self.equipment().board().len()));
+        self.apart_from_call(|b| {
+            let barren = b.region(Reads::STATE | Reads::MOVER, move |cx| {
+                let barren = prospects.iter().fold(board, |barren, sites| barren & !sites(cx));
+                u64::try_from(barren).map_or_else(|_| barren.set(), u64::set)
+            });
+            b.difference(region.clone(), barren)
+        })
     }
 
     fn each_of<'m>(&mut self, parts: impl Iterator<Item = &'m Moves>, scope: &Scope) -> Vec<Leg> {

@@ -20,6 +20,11 @@ impl<W: Word> Occupancy<W> {
         let [occupied, own, neutral, holes] = Mask::<W>::planes(cx.mover());
         Self([W::plane(cx, occupied), W::plane(cx, own), W::plane(cx, neutral), W::plane(cx, holes)])
     }
+
+    #[inline(always)]
+    pub fn occupied(self) -> W {
+        self.0[0]
+    }
 }
 
 /// A test for one mover: the sites that pass when empty, and where being in each plane changes the answer.

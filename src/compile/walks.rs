@@ -109,6 +109,7 @@ impl Builder {
         let Gait::Hop { over, land } = &walk.gait else { return None };
         let (space, start, directions) =
             (Some(walk.space).filter(|space| space.is_default())?, walk.from.clone(), walk.directions.clone());
+        let sides = self.sides(over, Register::Between).zip(self.sides(land, Register::To));
         let (hurdles, lands) = (self.bitwise(over, Register::Between)?, self.bitwise(land, Register::To)?);
         let maker = self.maker(Some(make.clone()), true, scope);
         Some(Plan::tuned(
@@ -118,7 +119,9 @@ impl Builder {
                 if !space.is_on_board(origin) {
                     return;
                 }
-                let (layer, hurdles, lands) = (cx.equipment().topology.layer(space.site_type), hurdles(cx), lands(cx));
+                let masked = sides.as_ref().and_then(|(over, land)| over.passing(cx).zip(land.passing(cx)));
+                let (hurdles, lands) = masked.unwrap_or_else(|| (hurdles(cx), lands(cx)));
+                let layer = cx.equipment().topology.layer(space.site_type);
                 for &direction in directions.lend(cx, space, origin, &mut spare) {
                     for radial in layer.radials(origin, direction) {
                         if let [_, over, end, ..] = radial.sites[..] {

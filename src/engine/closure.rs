@@ -2,27 +2,50 @@
 
 use std::any::Any;
 use std::ops::Deref;
+use std::ptr::NonNull;
 use std::sync::{Arc, OnceLock};
 
 use super::Cx;
 use crate::state::SiteSet;
 
 struct Described<F: ?Sized> {
-    /// Boxed apart, since a call through `Arc<dyn Fn>` first has to work out where the closure starts.
-    run: Box<F>,
     /// What the closure does, in the terms of later modules.
     shapes: [OnceLock<Arc<dyn Any + Send + Sync>>; 2],
+    run: F,
+}
+
+/// A shared closure with its address at hand, which spares each call a load and the arithmetic to find it.
+struct Handle<F: ?Sized> {
+    run: NonNull<F>,
+    owner: Arc<Described<F>>,
+}
+
+// SAFETY: it is an `Arc`, and a shared reference to what that keeps alive.
+unsafe impl<F: ?Sized + Send + Sync> Send for Handle<F> {}
+// SAFETY: the same.
+unsafe impl<F: ?Sized + Send + Sync> Sync for Handle<F> {}
+
+impl<F: ?Sized> Handle<F> {
+    fn new(owner: Arc<Described<F>>) -> Self {
+        Self { run: NonNull::from(&owner.run), owner }
+    }
+
+    #[inline(always)]
+    fn run(&self) -> &F {
+        // SAFETY: the owner keeps the closure alive and in place, and never changes it.
+        unsafe { self.run.as_ref() }
+    }
 }
 
 macro_rules! closure {
     ($(#[$doc:meta])* $name:ident $(<$result:ident>)? ($($argument:ident: $type:ty),*) $(-> $returns:ty)?) => {
         $(#[$doc])*
-        pub struct $name $(<$result>)? (Arc<Described<dyn Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync>>);
+        pub struct $name $(<$result>)? (Handle<dyn Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync>);
 
         #[allow(dead_code, reason = "not every kind of closure is tuned or described")]
         impl $(<$result>)? $name $(<$result>)? {
             pub fn new(run: impl Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync + 'static) -> Self {
-                Self(Arc::new(Described { run: Box::new(run), shapes: Default::default() }))
+                Self(Handle::new(Arc::new(Described { run, shapes: Default::default() })))
             }
 
             /// Attaches a description of what it does. A third is dropped.
@@ -32,11 +55,11 @@ macro_rules! closure {
             }
 
             pub fn describe(&self, shape: Arc<dyn Any + Send + Sync>) {
-                self.0.shapes.iter().find(|place| place.get().is_none()).map(|place| place.set(shape));
+                self.0.owner.shapes.iter().find(|place| place.get().is_none()).map(|place| place.set(shape));
             }
 
             pub fn shape<Shape: Any>(&self) -> Option<&Shape> {
-                self.0.shapes.iter().find_map(|shape| shape.get()?.downcast_ref())
+                self.0.owner.shapes.iter().find_map(|shape| shape.get()?.downcast_ref())
             }
 
             /// The same, compiled a second time for processors with newer instructions. Mark it `#[inline(always)]`.
@@ -59,7 +82,7 @@ macro_rules! closure {
 
         impl $(<$result>)? Clone for $name $(<$result>)? {
             fn clone(&self) -> Self {
-                Self(self.0.clone())
+                Self(Handle::new(self.0.owner.clone()))
             }
         }
 
@@ -68,7 +91,7 @@ macro_rules! closure {
 
             #[inline(always)]
             fn deref(&self) -> &Self::Target {
-                &*self.0.run
+                self.0.run()
             }
         }
     };

@@ -142,6 +142,7 @@ impl Cx<'_> {
         for batch in self.offers.since(since) {
             let mut batch = self.offers.batch(batch);
             while let Some(offer) = batch.pop() {
+                let offer = offer.traced(&self.state.pieces);
                 if self.spend(1, &self.rules.origin) && self.is_wanted(&iterators, offer, outer, wanted) {
                     return true;
                 }

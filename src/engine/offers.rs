@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::{MakerId, Mark};
 use crate::board::Site;
 use crate::equipment::Player;
-use crate::state::{SiteSet, count_bits, select_bit};
+use crate::state::{Pieces, Plane, SiteSet, count_bits, select_bit};
 
 /// How sites stand for moves.
 ///
@@ -25,6 +25,8 @@ impl Label {
     const FOLLOWS: u64 = 1 << 63;
     /// The sites are where the moves end.
     const ARE_ENDS: u64 = 1 << 62;
+    /// The start lies further back the same way, on the first site that is occupied.
+    const SLIDES: u64 = 1 << 61;
     /// Where a byte says how far the site that is passed is before the end.
     const OVER: u32 = 32;
     /// Where a byte says who stood in as the mover, if anyone.
@@ -54,6 +56,12 @@ impl Label {
     /// The ends of moves that all add `by` to a site's number, of which `over` comes after the site that they pass.
     pub fn shift(maker: MakerId, by: i32, over: i32) -> Self {
         Self::new(maker, Site(-by), Self::ARE_ENDS | Self::FOLLOWS).passing(over)
+    }
+
+    /// The ends of slides across empty sites, each step of which adds `by` to a site's number.
+    #[inline(always)]
+    pub fn slide(maker: MakerId, by: i32) -> Self {
+        Self::new(maker, Site(-by), Self::ARE_ENDS | Self::FOLLOWS | Self::SLIDES)
     }
 
     /// One move, as the lowest bit.
@@ -148,6 +156,21 @@ impl Offer {
     #[inline(always)]
     fn label(self) -> Label {
         Label { head: self.head, tail: self.tail }
+    }
+
+    /// The same offer, with its start found if it is a slide's.
+    #[inline(always)]
+    pub fn traced(self, pieces: &Pieces) -> Self {
+        if self.tail & Label::SLIDES == 0 {
+            return self;
+        }
+        let (back, occupied) = (self.tail as i32, pieces.first_words::<2>(Plane::OCCUPIED));
+        let mut from = self.from().0;
+        while occupied.get(from as usize / 64).is_some_and(|word| word >> (from % 64) & 1 == 0) {
+            from += back;
+        }
+        let flags = self.tail & (Label::ARE_ENDS | 0xff << Label::ACTING);
+        Self { tail: Label::new(self.maker(), Site(from), flags).tail, ..self }
     }
 
     #[inline(always)]

@@ -74,6 +74,8 @@ pub struct Primitive {
     pub spread: Option<(Spread, Make)>,
     /// Finds where its one move goes from `(from)`, and makes it.
     pub aim: Option<(Int, Make)>,
+    /// See [`Moves::prospects`].
+    pub prospects: Option<Vec<Eval<u128>>>,
 }
 
 pub enum Limit {
@@ -152,6 +154,17 @@ impl Moves {
                 (Reads::MOVER | Reads::PREV).contains(test.reads()) && yes.only_rolls() && no.is_nothing()
             }
             _ => false,
+        }
+    }
+
+    /// Between them, these hold every site of the board that there is a move for, as `(site)`.
+    pub fn prospects(&self) -> Option<Vec<Eval<u128>>> {
+        match self.op() {
+            MovesOp::All(parts) => Some(parts.iter().map(Self::prospects).collect::<Option<Vec<_>>>()?.concat()),
+            MovesOp::If(_, yes, no) => Some([yes.prospects()?, no.prospects()?].concat()),
+            MovesOp::Then(moves, _) => moves.prospects(),
+            MovesOp::Primitive(primitive) => primitive.prospects.clone(),
+            _ => None,
         }
     }
 

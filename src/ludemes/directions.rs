@@ -26,7 +26,14 @@ pub fn bearings(layer: &Layer, candidates: &[Direction], from: Site, to: Site) -
 }
 
 /// The board's directions in which a line leads from each site to each other, found on first use.
-pub struct Bearings(SiteType, Vec<OnceLock<Vec<DirectionList>>>);
+pub struct Bearings(SiteType, Vec<OnceLock<Box<[Bearing]>>>);
+
+#[derive(Clone, Copy)]
+enum Bearing {
+    None,
+    One(Direction),
+    Several,
+}
 
 impl Bearings {
     /// Larger boards are not tabulated.
@@ -37,12 +44,36 @@ impl Bearings {
         Self(on, vec![OnceLock::new(); if sites <= Self::SITES { sites } else { 0 }])
     }
 
-    #[inline]
-    pub fn between(&self, cx: &Cx<'_>, from: Site, to: Site) -> DirectionList {
+    #[inline(never)]
+    fn find(&self, cx: &Cx<'_>, from: Site, to: Site) -> DirectionList {
         let layer = cx.equipment().topology.layer(self.0);
-        let find = |to| bearings(layer, layer.supported(Relation::All), from, to).collect();
-        let Some(row) = self.1.get(from.index()) else { return find(to) };
-        list_of(row.get_or_init(|| layer.sites().map(find).collect()).get(to.index()).map_or(&[], |known| known))
+        bearings(layer, layer.supported(Relation::All), from, to).collect()
+    }
+
+    #[cold]
+    fn row(&self, cx: &Cx<'_>, from: Site) -> Box<[Bearing]> {
+        let bearing = |to| match self.find(cx, from, to)[..] {
+            [] => Bearing::None,
+            [only] => Bearing::One(only),
+            _ => Bearing::Several,
+        };
+        cx.equipment().topology.layer(self.0).sites().map(bearing).collect()
+    }
+
+    /// Several, too, where it is not known.
+    #[inline(always)]
+    fn known(&self, cx: &Cx<'_>, from: Site, to: Site) -> Bearing {
+        let Some(row) = self.1.get(from.index()) else { return Bearing::Several };
+        *row.get_or_init(|| self.row(cx, from)).get(to.index()).unwrap_or(&Bearing::None)
+    }
+
+    #[inline(always)]
+    pub fn between(&self, cx: &Cx<'_>, from: Site, to: Site) -> DirectionList {
+        match self.known(cx, from, to) {
+            Bearing::None => DirectionList::new(),
+            Bearing::One(only) => list_of(&[only]),
+            Bearing::Several => self.find(cx, from, to),
+        }
     }
 }
 
@@ -75,12 +106,11 @@ fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Rela
     });
     if let Some(is_reversed) = along_last_move {
         let (own_type, known) = (b.equipment().default_type(), Bearings::new(b, b.equipment().default_type()));
+        let is_supported = Direction::ALL.map(|direction| b.layer(None).supported(relation).contains(&direction));
         return Directions::new(dependence, move |cx, stance| {
             let (from, to) = (cx.site(Register::LastFrom), cx.site(Register::LastTo));
-            let all = if is_reversed { known.between(cx, to, from) } else { known.between(cx, from, to) };
-            let supported = stance.layer(cx).supported(relation);
-            match all[..] {
-                [only] if stance.space.site_type == own_type && supported.contains(&only) => all,
+            match if is_reversed { known.known(cx, to, from) } else { known.known(cx, from, to) } {
+                Bearing::One(only) if stance.space.site_type == own_type && is_supported[only as usize] => list_of(&[only]),
                 _ => worked_out.resolve(cx, stance),
             }
         });

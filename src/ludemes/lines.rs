@@ -372,7 +372,7 @@ ludemes! {
                 let windows = (!exact && space.is_default()).then(|| StackWindows::new(b, direction, sites as usize)).flatten();
                 return Ok(b.tuned_bool(Reads::STATE, #[inline(always)] move |cx| {
                     let pivot = pivot.site(cx);
-                    if let Some(found) = windows.as_ref().and_then(|windows| windows.is_filled(&cx.state.pieces, pivot)) {
+                    if let Some(windows) = &windows && let Some(found) = windows.is_filled(&cx.state.pieces, pivot) {
                         return found;
                     }
                     let kind = cx.top(space, pivot).what;

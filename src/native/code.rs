@@ -140,7 +140,7 @@ impl<'r> Emitter<'r> {
 
     /// Lends `N` words of the frame. No rule takes more than five.
     pub fn with_spares<const N: usize, T>(&mut self, write: impl FnOnce(&mut Self, [i32; N]) -> T) -> T {
-        const { assert!(N <= 5 && 5 * DEEPEST < frame::SPARES as usize) };
+        const { assert!(N <= 5 && 5 * (DEEPEST + 1) < frame::SPARES as usize) };
         let first = self.spares;
         self.spares += N as i32;
         let written = write(self, std::array::from_fn(|index| frame::SPARE + 8 * (first + index as i32)));

@@ -50,6 +50,9 @@ impl Emitter<'_> {
         if values.iter().all(|&value| value == values[0]) {
             return asm!(self; mov eax, values[0]);
         }
+        if values.iter().zip(0..).all(|(&value, set)| value == set * values[1]) {
+            return asm!(self; imul eax, esi, values[1]);
+        }
         let table = self.keep_all(values);
         asm!(self; mov rax, QWORD table; mov eax, [rax + rsi * 4]);
     }

@@ -9,7 +9,7 @@ use super::turns::Exits;
 use crate::compile::{Outline, PlanKernel, Strides, TestKernel};
 use crate::engine::{Eval, MakerId, Plan, Traits};
 use crate::ir::{Reads, Region, RegionOp};
-use crate::state::{Plane, Register};
+use crate::state::{Plane, Register, SiteSet};
 
 /// The most starts that are offered in line with one set of ends.
 const MOST_STARTS: usize = 4;
@@ -57,14 +57,15 @@ fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set> {
 impl Emitter<'_> {
     /// Whether a region can be worked out ahead of its closure, and usually fits in a word.
     pub fn is_word(&self, region: &Region) -> bool {
-        !region.reads().contains(Reads::EFFECTS) && self.rules.equipment.board().len() <= 64
+        let bound = region.as_constant().map_or(self.rules.equipment.board().len(), SiteSet::bound);
+        !region.reads().contains(Reads::EFFECTS) && bound <= 64
     }
 
     fn parts(&mut self, plan: &Plan) -> Option<Vec<Part>> {
         Some(vec![match plan.shape()? {
             PlanKernel::Sites(sites, maker) if self.is_word(sites) => Part::Sites(sites.clone(), *maker),
             PlanKernel::Empty(words, maker) => Part::Empty(words.clone(), *maker),
-            PlanKernel::Pairs(from, to, maker) if self.is_word(from) => Part::Pairs(from.clone(), to.clone(), *maker),
+            PlanKernel::Pairs(from, to, maker) if self.is_word(from) && self.is_word(to) => Part::Pairs(from.clone(), to.clone(), *maker),
             PlanKernel::Branch(test, yes, no) if !reads_of(test).contains(Reads::EFFECTS) => {
                 let (yes, is_rare) = (self.parts(yes), matches!(test.shape(), Some(TestKernel::HasStrays)));
                 Part::Branch(test.clone(), [if is_rare { None } else { Some(yes?) }, Some(self.parts(no)?)])

@@ -14,6 +14,8 @@ use crate::state::{Register, Seat};
 
 /// In a game of more phases, the later ones are left to the turn loop.
 const MOST_PHASES: usize = 12;
+/// In a game of more, so is the change of turn between players who are in different phases.
+const MOST_MIXED_PHASES: usize = 4;
 
 /// Where a move goes on.
 #[derive(Clone, Copy)]
@@ -126,7 +128,7 @@ impl<'r> Emitter<'r> {
         if self.scratch.has_chore(Chores::PHASES) {
             let settled = self.label();
             self.jump_when(PhasesSettled, Unequal, 0, settled);
-            self.stay_in_phase(phase, unusual);
+            self.stay_in_phases(phase, unusual);
             self.place(settled);
         }
         for &(next, head) in heads.iter().cycle().skip(mover.index()).take(heads.len()) {
@@ -148,15 +150,34 @@ impl<'r> Emitter<'r> {
         self.jump(unusual);
     }
 
-    /// Goes on if everyone is in this phase and no rule leads out of it.
-    fn stay_in_phase(&mut self, phase: &Phase, unusual: Label) {
-        if phase.next.is_empty() || phase.next.iter().any(|rule| reads_of(&rule.when).contains(Reads::EFFECTS)) {
-            return self.jump(unusual);
+    /// Goes on if some player's phase has a way out, but nobody's is taken.
+    fn stay_in_phases(&mut self, phase: &Phase, unusual: Label) {
+        let phases = self.rules.phases.as_slice();
+        self.with_spares(|emitter, [has_way_out]| {
+            asm!(emitter; mov DWORD [rsp + has_way_out], 0);
+            emitter.stay_in(phase, has_way_out, unusual);
+            for player in emitter.rules.equipment.all_players().without(emitter.mover()).iter() {
+                let stays = emitter.label();
+                asm!(emitter; movzx eax, WORD [r14 + phase_of(player)]; cmp ax, [r14 + phase_of(emitter.mover())]; je =>stays);
+                for (number, theirs) in phases.iter().enumerate().filter(|_| phases.len() <= MOST_MIXED_PHASES) {
+                    let others = emitter.label();
+                    asm!(emitter; cmp WORD [r14 + phase_of(player)], number as i16; jne =>others);
+                    emitter.stay_in(theirs, has_way_out, unusual);
+                    asm!(emitter; jmp =>stays; =>others);
+                }
+                asm!(emitter; jmp =>unusual; =>stays);
+            }
+            asm!(emitter; cmp DWORD [rsp + has_way_out], 0; je =>unusual);
+        });
+    }
+
+    fn stay_in(&mut self, phase: &Phase, has_way_out: i32, unusual: Label) {
+        for rule in &phase.next {
+            if reads_of(&rule.when).contains(Reads::EFFECTS) {
+                return self.jump(unusual);
+            }
+            asm!(self; mov DWORD [rsp + has_way_out], 1);
+            self.test(&rule.when, When(true, unusual));
         }
-        asm!(self; movzx eax, WORD [r14 + phase_of(self.mover())]);
-        for player in self.rules.equipment.all_players().without(self.mover()).iter() {
-            asm!(self; cmp ax, [r14 + phase_of(player)]; jne =>unusual);
-        }
-        phase.next.iter().for_each(|rule| self.test(&rule.when, When(true, unusual)));
     }
 }

@@ -139,7 +139,7 @@ ludemes! {
         Ok(b.bool(Reads::STATE, move |cx| {
             let seen = cx.seen_in_game();
             let recent = seen.len().checked_sub(3 * period).map(|start| &seen[start..]);
-            recent.is_some_and(|recent| recent[period..] == recent[..2 * period])
+            recent.is_some_and(|recent| recent.iter().zip(&recent[period..]).all(|(old, new)| old == new))
         }))
     }
 }

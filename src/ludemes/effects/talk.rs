@@ -1,6 +1,7 @@
 //! Proposals, votes and notes.
 
 use super::{announcement, push_all};
+use crate::ir::Primitive;
 use crate::ludemes::graph::GraphPlan;
 use crate::ludemes::prelude::*;
 
@@ -33,7 +34,8 @@ fn utterances(
     let decision = b.is_decision();
     let numbers = texts.iter().map(|text| b.message(text));
     let moves: Vec<_> = numbers.map(|number| (announcement(kind, number, decision), action(number))).collect();
-    b.moves(then, move |cx| moves.iter().for_each(|&(head, action)| cx.list.push(head, action)))
+    let primitive = Primitive { at_most_one: moves.len() <= 1, ..Primitive::default() };
+    b.primitive(primitive, then, move |cx| moves.iter().for_each(|&(head, action)| cx.list.push(head, action)))
 }
 
 ludemes! {

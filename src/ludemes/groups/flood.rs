@@ -191,18 +191,13 @@ impl Masks {
 
     #[inline]
     fn around(&self, sites: &SiteSet) -> SiteSet {
-        if self.width == 1 {
-            return SiteSet::from_word(
-                sites.iter().fold(0, |all, site| all | self.words.get(site.index()).unwrap_or(&0)),
-            );
-        }
-        let mut all = Bits::default();
-        for mask in
-            sites.iter().filter_map(|site| self.words.get(site.index() * self.width..(site.index() + 1) * self.width))
-        {
-            all.0.iter_mut().zip(mask).for_each(|(all, word)| *all |= word);
-        }
-        self.set(&all)
+        with_width!(self, {
+            let (masks, mut all) = (self.words.as_chunks::<WIDTH>().0, [0; WIDTH]);
+            for mask in sites.iter().filter_map(|site| masks.get(site.index())) {
+                all = array::from_fn(|word| all[word] | mask[word]);
+            }
+            SiteSet::from_words(&all)
+        })
     }
 
     #[inline]
@@ -304,6 +299,7 @@ impl Links {
     #[inline]
     pub fn group(&self, cx: &mut Cx<'_>, start: Site, members: &SiteSet) -> SiteSet {
         match self.masks(cx) {
+            Some(masks) if masks.width == 1 => SiteSet::from_word(masks.flood::<1, false>(start, &[members.head()], &[0]).0[0]),
             Some(masks) => masks.set(&masks.fill(start, &Bits::of(members)).group),
             None => self.spread(cx, start, |_, _, site| members.contains(site).into()).sites,
         }

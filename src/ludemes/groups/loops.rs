@@ -1,5 +1,7 @@
 //! Rings of pieces round other sites.
 
+use std::sync::OnceLock;
+
 use super::flood::{Bits, Links, SiteList, Spread, words_of};
 use super::tiles;
 use crate::board::Area;
@@ -17,6 +19,38 @@ struct Loops {
     outer_bits: Bits,
     colour: Int,
     surrounded: Option<Vec<Int>>,
+    /// For each site, made on first use.
+    vicinities: Vec<OnceLock<Option<Vicinity>>>,
+}
+
+/// The neighbours of a site, most of which have a way out if one of them has.
+struct Vicinity {
+    sites: Box<[Site]>,
+    /// For each choice of which are walls, as bits: those whose way out must be looked for.
+    doubtful: Box<[u8]>,
+}
+
+impl Vicinity {
+    fn new(layer: &Layer, site: Site, outer: &SiteSet) -> Option<Self> {
+        let sites = Some(layer.steps(site, Direction::Adjacent)).filter(|sites| sites.len() <= 8)?;
+        let those = |test: &dyn Fn(&Site) -> bool| sites.iter().rfold(0, |bits, site| bits << 1 | u8::from(test(site)));
+        let links: Vec<u8> =
+            sites.iter().map(|&from| those(&|to| layer.steps(from, Direction::Orthogonal).contains(to))).collect();
+        let doubtful = |walls: u8| {
+            let (mut settled, mut doubtful) = (those(&|site| outer.contains(*site)), 0);
+            loop {
+                let mut left = (0..sites.len()).filter(|index| settled >> index & 1 == 0);
+                if let Some(follower) = left.clone().find(|&index| links[index] & settled & !walls != 0) {
+                    settled |= 1 << follower;
+                } else if let Some(leader) = left.clone().find(|index| walls >> index & 1 == 0).or_else(|| left.next()) {
+                    (settled, doubtful) = (settled | 1 << leader, doubtful | 1 << leader);
+                } else {
+                    return doubtful;
+                }
+            }
+        };
+        Some(Self { sites: sites.into(), doubtful: (0..1 << sites.len()).map(|walls| doubtful(walls as u8)).collect() })
+    }
 }
 
 impl Loops {
@@ -34,14 +68,24 @@ impl Loops {
         let (orthogonal, ring) =
             (Links::given(b, on, Some(Direction::Orthogonal.into())), Links::given(b, on, directions));
         let outer = set_of(b.layer(on).area(Area::Outer));
-        Self { orthogonal, ring, outer_bits: Bits::of(&outer), outer, colour, surrounded }
+        let vicinities = b.layer(on).sites().map(|_| OnceLock::new()).collect();
+        Self { orthogonal, ring, outer_bits: Bits::of(&outer), outer, colour, surrounded, vicinities }
     }
 
-    /// Whether each of `seeds` is quickly seen to have a way out between the pieces, as most have.
+    /// Whether each neighbour of a site is quickly seen to have a way out between the pieces, as most have.
     #[inline(always)]
-    fn all_escape(&self, cx: &Cx<'_>, piece: Piece, seeds: impl Iterator<Item = Site>) -> bool {
+    fn all_escape(&self, cx: &Cx<'_>, piece: Piece, start: Site) -> bool {
         let Some(masks) = self.orthogonal.masks(cx).filter(|_| self.surrounded.is_none()) else { return false };
-        let walls = words_of(cx, Plane::piece(piece), self.ring.space);
+        let survey = || Vicinity::new(layer(cx, self.ring.space), start, &self.outer);
+        let Some(Some(vicinity)) = self.vicinities.get(start.index()).map(|known| known.get_or_init(survey)) else {
+            return false;
+        };
+        let (walls, mut pattern) = (words_of(cx, Plane::piece(piece), self.ring.space), 0);
+        for site in vicinity.sites.iter().rev() {
+            pattern = pattern << 1 | walls(site.index() / 64) >> (site.index() % 64) & 1;
+        }
+        let doubtful = SiteSet::from_word(vicinity.doubtful[pattern as usize].into());
+        let seeds = doubtful.iter().map(|index| vicinity.sites[index.index()]);
         masks.all_escape(seeds, |index| [!walls(index), self.outer_bits.word(index) & !walls(index)])
     }
 
@@ -72,11 +116,8 @@ impl Loops {
     /// The whole rim must be of the colour, but Ludii takes it for a ring if any two such pieces on it are linked.
     #[inline(always)]
     fn find(&self, cx: &mut Cx<'_>, start: Site) -> Option<(SiteSet, SiteList)> {
-        let (space, piece) = (self.ring.space, cx.top(self.ring.space, start).what);
-        let neighbours = layer(cx, space).steps(start, Direction::Adjacent).iter().copied();
-        let seeds = neighbours.filter(|&seed| !self.outer.contains(seed));
-        (piece != Piece::NONE && !self.all_escape(cx, piece, seeds.clone()))
-            .then(|| self.find_round(cx, piece, seeds))?
+        let piece = cx.top(self.ring.space, start).what;
+        (piece != Piece::NONE && !self.all_escape(cx, piece, start)).then(|| self.find_round(cx, piece, start))?
     }
 
     #[inline(never)]
@@ -84,10 +125,11 @@ impl Loops {
         &self,
         cx: &mut Cx<'_>,
         piece: Piece,
-        seeds: impl DoubleEndedIterator<Item = Site>,
+        start: Site,
     ) -> Option<(SiteSet, SiteList)> {
         let space = self.ring.space;
-        let colour = self.colour.player(cx);
+        let neighbours = layer(cx, space).steps(start, Direction::Adjacent).iter().copied();
+        let (seeds, colour) = (neighbours.filter(|&seed| !self.outer.contains(seed)), self.colour.player(cx));
         let owners = self
             .surrounded
             .as_ref()

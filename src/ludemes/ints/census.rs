@@ -202,6 +202,10 @@ impl Census {
         if !self.stacking {
             return words.any(|word| word != 0);
         }
+        let on_top = owners.iter().fold(0, |sites, owner| sites | pieces.head(Plane::owner(owner)));
+        if self.kinds.is_none() && self.space.is_default() && within.is_none() && on_top & self.fixed[0] != 0 {
+            return true;
+        }
         sites_in(words).any(|site| pieces.stack(self.space.slot(site)).iter().any(|piece| self.admits(owners, piece)))
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use crate::board::Layer;
-use crate::compile::Word;
+use crate::compile::{Flows, Runs, Word};
+use crate::ir::{MovesOp, Primitive};
 use crate::ludemes::prelude::*;
 
 /// The rays from a site of a small board: the first site of each, and the others.
@@ -37,6 +38,20 @@ impl Ring {
             all << 1 | u64::from((first & flanked != 0) & is_closed)
         })
     }
+}
+
+/// The sites from which a run of flanked pieces leads to a flank, or a few more; none unless the rays are flows.
+fn prospects(layer: &Layer, direction: Direction, [flanked, flanks]: [Eval<u128>; 2], is_flank: Bool) -> Option<Eval<u128>> {
+    let rays = |site| layer.radials(site, direction).iter().map(|ray| ray.sites[1..].to_vec()).filter(|ray| !ray.is_empty());
+    let rays: Vec<_> = layer.sites().map(|site| (site, rays(site).collect())).collect();
+    let flows = Flows::new(&rays)?.reversed();
+    Some(Eval::tuned(#[inline(always)] move |cx| {
+        if cx.keeping([Register::To], |cx| is_flank.at(cx, Register::To, Site::OFF)) {
+            return u128::MAX;
+        }
+        let reached = flows.follow(Runs { origins: flanks(cx), through: flanked(cx), may_be_empty: false });
+        (0..flows.len()).fold(0, |sites, index| sites | reached(index).1)
+    }))
 }
 
 ludemes! {
@@ -76,7 +91,10 @@ ludemes! {
         let bits = if space.is_default() { b.bitwise(&is_flanked, Register::Between) } else { None };
         let flanks = bits.as_ref().and_then(|_| b.bitwise(&is_flank, Register::To));
         let (sieves, rings) = (bits.zip(flanks), OnceLock::new());
-        Ok(b.tuned_moves(then, #[inline(always)] move |cx| {
+        let sites = sieves.clone().filter(|_| start.is(Register::Site));
+        let sites = sites.and_then(|sieves| prospects(b.layer(None), direction, sieves.into(), is_flank.clone()));
+        let primitive = Primitive { prospects: sites.map(|sites| vec![sites]), ..Primitive::default() };
+        let moves = b.moves_node(MovesOp::Primitive(Box::new(primitive)), Eval::tuned(#[inline(always)] move |cx| {
             let (origin, layer) = (start.site(cx), cx.equipment().topology.layer(space.site_type));
             let (min, max) = range.as_ref().map_or((0, 1000), |range| (range.min.eval(cx), range.max.eval(cx)));
             let mut hopeful = u64::MAX;
@@ -108,6 +126,7 @@ ludemes! {
                     }
                 }
             });
-        }))
+        }));
+        Ok(b.followed_by(moves, then))
     }
 }

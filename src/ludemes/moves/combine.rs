@@ -74,7 +74,7 @@ ludemes! {
     /// Example: `(append (remove (sites Occupied by:Next)))`
     #[form("append")]
     fn append(b, parts: Moves, then: Option<Then>) -> Moves {
-        Ok(b.primitive(Primitive { at_most_one: true, ..Primitive::default() }, then, move |cx| {
+        Ok(b.primitive(Primitive { at_most_one: true, prospects: parts.prospects(), ..Primitive::default() }, then, move |cx| {
             let mark = cx.list.mark();
             parts.eval(cx);
             if let Some(first) = cx.list.since(mark).next() {

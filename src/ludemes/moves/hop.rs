@@ -138,6 +138,8 @@ ludemes! {
             });
             primitive.spread = Some((Spread::Walk(walk), direct(b, make, &[space], deed, Some(&effect))));
         }
+        let looks_far = !is(before.as_ref(), 0) && !hop.is_open.reads().contains(Reads::EFFECTS) && space.is_default() && !b.equipment().has_hands();
+        let hurdles = hop.is_hurdle.as_ref().filter(|_| looks_far).and_then(|test| b.bitwise(test, Register::Between));
         Ok(b.primitive(primitive, then, move |cx| {
             let origin = start.site(cx);
             if !space.is_on_board(origin) {
@@ -164,9 +166,15 @@ ludemes! {
                         cx.list.finish(draft, head);
                     }
                 }
+                let hurdles = hurdles.as_ref().map(|sites| sites(cx));
                 for &direction in if max > 0 { directions } else { &[] } {
                     for radial in layer.radials(origin, direction) {
-                        hop.along(cx, origin, &radial.sites[1..], extent);
+                        // A hurdle needs a site beyond it, unless the hop may end on it.
+                        let ray = &radial.sites[1..];
+                        let inner = &ray[..ray.len().saturating_sub((min > 0).into())];
+                        if hurdles.is_none_or(|hurdles| inner.iter().fold(0, |any, site| any | hurdles >> site.0) & 1 != 0) {
+                            hop.along(cx, origin, ray, extent);
+                        }
                     }
                 }
             });

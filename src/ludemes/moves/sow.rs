@@ -285,13 +285,15 @@ impl ShortSow {
 
     fn kernel(&self) -> Option<SowKernel> {
         let sow = &*self.sow;
-        let capture = match (&sow.capture, &self.capture) {
-            (Some(_), None) => return None,
-            (capture, effect) => capture
-                .as_ref()
-                .zip(effect.as_ref())
-                .map(|(capture, (_, effect))| (capture.test.closure(), effect.clone())),
-        };
+        let capture = sow.capture.as_ref().map(|capture| {
+            let effect = self.capture.as_ref().map_or_else(|| self.captures_along(), |(_, effect)| effect.clone());
+            (capture.test.closure(), effect)
+        });
+        // Captures along the track begin by asking their test again, with `(from)` set.
+        let is_asked_once = |capture: &Capture| capture.write.is_none() || capture.test.reads().intersects(Reads::EFFECTS | Reads::FROM);
+        if self.capture.is_none() && sow.capture.iter().any(is_asked_once) {
+            return None;
+        }
         let (start, owner, tracks, skips_start) =
             (sow.start.clone(), sow.owner.clone(), sow.tracks.clone(), sow.skips_start);
         Some(SowKernel {
@@ -306,6 +308,18 @@ impl ShortSow {
     }
 
     /// None, having done nothing, for any other sowing.
+    /// Makes every capture after a sowing from `(from)` that has ended on `(to)`.
+    fn captures_along(&self) -> Eval<()> {
+        let sow = self.sow.clone();
+        Eval::new(move |cx| {
+            let (mark, ends) = (cx.list.mark(), [Register::From, Register::To].map(|register| cx.site(register)));
+            if let Some((capture, id)) = sow.capture.as_ref().zip(sow.track(cx)) {
+                Self::capture_along(cx, capture, id, ends[0], ends[1]);
+            }
+            cx.perform_since(mark);
+        })
+    }
+
     #[inline(always)]
     fn apply(&self, cx: &mut Cx<'_>) -> Option<()> {
         let sow = &*self.sow;

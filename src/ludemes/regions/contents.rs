@@ -72,10 +72,7 @@ impl Search {
         let kinds = match &self.kinds {
             Kinds::Any => None,
             Kinds::Numbered(number) => theirs(equipment.piece_numbered(number.eval(cx)).as_slice(), owners),
-            Kinds::Named(kinds, None) => theirs(kinds, owners),
-            Kinds::Named(kinds, Some(owner)) => {
-                theirs(kinds, PlayerSet(owners.0 & PlayerSet::only(owner.player(cx)).0))
-            }
+            Kinds::Named(kinds, owner) => theirs(kinds, self.owners_of_kinds(cx, owner)),
         };
         (owners, kinds)
     }
@@ -83,10 +80,21 @@ impl Search {
     /// Visits the planes that hold the pieces, unless the search digs.
     #[inline(always)]
     fn each_plane(&self, cx: &mut Cx<'_>, mut visit: impl FnMut(&Cx<'_>, Plane)) {
+        if let Kinds::Named(kinds, owner) = &self.kinds {
+            let owners = self.owners_of_kinds(cx, owner);
+            let theirs = kinds.iter().filter(|&&kind| owners.contains(cx.equipment().piece(kind).owner));
+            return theirs.for_each(|&kind| visit(cx, Plane::piece(kind)));
+        }
         match &self.wanted(cx) {
             (_, Some(kinds)) => kinds.iter().for_each(|&kind| visit(cx, Plane::piece(kind))),
             (owners, None) => owners.iter().for_each(|owner| visit(cx, Plane::owner(owner))),
         }
+    }
+
+    #[inline(always)]
+    fn owners_of_kinds(&self, cx: &mut Cx<'_>, owner: &Option<Int>) -> PlayerSet {
+        let owners = (self.owners)(cx);
+        owner.as_ref().map_or(owners, |owner| PlayerSet(owners.0 & PlayerSet::only(owner.player(cx)).0))
     }
 
     fn run(&self, cx: &mut Cx<'_>, space: Space, mut sites: SiteSet) -> SiteSet {
