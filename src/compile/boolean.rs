@@ -1,7 +1,7 @@
 //! Conditions.
 
-use super::Builder;
 use super::int::on_field;
+use super::{Builder, SitesKernel};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Traits};
 use crate::equipment::Player;
@@ -112,19 +112,24 @@ impl Builder {
 
     pub fn is_in(&mut self, site: Int, region: Region) -> Bool {
         let (op, reads) = (BoolOp::In(site.clone(), region.clone()), site.reads() | region.reads());
-        let run: Eval<bool> = match region.op() {
-            RegionOp::Const(sites) => {
+        let list = if let Some(&SitesKernel::Listed(list)) = region.closure().shape() { Some(list) } else { None };
+        let run: Eval<bool> = match (region.op(), list) {
+            (_, Some(list)) => with_operand!(site, |site| Eval::new(move |cx| {
+                let site = site.eval(cx);
+                site >= 0 && cx.state.list(list).iter().fold(false, |found, &listed| found | (listed == site))
+            })),
+            (RegionOp::Const(sites), _) => {
                 let sites = sites.clone();
                 with_operand!(site, |site| Eval::new(move |cx| sites.contains(Site(site.eval(cx)))))
             }
-            RegionOp::Testable(has) if self.optimise => {
+            (RegionOp::Testable(has), _) if self.optimise => {
                 let has = has.0.clone();
                 Eval::new(move |cx| {
                     let site = site.site(cx);
                     site.0 >= 0 && has(cx, site)
                 })
             }
-            RegionOp::Holding(space, Occupant::None, among) if self.optimise => {
+            (RegionOp::Holding(space, Occupant::None, among), _) if self.optimise => {
                 let (space, among) = (*space, among.clone());
                 Eval::new(move |cx| {
                     let site = site.site(cx);

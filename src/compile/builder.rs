@@ -293,6 +293,14 @@ impl Builder {
         value
     }
 
+    /// Works something out once and for all, on a position before the set-up. A fault is laid at `origin`.
+    pub fn before_play<T>(&mut self, state: State, origin: Origin, run: impl FnOnce(&mut Cx<'_>) -> T) -> Lowered<T> {
+        let outer = std::mem::replace(&mut self.rules.origin, origin);
+        let value = Cx::new(&self.rules, state, Chance::seeded(0)).guarded(run);
+        self.rules.origin = outer;
+        value.map_err(|fault| *fault)
+    }
+
     pub(super) fn node<Op: Send + Sync + 'static, T>(&mut self, op: Op, reads: Reads, run: Eval<T>) -> Expr<Op, T> {
         self.inherit(reads);
         Expr::new(op, reads, run)

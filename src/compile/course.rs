@@ -113,10 +113,8 @@ pub struct Strides {
     pub keeps_order: bool,
 }
 
-/// With more shifts than this, a few pieces are always better offered one by one.
-const ORDERED_SHIFTS: usize = 32;
-/// Fewer pieces than this slide quicker one by one.
-const FLOWING: usize = 4;
+/// With more shifts than this, of one word and of two, a few pieces are always better offered one by one.
+const ORDERED_SHIFTS: [usize; 2] = [80, 16];
 
 impl<W: Word> Gear<W> {
     pub fn outline(self, start: Start) -> Option<Strides> {
@@ -226,7 +224,7 @@ impl Course {
             }
         };
         let keeps_order = keeps_order
-            && !matches!(&tables, Tables::Steps(shifts, _) if shifts.len() * W::SITES > ORDERED_SHIFTS * u64::SITES);
+            && !matches!(&tables, Tables::Steps(shifts, _) if shifts.len() > ORDERED_SHIFTS[W::SITES / u128::SITES]);
         Gear { lands: self.test(cx, lands), tables, maker: self.maker, decides, aims, keeps_order }
     }
 }
@@ -341,14 +339,22 @@ impl<W: Word> Gear<W> {
             Tables::Stars(open, stars, pairs, flows) => {
                 let open = open.passing(cx, occupancy);
                 let (sets, through) = ([open, stops, (open | stops) & wanted], open & !stops);
-                // The start of such an offer is found again as the first piece behind its end.
+                // A flow costs about as much as a piece. The start of such an offer is found again as the first piece behind its end.
                 let are_traceable = || (through & occupancy.occupied() | origins & !occupancy.occupied()) == W::NONE;
-                if let Some(flows) = flows.as_ref().filter(|_| !SEARCHES && origins.count() >= FLOWING && are_traceable()) {
-                    let reached = flows.follow(Runs { origins: origins.into(), through: through.into(), may_be_empty: true });
-                    W::offer_each(cx, flows.len(), #[inline(always)] |index| {
-                        let (by, sites) = reached(index);
-                        (Label::slide(self.maker, by), W::narrowed(sites) & (open | stops))
-                    });
+                if let Some(flows) =
+                    flows.as_ref().filter(|flows| !SEARCHES && origins.count() > flows.len().max(3) && are_traceable())
+                {
+                    let reached =
+                        flows.follow(Runs { origins: origins.into(), through: through.into(), may_be_empty: true });
+                    W::offer_each(
+                        cx,
+                        flows.len(),
+                        #[inline(always)]
+                        |index| {
+                            let (by, sites) = reached(index);
+                            (Label::slide(self.maker, by), W::narrowed(sites) & (open | stops))
+                        },
+                    );
                 } else if *pairs <= 2 {
                     self.slide::<SEARCHES, 2>(cx, origins, stars, sets);
                 } else {

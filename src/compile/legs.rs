@@ -180,7 +180,9 @@ impl<W: Word> Walker<W> {
             (Way::Walk(gear), start) => gear.outline(start).map(Box::new).map(Outline::Strides),
             (Way::Call(plan), Start::Unchanged) => Some(Outline::Call(plan)),
             (Way::Call(plan), Start::Plane(plane)) => match plan.shape()? {
-                &PlanKernel::Origins(maker) => Some(Outline::Origins(plane, leg.origins.into().try_into().ok()?, maker)),
+                &PlanKernel::Origins(maker) => {
+                    Some(Outline::Origins(plane, leg.origins.into().try_into().ok()?, maker))
+                }
                 _ => None,
             },
             (Way::Call(_), _) => None,

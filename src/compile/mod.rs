@@ -14,6 +14,7 @@ mod memo;
 mod moves;
 mod offers;
 mod pieces;
+mod preparations;
 mod ranks;
 mod region;
 mod routes;
@@ -28,7 +29,7 @@ mod windows;
 mod words;
 
 pub use builder::{Builder, Lowered, NamedMap, NamedRegion};
-pub use course::Strides;
+pub use course::{Shift, Strides};
 pub use flows::{Flows, Runs};
 pub use kernel::*;
 pub use legs::{Outline, Start};

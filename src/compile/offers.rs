@@ -4,7 +4,7 @@ use super::legs::{Leg, Source, joined};
 use super::ranks::Ranks;
 use super::threats::amid_threats;
 use super::{Builder, Makers, PlanKernel, TestKernel, Word};
-use crate::engine::{Cx, Eval, Label, Make, Maker, MakerId, Plan, ThenId, Traits, Wanted, Wrapper};
+use crate::engine::{Cx, Eval, Label, Make, Maker, MakerId, Plan, ThenId, Wanted, Wrapper};
 use crate::equipment::Piece;
 use crate::ir::{Bool, BoolOp, IntOp, Moves, MovesOp, Occupant, Reads, Region, RegionOp, Spread};
 use crate::state::{Plane, Register, SiteSet};
@@ -33,12 +33,19 @@ pub(super) struct Scope {
     /// Outermost first.
     wrappers: Vec<Wrapper>,
     /// Nothing else is worked out after these moves, so the state may be changed on the way to them.
-    is_last: bool,
+    pub is_last: bool,
+    /// These are all the moves that there are to pick from, and none of them can be turned down.
+    pub is_alone: bool,
 }
 
 impl Scope {
-    fn root(goal: Goal) -> Self {
-        Self { goal, piece: None, bound: 0, wrappers: Vec::new(), is_last: true }
+    pub fn root(goal: Goal) -> Self {
+        Self { goal, piece: None, bound: 0, wrappers: Vec::new(), is_last: true, is_alone: true }
+    }
+
+    /// For the moves that follow a preparation.
+    pub fn prepared(self) -> Self {
+        Self { is_last: false, ..self }
     }
 
     /// For the moves of one kind of piece, which stands below `bound`.
@@ -60,12 +67,13 @@ impl Scope {
     }
 
     fn among_others(&self) -> Self {
-        Self { is_last: false, ..self.clone() }
+        Self { is_last: false, is_alone: false, ..self.clone() }
     }
 
     pub fn within(&self, wrapper: Wrapper) -> Self {
         let mut inner = self.clone();
         inner.is_last &= matches!(wrapper, Wrapper::Then(_));
+        inner.is_alone &= matches!(wrapper, Wrapper::Then(_));
         inner.wrappers.push(wrapper);
         inner
     }
@@ -85,11 +93,23 @@ impl Builder {
         self.search(moves, Goal::Any)
     }
 
+    /// The same moves in any order, listed as quickly as a player's are.
+    pub fn lister(&mut self, moves: &Moves) -> Eval<bool> {
+        self.search(moves, Goal::List)
+    }
+
     /// A search that is compiled later, by [`Self::compile_searches`].
     pub fn search(&mut self, moves: &Moves, goal: Goal) -> Eval<bool> {
         let (index, origin) = (self.searches.len(), self.origin());
         self.searches.push((moves.clone(), goal));
-        Eval::new(move |cx| cx.descend(&origin) && cx.rules.searches[index](cx))
+        let moves = moves.clone();
+        Eval::new(move |cx| {
+            cx.descend(&origin)
+                && match cx.rules.searches.get(index) {
+                    Some(search) => search(cx),
+                    None => search_plainly(cx, &moves, goal),
+                }
+        })
     }
 
     pub fn compile_searches(&mut self) {
@@ -103,6 +123,10 @@ impl Builder {
     pub fn search_now(&mut self, moves: &Moves, goal: Goal) -> Eval<bool> {
         let plan = self.plan(moves, &Scope::root(goal));
         match goal {
+            Goal::List => Eval::new(move |cx| {
+                cx.list_offers(|cx| plan(cx, &SiteSet::EMPTY), |_, _| true);
+                true
+            }),
             Goal::Reach => Eval::new(move |cx| cx.search(&plan, Wanted::EndingOn(cx.offers.target))),
             _ => {
                 let kernel = TestKernel::Search(plan.clone());
@@ -117,7 +141,7 @@ impl Builder {
         MakerId(self.rules.makers.len() as u32 - 1)
     }
 
-    fn plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
+    pub(super) fn plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
         let first = self.rules.makers.len() as u32;
         let plan = joined(self.legs(moves, scope), scope.goal, self.players());
         plan.described(Makers(first..self.rules.makers.len() as u32))
@@ -149,21 +173,8 @@ impl Builder {
                     cx.offer_listed(maker, mark);
                 })
             }
-            MovesOp::Rolled(roll, next) if scope.goal == Goal::Pick && scope.is_last => {
-                let meta = &self.rules.meta;
-                if meta.swap || meta.watches_moves() || self.has(Traits::FINAL_SITES) {
-                    return None;
-                }
-                // Every move starts with the same roll, so that is made first and only once.
-                let (roll, next) = (self.applier(roll), self.plan(next, &scope.among_others()));
-                let pass = self.maker(Some(Make::new(|cx, _, _| cx.list_forced_pass())), true, scope);
-                let kernel = PlanKernel::Rolled(roll.clone(), next.clone(), pass);
-                Plan::new(move |cx, origins| {
-                    roll(cx);
-                    next(cx, origins);
-                    cx.offers.last_resort = Some(pass);
-                })
-                .described(kernel)
+            MovesOp::Prepared(preparation) if !in_piece && scope.goal != Goal::Reach => {
+                self.prepared_plan(preparation, scope)
             }
             MovesOp::Best(inner, _) if is_any && scope.wrappers.is_empty() => return Some(self.legs(inner, scope)),
             MovesOp::Then(inner, then) => return Some(self.legs(inner, &scope.within(Wrapper::Then(*then)))),
@@ -179,11 +190,18 @@ impl Builder {
                 if scope.goal == Goal::Pick && !region.reads().contains(Reads::EFFECTS)
                     || scope.goal != Goal::Reach && body.has_at_most_one() =>
             {
-                let Ranks::Few(makers) = self.ranks(body, None, &[Register::Site, Register::To], scope)? else {
-                    return None;
-                };
                 let region = self.promising(region, body);
-                return Some(makers.into_iter().map(|maker| scope.leg(offering(region.clone(), maker, scope))).collect());
+                match self.ranks(body, None, &[Register::Site, Register::To], scope)? {
+                    Ranks::Few(makers) => {
+                        return Some(
+                            makers.into_iter().map(|maker| scope.leg(offering(region.clone(), maker, scope))).collect(),
+                        );
+                    }
+                    Ranks::Many(maker, ranks) => for_each_origin(scope, move |cx| {
+                        let label = Label::ranks(maker, cx.site(Register::From));
+                        region.eval(cx).iter().for_each(|site| cx.offers.add_word(label.of_word(site.index()), ranks));
+                    }),
+                }
             }
             _ => match moves.spread()? {
                 (Spread::Sites(region, register, test), make) => self.sites_plan(region, *register, test, make, scope),
@@ -205,7 +223,10 @@ impl Builder {
         if let Some(plan) = self.routed_plan(moves, scope) {
             return plan;
         }
-        if scope.piece.is_none() && scope.goal == Goal::Pick && moves.has_at_most_one() && !moves.reads().contains(Reads::EFFECTS)
+        if scope.piece.is_none()
+            && scope.goal == Goal::Pick
+            && moves.has_at_most_one()
+            && !moves.reads().contains(Reads::EFFECTS)
             && let Some(Ranks::Few(makers)) = self.ranks(moves, None, &[], scope)
             && let [maker] = makers[..]
         {
@@ -375,6 +396,18 @@ impl Builder {
         });
         kernel.into_iter().fold(plan, Plan::described)
     }
+}
+
+/// For a map or a region that is worked out before the searches are compiled.
+#[cold]
+fn search_plainly(cx: &mut Cx<'_>, moves: &Moves, goal: Goal) -> bool {
+    let mark = cx.list.mark();
+    moves.eval(cx);
+    let found = cx.list.since(mark).any(|index| goal != Goal::Reach || cx.list.get(index).to == cx.offers.target);
+    if goal != Goal::List {
+        cx.list.truncate(mark);
+    }
+    found
 }
 
 pub(super) fn branching(test: &Bool, yes: Plan, no: Plan) -> Plan {

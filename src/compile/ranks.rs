@@ -114,9 +114,9 @@ impl Builder {
         }
         match self.ranks(moves, scope.piece, &[], scope) {
             None => plainly,
-            Some(Ranks::Few(makers)) => {
-                Plan::new(move |cx, origins| makers.iter().for_each(|&maker| cx.offers.add(Label::origins(maker), origins)))
-            }
+            Some(Ranks::Few(makers)) => Plan::new(move |cx, origins| {
+                makers.iter().for_each(|&maker| cx.offers.add(Label::origins(maker), origins))
+            }),
             Some(Ranks::Many(maker, ranks)) => Plan::new(move |cx, origins| {
                 if origins.len() < MANY_PIECES {
                     return plainly(cx, origins);

@@ -28,7 +28,10 @@ impl Builder {
         let mut make = listing(moves);
         make.route = Some(self.route(moves, scope));
         let maker = self.maker(Some(make), false, scope);
-        Some(Plan::new(move |cx, origins| cx.offers.add(Label::origins(maker), origins)).described(PlanKernel::Origins(maker)))
+        Some(
+            Plan::new(move |cx, origins| cx.offers.add(Label::origins(maker), origins))
+                .described(PlanKernel::Origins(maker)),
+        )
     }
 
     fn route(&mut self, moves: &Moves, scope: &Scope) -> Route {

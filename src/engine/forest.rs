@@ -17,12 +17,20 @@ pub struct Terrain {
 impl Terrain {
     pub const MOST_REGIONS: usize = 31;
     const MOST_NEIGHBOURS: usize = 32;
+    const FEW_NEIGHBOURS: usize = 6;
 
     pub fn new(around: &[Box<[Site]>], regions: Vec<u32>, sites: Vec<u64>) -> Option<Self> {
         let degree = around.iter().map(|sites| sites.len()).max().filter(|&most| most <= Self::MOST_NEIGHBOURS)?;
+        let degree = degree.max(Self::FEW_NEIGHBOURS);
         let padded = |sites: &[Site], index: usize| sites.get(index).map_or(around.len(), |site| site.index()) as u32;
         let neighbours = around.iter().flat_map(|sites| (0..degree).map(move |index| padded(sites, index))).collect();
         Some(Self { neighbours, degree, regions, sites })
+    }
+
+    /// Whether a byte can name each group, and few enough groups can meet at one site.
+    #[inline(always)]
+    fn is_small(&self) -> bool {
+        self.regions.len() < usize::from(u8::MAX) && self.degree <= 8
     }
 
     #[inline(always)]
@@ -47,7 +55,10 @@ fn lacks_any(label: Label, regions: u32) -> bool {
 #[derive(Clone, Default)]
 pub struct Forest {
     members: Vec<u64>,
+    /// For each site; or on a small board, for each name.
     labels: Vec<Label>,
+    /// On a small board, the name of each site's group; 0 for no member.
+    names: Vec<[u8; 32]>,
     /// Room for the sites whose neighbours are yet to be labelled.
     pending: Vec<u32>,
     /// Earned by each use, and spent on starting again. Where sites keep leaving, flooding is cheaper.
@@ -71,7 +82,8 @@ impl Forest {
             return Some(self.join(terrain, member.index()));
         }
         self.catch_up(terrain, members)?;
-        Some(self.labels[member.index()] as u32)
+        let name = self.names.as_flattened().get(member.index()).map_or(member.index(), |&name| name.into());
+        Some(self.labels[name] as u32)
     }
 
     #[inline(never)]
@@ -82,6 +94,8 @@ impl Forest {
             self.pending.resize(terrain.regions.len() + 1, 0);
             self.labels.clear();
             self.labels.resize(terrain.regions.len() + 1, 0);
+            self.names.clear();
+            self.names.resize(if terrain.is_small() { terrain.regions.len() / 32 + 1 } else { 0 }, [0; 32]);
             self.members.clear();
             self.members.resize(terrain.sites.len(), 0);
         }
@@ -95,9 +109,42 @@ impl Forest {
         Some(())
     }
 
-    /// A site is labelled again only when its group touches one more region.
     #[inline(always)]
     fn join(&mut self, terrain: &Terrain, site: usize) -> u32 {
+        match terrain.degree {
+            _ if !terrain.is_small() => self.relabel(terrain, site),
+            Terrain::FEW_NEIGHBOURS => self.rename::<{ Terrain::FEW_NEIGHBOURS }>(terrain, site),
+            _ => self.rename::<8>(terrain, site),
+        }
+    }
+
+    /// The groups around a site take its name. One pass over every site, with no branch, beats a search.
+    #[inline(always)]
+    fn rename<const DEGREE: usize>(&mut self, terrain: &Terrain, site: usize) -> u32 {
+        let (around, name, names) = (terrain.around(site), site as u8 + 1, self.names.as_flattened_mut());
+        let (mut merged, mut regions) = ([name; DEGREE], terrain.regions[site]);
+        for (merged, &next) in merged.iter_mut().zip(around) {
+            let theirs = names[next as usize];
+            regions |= self.labels[usize::from(theirs)] as u32;
+            *merged = std::hint::select_unpredictable(theirs == 0, name, theirs);
+        }
+        for chunk in &mut self.names {
+            for known in chunk {
+                let mut is_merged = false;
+                for &merged in &merged {
+                    is_merged |= *known == merged;
+                }
+                *known = if is_merged { name } else { *known };
+            }
+        }
+        self.names.as_flattened_mut()[site] = name;
+        self.labels[usize::from(name)] = label(regions);
+        regions
+    }
+
+    /// A site is labelled again only when its group touches one more region.
+    #[inline(always)]
+    fn relabel(&mut self, terrain: &Terrain, site: usize) -> u32 {
         let (labels, pending) = (self.labels.as_mut_slice(), self.pending.as_mut_slice());
         let mut nearby = 0;
         for &next in terrain.around(site) {

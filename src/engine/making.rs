@@ -106,6 +106,24 @@ impl Cx<'_> {
         self.state.registers.set_iterators(iterators);
     }
 
+    /// Adds to the list one move of a plan, picked uniformly, if it has any. No other offer may be standing.
+    pub fn list_one_of(&mut self, plan: &Plan) {
+        let (mark, iterators) = (self.list.mark(), self.state.registers.iterators());
+        plan(self, &SiteSet::EMPTY);
+        let (offered, listed) = (self.list.since(mark), self.list.mark());
+        while self.offers.count() != 0 {
+            let (batch, offer) = self.offers.nth::<false>(self.chance.pick(self.offers.count()) as u32);
+            if self.make_offer(&iterators, offer.traced(&self.state.pieces), 0) {
+                break;
+            }
+            self.list.truncate(listed);
+            self.strike_offer(batch, offer.site());
+        }
+        self.list.unlist(offered);
+        self.offers.withdraw(Tally::default());
+        self.state.registers.set_iterators(iterators);
+    }
+
     /// Whether a plan offers a move that is wanted.
     #[inline(always)]
     pub fn search(&mut self, plan: &Plan, wanted: Wanted) -> bool {

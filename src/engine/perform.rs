@@ -303,6 +303,13 @@ impl Cx<'_> {
         if from == to {
             return;
         }
+        if to_level.is_top() && self.leaves_no_residue(from) && !self.tracks_progress() {
+            let piece = self.state.pieces.at(from, from_level);
+            let piece = if from_level.is_top() { self.fresh(piece.what) } else { piece };
+            if self.state.pieces.relocate(from, from_level, to, piece) {
+                return;
+            }
+        }
         let Some(piece) = self.lift(from, from_level) else { return };
         let piece = match (from_level.is_top(), to_level.is_top()) {
             (false, true) => piece,

@@ -108,7 +108,9 @@ impl Cx<'_> {
     #[inline(always)]
     pub(super) fn follow_route(&mut self, offer: Offer) -> Option<Offer> {
         let route = self.rules.maker(offer.maker()).route();
-        let Some(route) = route.filter(|_| offer.acting() == Player::NOBODY) else { return Some(offer.traced(&self.state.pieces)) };
+        let Some(route) = route.filter(|_| offer.acting() == Player::NOBODY) else {
+            return Some(offer.traced(&self.state.pieces));
+        };
         self.state.registers.reset_iterators();
         self.set_site(Register::From, offer.from());
         route(self).map(|(maker, end)| Offer::new(maker, [offer.from(), end, Site::OFF]))

@@ -25,6 +25,16 @@ impl Cx<'_> {
         Some(piece)
     }
 
+    /// Whether there is no residue, and would be none if a piece were taken from a stack.
+    #[inline]
+    pub(super) fn leaves_no_residue(&self, at: Slot) -> bool {
+        let Marks { state, value, rotation } = self.state.pieces.top(at).marks();
+        self.rules
+            .stores
+            .residue
+            .is_none_or(|residue| self.state.list(residue).is_empty() && state | value | rotation == 0)
+    }
+
     pub(super) fn clear_residue(&mut self, at: Slot, levels: std::ops::Range<i32>) {
         let Some(residue) = self.rules.stores.residue else { return };
         let entries = self.state.list_mut(residue);

@@ -1,6 +1,6 @@
 //! A compiled game: its equipment, the shape of its positions, and its rules as closures.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::{Cx, Eval, Maker, MakerId, Move, Plan, Repetition, ThenId};
 use crate::equipment::{Equipment, Player};
@@ -119,6 +119,36 @@ pub struct Phase {
     pub next: Vec<NextPhase>,
     /// Each of `next` is for everyone, and asking it changes nothing.
     pub changes_together: bool,
+}
+
+impl Phase {
+    /// Stands in while maps and fixed regions are worked out, which is before the rules have any phase.
+    #[cold]
+    pub(super) fn unwritten() -> &'static Self {
+        static UNWRITTEN: LazyLock<Phase> = LazyLock::new(|| {
+            let refuse = |cx: &mut Cx<'_>| {
+                cx.fault(&cx.rules.origin, "this is worked out before play, so it cannot ask for a player's moves")
+            };
+            let search = Eval::new(move |cx| {
+                refuse(cx);
+                false
+            });
+            let offer = Plan::new(move |cx, _| refuse(cx));
+            Phase {
+                name: String::new(),
+                origin: Origin::default(),
+                owner: None,
+                offer_to_pick: offer.clone(),
+                offer,
+                reaches: Some(search.clone()),
+                can_play: search,
+                end: None,
+                next: Vec::new(),
+                changes_together: false,
+            }
+        });
+        &UNWRITTEN
+    }
 }
 
 /// The moves of one kind of piece, from the site in the `From` register.

@@ -56,7 +56,7 @@ impl<'r> Cx<'r> {
     pub fn phase_of(&self, player: Player) -> &'r Phase {
         match self.rules.phases.as_slice() {
             [only] => only,
-            phases => &phases[usize::from(self.state.seat(player).phase.0)],
+            phases => phases.get(usize::from(self.state.seat(player).phase.0)).unwrap_or_else(|| Phase::unwritten()),
         }
     }
 

@@ -41,6 +41,22 @@ fn pick(cx: &mut Cx<'_>, position: &Position) -> u64 {
     outcome(cx)
 }
 
+/// Whether playouts reach no other outcome, and each of these unless they are very many.
+fn picks_just(cx: &mut Cx<'_>, position: &Position, outcomes: &BTreeMap<u64, usize>) -> bool {
+    const MOST_MOVES: usize = 200;
+    let (moves, mut unseen) = (outcomes.values().sum::<usize>(), BTreeSet::from_iter(outcomes.keys()));
+    for draw in 0..25 * moves.min(MOST_MOVES) {
+        let outcome = pick(cx, position);
+        if !unseen.remove(&outcome) && !outcomes.contains_key(&outcome) {
+            return false;
+        }
+        if draw >= 6 && (unseen.is_empty() || moves > MOST_MOVES) {
+            break;
+        }
+    }
+    unseen.is_empty() || moves > MOST_MOVES
+}
+
 fn load_chance(cx: &mut Cx<'_>, draw: usize) {
     (cx.chance.loaded_dice, cx.chance.loaded_draw) = (vec![draw, draw / 2, draw / 3], Some(draw as u64));
 }
@@ -62,13 +78,11 @@ fn compare(name: &str, text: &[u8], plies: &[usize]) -> Result<(), String> {
         [&mut fast, &mut plain].into_iter().for_each(|cx| load_chance(cx, ply * 7 + 1));
         let position = fast.position();
         if plies.contains(&ply) {
-            let keys =
-                |cx: &mut Cx<'_>| outcomes(cx, &position).map(|found| found.into_keys().collect::<BTreeSet<_>>());
-            let expected = keys(&mut plain).ok_or(format!("{name}: a fault at move {ply}"))?;
-            if keys(&mut fast).as_ref() != Some(&expected) {
+            let listed = outcomes(&mut plain, &position).ok_or(format!("{name}: a fault at move {ply}"))?;
+            if !outcomes(&mut fast, &position).is_some_and(|found| found.keys().eq(listed.keys())) {
                 return Err(format!("{name}: other moves at move {ply}"));
             }
-            if !(0..6).all(|_| expected.contains(&pick(&mut fast, &position))) {
+            if !picks_just(&mut fast, &position, &listed) {
                 return Err(format!("{name}: a playout strays at move {ply}"));
             }
             fast.restore(&position);
@@ -157,26 +171,100 @@ fn shapes_that_our_games_lack_play_alike_with_the_optimiser_on_and_off() {
     }
 }
 
+/// Descriptions that reach the shortcuts by which a playout picks a move without listing the others.
+fn shortcuts() -> Vec<String> {
+    let rows = r#"(place "Disc1" (sites Bottom)) (place "Disc2" (sites Top))"#;
+    let stacked = r#"(place Stack "Disc1" 0 count:3) (place Stack "Disc2" 1 count:3) (place Stack "Disc1" 4)"#;
+    let crossed = r#"(place "Disc1" {27 36} state:1) (place "Disc1" {28 35} state:2)"#;
+    let race = r#"(rectangle 2 8) (track "Track" "0,E,N,W" loop:True)) (dice d:4 num:2"#;
+    let takes = "(to if:(is Enemy (who at:(to))) (apply (remove (to))))";
+    let ahead = "(trackSite Move steps:(count Pips))";
+    let by_die = |from: &str| format!("(move (from {from}) (to (trackSite Move from:{from} steps:(pips))))");
+    let rolled = |test: &str, moves: &str| format!("(do (if {test} (roll)) next:{moves})");
+    let dice = |moves: &str| {
+        let again = "(then (if (not (all DiceUsed)) (moveAgain)))";
+        rolled("(not (is Prev Mover))", &format!("(forEach Die replayDouble:True if:(!= (pips) 0) {moves} {again})"))
+    };
+    let flanks = "(append (custodial (from (site)) (between if:(is Enemy (state at:(between)))
+        (apply (and (add (piece 1 state:(mover)) (to (site))) (set State at:(between) (mover)))))
+        (to if:(is Friend (state at:(to))))))";
+    let hops = "(move Hop (between if:(is Occupied (between))) (to if:(and (is Empty (to)) (!= (from) (+ (to) 2)))))";
+    let flies = "(move Hop (between before:9 after:9 if:(is Enemy (who at:(between)))) (to if:(is Empty (to))))";
+    let step = "(move Step (to if:(is Empty (to))) (then (and (addScore Mover (score Next)) (set Var (score Mover)))))";
+    let cases = [
+        ("(square 9)", rows, "(forEach Piece (move Slide Orthogonal (to (apply if:(!= (to) 40)))))".into()),
+        ("(square 10)", rows, format!("(priority (forEach Piece (move Slide {takes})) (move Pass))")),
+        ("(square 13)", rows, format!("(forEach Piece (move Slide Orthogonal {takes}))")),
+        ("(square 5)", rows, format!("(or (move Pass) (forEach Piece (or {{{hops} {flies} {step}}})))")),
+        ("(hex 4)", rows, format!("(priority (forEach Piece {flies}) (forEach Piece (or {hops} {step})))")),
+        ("(square 5)", rows, "(forEach Site (sites Occupied by:Mover) (move Slide (from (site))))".into()),
+        (
+            "(square 5)",
+            rows,
+            format!("(do (set Var (count Sites in:(sites To (forEach Piece {step})))) next:(forEach Piece {step}))"),
+        ),
+        ("(square 8)", crossed, format!("(forEach Site (sites Empty) {flanks})")),
+        ("(square 4)", stacked, "(forEach Piece (move Step (from (from) level:(level)) (to if:True)))".into()),
+        (
+            race,
+            rows,
+            rolled(
+                "True",
+                &format!(
+                    "(forEach Piece (if (is Even {ahead}) (move (from) (to {ahead} if:(!= (to) 6) (apply (addScore Mover 1)))) (if (= {ahead} 9) (move Remove (from)))))"
+                ),
+            ),
+        ),
+        (race, stacked, dice(&format!("(forEach Site (sites Occupied by:Mover) {})", by_die("(site)")))),
+        (race, stacked, dice(&format!("(forEach Piece {})", by_die("(from)")))),
+        (
+            race,
+            stacked,
+            rolled("(is Even (count Moves))", &format!("(forEach Piece (forEach Die {}))", by_die("(from)"))),
+        ),
+    ];
+    let text = |(board, start, moves): (&str, &str, String)| {
+        format!(
+            r#"(game "G" (players 2) (equipment {{(board {board}) (piece "Disc" Each)}})
+                (rules (start {{{start}}}) (play {moves}) (end (if (no Pieces Next) (result Mover Win)))))"#
+        )
+    };
+    cases.map(text).into()
+}
+
+#[test]
+fn shortcuts_of_playouts_play_as_the_plain_rules_do() {
+    shortcuts().par_iter().for_each(|text| {
+        assert_eq!(compare(text, text.as_bytes(), &Vec::from_iter((0..40).step_by(4))), Ok(()));
+        assert_eq!(compare_playouts(text, text.as_bytes(), 1_000), Ok(()));
+        assert_picks_evenly(text, text.as_bytes(), 6);
+    });
+}
+
 #[test]
 fn playouts_pick_every_legal_move_equally_often() {
-    const DRAWS_PER_MOVE: usize = 120;
     for game in embedded::all() {
-        let loaded = load(game.name, game.contents, true);
-        let mut cx = Cx::begin(loaded.rules(), Chance::seeded(3)).unwrap();
-        (0..if loaded.rules().equipment.board().len() > 9 { 26 } else { 2 })
-            .for_each(|_| cx.play_random_move().unwrap());
-        load_chance(&mut cx, 1);
-        let position = cx.position();
-        let listed = outcomes(&mut cx, &position).unwrap();
-        let mut drawn = BTreeMap::<u64, usize>::new();
-        for _ in 0..DRAWS_PER_MOVE * listed.values().sum::<usize>() {
-            *drawn.entry(pick(&mut cx, &position)).or_default() += 1;
-        }
-        assert!(drawn.keys().eq(listed.keys()), "{}", game.name);
-        for (&moves, &times) in listed.values().zip(drawn.values()) {
-            let expected = (moves * DRAWS_PER_MOVE) as f64;
-            assert!((times as f64 - expected).abs() < 4.5 * expected.sqrt(), "{}: {times} for {expected}", game.name);
-        }
+        let sites = load(game.name, game.contents, true).rules().equipment.board().len();
+        assert_picks_evenly(game.name, game.contents, if sites > 9 { 26 } else { 2 });
+    }
+}
+
+fn assert_picks_evenly(name: &str, text: &[u8], after_moves: usize) {
+    const DRAWS_PER_MOVE: usize = 120;
+    let loaded = load(name, text, true);
+    let mut cx = Cx::begin(loaded.rules(), Chance::seeded(3)).unwrap();
+    (0..after_moves).for_each(|_| cx.play_random_move().unwrap());
+    load_chance(&mut cx, 1);
+    let position = cx.position();
+    let listed = outcomes(&mut cx, &position).unwrap();
+    let mut drawn = BTreeMap::<u64, usize>::new();
+    for _ in 0..DRAWS_PER_MOVE * listed.values().sum::<usize>() {
+        *drawn.entry(pick(&mut cx, &position)).or_default() += 1;
+    }
+    assert!(drawn.keys().eq(listed.keys()), "{name}");
+    for (&moves, &times) in listed.values().zip(drawn.values()) {
+        let expected = (moves * DRAWS_PER_MOVE) as f64;
+        assert!((times as f64 - expected).abs() < 4.5 * expected.sqrt(), "{name}: {times} for {expected}");
     }
 }
 

@@ -11,7 +11,7 @@ mod reads;
 
 pub use directions::{Dependence, DirectionList, Directions, Stance, extend_unique, list_of};
 pub use expr::{Bool, Expr, Float, Int, Ints, Moves, Numbers, Region};
-pub use move_ops::{Gait, Keep, Levels, Limit, MovesOp, PieceLoop, Primitive, Spread, Walk};
+pub use move_ops::{Gait, Keep, Levels, Limit, MovesOp, PieceLoop, Preparation, Prepare, Primitive, Spread, Walk};
 pub(crate) use operand::with_operand;
 pub use operand::{Keys, Leaf, Table};
 pub use ops::{BoolOp, Comparison, IntOp, IntsOp, Native, Occupant, Opaque, RegionOp};

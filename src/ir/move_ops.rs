@@ -10,6 +10,8 @@ use crate::state::{Register, SiteSet, Space};
 /// Drops some of the moves listed since a mark.
 pub type Keep = Arc<dyn Fn(&mut Cx<'_>, Mark) + Send + Sync>;
 
+pub type Prepare = Arc<dyn Fn(&mut Cx<'_>, &Eval<()>) + Send + Sync>;
+
 pub enum MovesOp {
     /// The moves of each, in order.
     All(Vec<Moves>),
@@ -22,8 +24,7 @@ pub enum MovesOp {
     Afterwards(Moves, Bool),
     /// Those of these moves that a filter of the list keeps, which is at least one if there are any.
     Best(Moves, Keep),
-    /// Moves that follow a roll of the dice, which may depend on whose turn it is and on nothing else.
-    Rolled(Moves, Moves),
+    Prepared(Preparation),
     /// The moves for each site, with `(site)` and `(to)` set to it.
     EachSite(Region, Moves),
     EachPiece(PieceLoop),
@@ -34,6 +35,14 @@ pub enum MovesOp {
     },
     Primitive(Box<Primitive>),
     Native,
+}
+
+/// Moves that are worked out once others are applied.
+pub struct Preparation {
+    pub prior: Moves,
+    pub next: Moves,
+    /// Lists the whole moves, given a rule that lists those of `next`.
+    pub list: Prepare,
 }
 
 /// Which pieces of a site are visited.
@@ -128,7 +137,7 @@ impl Moves {
     }
 
     /// The most moves that there can be, if that is known. `on_rays` judges the limits that depend on the board.
-    pub fn most(&self, on_rays: &mut impl FnMut(&Limit) -> Option<usize>) -> Option<usize> {
+    pub fn most(&self, on_rays: &mut dyn FnMut(&Limit) -> Option<usize>) -> Option<usize> {
         match self.op() {
             MovesOp::All(parts) => parts.iter().try_fold(0usize, |most, part| most.checked_add(part.most(on_rays)?)),
             MovesOp::If(_, yes, no) => Some(yes.most(on_rays)?.max(no.most(on_rays)?)),
@@ -136,13 +145,17 @@ impl Moves {
                 choices.iter().try_fold(0, |most, choice| Some(choice.most(on_rays)?.max(most)))
             }
             MovesOp::Then(moves, _) | MovesOp::Afterwards(moves, _) | MovesOp::Best(moves, _) => moves.most(on_rays),
+            // A game with dice passes if it has no other move.
+            MovesOp::Prepared(Preparation { prior, next, .. }) => {
+                next.most(&mut |_| None).filter(|_| !prior.reads().contains(Reads::EFFECTS)).map(|most| most.max(1))
+            }
             MovesOp::Single { .. } => Some(1),
             MovesOp::Primitive(primitive) if primitive.at_most_one => Some(1),
             MovesOp::Primitive(primitive) => match primitive.limit.as_ref()? {
                 Limit::Like(moves) => moves.most(on_rays),
                 limit => on_rays(limit),
             },
-            MovesOp::EachSite(..) | MovesOp::EachPiece(_) | MovesOp::Rolled(..) | MovesOp::Native => None,
+            MovesOp::EachSite(..) | MovesOp::EachPiece(_) | MovesOp::Native => None,
         }
     }
 

@@ -77,6 +77,8 @@ impl Bearings {
     }
 }
 
+const TABLED_ROTATIONS: usize = 8;
+
 fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Relation, by_site: bool) -> Directions {
     let follows_last_move =
         relatives.iter().any(|relative| matches!(relative, Relative::SameDirection | Relative::OppositeDirection));
@@ -110,24 +112,30 @@ fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Rela
         return Directions::new(dependence, move |cx, stance| {
             let (from, to) = (cx.site(Register::LastFrom), cx.site(Register::LastTo));
             match if is_reversed { known.known(cx, to, from) } else { known.known(cx, from, to) } {
-                Bearing::One(only) if stance.space.site_type == own_type && is_supported[only as usize] => list_of(&[only]),
+                Bearing::One(only) if stance.space.site_type == own_type && is_supported[only as usize] => {
+                    list_of(&[only])
+                }
                 _ => worked_out.resolve(cx, stance),
             }
         });
     }
-    if follows_last_move || by_site || b.has(Traits::ROTATION) {
+    if follows_last_move || by_site {
         return worked_out;
     }
-    let own_type = b.equipment().default_type();
-    let by_facing: Vec<OnceLock<DirectionList>> = vec![OnceLock::new(); Direction::ALL.len()];
+    let (own_type, rotations) =
+        (b.equipment().default_type(), if b.has(Traits::ROTATION) { TABLED_ROTATIONS } else { 1 });
+    let by_facing: Vec<OnceLock<DirectionList>> = vec![OnceLock::new(); Direction::ALL.len() * rotations];
     Directions::new(dependence, move |cx, stance| {
-        if stance.rotation.is_some() || stance.space.site_type != own_type {
-            return worked_out.resolve(cx, stance);
+        let there = cx.top(stance.space, stance.site);
+        let facing =
+            stance.facing.or(cx.equipment().piece(stance.piece.unwrap_or(there.what)).facing).unwrap_or(Direction::N);
+        let rotation = stance.rotation.unwrap_or(there.rotation.into()).max(0) as usize;
+        match by_facing.get(rotation * Direction::ALL.len() + facing as usize) {
+            Some(known) if stance.space.site_type == own_type => {
+                list_of(known.get_or_init(|| worked_out.resolve(cx, stance)))
+            }
+            _ => worked_out.resolve(cx, stance),
         }
-        let own =
-            || cx.equipment().piece(stance.piece.unwrap_or_else(|| cx.top(stance.space, stance.site).what)).facing;
-        let facing = stance.facing.or_else(own).unwrap_or(Direction::N);
-        list_of(by_facing[facing as usize].get_or_init(|| worked_out.resolve(cx, stance)))
     })
 }
 

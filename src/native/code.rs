@@ -31,10 +31,10 @@ pub(super) use asm;
 /// Offsets in the stack frame.
 pub(super) mod frame {
     /// The most sets that one draw can choose among.
-    pub const SETS: usize = 80;
+    pub const SETS: usize = 160;
     pub const BITS: i32 = 0;
     /// For each set, how many offers the earlier ones hold.
-    pub const BEFORE: i32 = BITS + 8 * SETS as i32;
+    pub const BEFORE: i32 = BITS + 8 * (SETS as i32 + 4);
     pub const STARTS: i32 = BEFORE + 4 * (SETS as i32 + 2);
     pub const FROM: i32 = STARTS + 4 * SETS as i32;
     pub const TO: i32 = FROM + 4;

@@ -39,7 +39,10 @@ impl Program {
     fn run(&self, cx: &mut Cx<'_>, moves: usize) {
         type Entry = unsafe extern "sysv64" fn(*mut Cx<'_>, *mut u8, *mut u8, *mut u8, usize, *mut u8);
         let Addresses { starts: [tops, planes, seats, variables], sizes } = cx.state.addresses();
-        assert!(sizes.iter().zip(self.sizes).all(|(&size, known)| size == known), "a state was played under the rules of another game");
+        assert!(
+            sizes.iter().zip(self.sizes).all(|(&size, known)| size == known),
+            "a state was played under the rules of another game"
+        );
         // SAFETY: the buffer starts with a function of this type. It indexes the four arrays only within the sizes
         // that were just checked, and nothing that it calls moves them.
         unsafe {

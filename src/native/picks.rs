@@ -65,7 +65,9 @@ impl Emitter<'_> {
         Some(vec![match plan.shape()? {
             PlanKernel::Sites(sites, maker) if self.is_word(sites) => Part::Sites(sites.clone(), *maker),
             PlanKernel::Empty(words, maker) => Part::Empty(words.clone(), *maker),
-            PlanKernel::Pairs(from, to, maker) if self.is_word(from) && self.is_word(to) => Part::Pairs(from.clone(), to.clone(), *maker),
+            PlanKernel::Pairs(from, to, maker) if self.is_word(from) && self.is_word(to) => {
+                Part::Pairs(from.clone(), to.clone(), *maker)
+            }
             PlanKernel::Branch(test, yes, no) if !reads_of(test).contains(Reads::EFFECTS) => {
                 let (yes, is_rare) = (self.parts(yes), matches!(test.shape(), Some(TestKernel::HasStrays)));
                 Part::Branch(test.clone(), [if is_rare { None } else { Some(yes?) }, Some(self.parts(no)?)])
@@ -151,6 +153,11 @@ impl Emitter<'_> {
     fn offer(&mut self, part: &Part, first: i32, unusual: Label) {
         let (bits, start) = (frame::BITS + 8 * first, frame::STARTS + 4 * first);
         match part {
+            // The empty sets past the last fall on later ones, which are yet to be written or are empty too.
+            Part::Strides(strides) if Self::has_many_shifts(strides) => {
+                self.stride_by_fours(strides, |emitter, index| asm!(emitter; vmovdqu [rsp + bits + 8 * index], ymm0));
+                asm!(self; vzeroupper);
+            }
             Part::Strides(strides) => {
                 self.stride(strides, |emitter, index| asm!(emitter; mov [rsp + bits + 8 * index], rax))
             }

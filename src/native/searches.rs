@@ -68,6 +68,15 @@ impl Emitter<'_> {
         }
         // The commonest steps nearly always settle it, so the branch after them is predictable.
         strides.shifts.sort_by_key(|shift| std::cmp::Reverse(shift.origins.count_ones()));
+        if Self::has_many_shifts(&strides) {
+            let done = self.label();
+            asm!(self; vpxor xmm5, xmm5, xmm5);
+            self.stride_by_fours(&strides, |emitter, first| {
+                asm!(emitter; vpor ymm5, ymm5, ymm0);
+                (first == 0 && strides.hurdles.is_none()).then(|| asm!(emitter; vptest ymm5, ymm5; jnz =>done));
+            });
+            return asm!(self; vptest ymm5, ymm5; =>done; vzeroupper; jnz =>found);
+        }
         let early = strides.hurdles.is_none().then_some(COMMONEST_STEPS * strides.words as i32 - 1);
         asm!(self; xor r11d, r11d);
         self.stride(&strides, |emitter, index| {

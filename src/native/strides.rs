@@ -3,7 +3,7 @@
 //! The origins are in `r8` and `rdi`, the landings in `r9` and `rsi`, and the hurdles in `r10` and `rdx`.
 
 use super::code::{Emitter, asm};
-use crate::compile::{Mask, Start, Strides};
+use crate::compile::{Mask, Shift, Start, Strides};
 use crate::ir::IntOp;
 
 pub(super) fn has_plain_start(strides: &Strides) -> bool {
@@ -31,6 +31,47 @@ impl Emitter<'_> {
                 asm!(self; mov rax, rcx; and rax, rsi);
                 take(self, 2 * index + 1);
             }
+        }
+    }
+
+    /// Whether [`Self::stride_by_fours`] applies, and is the quicker.
+    pub fn has_many_shifts(strides: &Strides) -> bool {
+        strides.words == 1 && strides.shifts.len() > 8
+    }
+
+    /// Hands the ends of four shifts at a time to `take` in `ymm0`, with the number of the first. Those past the last
+    /// are empty. `take` may use `ymm5`, and `vzeroupper` must follow.
+    pub fn stride_by_fours(&mut self, strides: &Strides, mut take: impl FnMut(&mut Self, i32)) {
+        let turn = |offset: i32| [offset.rem_euclid(64) as u64, (-offset).rem_euclid(64) as u64];
+        let columns = |shift: &Shift<u128>| {
+            let ([over_up, over_down], [up, down]) = (turn(shift.over), turn(shift.by - shift.over));
+            [shift.origins as u64, over_up, over_down, up, down]
+        };
+        let table = strides.shifts.chunks(4).map(|shifts| -> [[u64; 4]; 5] {
+            std::array::from_fn(|row| {
+                std::array::from_fn(|lane| shifts.get(lane).map_or(0, |shift| columns(shift)[row]))
+            })
+        });
+        let table = self.keep_all(table.collect());
+        self.load_strides(strides, false);
+        asm!(self
+            ; mov rax, QWORD table
+            ; vmovq xmm2, r8; vpbroadcastq ymm2, xmm2; vmovq xmm3, r9; vpbroadcastq ymm3, xmm3
+        );
+        strides.hurdles.is_some().then(|| asm!(self; vmovq xmm4, r10; vpbroadcastq ymm4, xmm4));
+        for first in (0..strides.shifts.len() as i32).step_by(4) {
+            let row = |index: i32| 40 * first + 32 * index;
+            let rotate = |emitter: &mut Self, up: i32| {
+                asm!(emitter; vpsllvq ymm1, ymm0, [rax + row(up)]; vpsrlvq ymm0, ymm0, [rax + row(up + 1)]; vpor ymm0, ymm0, ymm1);
+            };
+            asm!(self; vpand ymm0, ymm2, [rax + row(0)]);
+            rotate(self, 1);
+            if strides.hurdles.is_some() {
+                asm!(self; vpand ymm0, ymm0, ymm4);
+                rotate(self, 3);
+            }
+            asm!(self; vpand ymm0, ymm0, ymm3);
+            take(self, first);
         }
     }
 

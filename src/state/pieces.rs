@@ -322,10 +322,13 @@ impl Pieces {
     #[inline(always)]
     pub fn replace_state(&mut self, slot: Slot, state: i32) -> i32 {
         let before = self.top(slot).state;
-        let is_plain = self.is_unwatched() && !self.is_stacking();
-        match self.tops.get_mut(slot.index()).filter(|_| is_plain) {
-            Some(top) => top.state = state,
-            None => self.set_state_carefully(slot, state),
+        let is_plain = self.is_unwatched() && slot.0 >= self.roomy_slots;
+        match (self.tops.get_mut(slot.index()).filter(|_| is_plain), self.stack_starts.get(slot.index() + 1)) {
+            (Some(top), None) => top.state = state,
+            (Some(top), Some(&end)) if !top.is_empty() => {
+                (top.state, self.levels[end as usize - 1].state) = (state, state)
+            }
+            _ => self.set_state_carefully(slot, state),
         }
         before
     }

@@ -101,6 +101,32 @@ impl Pieces {
         Some(piece)
     }
 
+    /// A quick [`Self::take`] and [`Self::insert`] on top of another stack. Says whether it applied.
+    #[inline]
+    pub fn relocate(&mut self, from: Slot, level: Level, to: Slot, piece: Contents) -> bool {
+        let (source, target) = (from.index(), to.index());
+        let Some(starts) = self.stack_starts.get_mut(..source.max(target).saturating_add(2)) else { return false };
+        let (bottom, height) = (starts[source] as usize, (starts[source + 1] - starts[source]) as usize);
+        let level = if level.is_top() { height.wrapping_sub(1) } else { level.0 as usize };
+        if level >= height || from == to || self.roomy_slots != 0 {
+            return false;
+        }
+        let (old, piece) = (bottom + level, piece.with_count(1));
+        let new = starts[target + 1] as usize - usize::from(from < to);
+        if from < to {
+            self.levels.copy_within(old + 1..new + 1, old);
+            starts[source + 1..=target].iter_mut().for_each(|start| *start -= 1);
+        } else {
+            self.levels.copy_within(new..old, new + 1);
+            starts[target + 1..=source].iter_mut().for_each(|start| *start += 1);
+        }
+        self.levels[new] = piece;
+        let (end, piled) = (starts[source + 1] as usize, self.tops[target].count + 1);
+        self.put(from, if height == 1 { Contents::EMPTY } else { self.levels[end - 1].with_count(height as i32 - 1) });
+        self.put(to, piece.with_count(piled));
+        true
+    }
+
     /// Changes a level of a stack, or a pile.
     pub fn update(&mut self, slot: Slot, level: Level, change: impl FnOnce(Contents) -> Contents) {
         if !self.is_stacking() {
@@ -182,5 +208,29 @@ mod tests {
             outgrown += usize::from(bits.is_none());
         }
         assert!((100..1_900).contains(&outgrown), "{outgrown}");
+    }
+
+    #[test]
+    fn relocating_a_piece_is_taking_it_and_putting_it_on_top() {
+        let text = r#"(game "G" (players 2) (equipment {(board (square 2)) (hand P1) (piece "Disc" Each)})
+            (rules (play (move Add (to (sites Board)) stack:True)) (end (if (is Full) (result Mover Win)))))"#;
+        let mut pieces = Loader::new().load("g", text.as_bytes()).unwrap().rules().empty_state().pieces;
+        for value in 0..9 {
+            let piece = Contents::single(Piece(1 + value as u16 % 2), Player(1 + value % 2));
+            pieces.insert(Slot(value as u32 % 3), Level::TOP, Contents { value, ..piece });
+        }
+        let (mut chance, mut relocated) = (Chance::seeded(1), 0);
+        for _ in 0..500 {
+            let ([from, to], level) =
+                ([6, 6].map(|slots| Slot(chance.pick(slots) as u32)), Level(chance.pick(4) as i32 - 1));
+            let (mut expected, piece) = (pieces.clone(), pieces.at(from, level));
+            if pieces.relocate(from, level, to, piece) {
+                assert!(expected.take(from, level).is_some());
+                expected.insert(to, Level::TOP, piece);
+                relocated += 1;
+            }
+            assert_eq!(pieces, expected);
+        }
+        assert!(relocated > 100, "{relocated}");
     }
 }

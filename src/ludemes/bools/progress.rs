@@ -34,10 +34,8 @@ ludemes! {
     #[form("is Visited")]
     fn is_visited(b, site: Int) -> Bool {
         let visited = b.visited();
-        Ok(b.bool(Reads::STATE, move |cx| {
-            let site = site.eval(cx);
-            cx.state.list(visited).contains(&site)
-        }))
+        let sites = b.apart(|b| b.listed_sites(visited));
+        Ok(b.is_in(site, sites))
     }
 
     /// Whether the last move was a pass.

@@ -4,10 +4,11 @@ use super::Item;
 use crate::board::Area;
 use crate::compile::NamedMap;
 use crate::ludemes::prelude::*;
-use crate::state::{Chance, State};
+use crate::state::State;
 
 pub struct MapPlan {
     name: String,
+    origin: Origin,
     entries: Entries,
 }
 
@@ -72,11 +73,11 @@ pub(super) fn install(b: &mut Builder, plans: &[MapPlan]) {
         let constant = pairs.iter().all(|Pair(key, value)| key.as_constant().and(value.as_constant()).is_some());
         let state =
             if constant { State::blank() } else { State::new(&b.rules.layout, b.rules.has(Traits::STACKING), false) };
-        let entries = Cx::new(&b.rules, state, Chance::seeded(0)).guarded(|cx| {
+        let entries = b.before_play(state, plan.origin, |cx| {
             let entries = pairs.iter().map(|Pair(key, value)| (key.eval(cx), value.eval(cx)));
             entries.filter(|&(key, value)| key != -1 && value != -1).collect()
         });
-        let entries = entries.map_err(|fault| b.report(*fault)).unwrap_or_default();
+        let entries = entries.map_err(|fault| b.report(fault)).unwrap_or_default();
         b.maps.push(NamedMap { name: plan.name.clone(), entries });
     }
 }
@@ -86,16 +87,16 @@ ludemes! {
     ///
     /// Example: `(map "Home" {(pair P1 FirstSite) (pair P2 LastSite)})`
     #[form("map")]
-    fn map(_b, name: Option<String>, pairs: Later<Vec<Pair>>) -> Item {
-        Ok(Item::Map(MapPlan { name: name.unwrap_or_else(|| "Map".into()), entries: Entries::Pairs(pairs) }))
+    fn map(b, name: Option<String>, pairs: Later<Vec<Pair>>) -> Item {
+        Ok(Item::Map(MapPlan { name: name.unwrap_or_else(|| "Map".into()), origin: b.origin(), entries: Entries::Pairs(pairs) }))
     }
 
     /// A table from each number of one list to the number at the same place in another.
     ///
     /// Example: `(map "Across" {0 1 2} {6 7 8})`
     #[form("map")]
-    fn map_of_lists(_b, name: Option<String>, keys: Later<Vec<Int>>, values: Later<Vec<Int>>) -> Item {
-        Ok(Item::Map(MapPlan { name: name.unwrap_or_else(|| "Map".into()), entries: Entries::Lists(keys, values) }))
+    fn map_of_lists(b, name: Option<String>, keys: Later<Vec<Int>>, values: Later<Vec<Int>>) -> Item {
+        Ok(Item::Map(MapPlan { name: name.unwrap_or_else(|| "Map".into()), origin: b.origin(), entries: Entries::Lists(keys, values) }))
     }
 
     /// An entry of a map.

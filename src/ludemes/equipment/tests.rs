@@ -91,3 +91,18 @@ fn mistakes_are_blamed_on_their_argument() {
     }
     assert_eq!(complaints(r#"(piece "Disc")"#, "")[0].0, Code::MissingEquipment);
 }
+
+#[test]
+fn a_map_may_ask_about_moves_that_it_names_but_not_about_a_player_s() {
+    let text = |value: &str| {
+        let equipment = format!(r#"{DISCS} (map {{(pair 0 {value})}})"#);
+        description(&equipment, r#"(place "Disc1" (mapEntry 0))"#, "(set Counter)")
+    };
+    for value in ["(if (can Move (move Pass)) 2 1)", "(count Sites in:(sites To (add (to (sites {4 5})))))"] {
+        assert_eq!(picture(&begin(&compiled(&text(value)).0.unwrap())), "2:Disc1");
+    }
+    for value in ["(toInt (no Moves Next))", "(toInt (is Threatened 1 at:0))", "(count LegalMoves)"] {
+        let (rules, found) = compiled(&text(value));
+        assert!(rules.is_none() && found[0].0 == Code::Fault && found[0].1.contains("map"), "{value}: {found:?}");
+    }
+}

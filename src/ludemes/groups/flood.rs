@@ -299,7 +299,9 @@ impl Links {
     #[inline]
     pub fn group(&self, cx: &mut Cx<'_>, start: Site, members: &SiteSet) -> SiteSet {
         match self.masks(cx) {
-            Some(masks) if masks.width == 1 => SiteSet::from_word(masks.flood::<1, false>(start, &[members.head()], &[0]).0[0]),
+            Some(masks) if masks.width == 1 => {
+                SiteSet::from_word(masks.flood::<1, false>(start, &[members.head()], &[0]).0[0])
+            }
             Some(masks) => masks.set(&masks.fill(start, &Bits::of(members)).group),
             None => self.spread(cx, start, |_, _, site| members.contains(site).into()).sites,
         }

@@ -42,7 +42,8 @@ impl Vicinity {
                 let mut left = (0..sites.len()).filter(|index| settled >> index & 1 == 0);
                 if let Some(follower) = left.clone().find(|&index| links[index] & settled & !walls != 0) {
                     settled |= 1 << follower;
-                } else if let Some(leader) = left.clone().find(|index| walls >> index & 1 == 0).or_else(|| left.next()) {
+                } else if let Some(leader) = left.clone().find(|index| walls >> index & 1 == 0).or_else(|| left.next())
+                {
                     (settled, doubtful) = (settled | 1 << leader, doubtful | 1 << leader);
                 } else {
                     return doubtful;
@@ -121,12 +122,7 @@ impl Loops {
     }
 
     #[inline(never)]
-    fn find_round(
-        &self,
-        cx: &mut Cx<'_>,
-        piece: Piece,
-        start: Site,
-    ) -> Option<(SiteSet, SiteList)> {
+    fn find_round(&self, cx: &mut Cx<'_>, piece: Piece, start: Site) -> Option<(SiteSet, SiteList)> {
         let space = self.ring.space;
         let neighbours = layer(cx, space).steps(start, Direction::Adjacent).iter().copied();
         let (seeds, colour) = (neighbours.filter(|&seed| !self.outer.contains(seed)), self.colour.player(cx));

@@ -69,19 +69,6 @@ impl Subgraph {
         found
     }
 
-    /// How many trees it has, counting lone nodes, unless it has a cycle.
-    pub fn trees(&self) -> Option<usize> {
-        let (mut seen, mut parts) = (SiteSet::EMPTY, 0);
-        for node in self.nodes() {
-            if !seen.contains(node) {
-                seen.extend(self.tree(node).into_iter().map(|(node, _)| node));
-                parts += 1;
-            }
-        }
-        let links = self.nodes().map(|node| self.degree(node)).sum::<usize>() / 2;
-        (links + parts == self.neighbours.len()).then_some(parts)
-    }
-
     /// The nodes that share a cycle, or a chain of cycles, with `root`; itself included.
     pub fn cycles_through(&self, root: Site) -> SiteSet {
         let tree = self.tree(root);

@@ -1,7 +1,9 @@
 //! What kind of graph a player's edges form.
 
+use smallvec::SmallVec;
+
 use super::paths::claimed;
-use super::subgraph::Subgraph;
+use super::subgraph::{Subgraph, ends};
 use crate::ludemes::prelude::*;
 
 choice! { pub enum Degree { #[label("k")] Exactly(Int), #[label("odd")] Odd(Bool), #[label("even")] Even(Bool) } }
@@ -10,9 +12,10 @@ choice! { pub enum Degree { #[label("k")] Exactly(Int), #[label("odd")] Odd(Bool
 fn about_edges(
     b: &mut Builder,
     who: Who,
-    ask: impl Fn(&mut Cx<'_>, &Subgraph) -> bool + Send + Sync + 'static,
+    ask: impl Fn(&mut Cx<'_>, &SiteSet, &Origin) -> bool + Send + Sync + 'static,
 ) -> Bool {
     let (edges, player, origin) = (b.space(Some(SiteType::Edge)), b.player(who), b.origin());
+    let board: SiteSet = edges.board_sites().collect();
     b.bool(Reads::STATE | Reads::LAST_TO, move |cx| {
         let last = cx.site(Register::LastTo);
         let piece = match player.eval(cx) {
@@ -20,8 +23,9 @@ fn about_edges(
             0 => cx.top(edges, last).what.number().max(1),
             number => number,
         };
-        let graph = Subgraph::of_edges(cx, &cx.state.pieces.plane(Plane::piece_numbered(piece), edges), &origin);
-        ask(cx, &graph)
+        let mut owned = cx.state.pieces.plane(Plane::piece_numbered(piece), edges);
+        owned.intersect(&board);
+        ask(cx, &owned, &origin)
     })
 }
 
@@ -42,13 +46,37 @@ fn descent(forest: &Subgraph, from: Site) -> usize {
     std::iter::successors(Some((Site::OFF, from)), onward).count()
 }
 
+/// Whether some edges close no cycle.
+fn is_forest(cx: &mut Cx<'_>, edges: &SiteSet, origin: &Origin) -> bool {
+    let vertices = cx.equipment().topology.layer(SiteType::Vertex).len();
+    if edges.len() >= vertices.max(1) || !cx.spend(vertices, origin) {
+        return false;
+    }
+    let mut leaders: SmallVec<[Site; 128]> = (0..vertices).map(Site::at).collect();
+    edges.iter().filter_map(|edge| ends(cx, edge)).all(|ends| {
+        let [first, second] = ends.map(|mut vertex| {
+            while leaders[vertex.index()] != vertex {
+                leaders[vertex.index()] = leaders[leaders[vertex.index()].index()];
+                vertex = leaders[vertex.index()];
+            }
+            vertex
+        });
+        leaders[first.index()] = second;
+        first != second
+    })
+}
+
+fn is_spanning_tree(cx: &mut Cx<'_>, edges: &SiteSet, origin: &Origin) -> bool {
+    edges.len() + 1 == cx.equipment().topology.layer(SiteType::Vertex).len() && is_forest(cx, edges, origin)
+}
+
 ludemes! {
     /// Whether a player's edges have no cycle. They need not be connected.
     ///
     /// Example: `(is Tree Mover)`
     #[form("is Tree")]
     fn tree(b, who: Who) -> Bool {
-        Ok(about_edges(b, who, |_, graph| graph.trees().is_some()))
+        Ok(about_edges(b, who, |cx, edges, origin| is_forest(cx, edges, origin)))
     }
 
     /// Whether a player's edges join every vertex, without a cycle.
@@ -56,7 +84,7 @@ ludemes! {
     /// Example: `(is SpanningTree Mover)`
     #[form("is SpanningTree")]
     fn spanning_tree(b, who: Who) -> Bool {
-        Ok(about_edges(b, who, |_, graph| graph.trees() == Some(1)))
+        Ok(about_edges(b, who, is_spanning_tree))
     }
 
     /// Whether a player's edges are a spanning tree in which every vertex is on one path, or next to it.
@@ -64,9 +92,10 @@ ludemes! {
     /// Example: `(is CaterpillarTree Mover)`
     #[form("is CaterpillarTree")]
     fn caterpillar_tree(b, who: Who) -> Bool {
-        Ok(about_edges(b, who, |_, graph| {
+        Ok(about_edges(b, who, |cx, edges, origin| is_spanning_tree(cx, edges, origin) && {
+            let graph = Subgraph::of_edges(cx, edges, origin);
             let inner_neighbours = |node| graph.neighbours(node).iter().filter(|&&next| graph.degree(next) > 1).count();
-            graph.trees() == Some(1) && graph.nodes().all(|node| inner_neighbours(node) <= 2)
+            graph.nodes().all(|node| inner_neighbours(node) <= 2)
         }))
     }
 
@@ -79,7 +108,8 @@ ludemes! {
         /// What that number must be.
         degree: Option<Degree>,
     ) -> Bool {
-        Ok(about_edges(b, who, move |cx, graph| {
+        Ok(about_edges(b, who, move |cx, edges, origin| {
+            let graph = Subgraph::of_edges(cx, edges, origin);
             let common = graph.degree(Site(0));
             graph.nodes().all(|node| graph.degree(node) == common)
                 && match &degree {
@@ -102,10 +132,11 @@ ludemes! {
         let (edges, player, origin) = (b.space(Some(SiteType::Edge)), b.player(who), b.origin());
         Ok(b.bool(Reads::STATE | Reads::LAST_TO, move |cx| {
             let (vertex, player) = (cx.site(Register::LastTo), player.player(cx));
-            let forest = Subgraph::of_edges(cx, &claimed(cx, edges, player), &origin);
-            if forest.trees().is_none() {
+            let claimed = claimed(cx, edges, player);
+            if !is_forest(cx, &claimed, &origin) {
                 return false;
             }
+            let forest = Subgraph::of_edges(cx, &claimed, &origin);
             // Where there is no tree, Ludii takes the first vertex for the centre.
             let centre = if forest.degree(vertex) == 0 { Site(0) } else { centroid(&forest, vertex) };
             vertex == centre

@@ -41,17 +41,26 @@ impl Ring {
 }
 
 /// The sites from which a run of flanked pieces leads to a flank, or a few more; none unless the rays are flows.
-fn prospects(layer: &Layer, direction: Direction, [flanked, flanks]: [Eval<u128>; 2], is_flank: Bool) -> Option<Eval<u128>> {
-    let rays = |site| layer.radials(site, direction).iter().map(|ray| ray.sites[1..].to_vec()).filter(|ray| !ray.is_empty());
+fn prospects(
+    layer: &Layer,
+    direction: Direction,
+    [flanked, flanks]: [Eval<u128>; 2],
+    is_flank: Bool,
+) -> Option<Eval<u128>> {
+    let rays =
+        |site| layer.radials(site, direction).iter().map(|ray| ray.sites[1..].to_vec()).filter(|ray| !ray.is_empty());
     let rays: Vec<_> = layer.sites().map(|site| (site, rays(site).collect())).collect();
     let flows = Flows::new(&rays)?.reversed();
-    Some(Eval::tuned(#[inline(always)] move |cx| {
-        if cx.keeping([Register::To], |cx| is_flank.at(cx, Register::To, Site::OFF)) {
-            return u128::MAX;
-        }
-        let reached = flows.follow(Runs { origins: flanks(cx), through: flanked(cx), may_be_empty: false });
-        (0..flows.len()).fold(0, |sites, index| sites | reached(index).1)
-    }))
+    Some(Eval::tuned(
+        #[inline(always)]
+        move |cx| {
+            if cx.keeping([Register::To], |cx| is_flank.at(cx, Register::To, Site::OFF)) {
+                return u128::MAX;
+            }
+            let reached = flows.follow(Runs { origins: flanks(cx), through: flanked(cx), may_be_empty: false });
+            (0..flows.len()).fold(0, |sites, index| sites | reached(index).1)
+        },
+    ))
 }
 
 ludemes! {

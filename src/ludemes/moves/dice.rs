@@ -108,7 +108,8 @@ impl Turn {
     }
 
     fn spending(&self, b: &mut Builder, die: usize, set: Range<usize>, moves: Moves) -> Moves {
-        let (turn, primitive) = (self.clone(), Primitive { limit: Some(Limit::Like(moves.clone())), ..Primitive::default() });
+        let (turn, primitive) =
+            (self.clone(), Primitive { limit: Some(Limit::Like(moves.clone())), ..Primitive::default() });
         b.primitive(primitive, None, move |cx| {
             let (pips, is_double) = (turn.value(cx, die), turn.is_double(cx, set.clone()));
             let outside = cx.set(Register::Pips, pips);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::ir::{Keep, MovesOp};
+use crate::ir::{Keep, MovesOp, Preparation, Prepare};
 use crate::ludemes::prelude::*;
 
 /// A `do` that begins with a decision is offered under its sites, but the rules see those of the second part.
@@ -16,12 +16,13 @@ fn read_as_last_move(cx: &mut Cx<'_>) {
 /// Lists the moves of `next` as they are once `prior` is applied, each with `prior`'s actions before its own.
 fn prepared(b: &mut Builder, prior: Moves, next: Moves) -> Moves {
     let (origin, conceal) = (b.origin(), b.custom_consequence(read_as_last_move));
-    b.moves(None, move |cx| {
+    let first = prior.clone();
+    let list: Prepare = Arc::new(move |cx, next| {
         if !cx.descend(&origin) {
             return;
         }
         let mark = cx.list.mark();
-        prior.eval(cx);
+        first.eval(cx);
         let priors = cx.list.since(mark);
         let first_next = cx.probe(|cx| {
             for index in priors.clone() {
@@ -34,7 +35,7 @@ fn prepared(b: &mut Builder, prior: Moves, next: Moves) -> Moves {
                 cx.list.set(index, frozen);
             }
             let first_next = cx.list.mark();
-            next.eval(cx);
+            next(cx);
             first_next
         });
         let is_stuck = !cx.list.grew(first_next) && !cx.equipment().dice.is_empty();
@@ -63,7 +64,9 @@ fn prepared(b: &mut Builder, prior: Moves, next: Moves) -> Moves {
             cx.list.set(index, head.announced_as(decision));
         }
         cx.list.unlist(priors);
-    })
+    });
+    let (plainly, op) = (next.closure(), MovesOp::Prepared(Preparation { prior, next, list: list.clone() }));
+    b.moves_node(op, Eval::new(move |cx| list(cx, &plainly)))
 }
 
 /// The pieces that a move removes, consequences included: how many, or the sum of their values.
@@ -149,10 +152,6 @@ ludemes! {
         then: Option<Then>,
     ) -> Moves {
         let mut moves = match (next, &test) {
-            (Some(next), _) if prior.only_rolls() => {
-                let generate = prepared(b, prior.clone(), next.clone()).closure();
-                b.moves_node(MovesOp::Rolled(prior, next), generate)
-            }
             (Some(next), _) => prepared(b, prior, next),
             (None, Some(_)) => prior,
             (None, None) => {

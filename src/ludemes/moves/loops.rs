@@ -64,12 +64,24 @@ fn visit_pieces(cx: &mut Cx<'_>, space: Space, piece: Piece, among: &SiteSet, to
     }
 }
 
-pub(super) fn for_each_site(b: &mut Builder, region: Region, body: Moves, fallback: Option<Moves>, then: Option<Then>) -> Moves {
-        let origin = b.origin();
-        let op = if fallback.is_none() { MovesOp::EachSite(region.clone(), body.clone()) } else { MovesOp::Native };
-        let (inner_then, outer_then) = if fallback.is_some() { (then, None) } else { (None, then) };
-        let moves = b.moves_node(op, Eval::new(move |cx| {
-            let (sites, mark, outside) = (region.eval(cx), cx.list.mark(), [Register::To, Register::Site].map(|register| (register, cx.get(register))));
+pub(super) fn for_each_site(
+    b: &mut Builder,
+    region: Region,
+    body: Moves,
+    fallback: Option<Moves>,
+    then: Option<Then>,
+) -> Moves {
+    let origin = b.origin();
+    let op = if fallback.is_none() { MovesOp::EachSite(region.clone(), body.clone()) } else { MovesOp::Native };
+    let (inner_then, outer_then) = if fallback.is_some() { (then, None) } else { (None, then) };
+    let moves = b.moves_node(
+        op,
+        Eval::new(move |cx| {
+            let (sites, mark, outside) = (
+                region.eval(cx),
+                cx.list.mark(),
+                [Register::To, Register::Site].map(|register| (register, cx.get(register))),
+            );
             for site in &sites {
                 if cx.spend(1, &origin) {
                     cx.set_site(Register::To, site);
@@ -83,8 +95,9 @@ pub(super) fn for_each_site(b: &mut Builder, region: Region, body: Moves, fallba
             }
             inner_then.into_iter().for_each(|then| cx.list.attach(mark, then));
             outside.into_iter().for_each(|(register, value)| _ = cx.set(register, value));
-        }));
-b.followed_by(moves, outer_then)
+        }),
+    );
+    b.followed_by(moves, outer_then)
 }
 
 ludemes! {

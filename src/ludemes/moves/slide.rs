@@ -177,16 +177,18 @@ ludemes! {
             max => max.map_or(usize::MAX, |max| max.max(0) as usize),
         };
         primitive.limit = Some(Limit::PerRay { space, from: start.clone(), directions: directions.clone(), moves });
-        let ends_tell_all = slide.on_the_way.is_none() && slide.trail.is_none() && slide.accept.is_none() && !carry.whole_stack
+        let ends_tell_all = slide.on_the_way.is_none() && slide.trail.is_none() && !carry.whole_stack
+            && !slide.accept.iter().any(|test| test.reads().intersects(Reads::BETWEEN | Reads::EFFECTS))
             && !reads_of(&end.effect).contains(Reads::BETWEEN) && from.test.is_none() && from.level.is_none();
         if let (Some(min), Some(max)) = (range.min.as_constant(), range.max.as_constant()) && ends_tell_all && !b.has(Traits::BETWEEN) {
             let gait = Gait::Slide { min: min.max(0) as usize, max: max.max(0) as usize, go: (Register::Between, slide.go.clone()), stop: slide.stop.clone() };
             let (walk, slide) = (Walk { space, from: start.clone(), directions: directions.clone(), gait, is_plain: false }, slide.clone());
-            let effect = slide.at_end.clone();
-            let make = Make::new(move |cx, to, _| {
+            let (effect, test) = (slide.at_end.clone(), slide.accept.as_ref().map(|test| (Register::To, test.closure())));
+            let mut make = Make::new(move |cx, to, _| {
                 cx.set_site(Register::To, to);
                 slide.list(cx, &[cx.site(Register::From), to], Level::TOP, false);
             });
+            make.test = test;
             primitive.spread = Some((Spread::Walk(walk), direct(b, make, &[space], Some(Deed::Move), Some(&effect))));
         }
         Ok(b.primitive(primitive, then, move |cx| {

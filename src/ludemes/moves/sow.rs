@@ -290,7 +290,9 @@ impl ShortSow {
             (capture.test.closure(), effect)
         });
         // Captures along the track begin by asking their test again, with `(from)` set.
-        let is_asked_once = |capture: &Capture| capture.write.is_none() || capture.test.reads().intersects(Reads::EFFECTS | Reads::FROM);
+        let is_asked_once = |capture: &Capture| {
+            capture.write.is_none() || capture.test.reads().intersects(Reads::EFFECTS | Reads::FROM)
+        };
         if self.capture.is_none() && sow.capture.iter().any(is_asked_once) {
             return None;
         }

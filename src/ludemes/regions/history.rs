@@ -11,11 +11,9 @@ pub(super) fn start_pieces(b: &mut Builder) -> Variable {
 }
 
 /// Lists some moves, lets `visit` add sites for each, and drops them again.
-fn survey(cx: &mut Cx<'_>, moves: &Moves, origin: &Origin, visit: impl Fn(&mut Cx<'_>, Move, &mut SiteSet)) -> SiteSet {
+fn survey(cx: &mut Cx<'_>, list: &Eval<bool>, visit: impl Fn(&mut Cx<'_>, Move, &mut SiteSet)) -> SiteSet {
     let (mark, mut sites) = (cx.list.mark(), SiteSet::EMPTY);
-    if cx.descend(origin) {
-        moves.eval(cx);
-    }
+    list(cx);
     for index in cx.list.since(mark) {
         visit(cx, located(cx, cx.list.get(index)), &mut sites);
     }
@@ -34,8 +32,8 @@ ludemes! {
     /// Example: `(sites From (forEach Piece))`
     #[form("sites From")]
     fn from(b, moves: Moves) -> Region {
-        let origin = b.origin();
-        Ok(b.region(Reads::STATE, move |cx| survey(cx, &moves, &origin, |_, head, sites| sites.insert(head.from))))
+        let list = b.lister(&moves);
+        Ok(b.region(Reads::STATE, move |cx| survey(cx, &list, |_, head, sites| sites.insert(head.from))))
     }
 
     /// The sites that some moves go to.
@@ -43,8 +41,8 @@ ludemes! {
     /// Example: `(sites To (forEach Piece))`
     #[form("sites To")]
     fn to(b, moves: Moves) -> Region {
-        let origin = b.origin();
-        Ok(b.region(Reads::STATE, move |cx| survey(cx, &moves, &origin, |_, head, sites| sites.insert(head.to))))
+        let list = b.lister(&moves);
+        Ok(b.region(Reads::STATE, move |cx| survey(cx, &list, |_, head, sites| sites.insert(head.to))))
     }
 
     /// The sites that some moves pass over.
@@ -53,10 +51,8 @@ ludemes! {
     #[form("sites Between")]
     fn between(b, moves: Moves) -> Region {
         b.uses(Traits::BETWEEN);
-        let origin = b.origin();
-        Ok(b.region(Reads::STATE, move |cx| {
-            survey(cx, &moves, &origin, |cx, head, sites| sites.extend(cx.list.passed_over(head)))
-        }))
+        let list = b.lister(&moves);
+        Ok(b.region(Reads::STATE, move |cx| survey(cx, &list, |cx, head, sites| sites.extend(cx.list.passed_over(head)))))
     }
 
     /// The sites where a player would win at once by one of some moves, if it were their turn.
@@ -64,7 +60,7 @@ ludemes! {
     /// Example: `(sites Winning Next (add (to (sites Empty))))`
     #[form("sites Winning")]
     fn winning(b, _on: Option<SiteType>, player: Who, moves: Moves, _name: Option<String>) -> Region {
-        let (player, origin) = (b.player(player), b.origin());
+        let (player, origin, list) = (b.player(player), b.origin(), b.lister(&moves));
         Ok(b.region(Reads::STATE | Reads::MOVER | Reads::EFFECTS, move |cx| {
             let player = player.player(cx);
             if !cx.equipment().all_players().contains(player) {
@@ -77,7 +73,7 @@ ludemes! {
                     cx.set(Register::Next, cx.following(player).0);
                     cx.set(Register::Mover, player.0);
                 }
-                survey(cx, &moves, &origin, |cx, head, sites| {
+                survey(cx, &list, |cx, head, sites| {
                     let wins = |cx: &mut Cx<'_>| {
                         cx.play(head);
                         has_won(cx, player)

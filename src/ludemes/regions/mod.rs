@@ -14,7 +14,7 @@ pub use rays::walk;
 
 use super::directions::Dependence;
 use super::prelude::*;
-use crate::state::{Chance, State};
+use crate::state::State;
 
 pub fn set_of(sites: &[Site]) -> SiteSet {
     sites.iter().copied().collect()
@@ -63,6 +63,6 @@ fn frozen(b: &mut Builder, region: Region, help: &str) -> Lowered<Region> {
         b.quirk("this region is worked out once, on the empty board, and never changes", help);
     }
     let state = State::new(&b.rules.layout, b.rules.has(Traits::STACKING), false);
-    let sites = Cx::new(&b.rules, state, Chance::seeded(0)).guarded(|cx| region.eval(cx)).map_err(|fault| *fault)?;
+    let sites = b.before_play(state, b.origin(), |cx| region.eval(cx))?;
     Ok(b.sites(sites))
 }

@@ -58,6 +58,7 @@ impl Scene {
             b.optimise = optimise;
             b.equip(self.equipment.clone());
             let (space, lowered) = (b.space(Some(self.on)), lower::<T>(&mut b, text));
+            b.compile_searches();
             let mut cx = Cx::new(&b.rules, State::new(&b.rules.layout, false, false), Chance::seeded(0));
             for (site, &owner) in space.board_sites().zip(&self.owners).filter(|(_, owner)| **owner > 0) {
                 cx.state.pieces.put(space.slot(site), Contents::single(Piece(owner as u16), Player(owner)));
