@@ -30,25 +30,34 @@ pub(super) use asm;
 
 /// Offsets in the stack frame.
 pub(super) mod frame {
-    /// The most sets that one draw can choose among.
-    pub const SETS: usize = 160;
-    pub const BITS: i32 = 0;
-    /// For each set, how many offers the earlier ones hold.
-    pub const BEFORE: i32 = BITS + 8 * (SETS as i32 + 4);
-    pub const STARTS: i32 = BEFORE + 4 * (SETS as i32 + 2);
-    pub const FROM: i32 = STARTS + 4 * SETS as i32;
+    pub const FROM: i32 = 0;
     pub const TO: i32 = FROM + 4;
     pub const OVER: i32 = TO + 4;
     pub const CHOICE: i32 = OVER + 4;
     pub const VARIABLES: i32 = CHOICE + 4;
-    /// The most actions of one consequence that wait in the frame, with a bit and three operands for each.
-    pub const ACTIONS: usize = 30;
+    /// A bit for each action of a consequence that waits in the frame.
     pub const WRITTEN: i32 = VARIABLES + 8;
-    pub const OPERANDS: i32 = WRITTEN + 8;
+    /// The most sets that one draw can choose among.
+    pub const SETS: usize = 160;
+    /// For each set, how many offers the earlier ones hold. The bits and the starts of the sets follow straight on, so
+    /// that a small draw keeps to a few lines of the cache.
+    pub const BEFORE: i32 = WRITTEN + 8;
+    pub const ACTIONS: usize = 30;
+    /// Three for each action.
+    pub const OPERANDS: i32 = starts(SETS) + 4 * SETS as i32;
     pub const SPARE: i32 = OPERANDS + 12 * ACTIONS as i32;
     pub const SPARES: i32 = 128;
     /// With six saved registers and a return address, this keeps the stack aligned.
     pub const SIZE: i32 = (SPARE + 8 * SPARES + 15) / 16 * 16 + 8;
+
+    pub const fn bits(sets: usize) -> i32 {
+        BEFORE + 4 * (sets + 1).next_multiple_of(8) as i32
+    }
+
+    /// Up to three empty sets may be written past the last.
+    pub const fn starts(sets: usize) -> i32 {
+        bits(sets) + 8 * (sets as i32 + 3)
+    }
 }
 
 pub(super) type Label = DynamicLabel;

@@ -4,7 +4,7 @@ use super::code::{Emitter, Label, asm, frame};
 use super::runtime;
 use super::turns::Exits;
 use crate::compile::Makers;
-use crate::engine::{Cx, MakerId, Plan};
+use crate::engine::{Cx, MakerId, Plan, Shortcut};
 use crate::state::Chance;
 
 /// How the sites of one set in the frame stand for moves.
@@ -62,10 +62,10 @@ impl Emitter<'_> {
             return self.jump(none);
         }
         self.draws += 1;
-        let again = self.label();
-        asm!(self; =>again; popcnt rcx, [rsp + frame::BITS]; xor esi, esi);
+        let (again, bits) = (self.label(), frame::bits(sets.len()));
+        asm!(self; =>again; popcnt rcx, [rsp + bits]; xor esi, esi);
         for index in 1..sets.len() as i32 {
-            asm!(self; mov [rsp + frame::BEFORE + 4 * index], ecx; popcnt rax, [rsp + frame::BITS + 8 * index]; add ecx, eax);
+            asm!(self; mov [rsp + frame::BEFORE + 4 * index], ecx; popcnt rax, [rsp + bits + 8 * index]; add ecx, eax);
         }
         let ([step, mix], picks) = (Chance::PICK_CONSTANTS.map(|constant| constant as i64), Cx::PICKS as i32);
         asm!(self
@@ -87,8 +87,8 @@ impl Emitter<'_> {
         }
         // The offer is struck at once, in case it proves to be no move.
         asm!(self
-            ; mov rcx, [rsp + rsi * 8 + frame::BITS]; mov eax, 1; shlx rax, rax, rdx; pdep rax, rax, rcx
-            ; tzcnt rbp, rax; xor rcx, rax; mov [rsp + rsi * 8 + frame::BITS], rcx
+            ; mov rcx, [rsp + rsi * 8 + bits]; mov eax, 1; shlx rax, rax, rdx; pdep rax, rax, rcx
+            ; tzcnt rbp, rax; xor rcx, rax; mov [rsp + rsi * 8 + bits], rcx
         );
         if sets.iter().any(|set| set.base != 0) {
             self.of_set(sets.iter().map(|set| set.base).collect());
@@ -101,10 +101,18 @@ impl Emitter<'_> {
             if place + 1 < makers.len() {
                 asm!(self; cmp esi, last as i32; ja =>others);
             }
-            self.locate(sets, sets[last]);
+            if self.needs_start(maker) {
+                self.locate(sets, sets[last]);
+            }
             self.make(maker, again, exits);
             self.place(others);
         }
+    }
+
+    /// False for a move on one site that is made without a question.
+    pub fn needs_start(&self, maker: MakerId) -> bool {
+        let is_plain = |shortcut: &Shortcut| !shortcut.has_two_sites && !shortcut.asks && shortcut.direct.effect.is_none();
+        !self.shortcut(maker).is_some_and(is_plain) || self.needs_trial(maker)
     }
 
     /// Puts the start of the drawn move, and the site that it passes, in the frame.
@@ -112,7 +120,7 @@ impl Emitter<'_> {
         let of_each =
             |part: fn((i32, i32)) -> i32| sets.iter().map(|set| set.shift.or(like.shift).map_or(0, part)).collect();
         if like.shift.is_none() {
-            asm!(self; mov eax, [rsp + rsi * 4 + frame::STARTS]);
+            asm!(self; mov eax, [rsp + rsi * 4 + frame::starts(sets.len())]);
         } else {
             self.of_set(of_each(|(by, _)| -by));
             asm!(self; add eax, ebp);

@@ -17,7 +17,7 @@ impl<'r> Emitter<'r> {
         self.rules.maker(id).shortcut.as_ref().filter(|_| !self.scratch.has_chore(hindrance | Chores::TRAILS))
     }
 
-    fn needs_trial(&self, id: MakerId) -> bool {
+    pub fn needs_trial(&self, id: MakerId) -> bool {
         self.rules.maker(id).guard.is_some() || self.scratch.has_restrictions()
     }
 

@@ -136,22 +136,23 @@ impl Emitter<'_> {
             _ => {
                 let parts = self.parts(plan)?;
                 let sets = Some(sets_of(&parts)).filter(|sets| sets.len() <= frame::SETS)?;
-                self.offer_each(&parts, 0, exits.interpret);
+                self.offer_each(&parts, sets.len(), 0, exits.interpret);
                 self.draw(&sets, none, exits);
             }
         }
         Some(())
     }
 
-    fn offer_each(&mut self, parts: &[Part], mut first: i32, unusual: Label) {
+    /// Writes some of the `sets` of a draw, from number `first` on.
+    fn offer_each(&mut self, parts: &[Part], sets: usize, mut first: i32, unusual: Label) {
         for part in parts {
-            self.offer(part, first, unusual);
+            self.offer(part, sets, first, unusual);
             first += sets_of([part]).len() as i32;
         }
     }
 
-    fn offer(&mut self, part: &Part, first: i32, unusual: Label) {
-        let (bits, start) = (frame::BITS + 8 * first, frame::STARTS + 4 * first);
+    fn offer(&mut self, part: &Part, sets: usize, first: i32, unusual: Label) {
+        let (bits, start) = (frame::bits(sets) + 8 * first, frame::starts(sets) + 4 * first);
         match part {
             // The empty sets past the last fall on later ones, which are yet to be written or are empty too.
             Part::Strides(strides) if Self::has_many_shifts(strides) => {
@@ -168,13 +169,14 @@ impl Emitter<'_> {
                 self.first_sites(sites, unusual);
                 asm!(self; mov [rsp + bits], rax; mov eax, [rbx + register(Register::From)]; mov [rsp + start], eax);
             }
-            Part::Empty(words, _) => {
-                asm!(self; mov ecx, [rbx + register(Register::From)]);
+            Part::Empty(words, maker) => {
                 for (index, &word) in (0..).zip(words) {
-                    asm!(self
-                        ; mov rax, [r13 + self.plane(Plane::OCCUPIED) + 8 * index]; mov rdx, QWORD word as i64; andn rax, rax, rdx
-                        ; mov [rsp + bits + 8 * index], rax; mov [rsp + start + 4 * index], ecx
-                    );
+                    asm!(self; mov rax, [r13 + self.plane(Plane::OCCUPIED) + 8 * index]);
+                    if word == u64::MAX { asm!(self; not rax) } else { asm!(self; mov rdx, QWORD word as i64; andn rax, rax, rdx) }
+                    asm!(self; mov [rsp + bits + 8 * index], rax);
+                    if self.needs_start(*maker) {
+                        asm!(self; mov ecx, [rbx + register(Register::From)]; mov [rsp + start + 4 * index], ecx);
+                    }
                 }
             }
             Part::Pairs(from, to, _) => self.with_spares(|emitter, [starts]| {
@@ -201,7 +203,7 @@ impl Emitter<'_> {
                     match parts {
                         Some(parts) => {
                             other.for_each(|index| asm!(self; mov QWORD [rsp + bits + 8 * index], 0));
-                            self.offer_each(parts, first + own, unusual);
+                            self.offer_each(parts, sets, first + own, unusual);
                             self.jump(done);
                         }
                         None => self.jump(unusual),
