@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::{Builder, TestKernel};
 use crate::engine::{Cx, Eval};
+use crate::equipment::Die;
 use crate::ir::{Int, IntOp, Keys, Reads, Table};
 use crate::state::{Register, SiteSet};
 
@@ -62,7 +63,8 @@ impl Builder {
     /// How many totals of the dice have entries; none in a game without dice.
     fn throws(&self) -> usize {
         let equipment = self.equipment();
-        let highest = equipment.dice.iter().filter_map(|die| equipment.piece(die.piece).faces.iter().copied().max());
+        let faces = |die: &Die| equipment.piece(die.piece).faces.iter().copied().take(HIGHEST_THROW as usize);
+        let highest = equipment.dice.iter().filter_map(|die| faces(die).max());
         highest.reduce(i32::saturating_add).map_or(0, |total| total.clamp(0, HIGHEST_THROW) as usize + 1)
     }
 

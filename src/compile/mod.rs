@@ -18,6 +18,7 @@ mod preparations;
 mod ranks;
 mod region;
 mod routes;
+mod searches;
 mod sides;
 mod sieve;
 mod stack_windows;

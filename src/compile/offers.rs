@@ -3,8 +3,8 @@
 use super::legs::{Leg, Source, joined};
 use super::ranks::Ranks;
 use super::threats::amid_threats;
-use super::{Builder, Makers, PlanKernel, TestKernel, Word};
-use crate::engine::{Cx, Eval, Label, Make, Maker, MakerId, Plan, ThenId, Wanted, Wrapper};
+use super::{Builder, Makers, PlanKernel, Word};
+use crate::engine::{Cx, Label, Make, Maker, MakerId, Plan, ThenId, Wanted, Wrapper};
 use crate::equipment::Piece;
 use crate::ir::{Bool, BoolOp, IntOp, Moves, MovesOp, Occupant, Reads, Region, RegionOp, Spread};
 use crate::state::{Plane, Register, SiteSet};
@@ -88,53 +88,6 @@ impl Builder {
         [Goal::List, Goal::Pick].map(|goal| self.plan(moves, &Scope::root(goal)))
     }
 
-    /// Says whether there is a move that the meta rules allow.
-    pub fn prober(&mut self, moves: &Moves) -> Eval<bool> {
-        self.search(moves, Goal::Any)
-    }
-
-    /// The same moves in any order, listed as quickly as a player's are.
-    pub fn lister(&mut self, moves: &Moves) -> Eval<bool> {
-        self.search(moves, Goal::List)
-    }
-
-    /// A search that is compiled later, by [`Self::compile_searches`].
-    pub fn search(&mut self, moves: &Moves, goal: Goal) -> Eval<bool> {
-        let (index, origin) = (self.searches.len(), self.origin());
-        self.searches.push((moves.clone(), goal));
-        let moves = moves.clone();
-        Eval::new(move |cx| {
-            cx.descend(&origin)
-                && match cx.rules.searches.get(index) {
-                    Some(search) => search(cx),
-                    None => search_plainly(cx, &moves, goal),
-                }
-        })
-    }
-
-    pub fn compile_searches(&mut self) {
-        for (moves, goal) in std::mem::take(&mut self.searches) {
-            let search = self.search_now(&moves, goal);
-            self.rules.searches.push(search);
-        }
-    }
-
-    /// Every piece must have its moves by now.
-    pub fn search_now(&mut self, moves: &Moves, goal: Goal) -> Eval<bool> {
-        let plan = self.plan(moves, &Scope::root(goal));
-        match goal {
-            Goal::List => Eval::new(move |cx| {
-                cx.list_offers(|cx| plan(cx, &SiteSet::EMPTY), |_, _| true);
-                true
-            }),
-            Goal::Reach => Eval::new(move |cx| cx.search(&plan, Wanted::EndingOn(cx.offers.target))),
-            _ => {
-                let kernel = TestKernel::Search(plan.clone());
-                Eval::new(move |cx| cx.search(&plan, Wanted::Allowed)).described(kernel)
-            }
-        }
-    }
-
     pub(super) fn maker(&mut self, make: Option<Make>, always_makes: bool, scope: &Scope) -> MakerId {
         let wrappers = scope.wrappers.iter().rev().cloned().collect();
         self.rules.makers.push(Maker::new(make, always_makes, wrappers, &self.rules.thens));
@@ -147,9 +100,12 @@ impl Builder {
         plan.described(Makers(first..self.rules.makers.len() as u32))
     }
 
+    pub(super) fn may_rewrite(&self) -> bool {
+        self.optimise && self.rules.makers.len() < MAKER_BUDGET
+    }
+
     pub(super) fn legs(&mut self, moves: &Moves, scope: &Scope) -> Vec<Leg> {
-        let may_rewrite = self.optimise && self.rules.makers.len() < MAKER_BUDGET;
-        let rewritten = may_rewrite.then(|| self.rewritten(moves, scope)).flatten();
+        let rewritten = self.may_rewrite().then(|| self.rewritten(moves, scope)).flatten();
         rewritten.unwrap_or_else(|| vec![scope.leg(self.listed_plan(moves, scope))])
     }
 
@@ -220,17 +176,8 @@ impl Builder {
     }
 
     pub(super) fn listed_plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {
-        if let Some(plan) = self.routed_plan(moves, scope) {
+        if let Some(plan) = self.routed_plan(moves, scope).or_else(|| self.lone_plan(moves, scope)) {
             return plan;
-        }
-        if scope.piece.is_none()
-            && scope.goal == Goal::Pick
-            && moves.has_at_most_one()
-            && !moves.reads().contains(Reads::EFFECTS)
-            && let Some(Ranks::Few(makers)) = self.ranks(moves, None, &[], scope)
-            && let [maker] = makers[..]
-        {
-            return offering(self.apart_from_call(|b| b.sites(SiteSet::below(1))), maker, scope);
         }
         let (listed, maker) = (moves.clone(), self.maker(None, true, scope));
         let plainly = for_each_origin(scope, move |cx| {
@@ -398,24 +345,12 @@ impl Builder {
     }
 }
 
-/// For a map or a region that is worked out before the searches are compiled.
-#[cold]
-fn search_plainly(cx: &mut Cx<'_>, moves: &Moves, goal: Goal) -> bool {
-    let mark = cx.list.mark();
-    moves.eval(cx);
-    let found = cx.list.since(mark).any(|index| goal != Goal::Reach || cx.list.get(index).to == cx.offers.target);
-    if goal != Goal::List {
-        cx.list.truncate(mark);
-    }
-    found
-}
-
 pub(super) fn branching(test: &Bool, yes: Plan, no: Plan) -> Plan {
     let (test, kernel) = (test.closure(), PlanKernel::Branch(test.closure(), yes.clone(), no.clone()));
     Plan::new(move |cx, origins| if test(cx) { yes(cx, origins) } else { no(cx, origins) }).described(kernel)
 }
 
-fn offering(region: Region, maker: MakerId, scope: &Scope) -> Plan {
+pub(super) fn offering(region: Region, maker: MakerId, scope: &Scope) -> Plan {
     let kernel = scope.piece.is_none().then(|| PlanKernel::Sites(region.clone(), maker));
     let plan = for_each_origin(scope, move |cx| {
         let sites = region.eval(cx);

@@ -4,7 +4,7 @@
 
 use super::Builder;
 use super::course::rays;
-use super::offers::{Goal, Scope};
+use super::offers::{Goal, Scope, offering};
 use crate::board::Site;
 use crate::engine::{Cx, Label, Make, MakerId, Plan, Traits};
 use crate::equipment::{Piece, Player};
@@ -13,7 +13,7 @@ use crate::state::{Register, SiteSet};
 
 /// Up to this many places, each has a maker. More are the bits of a word.
 const FEW_RANKS: usize = 4;
-/// The rays of a larger board are not counted.
+/// On a larger board, counting the rays and striking an offer would each take long.
 const MOST_SITES: usize = 1_000;
 /// Fewer pieces than this are quicker listed.
 const MANY_PIECES: usize = 3;
@@ -94,7 +94,7 @@ impl Builder {
             });
             return Some(Ranks::Few(makers.collect()));
         }
-        (most <= 64 && scope.goal == Goal::Pick).then_some(())?;
+        (most <= 64 && scope.goal == Goal::Pick && self.site_bound() <= MOST_SITES).then_some(())?;
         let list = list(moves.clone());
         let make = Make::new(move |cx, place, _| {
             let (mark, rank) = (list(cx, place.0 / 64), place.index() % 64);
@@ -105,6 +105,14 @@ impl Builder {
             cx.list.keep_only(mark, rank);
         });
         Some(Ranks::Many(self.maker(Some(make), false, scope), u64::MAX >> (64 - most)))
+    }
+
+    /// For one move at most, such as a pass, outside a loop over pieces.
+    pub(super) fn lone_plan(&mut self, moves: &Moves, scope: &Scope) -> Option<Plan> {
+        let is_lone = scope.piece.is_none() && moves.has_at_most_one() && !moves.reads().contains(Reads::EFFECTS);
+        (self.may_rewrite() && scope.goal == Goal::Pick && is_lone).then_some(())?;
+        let Ranks::Few(makers) = self.ranks(moves, None, &[], scope)? else { return None };
+        Some(offering(self.apart_from_call(|b| b.sites(SiteSet::below(1))), *makers.first()?, scope))
     }
 
     /// For the pieces of a scope. `plainly` offers the same moves for a few of them.

@@ -24,7 +24,7 @@ impl Builder {
     /// Offers the pieces of a scope, if each has one move at most and that may be a direct one.
     pub(super) fn routed_plan(&mut self, moves: &Moves, scope: &Scope) -> Option<Plan> {
         let is_simple = moves.has_at_most_one() && !moves.reads().contains(Reads::EFFECTS) && has_direct_move(moves);
-        (self.optimise && is_simple && scope.piece.is_some() && scope.goal == Goal::Pick).then_some(())?;
+        (self.may_rewrite() && is_simple && scope.piece.is_some() && scope.goal == Goal::Pick).then_some(())?;
         let mut make = listing(moves);
         make.route = Some(self.route(moves, scope));
         let maker = self.maker(Some(make), false, scope);

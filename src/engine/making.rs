@@ -1,6 +1,7 @@
 //! Turns offers into moves: all of them for a list, or as few as a search needs.
 
-use super::offers::{Offer, Tally};
+use super::label::Offer;
+use super::offers::Tally;
 use super::{Cx, Eval, Mark, Move, Plan, Wrapper};
 use crate::board::Site;
 use crate::equipment::Player;

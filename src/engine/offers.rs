@@ -4,116 +4,11 @@
 
 use std::ops::Range;
 
+use super::label::{Label, Offer};
 use super::{MakerId, Mark};
 use crate::board::Site;
 use crate::equipment::Player;
-use crate::state::{Pieces, Plane, SiteSet, count_bits, select_bit};
-
-/// How sites stand for moves.
-///
-/// It is two whole words, since a processor stalls when it copies what it has just written field by field.
-#[derive(Clone, Copy, Debug)]
-pub struct Label {
-    /// The maker, and above it the site of the lowest bit.
-    head: u64,
-    /// The start of a move, to which its site may be added; and above it the flags.
-    tail: u64,
-}
-
-impl Label {
-    /// The site is added to the start.
-    const FOLLOWS: u64 = 1 << 63;
-    /// The sites are where the moves end.
-    const ARE_ENDS: u64 = 1 << 62;
-    /// The start lies further back the same way, on the first site that is occupied.
-    const SLIDES: u64 = 1 << 61;
-    /// Where a byte says how far the site that is passed is before the end.
-    const OVER: u32 = 32;
-    /// Where a byte says who stood in as the mover, if anyone.
-    const ACTING: u32 = 40;
-
-    #[inline(always)]
-    fn new(maker: MakerId, from: Site, flags: u64) -> Self {
-        Self { head: maker.0.into(), tail: u64::from(from.0 as u32) | flags }
-    }
-
-    #[inline(always)]
-    fn counting_from(self, base: i32) -> Self {
-        Self { head: self.head.wrapping_add(u64::from(base as u32) << 32), ..self }
-    }
-
-    #[inline(always)]
-    fn passing(self, over: i32) -> Self {
-        Self { tail: self.tail | u64::from(over as u8) << Self::OVER, ..self }
-    }
-
-    /// The ends of moves from one site.
-    #[inline(always)]
-    pub fn ends(maker: MakerId, origin: Site) -> Self {
-        Self::new(maker, origin, Self::ARE_ENDS)
-    }
-
-    /// The ends of moves that all add `by` to a site's number, of which `over` comes after the site that they pass.
-    pub fn shift(maker: MakerId, by: i32, over: i32) -> Self {
-        Self::new(maker, Site(-by), Self::ARE_ENDS | Self::FOLLOWS).passing(over)
-    }
-
-    /// The ends of slides across empty sites, each step of which adds `by` to a site's number.
-    #[inline(always)]
-    pub fn slide(maker: MakerId, by: i32) -> Self {
-        Self::new(maker, Site(-by), Self::ARE_ENDS | Self::FOLLOWS | Self::SLIDES)
-    }
-
-    /// One move, as the lowest bit.
-    #[inline(always)]
-    pub fn hop([origin, over, end]: [Site; 3], maker: MakerId) -> Self {
-        Self::ends(maker, origin).counting_from(end.0).passing(end.0 - over.0)
-    }
-
-    /// The starts of moves.
-    #[inline(always)]
-    pub fn origins(maker: MakerId) -> Self {
-        Self::new(maker, Site(0), Self::FOLLOWS)
-    }
-
-    /// The places in a list of the moves from one site.
-    #[inline(always)]
-    pub fn ranks(maker: MakerId, origin: Site) -> Self {
-        Self::new(maker, origin, 0)
-    }
-
-    /// How far the site that a move passes is before its end; 0 for none.
-    #[inline(always)]
-    pub fn over(self) -> i32 {
-        ((self.tail >> Self::OVER) as i8).into()
-    }
-
-    /// The same, for a later word of the sites.
-    #[inline(always)]
-    pub fn of_word(self, index: usize) -> Self {
-        self.counting_from(64 * index as i32)
-    }
-
-    #[inline(always)]
-    fn maker(self) -> MakerId {
-        MakerId(self.head as u32)
-    }
-
-    #[inline(always)]
-    fn base(self) -> i32 {
-        (self.head >> 32) as i32
-    }
-
-    #[inline(always)]
-    fn are_ends(self) -> bool {
-        self.tail & Self::ARE_ENDS != 0
-    }
-
-    #[inline(always)]
-    fn offer(self, bit: u32) -> Offer {
-        Offer { head: self.counting_from(bit as i32).head, tail: self.tail }
-    }
-}
+use crate::state::{SiteSet, count_bits, select_bit};
 
 /// Up to 64 offers that differ only in their site. It may be empty.
 #[derive(Clone, Copy)]
@@ -137,72 +32,6 @@ impl Batch {
     #[inline(always)]
     pub fn drop_void(&mut self, offers: &mut Offers) {
         self.bits &= !std::mem::take(&mut offers.void);
-    }
-}
-
-/// The words of a label whose lowest bit is the offer's site.
-#[derive(Clone, Copy)]
-pub(super) struct Offer {
-    head: u64,
-    tail: u64,
-}
-
-impl Offer {
-    #[inline(always)]
-    pub fn new(maker: MakerId, [from, to, over]: [Site; 3]) -> Self {
-        Label::hop([from, if over == Site::OFF { to } else { over }, to], maker).offer(0)
-    }
-
-    #[inline(always)]
-    fn label(self) -> Label {
-        Label { head: self.head, tail: self.tail }
-    }
-
-    /// The same offer, with its start found if it is a slide's.
-    #[inline(always)]
-    pub fn traced(self, pieces: &Pieces) -> Self {
-        if self.tail & Label::SLIDES == 0 {
-            return self;
-        }
-        let (back, occupied) = (self.tail as i32, pieces.first_words::<2>(Plane::OCCUPIED));
-        let mut from = self.from().0;
-        while occupied.get(from as usize / 64).is_some_and(|word| word >> (from % 64) & 1 == 0) {
-            from += back;
-        }
-        let flags = self.tail & (Label::ARE_ENDS | 0xff << Label::ACTING);
-        Self { tail: Label::new(self.maker(), Site(from), flags).tail, ..self }
-    }
-
-    #[inline(always)]
-    pub fn site(self) -> Site {
-        Site(self.label().base())
-    }
-
-    #[inline(always)]
-    pub fn maker(self) -> MakerId {
-        self.label().maker()
-    }
-
-    #[inline(always)]
-    pub fn acting(self) -> Player {
-        Player(((self.tail >> Label::ACTING) as u8).into())
-    }
-
-    #[inline(always)]
-    pub fn from(self) -> Site {
-        Site(self.tail as i32 + if self.tail & Label::FOLLOWS == 0 { 0 } else { self.site().0 })
-    }
-
-    #[inline(always)]
-    pub fn over(self) -> Site {
-        let over = self.label().over();
-        if over == 0 { Site::OFF } else { Site(self.site().0 - over) }
-    }
-
-    /// Whether the site is where the move ends.
-    #[inline(always)]
-    pub fn is_end(self) -> bool {
-        self.label().are_ends()
     }
 }
 
@@ -335,9 +164,7 @@ impl Offers {
     /// Says that a player stood in as the mover for the offers made since some point.
     pub fn attribute(&mut self, since: Tally, acting: Player) {
         let made = self.since(since);
-        for Batch { label, .. } in &mut self.batches[made] {
-            label.tail = label.tail & !(0xff << Label::ACTING) | u64::from(acting.0 as u8) << Label::ACTING;
-        }
+        self.batches[made].iter_mut().for_each(|batch| batch.label = batch.label.acted_by(acting));
     }
 
     #[inline(always)]

@@ -1,8 +1,9 @@
 //! Plays legal moves picked at random, making no other move than those that it tries.
 
 use super::chores::Chores;
+use super::label::Offer;
 use super::maker::{Deed, Maker, Shortcut};
-use super::offers::{Offer, Tally};
+use super::offers::Tally;
 use super::{Action, Cx, Eval, Move, MoveKind, Traits};
 use crate::board::Site;
 use crate::equipment::{Piece, Player};
@@ -126,7 +127,7 @@ impl Cx<'_> {
     #[inline(never)]
     pub(super) fn strike_offer(&mut self, batch: usize, site: Site) {
         self.offers.strike(batch, site);
-        if !self.spend(1, &self.rules.origin) {
+        if !self.spend(1 + self.offers.since(Tally::default()).len() / 256, &self.rules.origin) {
             self.offers.withdraw(Tally::default());
         }
     }

@@ -1,6 +1,6 @@
 //! The loop of a playout in separate steps, for a back end that takes some of them itself.
 
-use super::offers::Offer;
+use super::label::Offer;
 use super::playout::Made;
 use super::{Cx, MakerId, MoveKind, Plan};
 use crate::board::Site;

@@ -88,10 +88,14 @@ pub struct Primitive {
 }
 
 pub enum Limit {
-    /// As many as these.
-    Like(Moves),
+    Moves(usize),
     /// So many on each ray from a site, and no more than the ray has sites.
-    PerRay { space: Space, from: Int, directions: Directions, moves: usize },
+    PerRay {
+        space: Space,
+        from: Int,
+        directions: Directions,
+        moves: usize,
+    },
 }
 
 /// Where a kind of move can go.
@@ -152,7 +156,7 @@ impl Moves {
             MovesOp::Single { .. } => Some(1),
             MovesOp::Primitive(primitive) if primitive.at_most_one => Some(1),
             MovesOp::Primitive(primitive) => match primitive.limit.as_ref()? {
-                Limit::Like(moves) => moves.most(on_rays),
+                Limit::Moves(most) => Some(*most),
                 limit => on_rays(limit),
             },
             MovesOp::EachSite(..) | MovesOp::EachPiece(_) | MovesOp::Native => None,

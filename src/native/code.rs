@@ -47,8 +47,11 @@ pub(super) mod frame {
     pub const OPERANDS: i32 = starts(SETS) + 4 * SETS as i32;
     pub const SPARE: i32 = OPERANDS + 12 * ACTIONS as i32;
     pub const SPARES: i32 = 128;
-    /// With six saved registers and a return address, this keeps the stack aligned.
-    pub const SIZE: i32 = (SPARE + 8 * SPARES + 15) / 16 * 16 + 8;
+    /// Where the stack stood before the frame was aligned to a line of the cache.
+    pub const CALLER: i32 = SPARE + 8 * SPARES;
+    pub const SIZE: i32 = CALLER + 8;
+    // A larger frame could step over the page that guards the stack.
+    const _: () = assert!(SIZE < 4096);
 
     pub const fn bits(sets: usize) -> i32 {
         BEFORE + 4 * (sets + 1).next_multiple_of(8) as i32

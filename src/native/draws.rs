@@ -111,7 +111,8 @@ impl Emitter<'_> {
 
     /// False for a move on one site that is made without a question.
     pub fn needs_start(&self, maker: MakerId) -> bool {
-        let is_plain = |shortcut: &Shortcut| !shortcut.has_two_sites && !shortcut.asks && shortcut.direct.effect.is_none();
+        let is_plain =
+            |shortcut: &Shortcut| !shortcut.has_two_sites && !shortcut.asks && shortcut.direct.effect.is_none();
         !self.shortcut(maker).is_some_and(is_plain) || self.needs_trial(maker)
     }
 

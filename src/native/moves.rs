@@ -37,7 +37,7 @@ impl<'r> Emitter<'r> {
         if let Some(route) = self.rules.maker(id).route() {
             self.reset_iterators();
             asm!(self; mov eax, [rsp + frame::FROM]; mov [rbx + register(Register::From)], eax);
-            return self.follow(route, again, exits);
+            return self.follow(id, route, again, exits);
         }
         let Some(shortcut) = self.shortcut(id) else { return by_call(self) };
         if shortcut.asks {
@@ -64,15 +64,22 @@ impl<'r> Emitter<'r> {
         self.jump(exits.end);
     }
 
-    /// As `Cx::follow_route` does, and then makes the move.
-    fn follow(&mut self, route: &Route, again: Label, exits: Exits) {
+    /// As `Cx::follow_route` does for the route of a maker, and then makes the move.
+    fn follow(&mut self, id: MakerId, route: &Route, again: Label, exits: Exits) {
         match route.shape() {
             Some(RouteKernel::Branch(test, yes, no)) => {
-                let otherwise = self.label();
-                self.test(test, When(false, otherwise));
-                self.follow(yes, again, exits);
-                self.place(otherwise);
-                self.follow(no, again, exits);
+                let is_written = self.inlining(|emitter| {
+                    let otherwise = emitter.label();
+                    emitter.test(test, When(false, otherwise));
+                    emitter.follow(id, yes, again, exits);
+                    emitter.place(otherwise);
+                    emitter.follow(id, no, again, exits);
+                    Some(())
+                });
+                if !is_written {
+                    asm!(self; mov esi, id.0 as i32);
+                    self.make_by_call(again, exits);
+                }
             }
             Some(RouteKernel::To(end, maker)) => {
                 self.number(end);

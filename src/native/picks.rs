@@ -172,7 +172,11 @@ impl Emitter<'_> {
             Part::Empty(words, maker) => {
                 for (index, &word) in (0..).zip(words) {
                     asm!(self; mov rax, [r13 + self.plane(Plane::OCCUPIED) + 8 * index]);
-                    if word == u64::MAX { asm!(self; not rax) } else { asm!(self; mov rdx, QWORD word as i64; andn rax, rax, rdx) }
+                    if word == u64::MAX {
+                        asm!(self; not rax)
+                    } else {
+                        asm!(self; mov rdx, QWORD word as i64; andn rax, rax, rdx)
+                    }
                     asm!(self; mov [rsp + bits + 8 * index], rax);
                     if self.needs_start(*maker) {
                         asm!(self; mov ecx, [rbx + register(Register::From)]; mov [rsp + start + 4 * index], ecx);

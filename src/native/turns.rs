@@ -39,7 +39,8 @@ impl<'r> Emitter<'r> {
         let heads: Vec<(Player, Label)> = players.iter().map(|player| (player, self.label())).collect();
         let [dispatch, interpret, pass, conclude, exit] = std::array::from_fn(|_| self.label());
         asm!(self
-            ; push rbx; push rbp; push r12; push r13; push r14; push r15; sub rsp, frame::SIZE
+            ; push rbx; push rbp; push r12; push r13; push r14; push r15
+            ; mov rax, rsp; sub rsp, frame::SIZE; and rsp, -64; mov [rsp + frame::CALLER], rax
             ; mov rbx, rdi; mov r12, rsi; mov r13, rdx; mov r14, rcx; mov r15, r8
             ; mov [rsp + frame::VARIABLES], r9; mov DWORD [rsp + frame::BEFORE], 0
             ; =>dispatch
@@ -56,7 +57,7 @@ impl<'r> Emitter<'r> {
             self.call(function);
             self.jump(dispatch);
         }
-        asm!(self; =>exit; add rsp, frame::SIZE; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx; ret);
+        asm!(self; =>exit; mov rsp, [rsp + frame::CALLER]; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx; ret);
         for &(player, head) in &heads {
             asm!(self; .align 16; =>head);
             self.count_move(exit);

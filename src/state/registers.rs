@@ -98,8 +98,9 @@ impl Register {
     pub const ITERATORS: usize = Self::Mover as usize;
 }
 
+/// Aligned, so that the speed of a playout does not depend on where they happen to fall in the cache's lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(transparent)]
+#[repr(C, align(64))]
 pub struct Registers([i32; 64]);
 
 /// The values of the iteration registers.

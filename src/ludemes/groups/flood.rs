@@ -89,6 +89,8 @@ pub struct Masks {
 }
 
 impl Masks {
+    pub const MOST_SITES: usize = 64 * WORDS;
+
     fn new(layer: &Layer, directions: &[Direction]) -> Option<Self> {
         let width = [1, 2, 3, 4, 6, WORDS].into_iter().find(|width| layer.len() <= width * 64)?;
         let mut words = vec![0; width * layer.len()].into_boxed_slice();

@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::flood::{Bits, Links, SiteList, Spread, words_of};
+use super::flood::{Bits, Links, Masks, SiteList, Spread, words_of};
 use super::tiles;
+use super::vicinity::Vicinity;
 use crate::board::Area;
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::{layer, set_of};
@@ -23,37 +24,6 @@ struct Loops {
     vicinities: Vec<OnceLock<Option<Vicinity>>>,
 }
 
-/// The neighbours of a site, most of which have a way out if one of them has.
-struct Vicinity {
-    sites: Box<[Site]>,
-    /// For each choice of which are walls, as bits: those whose way out must be looked for.
-    doubtful: Box<[u8]>,
-}
-
-impl Vicinity {
-    fn new(layer: &Layer, site: Site, outer: &SiteSet) -> Option<Self> {
-        let sites = Some(layer.steps(site, Direction::Adjacent)).filter(|sites| sites.len() <= 8)?;
-        let those = |test: &dyn Fn(&Site) -> bool| sites.iter().rfold(0, |bits, site| bits << 1 | u8::from(test(site)));
-        let links: Vec<u8> =
-            sites.iter().map(|&from| those(&|to| layer.steps(from, Direction::Orthogonal).contains(to))).collect();
-        let doubtful = |walls: u8| {
-            let (mut settled, mut doubtful) = (those(&|site| outer.contains(*site)), 0);
-            loop {
-                let mut left = (0..sites.len()).filter(|index| settled >> index & 1 == 0);
-                if let Some(follower) = left.clone().find(|&index| links[index] & settled & !walls != 0) {
-                    settled |= 1 << follower;
-                } else if let Some(leader) = left.clone().find(|index| walls >> index & 1 == 0).or_else(|| left.next())
-                {
-                    (settled, doubtful) = (settled | 1 << leader, doubtful | 1 << leader);
-                } else {
-                    return doubtful;
-                }
-            }
-        };
-        Some(Self { sites: sites.into(), doubtful: (0..1 << sites.len()).map(|walls| doubtful(walls as u8)).collect() })
-    }
-}
-
 impl Loops {
     fn new(
         b: &mut Builder,
@@ -69,7 +39,7 @@ impl Loops {
         let (orthogonal, ring) =
             (Links::given(b, on, Some(Direction::Orthogonal.into())), Links::given(b, on, directions));
         let outer = set_of(b.layer(on).area(Area::Outer));
-        let vicinities = b.layer(on).sites().map(|_| OnceLock::new()).collect();
+        let vicinities = b.layer(on).sites().take(Masks::MOST_SITES).map(|_| OnceLock::new()).collect();
         Self { orthogonal, ring, outer_bits: Bits::of(&outer), outer, colour, surrounded, vicinities }
     }
 
@@ -81,13 +51,9 @@ impl Loops {
         let Some(Some(vicinity)) = self.vicinities.get(start.index()).map(|known| known.get_or_init(survey)) else {
             return false;
         };
-        let (walls, mut pattern) = (words_of(cx, Plane::piece(piece), self.ring.space), 0);
-        for site in vicinity.sites.iter().rev() {
-            pattern = pattern << 1 | walls(site.index() / 64) >> (site.index() % 64) & 1;
-        }
-        let doubtful = SiteSet::from_word(vicinity.doubtful[pattern as usize].into());
-        let seeds = doubtful.iter().map(|index| vicinity.sites[index.index()]);
-        masks.all_escape(seeds, |index| [!walls(index), self.outer_bits.word(index) & !walls(index)])
+        let walls = words_of(cx, Plane::piece(piece), self.ring.space);
+        masks
+            .all_escape(vicinity.doubtful(&walls), |index| [!walls(index), self.outer_bits.word(index) & !walls(index)])
     }
 
     /// The sites that straight lines reach from a seed before meeting the piece, unless one reaches the board's edge.

@@ -15,3 +15,4 @@ mod subgraph;
 mod tests;
 pub mod tiles;
 pub mod trees;
+mod vicinity;

@@ -76,7 +76,7 @@ ludemes! {
     /// Example: `(is Tree Mover)`
     #[form("is Tree")]
     fn tree(b, who: Who) -> Bool {
-        Ok(about_edges(b, who, |cx, edges, origin| is_forest(cx, edges, origin)))
+        Ok(about_edges(b, who, is_forest))
     }
 
     /// Whether a player's edges join every vertex, without a cycle.

@@ -109,7 +109,7 @@ impl Turn {
 
     fn spending(&self, b: &mut Builder, die: usize, set: Range<usize>, moves: Moves) -> Moves {
         let (turn, primitive) =
-            (self.clone(), Primitive { limit: Some(Limit::Like(moves.clone())), ..Primitive::default() });
+            (self.clone(), Primitive { limit: moves.most(&mut |_| None).map(Limit::Moves), ..Primitive::default() });
         b.primitive(primitive, None, move |cx| {
             let (pips, is_double) = (turn.value(cx, die), turn.is_double(cx, set.clone()));
             let outside = cx.set(Register::Pips, pips);

@@ -4,7 +4,10 @@ use crate::ir::{Levels, MovesOp, PieceLoop, Stance};
 use crate::ludemes::prelude::*;
 
 choice! { enum ContainerChoice { #[label("container")] Number(Int), Name(At<String>) } }
-choice! { enum AtEachEnd { To(ToClause), Moves(Moves) } }
+choice! {
+    #[allow(clippy::large_enum_variant, reason = "it is taken apart at once")]
+    enum AtEachEnd { To(ToClause), Moves(Moves) }
+}
 
 /// Lists `body` for each value, with a register set to it.
 #[inline(always)]

@@ -137,7 +137,8 @@ ludemes! {
             cx.list.finish(draft, head);
         };
         let mut primitive = Primitive::default();
-        if from.test.is_none() && forward.is_none() && (start.is(Register::From) || !start.reads().intersects(Reads::FROM | Reads::TO | Reads::EFFECTS)) {
+        let is_steady = start.is(Register::From) || !start.reads().intersects(Reads::FROM | Reads::TO | Reads::EFFECTS);
+        if from.test.is_none() && forward.is_none() && is_steady {
             let (list, pairs) = (list.clone(), Spread::Pairs { from: b.only(start.clone()), to: ends.clone(), test: test.clone() });
             let make = Make::new(move |cx, to, _| list(cx, to));
             primitive.spread = Some((pairs, direct(b, make, &[space], Some(Deed::Move), Some(&side_effect))));
