@@ -3,7 +3,7 @@
 use super::offers::{Goal, Scope};
 use super::{Builder, TestKernel};
 use crate::engine::{Cx, Eval, Wanted};
-use crate::ir::Moves;
+use crate::ir::{Moves, MovesOp, Reads};
 use crate::state::SiteSet;
 
 impl Builder {
@@ -12,9 +12,14 @@ impl Builder {
         self.search(moves, Goal::Any)
     }
 
-    /// The same moves in any order, listed as quickly as a player's are.
+    /// Lists the moves in any order, which is quicker for those of many pieces.
     pub fn lister(&mut self, moves: &Moves) -> Eval<bool> {
-        self.search(moves, Goal::List)
+        if loops_over_pieces(moves) && !moves.reads().contains(Reads::EFFECTS) {
+            return self.search(moves, Goal::List);
+        }
+        // Other moves may leave a register set, which later rules then see.
+        let (moves, origin) = (moves.clone(), self.origin());
+        Eval::new(move |cx| cx.descend(&origin) && search_plainly(cx, &moves, Goal::List))
     }
 
     /// A search that is compiled later, by [`Self::compile_searches`].
@@ -26,6 +31,7 @@ impl Builder {
             cx.descend(&origin)
                 && match cx.rules.searches.get(index) {
                     Some(search) => search(cx),
+                    // A map or a region may be worked out before the searches are compiled.
                     None => search_plainly(cx, &moves, goal),
                 }
         })
@@ -55,8 +61,14 @@ impl Builder {
     }
 }
 
-/// For a map or a region that is worked out before the searches are compiled.
-#[cold]
+fn loops_over_pieces(moves: &Moves) -> bool {
+    match moves.op() {
+        MovesOp::All(parts) => parts.iter().all(loops_over_pieces),
+        MovesOp::Then(inner, _) => loops_over_pieces(inner),
+        op => matches!(op, MovesOp::EachPiece(_)),
+    }
+}
+
 fn search_plainly(cx: &mut Cx<'_>, moves: &Moves, goal: Goal) -> bool {
     let mark = cx.list.mark();
     moves.eval(cx);
