@@ -2,6 +2,7 @@
 
 mod coverage;
 mod findings;
+mod ludii;
 mod meaning;
 mod playouts;
 mod variants;
@@ -103,6 +104,7 @@ impl Checker<'_> {
             b.optimise = optimise;
             let compiled = compile_with(&mut b, term, diagnostics)?;
             written = meaning::check(term, &b.regions, &compiled.rules, diagnostics);
+            ludii::check(&compiled.written, &compiled.rules, diagnostics);
             Some(compiled)
         });
         let (report, players) =

@@ -9,6 +9,7 @@ use super::findings::{Finding, Replay};
 use super::variants::Variant;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{Cx, MOVE_LIMIT, TURN_LIMIT, Traits};
+use crate::equipment::Player;
 use crate::game::{Error, Game, Play, Report};
 use crate::limits;
 use crate::source::{Origin, Sources, Span};
@@ -110,6 +111,7 @@ struct Tally {
     at_limit: u32,
     entered: FxHashSet<usize>,
     deciding: FxHashSet<usize>,
+    winners: FxHashSet<Player>,
     has_first_move: bool,
     faults: Vec<Finding>,
 }
@@ -122,6 +124,15 @@ impl Tally {
         self.entered
             .extend(cx.equipment().all_players().iter().map(|player| usize::from(cx.state.seat(player).phase.0)));
         self.deciding.extend(usize::try_from(cx.get(Register::DecidingRule)));
+    }
+
+    fn end(&mut self, cx: &Cx<'_>) {
+        self.finished += 1;
+        self.at_limit += u32::from(cx.has_reached_limit());
+        let players = cx.equipment().all_players();
+        let rank = |player| cx.state.seat(player).rank.0;
+        let (best, worst) = (players.iter().map(rank).min(), players.iter().map(rank).max());
+        self.winners.extend(players.iter().filter(|&player| best != worst && best == Some(rank(player))));
     }
 
     /// Keeps the shortest game for each place.
@@ -157,10 +168,7 @@ pub fn run(game: &Game, variant: &Variant, batch: &Batch, seen: &mut Seen) -> Ve
     let mut tally = Tally::default();
     batch.play(game, |event| match event {
         Event::Position(cx) => tally.position(cx),
-        Event::End(cx) => {
-            tally.finished += 1;
-            tally.at_limit += u32::from(cx.has_reached_limit());
-        }
+        Event::End(cx) => tally.end(cx),
         Event::Fault(report, replay) => tally.fault(&report, replay),
         Event::CutShort => seen.cut_short = true,
     });
@@ -191,8 +199,18 @@ pub fn run(game: &Game, variant: &Variant, batch: &Batch, seen: &mut Seen) -> Ve
             let help = "its condition may never hold, or be too rare for random play";
             seen.unreached.push((key(origin), finding(warning.help(help))));
         }
+        return one_sided(game, &tally).into_iter().map(finding).collect();
     }
     Vec::new()
+}
+
+fn one_sided(game: &Game, tally: &Tally) -> Option<Diagnostic> {
+    let rules = game.rules();
+    let origin = *rules.end_rules.first().filter(|_| !tally.winners.is_empty())?;
+    let loser = rules.equipment.all_players().iter().find(|player| !tally.winners.contains(player))?;
+    let message = format!("Player {} never won in {} playouts", loser.0, tally.finished);
+    let help = "check that the rules give every player a way to win";
+    Some(Diagnostic::warning(Code::OneSided, message).at(origin, "never in their favour").help(help))
 }
 
 fn no_first_move(game: &Game, tally: &Tally) -> Option<Diagnostic> {

@@ -146,6 +146,10 @@ codes! {
     NoEnd = "E0407", "no end rule", example: "(rules phases:{(phase \"Only\" (play …))})";
     /// A rule reads a variable, a remembered list or a proposal of this name, and no rule ever gives it a value.
     NeverSet = "W0408", "never set", example: "(set Var \"Captures\" 1) … (var \"Capture\")";
+    /// Nugara plays this differently from Ludii, so the same file gives another game there.
+    Differs = "W0409", "plays differently in Ludii", example: "(board (square 3) use:Vertex) … (swap Pieces 0 1)";
+    /// Nugara plays this, but Ludii will not compile it, or crashes on it. The help says what to write for both.
+    LudiiFails = "W0410", "fails in Ludii", example: "(then (apply (remove 0)))";
 
     // 05: found by playing.
 
@@ -161,6 +165,9 @@ codes! {
     /// This rule decided no random game. Its condition may never hold, or an earlier rule may always come first.
     /// More playouts may reach it.
     EndNotReached = "W0505", "end rule never fires", example: "(if (> (count Pieces Mover) 99) (result Mover Win))";
+    /// A player won no random game, though another did. The rules may give them no way to win, or the game may need
+    /// more skill of them than a random player has.
+    OneSided = "W0506", "a player never wins", example: "(end (if (is Line 3) (result P2 Win)))";
 
     // 06: scenarios, records and trials.
 

@@ -96,6 +96,8 @@ fn example(code: &str) -> String {
         "W0406" => edit(PLAY, "(play (max Captures (move Add (to (sites Empty))) (then (moveAgain))))"),
         "E0407" => edit(PLAY, &format!("phases:{{(phase \"Only\" {PLAY})}}")).replace(&format!("        {END}\n"), ""),
         "W0408" => then("(set Var \"Last\" (var \"Lats\"))"),
+        "W0409" => then("(swap Pieces 0 1)").replace("(square 3)", "(square 3) use:Vertex"),
+        "W0410" => then("(apply (remove 0))"),
         "E0501" => then("(addScore Mover (/ 1 (- 3 (count Moves))))"),
         "W0502" => edit(PLAY, "(play (forEach Piece))"),
         "W0503" => edit("Line 3", "Line 4"),
@@ -111,6 +113,7 @@ fn example(code: &str) -> String {
         }
         "W0505" => edit("(end ", "(end {\n            (if (is Line 4) (result Mover Loss))\n            ")
             .replace("Win)))", "Win))})"),
+        "W0506" => edit("Mover Win", "P2 Win"),
         _ => panic!("{code} needs an example"),
     }
 }
