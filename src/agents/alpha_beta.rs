@@ -10,7 +10,7 @@ use super::budget::{Budget, Halt, Meter};
 use super::evaluate::Worths;
 use super::sandbox::{Bookmark, Sandbox, choice_key};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Cx, MOVE_LIMIT, Move, OwnedMove, Played, Traits};
+use crate::engine::{Cx, Move, OwnedMove, Played, Traits};
 use crate::equipment::Player;
 use crate::state::{Chance, Register, digest};
 
@@ -100,7 +100,8 @@ impl Search<'_> {
             self.guesses += 1;
             return value;
         }
-        let delay = f64::from(self.sandbox.cx.get(Register::Moves)) / f64::from(MOVE_LIMIT);
+        let cx = &self.sandbox.cx;
+        let delay = f64::from(cx.get(Register::Moves)) / f64::from(cx.rules.limit.moves);
         value - (2.0 * value - 1.0) * IMPATIENCE * delay
     }
 

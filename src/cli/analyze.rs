@@ -18,7 +18,7 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self) -> Outcome {
-        let game = self.game.load()?;
+        let game = self.study.limited(self.game.load()?);
         let mut study = Study::begin(self.study, &[&game])?;
         let mut analysis = study.analyze(&game, game.name(), "")?.ok_or_else(nothing_finished)?;
         // The trial of skill takes longest, so the rest is printed first. A closed pipe must not lose the files.

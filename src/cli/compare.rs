@@ -88,7 +88,7 @@ impl Compare {
                 let file = (self.paths.len() > 1 || chosen.is_empty()).then(|| input.name.clone());
                 variants.push((
                     file.into_iter().chain(chosen).collect::<Vec<_>>().join(", "),
-                    reading.compile(&selection)?,
+                    self.study.limited(reading.compile(&selection)?),
                 ));
             }
         }

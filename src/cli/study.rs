@@ -29,7 +29,7 @@ pub struct StudyArgs {
     /// Who sits in each seat: `random`, `mcts[:BUDGET]` or `alphabeta[:BUDGET]`. The last fills the remaining seats
     #[arg(short, long, value_name = "AGENT,…", value_delimiter = ',', default_value = "random")]
     agents: Vec<AgentKind>,
-    /// Stop a game after this many moves [default: the language's limit]
+    /// Stop a game after this many moves [default: 10,000 moves, or 1,250 turns a player]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_moves: Option<u32>,
     /// The agents of the trial of skill
@@ -52,6 +52,16 @@ pub struct StudyArgs {
     /// Write a page with charts to a file, or else print the page
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     html: Option<PathBuf>,
+}
+
+impl StudyArgs {
+    /// A game under the limit that the study plays to.
+    pub fn limited(&self, mut game: Game) -> Game {
+        if let Some(moves) = self.max_moves {
+            game.limit_moves(moves);
+        }
+        game
+    }
 }
 
 fn two_agents(text: &str) -> Result<[AgentKind; 2], String> {
@@ -117,9 +127,9 @@ impl Study {
     }
 
     fn series(&self, game: &Game) -> Series {
-        let StudyArgs { ref agents, games, seed, max_moves, .. } = self.args;
+        let StudyArgs { ref agents, games, seed, .. } = self.args;
         let agents = (0..game.players()).map(|seat| agents[seat.min(agents.len() - 1)]).collect();
-        Series { agents, rotate: false, games, seed, max_moves }
+        Series { agents, rotate: false, games, seed }
     }
 
     /// A failure of `deliver` ends the series.

@@ -36,4 +36,4 @@ pub use move_list::{Mark, Move, MoveKind, MoveList, OwnedMove, ThenId};
 pub use repetition::Repetition;
 pub use rules::{EndRule, NextPhase, Phase, PieceRules, Playout, Rules, Traits};
 pub use steps::Drawn;
-pub use turn::{MOVE_LIMIT, TURN_LIMIT};
+pub use turn::{LengthLimit, MOVE_LIMIT, TURN_LIMIT};

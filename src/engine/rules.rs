@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::{Cx, Eval, Maker, MakerId, Move, Plan, Repetition, ThenId};
+use super::{Cx, Eval, LengthLimit, Maker, MakerId, Move, Plan, Repetition, ThenId};
 use crate::equipment::{Equipment, Player};
 use crate::source::Origin;
 use crate::state::{Layout, List, PhaseId, State, Variable};
@@ -199,6 +199,7 @@ pub struct Rules {
     pub end: Option<Box<[EndRule]>>,
     /// Where each end rule was written, by the number in `Register::DecidingRule`.
     pub end_rules: Vec<Origin>,
+    pub limit: LengthLimit,
     /// Indexed by piece.
     pub pieces: Vec<PieceRules>,
     /// Indexed by [`ThenId`]. Each generates the moves of a consequence and applies them.
@@ -224,6 +225,7 @@ impl Rules {
             origin: Origin::default(),
             layout: Layout::new(&equipment),
             pieces: vec![PieceRules::default(); equipment.pieces.len()],
+            limit: LengthLimit::standard(equipment.players),
             equipment,
             traits: Traits::empty(),
             stores: Stores::default(),

@@ -6,9 +6,30 @@ use super::{Action, Cx, EndRule, MakerId, Mark, Move, MoveKind, Phase, Plan, Tra
 use crate::equipment::Player;
 use crate::state::{PhaseId, Register, SiteSet};
 
-/// A game is drawn after this many turns for each player, or this many moves.
+/// The language draws a game after this many turns for each player, or this many moves.
 pub const TURN_LIMIT: i32 = 1250;
 pub const MOVE_LIMIT: i32 = 10_000;
+
+/// What `Register::DecidingRule` holds once the limit has drawn a game.
+const DECIDED_BY_LIMIT: i32 = -2;
+
+/// A game is drawn when it has lasted this many turns, of all players together, or this many moves.
+#[derive(Clone, Copy, Debug)]
+pub struct LengthLimit {
+    pub turns: i32,
+    pub moves: i32,
+}
+
+impl LengthLimit {
+    pub fn standard(players: usize) -> Self {
+        Self { turns: TURN_LIMIT * players as i32, moves: MOVE_LIMIT }
+    }
+
+    /// However many turns they take.
+    pub fn of_moves(moves: u32) -> Self {
+        Self { turns: i32::MAX, moves: moves.try_into().unwrap_or(i32::MAX) }
+    }
+}
 
 impl<'r> Cx<'r> {
     /// Sets up a new game.
@@ -213,7 +234,8 @@ impl<'r> Cx<'r> {
     #[inline(always)]
     pub(super) fn conclude(&mut self, made: Made) {
         let mover = self.mover();
-        if self.get(Register::Moves) >= TURN_LIMIT - 1 && self.has_reached_limit() && !self.state.is_over() {
+        if self.has_reached_limit() && !self.state.is_over() {
+            self.set(Register::DecidingRule, DECIDED_BY_LIMIT);
             self.draw();
         }
         if self.state.is_over() {
@@ -232,8 +254,12 @@ impl<'r> Cx<'r> {
 
     #[inline(always)]
     pub fn has_reached_limit(&self) -> bool {
-        self.get(Register::Turns) >= TURN_LIMIT * self.equipment().players as i32
-            || self.get(Register::Moves) >= MOVE_LIMIT
+        self.get(Register::Turns) >= self.rules.limit.turns || self.get(Register::Moves) >= self.rules.limit.moves
+    }
+
+    /// False of a game that its rules ended on the last move that the limit allows.
+    pub fn was_stopped_by_limit(&self) -> bool {
+        self.get(Register::DecidingRule) == DECIDED_BY_LIMIT
     }
 
     #[inline(always)]

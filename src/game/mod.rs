@@ -22,7 +22,7 @@ pub use notation::Choice;
 pub use play::Play;
 
 use crate::diagnostic::Diagnostic;
-use crate::engine::Rules;
+use crate::engine::{LengthLimit, Rules};
 use crate::expand::Description;
 use crate::ludemes::game::Compiled;
 use crate::source::Sources;
@@ -68,6 +68,13 @@ impl Game {
 
     pub(crate) fn rules(&self) -> &Rules {
         &self.compiled.rules
+    }
+
+    /// Draws every game after this many moves, in place of the language's limits.
+    pub(crate) fn limit_moves(&mut self, moves: u32) {
+        self.compiled.rules.limit = LengthLimit::of_moves(moves);
+        // Generated code has the limit written into it.
+        self.compiled.rules.playout.take();
     }
 
     pub(crate) fn sources(&self) -> &Sources {

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::{When, reads_of};
 use super::runtime;
-use crate::engine::{Chores, Cx, EndRule, MOVE_LIMIT, Phase, TURN_LIMIT};
+use crate::engine::{Chores, Cx, EndRule, Phase};
 use crate::equipment::Player;
 use crate::ir::Comparison::{AtLeast, Equal, Unequal};
 use crate::ir::Reads;
@@ -124,8 +124,8 @@ impl<'r> Emitter<'r> {
         let (everyone, mover) = (self.rules.equipment.all_players(), self.mover());
         // Nobody is active once the game is over.
         self.jump_when(Active, Unequal, everyone.0 as i32, unusual);
-        self.jump_when(Turns, AtLeast, TURN_LIMIT * everyone.len() as i32, unusual);
-        self.jump_when(Moves, AtLeast, MOVE_LIMIT, unusual);
+        self.jump_when(Turns, AtLeast, self.rules.limit.turns, unusual);
+        self.jump_when(Moves, AtLeast, self.rules.limit.moves, unusual);
         if self.scratch.has_chore(Chores::PHASES) {
             let settled = self.label();
             self.jump_when(PhasesSettled, Unequal, 0, settled);

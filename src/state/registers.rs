@@ -85,7 +85,7 @@ pub enum Register {
     /// Losses declared by the end list being evaluated, which share a rank.
     FreshLosses,
     Over,
-    /// The end rule that last gave a result, or -1.
+    /// The end rule that last gave a result. Negative if none has, or if the limit drew the game.
     DecidingRule,
     /// Where this turn's positions begin in the history.
     TurnStart,

@@ -17,8 +17,6 @@ pub struct Series {
     pub rotate: bool,
     pub games: u64,
     pub seed: u64,
-    /// A move limit below the language's own.
-    pub max_moves: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,7 +109,7 @@ impl Series {
         let mut seating = Seating::new(&cx);
         let (mut moves, mut turns, mut choices, mut most_choices) = (0, 0, 0, 0);
         let (mut touched, mut earlier_rule) = (Vec::new(), -1);
-        while !cx.state.is_over() && self.max_moves.is_none_or(|most| moves < most) {
+        while !cx.state.is_over() {
             let legal = cx.legal_moves()?.len();
             let head = cx.list.get(agents[seating.mover(&cx)].choose(&cx)?);
             if halt.is_requested() {
@@ -157,7 +155,7 @@ fn board_slots(rules: &Rules, head: Move) -> impl Iterator<Item = Slot> {
 fn ending(cx: &Cx<'_>, earlier_rule: i32) -> Ending {
     let rule = cx.get(Register::DecidingRule);
     match usize::try_from(rule) {
-        _ if !cx.state.is_over() || rule == earlier_rule && cx.has_reached_limit() => Ending::MoveLimit,
+        _ if cx.was_stopped_by_limit() => Ending::MoveLimit,
         Ok(index) if rule != earlier_rule || !cx.all_passed() => Ending::Rule(index),
         _ => Ending::AllPassed,
     }

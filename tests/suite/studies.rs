@@ -56,6 +56,39 @@ fn stopped_games_are_not_draws() {
     assert_eq!([&found["stopped_by_move_limit"]["games"], &found["draws"]["games"]], [1, 0]);
 }
 
+/// Player 1 wins on this move, whatever is played. With `(then (moveAgain))` it is all one turn.
+fn lasting(moves: u32, then: &str) -> Saved {
+    let end = format!("(if (= (count Moves) {moves}) (result P1 Win))");
+    Saved::new(with_end(&end).replace(ADD, &format!("(move Select (from 0) {then})")))
+}
+
+#[test]
+fn max_moves_replaces_the_limits_on_turns_and_on_moves() {
+    for (moves, then) in [(3000, ""), (12_000, "(then (moveAgain))")] {
+        let game = lasting(moves, then);
+        let stopped =
+            |flags: &str| analyze(game.path(), &format!("-n 1 {flags}"))["stopped_by_move_limit"]["games"] == 1;
+        assert!(stopped("") && stopped(&format!("--max-moves {}", moves - 1)));
+        assert!(!stopped(&format!("--max-moves {moves}")) && !stopped("--max-moves 4294967295"));
+    }
+}
+
+#[test]
+fn a_search_looks_ahead_to_the_same_limit() {
+    // The first move settles who wins, long after the language's limit.
+    let play = "(if (= (count Moves) 0) (move Add (to (sites Empty))) (move Select (from 0)))";
+    let end = "(if (= (count Moves) 2600) {(if (is Occupied 4) (result P1 Win)) (if (is Empty 4) (result P2 Win))})";
+    let game = Saved::new(with_end(end).replace(ADD, play));
+    let found = analyze(game.path(), "-n 3 --agents alphabeta:1,random --max-moves 3000");
+    assert_eq!(found["wins"][0]["games"], 3);
+}
+
+#[test]
+fn a_rule_that_ends_a_game_on_its_last_allowed_move_decides_it() {
+    let game = Saved::new(with_end("(if True (result Mover Loss))").replace("players 2", "players 3"));
+    assert_eq!(analyze(game.path(), "-n 1 --max-moves 2 --skill-games 0")["wins"][2]["games"], 1);
+}
+
 #[test]
 fn wins_follow_the_seat_through_a_swap() {
     let game =
