@@ -1,5 +1,7 @@
 //! The ludemes that describe a board's graph.
 
+#[cfg(test)]
+mod fingerprints;
 pub mod generators;
 pub mod numbers;
 pub mod operators;
