@@ -55,8 +55,8 @@ pub struct Mcts {
     pub(super) bytes: usize,
     pub(super) most_bytes: usize,
     results: Vec<Payoffs>,
-    /// `Register::Seating` at the last search, by whose seats the results go.
-    seating: i32,
+    /// The seating at the last search, by whose seats the results go.
+    seating: u64,
     path: Vec<Step>,
 }
 
@@ -84,7 +84,7 @@ impl Mcts {
     fn prune(&mut self, cx: &Cx<'_>) {
         self.nodes.retain(|_, node| node.age >= cx.get(Register::Moves));
         self.bytes = self.nodes.values().map(|node| node_bytes(node.edges.len())).sum();
-        let swapped = std::mem::replace(&mut self.seating, cx.get(Register::Seating)) != self.seating;
+        let swapped = std::mem::replace(&mut self.seating, cx.state.registers.seating()) != self.seating;
         if swapped || self.bytes > self.most_bytes / 2 {
             self.nodes.clear();
             self.results.clear();

@@ -3,7 +3,7 @@
 use crate::engine::Cx;
 use crate::equipment::Player;
 use crate::limits::PLAYERS;
-use crate::state::{Rank, Register, digest};
+use crate::state::Rank;
 
 /// For each seat, from 0 for last place to 1 for first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,13 +20,19 @@ impl Payoffs {
 #[derive(Clone, Copy, Debug)]
 pub struct Seating {
     seats: [u8; PLAYERS],
-    /// `Register::Seating` when it was last looked at.
-    seen: i32,
+    /// The position's own seats count from the start of the game. This is the seat here for each of them.
+    renumbered: [u8; PLAYERS],
+    /// The position's seating when it was last looked at.
+    seen: u64,
 }
 
 impl Seating {
     pub fn new(cx: &Cx<'_>) -> Self {
-        Self { seats: std::array::from_fn(|seat| seat as u8), seen: cx.get(Register::Seating) }
+        let (registers, mut renumbered) = (&cx.state.registers, [0; PLAYERS]);
+        for (seat, player) in (0..).zip(cx.equipment().all_players().iter()) {
+            renumbered[registers.seat_of(player)] = seat;
+        }
+        Self { seats: std::array::from_fn(|seat| seat as u8), renumbered, seen: registers.seating() }
     }
 
     /// Rules can give the turn to a player who does not exist. The first seat then plays.
@@ -41,12 +47,10 @@ impl Seating {
     /// To be called after every move. A swap may be a consequence, so it is read from the position and not the move.
     #[inline]
     pub fn follow(&mut self, cx: &Cx<'_>) {
-        let change = std::mem::replace(&mut self.seen, cx.get(Register::Seating)) ^ self.seen;
-        if change != 0 {
-            let everyone = cx.equipment().all_players();
-            let mut pairs = everyone.iter().flat_map(|a| everyone.iter().map(move |b| (a, b)));
-            if let Some((a, b)) = pairs.find(|&pair| digest(pair) as i32 == change) {
-                self.seats.swap(a.index() - 1, b.index() - 1);
+        let registers = &cx.state.registers;
+        if std::mem::replace(&mut self.seen, registers.seating()) != self.seen {
+            for (seat, player) in self.seats.iter_mut().zip(cx.equipment().all_players().iter()) {
+                *seat = self.renumbered[registers.seat_of(player)];
             }
         }
     }

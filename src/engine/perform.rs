@@ -5,7 +5,7 @@ use super::{Action, Cx, SeatField, Traits};
 use crate::board::{Site, SiteType};
 use crate::equipment::{Die, Piece, Stop, TrackId};
 use crate::limits;
-use crate::state::{Circuit, Contents, Level, List, Marks, Register, Slot, digest};
+use crate::state::{Circuit, Contents, Level, List, Marks, Register, Slot};
 
 impl Cx<'_> {
     pub fn perform(&mut self, action: Action) {
@@ -90,7 +90,11 @@ impl Cx<'_> {
                 self.state.update_seat(player, |seat| seat.score = seat.score.wrapping_add(points));
             }
             Action::Trigger(player) => self.state.flag_player(Register::Triggered, player, true),
-            Action::Swap(a, b) => self.state.registers[Register::Seating] ^= digest((a.min(b), a.max(b))) as i32,
+            Action::Swap(a, b) => {
+                if [a, b].into_iter().all(|player| self.equipment().all_players().contains(player)) {
+                    self.state.registers.swap_seats(a, b);
+                }
+            }
             Action::SetVariable(variable, value) => *self.state.variable_mut(variable) = value,
             Action::Remember(list, value) => self.append(list, value),
             Action::RememberOnce(list, value) => self.append_once(list, value),

@@ -99,7 +99,7 @@ impl Cx<'_> {
         let players = self.equipment().all_players().iter();
         let teams =
             self.rules.has(Traits::TEAMS).then(|| players.fold(0, |hash, p| digest((hash, self.state.seat(p).team))));
-        self.state.pieces.hash() ^ digest((self.get(Register::Var), self.get(Register::Seating), teams))
+        self.state.pieces.hash() ^ digest((self.get(Register::Var), self.state.registers.seating(), teams))
     }
 
     /// The position, and all that concerns whose turn it is and how the players stand.

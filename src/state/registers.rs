@@ -2,6 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::equipment::Player;
+use crate::limits;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Register {
     // Set while rules iterate. They are mutable, not lexical, and -1 outside any iteration.
@@ -89,8 +92,9 @@ pub enum Register {
     DecidingRule,
     /// Where this turn's positions begin in the history.
     TurnStart,
-    /// A digest of who sits behind each colour, which swaps change.
-    Seating,
+    /// The two halves of [`Registers::seating`].
+    SeatingLow,
+    SeatingHigh,
 }
 
 impl Register {
@@ -102,6 +106,10 @@ impl Register {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C, align(64))]
 pub struct Registers([i32; 64]);
+
+/// Bits of the seating for each player.
+const SEAT_BITS: usize = 4;
+const _: () = assert!(limits::PLAYERS <= 1 << SEAT_BITS && limits::PLAYERS * SEAT_BITS <= 64);
 
 /// The values of the iteration registers.
 pub type Iterators = [i32; Register::ITERATORS];
@@ -132,6 +140,26 @@ impl Registers {
     #[inline]
     pub fn set_iterators(&mut self, values: Iterators) {
         self.0[..Register::ITERATORS].copy_from_slice(&values);
+    }
+
+    /// Who sits behind each colour: for each player, their seat XOR the seat that they began with. So it starts as 0.
+    #[inline]
+    pub fn seating(&self) -> u64 {
+        u64::from(self[Register::SeatingLow] as u32) | u64::from(self[Register::SeatingHigh] as u32) << 32
+    }
+
+    /// The seat, from 0, behind one of the game's players. Seat 0 begins behind Player 1.
+    pub fn seat_of(&self, player: Player) -> usize {
+        let first = player.index() - 1;
+        first ^ ((self.seating() >> (SEAT_BITS * first)) as usize % (1 << SEAT_BITS))
+    }
+
+    /// Exchanges the seats behind two of the game's players.
+    pub fn swap_seats(&mut self, a: Player, b: Player) {
+        let difference = (self.seat_of(a) ^ self.seat_of(b)) as u64;
+        let change = difference << (SEAT_BITS * (a.index() - 1)) | difference << (SEAT_BITS * (b.index() - 1));
+        self[Register::SeatingLow] ^= change as i32;
+        self[Register::SeatingHigh] ^= (change >> 32) as i32;
     }
 }
 

@@ -8,8 +8,7 @@ use super::prompt::Prompt;
 use super::saving::Saving;
 use crate::agents::{Agent, AgentKind};
 use crate::cli::{Outcome, output};
-use crate::diagnostic::printable;
-use crate::engine::{Action, Traits};
+use crate::engine::Traits;
 use crate::equipment::Player;
 use crate::game::Play;
 use crate::state::digest;
@@ -28,21 +27,12 @@ const COMMANDS: [(&str, &str); 7] = [
     ("quit", "leave the game"),
 ];
 
-/// A move that has been played.
-struct Entry {
-    /// A person chose it, so `undo` stops here.
-    typed: bool,
-    /// As it was before the move.
-    seating: Vec<usize>,
-}
-
 pub struct Table<'g> {
     play: Play<'g>,
     /// The agent in each seat, or none for a person.
     agents: Vec<Option<Box<dyn Agent>>>,
-    /// The seat that plays each colour. A swap exchanges two.
-    seating: Vec<usize>,
-    history: Vec<Entry>,
+    /// For each move that has been played, whether a person chose it, so that `undo` stops there.
+    typed: Vec<bool>,
     saving: Option<Saving>,
 }
 
@@ -53,16 +43,15 @@ impl<'g> Table<'g> {
             Seat::Agent(kind) => Some(kind.build(seed ^ digest(number as u64 + 1))),
         };
         let agents = seats.iter().enumerate().map(agent).collect();
-        Self { play, agents, seating: (0..seats.len()).collect(), history: Vec::new(), saving }
+        Self { play, agents, typed: Vec::new(), saving }
     }
 
     /// Plays the moves of a record, in silence.
     pub fn catch_up(&mut self, record: &Record<'_>) -> Checked {
         for index in 0..record.moves() {
-            let swap = self.swap(record.choice(index, &self.play)?);
             let typed = self.is_person(self.play.cx().mover()) && !self.play.is_forced();
             let step = record.step(index, &mut self.play)?;
-            self.note(&step, typed, swap);
+            self.note(&step, typed);
         }
         record.finish(&self.play)
     }
@@ -76,7 +65,7 @@ impl<'g> Table<'g> {
             if self.play.is_forced() {
                 self.play_forced()?;
             } else if let Some(index) = self.agents_choice()? {
-                if !self.history.is_empty() {
+                if !self.typed.is_empty() {
                     self.draw_between_sowings()?;
                 }
                 self.announce(index, "plays")?;
@@ -90,7 +79,8 @@ impl<'g> Table<'g> {
     }
 
     fn seat_of(&self, player: Player) -> Option<usize> {
-        self.seating.get(player.index().wrapping_sub(1)).copied()
+        let cx = self.play.cx();
+        cx.equipment().all_players().contains(player).then(|| cx.state.registers.seat_of(player))
     }
 
     fn is_person(&self, player: Player) -> bool {
@@ -144,33 +134,28 @@ impl<'g> Table<'g> {
         output::line(format!("Player {}{roll} {verb} {}.", mover.0, choice.text))
     }
 
-    /// The players who change seats by a choice.
-    fn swap(&self, index: usize) -> Option<(Player, Player)> {
-        let actions = self.play.cx().list.actions(self.play.choices()[index].head);
-        actions.iter().find_map(|action| match *action {
-            Action::Swap(a, b) => self.seat_of(a).and(self.seat_of(b)).map(|_| (a, b)),
-            _ => None,
-        })
+    /// Each player with the seat that plays them.
+    fn seating(&self) -> Vec<(Player, Option<usize>)> {
+        self.play.cx().equipment().all_players().iter().map(|player| (player, self.seat_of(player))).collect()
     }
 
     /// Takes note of a move that has just been played.
-    fn note(&mut self, step: &Step, typed: bool, swap: Option<(Player, Player)>) {
-        self.history.push(Entry { typed, seating: self.seating.clone() });
-        if let Some((a, b)) = swap {
-            self.seating.swap(a.index() - 1, b.index() - 1);
-        }
+    fn note(&mut self, step: &Step, typed: bool) {
+        self.typed.push(typed);
         if let Some(saving) = &mut self.saving {
             saving.recorder.push(step, &self.play);
         }
     }
 
     fn apply(&mut self, index: usize, typed: bool) -> Outcome {
-        let (step, swap) = (Step::of(&self.play, index), self.swap(index));
+        let (step, mut seating) = (Step::of(&self.play, index), self.seating());
         self.play.apply_with(index, self.play.cx().chance.unloaded())?;
-        self.note(&step, typed, swap);
+        self.note(&step, typed);
         self.save()?;
-        let Some((a, b)) = swap else { return Ok(()) };
-        output::line(format!("Players {} and {} change seats.", a.0.min(b.0), a.0.max(b.0)))
+        seating.retain(|&(player, seat)| self.seat_of(player) != seat);
+        let moved: Vec<String> = seating.iter().map(|(player, _)| player.0.to_string()).collect();
+        let Some((last, others)) = moved.split_last() else { return Ok(()) };
+        output::line(format!("Players {} and {last} change seats.", others.join(", ")))
     }
 
     /// Asks until the position changes, or the person leaves.
@@ -193,7 +178,7 @@ impl<'g> Table<'g> {
                 "help" | "?" => self.help(),
                 typed => match self.play.find(typed) {
                     Ok(index) => return self.apply(index, true).map(Continue),
-                    Err(reason) => format!("{}\n{}", printable(&reason), text::moves(&self.play, text::FEW_MOVES)),
+                    Err(reason) => format!("{reason}\n{}", text::moves(&self.play, text::FEW_MOVES)),
                 },
             };
             output::line(reply)?;
@@ -201,10 +186,9 @@ impl<'g> Table<'g> {
     }
 
     fn undo(&mut self) -> bool {
-        let Some(last_typed) = self.history.iter().rposition(|entry| entry.typed) else { return false };
-        for entry in self.history.drain(last_typed..).rev() {
+        let Some(last_typed) = self.typed.iter().rposition(|&typed| typed) else { return false };
+        for _ in self.typed.drain(last_typed..) {
             self.play.undo();
-            self.seating = entry.seating;
         }
         if let Some(saving) = &mut self.saving {
             saving.recorder.truncate(last_typed);
