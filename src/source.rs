@@ -1,7 +1,7 @@
 //! Source files, and the places in them that terms and diagnostics point at.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
@@ -99,11 +99,13 @@ pub struct LineColumn {
     pub column: usize,
 }
 
+type LineStarts = Arc<[usize]>;
+
 /// Where each line of a text starts. A line ends with LF, CRLF or CR.
 #[derive(Clone, Debug)]
 pub struct Lines<'a> {
     text: &'a str,
-    starts: Vec<usize>,
+    starts: LineStarts,
 }
 
 impl<'a> Lines<'a> {
@@ -130,9 +132,8 @@ impl<'a> Lines<'a> {
 
     pub fn locate(&self, offset: usize) -> LineColumn {
         let index = self.index_of(offset);
-        let start = self.starts[index];
-        let before = self.text[start..].char_indices().take_while(|&(at, _)| start + at < offset).count();
-        LineColumn { line: index + 1, column: before + 1 }
+        let end = (offset..self.text.len()).find(|&at| self.text.is_char_boundary(at)).unwrap_or(self.text.len());
+        LineColumn { line: index + 1, column: self.text[self.starts[index]..end].chars().count() + 1 }
     }
 }
 
@@ -140,6 +141,8 @@ impl<'a> Lines<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Vec<SourceFile>,
+    /// For each file, found when first wanted and shared with every clone, so that many diagnostics take one pass.
+    line_starts: Vec<Arc<OnceLock<LineStarts>>>,
     expansions: Vec<Expansion>,
     omitted: Vec<Origin>,
 }
@@ -147,6 +150,7 @@ pub struct Sources {
 impl Sources {
     pub fn add_file(&mut self, file: SourceFile) -> FileId {
         self.files.push(file);
+        self.line_starts.push(Arc::default());
         FileId(self.files.len() as u32 - 1)
     }
 
@@ -157,6 +161,12 @@ impl Sources {
 
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.0 as usize]
+    }
+
+    /// The lines of a file. One that is not here is taken to be empty.
+    pub fn lines(&self, id: FileId) -> Lines<'_> {
+        let Some(SourceFile { text, .. }) = self.get(id) else { return Lines::new("") };
+        Lines { text, starts: self.line_starts[id.0 as usize].get_or_init(|| Lines::new(text).starts).clone() }
     }
 
     pub fn expansion(&self, id: ExpansionId) -> &Expansion {
@@ -209,6 +219,15 @@ mod tests {
         for bytes in ["Nû".as_bytes(), "\u{feff}Nû".as_bytes(), b"N\xfb", &utf16] {
             assert_eq!(decode(bytes), "Nû");
         }
+    }
+
+    #[test]
+    fn the_lines_of_a_file_are_found_once() {
+        let mut sources = Sources::default();
+        let file = sources.add_file(SourceFile::new("a", "one\ntwo"));
+        let clone = sources.clone();
+        assert!(Arc::ptr_eq(&sources.lines(file).starts, &clone.lines(file).starts));
+        assert_eq!(clone.lines(file).range(1), 4..7);
     }
 
     #[test]

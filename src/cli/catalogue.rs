@@ -1,6 +1,5 @@
 //! A collection of descriptions, each compiled to find its concepts.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,7 +8,7 @@ use serde::Serialize;
 
 use super::args::ThreadArgs;
 use super::input::{Input, files_in};
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, output};
 use crate::concepts;
 use crate::diagnostic::printable;
 use crate::game::{Loader, embedded};
@@ -54,14 +53,14 @@ impl CatalogueArgs {
 }
 
 fn note_missing(folder: &Path, files: usize, loaded: usize) -> Outcome {
-    let folder = printable(&folder.display().to_string());
     if files == 0 {
-        return Err(Failure::WrongCall(format!("there is no .lud file in {folder}")));
+        return Err(Failure::WrongCall(format!("there is no .lud file in {}", folder.display())));
     }
     if loaded < files {
         let missing = files - loaded;
-        writeln!(io::stderr(), "note: left out {missing} of {files} files, which do not load; `nugara check` says why")
-            .ok();
+        output::complain(&format!(
+            "note: left out {missing} of {files} files, which do not load; `nugara check` says why\n"
+        ));
     }
     Ok(())
 }

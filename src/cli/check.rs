@@ -15,9 +15,9 @@ use super::args::{LoadArgs, ThreadArgs};
 use super::input::{Input, files_in};
 use super::{Failure, Outcome, output};
 use crate::check::{Checked, Coverage, Finding, Settings, check};
-use crate::diagnostic::{Code, Colour, JsonDiagnostic, printable, render, to_json};
+use crate::diagnostic::{Code, Colour, JsonDiagnostic, printable, printable_name, render, to_json};
 use crate::game::Loader;
-use crate::source::{Lines, Span};
+use crate::source::Span;
 
 const PLAYOUTS: u32 = 10;
 const PLAYOUTS_FOR_COVERAGE: u32 = 200;
@@ -139,7 +139,7 @@ impl Check {
                 match verdict {
                     Ok(Verdict { text, errors, warnings }) => {
                         if !text.is_empty() {
-                            output::line(text)?;
+                            output::text(&(text + "\n"))?;
                         }
                         let fails = errors > 0 || strict && warnings > 0;
                         *(if fails { &mut summary.failed } else { &mut summary.passed }) += 1;
@@ -193,7 +193,7 @@ impl Check {
         work.extend((checked.playouts > 0).then(|| counted(checked.playouts as usize, "playout")));
         work.extend(checked.cut_short.then(|| "out of time for more playouts".to_owned()));
         let work = if work.is_empty() || errors > 0 { String::new() } else { format!(" ({})", work.join(", ")) };
-        format!("{}: {result}{work}", printable(name))
+        format!("{}: {result}{work}", printable_name(name))
     }
 }
 
@@ -264,10 +264,9 @@ struct Row<'a> {
 }
 
 fn rows(coverage: &Coverage) -> Vec<Row<'_>> {
-    let mut lines = BTreeMap::new();
     let row = |(&span, &playouts): (&Span, &u32)| {
         let file = coverage.sources.file(span.file);
-        let place = lines.entry(span.file).or_insert_with(|| Lines::new(&file.text)).locate(span.start as usize);
+        let place = coverage.sources.lines(span.file).locate(span.start as usize);
         let uncommented = coverage.sources.text(span).lines().map(|line| line.split("//").next().unwrap_or(line));
         let mut letters =
             uncommented.flat_map(str::split_whitespace).flat_map(|word| " ".chars().chain(word.chars())).skip(1);

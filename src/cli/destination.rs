@@ -1,4 +1,4 @@
-//! A file that a command produces. It appears whole or not at all.
+//! A file that a command produces. It appears whole or not at all, unless it is a stream, which is added to.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -6,7 +6,12 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::file_kind::FileKind;
 use super::{Failure, Outcome};
+use crate::diagnostic::visible;
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
 
 pub struct Destination {
     name: PathBuf,
@@ -17,12 +22,34 @@ pub struct Destination {
 
 impl Destination {
     /// `-` is standard output. Open it before any long work, so that a wrong path costs nothing.
+    ///
+    /// No [kind of file that Nugara reads](FileKind) is accepted.
     pub fn open(path: &Path) -> Outcome<Self> {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lud")) {
-            let slip = io::Error::other("that is the name of a description, so put the flag after the games");
-            return Err(cannot_write(path, slip));
-        }
-        Self::prepare(path).map_err(|error| cannot_write(path, error))
+        Self::guarded(path, None)
+    }
+
+    /// The same, for output that is itself of one of those kinds.
+    pub fn open_as(path: &Path, kind: FileKind) -> Outcome<Self> {
+        Self::guarded(path, Some(kind))
+    }
+
+    fn guarded(path: &Path, written: Option<FileKind>) -> Outcome<Self> {
+        let is_other = |kind: &FileKind| Some(*kind) != written;
+        let named = || links(path).filter_map(|name| FileKind::named(&name)).find(is_other);
+        let slip = if is_standard_output(path) {
+            None
+        } else if let Some(kind) = named() {
+            Some(format!("that is the name of {kind}"))
+        } else {
+            FileKind::held_in(path).filter(is_other).map(|kind| format!("it is {kind}"))
+        };
+        let opened = match slip {
+            Some(slip) => {
+                Err(io::Error::other(slip + "\n  help: choose another name, or put the flag after the games"))
+            }
+            None => Self::prepare(path),
+        };
+        opened.map_err(|error| cannot_write(path, error))
     }
 
     /// Gives any file these contents. It keeps its permissions, and a link to it stays a link.
@@ -37,16 +64,18 @@ impl Destination {
             writer: BufWriter::new(writer),
             pending,
         };
-        if path == Path::new("-") {
+        if is_standard_output(path) {
             return Ok(to(Box::new(io::stdout()), None));
         }
-        let existing = fs::metadata(path).ok();
-        match &existing {
-            Some(existing) if !existing.is_file() => {
-                return Ok(to(Box::new(File::options().write(true).open(path)?), None));
-            }
-            Some(existing) if existing.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-            _ => {}
+        let (descriptor, existing) = (descriptor(path), fs::metadata(path).ok());
+        if descriptor == Some(2) {
+            return Ok(to(Box::new(io::stderr()), None));
+        }
+        if descriptor.is_some() || existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            return Ok(to(Box::new(File::options().append(true).open(path)?), None));
+        }
+        if existing.as_ref().is_some_and(|existing| existing.permissions().readonly()) {
+            return Err(io::Error::other("it is read-only"));
         }
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let create = |path: &Path| File::create_new(path);
@@ -62,8 +91,9 @@ impl Destination {
         Ok(to(Box::new(file), Some((draft, target))))
     }
 
+    /// Control characters are spelt out, as they are on standard output.
     pub fn write(&mut self, text: &str) -> Outcome {
-        self.writer.write_all(text.as_bytes()).map_err(|error| cannot_write(&self.name, error))
+        self.writer.write_all(visible(text).as_bytes()).map_err(|error| cannot_write(&self.name, error))
     }
 
     /// Writes the last of it, and puts it in place.
@@ -76,6 +106,25 @@ impl Destination {
         });
         finished.map_err(|error| cannot_write(&self.name, error))
     }
+}
+
+/// Whether a path is `-`, `/dev/stdout` or another name for it.
+pub fn is_standard_output(path: &Path) -> bool {
+    path == Path::new("-") || descriptor(path) == Some(1)
+}
+
+/// The open file descriptor that a path leads to. Whoever opened it owns the file behind it, which is never replaced.
+fn descriptor(path: &Path) -> Option<u32> {
+    let descriptors = fs::canonicalize("/dev/fd").ok()?;
+    let is_descriptor =
+        |name: &PathBuf| name.parent().and_then(|folder| fs::canonicalize(folder).ok()).as_ref() == Some(&descriptors);
+    links(path).find(is_descriptor)?.file_name()?.to_str()?.parse().ok()
+}
+
+/// A path, and then each that it leads to as a symbolic link.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
 }
 
 fn cannot_write(path: &Path, error: io::Error) -> Failure {

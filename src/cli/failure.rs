@@ -1,10 +1,10 @@
 //! How a command fails, and the exit status that says so.
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use super::output;
-use crate::diagnostic::{Code, printable};
+use crate::diagnostic::{Code, printable, printable_name};
 use crate::game::{Error, Report};
 
 const FAULT: u8 = 1;
@@ -52,11 +52,13 @@ impl Failure {
             Self::Reported => (String::new(), FAULT),
             Self::Interrupted => (String::new(), INTERRUPTED),
             Self::WrongCall(message) => (error(message), WRONG_CALL),
-            Self::Unreadable { path, cause } => (error(format!("cannot read {path}: {cause}")), WRONG_CALL),
+            Self::Unreadable { path, cause } => {
+                (error(format!("cannot read {}: {cause}", printable_name(&path))), WRONG_CALL)
+            }
             Self::Io(cause) if cause.kind() == io::ErrorKind::BrokenPipe => (String::new(), 0),
             Self::Io(cause) => (error(cause.to_string()), WRONG_CALL),
         };
-        io::stderr().write_all(text.as_bytes()).ok();
+        output::complain(&text);
         status.into()
     }
 }

@@ -1,6 +1,6 @@
 //! `nugara fmt`
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,7 +9,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use super::destination::Destination;
 use super::input::{Input, files_in};
 use super::{Failure, Outcome, output};
-use crate::diagnostic::printable;
+use crate::diagnostic::printable_name;
 use crate::format::format;
 use crate::game::Report;
 use crate::source::{self, SourceFile, Sources};
@@ -50,7 +50,9 @@ impl Fmt {
         let formatted = formatted(&input)?;
         let changed = formatted != input.bytes;
         match self.check {
-            true if changed => output::line(printable(&input.name)).and(Err(Failure::Reported)),
+            true if changed => output::line(printable_name(&input.name)).and(Err(Failure::Reported)),
+            false if is_standard_input(path) && io::stdout().is_terminal() => output::line(source::decode(&formatted)),
+            // A pipe or a file gets the author's own bytes, controls and all.
             false if is_standard_input(path) => Ok(io::stdout().write_all(&formatted)?),
             false if !path.is_file() => {
                 Err(Failure::WrongCall(format!("{} is not a file; use `-` for a pipe", input.name)))

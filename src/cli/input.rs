@@ -41,13 +41,23 @@ impl Input {
         Self::read(path.display().to_string(), File::open(path).map_err(|error| Failure::unreadable(path, &error))?)
     }
 
+    /// A file that the user did not name. A FIFO or a device might never answer, so it is refused.
+    pub fn regular_file(path: &Path) -> Outcome<Self> {
+        match fs::metadata(path) {
+            Ok(found) if !found.is_file() => {
+                Err(Failure::unreadable(path, &io::Error::other("it is not a regular file")))
+            }
+            _ => Self::file(path),
+        }
+    }
+
     /// A game that another file names: by a path from that file's folder, or as an embedded game.
     pub fn beside(file: &Path, name: &str) -> Outcome<Self> {
         let path = file.with_file_name(name);
         if is_bare_name(name) && name != "-" && !path.is_file() {
             Self::game(Path::new(name))
         } else {
-            Self::file(&path)
+            Self::regular_file(&path)
         }
     }
 
@@ -76,16 +86,17 @@ pub fn is_bare_name(name: &str) -> bool {
     !name.contains(['/', '\\', '.'])
 }
 
-/// The files with an extension in a folder and those inside it, sorted. Links to folders are not followed.
+/// The regular files with an extension in a folder and those inside it, sorted. A link counts if it leads to one.
 pub fn files_in(folder: &Path, extension: &str) -> Outcome<Vec<PathBuf>> {
     let unreadable = |error| Failure::unreadable(folder, &error);
     let mut files = Vec::new();
     for entry in fs::read_dir(folder).map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
-        let path = entry.path();
-        if entry.file_type().map_err(unreadable)?.is_dir() {
+        let (path, file_type) = (entry.path(), entry.file_type().map_err(unreadable)?);
+        let is_regular = || file_type.is_file() || file_type.is_symlink() && path.is_file();
+        if file_type.is_dir() {
             files.extend(files_in(&path, extension)?);
-        } else if path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) {
+        } else if path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) && is_regular() {
             files.push(path);
         }
     }

@@ -1,12 +1,12 @@
 //! `nugara lsp`
 
-use std::io::{self, Write};
 use std::path::{self, PathBuf};
 
 use clap::Args;
 
 use super::input::{Input, files_in};
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, output};
+use crate::diagnostic::printable;
 use crate::source::decode;
 
 /// Serve an editor through the Language Server Protocol, on standard input and output
@@ -31,7 +31,7 @@ impl Lsp {
         }
         // The protocol asks for status 1 after a session that did not end in good order.
         crate::lsp::serve(defines).map_err(|error| {
-            writeln!(io::stderr(), "error: {}", crate::diagnostic::printable(&error.to_string())).ok();
+            output::complain(&format!("error: {}\n", printable(&error.to_string())));
             Failure::Reported
         })
     }

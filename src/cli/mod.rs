@@ -13,6 +13,7 @@ mod engine;
 mod expand;
 mod explain;
 mod failure;
+mod file_kind;
 mod fmt;
 mod info;
 mod input;
@@ -37,6 +38,7 @@ use clap::{Parser, Subcommand};
 
 pub use self::bench::play_random_games;
 
+use crate::diagnostic::visible;
 use failure::{Failure, Outcome};
 
 /// The call stack of every thread that loads or plays a game. Only what is used of it takes memory.
@@ -103,9 +105,17 @@ impl Command {
     }
 }
 
+/// Clap quotes a wrong argument among its own colours, so its message is made again from the arguments as shown.
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let shown = std::env::args_os().map(|argument| visible(&argument.to_string_lossy()).into_owned());
+        Cli::try_parse_from(shown).err().unwrap_or(error).exit()
+    })
+}
+
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = parse_arguments().command;
     let outcome = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run()) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => Err(error.into()),

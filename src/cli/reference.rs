@@ -23,7 +23,8 @@ impl Reference {
         let unwritable = |error| Failure::WrongCall(format!("cannot write to {}: {error}", self.folder.display()));
         let pages = pages().into_iter().chain([commands(), concepts()]);
         let pages: Vec<_> = pages.map(|page| (self.folder.join(format!("{}.md", page.name)), page.text)).collect();
-        let is_foreign = |path: &PathBuf| fs::read(path).is_ok_and(|old| !old.is_empty() && !Page::is_generated(&old));
+        let is_page = |path: &PathBuf| fs::read(path).is_ok_and(|old| old.is_empty() || Page::is_generated(&old));
+        let is_foreign = |path: &PathBuf| path.exists() && !(path.is_file() && is_page(path));
         if let Some((path, _)) = pages.iter().find(|(path, _)| is_foreign(path)) {
             return Err(Failure::WrongCall(format!(
                 "{} is not a page of the reference, and is in the way",

@@ -60,7 +60,7 @@ impl Show {
             return Destination::open(path)?.finish(&svg::position(&game, play.cx(), viewer));
         }
         let style = Style { viewer, colour: output::colour(&io::stdout()), numbers: self.numbers };
-        output::line(format!("{}\n{}", text::position(&game, play.cx(), style), text::status(play.cx())))?;
+        output::text(&format!("{}\n{}\n", text::position(&game, play.cx(), style), text::status(play.cx())))?;
         if play.moves().len() == 0 { Ok(()) } else { output::line(text::moves(&play, usize::MAX)) }
     }
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use super::args::LoadArgs;
 use super::input::{Input, files_in};
 use super::{Failure, Outcome, output};
-use crate::diagnostic::printable;
+use crate::diagnostic::printable_name;
 use crate::game::{Game, Loader, embedded};
 use crate::study::scenario::Scenarios;
 use crate::study::script::{Script, Trouble, counted};
@@ -83,7 +83,7 @@ impl Test {
         let reading = match (chosen, scenarios.game, path) {
             (Some(input), ..) => read(input),
             (None, Some(name), Some(path)) => read(&Input::beside(path, name.text)?),
-            (None, None, Some(path)) => read(&Input::file(&game_beside(path))?),
+            (None, None, Some(path)) => read(&Input::regular_file(&game_beside(path))?),
             (None, _, None) => read(&Input::game(&Path::new(script.name()).with_extension(""))?),
         };
         let wanted = self.only.as_deref().unwrap_or_default().to_lowercase();
@@ -105,7 +105,7 @@ impl Test {
             let outcome = game.and_then(|game| scenario.run(&loaded.insert((choices, game)).1));
             if self.verbose || outcome.is_err() {
                 let verdict = if outcome.is_ok() { "passed" } else { "FAILED" };
-                output::line(printable(&format!("{verdict}  {}: {}", script.name(), scenario.title.text)))?;
+                output::line(printable_name(&format!("{verdict}  {}: {}", script.name(), scenario.title.text)))?;
             }
             *(if outcome.is_ok() { &mut tally.passed } else { &mut tally.failed }) += 1;
             outcome.or_else(show)?;
@@ -118,7 +118,7 @@ impl Test {
 fn game_beside(scenarios: &Path) -> PathBuf {
     let same = scenarios.with_extension("lud");
     let shorter = scenarios.with_extension("").with_extension("lud");
-    if !same.exists() && shorter.exists() { shorter } else { same }
+    if !same.is_file() && shorter.is_file() { shorter } else { same }
 }
 
 fn suites(path: &Path) -> Outcome<Vec<Suite>> {
@@ -136,7 +136,8 @@ fn suites(path: &Path) -> Outcome<Vec<Suite>> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let entries = folder.read_dir().map_err(|error| Failure::unreadable(folder, &error))?;
         let beside = entries.flatten().map(|entry| path.with_file_name(entry.file_name()));
-        let mut found: Vec<_> = beside.filter(|other| has(other, EXTENSION) && game_beside(other) == path).collect();
+        let belongs = |other: &PathBuf| has(other, EXTENSION) && other.is_file() && game_beside(other) == path;
+        let mut found: Vec<_> = beside.filter(belongs).collect();
         if found.is_empty() {
             return Err(none(format!("write them in {}", path.with_extension(EXTENSION).display())));
         }

@@ -39,10 +39,9 @@ pub struct JsonLabel {
 
 impl JsonPlace {
     fn new(span: Span, sources: &Sources) -> Self {
-        let file = sources.get(span.file);
-        let lines = crate::source::Lines::new(file.map_or("", |file| &file.text));
+        let lines = sources.lines(span.file);
         let (start, end) = (lines.locate(span.start as usize), lines.locate(span.end as usize));
-        let file = file.map(|file| file.name.to_string()).unwrap_or_default();
+        let file = sources.get(span.file).map(|file| file.name.to_string()).unwrap_or_default();
         Self { file, line: start.line, column: start.column, end_line: end.line, end_column: end.column }
     }
 }

@@ -1,15 +1,17 @@
 //! Errors and warnings as plain data.
 
 mod codes;
+mod controls;
 mod json;
 mod places;
 mod render;
 pub mod suggest;
 
 pub use codes::Code;
+pub use controls::{printable, printable_name, visible};
 pub use json::{JsonDiagnostic, to_json};
 pub use places::{Place, consolidate};
-pub use render::{Colour, printable, render};
+pub use render::{Colour, render};
 
 use crate::source::Origin;
 

@@ -8,13 +8,12 @@ use miette::{
     SpanContents,
 };
 
-use super::{Diagnostic, Place, Severity};
-use crate::source::{Lines, Sources};
+use super::{Diagnostic, Place, Severity, printable, printable_name, visible};
+use crate::source::Sources;
 
 /// These keep a message short whatever the file holds. All count characters.
 const LINE_SHOWN: usize = 160;
 const SHOWN_BEFORE_LABEL: usize = 60;
-const TEXT_SHOWN: usize = 2000;
 const PLACES_SHOWN: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,24 +50,6 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, colour: Colour) -> Str
     out
 }
 
-/// Text that is safe for a terminal: control characters other than newlines are spelt out, and the length is bounded.
-pub fn printable(text: &str) -> String {
-    let mut out: String = text.chars().take(TEXT_SHOWN).map(|c| if c == '\n' { c } else { visible(c) }).collect();
-    out.extend(text.chars().nth(TEXT_SHOWN).map(|_| '…'));
-    out
-}
-
-/// The picture of a control character, or the character itself.
-fn visible(c: char) -> char {
-    const CONTROL_PICTURES: u32 = 0x2400;
-    match c {
-        '\t' => c,
-        '\0'..='\x1f' => char::from_u32(CONTROL_PICTURES + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
-        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ => c,
-    }
-}
-
 /// Some neighbouring lines of a file, cleaned and clipped, with the labels on them.
 #[derive(Debug)]
 struct Excerpt {
@@ -84,7 +65,7 @@ impl Excerpt {
     fn take(places: &mut Vec<Place>, sources: &Sources) -> Self {
         let main = places[0].span;
         let file = sources.file(main.file);
-        let lines = Lines::new(&file.text);
+        let lines = sources.lines(main.file);
         let main_line = lines.index_of(main.start as usize);
         let window = |line: usize| clip(&file.text, lines.range(line), main.start as usize);
         let near = |place: &mut Place| {
@@ -102,7 +83,7 @@ impl Excerpt {
             text.extend((shown.start > whole.start).then_some('…'));
             let clean = |end: usize| -> String {
                 let part = file.text.get(shown.start..end.clamp(shown.start, shown.end)).unwrap_or_default();
-                part.chars().map(visible).collect()
+                visible(part).into_owned()
             };
             for place in taken.iter().filter(|place| line_of(place) == line) {
                 let (start, end) = (clean(place.span.start as usize).len(), clean(place.span.end as usize).len());
@@ -114,7 +95,7 @@ impl Excerpt {
             text.push_str(if shown.end < whole.end { "…\n" } else { " \n" });
         }
         let location = lines.locate(main.start as usize);
-        let name = format!("{}:{}:{}", printable(&file.name), location.line, location.column);
+        let name = format!("{}:{}:{}", printable_name(&file.name), location.line, location.column);
         Self { name, text, first_line, labels }
     }
 }

@@ -2,10 +2,12 @@
 
 mod catalogue;
 mod commands;
+mod control_characters;
 mod dala;
 mod documentation;
 mod drawing;
 mod errors;
+mod files;
 mod formatting;
 mod games;
 mod invariants;

@@ -1,6 +1,10 @@
 //! `nugara play`, from a pipe.
 
-use crate::program::{Saved, description, filling, nugara, nugara_with_input};
+use std::io::{Read, Write};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use crate::program::{Saved, command, description, filling, nugara, nugara_with_input};
 
 fn between_people(game: &str, input: &str) -> String {
     nugara_with_input(&["play", game, "--agents", "human,human"], input).ok()
@@ -27,7 +31,10 @@ fn one_seed_gives_one_game() {
 #[test]
 fn undo_takes_back_the_agents_reply_too() {
     let out = nugara_with_input(&["play", "tic_tac_toe", "--agents", "human,random"], "b2\nundo\nmoves\n").ok();
-    assert!(out.contains("Player 2 plays") && out.ends_with("Legal moves: a1 a2 a3 b1 b2 b3 c1 c2 c3\n"), "{out}");
+    assert!(
+        out.contains("Player 2 plays") && out.ends_with("Legal moves: a1 a2 a3 b1 b2 b3 c1 c2 c3\nPlayer 1> \n"),
+        "{out}"
+    );
 }
 
 #[test]
@@ -78,4 +85,29 @@ fn an_agent_that_sees_hidden_pieces_says_so() {
 fn the_agents_must_fit_the_seats() {
     assert!(nugara(&["play", "dala", "--agents", "human,human,human"]).failure(2).contains("the game has 2"));
     assert!(nugara(&["play", "dala", "--agents", "robot"]).failure(2).contains("random"));
+}
+
+#[test]
+fn a_swap_in_a_consequence_changes_the_seats_and_undo_changes_them_back() {
+    let file = Saved::new(filling("(then (if (= (last To) 0) (swap Players P1 P2)))"));
+    let out = nugara_with_input(&["play", file.path(), "--agents", "human,random"], "a1\nundo\nb1\nquit\n").ok();
+    let (swapped, undone) = out.split_once("Player 2> undo\n").unwrap();
+    assert!(swapped.contains("Player 1> a1\nPlayers 1 and 2 change seats.\nPlayer 1 plays"), "{out}");
+    assert!(undone.contains("Player 1> b1\nPlayer 2 plays"), "{out}");
+}
+
+#[test]
+fn a_program_on_a_pipe_sees_each_prompt_before_it_answers() {
+    let mut child = command(&["play", "connect_four", "--agents", "human,random"]).spawn().unwrap();
+    let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let (sender, bytes) = mpsc::channel();
+    std::thread::spawn(move || std::io::BufReader::new(output).bytes().try_for_each(|byte| sender.send(byte.unwrap())));
+    for answer in ["moves\n", "quit\n"] {
+        let mut seen = Vec::new();
+        while !seen.ends_with(b"Player 1> ") {
+            seen.push(bytes.recv_timeout(Duration::from_secs(120)).expect("no prompt came"));
+        }
+        input.write_all(answer.as_bytes()).unwrap();
+    }
+    assert!(child.wait().unwrap().success());
 }

@@ -53,6 +53,7 @@ fn a_position_is_spelt_as_the_protocol_says() {
         },
         "scores": [0, 0],
         "ranks": null,
+        "seats": [1, 2],
     });
     assert_eq!(answers(&rules, &[start()]), [expected]);
 }
@@ -129,4 +130,62 @@ fn each_bad_line_gets_one_answer() {
         [false, false, false, false, true, false]
     );
     assert_eq!([&answers[0]["error"], &answers[5]["error"]], ["no game is loaded", "no game is started"]);
+}
+
+#[test]
+fn an_unknown_field_of_any_op_is_named_in_a_warning() {
+    let requests = [
+        json!({"op": "load", "file": "tic_tac_toe", "option": ["Board Size/9x9"]}),
+        json!({"op": "start", "sede": 1, "move": 0}),
+        json!({"op": "play", "mov": 0}),
+        json!({"op": "play", "move": 0, "seed": 1}),
+        json!({"op": "undo", "count": 2}),
+    ];
+    let answers = exchange(&requests.map(|request| format!("{request}\n")).concat());
+    let expected = [
+        (true, json!(["`load` has no field `option`, so it is ignored; did you mean `options`?"])),
+        (
+            true,
+            json!([
+                "`start` has no field `move`, so it is ignored",
+                "`start` has no field `sede`, so it is ignored; did you mean `seed`?"
+            ]),
+        ),
+        (false, json!(["`play` has no field `mov`, so it is ignored; did you mean `move`?"])),
+        (true, json!(["`play` has no field `seed`, so it is ignored"])),
+        (true, json!(["`undo` has no field `count`, so it is ignored"])),
+    ];
+    assert_eq!(
+        answers.iter().map(|answer| (answer["ok"] == true, answer["warnings"].clone())).collect::<Vec<_>>(),
+        expected
+    );
+}
+
+#[test]
+fn the_fields_that_an_op_takes_get_no_warning() {
+    let requests = [
+        json!({"op": "load", "file": "tic_tac_toe", "options": [], "ruleset": null}),
+        json!({"op": "start", "seed": 1, "dice": [], "draw": 0}),
+        json!({"op": "play", "move": 0, "dice": [], "draw": 0}),
+        undo(),
+    ];
+    let answers = exchange(&requests.map(|request| format!("{request}\n")).concat());
+    assert_eq!(answers.iter().filter(|answer| answer["ok"] == true && answer.get("warnings").is_none()).count(), 4);
+}
+
+#[test]
+fn seats_follow_a_swap_and_its_undoing() {
+    let rules = filling("").replace("(rules", "(rules (meta (swap))");
+    let answers = answers(&rules, &[start(), play(0), play(3), play(0), undo(), undo()]);
+    assert_eq!(answers[1]["moves"][3]["kind"], "swap");
+    let seats: Vec<&Value> = answers.iter().map(|answer| &answer["seats"]).collect();
+    assert_eq!(json!(seats), json!([[1, 2], [1, 2], [2, 1], [2, 1], [2, 1], [1, 2]]));
+}
+
+#[test]
+fn seats_follow_several_swaps_in_one_move_and_pass_over_a_player_who_does_not_exist() {
+    let swaps = "(swap Players 1 2) (swap Players 2 16) (swap Players 3 17) (swap Players 4 4)";
+    let file = Saved::new(filling(&format!("(then (and {{{swaps}}}))")).replace("(players 2)", "(players 16)"));
+    let answers = exchange(&format!("{}\n{}\n{}\n", json!({"op": "load", "file": file.path()}), start(), play(0)));
+    assert_eq!(answers[2]["seats"], json!([2, 16, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 1]));
 }

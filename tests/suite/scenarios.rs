@@ -13,9 +13,7 @@ pub fn among(files: &[(&str, &str)], args: &[&str]) -> Run {
         fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
         fs::write(folder.path().join(name), text).unwrap();
     }
-    let output = command(args).current_dir(folder.path()).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    command(args).current_dir(folder.path()).output().unwrap().into()
 }
 
 /// What is printed for a file that fails.

@@ -1,20 +1,22 @@
 //! `nugara engine`: a request on each line of standard input, and its answer on a line of standard output.
 
 mod position;
+mod request;
 
-use std::io::{self, BufRead, Read, StdinLock, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, Read, StdinLock};
+use std::path::Path;
 
 use clap::Args;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::args::{LoadArgs, fresh_seed, load};
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, output};
 use crate::diagnostic::to_json;
 use crate::game::{Game, Loader, Play};
 use crate::state::Chance;
 use position::PositionAnswer;
+use request::Request;
 
 const REQUEST_BYTES: u64 = 1 << 20;
 
@@ -25,44 +27,14 @@ pub struct Engine {
     loading: LoadArgs,
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "op", rename_all = "lowercase", expecting = "an object with an \"op\"")]
-enum Request {
-    Load {
-        file: PathBuf,
-        options: Option<Vec<String>>,
-        ruleset: Option<String>,
-    },
-    Start {
-        seed: Option<u64>,
-        #[serde(flatten)]
-        luck: Luck,
-    },
-    Play {
-        #[serde(rename = "move")]
-        index: usize,
-        #[serde(flatten)]
-        luck: Luck,
-    },
-    Undo,
-}
-
-#[derive(Deserialize)]
-struct Luck {
-    dice: Option<Vec<usize>>,
-    draw: Option<u64>,
-}
-
-impl Luck {
-    fn load(self, mut chance: Chance) -> Chance {
-        (chance.loaded_dice, chance.loaded_draw) = (self.dice.unwrap_or_default(), self.draw);
-        chance
-    }
-}
-
 impl Engine {
     pub fn run(self) -> Outcome {
-        let mut server = Server { loader: self.loading.loader()?, input: io::stdin().lock(), buffer: Vec::new() };
+        let mut server = Server {
+            loader: self.loading.loader()?,
+            input: io::stdin().lock(),
+            buffer: Vec::new(),
+            warnings: Vec::new(),
+        };
         let mut game = None;
         while let Some(loaded) = server.serve(game.as_ref())? {
             server.send(&json!({"ok": true, "name": loaded.name(), "players": loaded.players()}))?;
@@ -76,11 +48,13 @@ struct Server {
     loader: Loader,
     input: StdinLock<'static>,
     buffer: Vec<u8>,
+    /// About the request that is being answered.
+    warnings: Vec<String>,
 }
 
 impl Server {
     /// Answers requests about one game, until another is loaded or the input ends.
-    fn serve(&mut self, game: Option<&Game>) -> io::Result<Option<Game>> {
+    fn serve(&mut self, game: Option<&Game>) -> Outcome<Option<Game>> {
         let mut play = None;
         while let Some(request) = self.receive()? {
             let answer = match request {
@@ -122,18 +96,21 @@ impl Server {
                 return Ok(Some(Err(Failure::WrongCall("the request is longer than 1 MiB".into()))));
             }
             if !self.buffer.trim_ascii().is_empty() {
-                return Ok(Some(serde_json::from_slice(&self.buffer).map_err(malformed)));
+                self.warnings = request::warnings(&self.buffer);
+                return Ok(Some(request::parse(&self.buffer)));
             }
         }
     }
 
-    fn send(&mut self, answer: &impl Serialize) -> io::Result<()> {
-        self.buffer.clear();
-        serde_json::to_writer(&mut self.buffer, answer)?;
-        self.buffer.push(b'\n');
-        let mut out = io::stdout().lock();
-        out.write_all(&self.buffer)?;
-        out.flush()
+    fn send(&mut self, answer: &impl Serialize) -> Outcome {
+        #[derive(Serialize)]
+        struct Warned<T> {
+            #[serde(flatten)]
+            answer: T,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            warnings: Vec<String>,
+        }
+        output::json(&Warned { answer, warnings: std::mem::take(&mut self.warnings) })
     }
 }
 
@@ -150,12 +127,6 @@ fn advance<'p, 'g>(game: Option<&'g Game>, play: &'p mut Option<Play<'g>>, reque
         _ => return Err(too_early("there is no move to undo")),
     }
     Ok(play)
-}
-
-fn malformed(error: serde_json::Error) -> Failure {
-    let text = error.to_string();
-    let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
-    Failure::WrongCall(format!("the request is malformed: {cause}"))
 }
 
 /// The first line of `error` names the cause, and other fields give the place.

@@ -16,10 +16,13 @@ pub struct PositionAnswer<'a> {
     sites: Vec<(SiteKey, Vec<PieceEntry<'a>>)>,
     scores: Vec<i32>,
     ranks: Option<Vec<f64>>,
+    /// For each player, the number of the player that whoever now plays them began as.
+    seats: Vec<usize>,
 }
 
 impl<'a> PositionAnswer<'a> {
     pub fn new(play: &'a Play<'_>) -> Self {
+        let players = play.cx().equipment().all_players();
         Self {
             ok: true,
             mover: play.mover(),
@@ -27,6 +30,7 @@ impl<'a> PositionAnswer<'a> {
             sites: occupied(play.cx()),
             scores: play.scores(),
             ranks: play.ranks(),
+            seats: players.iter().map(|player| play.cx().state.registers.seat_of(player) + 1).collect(),
         }
     }
 }

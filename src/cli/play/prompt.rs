@@ -8,7 +8,6 @@ use rustyline::history::MemHistory;
 use rustyline::{Behavior, CompletionType, Config, Context, Editor, Helper};
 
 use crate::cli::{Outcome, output};
-use crate::diagnostic::printable;
 
 const LINE_BYTES: u64 = 1000;
 
@@ -58,16 +57,17 @@ impl Prompt {
     }
 }
 
-/// The echo makes the output of a piped game read like one at a terminal.
+/// The prompt comes first, for a program that waits for it. The echo makes the output of a piped game read like one at a terminal.
 fn read_and_echo(prompt: &str) -> Outcome<Option<String>> {
+    output::text(prompt)?;
     let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
     if input.by_ref().take(LINE_BYTES).read_until(b'\n', &mut bytes)? == 0 {
-        return Ok(None);
+        return output::line("").map(|()| None);
     }
     if !bytes.ends_with(b"\n") && bytes.len() as u64 == LINE_BYTES {
         input.skip_until(b'\n')?;
     }
     let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
-    output::line(format!("{prompt}{}", printable(&line)).trim_end())?;
+    output::line(&line)?;
     Ok(Some(line))
 }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::cli::destination::Destination;
+use crate::cli::destination::{Destination, is_standard_output};
+use crate::cli::file_kind::FileKind;
 use crate::cli::input::is_bare_name;
 use crate::cli::{Failure, Outcome};
 use crate::game::Play;
@@ -26,7 +27,7 @@ impl Saving {
     /// `play` is at its start. No file is replaced but the one that is being resumed.
     pub fn new(path: &Path, resumed: Option<&Path>, setting: Setting<'_>, play: &Play<'_>) -> Outcome<Self> {
         let is_resumed = resumed.is_some_and(|resumed| fs::canonicalize(resumed).ok() == fs::canonicalize(path).ok());
-        if path == Path::new("-") {
+        if is_standard_output(path) {
             return Err(Failure::WrongCall("a game is saved to a file, not to standard output".into()));
         }
         if !is_resumed && fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() > 0) {
@@ -43,7 +44,7 @@ impl Saving {
     }
 
     pub fn write(&self, play: &Play<'_>) -> Outcome {
-        Destination::open(&self.path)?.finish(&self.recorder.text(play))
+        Destination::open_as(&self.path, FileKind::Record)?.finish(&self.recorder.text(play))
     }
 }
 
