@@ -2,30 +2,33 @@
 
 mod diagnostics;
 mod positions;
+mod protocol;
 mod requests;
 mod standard;
+mod transport;
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_types::DiagnosticSeverity;
 use lsp_types::notification::{
-    DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, Notification as Notice, PublishDiagnostics,
+    DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, Exit, Notification as _, PublishDiagnostics,
 };
-use lsp_types::{
-    DiagnosticSeverity, DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
-    InitializeParams, PublishDiagnosticsParams, Uri,
-};
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::game::Loader;
 use crate::ide::{Document, Names};
 use diagnostics::{Effort, Finding};
 use positions::Positions;
+use protocol::{About, Edit, Published, Whole};
 use standard::StandardFiles;
+use transport::Garbled;
 
 /// Edits that come closer together than this are checked together.
 const PAUSE: Duration = Duration::from_millis(2);
@@ -33,7 +36,6 @@ const PAUSE: Duration = Duration::from_millis(2);
 const REST: Duration = Duration::from_millis(400);
 
 struct File {
-    uri: Uri,
     version: i32,
     text: Arc<str>,
     /// Parsed when it is first asked about.
@@ -51,10 +53,21 @@ struct Sound {
     names: OnceCell<Names>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Uninitialised,
+    Serving,
+    ShutDown,
+}
+
+/// What the thread that reads standard input passes on. An error is the last.
+type Incoming = io::Result<Result<Message, Garbled>>;
+
 struct Server {
-    connection: Connection,
+    stage: Stage,
     loader: Loader,
     library: Arc<[Document]>,
+    /// By URI, as the editor spells it.
     files: BTreeMap<String, File>,
     standard: StandardFiles,
     takes_snippets: bool,
@@ -62,129 +75,157 @@ struct Server {
 
 /// Serves one editor on standard input and output. `defines` are the absolute path and text of each file of defines.
 pub fn serve(defines: Vec<(String, String)>) -> io::Result<()> {
-    let (connection, threads) = Connection::stdio();
-    let (id, params) = match connection.initialize_start() {
-        Ok(request) => request,
-        Err(error) => return Err(io::Error::other(format!("the editor did not start a session: {error}"))),
-    };
-    let server_info = json!({"name": "nugara", "version": env!("CARGO_PKG_VERSION")});
-    let answer = json!({"capabilities": requests::capabilities(), "serverInfo": server_info});
-    connection.initialize_finish(id, answer).map_err(io::Error::other)?;
-
-    let client = serde_json::from_value::<InitializeParams>(params).unwrap_or_default().capabilities;
-    let snippets = || client.text_document?.completion?.completion_item?.snippet_support;
-    let server = Server {
-        connection,
+    let (sender, incoming) = mpsc::sync_channel(1);
+    std::thread::Builder::new().spawn(move || {
+        let mut input = io::stdin().lock();
+        while let Some(message) = transport::read(&mut input).transpose() {
+            let is_last = message.is_err();
+            if sender.send(message).is_err() || is_last {
+                break;
+            }
+        }
+    })?;
+    let mut server = Server {
+        stage: Stage::Uninitialised,
         loader: defines.iter().fold(Loader::new(), |loader, (path, text)| loader.defines(path, text)),
         library: defines.iter().map(|(path, text)| Document::new(path, text.as_str().into(), Arc::default())).collect(),
         files: BTreeMap::new(),
         standard: StandardFiles::default(),
-        takes_snippets: snippets().unwrap_or(false),
+        takes_snippets: false,
     };
-    let shut_down = server.run();
-    threads.join()?;
-    if shut_down { Ok(()) } else { Err(io::Error::other("the editor left without asking the server to shut down")) }
+    server.run(&incoming)?;
+    match server.stage {
+        Stage::Uninitialised => Err(io::Error::other("the editor did not start a session")),
+        Stage::Serving => Err(io::Error::other("the editor left without asking the server to shut down")),
+        Stage::ShutDown => Ok(()),
+    }
 }
 
 impl Server {
-    /// Whether the editor asked for a shutdown before it left.
-    fn run(mut self) -> bool {
-        let mut shut_down = false;
+    /// Serves until the editor leaves.
+    fn run(&mut self, incoming: &Receiver<Incoming>) -> io::Result<()> {
+        while let Some(message) = self.receive(incoming) {
+            match message? {
+                Ok(Message::Request(request)) => send(self.respond(request)),
+                Ok(Message::Notification(notification)) if notification.method == Exit::METHOD => break,
+                Ok(Message::Notification(notification)) if self.stage == Stage::Serving => self.note(notification),
+                Ok(_) => {}
+                Err(garbled) => {
+                    send(garbled.reply());
+                    garbled.edited.iter().for_each(|uri| self.lose_track_of(uri));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the checks that are owed while it waits.
+    fn receive(&mut self, incoming: &Receiver<Incoming>) -> Option<Incoming> {
         loop {
-            let owing =
-                |effort| self.files.values().find(|file| file.owed == Some(effort)).map(|file| file.uri.clone());
+            let owing = |effort| self.files.iter().find(|(_, file)| file.owed == Some(effort));
             let due = [(Effort::Quick, PAUSE), (Effort::Thorough, REST)]
                 .into_iter()
-                .find_map(|(effort, wait)| Some((owing(effort)?, wait)));
-            let message = match due {
-                None => self.connection.receiver.recv().ok(),
-                Some((uri, wait)) => match self.connection.receiver.recv_timeout(wait) {
-                    Err(error) if error.is_timeout() => {
-                        self.check(&uri);
-                        continue;
-                    }
-                    message => message.ok(),
-                },
-            };
-            match message {
-                None => return shut_down,
-                Some(Message::Request(request)) => {
-                    let response = match request.method.as_str() {
-                        _ if shut_down => {
-                            Response::new_err(request.id, ErrorCode::InvalidRequest as i32, "shut down".into())
-                        }
-                        "shutdown" => {
-                            shut_down = true;
-                            self.files.clear();
-                            Response::new_ok(request.id, ())
-                        }
-                        _ => self.answer(request),
-                    };
-                    self.send(response);
-                }
-                Some(Message::Notification(notification)) => self.note(notification).unwrap_or_default(),
-                Some(Message::Response(_)) => {}
+                .find_map(|(effort, wait)| Some((owing(effort)?.0.clone(), wait)));
+            let Some((uri, wait)) = due else { return incoming.recv().ok() };
+            match incoming.recv_timeout(wait) {
+                Err(RecvTimeoutError::Timeout) => self.check(&uri),
+                message => return message.ok(),
             }
         }
     }
 
-    /// If the editor has gone, the next attempt to receive says so.
-    fn send(&self, message: impl Into<Message>) {
-        self.connection.sender.send(message.into()).ok();
+    fn respond(&mut self, request: Request) -> Response {
+        let refuse = |code: ErrorCode, reason: &str| Response::new_err(request.id.clone(), code as i32, reason.into());
+        match (self.stage, request.method.as_str()) {
+            (Stage::Uninitialised, "initialize") => {
+                let client = &request.params["capabilities"]["textDocument"];
+                self.takes_snippets = client["completion"]["completionItem"]["snippetSupport"] == true;
+                self.stage = Stage::Serving;
+                let server = json!({"name": "nugara", "version": env!("CARGO_PKG_VERSION")});
+                Response::new_ok(request.id, json!({"capabilities": requests::capabilities(), "serverInfo": server}))
+            }
+            (Stage::Uninitialised, _) => refuse(ErrorCode::ServerNotInitialized, "`initialize` must come first"),
+            (Stage::Serving, "initialize") => refuse(ErrorCode::InvalidRequest, "the session has already started"),
+            (Stage::Serving, "shutdown") => {
+                self.stage = Stage::ShutDown;
+                self.files.clear();
+                Response::new_ok(request.id, ())
+            }
+            (Stage::Serving, _) => self.answer(request),
+            (Stage::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "shut down"),
+        }
     }
 
-    /// A notification has no answer, so one that makes no sense is dropped.
-    fn note(&mut self, Notification { method, params }: Notification) -> Option<()> {
-        match method.as_str() {
-            DidOpenTextDocument::METHOD => {
-                let opened = serde_json::from_value::<DidOpenTextDocumentParams>(params).ok()?.text_document;
-                self.store(opened.uri, opened.version, opened.text, Sound::default());
-            }
-            DidChangeTextDocument::METHOD => {
-                let edit: DidChangeTextDocumentParams = serde_json::from_value(params).ok()?;
-                let file = self.files.remove(edit.text_document.uri.as_str())?;
-                let mut text = file.text.to_string();
-                for change in edit.content_changes {
-                    let replaced = change.range.map_or(0..text.len(), |range| Positions::new(&text).bytes(range));
-                    text.replace_range(replaced, &change.text);
-                }
-                self.store(file.uri, edit.text_document.version, text, file.sound);
-            }
+    /// A notification has no answer, so one that names no file is dropped.
+    fn note(&mut self, Notification { method, params }: Notification) {
+        let Some(uri) = params["textDocument"]["uri"].as_str().map(str::to_owned) else { return };
+        let taken = match method.as_str() {
+            DidOpenTextDocument::METHOD => self.open_file(&uri, params),
+            DidChangeTextDocument::METHOD => self.edit_file(&uri, params),
             DidCloseTextDocument::METHOD => {
-                let uri = serde_json::from_value::<DidCloseTextDocumentParams>(params).ok()?.text_document.uri;
-                self.files.remove(uri.as_str());
-                self.publish(PublishDiagnosticsParams::new(uri, Vec::new(), None));
+                self.files.remove(&uri);
+                publish(Published { uri: &uri, diagnostics: &[], version: None });
+                Ok(())
             }
-            _ => {}
+            _ => Ok(()),
+        };
+        if taken.is_err() {
+            self.lose_track_of(&uri);
         }
-        Some(())
     }
 
-    fn store(&mut self, uri: Uri, version: i32, text: String, sound: Sound) {
+    fn open_file(&mut self, uri: &str, params: Value) -> serde_json::Result<()> {
+        let Whole { version, text } = serde_json::from_value::<About<Whole>>(params)?.text_document;
+        self.store(uri, version, text, Sound::default());
+        Ok(())
+    }
+
+    fn edit_file(&mut self, uri: &str, params: Value) -> serde_json::Result<()> {
+        let edit: Edit = serde_json::from_value(params)?;
+        let Some(file) = self.files.remove(uri) else { return Ok(()) };
+        let mut text = file.text.to_string();
+        for change in edit.content_changes {
+            let replaced = change.range.map_or(0..text.len(), |range| Positions::new(&text).bytes(range));
+            text.replace_range(replaced, &change.text);
+        }
+        self.store(uri, edit.text_document.version, text, file.sound);
+        Ok(())
+    }
+
+    /// After a lost edit the text here is stale, and formatting it would undo the author's work.
+    fn lose_track_of(&mut self, uri: &str) {
+        self.files.remove(uri);
+        publish(Published { uri, diagnostics: &[diagnostics::out_of_step()], version: None });
+    }
+
+    fn store(&mut self, uri: &str, version: i32, text: String, sound: Sound) {
         let (document, findings, owed) = (OnceCell::new(), Vec::new(), Some(Effort::Quick));
-        let file = File { uri, version, text: text.into(), document, findings, owed, sound };
-        self.files.insert(file.uri.as_str().to_owned(), file);
+        self.files.insert(uri.into(), File { version, text: text.into(), document, findings, owed, sound });
     }
 
     /// Makes the check that a file is owed, if any, and publishes the result unless it is no news.
-    fn check(&mut self, uri: &Uri) {
-        let Some(file) = self.files.get_mut(uri.as_str()) else { return };
+    fn check(&mut self, uri: &str) {
+        let Some(file) = self.files.get_mut(uri) else { return };
         let Some(effort) = file.owed else { return };
         let (findings, unfinished) = diagnostics::check(&self.loader, uri, &file.text, effort);
         file.owed = (unfinished && effort == Effort::Quick).then_some(Effort::Thorough);
         let found: Vec<_> = findings.iter().map(|finding| finding.diagnostic.clone()).collect();
         let is_news = effort == Effort::Quick || found.iter().ne(file.findings.iter().map(|old| &old.diagnostic));
-        if found.iter().all(|each| each.severity != Some(DiagnosticSeverity::ERROR)) {
+        if found.iter().all(|each| each.main.severity != Some(DiagnosticSeverity::ERROR)) {
             file.sound = Sound { text: file.text.clone(), names: OnceCell::new() };
         }
         file.findings = findings;
-        let params = PublishDiagnosticsParams::new(uri.clone(), found, Some(file.version));
         if is_news {
-            self.publish(params);
+            publish(Published { uri, diagnostics: &found, version: Some(file.version) });
         }
     }
+}
 
-    fn publish(&self, params: PublishDiagnosticsParams) {
-        self.send(Notification::new(PublishDiagnostics::METHOD.into(), params));
-    }
+/// If the editor has gone, the next attempt to receive says so.
+fn send(message: impl Serialize) {
+    transport::write(&mut io::stdout().lock(), message).ok();
+}
+
+fn publish(params: Published<'_>) {
+    send(Notification::new(PublishDiagnostics::METHOD.into(), params));
 }

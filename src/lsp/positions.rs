@@ -1,9 +1,8 @@
 //! Places as the protocol gives them: files by URI, and columns in UTF-16 code units.
 
-use std::fmt::Write;
 use std::ops::Range;
 
-use lsp_types::{Position, Uri};
+use lsp_types::Position;
 
 use crate::source::Lines;
 
@@ -67,14 +66,14 @@ impl<'a> Positions<'a> {
 }
 
 /// The URI of an absolute path.
-pub fn file_uri(path: &str) -> Option<Uri> {
+pub fn file_uri(path: &str) -> String {
     let path = if cfg!(windows) { format!("/{}", path.replace('\\', "/")) } else { path.to_owned() };
     let mut uri = String::from("file://");
     for byte in path.bytes() {
         match byte.is_ascii_alphanumeric() || b"/:-._~".contains(&byte) {
             true => uri.push(byte.into()),
-            false => write!(uri, "%{byte:02X}").ok()?,
+            false => uri += &format!("%{byte:02X}"),
         }
     }
-    uri.parse().ok()
+    uri
 }

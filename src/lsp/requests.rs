@@ -2,14 +2,17 @@
 
 use lsp_server::{ErrorCode, Request, Response};
 use lsp_types::request::{
-    CodeActionRequest, Completion, DocumentSymbolRequest, Formatting, GotoDefinition, HoverRequest, Request as Method,
+    CodeActionRequest, Completion, DocumentSymbolRequest, Formatting, GotoDefinition, HoverRequest, Request as _,
     SemanticTokensFullRequest,
 };
 use lsp_types::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::diagnostics::Effort;
 use super::positions::{Positions, file_uri};
+use super::protocol::{About, At, Location, Named, Within};
 use super::{File, Server};
 use crate::ide::{self, CompletionKind, Definition, Document, Hue, Names};
 use crate::source::FileId;
@@ -48,32 +51,35 @@ pub fn capabilities() -> Value {
 impl Server {
     pub(super) fn answer(&mut self, request: Request) -> Response {
         match request.method.as_str() {
-            Completion::METHOD => self.reply::<Completion>(request, Self::complete),
-            HoverRequest::METHOD => self.reply::<HoverRequest>(request, Self::hover),
-            GotoDefinition::METHOD => self.reply::<GotoDefinition>(request, Self::definition),
-            DocumentSymbolRequest::METHOD => self.reply::<DocumentSymbolRequest>(request, Self::symbols),
-            SemanticTokensFullRequest::METHOD => self.reply::<SemanticTokensFullRequest>(request, Self::colours),
-            Formatting::METHOD => self.reply::<Formatting>(request, Self::format),
-            CodeActionRequest::METHOD => self.reply::<CodeActionRequest>(request, Self::fixes),
+            Completion::METHOD => self.reply(request, Self::complete),
+            HoverRequest::METHOD => self.reply(request, Self::hover),
+            GotoDefinition::METHOD => self.reply(request, Self::definition),
+            DocumentSymbolRequest::METHOD => self.reply(request, Self::symbols),
+            SemanticTokensFullRequest::METHOD => self.reply(request, Self::colours),
+            Formatting::METHOD => self.reply(request, Self::format),
+            CodeActionRequest::METHOD => self.reply(request, Self::fixes),
             other => Response::new_err(request.id, ErrorCode::MethodNotFound as i32, format!("no method {other}")),
         }
     }
 
-    fn reply<M: Method>(&mut self, request: Request, handler: fn(&mut Self, M::Params) -> M::Result) -> Response {
+    fn reply<P: DeserializeOwned, R: Serialize>(
+        &mut self,
+        request: Request,
+        handler: fn(&mut Self, P) -> R,
+    ) -> Response {
         match serde_json::from_value(request.params) {
             Ok(params) => Response::new_ok(request.id, handler(self, params)),
             Err(error) => Response::new_err(request.id, ErrorCode::InvalidParams as i32, error.to_string()),
         }
     }
 
-    fn open(&self, named: &TextDocumentIdentifier) -> Option<(&File, &Document, Positions<'_>)> {
-        let file = self.files.get(named.uri.as_str())?;
+    fn open(&self, named: &Named) -> Option<(&File, &Document, Positions<'_>)> {
+        let file = self.files.get(&named.uri)?;
         let document = file.document.get_or_init(|| Document::new("", file.text.clone(), self.library.clone()));
         Some((file, document, Positions::new(&file.text)))
     }
 
-    fn complete(&mut self, params: CompletionParams) -> Option<CompletionResponse> {
-        let at = params.text_document_position;
+    fn complete(&mut self, at: At) -> Option<CompletionResponse> {
         let (file, document, positions) = self.open(&at.text_document)?;
         let compile =
             || self.loader.load("", &*file.sound.text).map(|game| Names::of(game.rules())).unwrap_or_default();
@@ -108,37 +114,34 @@ impl Server {
         Some(CompletionResponse::Array(completions.into_iter().enumerate().map(item).collect()))
     }
 
-    fn hover(&mut self, params: HoverParams) -> Option<Hover> {
-        let at = params.text_document_position_params;
+    fn hover(&mut self, at: At) -> Option<Hover> {
         let (_, document, positions) = self.open(&at.text_document)?;
         let (bytes, text) = ide::hover(document, positions.offset(at.position))?;
         Some(Hover { contents: HoverContents::Markup(markdown(text)), range: Some(positions.range(bytes)) })
     }
 
-    fn definition(&mut self, params: GotoDefinitionParams) -> Option<GotoDefinitionResponse> {
-        let at = params.text_document_position_params;
+    fn definition(&mut self, at: At) -> Option<Location> {
         let (_, document, positions) = self.open(&at.text_document)?;
-        let location = match ide::definition(document, positions.offset(at.position))? {
+        Some(match ide::definition(document, positions.offset(at.position))? {
             Definition::Written(home, bytes) if std::ptr::eq(home, document) => {
-                Location::new(at.text_document.uri, positions.range(bytes))
+                Location { uri: at.text_document.uri, range: positions.range(bytes) }
             }
             Definition::Written(other, bytes) => {
-                Location::new(file_uri(&other.name)?, Positions::new(other.text()).range(bytes))
+                Location { uri: file_uri(&other.name), range: Positions::new(other.text()).range(bytes) }
             }
             Definition::Standard(name) => {
                 let name = name.to_owned();
                 self.standard.locate(&name).ok()??
             }
-        };
-        Some(location.into())
+        })
     }
 
-    fn symbols(&mut self, params: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
+    fn symbols(&mut self, params: About) -> Option<DocumentSymbolResponse> {
         let (_, document, positions) = self.open(&params.text_document)?;
         Some(DocumentSymbolResponse::Nested(outline(ide::symbols(document), &positions)))
     }
 
-    fn colours(&mut self, params: SemanticTokensParams) -> Option<SemanticTokensResult> {
+    fn colours(&mut self, params: About) -> Option<SemanticTokensResult> {
         let (_, document, positions) = self.open(&params.text_document)?;
         let (mut data, mut last) = (Vec::new(), Position::default());
         for (bytes, hue) in ide::colours(document) {
@@ -157,31 +160,30 @@ impl Server {
     }
 
     /// A file with syntax errors is left as it is.
-    fn format(&mut self, params: DocumentFormattingParams) -> Option<Vec<TextEdit>> {
-        let text = &self.files.get(params.text_document.uri.as_str())?.text;
+    fn format(&mut self, params: About) -> Option<Vec<TextEdit>> {
+        let text = &self.files.get(&params.text_document.uri)?.text;
         let formatted = crate::format::format(FileId(0), text).ok()?;
         let changed = formatted != **text;
         Some(Vec::from_iter(changed.then(|| TextEdit::new(Positions::new(text).range(0..text.len()), formatted))))
     }
 
     /// The fixes for the diagnostics on the lines that are asked about.
-    fn fixes(&mut self, params: CodeActionParams) -> Option<CodeActionResponse> {
+    fn fixes(&mut self, params: Within) -> Option<Vec<Value>> {
         let (uri, asked) = (params.text_document.uri, params.range);
-        if self.files.get(uri.as_str())?.owed == Some(Effort::Quick) {
+        if self.files.get(&uri)?.owed == Some(Effort::Quick) {
             self.check(&uri);
         }
-        let findings = self.files.get(uri.as_str())?.findings.iter();
+        let findings = self.files.get(&uri)?.findings.iter();
         let is_near = |range: Range| range.start.line <= asked.end.line && asked.start.line <= range.end.line;
         let actions = findings.filter_map(|finding| {
             let (title, edit) = finding.fix.clone()?;
-            (is_near(finding.diagnostic.range) || is_near(edit.range)).then(|| {
-                CodeActionOrCommand::CodeAction(CodeAction {
-                    title,
-                    kind: Some(CodeActionKind::QUICKFIX),
-                    diagnostics: Some(vec![finding.diagnostic.clone()]),
-                    edit: Some(WorkspaceEdit::new([(uri.clone(), vec![edit])].into())),
-                    is_preferred: Some(true),
-                    ..Default::default()
+            (is_near(finding.diagnostic.main.range) || is_near(edit.range)).then(|| {
+                json!({
+                    "title": title,
+                    "kind": CodeActionKind::QUICKFIX,
+                    "diagnostics": [finding.diagnostic],
+                    "edit": {"changes": {&uri: [edit]}},
+                    "isPreferred": true,
                 })
             })
         });

@@ -2,10 +2,11 @@
 
 use std::{fs, io};
 
-use lsp_types::{Location, Position, Range};
+use lsp_types::{Position, Range};
 use tempfile::TempDir;
 
 use super::positions::file_uri;
+use super::protocol::Location;
 use crate::expand::standard_define;
 
 /// A folder that is made on first use, and removed when the server ends.
@@ -27,6 +28,6 @@ impl StandardFiles {
             fs::set_permissions(&path, permissions)?;
         }
         let start = Position::new(1, 0);
-        Ok(path.to_str().and_then(file_uri).map(|uri| Location::new(uri, Range::new(start, start))))
+        Ok(path.to_str().map(|path| Location { uri: file_uri(path), range: Range::new(start, start) }))
     }
 }

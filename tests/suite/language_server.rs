@@ -1,12 +1,12 @@
 //! `nugara lsp`, through its standard input and output.
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, ChildStdin, ChildStdout};
 
 use lsp_server::{Message, Notification, Request, ResponseError};
 use serde_json::{Value, json};
 
-use crate::program::command;
+use crate::program::{command, nugara_with_input};
 
 const URI: &str = "file:///games/test.lud";
 /// The die takes two UTF-16 code units and four bytes.
@@ -19,17 +19,22 @@ struct Editor {
     server: Child,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
+    uri: &'static str,
 }
 
 impl Editor {
     fn open(args: &[&str], text: &str) -> Self {
+        Self::open_as(URI, args, text)
+    }
+
+    fn open_as(uri: &'static str, args: &[&str], text: &str) -> Self {
         let mut server = command(&[&["lsp"], args].concat()).spawn().unwrap();
         let (input, output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
-        let mut editor = Self { server, input, output };
+        let mut editor = Self { server, input, output, uri };
         let answer = editor.request("initialize", json!({"capabilities": {}})).unwrap();
         assert_eq!(answer["capabilities"]["positionEncoding"], "utf-16");
         editor.notify("initialized", json!({}));
-        let document = json!({"uri": URI, "languageId": "lud", "version": 1, "text": text});
+        let document = json!({"uri": uri, "languageId": "lud", "version": 1, "text": text});
         editor.notify("textDocument/didOpen", json!({"textDocument": document}));
         editor
     }
@@ -48,7 +53,7 @@ impl Editor {
     }
 
     fn ask(&mut self, method: &str, mut params: Value) -> Value {
-        params["textDocument"] = json!({"uri": URI});
+        params["textDocument"] = json!({"uri": self.uri});
         self.request(&format!("textDocument/{method}"), params).unwrap()
     }
 
@@ -60,13 +65,15 @@ impl Editor {
         let changes = json!([{"range": range, "text": text}]);
         self.notify(
             "textDocument/didChange",
-            json!({"textDocument": {"uri": URI, "version": 2}, "contentChanges": changes}),
+            json!({"textDocument": {"uri": self.uri, "version": 2}, "contentChanges": changes}),
         );
     }
 
     fn diagnostics(&mut self) -> Value {
         match Message::read(&mut self.output).unwrap().unwrap() {
-            Message::Notification(published) => published.params["diagnostics"].clone(),
+            Message::Notification(published) if published.params["uri"] == self.uri => {
+                published.params["diagnostics"].clone()
+            }
             other => panic!("{other:?}"),
         }
     }
@@ -183,4 +190,114 @@ fn wrong_requests_get_errors_and_the_server_goes_on() {
     editor.notify("textDocument/didClose", json!({"textDocument": {"uri": URI}}));
     assert_eq!(editor.ask_at("hover", 1, 2), Value::Null);
     editor.quit();
+}
+
+#[test]
+fn a_uri_goes_back_as_the_editor_spelt_it() {
+    for uri in ["file:///my games/[é] 100%.lud", "file:///C%3a/a.lud?ref=b.def#L1", r"c:\a.lud", "untitled:1"] {
+        let mut editor = Editor::open_as(uri, &[], &GAME.replace("Empty", "Emty"));
+        assert_eq!(editor.diagnostics()[0]["relatedInformation"][0]["location"]["uri"], uri);
+        assert_eq!(editor.ask_at("definition", 2, 35)["uri"], uri);
+        let fixes = editor.ask("codeAction", json!({"range": range(0, 0, 0), "context": {"diagnostics": []}}));
+        assert_eq!(fixes[0]["edit"]["changes"][uri][0]["newText"], "Empty");
+        editor.quit();
+    }
+}
+
+#[test]
+fn a_file_of_defines_is_known_whatever_follows_its_extension() {
+    for uri in ["git:/a.def?query", "file:///a.DEF#L1", "file:///no #1?/a b.def", "git:/a.def?ref=b.lud"] {
+        let mut editor = Editor::open_as(uri, &[], r#"(define "A" 1)"#);
+        assert_eq!(editor.diagnostics(), json!([]), "{uri}");
+        editor.quit();
+    }
+}
+
+fn framed(body: impl AsRef<[u8]>) -> Vec<u8> {
+    [format!("Content-Length: {}\r\n\r\n", body.as_ref().len()).as_bytes(), body.as_ref()].concat()
+}
+
+/// A whole session with these bytes in the middle of it.
+fn session(middle: &[u8]) -> Vec<u8> {
+    let start = framed(r#"{"id": 1, "method": "initialize", "params": {"rootUri": "file:///a b"}}"#);
+    [&start, middle, &framed(r#"{"id": 9, "method": "shutdown"}"#), &framed(r#"{"method": "exit"}"#)].concat()
+}
+
+/// `Message::read` does not take a reply whose id is null.
+fn messages(printed: &str) -> Vec<Value> {
+    let mut rest = printed.as_bytes();
+    let next = || {
+        let header = (&mut rest).lines().next()?.unwrap();
+        let length = header.strip_prefix("Content-Length: ").unwrap().parse::<u64>().unwrap();
+        Some(serde_json::from_reader((&mut rest).take(2 + length)).unwrap())
+    };
+    std::iter::from_fn(next).collect()
+}
+
+#[test]
+fn a_message_that_makes_no_sense_gets_an_error_and_the_server_goes_on() {
+    let (unreadable, invalid) = (-32700, -32600);
+    for (middle, id, code) in [
+        (framed("{"), json!(null), unreadable),
+        (framed(""), json!(null), unreadable),
+        (framed("[".repeat(100_000)), json!(null), unreadable),
+        (framed(b"{\"id\": 2, \"method\": \"a\", \"params\": \"\xff\"}"), json!(2), unreadable),
+        (framed(r#"{"params": ["\ud83d"], "id": "two", "method": "a"}"#), json!("two"), unreadable),
+        (b"content-length:6\n\n{\"a\": \"too long\"}".into(), json!(null), unreadable),
+        (framed(r#"[2, "shutdown"]"#), json!(null), invalid),
+        (framed(r#"{"id": 2}"#), json!(2), invalid),
+        (framed(r#"{"id": 2.5, "method": "shutdown"}"#), json!(2.5), invalid),
+        (framed(r#"{"id": 2, "method": "initialize"}"#), json!(2), invalid),
+        (framed(" ".repeat(17 << 20)), json!(null), invalid),
+    ] {
+        let replies = messages(&nugara_with_input(&["lsp"], session(&middle)).ok());
+        assert_eq!((&replies[1]["id"], &replies[1]["error"]["code"]), (&id, &json!(code)), "{replies:?}");
+        assert_eq!(replies[2..], [json!({"jsonrpc": "2.0", "id": 9, "result": null})]);
+    }
+}
+
+#[test]
+fn a_stream_that_cannot_be_followed_ends_the_server_with_a_message() {
+    for (middle, cause) in [
+        ("Content-Length: 99999999999\r\n\r\n{}", "`99999999999` is not a possible `Content-Length`"),
+        ("Content-Length: -1\r\n\r\n{}", "`-1` is not a possible"),
+        ("Content-Length: 4000000000\r\n\r\n{}", "ends in the middle of a message"),
+        ("Content-Length: 1000\r\n\r\n{}", "ends in the middle of a message"),
+        ("Content-Type: text/plain\r\n\r\n{}", "has no `Content-Length`"),
+        ("{\"method\": \"exit\"}\n", "must start with headers"),
+        (&"x".repeat(1 << 20), "must start with headers"),
+    ] {
+        let error = nugara_with_input(&["lsp"], session(middle.as_bytes())).failure(1);
+        assert!(error.starts_with("error: ") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_request_before_the_session_starts_is_refused() {
+    let input = [framed(r#"{"id": 0, "method": "shutdown"}"#), session(b"")].concat();
+    assert_eq!(messages(&nugara_with_input(&["lsp"], input).ok())[0]["error"]["code"], -32002);
+    assert_eq!(nugara_with_input(&["lsp"], "").failure(1), "error: the editor did not start a session\n");
+}
+
+#[test]
+fn a_file_whose_edit_was_lost_is_not_formatted_from_its_old_text() {
+    let file = json!({"uri": URI, "version": 1, "text": "(define  \"A\" 1)"});
+    let open = json!({"method": "textDocument/didOpen", "params": {"textDocument": file}});
+    let format = json!({"id": 2, "method": "textDocument/formatting", "params": {"textDocument": file}});
+    for text in [r#""\ud83d""#, "7"] {
+        let params = format!(r#"{{"textDocument": {file}, "contentChanges": [{{"text": {text}}}]}}"#);
+        let edit = format!(r#"{{"method": "textDocument/didChange", "params": {params}}}"#);
+        let middle = [open.to_string(), edit, format.to_string()].map(framed).concat();
+        let replies = messages(&nugara_with_input(&["lsp"], session(&middle)).ok());
+        let [.., published, formatted, _] = &replies[..] else { panic!("{replies:?}") };
+        assert!(published["params"]["diagnostics"][0]["message"].as_str().unwrap().contains("open it again"));
+        assert_eq!(*formatted, json!({"jsonrpc": "2.0", "id": 2, "result": null}));
+    }
+}
+
+#[test]
+fn control_characters_are_escaped_in_a_reply() {
+    let printed = nugara_with_input(&["lsp"], session(&framed("{\"id\": 2, \"method\": \"\u{9b}\u{202e}\"}"))).ok();
+    assert!(printed.contains(r"\u009b\u202e"), "{printed}");
+    assert_eq!(messages(&printed)[1]["error"]["message"], "no method \u{9b}\u{202e}");
 }
