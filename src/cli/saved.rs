@@ -58,7 +58,9 @@ impl Search<'_> {
         if self.game.is_none() && record.game.text == "-" {
             return Err(Failure::WrongCall("the game was read from standard input, so it must be named again".into()));
         }
-        let input = Input::game(&path).map_err(|failure| match failure {
+        let is_written_path = self.game.is_none() && !is_bare_name(record.game.text);
+        let read = if is_written_path { Input::regular_file } else { Input::game };
+        let input = read(&path).map_err(|failure| match failure {
             Failure::Unreadable { path, cause } if self.game.is_none() => {
                 Failure::Unreadable { path, cause: format!("{cause}\n  help: the record's `game` line names it") }
             }

@@ -52,9 +52,14 @@ fn a_walk_takes_only_regular_files_and_links_to_them() {
 }
 
 #[test]
-fn a_fifo_is_not_taken_for_the_game_of_some_scenarios() {
+fn a_fifo_is_not_taken_for_the_game_of_scenarios_or_of_a_record() {
     let folder = tempfile::tempdir().unwrap();
-    make_fifo(&folder.path().join("a.lud"));
+    let game = folder.path().join("a.lud");
+    fs::write(&game, filling("")).unwrap();
+    nugara_in(folder.path(), &["play", "a.lud", "--agents", "random,random", "--save", "a.record"]).ok();
+    fs::remove_file(&game).unwrap();
+    make_fifo(&game);
+    assert!(nugara_in(folder.path(), &["replay", "."]).failure(2).contains("a.lud: it is not a regular file"));
     for scenarios in [SCENARIOS.to_owned(), SCENARIOS.replacen('\n', "\ngame a.lud\n", 1)] {
         fs::write(folder.path().join("a.scenarios"), scenarios).unwrap();
         let error = nugara_in(folder.path(), &["test"]).failure(2);
