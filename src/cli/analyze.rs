@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::args::GameArgs;
-use super::study::{Study, StudyArgs, nothing_finished};
+use super::study::{Study, StudyArgs, Subject, nothing_finished};
 use super::{Outcome, output};
 use crate::study::report::{html, text};
 
@@ -18,15 +18,17 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self) -> Outcome {
-        let game = self.study.limited(self.game.load()?);
+        let game = self.study.limited(self.study.telling(None, self.game.load())?);
         let mut study = Study::begin(self.study, &[&game])?;
-        let mut analysis = study.analyze(&game, game.name(), "")?.ok_or_else(nothing_finished)?;
+        let subject = Subject { game: &game, variant: None, stage: "" };
+        let mut analysis = study.analyze(subject, |_| ())?.ok_or_else(nothing_finished)?;
         // The trial of skill takes longest, so the rest is printed first. A closed pipe must not lose the files.
         let prints_text = study.prints_text;
-        let print = |text: String| if prints_text { output::line(text) } else { Ok(()) };
+        let print = |text: String| if prints_text && !text.is_empty() { output::line(text) } else { Ok(()) };
         let printed = print(text::analysis(&analysis));
-        analysis.skill = study.try_skill(&game, study.skill_games(&analysis), "")?;
-        let printed = printed.and_then(|()| analysis.skill.iter().try_for_each(|skill| print(text::skill(skill))));
+        analysis.skill_games_planned = study.skill_games(&analysis);
+        analysis.skill = study.try_skill(subject, analysis.skill_games_planned, |_| ())?;
+        let printed = printed.and_then(|()| print(text::skill(&analysis)));
         study.finish(&analysis, || html::analysis(&game, &analysis)).and(printed)
     }
 }

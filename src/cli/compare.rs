@@ -6,11 +6,11 @@ use clap::Args;
 
 use super::args::LoadArgs;
 use super::input::Input;
-use super::study::{Study, StudyArgs, nothing_finished};
+use super::study::{Study, StudyArgs, Subject, note, nothing_finished};
 use super::{Failure, Outcome, output};
 use crate::game::Game;
-use crate::study::compare::{Comparison, Variant};
-use crate::study::report::{html, text};
+use crate::study::compare::{Log, Pairing, Variant};
+use crate::study::report::{self, html, text};
 
 const MOST_VARIANTS: usize = 100;
 
@@ -31,7 +31,7 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Outcome {
-        let (names, games): (Vec<String>, Vec<Game>) = self.variants()?.into_iter().unzip();
+        let (names, games): (Vec<String>, Vec<Game>) = self.study.telling(None, self.variants())?.into_iter().unzip();
         if games.len() < 2 {
             return Err(Failure::WrongCall(format!(
                 "give a second game, or an option to --vary; {}",
@@ -40,20 +40,31 @@ impl Compare {
         }
         let games: Vec<&Game> = games.iter().collect();
         let mut study = Study::begin(self.study, &games)?;
-        let stage = |index: usize| format!(", variant {} of {}", index + 1, games.len());
-        let mut variants = Vec::new();
-        for (index, name) in names.into_iter().enumerate() {
-            let Some(analysis) = study.analyze(games[index], &name, &stage(index))? else { break };
-            variants.push(Variant { name, analysis });
+        let stages: Vec<_> = (1..=games.len()).map(|number| format!(", variant {number} of {}", games.len())).collect();
+        let subject =
+            |index: usize| Subject { game: games[index], variant: Some(&names[index]), stage: &stages[index] };
+        let mut pairing = Pairing::default();
+        for (index, name) in names.iter().enumerate() {
+            let mut log = Log::default();
+            let Some(analysis) = study.analyze(subject(index), |game| log.add(game))? else { break };
+            pairing.add(Variant { name: name.clone(), analysis }, log);
         }
-        let skill_games = variants.iter().map(|variant| study.skill_games(&variant.analysis)).min();
+        let played = &games[..pairing.variants().len()];
+        let skill_games = pairing.variants().iter().map(|variant| study.skill_games(&variant.analysis)).min();
         let skill_games = skill_games.ok_or_else(nothing_finished)?;
-        for (index, Variant { analysis, .. }) in variants.iter_mut().enumerate() {
-            let evenly = skill_games.next_multiple_of(games[index].players() as u64);
-            analysis.skill = study.try_skill(games[index], evenly, &stage(index))?;
+        for (index, game) in played.iter().enumerate() {
+            let (evenly, mut log) = (skill_games.next_multiple_of(game.players() as u64), Log::default());
+            let skill = study.try_skill(subject(index), evenly, |game| log.add(game))?;
+            pairing.add_skill(index, evenly, skill, log);
         }
-        let comparison = Comparison::new(variants);
-        let printed = if study.prints_text { output::line(text::comparison(&comparison)) } else { Ok(()) };
+        let comparison = pairing.finish(names[played.len()..].to_vec());
+        comparison.unplayed.iter().try_for_each(|name| study.leave_unplayed(name))?;
+        let printed = if study.prints_text {
+            output::line(text::comparison(&comparison))
+        } else {
+            report::missing(&comparison).iter().for_each(|missing| note(missing));
+            Ok(())
+        };
         study.finish(&comparison, || html::comparison(&games, &comparison)).and(printed)
     }
 

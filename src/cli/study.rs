@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde::Serialize;
+use serde_json::json;
 
 use super::args::ThreadArgs;
 use super::destination::Destination;
 use super::progress::{Progress, halt_on_interrupt};
 use super::{Failure, Outcome, output};
 use crate::agents::{AgentKind, Halt};
+use crate::diagnostic::{printable, to_json};
 use crate::game::Game;
 use crate::study::analyze::{Analysis, EndingNames, Skill, Tally};
 use crate::study::report::csv;
-use crate::study::series::{Finished, Series};
+use crate::study::series::{Finished, Series, usual_opening_moves};
 
 /// Of the JSON that the studies print.
 const FORMAT_VERSION: u32 = 1;
@@ -32,6 +34,9 @@ pub struct StudyArgs {
     /// Stop a game after this many moves [default: 10,000 moves, or 1,250 turns a player]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_moves: Option<u32>,
+    /// How many of each player's first choices are random [default: 2 if every agent searches, and otherwise 0]
+    #[arg(long, value_name = "N")]
+    opening_moves: Option<u32>,
     /// The agents of the trial of skill
     #[arg(long, value_name = "STRONGER,WEAKER", default_value = "mcts:100,random", value_parser = two_agents)]
     skill: [AgentKind; 2],
@@ -62,6 +67,20 @@ impl StudyArgs {
         }
         game
     }
+
+    /// Passes an outcome on. If it is a fault in the rules and JSON was asked for, that is printed in the study's place.
+    pub fn telling<T>(&self, variant: Option<&str>, outcome: Outcome<T>) -> Outcome<T> {
+        if let (true, Err(Failure::Fault(report))) = (self.json, &outcome) {
+            let diagnostics: Vec<_> = report.errors().map(|error| to_json(error, &report.sources)).collect();
+            // A closed pipe must not hide the fault.
+            print_json(&json!({"error": report.message(), "variant": variant, "diagnostics": diagnostics})).ok();
+        }
+        outcome
+    }
+
+    fn opening_moves(&self, agents: &[AgentKind]) -> u32 {
+        self.opening_moves.unwrap_or_else(|| usual_opening_moves(agents))
+    }
 }
 
 fn two_agents(text: &str) -> Result<[AgentKind; 2], String> {
@@ -80,8 +99,18 @@ pub fn print_json(study: &impl Serialize) -> Outcome {
     output::json(&Versioned { version: FORMAT_VERSION, study })
 }
 
-fn note(text: &str) {
-    writeln!(io::stderr(), "note: {text}").ok();
+pub fn note(text: &str) {
+    writeln!(io::stderr(), "note: {}", printable(text)).ok();
+}
+
+/// A game that a study plays.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub game: &'a Game,
+    /// None unless it is one of several.
+    pub variant: Option<&'a str>,
+    /// Added to the progress bar.
+    pub stage: &'a str,
 }
 
 /// A study that is under way.
@@ -128,19 +157,19 @@ impl Study {
 
     fn series(&self, game: &Game) -> Series {
         let StudyArgs { ref agents, games, seed, .. } = self.args;
-        let agents = (0..game.players()).map(|seat| agents[seat.min(agents.len() - 1)]).collect();
-        Series { agents, rotate: false, games, seed }
+        let agents: Vec<_> = (0..game.players()).map(|seat| agents[seat.min(agents.len() - 1)]).collect();
+        Series { opening_moves: self.args.opening_moves(&agents), agents, rotate: false, games, seed }
     }
 
     /// A failure of `deliver` ends the series.
     fn play(
         &self,
-        game: &Game,
+        Subject { game, variant, stage }: Subject<'_>,
         series: &Series,
-        unit: String,
+        unit: &str,
         mut deliver: impl FnMut(Finished) -> Outcome + Send,
     ) -> Outcome {
-        let (mut progress, mut delivered) = (Progress::new(series.games, unit), Ok(()));
+        let (mut progress, mut delivered) = (Progress::new(series.games, format!("{unit}{stage}")), Ok(()));
         let each = |finished: Finished| {
             progress.reach(finished.number + 1);
             if let Err(failure) = deliver(finished) {
@@ -148,21 +177,37 @@ impl Study {
                 self.halt.request();
             }
         };
-        self.pool.install(|| series.play(game.rules(), &self.halt, each)).map_err(|fault| game.fault(fault))?;
+        let played = self.pool.install(|| series.play(game.rules(), &self.halt, each));
+        drop(progress);
+        if let (Err(_), Some(variant)) = (&played, variant) {
+            note(&format!("in playing {variant}"));
+        }
+        self.args.telling(variant, played.map_err(|fault| game.fault(fault).into()))?;
         delivered
     }
 
-    /// None if it was interrupted before any game was over. `stage` is added to the progress bar.
-    pub fn analyze(&mut self, game: &Game, name: &str, stage: &str) -> Outcome<Option<Analysis>> {
-        let (series, endings, mut tally) = (self.series(game), EndingNames::new(game), Tally::new(game));
-        let (mut rows, seats) = (self.csv.take(), self.seats);
-        self.play(game, &series, format!("games{stage}"), |finished| {
+    /// None if it was interrupted before any game was over. `watch` is shown each game.
+    pub fn analyze(
+        &mut self,
+        subject: Subject<'_>,
+        mut watch: impl FnMut(&Finished) + Send,
+    ) -> Outcome<Option<Analysis>> {
+        let (game, name) = (subject.game, subject.variant.unwrap_or(subject.game.name()));
+        let (series, endings) = (self.series(game), EndingNames::new(game));
+        let (mut tally, mut rows, seats) = (Tally::new(game, &series), self.csv.take(), self.seats);
+        self.play(subject, &series, "games", |finished| {
             rows.iter_mut().try_for_each(|rows| rows.write(&csv::row(name, &finished, &endings, seats)))?;
-            tally.add(finished);
+            tally.add(&finished);
+            watch(&finished);
             Ok(())
         })?;
         self.csv = rows;
-        Ok(Some(tally.analysis(&series)).filter(|analysis| analysis.games > 0))
+        Ok(Some(tally.analysis()).filter(|analysis| analysis.games > 0))
+    }
+
+    /// Gives the CSV a row for a variant that has no game.
+    pub fn leave_unplayed(&mut self, variant: &str) -> Outcome {
+        self.csv.iter_mut().try_for_each(|rows| rows.write(&csv::unplayed(variant, self.seats)))
     }
 
     /// The size of the trial of skill. The work of a search grows with the square of a game's length.
@@ -179,13 +224,20 @@ impl Study {
         })
     }
 
-    pub fn try_skill(&self, game: &Game, games: u64, stage: &str) -> Outcome<Option<Skill>> {
+    pub fn try_skill(
+        &self,
+        subject: Subject<'_>,
+        games: u64,
+        mut watch: impl FnMut(&Finished) + Send,
+    ) -> Outcome<Option<Skill>> {
         if games == 0 || self.halt.is_requested() {
             return Ok(None);
         }
-        let (series, mut skill) = Skill::plan(&self.series(game), self.args.skill, games);
-        self.play(game, &series, format!("games of skill{stage}"), |finished| {
+        let (agents, main) = (self.args.skill, self.series(subject.game));
+        let (series, mut skill) = Skill::plan(&main, agents, games, self.args.opening_moves(&agents));
+        self.play(subject, &series, "games of skill", |finished| {
             skill.add(&finished);
+            watch(&finished);
             Ok(())
         })?;
         Ok(Some(skill).filter(|skill| skill.games > 0))

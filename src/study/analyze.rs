@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::series::{Ending, Finished, Series};
-use super::stats::{Bar, Counts, Estimate, Mean};
+use super::series::{Ending, Finished, Series, Standing};
+use super::stats::{Bar, Counts, Estimate, Mean, Size};
 use crate::agents::AgentKind;
 use crate::board::SiteType;
 use crate::game::Game;
@@ -20,7 +20,7 @@ pub struct Share {
 }
 
 impl Share {
-    fn new(games: u64, of: u64) -> Self {
+    fn new(games: u64, of: Size) -> Self {
         Self { games, share: Estimate::share(games as f64, of) }
     }
 }
@@ -34,6 +34,8 @@ pub struct Analysis {
     pub games: u64,
     /// More than `games` if the study was interrupted.
     pub games_planned: u64,
+    #[serde(flatten)]
+    pub variety: Variety,
     /// By seat. A win that is shared counts for each winner.
     pub wins: Vec<Share>,
     pub draws: Share,
@@ -45,6 +47,33 @@ pub struct Analysis {
     pub endings: Vec<EndRule>,
     pub board: BoardUse,
     pub skill: Option<Skill>,
+    /// More than the trial of skill has if the study was interrupted.
+    pub skill_games_planned: u64,
+}
+
+/// How the games of a series were made to differ, and how far they do.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Variety {
+    /// How many of each player's first choices were random.
+    pub opening_moves: u32,
+    /// The games in which no choice was left to an agent.
+    pub ended_in_opening: u64,
+    /// At most [`super::series::REMEMBERED_GAMES`].
+    pub distinct_games: u64,
+    /// How many games the intervals count.
+    pub effective_games: u64,
+}
+
+impl Variety {
+    fn new(series: &Series) -> Self {
+        Self { opening_moves: series.opening_moves, ..Self::default() }
+    }
+
+    fn add(&mut self, game: &Finished) {
+        self.ended_in_opening += u64::from(game.ended_in_opening);
+        self.distinct_games += u64::from(game.is_distinct);
+        self.effective_games += u64::from(game.is_evidence);
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -93,6 +122,8 @@ pub struct Skill {
     pub stronger: String,
     pub weaker: String,
     pub games: u64,
+    #[serde(flatten)]
+    pub variety: Variety,
     pub won: u64,
     pub drawn: u64,
     pub lost: u64,
@@ -101,30 +132,39 @@ pub struct Skill {
     pub score: Estimate,
     #[serde(skip)]
     payoff: f64,
+    #[serde(skip)]
+    scored: Size,
 }
 
 impl Skill {
     /// The games to be played, with the stronger agent as agent 0, and their empty tally.
-    pub fn plan(main: &Series, [stronger, weaker]: [AgentKind; 2], games: u64) -> (Series, Self) {
+    pub fn plan(main: &Series, [stronger, weaker]: [AgentKind; 2], games: u64, opening_moves: u32) -> (Series, Self) {
         let agents = (0..main.agents.len()).map(|seat| if seat == 0 { stronger } else { weaker }).collect();
-        let (stronger, weaker, score) = (stronger.to_string(), weaker.to_string(), Estimate::share(0.0, 0));
+        let series = Series { agents, rotate: true, games, seed: main.seed, opening_moves };
         let tally = Self {
-            stronger,
-            weaker,
+            stronger: stronger.to_string(),
+            weaker: weaker.to_string(),
             games: 0,
+            variety: Variety::new(&series),
             won: 0,
             drawn: 0,
             lost: 0,
             stopped_by_move_limit: 0,
-            score,
+            score: Estimate::share(0.0, Size::default()),
             payoff: 0.0,
+            scored: Size::default(),
         };
-        (Series { agents, rotate: true, games, ..*main }, tally)
+        (series, tally)
+    }
+
+    pub fn stronger_in(game: &Finished) -> Option<&Standing> {
+        game.seats.iter().find(|seat| seat.agent == 0)
     }
 
     pub fn add(&mut self, game: &Finished) {
-        let Some(stronger) = game.seats.iter().find(|seat| seat.agent == 0) else { return };
+        let Some(stronger) = Self::stronger_in(game) else { return };
         self.games += 1;
+        self.variety.add(game);
         if game.ending == Ending::MoveLimit {
             self.stopped_by_move_limit += 1;
             return;
@@ -135,7 +175,8 @@ impl Skill {
             () => self.lost += 1,
         }
         self.payoff += f64::from(stronger.payoff);
-        self.score = Estimate::share(self.payoff, self.games - self.stopped_by_move_limit);
+        self.scored.add(game.is_evidence);
+        self.score = Estimate::share(self.payoff, self.scored);
     }
 }
 
@@ -177,7 +218,9 @@ impl EndingNames {
 /// The sums that an [`Analysis`] is made from.
 pub struct Tally<'g> {
     game: &'g Game,
+    series: &'g Series,
     games: u64,
+    variety: Variety,
     wins: Vec<u64>,
     draws: u64,
     lost_by_all: u64,
@@ -193,10 +236,12 @@ pub struct Tally<'g> {
 }
 
 impl<'g> Tally<'g> {
-    pub fn new(game: &'g Game) -> Self {
+    pub fn new(game: &'g Game, series: &'g Series) -> Self {
         Self {
             game,
+            series,
             games: 0,
+            variety: Variety::new(series),
             wins: vec![0; game.players()],
             draws: 0,
             lost_by_all: 0,
@@ -211,34 +256,34 @@ impl<'g> Tally<'g> {
         }
     }
 
-    pub fn add(&mut self, mut game: Finished) {
+    pub fn add(&mut self, game: &Finished) {
         self.games += 1;
+        self.variety.add(game);
         *self.endings.entry(game.ending).or_default() += 1;
         self.wins.iter_mut().zip(&game.seats).for_each(|(wins, seat)| *wins += u64::from(seat.won));
-        self.branching.add(game.branching());
+        self.branching.add(game.branching(), game.is_evidence);
         self.most_choices = self.most_choices.max(game.most_choices);
         if game.ending != Ending::MoveLimit {
             self.draws += u64::from(game.is_drawn());
-            self.lost_by_all += u64::from(!game.is_drawn() && game.seats.iter().all(|seat| !seat.won));
+            self.lost_by_all += u64::from(game.is_lost_by_all());
             self.lengths.add(game.moves);
-            self.moves.add(game.moves.into());
-            self.turns.add(game.turns.into());
+            self.moves.add(game.moves.into(), game.is_evidence);
+            self.turns.add(game.turns.into(), game.is_evidence);
         }
-        game.touched.sort_unstable();
-        for same in game.touched.chunk_by(|a, b| a == b) {
-            *self.touches.entry(same[0]).or_default() += same.len() as u64;
+        for (&slot, moves) in &game.touched {
+            *self.touches.entry(slot).or_default() += moves;
         }
-        game.touched.dedup();
-        let rules = self.game.rules();
         for (space, used) in &mut self.boards {
-            let is_here = |&&slot: &&Slot| rules.layout.locate(slot).is_some_and(|(kind, _)| kind == space.site_type);
-            let sites = rules.equipment.topology.layer(space.site_type).len().max(1);
-            used.add(game.touched.iter().filter(is_here).count() as f64 / sites as f64);
+            used.add(game.board_used[space.site_type as usize], game.is_evidence);
         }
     }
 
-    pub fn analysis(&self, series: &Series) -> Analysis {
-        let share = |games| Share::new(games, self.games);
+    fn share(&self, games: u64) -> Share {
+        Share::new(games, Size { games: self.games, effective: self.variety.effective_games })
+    }
+
+    pub fn analysis(&self) -> Analysis {
+        let (series, share) = (self.series, |games| self.share(games));
         let stopped = self.endings.get(&Ending::MoveLimit).copied().unwrap_or(0);
         Analysis {
             game: self.game.name().into(),
@@ -247,6 +292,7 @@ impl<'g> Tally<'g> {
             seed: series.seed,
             games: self.games,
             games_planned: series.games,
+            variety: self.variety,
             wins: self.wins.iter().copied().map(share).collect(),
             draws: share(self.draws),
             lost_by_all: share(self.lost_by_all),
@@ -263,6 +309,7 @@ impl<'g> Tally<'g> {
             endings: self.end_rules(),
             board: self.board_use(),
             skill: None,
+            skill_games_planned: 0,
         }
     }
 
@@ -276,8 +323,7 @@ impl<'g> Tally<'g> {
         }
         let mut rules: Vec<_> = by_name.into_iter().collect();
         rules.sort_by_key(|&(_, (ending, games))| (std::cmp::Reverse(games), ending));
-        let rule =
-            |(name, (_, games)): (&str, _)| EndRule { rule: name.into(), decided: Share::new(games, self.games) };
+        let rule = |(name, (_, games)): (&str, _)| EndRule { rule: name.into(), decided: self.share(games) };
         rules.into_iter().map(rule).collect()
     }
 

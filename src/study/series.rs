@@ -4,9 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::agents::{AgentKind, Halt, Payoffs, Seating};
+use crate::board::SiteType;
 use crate::engine::{Cx, Move, Played, Rules};
 use crate::state::{Chance, Rank, Register, Slot, digest};
+
+/// How many games of a series are kept in memory, to know a repeat or to be paired with those of another.
+pub const REMEMBERED_GAMES: usize = 1_000_000;
 
 /// What to play. The seed and a game's number decide that game.
 #[derive(Clone, Debug)]
@@ -17,6 +23,13 @@ pub struct Series {
     pub rotate: bool,
     pub games: u64,
     pub seed: u64,
+    /// How many of each seat's first choices are made at random, and not by its agent.
+    pub opening_moves: u32,
+}
+
+/// The opening for agents that are to meet. Searches would repeat one game, unless a random agent varies it.
+pub fn usual_opening_moves(agents: &[AgentKind]) -> u32 {
+    if agents.contains(&AgentKind::Random) { 0 } else { 2 }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,8 +63,19 @@ pub struct Finished {
     /// The legal moves of all positions together.
     pub choices: u64,
     pub most_choices: usize,
-    /// The sites of the board that each move began and ended on.
-    pub touched: Vec<Slot>,
+    /// How many moves began or ended on each site of the board.
+    pub touched: FxHashMap<Slot, u64>,
+    /// For each type of site, the share that were touched.
+    pub board_used: [f64; SiteType::ALL.len()],
+    /// It had random opening moves, and no choice was left to an agent.
+    pub ended_in_opening: bool,
+    /// Stands for who sat where, the moves and the last position.
+    fingerprint: u64,
+    /// No earlier game of the series is the same.
+    pub is_distinct: bool,
+    /// Whether it narrows the intervals. A search's repeat shows only its habit. Random agents repeat a game just as
+    /// often as it is likely, so theirs all count.
+    pub is_evidence: bool,
 }
 
 impl Finished {
@@ -62,6 +86,10 @@ impl Finished {
     /// Nobody won, but not because everyone lost.
     pub fn is_drawn(&self) -> bool {
         self.ending != Ending::MoveLimit && self.seats.iter().all(|seat| !seat.won && seat.payoff > 0.0)
+    }
+
+    pub fn is_lost_by_all(&self) -> bool {
+        self.ending != Ending::MoveLimit && !self.is_drawn() && self.seats.iter().all(|seat| !seat.won)
     }
 }
 
@@ -74,7 +102,12 @@ struct Queue<F> {
 
 impl Series {
     /// Hands over the games in order, so nothing depends on the threads. Returns how many, which is fewer on a halt.
-    pub fn play(&self, rules: &Rules, halt: &Halt, deliver: impl FnMut(Finished) + Send) -> Played<u64> {
+    pub fn play(&self, rules: &Rules, halt: &Halt, mut deliver: impl FnMut(Finished) + Send) -> Played<u64> {
+        let (mut seen, is_random) = (FxHashSet::default(), self.agents.iter().all(|&agent| agent == AgentKind::Random));
+        let deliver = |game: Finished| {
+            let is_distinct = seen.len() < REMEMBERED_GAMES && seen.insert(game.fingerprint);
+            deliver(Finished { is_distinct, is_evidence: is_distinct || is_random, ..game });
+        };
         let (next, faulted) = (AtomicU64::new(0), AtomicBool::new(false));
         let queue = Mutex::new(Queue { waiting: BTreeMap::new(), delivered: Ok(0), deliver });
         rayon::broadcast(|_| {
@@ -100,31 +133,61 @@ impl Series {
         if self.rotate { (seat + seats - (number % seats as u64) as usize) % seats } else { seat }
     }
 
+    /// Where the agents rotate, each meets an opening from every seat, so that its luck cancels out.
+    fn opening_seed(&self, number: u64) -> u64 {
+        let round = if self.rotate { number / self.agents.len() as u64 } else { number };
+        digest((digest(self.seed), round))
+    }
+
     /// None if it was halted.
     fn play_one(&self, rules: &Rules, number: u64, halt: &Halt) -> Played<Option<Finished>> {
         let seed_of = |stream: usize| digest((digest((digest(self.seed), number)), stream));
         let agent = |seat| self.agents[self.agent_in(seat, number)].build_haltable(seed_of(seat + 1), halt);
         let mut agents: Vec<_> = (0..self.agents.len()).map(agent).collect();
+        let mut opener = AgentKind::Random.build(self.opening_seed(number));
+        let mut opening_left = vec![self.opening_moves; self.agents.len()];
         let mut cx = Cx::begin(rules, Chance::seeded(seed_of(0)))?;
         let mut seating = Seating::new(&cx);
         let (mut moves, mut turns, mut choices, mut most_choices) = (0, 0, 0, 0);
-        let (mut touched, mut earlier_rule) = (Vec::new(), -1);
+        let (mut touched, mut earlier_rule) = (FxHashMap::default(), -1);
+        let (mut fingerprint, mut ended_in_opening) = (digest(self.agent_in(0, number)), self.opening_moves > 0);
         while !cx.state.is_over() {
-            let legal = cx.legal_moves()?.len();
-            let head = cx.list.get(agents[seating.mover(&cx)].choose(&cx)?);
+            let (legal, seat) = (cx.legal_moves()?.len(), seating.mover(&cx));
+            let chosen = if legal > 1 && opening_left[seat] > 0 {
+                opening_left[seat] -= 1;
+                opener.choose(&cx)?
+            } else {
+                ended_in_opening &= legal == 1;
+                agents[seat].choose(&cx)?
+            };
             if halt.is_requested() {
                 return Ok(None);
             }
+            let head = cx.list.get(chosen);
             (moves, choices, most_choices) = (moves + 1, choices + legal as u64, most_choices.max(legal));
             turns += u32::from(cx.get(Register::MovesThisTurn) == 0);
-            touched.extend(board_slots(rules, head));
+            board_slots(rules, head).for_each(|slot| *touched.entry(slot).or_default() += 1);
+            fingerprint = digest((fingerprint, head.kind, head.from, head.to, head.from_level, head.detail));
             earlier_rule = cx.get(Register::DecidingRule);
             cx.play_listed(head)?;
             seating.follow(&cx);
         }
         let ending = ending(&cx, earlier_rule);
-        let seats = self.standings(&cx, &seating, number, ending);
-        Ok(Some(Finished { number, ending, seats, moves, turns, choices, most_choices, touched }))
+        Ok(Some(Finished {
+            number,
+            ending,
+            seats: self.standings(&cx, &seating, number, ending),
+            moves,
+            turns,
+            choices,
+            most_choices,
+            board_used: SiteType::ALL.map(|kind| share_of_sites(rules, kind, touched.keys())),
+            touched,
+            ended_in_opening,
+            fingerprint: digest((fingerprint, cx.state.key())),
+            is_distinct: true,
+            is_evidence: true,
+        }))
     }
 
     fn standings(&self, cx: &Cx<'_>, seating: &Seating, number: u64, ending: Ending) -> Vec<Standing> {
@@ -149,6 +212,13 @@ fn board_slots(rules: &Rules, head: Move) -> impl Iterator<Item = Slot> {
         rules.layout.find_space(kind).filter(|space| space.is_on_board(site)).map(|space| space.slot(site))
     });
     from.filter(|_| from != to).into_iter().chain(to)
+}
+
+fn share_of_sites<'a>(rules: &Rules, kind: SiteType, slots: impl Iterator<Item = &'a Slot>) -> f64 {
+    match slots.filter(|&&slot| rules.layout.locate(slot).is_some_and(|(of, _)| of == kind)).count() {
+        0 => 0.0,
+        sites => sites as f64 / rules.equipment.topology.layer(kind).len() as f64,
+    }
 }
 
 /// With more than two players, a rule may have given a result before the last move without ending the game.

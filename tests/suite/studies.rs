@@ -158,6 +158,155 @@ fn a_comparison_marks_only_real_differences() {
     assert!(nugara(&["compare", game.path(), "--vary", "Size"]).failure(2).contains("has `Line`"));
 }
 
+fn compare(games: &[&str], flags: &str) -> Value {
+    let fixed = ["compare", "--json"].into_iter().chain(games.iter().copied());
+    nugara(&fixed.chain(flags.split_whitespace()).collect::<Vec<_>>()).json()
+}
+
+/// The second variant's reading of a measure.
+fn reading<'a>(comparison: &'a Value, name: &str) -> &'a Value {
+    &comparison["measures"].as_array().unwrap().iter().find(|measure| measure["name"] == name).unwrap()["values"][1]
+}
+
+fn width(estimate: &Value) -> f64 {
+    estimate["high"].as_f64().unwrap() - estimate["low"].as_f64().unwrap()
+}
+
+/// Five turns of adding a disc for points. Each site is worth its number.
+fn grabbing() -> Saved {
+    let end = "(if (= (count Moves) 5) (byScore))";
+    Saved::new(with_end(end).replace(ADD, "(move Add (to (sites Empty)) (then (addScore Mover (last To))))"))
+}
+
+#[test]
+fn a_seed_gives_random_agents_the_games_that_it_always_has() {
+    let found = analyze("tic_tac_toe", "--games 5000 --skill-games 0");
+    assert_eq!([&found["wins"][0]["games"], &found["wins"][1]["games"], &found["draws"]["games"]], [2855, 1475, 670]);
+    assert_eq!([&found["opening_moves"], &found["effective_games"]], [0, 5000]);
+    assert!((4000..5000).contains(&found["distinct_games"].as_u64().unwrap()), "{found}");
+}
+
+#[test]
+fn random_openings_vary_the_games_of_searches() {
+    let (game, flags) = (grabbing(), "-n 20 -a alphabeta:5 --skill alphabeta:5,alphabeta:4 --skill-games 20");
+    let found = analyze(game.path(), flags);
+    for series in [&found, &found["skill"]] {
+        assert_eq!([&series["opening_moves"], &series["ended_in_opening"]], [2, 0]);
+        assert!(series["distinct_games"].as_u64().unwrap() > 17, "{series}");
+    }
+    // The last move is easy for both, and each has had both sides of every opening.
+    assert_eq!(found["skill"]["score"]["value"], 0.5);
+    let all_opening = analyze(game.path(), "-n 20 -a alphabeta:1 --opening-moves 3 --skill-games 0");
+    assert_eq!(all_opening["ended_in_opening"], 20);
+    for format in [&[][..], &["--html"]] {
+        let report = nugara(&[&["analyze", game.path(), "-n", "3", "-a", "alphabeta:1"], format].concat()).ok();
+        assert!(report.contains("3 distinct, with 2 random opening moves a player"), "{report}");
+    }
+}
+
+#[test]
+fn forced_moves_do_not_use_up_the_opening() {
+    let play = format!("(if (< (count Moves) 6) (move Select (from 0)) {ADD})");
+    let game = Saved::new(with_end("(if (= (count Moves) 10) (result Mover Win))").replace(ADD, &play));
+    assert_eq!(analyze(game.path(), "-n 5 -a alphabeta:1 --skill-games 0")["ended_in_opening"], 5);
+}
+
+#[test]
+fn one_game_repeated_is_one_game_of_evidence() {
+    // Every move but one loses at once.
+    let end = "{(if (!= (last To) (count Moves)) (result Mover Loss)) (if (= (count Moves) 5) (result Mover Win))}";
+    let game = Saved::new(with_end(end));
+    let flags = "-n 40 -a alphabeta:1 --opening-moves 0 --skill alphabeta:1,alphabeta:1 --skill-games 40";
+    let (found, once) = (analyze(game.path(), flags), analyze(game.path(), "-n 1 -a alphabeta:1 --opening-moves 0"));
+    assert_eq!([&found["games"], &found["distinct_games"], &found["effective_games"]], [40, 1, 1]);
+    assert_eq!(found["wins"][0]["share"], once["wins"][0]["share"]);
+    assert_eq!(found["length"]["moves"], json!({"value": 5.0, "low": null, "high": null}));
+    assert!(found["skill"]["distinct_games"] == 2 && width(&found["skill"]["score"]) > 0.8, "{found}");
+
+    let compared = compare(&[game.path(), "tic_tac_toe"], flags);
+    assert_eq!(reading(&compared, "Moves in a game")["p_value"], Value::Null);
+    assert_eq!(reading(&compared, "Stronger agent's score")["difference"]["pairs"], 2);
+    let text = nugara(&[vec!["compare", game.path(), "tic_tac_toe"], flags.split(' ').collect()].concat()).ok();
+    assert!(text.contains("count 1 of the 40 games") && text.contains("need 30 distinct games"), "{text}");
+}
+
+#[test]
+fn one_game_has_no_margin() {
+    let text = nugara(&["analyze", "tic_tac_toe", "-n", "1", "--skill-games", "0"]).ok();
+    assert!(text.contains("Length: ") && !text.contains('±'), "{text}");
+}
+
+#[test]
+fn variants_are_paired_by_seed() {
+    let found = compare(&["tap_urdy"], "--vary Leftovers -n 200 --skill-games 0");
+    let (wins, moves) = (reading(&found, "Player 1 wins"), reading(&found, "Moves in a game"));
+    // Unpaired, a difference would be 1.4 times as uncertain as either side.
+    assert!(width(&wins["difference"]) < width(wins), "{wins}");
+    assert_eq!(moves["difference"], json!({"value": 0.0, "low": 0.0, "high": 0.0, "pairs": 200}));
+    assert_eq!(moves["p_value"], 1.0);
+}
+
+#[test]
+fn lengths_are_paired_only_where_both_games_ended() {
+    let found = compare(&[lasting(3, "").path(), "tic_tac_toe"], "-n 50 --max-moves 7 --skill-games 0");
+    let stopped = found["variants"][1]["stopped_by_move_limit"]["games"].as_u64().unwrap();
+    let moves = reading(&found, "Moves in a game");
+    assert!(stopped > 0 && moves["difference"]["pairs"] == 50 - stopped, "{moves}");
+    assert!((moves["value"].as_f64().unwrap() - 3.0 - moves["difference"]["value"].as_f64().unwrap()).abs() < 1e-9);
+}
+
+#[test]
+fn a_flat_board_looks_flat() {
+    let game = Saved::new(with_end("(if (= (count Moves) 8) (result Mover Win))"));
+    let page = nugara(&["analyze", game.path(), "-n", "300", "--skill-games", "0", "--html"]).ok();
+    let green = |site: &str| u8::from_str_radix(&site.split_once("fill=\"#").unwrap().1[2..4], 16).unwrap();
+    let greens: Vec<u8> = page.split("<g><title>").skip(1).map(green).collect();
+    assert!(greens.len() == 9 && greens.iter().all(|green| (32..64).contains(green)), "{greens:?}");
+    assert!(page.contains(">0.000</text>"), "the legend starts at 0: {page}");
+}
+
+#[test]
+fn a_fault_is_printed_as_json() {
+    let in_play = Saved::new(with_end("(if (= 9 (/ 1 (- 2 (count Moves)))) (result Mover Win))"));
+    let in_loading = Saved::new(with_end("(if (is Lime 3) (result Mover Win))"));
+    for game in [&in_play, &in_loading] {
+        for command in [&["analyze"][..], &["compare", "tic_tac_toe"]] {
+            let run = nugara(&[command, &[game.path(), "-n", "2", "--json"]].concat());
+            let fault: Value = serde_json::from_str(&run.out).unwrap();
+            let first = &fault["diagnostics"][0];
+            assert_eq!(
+                [&first["file"], &first["line"], &first["message"]],
+                [&json!(game.path()), &json!(5), &fault["error"]]
+            );
+            assert!(run.failure(1).contains(fault["error"].as_str().unwrap()));
+        }
+    }
+    let run = nugara(&["compare", "tic_tac_toe", in_play.path(), "-n", "2", "--json"]);
+    assert_eq!(serde_json::from_str::<Value>(&run.out).unwrap()["variant"], in_play.path());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_comparison_says_what_is_missing() {
+    use std::io::{BufRead, BufReader, Read};
+
+    let (folder, endless) = (tempfile::tempdir().unwrap(), lasting(0, ""));
+    let page = folder.path().join("page.html");
+    let fixed = ["compare", "tic_tac_toe", endless.path(), "dala", "-n", "400", "--max-moves", "2000000000", "--csv"];
+    let mut child =
+        crate::program::command(&[&fixed[..], &["--html", page.to_str().unwrap()]].concat()).spawn().unwrap();
+    let (mut out, mut rows) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    out.read_line(&mut rows).unwrap();
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    out.read_to_string(&mut rows).unwrap();
+    let ended = child.wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(130));
+    assert!(String::from_utf8(ended.stderr).unwrap().contains("C (dala.lud) was not played"));
+    assert!(rows.ends_with("\"dala.lud\",,unplayed,,,,,,,,,\r\n"), "{rows}");
+    let page = std::fs::read_to_string(page).unwrap();
+    assert!(page.contains("C (dala.lud) was not played") && page.contains("trial of skill is unfinished for A"));
+}
+
 #[test]
 fn a_diff_shows_the_shortest_disagreement() {
     let [a, b] = ["", "if:(< (count Moves) 2)"]

@@ -47,7 +47,7 @@ fn trimmed(text: &str) -> String {
 
 /// The games that a seed gives depend on the order in which the optimiser lists moves.
 fn without_figures(text: &str) -> String {
-    text.replace(|c: char| c.is_ascii_digit() || c.is_whitespace(), "")
+    text.replace(|c: char| c.is_ascii_digit() || c.is_whitespace() || "+-".contains(c), "")
 }
 
 #[test]

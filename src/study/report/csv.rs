@@ -15,6 +15,12 @@ pub fn header(seats: usize) -> String {
     format!("variant,game,result,winners,ending,moves,turns,branching{}{}\r\n", each("rank"), each("score"))
 }
 
+/// Stands for a variant of which an interruption left no game.
+pub fn unplayed(variant: &str, seats: usize) -> String {
+    let blanks = header(seats).matches(',').count() - 2;
+    format!("{},,unplayed{}\r\n", text(variant), ",".repeat(blanks))
+}
+
 /// Seats that the game does not have are left blank, and so are the ranks of a game that was stopped.
 pub fn row(variant: &str, game: &Finished, endings: &EndingNames, seats: usize) -> String {
     let stopped = game.ending == Ending::MoveLimit;

@@ -1,6 +1,6 @@
 //! Studies as one page that needs no other file and runs no script.
 
-use super::{interval, letter, percent};
+use super::{Cell, interval, letter, percent};
 use crate::game::Game;
 use crate::study::analyze::{Analysis, Share};
 use crate::study::compare::Comparison;
@@ -29,25 +29,28 @@ pub fn comparison(games: &[&Game], comparison: &Comparison) -> String {
     let names =
         comparison.variants.iter().enumerate().map(|(n, variant)| format!("{}: {}", letter(n), escape(&variant.name)));
     let names: Vec<String> = names.collect();
-    let mut body = String::from("<section class=\"scroll\"><table>\n<tr><td></td>");
-    body.extend(names.iter().map(|name| format!("<th class=\"number\">{name}</th>")));
+    let mut body = notices(super::missing(comparison)) + "<section class=\"scroll\"><table>\n<tr><td></td>";
+    let headings = super::headings(names.iter().cloned());
+    body.extend(headings.iter().map(|heading| format!("<th class=\"number\">{heading}</th>")));
     for measure in &comparison.measures {
         body += &format!("</tr>\n<tr><th>{}</th>", escape(&measure.name));
-        body.extend(measure.values.iter().map(|value| match value {
-            Some(value) if value.beyond_noise => {
-                format!("<td class=\"number\"><mark>* {}</mark></td>", super::reading(measure, value))
-            }
-            Some(value) => format!("<td class=\"number\">{}</td>", super::reading(measure, value)),
+        body.extend(super::cells(measure).into_iter().map(|cell| match cell {
+            Some(Cell { text, beyond_noise: true }) => format!("<td class=\"number\"><mark>* {text}</mark></td>"),
+            Some(Cell { text, .. }) => format!("<td class=\"number\">{text}</td>"),
             None => "<td></td>".into(),
         }));
     }
-    body += "</tr>\n</table>\n<p class=\"note\">* marks a difference from A that exceeds noise.</p>\n";
+    body += &format!("</tr>\n</table>\n<p class=\"note\">{}</p>\n", super::KEY);
     body.extend(super::verdicts(comparison).iter().map(|verdict| format!("<p>{}</p>\n", escape(verdict))));
     body += "</section>\n";
     for ((name, variant), game) in names.iter().zip(&comparison.variants).zip(games) {
         body += &format!("<h2 class=\"variant\">{name}</h2>\n{}", sections(game, &variant.analysis));
     }
     page("Variants compared", &body)
+}
+
+fn notices(sentences: Vec<String>) -> String {
+    sentences.iter().map(|sentence| format!("<p class=\"notice\">{}</p>\n", escape(sentence))).collect()
 }
 
 fn sections(game: &Game, analysis: &Analysis) -> String {
@@ -58,11 +61,14 @@ fn sections(game: &Game, analysis: &Analysis) -> String {
     let endings = analysis.endings.iter().map(|rule| (format!("<code>{}</code>", escape(&rule.rule)), rule.decided));
     let bars = analysis.length.as_ref().map_or_else(String::new, |length| histogram(&length.histogram));
     let heat: Vec<f64> = analysis.board.sites.iter().map(|site| site.moves as f64 / analysis.games as f64).collect();
-    let map = svg::heat_map(game, analysis.board.kind, &heat, "moves a game from or to the site");
+    let map = svg::heat_map(game, analysis.board.kind, &heat, "Moves a game from or to the site");
+    let skill: String = analysis.skill.iter().map(|skill| sentence(super::skill(skill))).collect();
+    let skill = skill + &notices(super::skill_caveats(analysis));
     [
         format!("<p class=\"note\">{}</p>\n", escape(&setting.collect::<Vec<_>>().join(" · "))),
+        notices(super::caveats(analysis.games, &analysis.variety)),
         section("Results", shares(results)),
-        analysis.skill.as_ref().map_or_else(String::new, |skill| section("Skill", sentence(super::skill(skill)))),
+        if skill.is_empty() { skill } else { section("Skill", skill) },
         section("Decided by", shares(endings)),
         "<div class=\"pair\">\n".into(),
         section(
@@ -80,12 +86,13 @@ fn sections(game: &Game, analysis: &Analysis) -> String {
 /// Each row has a bar, with a whisker for its interval. The names are markup.
 fn shares(rows: impl Iterator<Item = (String, Share)>) -> String {
     let row = |(name, Share { games, share })| {
+        let (low, high) = share.interval().unwrap_or((0.0, 1.0));
         format!(
             "<tr><th>{name}</th><td class=\"bar\"><div><b style=\"width:{}\"></b><i style=\"left:{};width:{}\"></i></div></td>\
              <td class=\"number\">{0}</td><td class=\"number note\">{}</td><td class=\"number note\">{}</td></tr>\n",
             percent(share.value),
-            percent(share.low),
-            percent(share.high - share.low),
+            percent(low),
+            percent(high - low),
             interval(share),
             super::games(games),
         )

@@ -4,8 +4,9 @@ pub mod csv;
 pub mod html;
 pub mod text;
 
-use super::analyze::{Analysis, Branching, Length, Share, Skill};
-use super::compare::{Comparison, Measure, Reading};
+use super::analyze::{Analysis, Branching, Length, Share, Skill, Variety};
+use super::compare::{Comparison, Measure, Variant};
+use super::series::REMEMBERED_GAMES;
 use super::stats::{Bar, Estimate, FEWEST_TO_TEST};
 
 fn percent(share: f64) -> String {
@@ -13,7 +14,17 @@ fn percent(share: f64) -> String {
 }
 
 fn interval(estimate: Estimate) -> String {
-    format!("{} to {}", percent(estimate.low), percent(estimate.high))
+    estimate.interval().map_or_else(String::new, |(low, high)| format!("{} to {}", percent(low), percent(high)))
+}
+
+/// A value and its margin, with up to three decimals if the margin would otherwise read as 0.
+fn with_margin(estimate: Estimate, scale: f64, unit: &str) -> String {
+    let value = scale * estimate.value;
+    let Some(margin) = estimate.margin().map(|margin| scale * margin).filter(|&margin| margin > 0.0) else {
+        return format!("{value:.1}{unit}");
+    };
+    let digits = 1 + usize::from(margin < 0.05) + usize::from(margin < 0.005);
+    format!("{value:.digits$}{unit} ± {:.digits$}", margin.max(0.001))
 }
 
 fn games(count: u64) -> String {
@@ -21,12 +32,68 @@ fn games(count: u64) -> String {
 }
 
 fn setting(analysis: &Analysis) -> String {
-    let mut setting =
-        format!("{}, {}, seed {}", games(analysis.games), analysis.agents.join(" against "), analysis.seed);
+    let (agents, variety) = (analysis.agents.join(" against "), variety(&analysis.variety));
+    let mut setting = format!("{}, {agents}, seed {}; {variety}", games(analysis.games), analysis.seed);
     if analysis.games < analysis.games_planned {
         setting += &format!(" (interrupted; {} were planned)", analysis.games_planned);
     }
     setting
+}
+
+fn variety(&Variety { opening_moves, distinct_games, .. }: &Variety) -> String {
+    let at_least = if distinct_games == REMEMBERED_GAMES as u64 { "at least " } else { "" };
+    let opening = match opening_moves {
+        0 => String::new(),
+        1 => ", with 1 random opening move a player".into(),
+        _ => format!(", with {opening_moves} random opening moves a player"),
+    };
+    format!("{at_least}{distinct_games} distinct{opening}")
+}
+
+/// What makes a series worth less than its number of games.
+fn caveats(played: u64, variety: &Variety) -> Vec<String> {
+    let mut caveats = Vec::new();
+    // A stray repeat hardly moves an interval.
+    if 10 * variety.effective_games < 9 * played {
+        let (distinct, played) = (variety.effective_games, games(played));
+        caveats.push(format!("Repeats are no evidence, so the intervals count {distinct} of the {played}."));
+    }
+    if variety.ended_in_opening > 0 {
+        let ended = games(variety.ended_in_opening);
+        caveats.push(format!("{ended} ended in the random opening, before any agent had a choice."));
+    }
+    caveats
+}
+
+/// Says so if the trial of skill has fewer games than were planned.
+fn skill_interrupted(analysis: &Analysis) -> Option<String> {
+    let (played, planned) = (analysis.skill.as_ref().map_or(0, |skill| skill.games), analysis.skill_games_planned);
+    (played < planned).then(|| format!("Interrupted: the trial of skill has {played} of its {}.", games(planned)))
+}
+
+/// What is to be said of the trial of skill, beside its score.
+fn skill_caveats(analysis: &Analysis) -> Vec<String> {
+    let played = analysis.skill.iter().flat_map(|skill| caveats(skill.games, &skill.variety));
+    played.chain(skill_interrupted(analysis)).collect()
+}
+
+/// A sentence for each part of a comparison that an interruption cut short or left out.
+pub fn missing(Comparison { variants, unplayed, .. }: &Comparison) -> Vec<String> {
+    let (mut missing, mut without_skill) = (Vec::new(), Vec::new());
+    for (index, Variant { analysis, .. }) in variants.iter().enumerate() {
+        if analysis.games < analysis.games_planned {
+            let (name, planned) = (letter(index), games(analysis.games_planned));
+            missing.push(format!("Interrupted: {name} has {} of its {planned}.", analysis.games));
+        }
+        without_skill.extend(skill_interrupted(analysis).map(|_| letter(index)));
+    }
+    for (index, name) in (variants.len()..).zip(unplayed) {
+        missing.push(format!("Interrupted: {} ({name}) was not played.", letter(index)));
+    }
+    if !without_skill.is_empty() {
+        missing.push(format!("Interrupted: the trial of skill is unfinished for {}.", without_skill.join(", ")));
+    }
+    missing
 }
 
 fn results(analysis: &Analysis) -> Vec<(String, Share)> {
@@ -45,9 +112,8 @@ fn length(length: Option<&Length>) -> String {
         return "no game ended before the move limit".into();
     };
     format!(
-        "{:.1} ± {:.1} moves in {:.1} turns; shortest {shortest}, median {median}, longest {longest}",
-        moves.value,
-        moves.margin(),
+        "{} moves in {:.1} turns; shortest {shortest}, median {median}, longest {longest}",
+        with_margin(*moves, 1.0, ""),
         turns.value
     )
 }
@@ -83,9 +149,10 @@ fn skill(skill: &Skill) -> String {
     }
     let stopped = if *stopped == 0 { String::new() } else { format!(", {stopped} stopped by the move limit") };
     format!(
-        "{stronger} scores {} ({}) against {weaker}: {won} won, {drawn} drawn, {lost} lost{stopped}",
+        "{stronger} scores {} ({}) against {weaker}: {won} won, {drawn} drawn, {lost} lost{stopped}; {}",
         percent(score.value),
-        interval(*score)
+        interval(*score),
+        variety(&skill.variety)
     )
 }
 
@@ -94,29 +161,67 @@ fn letter(variant: usize) -> String {
     ('A'..='Z').nth(variant).map_or_else(|| (variant + 1).to_string(), String::from)
 }
 
-fn reading(measure: &Measure, Reading { estimate, .. }: &Reading) -> String {
-    match measure.is_share {
-        true => format!("{} ± {:.1}", percent(estimate.value), 100.0 * estimate.margin()),
-        false => format!("{:.1} ± {:.1}", estimate.value, estimate.margin()),
-    }
+/// An entry in the table of a comparison.
+struct Cell {
+    text: String,
+    beyond_noise: bool,
 }
 
+/// A cell for each variant, and after each but the first, one for its difference from the first.
+fn cells(measure: &Measure) -> Vec<Option<Cell>> {
+    let (scale, unit) = if measure.is_share { (100.0, "%") } else { (1.0, "") };
+    let mut cells = Vec::new();
+    for (index, reading) in measure.values.iter().enumerate() {
+        cells.push(
+            reading.map(|reading| Cell { text: with_margin(reading.estimate, scale, unit), beyond_noise: false }),
+        );
+        if index > 0 {
+            cells.push(reading.and_then(|reading| {
+                let difference = reading.difference?.estimate;
+                let sign = if difference.value > 0.0 { "+" } else { "" };
+                let text = format!("{sign}{}", with_margin(difference, scale, unit));
+                Some(Cell { text, beyond_noise: reading.beyond_noise })
+            }));
+        }
+    }
+    cells
+}
+
+/// The headings of those cells, given each variant's.
+fn headings(variants: impl Iterator<Item = String>) -> Vec<String> {
+    let with_difference = |(index, heading)| [Some(heading), (index > 0).then(|| format!("{} - A", letter(index)))];
+    variants.enumerate().flat_map(with_difference).flatten().collect()
+}
+
+const KEY: &str = "± is a 95% interval. Differences pair the games by seed, and * marks one that exceeds noise.";
+
 /// A sentence for each variant after the first.
-fn verdicts(Comparison { variants, measures }: &Comparison) -> Vec<String> {
+fn verdicts(Comparison { variants, measures, .. }: &Comparison) -> Vec<String> {
     let verdict = |index: usize| {
         let differing = measures.iter().filter_map(|measure| {
-            let (first, this) = (measure.values[0]?, measure.values[index].filter(|this| this.beyond_noise)?);
-            let way = if this.estimate.value > first.estimate.value { "up" } else { "down" };
-            Some(format!("{} ({way})", measure.name))
+            let difference = measure.values[index].filter(|this| this.beyond_noise)?.difference?;
+            Some(format!("{} ({})", measure.name, if difference.estimate.value > 0.0 { "up" } else { "down" }))
         });
         let (name, differing) = (letter(index), differing.collect::<Vec<_>>());
-        if variants[0].analysis.games.min(variants[index].analysis.games) < FEWEST_TO_TEST {
-            format!("{name} and A need {FEWEST_TO_TEST} games each before a difference can be told from noise.")
-        } else if differing.is_empty() {
-            format!("No difference between {name} and A exceeds noise.")
-        } else {
-            format!("{name} differs from A beyond noise: {}.", differing.join("; "))
+        let untested = measures.iter().filter(|measure| {
+            measure.values[index].is_some_and(|this| this.difference.is_some() && this.p_value.is_none())
+        });
+        let untested: Vec<&str> = untested.map(|measure| measure.name.as_str()).collect();
+        if measures.iter().all(|measure| measure.values[index].is_none_or(|this| this.p_value.is_none())) {
+            let repeats = |of: usize| variants[of].analysis.variety.effective_games < variants[of].analysis.games;
+            let games = if repeats(0) || repeats(index) { "distinct games" } else { "games" };
+            return format!(
+                "{name} and A need {FEWEST_TO_TEST} {games} each before a difference can be told from noise."
+            );
         }
+        let mut verdict = match differing.is_empty() {
+            true => format!("No difference between {name} and A exceeds noise."),
+            false => format!("{name} differs from A beyond noise: {}.", differing.join("; ")),
+        };
+        if !untested.is_empty() {
+            verdict += &format!(" Too few games to test: {}.", untested.join("; "));
+        }
+        verdict
     };
     (1..variants.len()).map(verdict).collect()
 }

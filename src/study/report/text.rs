@@ -1,9 +1,11 @@
 //! Studies for a terminal.
 
-use super::{games, interval, letter, percent};
+use std::iter::once;
+
+use super::{Cell, interval, letter, percent};
 use crate::diagnostic::printable;
-use crate::study::analyze::{Analysis, Skill};
-use crate::study::compare::Comparison;
+use crate::study::analyze::Analysis;
+use crate::study::compare::{Comparison, Variant};
 use crate::view::text::paragraphs;
 
 const BAR_WIDTH: u64 = 40;
@@ -28,6 +30,7 @@ pub fn analysis(analysis: &Analysis) -> String {
     let mut lines = vec![format!("{}: {}", one_line(&analysis.game), super::setting(analysis))];
     lines
         .extend((!analysis.options.is_empty()).then(|| format!("Options: {}", one_line(&analysis.options.join(", ")))));
+    lines.extend(super::caveats(analysis.games, &analysis.variety));
 
     let mut rows = vec![["Result", "Games", "Share", "95% interval"].map(String::from).to_vec()];
     for (name, count) in super::results(analysis) {
@@ -55,33 +58,41 @@ pub fn analysis(analysis: &Analysis) -> String {
     lines.join("\n")
 }
 
-pub fn skill(skill: &Skill) -> String {
-    format!("Skill: {}", super::skill(skill))
+/// Empty if no trial of skill was planned.
+pub fn skill(analysis: &Analysis) -> String {
+    let score = analysis.skill.iter().map(|skill| format!("Skill: {}", super::skill(skill)));
+    score.chain(super::skill_caveats(analysis)).collect::<Vec<_>>().join("\n")
 }
 
 pub fn comparison(comparison: &Comparison) -> String {
     let mut lines = Vec::new();
-    let mut rows = vec![vec![String::new()]];
-    for (index, variant) in comparison.variants.iter().enumerate() {
-        lines.push(format!("{}: {}: {}", letter(index), one_line(&variant.name), super::setting(&variant.analysis)));
-        rows[0].push(format!("{}  ", letter(index)));
+    for (index, Variant { name, analysis }) in comparison.variants.iter().enumerate() {
+        lines.push(format!("{}: {}: {}", letter(index), one_line(name), super::setting(analysis)));
+        let mut notes = super::caveats(analysis.games, &analysis.variety);
+        if let Some(skill) = &analysis.skill {
+            let (games, variety) = (super::games(skill.games), super::variety(&skill.variety));
+            notes.push(format!("Skill: {games}, {} against {}; {variety}", skill.stronger, skill.weaker));
+            notes.extend(super::caveats(skill.games, &skill.variety));
+        }
+        lines.extend(notes.iter().map(|note| format!("   {note}")));
     }
-    let trials: Vec<&Skill> =
-        comparison.variants.iter().filter_map(|variant| variant.analysis.skill.as_ref()).collect();
-    if let Some(fewest) = trials.iter().min_by_key(|skill| skill.games) {
-        let some = if trials.iter().all(|skill| skill.games == fewest.games) { "" } else { "at least " };
-        lines.push(format!("Skill: {some}{} each, {} against {}", games(fewest.games), fewest.stronger, fewest.weaker));
-    }
+    lines.extend(super::missing(comparison).iter().map(|missing| one_line(missing)));
+
+    // Each column of differences ends with room for a mark.
+    let room = |column: usize| if column > 0 && column % 2 == 0 { "  " } else { "" };
+    let headings = super::headings((0..comparison.variants.len()).map(letter)).into_iter().enumerate();
+    let mut rows = vec![once(String::new()).chain(headings.map(|(column, name)| name + room(column))).collect()];
     for measure in &comparison.measures {
-        let cells = measure.values.iter().map(|value| match value {
-            Some(value) => format!("{} {}", super::reading(measure, value), if value.beyond_noise { '*' } else { ' ' }),
-            None => "-  ".into(),
+        let cells = super::cells(measure).into_iter().enumerate().map(|(column, cell)| match cell {
+            Some(Cell { text, beyond_noise: true }) => text + " *",
+            Some(Cell { text, .. }) => text + room(column),
+            None => format!("-{}", room(column)),
         });
-        rows.push(std::iter::once(measure.name.clone()).chain(cells).collect());
+        rows.push(once(measure.name.clone()).chain(cells).collect());
     }
     lines.push(String::new());
     lines.extend(table(&rows));
-    lines.push("\n± is a 95% interval, and * marks a difference from A that exceeds noise.".into());
+    lines.push(format!("\n{}", super::KEY));
     lines.extend(super::verdicts(comparison).iter().map(|verdict| paragraphs(verdict)));
     lines.join("\n")
 }

@@ -31,25 +31,24 @@ pub fn position(game: &Game, cx: &Cx<'_>, viewer: Option<Player>) -> String {
     sheet.finish(game.name())
 }
 
-/// The board with each site of one type shaded by its value, which is 0 or more.
+/// The board with each site of one type shaded by its value, which is 0 or more. The scale starts at 0, so that
+/// small differences look small.
 pub fn heat_map(game: &Game, kind: SiteType, values: &[f64], meaning: &str) -> String {
     let most = values.iter().copied().fold(0.0, f64::max);
-    let least = values.iter().copied().fold(most, f64::min);
+    let digits = usize::from(most < 100.0) + usize::from(most < 1.0);
     let sites = game.rules().equipment.topology.layer(kind).sites();
     let mut sheet = Sheet::new(game, sites.zip(values).filter(|(_, value)| **value > 0.0).map(|(site, _)| site));
     let ground = |of: SiteType, site: Site| {
         let value = *values.get(site.index()).filter(|_| of == kind)?;
-        let heat = if most > least { (value - least) / (most - least) } else { 0.0 };
+        let heat = if most > 0.0 { value / most } else { 0.0 };
         let note = format!("{}: {value:.2}", game.site_names().get(kind, site));
-        let digits = usize::from(most < 100.0) + usize::from(most < 1.0);
         Some(Ground { colour: shade(heat), dark: heat > 0.6, label: format!("{value:.digits$}"), note })
     };
     sheet.draw_board(&ground);
     sheet.draw_names();
-    sheet.caption(Some(&shade(0.0)), &format!("{least:.2} {meaning}"));
-    if most > least {
-        sheet.caption(Some(&shade(1.0)), &format!("{most:.2}"));
-    }
+    let marks = if most > 0.0 { &[0.0, 0.25, 0.5, 0.75, 1.0][..] } else { &[0.0] };
+    sheet.legend(marks.iter().map(|&heat| (shade(heat), format!("{:.*}", digits + 1, heat * most))));
+    sheet.caption(None, meaning);
     sheet.finish(&format!("{}: {meaning}", game.name()))
 }
 

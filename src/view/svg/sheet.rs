@@ -248,6 +248,20 @@ impl<'g> Sheet<'g> {
         self.add(format_args!("</g>"));
     }
 
+    /// A row of colours under the picture, each above the value that it stands for.
+    pub fn legend(&mut self, steps: impl Iterator<Item = (String, String)>) {
+        let (mut x, y) = (28.0, self.height + 4.0);
+        for (colour, label) in steps {
+            self.add(format_args!(
+                r#"<rect x="{x}" y="{y:.1}" width="{PITCH}" height="14" fill="{colour}" stroke="{LINE}"/>"#
+            ));
+            self.write(Point::flat(x + PITCH / 2.0, y + 25.0), 12.0, INK, &label);
+            x += PITCH;
+        }
+        self.height += 40.0;
+        self.width = self.width.max(x + 8.0);
+    }
+
     /// A line under the picture, after a spot of colour if there is one.
     pub fn caption(&mut self, colour: Option<&str>, text: &str) {
         let (left, y) = (28.0, self.height + 0.4 * CAPTION_HEIGHT);
