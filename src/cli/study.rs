@@ -1,14 +1,14 @@
 //! What `analyze` and `compare` share: their flags, and the playing of games.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
 use super::args::ThreadArgs;
-use super::destination::Destination;
+use super::destination::{Destination, is_standard_output};
 use super::progress::{Progress, halt_on_interrupt};
 use super::{Failure, Outcome, output};
 use crate::agents::{AgentKind, Halt};
@@ -135,7 +135,7 @@ impl Study {
                 args.agents.len()
             )));
         }
-        let is_printed = |path: &Option<PathBuf>| path.as_deref() == Some(Path::new("-"));
+        let is_printed = |path: &Option<PathBuf>| path.as_deref().is_some_and(is_standard_output);
         let printed = [args.json, is_printed(&args.csv), is_printed(&args.html)].into_iter().filter(|&on| on).count();
         if printed > 1 || args.csv.is_some() && args.csv == args.html {
             return Err(Failure::WrongCall("two of --json, --csv and --html would write to one place".into()));

@@ -58,7 +58,7 @@ fn no_command_prints_a_control() {
     for call in calls {
         let run = among(&files, call);
         let printed = run.out + &run.err;
-        assert!(!has_controls(&printed) && printed.contains(r"\u202e"), "{call:?}: {printed:?}");
+        assert!(!has_controls(&printed) && printed.contains(r"␇\u007f\u009b\u202e"), "{call:?}: {printed:?}");
     }
 }
 

@@ -90,7 +90,7 @@ fn output_to_an_open_descriptor_is_added_to_its_file() {
             let call = [Command::stdin, Command::stdout, Command::stderr][descriptor](&mut call, file);
             assert!(call.output().unwrap().status.success());
             let logged = fs::read_to_string(&log).unwrap();
-            assert!(logged.starts_with("earlier\n") && logged.contains(&expected), "{writer:?} {name}: {logged}");
+            assert_eq!(logged, format!("earlier\n{expected}"), "{writer:?} {name}");
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::study::series::{Ending, Finished};
 /// A field that a spreadsheet reads as text, and never as a formula.
 fn text(field: &str) -> String {
     let is_formula = field.trim_start().starts_with(['=', '+', '-', '@']);
-    let field = field.replace(char::is_control, " ").replace('"', "\"\"");
+    let field = field.replace(['\t', '\n', '\r'], " ").replace('"', "\"\"");
     format!("\"{}{field}\"", if is_formula { "'" } else { "" })
 }
 
