@@ -154,13 +154,17 @@ impl Course {
 
     /// From each move's origin, the site that it passes and its end.
     fn shifts<W: Word>(&self, moves: &[[Site; 3]], hops: bool) -> Vec<Shift<W>> {
-        let mut shifts = BTreeMap::new();
+        let mut shifts = BTreeMap::<_, W>::new();
         for [origin, over, end] in moves {
-            let origins = shifts.entry((over.0 - origin.0, end.0 - origin.0)).or_insert(W::NONE);
+            // A hop in a direction that is named twice is two moves, and so goes in a second copy of its shift.
+            let key = |copy: usize| (over.0 - origin.0, end.0 - origin.0, copy);
+            let is_taken = |key: &_| shifts.get(key).is_some_and(|&taken| hops && taken & W::only(*origin) != W::NONE);
+            let copy = (0..).map(key).take_while(is_taken).count();
+            let origins = shifts.entry(key(copy)).or_insert(W::NONE);
             *origins = *origins | W::only(*origin);
         }
         let label = |over, by| Label::shift(self.maker, by, if hops { by - over } else { 0 });
-        shifts.into_iter().map(|((over, by), origins)| Shift { origins, over, by, label: label(over, by) }).collect()
+        shifts.into_iter().map(|((over, by, _), origins)| Shift { origins, over, by, label: label(over, by) }).collect()
     }
 
     fn steps<W: Word>(&self, moves: &[[Site; 3]]) -> Tables<W> {
@@ -302,11 +306,9 @@ impl<W: Word> Gear<W> {
     }
 
     #[inline(never)]
-    fn slide_along(rays: &[Vec<Site>], lengths: Lengths, open: W, stops: W) -> W {
+    fn slide_along(ray: &[Site], lengths: Lengths, open: W, stops: W) -> W {
         let has = |sites: W| move |site| sites & W::only(site) != W::NONE;
-        rays.iter()
-            .flat_map(|ray| slide_ends(ray, lengths, has(open), has(stops)))
-            .fold(W::NONE, |all, end| all | W::only(end))
+        slide_ends(ray, lengths, has(open), has(stops)).fold(W::NONE, |all, end| all | W::only(end))
     }
 
     #[inline(always)]
@@ -363,8 +365,12 @@ impl<W: Word> Gear<W> {
             }
             Tables::Rays(open, rays, lengths) => {
                 let open = open.passing(cx, occupancy);
-                let ends = |origin: Site| Self::slide_along(&rays[origin.index()], *lengths, open, stops) & wanted;
-                self.by_origin::<SEARCHES>(cx, origins, ends);
+                // Each ray is offered apart, since a site that two of them reach is the end of two moves.
+                for origin in &origins.set() {
+                    let (rays, label) = (&rays[origin.index()], Label::ends(self.maker, origin));
+                    let ends = |ray: usize| (label, Self::slide_along(&rays[ray], *lengths, open, stops) & wanted);
+                    self.emit::<SEARCHES>(cx, rays.len(), ends);
+                }
             }
         }
     }

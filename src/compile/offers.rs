@@ -66,6 +66,11 @@ impl Scope {
         }
     }
 
+    /// Whether a rule around these moves may turn one down once it is made.
+    fn is_filtered(&self) -> bool {
+        self.wrappers.iter().any(|wrapper| matches!(wrapper, Wrapper::Afterwards(_)))
+    }
+
     fn among_others(&self) -> Self {
         Self { is_last: false, is_alone: false, ..self.clone() }
     }
@@ -111,7 +116,7 @@ impl Builder {
 
     fn rewritten(&mut self, moves: &Moves, scope: &Scope) -> Option<Vec<Leg>> {
         let (in_piece, is_any) = (scope.piece.is_some(), scope.goal == Goal::Any);
-        let is_filtered = scope.wrappers.iter().any(|wrapper| matches!(wrapper, Wrapper::Afterwards(_)));
+        let is_filtered = scope.is_filtered() || self.rules.meta.watches_moves();
         let plan = match moves.op() {
             MovesOp::All(parts) => return Some(self.each_of(parts.iter(), scope)),
             // The last resort is the likeliest to have a move.
@@ -132,7 +137,7 @@ impl Builder {
             MovesOp::Prepared(preparation) if !in_piece && scope.goal != Goal::Reach => {
                 self.prepared_plan(preparation, scope)
             }
-            MovesOp::Best(inner, _) if is_any && scope.wrappers.is_empty() => return Some(self.legs(inner, scope)),
+            MovesOp::Best(inner, _) if is_any && !is_filtered => return Some(self.legs(inner, scope)),
             MovesOp::Then(inner, then) => return Some(self.legs(inner, &scope.within(Wrapper::Then(*then)))),
             MovesOp::Afterwards(inner, test) if scope.goal == Goal::Reach && amid_threats(test) == Some(true) => {
                 return Some(self.legs(inner, scope));
@@ -213,8 +218,10 @@ impl Builder {
             let (first_maker, plan) = (self.rules.makers.len(), self.plan(choice, &scope.among_others()));
             plans.push((plan, self.rules.makers[first_maker..].iter().all(|maker| maker.is_sure(outer))));
         }
+        // A choice whose moves are all turned down from outside still bars the later ones, which the kernel cannot tell.
+        let is_filtered = self.rules.meta.watches_moves() || scope.is_filtered();
         let (all, last): (Vec<Plan>, _) = (plans.iter().map(|(plan, _)| plan.clone()).collect(), plans.pop());
-        let kernel = plans.iter().all(|&(_, is_sure)| is_sure).then_some(PlanKernel::FirstOf(all));
+        let kernel = (!is_filtered && plans.iter().all(|&(_, is_sure)| is_sure)).then_some(PlanKernel::FirstOf(all));
         let plan = Plan::new(move |cx, origins| {
             let tally = cx.offers.tally();
             for (plan, is_sure) in &plans {

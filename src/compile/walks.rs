@@ -204,9 +204,17 @@ fn wide_walker(course: Course, goal: Goal) -> Plan {
         let stops = passing(course.lands.as_ref());
         for origin in origins {
             let (tally, rays) = (cx.offers.tally(), course.rays(cx, directions, origin));
-            let ends =
-                rays.flat_map(|ray| slide_ends(ray, lengths, |site| open.contains(site), |site| stops.contains(site)));
-            cx.offers.add(Label::ends(course.maker, origin), &ends.collect());
+            let (label, mut ends) = (Label::ends(course.maker, origin), SiteSet::EMPTY);
+            for ray in rays {
+                for end in slide_ends(ray, lengths, |site| open.contains(site), |site| stops.contains(site)) {
+                    // A site that two rays reach is the end of two slides, but of one step.
+                    if ends.contains(end) && matches!(course.path, Path::Slides(..)) {
+                        cx.offers.add(label, &SiteSet::only(end));
+                    }
+                    ends.insert(end);
+                }
+            }
+            cx.offers.add(label, &ends);
             if goal == Goal::Any && cx.has_found_move(tally) {
                 return;
             }

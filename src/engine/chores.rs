@@ -21,6 +21,7 @@ bitflags::bitflags! {
         const ADORNED = 1 << 9;
         /// Applying a move to test it may not give the state that playing it would.
         const REPLAYS = 1 << 10;
+        const DICE = 1 << 11;
     }
 }
 
@@ -37,6 +38,7 @@ impl Chores {
             (Self::DOOMED, stores.doomed.is_some()),
             (Self::HISTORY, rules.has(Traits::REPETITION)),
             (Self::PHASES, rules.phases.len() > 1),
+            (Self::DICE, !rules.equipment.dice.is_empty()),
             (Self::SWAP, meta.swap),
             (Self::WATCHED, meta.watches_moves()),
             (Self::ADORNED, is_adorned || !stores.track_progress.is_empty()),

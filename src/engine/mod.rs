@@ -5,6 +5,7 @@ mod apply;
 mod chores;
 mod closure;
 mod context;
+mod dice;
 mod dominoes;
 mod driver;
 mod forest;

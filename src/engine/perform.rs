@@ -3,7 +3,7 @@
 use super::chores::Chores;
 use super::{Action, Cx, SeatField, Traits};
 use crate::board::{Site, SiteType};
-use crate::equipment::{Die, Piece, Stop, TrackId};
+use crate::equipment::{Piece, Stop, TrackId};
 use crate::limits;
 use crate::state::{Circuit, Contents, Level, List, Marks, Register, Slot};
 
@@ -74,12 +74,7 @@ impl Cx<'_> {
             }
             Action::Promote { at, what } => self.promote(at, what),
             Action::SetCount { at, what, count } => self.set_count(at, what, count),
-            Action::SetMarks { at, level, marks } => {
-                self.state.pieces.update(at, level, |piece| piece.marked(marks));
-                if at.index() >= self.equipment().board().len() {
-                    self.total_dice();
-                }
-            }
+            Action::SetMarks { at, level, marks } => self.state.pieces.update(at, level, |piece| piece.marked(marks)),
             Action::SetSeat(player, field, value) => self.state.update_seat(player, |seat| match field {
                 SeatField::Score => seat.score = value,
                 SeatField::Value => seat.value = value,
@@ -107,6 +102,11 @@ impl Cx<'_> {
             Action::UseDie { die } => self.set_die_value(die.into(), 0),
             Action::Then(then) => self.run_then(then),
             Action::Custom(id, arguments) => self.rules.custom_actions[id.0 as usize](self, arguments),
+        }
+        if self.has_chore(Chores::DICE)
+            && let Some([(from, _), (to, _)]) = action.ends()
+        {
+            self.note_change(from.max(to));
         }
     }
 
@@ -428,51 +428,5 @@ impl Cx<'_> {
         }
         let count = if self.state.pieces.is_stacking() { 1 } else { count };
         self.state.pieces.update(at, Level::TOP, |pile| pile.with_piece(what, pile.who()).with_count(count));
-    }
-
-    fn turn_die(&mut self, die: usize, face: usize) {
-        let placed = self.equipment().dice[die];
-        let faces = &self.equipment().piece(placed.piece).faces;
-        let shown = |face: usize| faces.get(face).copied().unwrap_or(0);
-        let before = self.state.pieces.replace_state(Slot(placed.site.0 as u32), face as i32);
-        let total = self.get(Register::DiceTotal).wrapping_add(shown(face)).wrapping_sub(shown(before as usize));
-        self.set(Register::DiceTotal, total);
-        self.set_die_value(die, shown(face));
-    }
-
-    /// A quick roll of every die, given by its site and faces. Says whether it applied.
-    #[inline]
-    pub fn throw_dice(&mut self, dice: &[(Site, Vec<i32>)]) -> bool {
-        if self.logging || self.rules.has(Traits::FINAL_SITES) {
-            return false;
-        }
-        let (mut total, mut any, mut all) = (0i32, 0, usize::MAX);
-        for (die, (site, faces)) in dice.iter().enumerate() {
-            let face = self.chance.roll(die, faces.len());
-            let shown = faces.get(face).copied().unwrap_or(0);
-            self.state.pieces.replace_state(Slot(site.0 as u32), face as i32);
-            self.set_die_value(die, shown);
-            (total, any, all) = (total.wrapping_add(shown), any | face, all & face);
-        }
-        self.set(Register::DiceTotal, total);
-        self.set(Register::DiceEqual, (any == all).into());
-        true
-    }
-
-    pub(super) fn total_dice(&mut self) {
-        let equipment = self.equipment();
-        let face = |die: &Die| {
-            equipment.piece(die.piece).faces.get(self.state.pieces.top(Slot(die.site.0 as u32)).state as usize)
-        };
-        self.set(
-            Register::DiceTotal,
-            equipment.dice.iter().filter_map(face).fold(0, |total: i32, &face| total.wrapping_add(face)),
-        );
-    }
-
-    fn set_die_value(&mut self, die: usize, value: i32) {
-        if let Some(values) = self.rules.stores.dice {
-            *self.state.variable_mut(values.nth(die)) = value;
-        }
     }
 }

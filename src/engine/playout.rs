@@ -4,7 +4,7 @@ use super::chores::Chores;
 use super::label::Offer;
 use super::maker::{Deed, Maker, Shortcut};
 use super::offers::Tally;
-use super::{Action, Cx, Eval, Move, MoveKind, Traits};
+use super::{Action, Cx, Eval, Move, MoveKind, Phase, Traits};
 use crate::board::Site;
 use crate::equipment::{Piece, Player};
 use crate::state::{Level, Marks, Register, Slot};
@@ -59,7 +59,7 @@ impl Cx<'_> {
 
     #[inline(always)]
     fn play_moves<const TUNED: bool>(&mut self, moves: usize) {
-        let (makers, mut phase) = (self.rules.makers.as_slice(), self.phase_of(self.mover()));
+        let mut phase = self.phase_of(self.mover());
         for _ in 0..moves {
             if self.state.is_over() || self.has_fault() {
                 break;
@@ -76,33 +76,48 @@ impl Cx<'_> {
                     break self.end_made(made);
                 }
                 let (batch, drawn) = self.offers.nth::<TUNED>(self.chance.pick(self.offers.count()) as u32);
-                let Some(offer) = self.follow_route(drawn) else {
-                    self.strike_offer(batch, drawn.site());
-                    continue;
-                };
-                let maker = &makers[offer.maker().0 as usize];
-                match &maker.shortcut {
-                    Some(shortcut)
-                        if maker.guard.is_none()
-                            && offer.acting() == Player::NOBODY
-                            && !self.has_chore(Chores::WATCHED) =>
-                    {
-                        if let Some(choice) = self.choose(maker, shortcut, offer) {
-                            let made = self.make_directly(shortcut, offer, choice);
-                            break self.end_move_in(phase, made);
-                        }
-                    }
-                    _ => {
-                        if let Some(made) = self.try_offer(maker, offer) {
-                            break self.end_made(made);
-                        }
-                    }
+                if self.play_offer(phase, drawn) {
+                    break;
                 }
                 self.strike_offer(batch, drawn.site());
             }
             self.state.registers.reset_iterators();
         }
         self.offers.withdraw(Tally::default());
+    }
+
+    /// Plays the move behind an offer in full, unless it proves to be none.
+    #[inline(always)]
+    fn play_offer(&mut self, phase: &Phase, drawn: Offer) -> bool {
+        let Some(offer) = self.follow_route(drawn) else { return false };
+        let maker = self.rules.maker(offer.maker());
+        match &maker.shortcut {
+            Some(shortcut)
+                if maker.guard.is_none() && offer.acting() == Player::NOBODY && !self.has_chore(Chores::WATCHED) =>
+            {
+                let Some(choice) = self.choose(maker, shortcut, offer) else { return false };
+                let made = self.make_directly(shortcut, offer, choice);
+                self.end_move_in(phase, made);
+            }
+            _ => {
+                let Some(made) = self.try_offer(maker, offer) else { return false };
+                self.end_made(made);
+            }
+        }
+        true
+    }
+
+    /// Tries the offer that a playout would if it drew `rank`, and says whether it is a move. None past the last.
+    #[cfg(test)]
+    pub fn play_offer_of_rank(&mut self, rank: usize) -> Option<bool> {
+        let phase = self.phase_of(self.mover());
+        self.forget_offers();
+        self.offer_legal_moves(&phase.offer_to_pick);
+        let drawn = (rank < self.offers.count()).then(|| self.offers.nth::<false>(rank as u32).1);
+        let is_move = drawn.map(|drawn| self.play_offer(phase, drawn));
+        self.forget_offers();
+        self.state.registers.reset_iterators();
+        is_move
     }
 
     /// The offer that one leads to, which is mostly itself.
@@ -184,6 +199,9 @@ impl Cx<'_> {
             }
             Deed::Remove => self.perform(Action::remove(slot)),
             Deed::Select { .. } => {}
+        }
+        if self.has_chore(Chores::DICE) {
+            self.note_change(slot.max(Slot(from.0 as u32)));
         }
         level
     }

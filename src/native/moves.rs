@@ -167,10 +167,11 @@ impl<'r> Emitter<'r> {
         self.place(done);
     }
 
-    /// How many slots there are, if pieces can be added, moved and removed in line.
+    /// How many slots come before the dice, if pieces can be added, moved and removed there in line.
     pub fn plain_slots(&self) -> Option<i32> {
         let is_plain = self.writes_plainly() && !self.scratch.has_chore(Chores::ADORNED);
-        self.rules.layout.own_space().slots().filter(|_| is_plain).map(|slots| slots as i32)
+        let first_die = self.rules.equipment.dice.first().map(|die| die.site.0);
+        self.rules.layout.own_space().slots().filter(|_| is_plain).map(|slots| first_die.unwrap_or(slots as i32))
     }
 
     /// Empties the site in `eax`, if it has a piece.
@@ -179,8 +180,13 @@ impl<'r> Emitter<'r> {
             [Plane::OCCUPIED, Plane::owner(Player::NOBODY), Plane::piece(Piece::NONE)].map(|plane| self.plane(plane));
         let (width, who, done) =
             (self.scratch.state.pieces.width() as i32, Contents::offset(Field::Who) as i32, self.label());
+        let unusual = self.detour(move |emitter| {
+            asm!(emitter; mov esi, eax);
+            emitter.call(runtime::remove as _);
+            emitter.jump(done);
+        });
         asm!(self
-            ; cmp eax, slots; jae =>done; mov esi, eax; shl esi, 4
+            ; cmp eax, slots; jae =>unusual; mov esi, eax; shl esi, 4
             ; movzx edx, WORD [r12 + rsi]; test edx, edx; jz =>done; movzx ecx, BYTE [r12 + rsi + who]
             ; vpxor xmm0, xmm0, xmm0; vmovdqu [r12 + rsi], xmm0
             ; xor r8d, r8d; bts r8, rax; shr eax, 6; lea rax, [r13 + rax * 8]; imul ecx, ecx, width; imul edx, edx, width

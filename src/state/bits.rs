@@ -20,7 +20,23 @@ pub fn detect_instructions() -> bool {
 
 #[inline(always)]
 pub fn has_instructions() -> bool {
+    #[cfg(test)]
+    if IS_PORTABLE.get() {
+        return false;
+    }
     HAS_INSTRUCTIONS.load(Relaxed)
+}
+
+#[cfg(test)]
+thread_local!(static IS_PORTABLE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+
+/// Runs `body` as a processor without the instructions would. It must load its own games.
+#[cfg(test)]
+pub fn portably<T>(body: impl FnOnce() -> T) -> T {
+    IS_PORTABLE.set(true);
+    let result = body();
+    IS_PORTABLE.set(false);
+    result
 }
 
 #[inline(always)]

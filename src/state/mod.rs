@@ -14,6 +14,8 @@ mod tail;
 
 use std::collections::BTreeMap;
 
+#[cfg(test)]
+pub use bits::portably;
 pub use bits::{count_bits, deposit_bits, detect_instructions, extract_bits, has_instructions, select_bit};
 pub use chance::Chance;
 pub use contents::{Contents, Field, Level, Marks};

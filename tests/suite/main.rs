@@ -7,6 +7,7 @@ mod dala;
 mod documentation;
 mod drawing;
 mod errors;
+mod fast_paths;
 mod files;
 mod formatting;
 mod games;

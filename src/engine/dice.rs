@@ -1,0 +1,71 @@
+//! The faces of the dice, and their total, which is kept in a register so that tables can be keyed on it.
+
+use super::{Cx, Traits};
+use crate::board::Site;
+use crate::equipment::Die;
+use crate::state::{Register, Slot};
+
+impl Cx<'_> {
+    /// Rules may move, remove or mark a die as they would any piece. The dice have the last sites of all.
+    #[inline(always)]
+    pub(super) fn note_change(&mut self, slot: Slot) {
+        if self.equipment().dice.first().is_some_and(|first| slot.index() >= first.site.index()) {
+            self.total_dice();
+        }
+    }
+
+    /// An empty stack has nowhere to keep a face.
+    #[inline(always)]
+    fn is_gone(&self, die: Site) -> bool {
+        self.state.pieces.is_stacking() && self.state.pieces.top(Slot(die.0 as u32)).is_empty()
+    }
+
+    pub(super) fn turn_die(&mut self, die: usize, face: usize) {
+        let placed = self.equipment().dice[die];
+        let faces = &self.equipment().piece(placed.piece).faces;
+        let shown = |face: usize| faces.get(face).copied().unwrap_or(0);
+        let before = self.state.pieces.replace_state(Slot(placed.site.0 as u32), face as i32);
+        let total = self.get(Register::DiceTotal).wrapping_add(shown(face)).wrapping_sub(shown(before as usize));
+        self.set(Register::DiceTotal, total);
+        self.set_die_value(die, shown(face));
+        if self.is_gone(placed.site) {
+            self.total_dice();
+        }
+    }
+
+    /// A quick roll of every die, given by its site and faces. Says whether it applied.
+    #[inline]
+    pub fn throw_dice(&mut self, dice: &[(Site, Vec<i32>)]) -> bool {
+        if self.logging || self.rules.has(Traits::FINAL_SITES) || dice.iter().any(|&(site, _)| self.is_gone(site)) {
+            return false;
+        }
+        let (mut total, mut any, mut all) = (0i32, 0, usize::MAX);
+        for (die, (site, faces)) in dice.iter().enumerate() {
+            let face = self.chance.roll(die, faces.len());
+            let shown = faces.get(face).copied().unwrap_or(0);
+            self.state.pieces.replace_state(Slot(site.0 as u32), face as i32);
+            self.set_die_value(die, shown);
+            (total, any, all) = (total.wrapping_add(shown), any | face, all & face);
+        }
+        self.set(Register::DiceTotal, total);
+        self.set(Register::DiceEqual, (any == all).into());
+        true
+    }
+
+    pub(super) fn total_dice(&mut self) {
+        let equipment = self.equipment();
+        let face = |die: &Die| {
+            equipment.piece(die.piece).faces.get(self.state.pieces.top(Slot(die.site.0 as u32)).state as usize)
+        };
+        self.set(
+            Register::DiceTotal,
+            equipment.dice.iter().filter_map(face).fold(0, |total: i32, &face| total.wrapping_add(face)),
+        );
+    }
+
+    pub(super) fn set_die_value(&mut self, die: usize, value: i32) {
+        if let Some(values) = self.rules.stores.dice {
+            *self.state.variable_mut(values.nth(die)) = value;
+        }
+    }
+}

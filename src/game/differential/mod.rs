@@ -1,0 +1,120 @@
+//! Holds the optimiser, the shortcuts of playouts, portable code and generated code to the plain evaluator.
+
+mod compare;
+mod descriptions;
+#[path = "../../../tests/suite/mutator.rs"]
+mod mutator;
+mod samples;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use rayon::prelude::*;
+
+use self::compare::Builds;
+use self::mutator::{Dice, mutate};
+use super::embedded;
+use crate::state::detect_instructions;
+
+struct Case {
+    name: String,
+    text: Vec<u8>,
+}
+
+impl Case {
+    /// One that is known by its whole text.
+    fn written(text: String) -> Self {
+        Self { name: text.clone(), text: text.into() }
+    }
+}
+
+/// The least percentages of the cases that must be playable, and for which code must be generated.
+struct Coverage {
+    playable: usize,
+    generated: usize,
+}
+
+fn assert_alike(cases: &[Case], plies: &[usize], moves: usize, least: Coverage) {
+    let judge = |Case { name, text }: &Case| {
+        let builds = Builds::new(text)?;
+        let verdict = builds.compare_moves(plies).and_then(|()| builds.compare_playouts(moves));
+        Some(verdict.inspect_err(|difference| eprintln!("{difference}: {name}\n")))
+    };
+    let verdicts: Vec<Result<bool, String>> = cases.par_iter().filter_map(judge).collect();
+    assert_eq!(verdicts.iter().filter(|verdict| verdict.is_err()).count(), 0, "of {} cases", verdicts.len());
+
+    let (cases, playable) = (cases.len(), verdicts.len());
+    let generated = verdicts.iter().filter(|verdict| **verdict == Ok(true)).count();
+    assert!(playable > 0 && 100 * playable >= least.playable * cases, "{playable} of {cases} are playable");
+    let least_generated = if detect_instructions() { least.generated } else { 0 };
+    assert!(100 * generated >= least_generated * cases, "code was generated for {generated} of {cases}");
+}
+
+/// Set `NUGARA_CASES` for a longer run, and `NUGARA_SEED` for another.
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    let setting = |name, usual| env::var(name).map_or(usual, |value| value.parse().unwrap());
+    let first = setting("NUGARA_SEED", 0);
+    first..first + setting("NUGARA_CASES", usual)
+}
+
+fn descriptions_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| if path.is_dir() { descriptions_under(&path) } else { vec![path] });
+    files.filter(|file| file.extension().is_some_and(|extension| extension == "lud")).collect()
+}
+
+#[test]
+fn our_games_play_alike_in_every_way() {
+    let case = |game: embedded::Embedded| Case { name: game.name.into(), text: game.contents.into() };
+    let cases: Vec<_> = embedded::all().into_iter().map(case).collect();
+    assert_alike(&cases, &Vec::from_iter((0..120).step_by(3)), 3_000, Coverage { playable: 100, generated: 100 });
+}
+
+/// Set `NUGARA_LIBRARY` to a folder of descriptions other than ours.
+#[test]
+fn a_library_plays_alike_in_every_way() {
+    let folder = env::var_os("NUGARA_LIBRARY").unwrap_or("games".into());
+    let case = |file: &PathBuf| Case { name: file.display().to_string(), text: fs::read(file).unwrap() };
+    let cases: Vec<_> = descriptions_under(folder.as_ref()).iter().map(case).collect();
+    assert_alike(&cases, &[1, 8, 31, 90], 600, Coverage { playable: 90, generated: 50 });
+}
+
+#[test]
+fn edits_of_our_games_play_alike_in_every_way() {
+    let games: Vec<_> = embedded::all().into_iter().collect();
+    let case = |seed| {
+        let mut dice = Dice(seed);
+        let game = &games[dice.below(games.len())];
+        let text = mutate(std::str::from_utf8(game.contents).unwrap(), &mut dice);
+        Case { name: format!("seed {seed} of {}", game.name), text: text.into() }
+    };
+    assert_alike(&Vec::from_iter(seeds(150).map(case)), &[0, 9], 200, Coverage { playable: 20, generated: 15 });
+}
+
+#[test]
+fn random_combinations_of_ludemes_play_alike_in_every_way() {
+    let case = |seed| Case::written(format!("// seed {seed}\n{}", descriptions::draw(seed)));
+    let cases = Vec::from_iter(seeds(300).map(case));
+    assert_alike(&cases, &[0, 1, 4, 11, 30], 150, Coverage { playable: 90, generated: 40 });
+}
+
+#[test]
+fn rare_shapes_play_alike_in_every_way() {
+    let cases: Vec<_> = samples::shapes().into_iter().map(Case::written).collect();
+    assert_alike(&cases, &Vec::from_iter(0..60), 1_000, Coverage { playable: 100, generated: 50 });
+}
+
+#[test]
+fn shortcuts_of_playouts_play_alike_in_every_way() {
+    let cases: Vec<_> = samples::shortcuts().into_iter().map(Case::written).collect();
+    assert_alike(&cases, &Vec::from_iter((0..40).step_by(4)), 1_000, Coverage { playable: 100, generated: 50 });
+}
+
+#[test]
+fn playouts_pick_every_legal_move_equally_often() {
+    let assert_even = |name: &str, text: &[u8], ply| {
+        assert_eq!(Builds::new(text).unwrap().compare_frequencies(ply), Ok(()), "{name}");
+    };
+    samples::shortcuts().par_iter().for_each(|text| assert_even(text, text.as_bytes(), 6));
+    embedded::all().into_iter().for_each(|game| assert_even(game.name, game.contents, 4));
+}

@@ -1,0 +1,88 @@
+//! Descriptions written for the fast paths that random ones seldom reach.
+
+/// Stacks, lines across their levels, and remembered values.
+pub fn shapes() -> Vec<String> {
+    let drop = "(move Add (to (sites Board)) stack:True)";
+    let step = "(forEach Piece (move Step Orthogonal (to if:(< (size Stack at:(to)) 3))))";
+    let remember = "(move Add (to (sites Empty)) (then (remember Value (+ 1 (last To)))))";
+    let cases = [
+        ("(rectangle 1 7)", drop, "(is Line 4 byLevel:True)"),
+        ("(rectangle 1 2)", drop, "(is Line 6 byLevel:True)"),
+        ("(square 4)", &format!("(or {drop} {step})"), "(is Line 5 byLevel:True)"),
+        ("(square 3)", &format!("(or {drop} {step})"), "(or (is Line 3 byLevel:True) (> (count Pieces Mover) 6))"),
+        (
+            "(square 5)",
+            "(move Add (piece (if (is Empty 7) (next) -1)) (to (sites Empty)))",
+            "(= (where \"Disc\" P1) 3)",
+        ),
+        ("(square 6)", remember, "(and (is In (last To) (values Remembered)) (is In 9 (sites (values Remembered))))"),
+    ];
+    let text = |(board, moves, wins): (&str, &str, &str)| {
+        format!(
+            r#"(game "G" (players 2) (equipment {{(board {board}) (piece "Disc" Each)}})
+                (rules (play {moves}) (end (if {wins} (result Mover Win)))))"#
+        )
+    };
+    cases.map(text).into()
+}
+
+/// Descriptions that reach the shortcuts by which a playout picks a move without listing the others.
+pub fn shortcuts() -> Vec<String> {
+    let rows = r#"(place "Disc1" (sites Bottom)) (place "Disc2" (sites Top))"#;
+    let stacked = r#"(place Stack "Disc1" 0 count:3) (place Stack "Disc2" 1 count:3) (place Stack "Disc1" 4)"#;
+    let crossed = r#"(place "Disc1" {27 36} state:1) (place "Disc1" {28 35} state:2)"#;
+    let race = r#"(rectangle 2 8) (track "Track" "0,E,N,W" loop:True)) (dice d:4 num:2"#;
+    let takes = "(to if:(is Enemy (who at:(to))) (apply (remove (to))))";
+    let ahead = "(trackSite Move steps:(count Pips))";
+    let by_die = |from: &str| format!("(move (from {from}) (to (trackSite Move from:{from} steps:(pips))))");
+    let rolled = |test: &str, moves: &str| format!("(do (if {test} (roll)) next:{moves})");
+    let dice = |moves: &str| {
+        let again = "(then (if (not (all DiceUsed)) (moveAgain)))";
+        rolled("(not (is Prev Mover))", &format!("(forEach Die replayDouble:True if:(!= (pips) 0) {moves} {again})"))
+    };
+    let flanks = "(append (custodial (from (site)) (between if:(is Enemy (state at:(between)))
+        (apply (and (add (piece 1 state:(mover)) (to (site))) (set State at:(between) (mover)))))
+        (to if:(is Friend (state at:(to))))))";
+    let hops = "(move Hop (between if:(is Occupied (between))) (to if:(and (is Empty (to)) (!= (from) (+ (to) 2)))))";
+    let flies = "(move Hop (between before:9 after:9 if:(is Enemy (who at:(between)))) (to if:(is Empty (to))))";
+    let step = "(move Step (to if:(is Empty (to))) (then (and (addScore Mover (score Next)) (set Var (score Mover)))))";
+    let cases = [
+        ("(square 9)", rows, "(forEach Piece (move Slide Orthogonal (to (apply if:(!= (to) 40)))))".into()),
+        ("(square 10)", rows, format!("(priority (forEach Piece (move Slide {takes})) (move Pass))")),
+        ("(square 13)", rows, format!("(forEach Piece (move Slide Orthogonal {takes}))")),
+        ("(square 5)", rows, format!("(or (move Pass) (forEach Piece (or {{{hops} {flies} {step}}})))")),
+        ("(hex 4)", rows, format!("(priority (forEach Piece {flies}) (forEach Piece (or {hops} {step})))")),
+        ("(square 5)", rows, "(forEach Site (sites Occupied by:Mover) (move Slide (from (site))))".into()),
+        (
+            "(square 5)",
+            rows,
+            format!("(do (set Var (count Sites in:(sites To (forEach Piece {step})))) next:(forEach Piece {step}))"),
+        ),
+        ("(square 8)", crossed, format!("(forEach Site (sites Empty) {flanks})")),
+        ("(square 4)", stacked, "(forEach Piece (move Step (from (from) level:(level)) (to if:True)))".into()),
+        (
+            race,
+            rows,
+            rolled(
+                "True",
+                &format!(
+                    "(forEach Piece (if (is Even {ahead}) (move (from) (to {ahead} if:(!= (to) 6) (apply (addScore Mover 1)))) (if (= {ahead} 9) (move Remove (from)))))"
+                ),
+            ),
+        ),
+        (race, stacked, dice(&format!("(forEach Site (sites Occupied by:Mover) {})", by_die("(site)")))),
+        (race, stacked, dice(&format!("(forEach Piece {})", by_die("(from)")))),
+        (
+            race,
+            stacked,
+            rolled("(is Even (count Moves))", &format!("(forEach Piece (forEach Die {}))", by_die("(from)"))),
+        ),
+    ];
+    let text = |(board, start, moves): (&str, &str, String)| {
+        format!(
+            r#"(game "G" (players 2) (equipment {{(board {board}) (piece "Disc" Each)}})
+                (rules (start {{{start}}}) (play {moves}) (end (if (no Pieces Next) (result Mover Win)))))"#
+        )
+    };
+    cases.map(text).into()
+}
