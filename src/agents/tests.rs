@@ -1,8 +1,9 @@
 use super::budget::Budget;
 use super::mcts::Mcts;
 use super::{Agent, AgentKind, Halt, Seating};
+use crate::engine::Cx;
 use crate::game::{Game, Play};
-use crate::state::Chance;
+use crate::state::{Chance, Register};
 
 const SEARCHES: [&str; 2] = ["mcts:400", "alphabeta:4"];
 
@@ -135,5 +136,21 @@ fn a_fault_that_a_search_meets_is_reported() {
     let game = game(2, r#"(board (square 2)) (piece "Disc" Each)"#, rules);
     for agent in SEARCHES {
         assert!(agent.parse::<AgentKind>().unwrap().build(0).choose(after(&game, "").cx()).is_err(), "{agent}");
+    }
+}
+
+#[test]
+fn playouts_stop_at_the_games_own_limit() {
+    let mut game = embedded("tic_tac_toe");
+    // Enough games for code to be generated, both before the limit changes and after.
+    for limit in [4, 3] {
+        game.limit_moves(limit);
+        let mut cx = Cx::begin(game.rules(), Chance::seeded(0)).unwrap();
+        for _ in 0..1000 {
+            cx.play_out().unwrap();
+            assert!(cx.was_stopped_by_limit() && cx.get(Register::Moves) == limit as i32);
+            cx.restart().unwrap();
+        }
+        assert!(game.rules().playout.get().is_some());
     }
 }

@@ -79,7 +79,7 @@ pub fn comparison(comparison: &Comparison) -> String {
     lines.extend(super::missing(comparison).iter().map(|missing| one_line(missing)));
 
     // Each column of differences ends with room for a mark.
-    let room = |column: usize| if column > 0 && column % 2 == 0 { "  " } else { "" };
+    let room = |column: usize| if column > 0 && column.is_multiple_of(2) { "  " } else { "" };
     let headings = super::headings((0..comparison.variants.len()).map(letter)).into_iter().enumerate();
     let mut rows = vec![once(String::new()).chain(headings.map(|(column, name)| name + room(column))).collect()];
     for measure in &comparison.measures {
