@@ -130,6 +130,77 @@ pub(super) fn with_article(noun: &str) -> String {
     }
 }
 
+/// The keywords that descriptions use most, by type and then by use.
+const COMMONEST: [&str; 57] = [
+    "Mover",
+    "Next",
+    "P1",
+    "P2",
+    "All",
+    "Each",
+    "Prev",
+    "Shared",
+    "Neutral",
+    "Player",
+    "Enemy",
+    "Friend",
+    "Win",
+    "Loss",
+    "Draw",
+    "Orthogonal",
+    "Diagonal",
+    "Adjacent",
+    "Forward",
+    "Forwards",
+    "Backward",
+    "N",
+    "E",
+    "S",
+    "W",
+    "NE",
+    "SE",
+    "SW",
+    "NW",
+    "Empty",
+    "Occupied",
+    "In",
+    "Line",
+    "Board",
+    "Around",
+    "Top",
+    "Bottom",
+    "Left",
+    "Right",
+    "Add",
+    "Step",
+    "Slide",
+    "Hop",
+    "Select",
+    "Remove",
+    "Pass",
+    "To",
+    "From",
+    "Piece",
+    "Pieces",
+    "Moves",
+    "Sites",
+    "Site",
+    "Var",
+    "Score",
+    "Value",
+    "Count",
+];
+
+/// A long list is cut short, so what an author is likeliest to want must lead it. Numbered keywords go last.
+pub(super) fn commonest_first(words: impl IntoIterator<Item = &'static str>) -> Vec<&'static str> {
+    let mut words: Vec<&str> = words.into_iter().collect();
+    words.sort_by_key(|word| {
+        let position = COMMONEST.iter().position(|common| common == word);
+        (position.unwrap_or(COMMONEST.len()), word.ends_with(|c: char| c.is_ascii_digit()))
+    });
+    words
+}
+
 /// "a, b or c", without repeats, and cut short if it is long.
 pub(super) fn one_of(items: impl IntoIterator<Item = String>) -> String {
     const MOST: usize = 12;

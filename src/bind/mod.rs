@@ -7,12 +7,14 @@ mod explain;
 mod form;
 mod index;
 mod next;
+mod rehearse;
 
 pub use bound::{Bound, Call, Value};
 pub use check::MAX_SLOTS;
 pub use form::{Alternative, Form, Keywords, Kind, Place, Signature, Slot, Type};
 pub use index::Index;
 pub use next::Next;
+pub use rehearse::rehearse;
 
 use crate::diagnostic::Diagnostic;
 use crate::expand::Term;

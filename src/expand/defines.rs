@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::standard::{standard_define, standard_defines};
 use super::token::{Context, Moment, Piece, Stopped, Token, extract, flatten, group_length, spell};
-use crate::diagnostic::suggest::closest;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, suggest};
 use crate::limits;
 use crate::source::{Expansion, ExpansionId, ExpansionKind, Origin, SourceFile, Span};
 use crate::syntax::{self, Bracket};
@@ -104,10 +103,9 @@ impl Defines {
         let error = Diagnostic::error(Code::UnknownDefine, format!("there is no define \"{name}\""));
         let error = error.at(origin, "not defined");
         let standard = standard_defines().iter().map(|define| define.name);
-        match closest(name, self.names.iter().map(|name| &**name).chain(standard)) {
-            Some(near) => error.fix(format!("did you mean \"{near}\"?"), origin, format!("\"{near}\"")),
-            None => error.help(format!("write (define \"{name}\" …), or drop the brackets if this is a name")),
-        }
+        let near = suggest::likeliest(name, self.names.iter().map(|name| &**name).chain(standard));
+        let error = error.help(format!("write (define \"{name}\" …), or drop the brackets if this is a name"));
+        error.did_you_mean(name, &near, origin, suggest::string)
     }
 
     /// A define in the body of another comes to light only once that is called, with its parameters already filled in.

@@ -6,18 +6,14 @@ use super::defines::{self, Define, Defines};
 use super::options::{Category, Item, read_category};
 use super::rulesets::{Chosen, Ruleset, Selection, choose, read_rulesets};
 use super::substitute::Substitution;
-use super::term::{Term, TermKind};
+use super::term::Term;
 use super::tidy::Tidier;
 use super::token::{Context, Stopped, Token, extract, flatten, is_balanced};
-use super::{lint, metadata, ranges};
-use crate::diagnostic::suggest::closest;
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use super::{lint, metadata, outside, ranges};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::limits;
-use crate::source::{FileId, Origin, Sources, Span};
+use crate::source::{FileId, Sources, Span};
 use crate::syntax::{self, Bracket, Tree};
-
-const GAME_FORMS: [&str; 2] = ["game", "match"];
-const OTHER_FORMS: [&str; 4] = ["define", "option", "rulesets", "metadata"];
 
 #[derive(Clone, Debug)]
 pub struct Description {
@@ -69,6 +65,8 @@ impl Description {
                 }
             }
             lint::unused_defines(&tree, &mut found);
+            lint::options(&tree, &categories, &mut found);
+            found.extend(outside::prose_warning(&tree));
         }
         let tokens = (!found.iter().any(Diagnostic::is_error)).then(|| flatten(&tree, &tree.nodes));
         found.sort_by_key(|diagnostic| diagnostic.severity);
@@ -120,22 +118,34 @@ impl Description {
         let (tokens, mut metadata) = extract(tokens, "metadata");
         let (tokens, from_defines) = extract(defines.expand(tokens, cx)?, "metadata");
         metadata.extend(from_defines);
+        let tokens = outside::pick_game(&tokens, Span::new(self.tree.file, 0..0).into(), cx)?;
         let tokens = ranges::expand(tokens, cx)?;
         let terms = Tidier { options: &options, defines: &defines, cx }.terms(tokens)?;
-        let game = pick_game(terms, Span::new(self.tree.file, 0..0).into(), cx)?;
+        let game = terms.into_iter().next().ok_or(Stopped)?;
 
         let paths: Vec<Arc<str>> = items.iter().map(|item| item.path.clone()).collect();
         let ruleset = chosen.ruleset.map(|ruleset| ruleset.name.clone());
         let active = paths.iter().map(|path| &**path).chain(ruleset.as_deref()).collect();
         defines.own_only = true;
-        // Metadata has a context of its own, whose faults are dropped.
-        let cx = &mut Context::new(cx.sources);
-        let metadata = metadata.into_iter().next().and_then(|tokens| {
-            let tokens = ranges::expand(defines.expand(tokens, cx).ok()?, cx).ok()?;
-            let terms = Tidier { options: &options, defines: &defines, cx }.terms(tokens).ok()?;
+        // Metadata has a context of its own, whose faults are only warnings.
+        let aside = &mut Context::new(cx.sources);
+        let mut forms = metadata.into_iter();
+        let metadata = forms.next().and_then(|tokens| {
+            let tokens = ranges::expand(defines.expand(tokens, aside).ok()?, aside).ok()?;
+            let terms = Tidier { options: &options, defines: &defines, cx: aside }.terms(tokens).ok()?;
+            metadata::lint(&terms, &self.choices(), aside);
             metadata::select(terms, &active).pop()
         });
+        aside.diagnostics.extend(forms.next().map(|second| metadata::repeated(second[1].origin)));
+        let faults = std::mem::take(&mut aside.diagnostics);
+        cx.diagnostics.extend(faults.into_iter().filter_map(metadata::as_warning));
         Ok(Expanded { game, metadata, options: paths, ruleset })
+    }
+
+    /// Every "Heading/Item" and ruleset.
+    fn choices(&self) -> Vec<&str> {
+        let items = self.categories.iter().flat_map(|category| &category.items).map(|item| &*item.path);
+        items.chain(self.rulesets.iter().map(|ruleset| ruleset.name.as_str())).collect()
     }
 
     /// If the brackets in `tokens` do not pair, the fault in the first chosen value whose own brackets do not.
@@ -175,49 +185,4 @@ fn read_around_metadata(file: FileId, text: &Arc<str>) -> (Tree, Vec<Diagnostic>
         fault.message = format!("the metadata is ignored: {}", fault.message);
     }
     (Tree { source: text.clone(), ..rest }, faults)
-}
-
-/// The first `(game …)` or `(match …)`. Ludii ignores loose words, and whatever follows the game.
-fn pick_game(terms: Vec<Term>, start: Origin, cx: &mut Context) -> Result<Term, Stopped> {
-    let (mut game, mut after_loose_word) = (None, false);
-    for term in terms {
-        let is_call = matches!(term.kind, TermKind::Call { .. });
-        match &term.kind {
-            TermKind::Error if game.is_none() => game = Some(term),
-            TermKind::Call { head, .. } if game.is_none() && GAME_FORMS.contains(&&*head.text) => game = Some(term),
-            TermKind::Call { head, .. } => {
-                let near =
-                    closest(&head.text, GAME_FORMS.into_iter().chain(OTHER_FORMS)).filter(|near| **near != *head.text);
-                let message = format!("`({} …)` is outside the game", head.text);
-                let fault = match game.is_none() || near.is_some_and(|near| near != "metadata") {
-                    true => Diagnostic::error(Code::NoGame, message),
-                    false => Diagnostic::warning(Code::Ignored, format!("{message}, so it is ignored")),
-                };
-                let fault = fault.at(head.origin, "");
-                let fault = match near {
-                    Some(near) => fault.fix(format!("did you mean `{near}`?"), head.origin, near),
-                    None => fault.help("a file holds one `(game …)`, and its defines, options, rulesets and metadata"),
-                };
-                if fault.is_error() {
-                    // Without a misspelt define or option, each use of it has failed too, and its stars look like operators.
-                    cx.diagnostics.retain(|old| {
-                        use Code::{InfixOperator, MalformedDefine, UnknownDefine, UnknownOptionTag};
-                        !matches!(old.code, UnknownDefine | UnknownOptionTag | MalformedDefine | InfixOperator)
-                    });
-                    return Err(cx.stop(fault));
-                }
-                cx.report(fault);
-            }
-            _ if after_loose_word => {}
-            _ => {
-                let warning = Diagnostic::warning(Code::Ignored, "text outside the game is ignored");
-                cx.report(warning.at(term.origin, "").help("a comment starts with `//`"));
-            }
-        }
-        after_loose_word = !is_call;
-    }
-    game.ok_or_else(|| {
-        let error = Diagnostic::error(Code::NoGame, "the file has no `(game …)`").at(start, "");
-        cx.stop(error.help(r#"a game is written (game "Name" (players …) (equipment …) (rules …))"#))
-    })
 }

@@ -1,4 +1,4 @@
-//! Warns of defines that are never used, under any option.
+//! Warns of defines and parts of options that have no effect, whatever is chosen.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,6 +8,7 @@ use crate::limits;
 use crate::source::Span;
 use crate::syntax::{Node, NodeKind, Tree};
 
+use super::options::Category;
 use super::standard::standard_defines;
 
 pub(super) fn unused_defines(tree: &Tree, diagnostics: &mut Vec<Diagnostic>) {
@@ -65,4 +66,43 @@ fn template(text: &str) -> Option<(&str, &str)> {
     let start = text.find(['#', '<'])?;
     let end = text.rfind('>').map(|at| at + 1).max(text.rfind('#').map(|at| at + 2))?;
     Some((&text[..start], text.get(end..)?))
+}
+
+pub(super) fn options(tree: &Tree, categories: &[Category], diagnostics: &mut Vec<Diagnostic>) {
+    for option in categories.iter().take(limits::DIAGNOSTICS) {
+        diagnostics.extend(unfilled_argument(tree, option).into_iter().chain(two_defaults(option)));
+    }
+    let references = categories.iter().flat_map(|option| {
+        let arguments = option.arguments.iter().zip(&option.argument_spans);
+        arguments.map(|(name, &span)| (format!("`<{}:{name}>`", option.tag), span))
+    });
+    let items = categories.iter().flat_map(|option| &option.items);
+    let mut first = FxHashMap::default();
+    for (name, span) in references.chain(items.map(|item| (format!("the item \"{}\"", item.path), item.span))) {
+        let earlier = *first.entry(name.clone()).or_insert(span);
+        if earlier != span {
+            let warning = Diagnostic::warning(Code::Ignored, format!("{name} is declared twice"));
+            diagnostics.push(warning.at(span.into(), "hidden by the first").at(earlier.into(), "the first one wins"));
+        }
+    }
+}
+
+/// An unfilled argument that is used is an error of its own.
+fn unfilled_argument(tree: &Tree, option: &Category) -> Option<Diagnostic> {
+    // A value that runs on into the next is reported as such.
+    let counts = option.items.iter().map(|item| if item.fault.is_some() { usize::MAX } else { item.values.len() });
+    let filled = counts.max()?;
+    let name =
+        option.arguments.get(filled).filter(|name| !tree.source.contains(&format!("<{}:{name}>", option.tag)))?;
+    let message = format!("no item of \"{}\" gives a value for `<{name}>`", option.heading);
+    let warning = Diagnostic::warning(Code::Ignored, message).at(option.argument_spans[filled].into(), "never filled");
+    Some(warning.help("give each item one value in `< >` for each argument, or remove this one"))
+}
+
+fn two_defaults(option: &Category) -> Option<Diagnostic> {
+    let (default, later) = option.items[option.default..].split_first()?;
+    let rival = later.iter().find(|item| item.stars > 0 && item.stars == default.stars)?;
+    let message = format!("two items of \"{}\" are marked as the default", option.heading);
+    let warning = Diagnostic::warning(Code::Ignored, message).at(rival.span.into(), "its star is ignored");
+    Some(warning.at(default.span.into(), "the first one wins").help("keep the `*` on one item only"))
 }

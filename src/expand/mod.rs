@@ -8,6 +8,7 @@ mod description;
 mod lint;
 mod metadata;
 mod options;
+mod outside;
 mod print;
 mod ranges;
 mod rulesets;

@@ -22,6 +22,7 @@ pub struct Category {
     pub items: Vec<Item>,
     /// The index of the item that is used when none is chosen.
     pub default: usize,
+    pub(super) argument_spans: Vec<Span>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +35,7 @@ pub struct Item {
     pub(super) values: Vec<Vec<Token>>,
     /// An error only when the item is chosen.
     pub(super) fault: Option<Diagnostic>,
-    stars: usize,
+    pub(super) stars: usize,
 }
 
 /// Reads an `(option …)`, or reports why it cannot be read.
@@ -70,6 +71,7 @@ fn category(tree: &Tree, node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Resu
         let warning = Diagnostic::warning(Code::Ignored, "some text in `args:` is ignored").at(part.span.into(), "");
         diagnostics.push(warning.help("each name goes between one `<` and one `>`"));
     }
+    let argument_spans = list.parts().flat_map(|part| names(tree.text(part)).map(|_| part.span)).collect();
     let list = parts.find(|part| part.is_group(Bracket::Curly)).ok_or_else(|| lacks("items in `{ }`", None))?;
 
     let mut items: Vec<Item> = Vec::new();
@@ -89,7 +91,7 @@ fn category(tree: &Tree, node: &Node, diagnostics: &mut Vec<Diagnostic>) -> Resu
         }
     }
     let default = (0..items.len()).rev().max_by_key(|&index| items[index].stars).ok_or_else(|| lacks("items", None))?;
-    Ok(Category { heading: heading.into(), tag: tag.into(), arguments, items, default })
+    Ok(Category { heading: heading.into(), tag: tag.into(), arguments, items, default, argument_spans })
 }
 
 fn item(

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::options::Category;
 use super::token::{Context, Stopped, Token, spell};
-use crate::diagnostic::suggest::closest;
+use crate::diagnostic::suggest::{self, likeliest};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::source::{Expansion, ExpansionKind, Origin};
@@ -99,29 +99,35 @@ impl<'a> Substitution<'a> {
     pub fn explain(&self, reference: &str, origin: Origin) -> Diagnostic {
         let (tag, argument) = reference.split_once(':').map_or((reference, None), |(tag, name)| (tag, Some(name)));
         let error = |message: String| Diagnostic::error(Code::UnknownOptionTag, message).at(origin, "");
-        let suggest = |error: Diagnostic, meant: String| match origin.span.range().len() == reference.len() + 2 {
-            true => error.fix(format!("did you mean `{meant}`?"), origin, meant),
-            false => error.help(format!("did you mean `{meant}`?")),
+        let offer = |error: Diagnostic, near: Vec<String>| {
+            let near: Vec<&str> = near.iter().map(String::as_str).collect();
+            match &near[..] {
+                [meant] if origin.span.range().len() == reference.len() + 2 => {
+                    error.correct_to(meant, origin, suggest::word)
+                }
+                _ => error.perhaps(&near, suggest::word),
+            }
         };
         let Some(index) = self.categories.iter().position(|category| category.tag == tag) else {
             let error = error(format!("no option has the tag `<{tag}>`"));
             let tags = || self.categories.iter().map(|category| category.tag.as_str());
-            let owner = || self.categories.iter().find(|category| category.arguments.iter().any(|name| name == tag));
-            return match (closest(tag, tags()), owner()) {
-                (_, Some(owner)) if argument.is_none() => suggest(error, format!("<{}:{tag}>", owner.tag)),
-                (Some(near), _) => suggest(error, format!("<{near}{}>", &reference[tag.len()..])),
-                _ if self.categories.is_empty() => error.help("the file declares no `(option …)`"),
-                _ => error.help(format!("the tags are {}", bracketed(tags()))),
-            };
+            if self.categories.is_empty() {
+                return error.help("the file declares no `(option …)`");
+            }
+            let owners = self.categories.iter().filter(|category| category.arguments.iter().any(|name| name == tag));
+            let mut near: Vec<String> = owners.map(|owner| format!("<{}:{tag}>", owner.tag)).collect();
+            if near.is_empty() || argument.is_some() {
+                near =
+                    likeliest(tag, tags()).iter().map(|near| format!("<{near}{}>", &reference[tag.len()..])).collect();
+            }
+            return offer(error.help(format!("the tags are {}", bracketed(tags()))), near);
         };
         let category = &self.categories[index];
         let names = || category.arguments.iter().map(String::as_str);
         if let Some(argument) = argument.filter(|argument| !names().any(|name| name == *argument)) {
             let error = error(format!("the option `<{tag}>` has no argument `{argument}`"));
-            return match closest(argument, names()) {
-                Some(near) => suggest(error, format!("<{tag}:{near}>")),
-                None => error.help(format!("its arguments are {}", bracketed(names()))),
-            };
+            let near = likeliest(argument, names()).iter().map(|near| format!("<{tag}:{near}>")).collect();
+            return offer(error.help(format!("its arguments are {}", bracketed(names()))), near);
         }
         if self.values.contains_key(reference) {
             return error(format!("`<{reference}>` cannot be used here"))

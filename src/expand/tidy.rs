@@ -57,14 +57,12 @@ impl Tidier<'_, '_> {
                     continue;
                 }
                 Piece::Label(text) => {
-                    self.label(Name { text, origin }, &mut frame, outer.is_empty());
+                    self.label(Name { text, origin }, &mut frame);
                     continue;
                 }
-                // Between the forms of a file, words are ignored.
-                Piece::Word(text) | Piece::Junk(text) if outer.is_empty() => TermKind::Word(text),
                 Piece::Junk(text) => {
                     if !std::mem::replace(&mut frame.garbled, true) {
-                        self.cx.report(syntax::stray_text(&text, origin));
+                        self.stray_text(&text, origin, &frame);
                     }
                     continue;
                 }
@@ -83,17 +81,27 @@ impl Tidier<'_, '_> {
         }
     }
 
+    fn stray_text(&mut self, text: &str, origin: Origin, frame: &Frame) {
+        let mut error = syntax::stray_text(text, origin);
+        let around = Span { start: origin.span.start.saturating_sub(1), end: origin.span.end + 1, ..origin.span };
+        let around = self.cx.sources.text(around).as_bytes();
+        let in_number = matches!(around, [b'0'..=b'9', b',', b'0'..=b'9']);
+        if in_number && matches!(frame.open, Some((Bracket::Round, _))) {
+            error.fix = None;
+            error = error.help("only spaces separate arguments, and numbers are written `1.5` and `1000`");
+        }
+        self.cx.report(error);
+    }
+
     /// The file's own brackets pair, so an option's value is at fault.
     fn unbalanced(&mut self, code: Code, bracket: &str, fault: &str, origin: Origin) -> Stopped {
         let error = Diagnostic::error(code, format!("a `{bracket}` {fault} once the options are substituted"));
         self.cx.stop(error.at(origin, "").help("check the brackets in the values of the chosen items"))
     }
 
-    fn label(&mut self, label: Name, frame: &mut Frame, top_level: bool) {
+    fn label(&mut self, label: Name, frame: &mut Frame) {
         let starts_call = matches!(frame.open, Some((Bracket::Round, _))) && frame.terms.is_empty();
-        if top_level {
-            frame.push(TermKind::Word(label.text), label.origin);
-        } else if starts_call {
+        if starts_call {
             let warning = Diagnostic::warning(Code::Ignored, format!("the colon after `({}` is ignored", label.text));
             let help = "the name of a ludeme takes no colon; a label goes before the bracket";
             self.cx.report(warning.at(label.origin, "").fix(help, label.origin, format!("{} ", label.text)));
@@ -200,12 +208,18 @@ impl Tidier<'_, '_> {
                 term.origin.expansion == whole.expansion && whole.span.contains(term.origin.span) && end - start < 80;
             short.then(|| self.cx.sources.text(term.origin.span))
         };
-        let operands = at.checked_sub(1).and_then(|before| written(&terms[before]).zip(written(terms.get(at + 1)?)));
+        // With more terms than `(a + b)` has, the operands are a guess.
+        let operands = match terms {
+            [left, _, right] if at == 1 && bracket == Bracket::Round => written(left).zip(written(right)),
+            _ => None,
+        };
         let error = match operands {
             Some((left, right)) => {
-                let place = if terms.len() == 3 { whole } else { terms[at - 1].origin.through(terms[at + 1].origin) };
                 let prefix = format!("({operator} {left} {right})");
-                error.fix(format!("write `{prefix}`"), place, prefix)
+                error.fix(format!("write `{prefix}`"), whole, prefix)
+            }
+            None if operator == "-" && bracket == Bracket::Curly => {
+                error.help("a range is written `2..5`, a negative number `-2`, and a subtraction `(- a b)`")
             }
             None => error.help(format!("it is written `({operator} a b)`")),
         };

@@ -93,7 +93,7 @@ fn flatten_into(tree: &Tree, nodes: &[Node], tokens: &mut Vec<Token>) {
     for node in nodes {
         let text = tree.text(node);
         let piece = match node.kind {
-            NodeKind::Comment => continue,
+            NodeKind::Comment | NodeKind::Prose { .. } => continue,
             NodeKind::Group { .. } if matches!(tree.head(node), Some("option" | "rulesets")) => continue,
             NodeKind::Group { bracket, closed } => {
                 tokens.push(Token::new(Piece::Open(bracket), node.first_byte().into()));
@@ -218,7 +218,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    fn is_full(&self, errors: bool) -> bool {
+    pub fn is_full(&self, errors: bool) -> bool {
         self.diagnostics.iter().filter(|old| old.is_error() == errors).count() >= limits::DIAGNOSTICS
     }
 

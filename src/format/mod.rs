@@ -22,7 +22,7 @@ pub fn format(file: FileId, text: &Arc<str>) -> Result<String, Vec<Diagnostic>> 
         return Err(errors);
     }
     let formatted = unix_lines(&layout::file(&tree));
-    if let Some(span) = first_change(&tree, &syntax::parse_tree(file, formatted.as_str().into())) {
+    if let Some(span) = first_change(&tree, &syntax::parse(file, &formatted.as_str().into()).0) {
         let error = Diagnostic::error(Code::Unsupported, "this cannot be formatted without changing its meaning");
         return Err(vec![error.at(span.into(), "")]);
     }

@@ -46,7 +46,7 @@ pub(super) fn units<'a>(tree: &Tree, nodes: &'a [Node], start: usize) -> Vec<Uni
 pub(super) fn joined(tree: &Tree, left: &Node, right: &Node) -> bool {
     let touching = left.span.end == right.span.start;
     match (left.kind, right.kind) {
-        (NodeKind::Comment, _) | (_, NodeKind::Comment) => false,
+        (NodeKind::Comment | NodeKind::Prose { .. }, _) | (_, NodeKind::Comment | NodeKind::Prose { .. }) => false,
         (NodeKind::Label, _) => true,
         (NodeKind::Group { .. }, _) => touching && tree.text(right).starts_with('*'),
         (_, NodeKind::Group { .. }) | (NodeKind::Text { .. }, NodeKind::Text { .. }) => false,

@@ -7,6 +7,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::{Description, Expanded, Selection, Term};
 use crate::limits;
 use crate::ludemes::game::{Compiled, compile};
+use crate::ludemes::table::rehearse;
 use crate::source::{self, SourceFile, Sources, Span};
 
 /// Loads games with a choice of options, or with defines from other files.
@@ -132,6 +133,7 @@ impl Reading {
         let readable = !diagnostics.iter().any(Diagnostic::is_error);
         let expanded = readable.then(|| self.description.expand(selection, &mut sources, &mut diagnostics)).flatten();
         let product = expanded.and_then(|expanded| stage(expanded, &mut diagnostics));
+        rehearse(&sources, selection, &mut diagnostics);
         let report = Report::new(diagnostics, sources);
         match product {
             Some(product) if report.errors().next().is_none() => Ok((product, report)),

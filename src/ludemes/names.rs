@@ -12,11 +12,40 @@ pub fn unknown_name<'a>(noun: &str, name: &At<String>, known: impl IntoIterator<
     known.dedup();
     let error = Diagnostic::error(Code::UnknownName, format!("there is no {noun} named \"{}\"", name.value))
         .at(name.origin, "matches nothing");
-    match suggest::closest(name, known.iter().copied()) {
-        Some(near) => error.fix(format!("did you mean \"{near}\"?"), name.origin, format!("\"{near}\"")),
-        None if known.is_empty() => error.help(format!("the game has no named {noun}")),
-        None => error.help(format!("the game has \"{}\"", known[..known.len().min(20)].join("\", \""))),
+    let numbered = |stem: &str| -> Vec<&str> {
+        let is_number = |rest: &str| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit());
+        known.iter().copied().filter(|known| known.strip_prefix(stem).is_some_and(is_number)).collect()
+    };
+    let (stem, owned) = (without_digits(name), numbered(name));
+    if noun.contains("piece") && owned.len() > 1 {
+        let error = error.perhaps(&owned, suggest::string);
+        let choices = error.help.clone().unwrap_or_default();
+        return error.help(format!("{choices}\na piece's name ends with its owner's number"));
     }
+    // Dropping the digits may take in another player's pieces, or another piece altogether, so there is no fix.
+    if noun.contains("piece") && stem != name.value && known.contains(&stem) {
+        return error.help(match noun {
+            "kind of piece" => format!(
+                "digits at the end of a name are dropped from its kind: \"{stem}\" stands for every piece \
+                 named \"{stem}\" and a number, whoever owns it"
+            ),
+            _ => format!("here the name is \"{stem}\", without the digits at its end"),
+        });
+    }
+    let mut near = suggest::likeliest(name, known.iter().copied());
+    if near.is_empty() {
+        let stems = suggest::likeliest(stem, known.iter().map(|known| without_digits(known)));
+        near = stems.into_iter().flat_map(numbered).collect();
+    }
+    let listing = match known.is_empty() {
+        true => format!("the game has no named {noun}"),
+        false => format!("the game has \"{}\"", known[..known.len().min(20)].join("\", \"")),
+    };
+    error.help(listing).did_you_mean(name, &near, name.origin, suggest::string)
+}
+
+fn without_digits(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit())
 }
 
 /// A warning for a name that matches nothing, where Ludii plays on regardless.

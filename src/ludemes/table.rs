@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use super::declare::{Arg, Later, Ludeme};
 use crate::bind::Index;
 use crate::diagnostic::Diagnostic;
-use crate::expand::Term;
+use crate::expand::{Selection, Term};
+use crate::source::Sources;
 
 /// Each file's `LUDEMES`, one to a line. Where two forms fit the same call, the earlier wins.
 #[rustfmt::skip]
@@ -114,6 +115,11 @@ pub fn index() -> &'static Index {
 /// Checks a whole term as a `T`. Without a result, there is an error among the diagnostics of this or an earlier stage.
 pub fn bind<T: Arg>(term: &Term, diagnostics: &mut Vec<Diagnostic>) -> Option<Later<T>> {
     crate::bind::bind(index(), term, T::TYPE, diagnostics).map(Later::new)
+}
+
+/// Sharpens the errors in a description by trying edits on its text.
+pub fn rehearse(sources: &Sources, selection: &Selection, diagnostics: &mut Vec<Diagnostic>) {
+    crate::bind::rehearse(index(), super::game::Game::TYPE, sources, selection, diagnostics);
 }
 
 #[cfg(test)]

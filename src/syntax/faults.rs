@@ -11,7 +11,7 @@ const OTHER_QUOTES: [char; 8] = ['“', '”', '„', '‘', '’', '«', '»', 
 /// A lost quote or `>` garbles all that follows it, so it is reported alone.
 pub(super) fn find(tree: &Tree) -> Vec<Diagnostic> {
     let inside_out = tree.walk().any(|node| is_inside_out(tree, node));
-    if !inside_out && tree.nodes.iter().all(is_sound) {
+    if !inside_out && tree.nodes.iter().all(Node::is_sound) {
         return Vec::new();
     }
     let open_value =
@@ -40,15 +40,6 @@ fn is_inside_out(tree: &Tree, node: &Node) -> bool {
 
 fn precedes_word(tree: &Tree, node: &Node) -> bool {
     tree.source[node.span.end as usize..].starts_with(char::is_alphanumeric)
-}
-
-fn is_sound(node: &Node) -> bool {
-    match node.kind {
-        NodeKind::Group { bracket: Bracket::Angle, closed } => closed,
-        NodeKind::Group { closed, .. } | NodeKind::Text { closed } => closed && node.children.iter().all(is_sound),
-        NodeKind::Stray(_) | NodeKind::TooDeep => false,
-        NodeKind::Word | NodeKind::Label | NodeKind::Comment | NodeKind::Junk => true,
-    }
 }
 
 fn too_deep(tree: &Tree) -> Option<Diagnostic> {

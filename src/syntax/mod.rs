@@ -3,10 +3,13 @@
 mod brackets;
 mod faults;
 mod parse;
+mod prose;
 mod tree;
 
+pub use brackets::rival_repairs;
 pub use faults::{stray_text, unclosed_value, value_faults};
 pub use parse::parse_tree;
+pub use prose::{FILE_FORMS, GAME_FORMS};
 pub use tree::{Bracket, Node, NodeKind, Tree};
 
 use std::sync::Arc;
@@ -26,7 +29,7 @@ pub fn parse(file: FileId, text: &Arc<str>) -> (Tree, Vec<Diagnostic>) {
             .at(start, "")
             .help("save the description as plain text in UTF-8")
     } else {
-        let tree = parse_tree(file, text.clone());
+        let tree = prose::set_aside(parse_tree(file, text.clone()));
         let faults = faults::find(&tree);
         return (tree, faults);
     };

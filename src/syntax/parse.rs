@@ -14,23 +14,29 @@ struct Grammar;
 
 /// The tree of any text, with no check that its brackets and quotes pair.
 pub fn parse_tree(file: FileId, source: Arc<str>) -> Tree {
-    let nodes = match Grammar::parse(Rule::description, &source) {
-        Ok(pairs) => pairs.flat_map(Pair::into_inner).filter_map(|pair| node(file, pair)).collect(),
-        // The grammar is total, so pest gives up only when it runs short of stack.
-        Err(_) => vec![Node { kind: NodeKind::TooDeep, span: Span::new(file, 0..source.len()), children: Vec::new() }],
-    };
-    Tree { file, source, nodes }
+    Tree { file, nodes: parse_part(&source, Span::new(file, 0..source.len())), source }
 }
 
-fn node(file: FileId, pair: Pair<Rule>) -> Option<Node> {
-    let span = Span::new(file, pair.as_span().start()..pair.as_span().end());
+/// The nodes of one part of a text.
+pub(super) fn parse_part(source: &str, part: Span) -> Vec<Node> {
+    match Grammar::parse(Rule::description, &source[part.range()]) {
+        Ok(pairs) => pairs.flat_map(Pair::into_inner).filter_map(|pair| node(part, pair)).collect(),
+        // The grammar is total, so pest gives up only when it runs short of stack.
+        Err(_) => vec![Node { kind: NodeKind::TooDeep, span: part, children: Vec::new() }],
+    }
+}
+
+fn node(part: Span, pair: Pair<Rule>) -> Option<Node> {
+    let offset = part.start as usize;
+    let span = Span::new(part.file, offset + pair.as_span().start()..offset + pair.as_span().end());
+    let group = |bracket, pair| Some(group(bracket, span, part, pair));
     let kind = match pair.as_rule() {
-        Rule::call | Rule::item | Rule::value_call => return Some(group(Bracket::Round, span, pair)),
-        Rule::list | Rule::value_list => return Some(group(Bracket::Curly, span, pair)),
-        Rule::value => return Some(group(Bracket::Angle, span, pair)),
+        Rule::call | Rule::item | Rule::value_call => return group(Bracket::Round, pair),
+        Rule::list | Rule::value_list => return group(Bracket::Curly, pair),
+        Rule::value => return group(Bracket::Angle, pair),
         Rule::word | Rule::value_word if pair.as_str().ends_with(':') => NodeKind::Label,
         Rule::word | Rule::value_word | Rule::greater => NodeKind::Word,
-        Rule::text => NodeKind::Text { closed: pair.into_inner().any(|part| part.as_rule() == Rule::closing_quote) },
+        Rule::text => NodeKind::Text { closed: pair.into_inner().any(|inner| inner.as_rule() == Rule::closing_quote) },
         Rule::comment => NodeKind::Comment,
         Rule::stray => NodeKind::Stray(if pair.as_str() == ")" { Bracket::Round } else { Bracket::Curly }),
         Rule::curly | Rule::junk => NodeKind::Junk,
@@ -40,11 +46,11 @@ fn node(file: FileId, pair: Pair<Rule>) -> Option<Node> {
     Some(Node { kind, span, children: Vec::new() })
 }
 
-fn group(bracket: Bracket, span: Span, pair: Pair<Rule>) -> Node {
+fn group(bracket: Bracket, span: Span, part: Span, pair: Pair<Rule>) -> Node {
     let (mut children, mut closed) = (Vec::new(), false);
-    for part in pair.into_inner() {
-        closed = matches!(part.as_rule(), Rule::closing_paren | Rule::closing_brace | Rule::closing_angle);
-        children.extend(node(span.file, part));
+    for inner in pair.into_inner() {
+        closed = matches!(inner.as_rule(), Rule::closing_paren | Rule::closing_brace | Rule::closing_angle);
+        children.extend(node(part, inner));
     }
     Node { kind: NodeKind::Group { bracket, closed }, span, children }
 }

@@ -43,6 +43,10 @@ pub enum NodeKind {
     Stray(Bracket),
     /// A character that the language does not use, or a string in the wrong quotes.
     Junk,
+    /// Text outside the forms of a file, which is never read. Its brackets and quotes need not be `paired`.
+    Prose {
+        paired: bool,
+    },
     /// The rest of the file, from a bracket that is nested past the limit.
     TooDeep,
 }
@@ -62,6 +66,18 @@ impl Node {
     /// The children, without the comments.
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = &Node> + Clone {
         self.children.iter().filter(|child| child.kind != NodeKind::Comment)
+    }
+
+    /// Whether its brackets and quotes pair. An option's value may hold half a call.
+    pub fn is_sound(&self) -> bool {
+        match self.kind {
+            NodeKind::Group { bracket: Bracket::Angle, closed } => closed,
+            NodeKind::Group { closed, .. } | NodeKind::Text { closed } => {
+                closed && self.children.iter().all(Node::is_sound)
+            }
+            NodeKind::Stray(_) | NodeKind::TooDeep => false,
+            NodeKind::Word | NodeKind::Label | NodeKind::Comment | NodeKind::Junk | NodeKind::Prose { .. } => true,
+        }
     }
 
     pub fn first_byte(&self) -> Span {

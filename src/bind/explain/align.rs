@@ -7,6 +7,7 @@ use super::search::Explainer;
 use super::spelling::slip;
 use crate::bind::check::label;
 use crate::bind::{Alternative, Place, Signature};
+use crate::diagnostic::suggest::abbreviates;
 use crate::expand::{Term, TermKind};
 
 /// Arguments past this many can only be items of a list without its braces, or surplus.
@@ -241,10 +242,12 @@ fn relabelled<'a>(term: &'a Term, wanted: Option<&'static str>, signature: Signa
         (None, wanted) => (cost::MISSING_LABEL, Problem::MissingLabel(wanted?)),
         (Some(given), _) if signature.labels().any(|label| label == given) => return None,
         (Some(_), None) => (cost::SURPLUS_LABEL, Problem::SurplusLabel),
-        (Some(given), Some(wanted)) => match slip(given, wanted) {
-            Some(cost) => (cost, Problem::MisspeltLabel(wanted)),
-            None => (cost::UNKNOWN_LABEL, Problem::UnknownLabel),
-        },
+        (Some(given), Some(wanted)) => {
+            match slip(given, wanted).or(abbreviates(given, wanted).then_some(cost::ABBREVIATION)) {
+                Some(cost) => (cost, Problem::MisspeltLabel(wanted)),
+                None => (cost::UNKNOWN_LABEL, Problem::UnknownLabel),
+            }
+        }
     };
     Some(Repair::new(cost, problem, term))
 }

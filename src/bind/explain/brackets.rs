@@ -3,16 +3,14 @@
 use std::ptr;
 
 use super::fault::{Fault, Problem, children, head};
+use super::path::{children_mut, counterpart, path_to, position_in, size};
 use super::search::Explainer;
 use crate::bind::Type;
 use crate::bind::check::Checker;
-
-use crate::expand::{Term, TermKind};
+use crate::expand::Term;
 
 /// The most arguments that a bracket is moved past.
 const FARTHEST: isize = 6;
-/// The most terms that are checked again, over all the brackets tried.
-const MOST_RECHECKED: usize = 1_000_000;
 
 /// A closing bracket whose move mends a call.
 #[derive(Clone, Copy)]
@@ -28,15 +26,15 @@ pub struct Misplaced<'a> {
 
 impl<'a> Explainer<'a> {
     /// Pairs each fault with a bracket that may be to blame. Faults that one bracket accounts for become one.
-    pub fn blame_brackets(&mut self, root: &'a Term, faults: &[Fault<'a>]) -> Vec<(Fault<'a>, Option<Misplaced<'a>>)> {
-        let mut allowance = MOST_RECHECKED;
+    pub fn blame_brackets(&mut self, faults: &[Fault<'a>]) -> Vec<(Fault<'a>, Option<Misplaced<'a>>)> {
+        let root = self.root;
         let paths: Vec<Vec<&Term>> = faults.iter().map(|fault| path_to(root, fault.term).unwrap_or_default()).collect();
         let mut blamed: Vec<_> = faults.iter().map(|fault| Some((*fault, None))).collect();
         for (position, fault) in faults.iter().enumerate() {
             if blamed[position].is_none() || !may_be_a_bracket(fault.problem) {
                 continue;
             }
-            let Some(bracket) = self.misplaced_near(&paths[position], &mut allowance) else { continue };
+            let Some(bracket) = self.misplaced_near(&paths[position]) else { continue };
             let is_inside = |other: &usize| paths[*other].iter().any(|term| ptr::eq(*term, bracket.scope));
             let mended: Vec<usize> = (0..faults.len()).filter(is_inside).collect();
             mended.iter().for_each(|&other| blamed[other] = None);
@@ -47,21 +45,21 @@ impl<'a> Explainer<'a> {
     }
 
     /// Tries the brackets nearest to the end of `path`: the one before it, its own, its last child's and its parent's.
-    fn misplaced_near(&mut self, path: &[&'a Term], allowance: &mut usize) -> Option<Misplaced<'a>> {
+    fn misplaced_near(&mut self, path: &[&'a Term]) -> Option<Misplaced<'a>> {
         let locate = |depth: usize| Some((&path[..depth], position_in(path[depth.checked_sub(1)?], path[depth])?));
         let depth = path.len().checked_sub(1)?;
         let own = locate(depth);
         let before = own.and_then(|(ancestors, own)| Some((ancestors, own.checked_sub(1)?)));
         let last_child = children(path[depth]).len().checked_sub(1).map(|last| (path, last));
         let owners = [before, own, last_child, depth.checked_sub(1).and_then(locate)];
-        owners.into_iter().flatten().find_map(|(ancestors, owner)| self.misplaced(ancestors, owner, allowance))
+        owners.into_iter().flatten().find_map(|(ancestors, owner)| self.misplaced(ancestors, owner))
     }
 
     /// Tries the bracket of one child of the last of `ancestors`.
-    fn misplaced(&mut self, ancestors: &[&'a Term], owner: usize, allowance: &mut usize) -> Option<Misplaced<'a>> {
+    fn misplaced(&mut self, ancestors: &[&'a Term], owner: usize) -> Option<Misplaced<'a>> {
         let route = &ancestors[ancestors.iter().rposition(|term| head(term).is_some())?..];
         let (scope, siblings) = (route[0], children(route.last()?));
-        if *allowance == 0 || self.kind_of(scope).is_some() {
+        if self.allowance == 0 || self.kind_of(scope).is_some() {
             return None;
         }
         let (index, size, inside) = (self.checker.index, size(scope), children(&siblings[owner]));
@@ -72,8 +70,8 @@ impl<'a> Explainer<'a> {
                 true => siblings.get(owner + shift.unsigned_abs()).and(siblings.get(owner + 1))?,
                 false => &inside[inside.len().checked_sub(shift.unsigned_abs())?],
             };
-            *allowance = allowance.saturating_sub(size);
-            let mended = (*allowance > 0).then(|| shifted(route, owner, shift))??;
+            self.allowance = self.allowance.saturating_sub(size);
+            let mended = (self.allowance > 0).then(|| shifted(route, owner, shift))??;
             let mut checker = Checker::new(index);
             forms
                 .iter()
@@ -91,10 +89,7 @@ fn may_be_a_bracket(problem: Problem) -> bool {
 /// A copy of the start of `route`, in which a child of its end closes `shift` arguments later.
 fn shifted(route: &[&Term], owner: usize, shift: isize) -> Option<Term> {
     let mut copy = route[0].clone();
-    let container = route
-        .windows(2)
-        .try_fold(&mut copy, |term, pair| children_mut(term)?.get_mut(position_in(pair[0], pair[1])?))?;
-    let siblings = children_mut(container)?;
+    let siblings = children_mut(counterpart(route, &mut copy)?)?;
     if shift > 0 {
         let moved: Vec<Term> = siblings.drain(owner + 1..=owner + shift.unsigned_abs()).collect();
         children_mut(&mut siblings[owner])?.extend(moved);
@@ -104,29 +99,4 @@ fn shifted(route: &[&Term], owner: usize, shift: isize) -> Option<Term> {
         siblings.splice(owner + 1..owner + 1, moved);
     }
     Some(copy)
-}
-
-fn children_mut(term: &mut Term) -> Option<&mut Vec<Term>> {
-    match &mut term.kind {
-        TermKind::Call { args: terms, .. } | TermKind::List(terms) => Some(terms),
-        _ => None,
-    }
-}
-
-fn position_in(parent: &Term, child: &Term) -> Option<usize> {
-    children(parent).iter().position(|term| ptr::eq(term, child))
-}
-
-fn size(term: &Term) -> usize {
-    1 + children(term).iter().map(size).sum::<usize>()
-}
-
-/// The terms from `root` down to `target`, both included.
-fn path_to<'a>(root: &'a Term, target: &Term) -> Option<Vec<&'a Term>> {
-    let mut path = match ptr::eq(root, target) {
-        true => Vec::new(),
-        false => children(root).iter().find_map(|child| path_to(child, target))?,
-    };
-    path.insert(0, root);
-    Some(path)
 }

@@ -7,6 +7,8 @@ use crate::source::Origin;
 /// The likelier a mistake, the less it costs. A slip in spelling costs from 20 to 70.
 pub mod cost {
     pub const COLON: u32 = 20;
+    pub const SYNONYM: u32 = 24;
+    pub const ABBREVIATION: u32 = 28;
     pub const INFIX: u32 = 30;
     pub const BRACKETS: u32 = 45;
     /// The second of two operands, which is likelier lost than the braces around a list of one.

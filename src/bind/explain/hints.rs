@@ -5,7 +5,7 @@ use std::slice;
 use super::fault::{head, word};
 use super::quote::{brief, verbatim};
 use super::search::Explainer;
-use crate::bind::describe::{distinct, with_article};
+use crate::bind::describe::{distinct, one_of, with_article};
 use crate::bind::{Signature, Type};
 use crate::expand::{Term, TermKind};
 
@@ -26,6 +26,11 @@ impl Hint {
     fn around(before: &str, term: &Term, after: &str) -> Self {
         let replacement = verbatim(slice::from_ref(term)).map(|(text, _)| format!("{before}{text}{after}"));
         Self { help: format!("write `{before}{}{after}`", brief(term)), replacement }
+    }
+
+    /// The advice would compile even if something else was meant, so it carries no fix.
+    fn only_if(self, condition: &str) -> Self {
+        Self { help: format!("{} if {condition}", self.help), replacement: None }
     }
 
     fn advice(help: &str) -> Self {
@@ -73,6 +78,9 @@ impl<'a> Explainer<'a> {
         let forms: Vec<Signature> = expected.iter().flat_map(|ty| index.of_type(*ty)).copied().collect();
         self.same_name(term, expected, &forms).or_else(|| self.wrapped(term, &forms)).or_else(|| {
             let takes = |noun| forms.iter().any(|form| form.returns.noun == noun);
+            if let Some((rows, columns)) = word(term).and_then(two_sizes) {
+                return Some(Hint::advice(&format!("a board of that size is `(rectangle {rows} {columns})`")));
+            }
             let takes_text = expected.iter().flat_map(|ty| ty.leaves()).any(|leaf| matches!(leaf, Type::Text));
             match (&term.kind, self.kind_of(term).map(|kind| kind.noun)) {
                 (TermKind::Word(word), _) if takes_text && !self.keywords.contains(word) => Some(Hint {
@@ -123,22 +131,43 @@ impl<'a> Explainer<'a> {
         let is_coordinate = matches!(&term.kind, TermKind::Text(text) if is_coordinate(text));
         let converters = CONVERTERS.iter().flat_map(|name| forms.iter().filter(move |form| form.spelling == *name));
         let clauses = forms.iter().filter(|form| form.spelling == form.head).filter(is_only);
-        for form in converters.filter(|form| form.head != "coord" || is_coordinate).chain(clauses) {
-            let required = form.form.slots.iter().filter(|slot| !slot.is_optional()).count();
-            let slots = form.form.slots.iter().filter(|slot| required == usize::from(!slot.is_optional()));
-            let types =
-                slots.flat_map(|slot| slot.alternatives()).filter(|each| each.label.is_none()).map(|each| each.ty);
-            for ty in types {
-                if self.fits(term, ty) && head(term).is_none_or(|head| &*head.text != form.head) {
-                    return Some(Hint::around(&format!("({} ", form.head), term, ")"));
-                }
-                if ty.items().any(|item| self.fits(term, item)) {
-                    return Some(Hint::around(&format!("({} {{", form.head), term, "})"));
-                }
-            }
+        let mut converters = converters.filter(|form| form.head != "coord" || is_coordinate);
+        if let Some((form, hint)) = converters.find_map(|form| Some((form, self.inside(term, form)?))) {
+            return Some(match (form.head, &term.kind) {
+                ("id", TermKind::Word(_)) => hint.only_if("the player's number is meant"),
+                ("id", _) => hint.only_if("the number of a piece or a container is meant"),
+                ("toInt", _) => hint.only_if("it is meant to count as a whole number"),
+                ("sites", TermKind::Word(_)) => hint.only_if(
+                    "a region from the equipment is meant; `(sites Occupied by:…)` is where a player's pieces are",
+                ),
+                ("sites", TermKind::Text(_)) if !is_coordinate => hint.only_if("a region from the equipment is meant"),
+                _ => hint,
+            });
         }
-        None
+        let mut hints: Vec<Hint> = clauses.filter_map(|form| self.inside(term, form)).collect();
+        let choices = distinct(hints.iter().map(|hint| hint.help.trim_start_matches("write ").to_owned()));
+        if choices.len() > 1 { Some(Hint::advice(&format!("write {}", one_of(choices)))) } else { hints.pop() }
     }
+
+    /// The term as the one argument of a form.
+    fn inside(&mut self, term: &'a Term, form: &Signature) -> Option<Hint> {
+        let required = form.form.slots.iter().filter(|slot| !slot.is_optional()).count();
+        let slots = form.form.slots.iter().filter(|slot| required == usize::from(!slot.is_optional()));
+        let unlabelled = slots.flat_map(|slot| slot.alternatives()).filter(|each| each.label.is_none());
+        unlabelled.map(|each| each.ty).find_map(|ty| {
+            if self.fits(term, ty) && head(term).is_none_or(|head| &*head.text != form.head) {
+                return Some(Hint::around(&format!("({} ", form.head), term, ")"));
+            }
+            let is_item = ty.items().any(|item| self.fits(term, item));
+            is_item.then(|| Hint::around(&format!("({} {{", form.head), term, "})"))
+        })
+    }
+}
+
+/// The sizes in `6x3`.
+fn two_sizes(word: &str) -> Option<(u32, u32)> {
+    let (rows, columns) = word.split_once(['x', 'X', '*'])?;
+    rows.parse().ok().zip(columns.parse().ok())
 }
 
 fn is_coordinate(text: &str) -> bool {

@@ -5,9 +5,9 @@ use super::fault::{Fault, Problem, Reading, children, cost, head, smallest, word
 use super::quote::{argument, brief, clipped, extent, verbatim};
 use super::search::Explainer;
 use crate::bind::check::label;
-use crate::bind::describe::{distinct, one_of};
-use crate::bind::{Next, Place, Signature, Type};
-use crate::diagnostic::suggest::closest;
+use crate::bind::describe::{commonest_first, distinct, one_of};
+use crate::bind::{Next, Place, Signature, Slot, Type};
+use crate::diagnostic::suggest::{self, likeliest};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::Term;
 use crate::source::{Origin, Span};
@@ -25,9 +25,9 @@ impl<'a> Explainer<'a> {
             Problem::UnknownHead(expected) => return self.unknown_ludeme(term, expected),
             Problem::MisspeltHead(meant) => {
                 let real = head(term).is_some_and(|head| !self.checker.index.with_head(&head.text).is_empty());
-                return did_you_mean(no_such_ludeme(term, real), smallest(term), meant);
+                return self.correct_head(no_such_ludeme(term, real), term, meant);
             }
-            Problem::MisspeltWord(meant) => return did_you_mean(self.no_such_keyword(term), term.origin, meant),
+            Problem::MisspeltWord(meant) => return self.correct_word(self.no_such_keyword(term), term, meant),
             Problem::WrongKeyword => return self.wrong_keyword(fault),
             Problem::WrongType(ty) => return self.wrong_type(fault, ty),
             Problem::Missing(place) => return self.missing(fault, place),
@@ -38,17 +38,11 @@ impl<'a> Explainer<'a> {
                     .help(format!("write `({text} a b)` for `a {text} b`"));
             }
             Problem::MisspeltLabel(meant) => {
-                let origin = label_name(term);
-                no_such_label(term, &form).fix(format!("did you mean `{meant}:`?"), origin, meant)
+                let forms = within.map(|(reading, _)| self.overloads(reading.signature)).unwrap_or_default();
+                self.correct_label(no_such_label(term, &form), (term, label_name(term)), meant, &forms)
             }
             Problem::UnknownLabel => no_such_label(term, &form),
-            Problem::SurplusLabel => {
-                let help = format!("leave out `{}`", argument(term));
-                match whole_label(term) {
-                    Some(origin) => no_such_label(term, &form).fix(help, origin, ""),
-                    None => no_such_label(term, &form).help(help),
-                }
-            }
+            Problem::SurplusLabel => self.surplus_label(fault, &form),
             Problem::MissingLabel(meant) => self.missing_label(fault, meant),
             Problem::MissingColon(meant) => {
                 let error = Diagnostic::error(Code::MissingLabel, format!("the label `{text}` needs a colon"));
@@ -62,13 +56,10 @@ impl<'a> Explainer<'a> {
                     .at(place(term), "move this")
                     .at(place(other), "before this")
             }
-            Problem::NeedsBraces(terms) => {
-                let message = match terms.len() {
-                    1 => format!("`{text}` must be in a list"),
-                    _ => "these items must be in a list".to_owned(),
-                };
-                enclose(message, terms, "{", "}")
-            }
+            Problem::NeedsBraces(terms) => match within.and_then(|(reading, _)| self.two_sizes(reading)) {
+                Some(error) => return error,
+                None => self.needs_braces(fault, terms),
+            },
             Problem::NeedsBrackets(terms) => enclose(format!("the ludeme `{text}` needs brackets"), terms, "(", ")"),
             Problem::SurplusBraces => {
                 let error = Diagnostic::error(Code::WrongBrackets, "expected one item, found a list");
@@ -88,7 +79,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// The places that the faulty argument could have filled, in any form that the call might be.
-    fn expected(&mut self, fault: Fault<'a>) -> Vec<Next> {
+    pub fn expected(&mut self, fault: Fault<'a>) -> Vec<Next> {
         let Some((Reading { args, signature, .. }, position)) = fault.within else { return Vec::new() };
         self.overloads(signature).into_iter().flat_map(|form| self.checker.next(form, &args[..position])).collect()
     }
@@ -107,14 +98,16 @@ impl<'a> Explainer<'a> {
             form.spelling.replace(' ', "").eq_ignore_ascii_case(&head.text)
                 || form.keywords().next().is_some_and(|keyword| keyword.eq_ignore_ascii_case(&head.text))
         };
-        let nearest = |forms: &[Signature]| {
-            let spelt = forms.iter().find(is_spelt).map(|form| form.spelling);
-            spelt.or_else(|| closest(&head.text, forms.iter().map(|form| form.head)))
-        };
-        match (nearest(&suited).or_else(|| nearest(index.signatures())), expected) {
-            (Some(meant), _) => did_you_mean(error, head.origin, meant),
-            (None, Some(ty)) => error.help(format!("expected {}", ty.phrase())),
-            (None, None) => error,
+        let spelt = |forms: &[Signature]| distinct(forms.iter().filter(is_spelt).map(|form| form.spelling));
+        let near = |forms: &[Signature]| likeliest(&head.text, forms.iter().map(|form| form.head));
+        let error = expected.into_iter().fold(error, |error, ty| error.help(format!("expected {}", ty.phrase())));
+        // A ludeme that has no place here is only mentioned.
+        let (suited, all) = (if expected.is_some() { &suited } else { index.signatures() }, index.signatures());
+        match (&spelt(suited)[..], &near(suited)[..]) {
+            ([meant], _) => error.correct_to(meant, head.origin, suggest::word),
+            ([], []) => error.perhaps(&near(all), suggest::word).perhaps(&spelt(all), suggest::word),
+            ([], near) => error.did_you_mean(&head.text, near, head.origin, suggest::word),
+            (spelt, _) => error.perhaps(spelt, suggest::word),
         }
     }
 
@@ -207,17 +200,23 @@ impl<'a> Explainer<'a> {
             .at(if is_short { call } else { reading.head.origin }, "needs another argument");
         let only_words = slot.alternatives().iter().all(|each| matches!(each.ty, Type::Keywords(_)));
         let words = if only_words { keywords([slot.ty]) } else { Vec::new() };
-        with_syntax(if words.is_empty() { error } else { error.help(format!("add {}", quoted(words))) }, fault)
+        let Some(&commonest) = commonest_first(words.iter().copied()).first() else { return with_syntax(error, fault) };
+        let error = match with_keyword(fault, slot, commonest) {
+            Some(example) if words.len() > MOST_LISTED => {
+                error.help(format!("add one, as in `{example}`\nthe keywords here are {}", quoted(words)))
+            }
+            _ => error.help(format!("add {}", quoted(words))),
+        };
+        with_syntax(error, fault)
     }
 
     fn missing_label(&mut self, fault: Fault<'a>, meant: &'static str) -> Diagnostic {
         let term = fault.term;
-        let alternatives: Vec<_> = self.expected(fault).iter().flat_map(|next| next.place.alternatives()).collect();
-        let others = alternatives.into_iter().filter(|each| self.fits(term, each.ty)).filter_map(|each| each.label);
+        let others = fault.within.map(|(_, position)| self.labels_for(fault, position, term)).unwrap_or_default();
         let labels = distinct([meant].into_iter().chain(others));
         let error = Diagnostic::error(Code::MissingLabel, format!("`{}` needs a label here", brief(term)))
             .at(term.origin, "has no label");
-        let help = format!("write {} before it", one_of(labels.iter().map(|label| format!("`{label}:`"))));
+        let help = format!("write {} before it", with_colons(&labels));
         // A label belongs where the call is written, which is elsewhere if a define supplies the value.
         let beside = fault.within.is_some_and(|(reading, _)| reading.head.origin.expansion == term.origin.expansion);
         let start = Origin { span: Span { end: term.origin.span.start, ..term.origin.span }, ..term.origin };
@@ -282,10 +281,24 @@ fn keywords(types: impl IntoIterator<Item = Type>) -> Vec<&'static str> {
 }
 
 fn quoted(words: impl IntoIterator<Item = &'static str>) -> String {
-    one_of(words.into_iter().map(|word| format!("`{word}`")))
+    one_of(commonest_first(words).into_iter().map(|word| format!("`{word}`")))
 }
 
-fn also(mut error: Diagnostic, help: String) -> Diagnostic {
+pub fn with_colons(labels: &[&str]) -> String {
+    one_of(labels.iter().map(|label| format!("`{label}:`")))
+}
+
+/// The faulty call in brief, with a keyword in the slot that is missing.
+fn with_keyword(fault: Fault, slot: &Slot, keyword: &str) -> Option<String> {
+    let (Reading { head, args, .. }, position) =
+        fault.within.filter(|(reading, _)| reading.args.len() < MOST_LISTED)?;
+    let labelled = |label: Option<&str>, value: &str| label.map_or(value.into(), |label| format!("{label}:{value}"));
+    let mut parts: Vec<String> = args.iter().map(|arg| labelled(label(arg), &brief(arg))).collect();
+    parts.insert(position, labelled(slot.alternatives().first()?.label, keyword));
+    Some(format!("({} {})", head.text, parts.join(" ")))
+}
+
+pub fn also(mut error: Diagnostic, help: String) -> Diagnostic {
     let earlier = error.help.take().map(|earlier| earlier + "\n").unwrap_or_default();
     error.help(earlier + &help)
 }
@@ -304,10 +317,6 @@ fn with_fix(error: Diagnostic, help: &str, origin: Origin, text: Option<(String,
     }
 }
 
-fn did_you_mean(error: Diagnostic, origin: Origin, meant: &str) -> Diagnostic {
-    error.fix(format!("did you mean `{meant}`?"), origin, meant)
-}
-
 fn no_such_ludeme(term: &Term, exists: bool) -> Diagnostic {
     let name = head(term).map_or_else(String::new, |head| clipped(&head.text));
     let (message, label) = match exists {
@@ -317,7 +326,7 @@ fn no_such_ludeme(term: &Term, exists: bool) -> Diagnostic {
     Diagnostic::error(Code::UnknownLudeme, message).at(smallest(term), label)
 }
 
-fn no_such_label(term: &Term, form: &str) -> Diagnostic {
+pub fn no_such_label(term: &Term, form: &str) -> Diagnostic {
     Diagnostic::error(Code::UnknownLabel, format!("`{form}` has no `{}` argument", argument(term)))
         .at(label_name(term), "not accepted here")
 }
@@ -330,13 +339,13 @@ fn label_name(term: &Term) -> Origin {
 }
 
 /// A label up to its value, if they were written together.
-fn whole_label(term: &Term) -> Option<Origin> {
+pub fn whole_label(term: &Term) -> Option<Origin> {
     let name = label_name(term);
     let together = name.expansion == term.origin.expansion && name.span.end + 1 == term.origin.span.start;
     together.then_some(Origin { span: Span { end: term.origin.span.start, ..name.span }, ..name })
 }
 
-fn enclose(message: String, terms: &[Term], open: &str, close: &str) -> Diagnostic {
+pub fn enclose(message: String, terms: &[Term], open: &str, close: &str) -> Diagnostic {
     let origin = extent(terms).unwrap_or(terms[0].origin);
     let rest = if terms.len() > 1 { " …" } else { "" };
     let error =

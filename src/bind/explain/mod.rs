@@ -5,9 +5,12 @@
 
 mod align;
 mod brackets;
+mod correction;
+mod doubts;
 mod fault;
 mod hints;
 mod message;
+mod path;
 mod quote;
 mod search;
 mod spelling;
@@ -23,9 +26,9 @@ use search::Explainer;
 
 /// The errors in a term that failed its check. There are none only if a part of it was reported earlier.
 pub(super) fn explain<'a>(checker: Checker<'a>, term: &'a Term, ty: Type) -> Vec<Diagnostic> {
-    let mut explainer = Explainer::new(checker);
+    let mut explainer = Explainer::new(checker, term);
     let faults = explainer.value(term, ty).faults;
-    let faults = explainer.blame_brackets(term, &faults).into_iter();
+    let faults = explainer.blame_brackets(&faults).into_iter();
     let mut errors: Vec<Diagnostic> =
         faults.map(|(fault, bracket)| with_bracket(explainer.message(fault), bracket)).collect();
     // A faulty define is one mistake, however often it is called.

@@ -14,10 +14,15 @@ use crate::expand::{Term, TermKind};
 
 /// The most faulty calls and lists that are looked into. The mistakes in the others wait for the next run.
 const MOST_EXAMINED: usize = 2000;
+const MOST_RECHECKED: usize = 1_000_000;
 
 pub struct Explainer<'a> {
     pub checker: Checker<'a>,
-    heads: Vocabulary<'a>,
+    /// The whole term that is being explained.
+    pub root: &'a Term,
+    /// How many more terms may be checked again, in copies that try out a correction.
+    pub allowance: usize,
+    pub heads: Vocabulary<'a>,
     pub keywords: Vocabulary<'a>,
     calls: FxHashMap<(*const Term, *const Kind), Option<Repair<'a>>>,
     intrinsic: FxHashMap<*const Term, Repair<'a>>,
@@ -25,10 +30,12 @@ pub struct Explainer<'a> {
 }
 
 impl<'a> Explainer<'a> {
-    pub fn new(checker: Checker<'a>) -> Self {
+    pub fn new(checker: Checker<'a>, root: &'a Term) -> Self {
         let (heads, keywords) = (Vocabulary::heads(checker.index), Vocabulary::keywords(checker.index));
         Self {
             checker,
+            root,
+            allowance: MOST_RECHECKED,
             heads,
             keywords,
             calls: FxHashMap::default(),

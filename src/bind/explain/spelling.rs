@@ -6,10 +6,41 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fault::cost;
 use crate::bind::{Index, Type};
-use crate::diagnostic::suggest::closest;
+use crate::diagnostic::suggest::{abbreviates, closest};
 
 /// The most different words for which slips are looked up.
 const MOST_LOOKUPS: usize = 500;
+
+/// Words that authors bring from elsewhere, with the keywords that may be meant. A keyword that merely looks like
+/// one of these is the wrong guess: `Upward` leaves the plane of the board.
+const SYNONYMS: [(&str, &[&str]); 16] = [
+    ("F", &["Forward"]),
+    ("B", &["Backward"]),
+    ("L", &["Leftward"]),
+    ("R", &["Rightward"]),
+    ("Up", &["N", "Forward", "Top"]),
+    ("Down", &["S", "Backward", "Bottom"]),
+    ("Left", &["W", "Leftward", "L"]),
+    ("Right", &["E", "Rightward", "R"]),
+    ("Opponent", &["Next", "Enemy"]),
+    ("Both", &["Each", "All"]),
+    ("Current", &["Mover"]),
+    ("Me", &["Mover"]),
+    ("Self", &["Mover"]),
+    ("Lose", &["Loss"]),
+    ("Yes", &["True"]),
+    ("No", &["False"]),
+];
+/// The parts of a long name that keywords write as one letter, as `NE` and `P1` do.
+const INITIALS: [&str; 10] =
+    ["north", "south", "east", "west", "forward", "backward", "back", "left", "right", "player"];
+
+/// Whether `meant` is the language's word for `typed`.
+pub fn is_synonym(typed: &str, meant: &str) -> bool {
+    let shortened = || INITIALS.iter().fold(typed.to_lowercase(), |word, part| word.replace(part, &part[..1]));
+    SYNONYMS.iter().any(|(word, keywords)| *word == typed && keywords.contains(&meant))
+        || meant.len() <= 3 && typed.len() > meant.len() && shortened().eq_ignore_ascii_case(meant)
+}
 
 /// What it costs to read `typed` as a slip for `meant`, if they are near enough.
 pub fn slip(typed: &str, meant: &str) -> Option<u32> {
@@ -69,10 +100,16 @@ impl<'a> Vocabulary<'a> {
         if self.near.len() >= MOST_LOOKUPS && !self.near.contains_key(typed) {
             return Rc::new([]);
         }
-        let penalty = if self.contains(typed) { cost::REAL_WORD } else { 0 };
+        let is_real = self.contains(typed);
+        let penalty = if is_real { cost::REAL_WORD } else { 0 };
+        let cost = |name: &str| match name {
+            _ if name.starts_with(char::is_uppercase) && is_synonym(typed, name) => Some(cost::SYNONYM),
+            _ if !is_real && abbreviates(typed, name) => Some(cost::ABBREVIATION),
+            _ => Some(slip(typed, name)? + penalty),
+        };
         let look_up = || {
             let others = self.names.iter().filter(|name| **name != typed);
-            others.filter_map(|name| Some((*name, slip(typed, name)? + penalty))).collect()
+            others.filter_map(|name| Some((*name, cost(name)?))).collect()
         };
         self.near.entry(typed).or_insert_with(look_up).clone()
     }

@@ -173,7 +173,7 @@ fn a_fix_never_drops_a_comment() {
 #[test]
 fn wrong_types_are_converted() {
     mends::<Int>("(+ 1 Mover)", Code::WrongType, "(+ 1 (mover))");
-    mends::<Int>("(+ 1 P1)", Code::WrongType, "(+ 1 (id P1))");
+    blames::<Int>("(+ 1 P1)", Code::WrongType, "P1");
     mends::<Int>("(+ 1 \"2\")", Code::WrongType, "(+ 1 2)");
     mends::<Outcome>("(result (mover) Win)", Code::WrongType, "(result Mover Win)");
     mends::<Bool>("(is In 1 (last To))", Code::WrongType, "(is In 1 (sites {(last To)}))");

@@ -3,9 +3,15 @@
 //! A parser notices a lost bracket only at the end of the file. The indentation notices at once, but may be careless
 //! elsewhere. So each place where the two disagree proposes an edit, and the edit that leaves least disagreement wins.
 
+mod message;
+mod rivals;
+
+pub use rivals::rival_repairs;
+
 use super::tree::{Bracket, Node, NodeKind, Tree};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{Lines, Origin, Span};
+use crate::diagnostic::Diagnostic;
+use crate::source::{Lines, Span};
+use message::describe;
 
 /// These bound the work to a constant number of passes over the file.
 const EDITS_TRIED: usize = 120;
@@ -63,17 +69,14 @@ struct Reading {
 
 pub(super) fn blame(tree: &Tree, nodes: &[Node]) -> Vec<Diagnostic> {
     let mut marks = marks(tree, nodes);
-    let tries = (MARKS_READ / EDITS_MADE / marks.len().max(1)).min(EDITS_TRIED);
+    let tries = tries(&marks);
     let mut errors = Vec::new();
     while errors.len() < EDITS_MADE {
         let reading = read(&marks);
         let Some(fallback) = reading.fallback else { break };
         let hopeless = reading.unpaired > UNPAIRED_MENDED;
-        let outcome = |edit: &Edit| {
-            let after = read(&edited(&marks, *edit));
-            after.unpaired * UNPAIRED_COST + after.misplaced
-        };
-        let edits = reading.proposals.into_iter().take(tries).chain([fallback]);
+        let outcome = |edit: &Edit| read(&edited(&marks, *edit)).cost(*edit);
+        let edits = reading.proposals.iter().copied().take(tries).chain([fallback]);
         let edit = edits.min_by_key(outcome).unwrap_or(fallback);
         errors.push(describe(tree, &marks, edit));
         if hopeless {
@@ -86,11 +89,20 @@ pub(super) fn blame(tree: &Tree, nodes: &[Node]) -> Vec<Diagnostic> {
     errors
 }
 
+/// Whether the brackets of a node agree with its indentation.
+pub(super) fn is_tidy(tree: &Tree, node: &Node) -> bool {
+    read(&marks(tree, std::slice::from_ref(node))).misplaced == 0
+}
+
+fn tries(marks: &[Mark]) -> usize {
+    (MARKS_READ / EDITS_MADE / marks.len().max(1)).min(EDITS_TRIED)
+}
+
 fn marks(tree: &Tree, nodes: &[Node]) -> Vec<Mark> {
     fn flatten(tree: &Tree, nodes: &[Node], out: &mut Vec<(Role, Span)>) {
         for node in nodes {
             match node.kind {
-                NodeKind::Comment => {}
+                NodeKind::Comment | NodeKind::Prose { .. } => {}
                 NodeKind::Group { bracket, closed } if bracket != Bracket::Angle => {
                     out.push((Role::Open(bracket), node.first_byte()));
                     flatten(tree, &node.children, out);
@@ -105,16 +117,21 @@ fn marks(tree: &Tree, nodes: &[Node]) -> Vec<Mark> {
     }
     let mut flat = Vec::new();
     flatten(tree, nodes, &mut flat);
-    let lines = Lines::new(&tree.source);
+    // Only the lines of these nodes are indexed, since a file may ask about each of its forms.
+    let (start, end) = flat.first().zip(flat.last()).map_or((0, 0), |(first, last)| (first.1.start, last.1.end));
+    let before = tree.source[..start as usize].trim_end_matches([' ', '\t']);
+    let text = &tree.source[before.len()..end as usize];
+    let lines = Lines::new(text);
+    let line_of = |offset: u32| lines.index_of(offset as usize - before.len());
     let (mut previous_line, mut indent) = (None, 0);
     let mark = |(role, span): (Role, Span)| {
-        let line = lines.index_of(span.start as usize);
+        let line = line_of(span.start);
         let starts_line = previous_line != Some(line);
         if starts_line {
-            let margin = tree.source[lines.range(line)].chars().take_while(|c| c.is_whitespace());
+            let margin = text[lines.range(line)].chars().take_while(|c| c.is_whitespace());
             indent = margin.map(|c| if c == '\t' { TAB_WIDTH } else { 1 }).sum();
         }
-        previous_line = Some(lines.index_of(span.end as usize));
+        previous_line = Some(line_of(span.end));
         Mark { role, span, line, indent, starts_line }
     };
     flat.into_iter().map(mark).collect()
@@ -182,6 +199,15 @@ fn read(marks: &[Mark]) -> Reading {
 }
 
 impl Reading {
+    /// The disagreement that is left after `edit`. A last closer that is still too few for its place breaks a tie.
+    fn cost(&self, edit: Edit) -> (usize, bool) {
+        let is_too_few = |next: &Edit| match (edit, *next) {
+            (Edit::Close { at, .. }, Edit::Close { at: next, .. }) => next == at + 1,
+            _ => false,
+        };
+        (self.unpaired * UNPAIRED_COST + self.misplaced, self.unpaired == 0 && self.proposals.iter().any(is_too_few))
+    }
+
     fn misplace(&mut self, edit: Edit) {
         self.misplaced += 1;
         self.propose(&[edit]);
@@ -225,104 +251,4 @@ fn edited(marks: &[Mark], edit: Edit) -> Vec<Mark> {
         Edit::Replace { at, opener } => marks[at].role = Role::Close(bracket_of(marks[opener])),
     }
     marks
-}
-
-fn describe(tree: &Tree, marks: &[Mark], edit: Edit) -> Diagnostic {
-    let origin = |at: usize| Origin::from(marks[at].span);
-    // An opening bracket with the word after it, such as `(move`.
-    let opening = |at: usize| {
-        let word = marks
-            .get(at + 1)
-            .filter(|next| matches!(next.role, Role::Head | Role::Leaf) && next.span.start == marks[at].span.end);
-        let word = word.filter(|word| marks[at].role == Role::Open(Bracket::Round) && word.span.range().len() < 40);
-        let place = word.map_or(origin(at), |word| origin(at).through(word.span.into()));
-        (place, &tree.source[place.span.range()])
-    };
-    match edit {
-        Edit::Close { at, opener } => {
-            let ((place, name), closer) = (opening(opener), bracket_of(marks[opener]).closer());
-            let last = marks[at - 1].span;
-            let gap = Origin::from(Span { start: last.end, ..last });
-            let error =
-                Diagnostic::error(Code::Unclosed, format!("a `{closer}` is missing, so `{name}` is never closed"));
-            error.at(gap, format!("`{closer}` is missing by here")).at(place, "opened here").fix(
-                format!("add the `{closer}`"),
-                gap,
-                closer,
-            )
-        }
-        Edit::Replace { at, opener } => {
-            let ((place, name), closer) = (opening(opener), bracket_of(marks[opener]).closer());
-            let written = bracket_of(marks[at]).closer();
-            let error = Diagnostic::error(Code::Unclosed, format!("`{name}` is closed by `{written}`"));
-            error.at(origin(at), "wrong kind of bracket").at(place, "opened here").fix(
-                format!("write `{closer}`"),
-                origin(at),
-                closer,
-            )
-        }
-        Edit::Open(at) => {
-            let gap = Origin::from(Span { end: marks[at].span.start, ..marks[at].span });
-            let message = format!("a `(` is missing before `{}`", &tree.source[marks[at].span.range()]);
-            Diagnostic::error(Code::Unopened, message).at(origin(at), "a ludeme goes in brackets").fix(
-                "add the `(`",
-                gap,
-                "(",
-            )
-        }
-        Edit::Remove(at) => {
-            let (mark, bracket) = (marks[at], bracket_of(marks[at]));
-            let (opener, closer) = (bracket.opener(), bracket.closer());
-            let start = if bracket == Bracket::Curly { unopened_list(marks, at) } else { unopened_line(marks, at) };
-            if let Some(start) = start {
-                let error = Diagnostic::error(
-                    Code::Unopened,
-                    format!("a `{opener}` is missing, so a `{closer}` closes nothing"),
-                );
-                let error = error.at(origin(start), format!("`{opener}` is missing about here"));
-                return error.at(mark.span.into(), "nothing is open for this to close");
-            }
-            let error = Diagnostic::error(Code::Unopened, format!("a `{closer}` closes nothing"));
-            let help = format!("remove a `{closer}`, or add the `{opener}` that it should close");
-            error.at(origin(at), "one too many").fix(help, origin(at), "")
-        }
-    }
-}
-
-/// The mark before the run of like items that a `}` ends, unless the `}` merely repeats another.
-fn unopened_list(marks: &[Mark], closer: usize) -> Option<usize> {
-    let item = marks[..closer].last()?.role;
-    let mut depth = 0;
-    let mut items = 0;
-    for (at, mark) in marks[..closer].iter().enumerate().rev() {
-        match mark.role {
-            role if depth == 0 && role != item => {
-                return (item != Role::Close(Bracket::Curly) || items > 1).then_some(at);
-            }
-            Role::Close(_) => {
-                items += usize::from(depth == 0);
-                depth += 1;
-            }
-            Role::Open(_) => depth -= 1,
-            Role::Head | Role::Label | Role::Leaf => {}
-        }
-    }
-    None
-}
-
-/// The first mark of the line that a closer is aligned with, if that line opens too few brackets of its kind.
-fn unopened_line(marks: &[Mark], closer: usize) -> Option<usize> {
-    let (bracket, line) = (bracket_of(marks[closer]), marks[closer].line);
-    let first = marks[..=closer].iter().rposition(|mark| mark.starts_line)?;
-    let closers = &marks[first..=closer];
-    let start = marks[..first].iter().rposition(|mark| mark.starts_line && mark.indent <= marks[closer].indent)?;
-    let aligned = marks[start].indent == marks[closer].indent && !matches!(marks[start].role, Role::Close(_));
-    let has_body = marks[start + 1..first].iter().any(|mark| mark.starts_line);
-    let between = marks[start..].iter().take_while(|mark| mark.line <= line);
-    let balance: isize = between
-        .map(|mark| isize::from(mark.role == Role::Open(bracket)) - isize::from(mark.role == Role::Close(bracket)))
-        .sum();
-    let only_closers = closers.iter().all(|mark| matches!(mark.role, Role::Close(_)));
-    let doubled = closers.windows(2).any(|pair| pair[0].role == pair[1].role);
-    (aligned && has_body && only_closers && !doubled && balance < 0).then_some(start)
 }
