@@ -48,6 +48,9 @@ pub struct Builder {
     pub diagnostics: Vec<Diagnostic>,
     /// The spelling of every form that the description uses.
     pub forms_used: rustc_hash::FxHashSet<&'static str>,
+    /// The calls that read nothing, and those that Ludii works out before play although they do.
+    pub constant_calls: rustc_hash::FxHashSet<Origin>,
+    pub frozen_calls: rustc_hash::FxHashSet<Origin>,
     /// Set to measure coverage. It gathers the rules that note when they take effect, by the number that each notes.
     pub watched: Option<Vec<Option<Origin>>>,
     /// Indexed by piece.
@@ -74,6 +77,8 @@ impl Default for Builder {
             maps: Vec::new(),
             diagnostics: Vec::new(),
             forms_used: Default::default(),
+            constant_calls: Default::default(),
+            frozen_calls: Default::default(),
             watched: None,
             piece_moves: Vec::new(),
             searches: Vec::new(),
@@ -126,12 +131,19 @@ impl Builder {
 
     /// Refuses the innermost call, or an argument of it.
     pub fn unsupported<T>(&self, feature: &str) -> Lowered<T> {
-        Err(Diagnostic::error(Code::Unsupported, format!("{feature} is not supported")).at(self.origin(), "used here"))
+        let error = Diagnostic::error(Code::Unsupported, format!("{feature} is not supported"));
+        Err(error.at(self.origin(), "used here").help("Ludii has this, and Nugara does not"))
     }
 
     /// Warns that the innermost call does not do what it appears to.
     pub fn quirk(&mut self, message: &str, help: &str) {
-        self.report(Diagnostic::warning(Code::Quirk, message).at(self.origin(), "here").help(help));
+        let warning = Diagnostic::warning(Code::Quirk, format!("{message}, as in Ludii"));
+        self.report(warning.at(self.origin(), "here").help(help));
+    }
+
+    /// Warns that Ludii plays the innermost call differently. The message says what Ludii does.
+    pub fn differs(&mut self, message: &str, help: &str) {
+        self.report(Diagnostic::warning(Code::Differs, message).at(self.origin(), "here").help(help));
     }
 
     /// Starts the rules afresh on this equipment, keeping the traits found so far.

@@ -13,12 +13,14 @@ const EDGES: [[usize; 2]; 4] = [[0, 1], [2, 5], [7, 6], [3, 4]];
 const LENGTH: usize = 4;
 
 impl Cx<'_> {
-    /// In a game with dominoes, a piece that is put down has the value 1, and a domino leaves the stock.
+    /// In a game with a piece named `Domino`, any piece that is put down has the value 1, and a domino leaves the stock.
     #[cold]
     pub(super) fn note_domino_added(&mut self, piece: Piece, at: Slot, state: i32) {
         let Some(stock) = self.rules.stores.stock else { return };
         if self.equipment().piece(piece).domino.is_some() {
             self.state.list_mut(stock).retain(|&held| held != piece.number());
+        } else if !self.equipment().piece_names().any(|name| name.contains("Domino")) {
+            return;
         }
         self.lay_domino(piece, at, state, 1);
     }

@@ -19,6 +19,7 @@ mod perform;
 mod playout;
 mod repetition;
 mod residue;
+mod roster;
 mod rules;
 mod steps;
 mod track_progress;

@@ -15,39 +15,45 @@ impl Cx<'_> {
     /// For an action whose kind the caller knows, so that the rest is compiled away.
     #[inline(always)]
     pub fn perform_inline(&mut self, action: Action) {
-        if self.is_observed() {
-            self.observe(action);
+        if !(self.is_observed() && self.observe(action)) {
+            self.enact(action);
         }
-        self.enact(action);
     }
 
     /// Performs a stretch of the tape. Reading an action twice spares a copy, which stalls on one just written.
     pub(super) fn perform_actions(&mut self, tape: std::ops::Range<usize>) {
         for index in tape {
-            if self.is_observed() {
-                self.observe(self.list.tape[index]);
+            if !(self.is_observed() && self.observe(self.list.tape[index])) {
+                self.enact(self.list.tape[index]);
             }
-            self.enact(self.list.tape[index]);
         }
     }
 
     #[inline(always)]
     fn is_observed(&self) -> bool {
-        self.logging || self.rules.has(Traits::FINAL_SITES)
+        self.logging || self.rules.has(Traits::FINAL_SITES | Traits::ROSTERS)
     }
 
+    /// Says whether the action was carried out too.
     #[inline(always)]
-    fn observe(&mut self, action: Action) {
+    fn observe(&mut self, action: Action) -> bool {
         if self.logging {
             self.log_action(action);
         }
         if self.rules.has(Traits::FINAL_SITES) && !matches!(action, Action::Sow { .. } | Action::SetNext(_)) {
             self.note(action);
         }
+        if self.rules.has(Traits::ROSTERS)
+            && let Some([(from, _), (to, _)]) = action.ends()
+        {
+            self.enact_with_rosters(action, from, to);
+            return true;
+        }
+        false
     }
 
     #[inline(always)]
-    fn enact(&mut self, action: Action) {
+    pub(super) fn enact(&mut self, action: Action) {
         match action {
             Action::Move { from, to } => self.move_top(from, to, Marks::NONE),
             Action::Add { to, what, count, marks } => self.add(to, what, count, marks),
@@ -146,7 +152,7 @@ impl Cx<'_> {
         self.set(Register::TouchedLevelTo, to.1.0);
     }
 
-    fn append(&mut self, list: List, value: i32) {
+    pub(super) fn append(&mut self, list: List, value: i32) {
         if self.state.list(list).len() >= limits::STORED_ITEMS {
             return self.fault(&self.rules.origin, "the rules remember too many values");
         }
@@ -222,7 +228,7 @@ impl Cx<'_> {
     #[inline]
     fn remove(&mut self, at: Slot, level: Level) {
         let removed = if self.state.pieces.is_stacking() {
-            let level = if level.0 >= self.state.pieces.top(at).count { Level::TOP } else { level };
+            let level = Level(level.0.min(self.state.pieces.top(at).count - 1));
             self.lift(at, level).unwrap_or_default()
         } else {
             let pile = self.state.pieces.top(at);
@@ -355,9 +361,7 @@ impl Cx<'_> {
             self.state.pieces.put(to, target.with_piece(source.what, owner).with_count(self.piled(0, count.max(0))));
         } else if target.what == source.what {
             self.state.pieces.put(to, target.with_count(self.piled(target.count, count).max(0)));
-            if let Some(relisted) = self.rules.stores.relisted {
-                self.append_once(relisted, to.0 as i32);
-            }
+            self.relist(to, source.what);
         }
         if self.tracks_progress() && source.what != Piece::NONE {
             self.note_advance(source.what, from, to, count);
@@ -365,13 +369,14 @@ impl Cx<'_> {
     }
 
     fn copy(&mut self, from: Slot, to: Slot) {
-        let count = self.state.pieces.top(from).count;
-        self.move_top(from, to, Marks::NONE);
-        let arrived = self.state.pieces.top(to);
+        let Contents { what, count, .. } = self.state.pieces.top(from);
         if self.state.pieces.is_stacking() {
-            self.stack_piece(from, Level::TOP, self.fresh(arrived.what), 0);
+            // The piece itself goes, with its marks, and a new one takes its place.
+            self.move_level(from, to, Level(count - 1), Level::TOP);
+            self.stack_piece(from, Level::TOP, self.fresh(what), 0);
         } else {
-            self.state.pieces.put(from, arrived.with_count(count));
+            self.move_top(from, to, Marks::NONE);
+            self.state.pieces.put(from, self.state.pieces.top(to).with_count(count));
         }
     }
 

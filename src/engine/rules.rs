@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
+use super::roster::Rosters;
 use super::{Cx, Eval, LengthLimit, Maker, MakerId, Move, Plan, Repetition, ThenId};
 use crate::equipment::{Equipment, Player};
 use crate::source::Origin;
@@ -10,7 +11,7 @@ use crate::state::{Layout, List, PhaseId, State, Variable};
 bitflags::bitflags! {
     /// Facts about a whole description, which change how any one rule behaves. Branches that never run count too.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Traits: u32 {
+    pub struct Traits: u64 {
         /// Every site holds a stack, so arriving pieces pile up and do not capture.
         const STACKING = 1 << 0;
         /// Like pieces on one site add up.
@@ -57,6 +58,14 @@ bitflags::bitflags! {
         const DIAGONAL_DISTANCES = 1 << 31;
 
         const THREATS = 1 << 24;
+        /// Some rule can tell in which order pieces arrived.
+        const ROSTERS = 1 << 25;
+        /// Some move takes several pieces at once, with `count:`.
+        const MOVES_MANY = 1 << 32;
+        /// The set-up fills sites with `set Count`, which gives the piles no owner.
+        const UNOWNED_PILES = 1 << 33;
+        /// Some rule asks how many moves there were to choose from.
+        const COUNTED_CHOICES = 1 << 34;
 
         const REPETITION = Self::POSITIONS_IN_GAME.bits() | Self::POSITIONS_IN_TURN.bits()
             | Self::SITUATIONS_IN_GAME.bits() | Self::SITUATIONS_IN_TURN.bits() | Self::CYCLES.bits();
@@ -76,8 +85,9 @@ pub struct Stores {
     pub between: Option<List>,
     /// The sites that the actions of the last move went from, and to.
     pub touched: Option<[List; 2]>,
-    /// The slots where a `count:` move has joined a pile. Ludii lists a piece there for the rest of the game.
+    /// Each slot where a `count:` move has joined a pile, and its piece. Ludii lists it there for the rest of the game.
     pub relisted: Option<List>,
+    pub rosters: Rosters,
     /// The marks left above stacks. Only in a game of stacks whose pieces have marks.
     pub residue: Option<List>,
     /// What is left of each die: its face value, or 0 once it is used.

@@ -67,7 +67,8 @@ fn numbers(text: &str, origin: Origin, cx: &mut Context) -> Result<Vec<Piece>, D
         return Err(too_long(origin));
     }
     if first.starts_with('-') {
-        let warning = Diagnostic::warning(Code::Quirk, format!("the range `{text}` does not count up from {first}"));
+        let warning =
+            Diagnostic::warning(Code::Quirk, format!("the range `{text}` does not count up from {first}, as in Ludii"));
         cx.report(warning.at(origin, format!("it is {first}, then counts on from {from}")).help("list the numbers"));
     }
     let between = (1..from.abs_diff(to)).map(|step| if from < to { from + step } else { from - step }.to_string());
@@ -87,7 +88,8 @@ fn coordinates(from: &str, to: &str, origin: Origin, cx: &mut Context) -> Result
     }
     if left > right || bottom > top {
         let meant = format!("\"{}{}\"..\"{}{}\"", left.min(right), bottom.min(top), left.max(right), bottom.max(top));
-        let warning = Diagnostic::warning(Code::Quirk, "a range of coordinates that runs backwards is empty");
+        let warning =
+            Diagnostic::warning(Code::Quirk, "a range of coordinates that runs backwards is empty, as in Ludii");
         cx.report(warning.at(origin, "no sites").fix(format!("write `{meant}`"), origin, meant));
     }
     let column = |column: char| (bottom..=top).map(move |row| Piece::Text(format!("{column}{row}").into()));

@@ -63,13 +63,17 @@ fn passing(cx: &mut Cx<'_>, players: PlayerSet, test: &Option<Bool>) -> Numbers 
 
 fn rotations_facing(b: &mut Builder, directions: &[Direction]) -> Lowered<Ints> {
     b.uses(Traits::MARKS | Traits::ROTATION);
+    let sides = b.equipment().topology.cell_sides().map_or(-1, |sides| sides as i32);
+    if sides < 0 {
+        b.quirk(
+            "on this board `rotations` gives numbers below 1, which are no rotations",
+            "list the numbers that are meant",
+        );
+    }
     let board = b.equipment().board();
-    let sides = b.equipment().topology.cell_sides();
-    let Some(ratio) = sides.map(|sides| board.supported(Relation::All).len() / sides).filter(|&ratio| ratio > 0) else {
-        return Err(Diagnostic::error(
-            Code::InvalidValue,
-            "`rotations` needs a board whose cells are all of one shape",
-        ));
+    let Some(ratio) = (board.supported(Relation::All).len() as i32).checked_div(sides).filter(|&ratio| ratio != 0)
+    else {
+        return Err(Diagnostic::error(Code::InvalidValue, "`rotations` needs a direction for each side of a cell"));
     };
     let mut rotations = Numbers::new();
     for direction in directions {
@@ -79,7 +83,7 @@ fn rotations_facing(b: &mut Builder, directions: &[Direction]) -> Lowered<Ints> 
             let Some(point) = Direction::COMPASS.iter().position(|point| point == facing) else {
                 return b.unsupported("a rotation that is not a point of the compass");
             };
-            unite(&mut rotations, &[(point / ratio) as i32]);
+            unite(&mut rotations, &[point as i32 / ratio]);
         }
     }
     Ok(b.ints(Reads::NOTHING, move |_| rotations.clone()))

@@ -133,6 +133,10 @@ ludemes! {
                 b.quirk("a loss or a draw for a team does nothing", "give the other team a `Win`, or use `(result All Draw)`");
                 Eval::new(|_| {})
             }
+            Verdict::Loss if is_everyone && role.value != Role::All => {
+                b.quirk(&format!("a loss for `{:?}` does nothing", role.value), "write `(result All Loss)`");
+                Eval::new(|_| {})
+            }
             Verdict::Draw => Eval::new(|cx| cx.draw()),
             Verdict::Win if is_everyone => Eval::new(|cx| cx.finish_with(Rank::place(1))),
             Verdict::Loss if is_everyone => Eval::new(move |cx| cx.finish_with(Rank::place(players))),

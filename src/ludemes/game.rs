@@ -9,7 +9,8 @@ use super::equipment::pieces::Facing;
 use super::equipment::{Inventory, within};
 use super::prelude::*;
 use super::rules::{Mode, RulesClause};
-use super::{start, table};
+use super::written::Written;
+use super::{differences, frozen, rosters, start, table};
 use crate::bind::Bound;
 use crate::engine::Rules;
 use crate::expand::{Term, TermKind};
@@ -73,27 +74,34 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
     let Game { name, players, inventory, rules } = written.lower(b)?;
     let (equipment, kit) = inventory.assemble(b, &players.0, layered)?;
     let (equipment, settled) = (Arc::new(equipment), b.diagnostics.len());
-    // Traits only accumulate, so this ends.
+    let Some(game) = Written::all_in(written.bound()).pop() else { return Ok(()) };
+    // Traits and frozen calls only accumulate, so this ends.
     loop {
         b.diagnostics.truncate(settled);
+        b.constant_calls.clear();
         b.equip(equipment.clone());
         (b.rules.name, b.rules.origin) = (name.clone(), written.origin());
         kit.install(b)?;
         if let Err(error) = rules.lower(b) {
             b.report(error);
         }
-        if !b.is_stale() {
-            break;
+        if b.is_stale() || frozen::find(b, game) {
+            continue;
         }
+        if b.rules.traits.contains(Traits::STACKING | Traits::MARKS) {
+            b.rules.stores.residue = Some(b.list("residue"));
+        }
+        start::complete(b);
+        if b.diagnostics.iter().any(Diagnostic::is_error) {
+            return Ok(());
+        }
+        let start = Cx::begin(&b.rules, Chance::seeded(0)).map_err(|fault| *fault)?.state;
+        if b.rules.has(Traits::ROSTERS) || !rosters::is_where_ambiguous(b, game, &start) {
+            differences::warn(b, game);
+            return Ok(());
+        }
+        b.uses(Traits::ROSTERS);
     }
-    if b.rules.traits.contains(Traits::STACKING | Traits::MARKS) {
-        b.rules.stores.residue = Some(b.list("residue"));
-    }
-    start::complete(b);
-    if !b.diagnostics.iter().any(Diagnostic::is_error) {
-        Cx::begin(&b.rules, Chance::seeded(0)).map_err(|fault| *fault)?;
-    }
-    Ok(())
 }
 
 /// The first call, outermost first, for which `visit` has an answer given its head, arguments and place.
@@ -114,12 +122,12 @@ fn other_genre(head: &str, args: &[Term], origin: Origin) -> Option<Diagnostic> 
     let genre = match (head, args) {
         ("match", _) => "a match",
         ("hints" | "satisfy", _) => "a deduction puzzle",
-        ("values", [site_type, _]) if is_site_type(site_type) => "a deduction puzzle",
         ("set", [pairs]) if is_table(pairs) => "a deduction puzzle",
         ("set", [site_type, pairs]) if is_site_type(site_type) && is_table(pairs) => "a deduction puzzle",
         _ => return None,
     };
-    Some(Diagnostic::error(Code::Unsupported, format!("{genre} is not supported")).at(origin, "used here"))
+    let error = Diagnostic::error(Code::Unsupported, format!("{genre} is not supported"));
+    Some(error.at(origin, "used here").help("Ludii has this, and Nugara does not"))
 }
 
 ludemes! {

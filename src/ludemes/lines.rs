@@ -12,6 +12,28 @@ use crate::ir::{IntOp, Leaf};
 choice! { enum Through { #[label("through")] Site(Int), #[label("throughAny")] Any(Region) } }
 choice! { enum Members { Owner(Role), #[label("what")] Piece(Int), #[label("whats")] Pieces(Vec<Int>) } }
 
+impl Through {
+    /// Ludii takes an edge for no site unless some vertex has its number.
+    fn among_low_edges(self, b: &mut Builder) -> Self {
+        let vertices = b.layer(Some(SiteType::Vertex)).len();
+        if b.layer(Some(SiteType::Edge)).len() <= vertices {
+            return self;
+        }
+        let message = format!("no line is ever found through an edge whose number is {vertices} or more");
+        b.quirk(&message, "play on the vertices of a board that has one for each edge");
+        let low: SiteSet = (0..vertices).map(Site::at).collect();
+        match self {
+            Self::Site(edge) => Self::Site(b.int(Reads::NOTHING, move |cx| {
+                Some(edge.site(cx)).filter(|&edge| low.contains(edge)).unwrap_or(Site::OFF).0
+            })),
+            Self::Any(edges) => {
+                let low = b.sites(low);
+                Self::Any(b.intersection(vec![edges, low]))
+            }
+        }
+    }
+}
+
 type Kinds = SmallVec<[i32; 4]>;
 
 /// The kinds of piece that a line may be made of.
@@ -357,6 +379,7 @@ ludemes! {
         };
         let (space, direction) = (b.space(on), direction.unwrap_or(Direction::Adjacent));
         let through = through.unwrap_or_else(|| Through::Site(b.read(Register::LastTo)));
+        let through = if space.site_type == SiteType::Edge { through.among_low_edges(b) } else { through };
         let line = LineTest { space, direction, through, wanted, length, exact, contiguous, test, by_level, top_only, variety, visible, both_ways };
         line.warn_of_idle_arguments(b);
         if b.has(Traits::STACKING) {

@@ -59,7 +59,10 @@ fn install(b: &mut Builder, start: Option<Start>, phases: Vec<PhaseClause>, end:
         return Err(Diagnostic::error(Code::InvalidValue, "a game needs from 1 to 65535 phases"));
     }
     let names: Vec<String> = phases.iter().map(|phase| phase.name.clone()).collect();
-    for phase in phases {
+    for mut phase in phases {
+        if b.has(Traits::COUNTED_CHOICES) {
+            phase.play = super::ints::standing::counting_choices(b, phase.play);
+        }
         let everyone = Some(b.equipment().shared().0);
         let changes_together = phase
             .next
@@ -168,13 +171,17 @@ ludemes! {
         Ok(NextPhaseClause { who, when: when.unwrap_or_else(|| b.truth(true)), target })
     }
 
-    /// How turns are taken. Only `Alternating` is supported.
+    /// How turns are taken. Only `Alternating` is supported. In a phase it has no effect.
     ///
     /// Example: `(mode Alternating)`
     #[form("mode")]
     fn mode(b, mode: ModeType) -> Mode {
         match mode {
             ModeType::Alternating => Ok(Mode),
+            _ if b.enclosing_form() == "phase" => {
+                b.quirk("the mode of a phase has no effect, so players take turns", "remove it");
+                Ok(Mode)
+            }
             ModeType::Simultaneous => b.unsupported("simultaneous play"),
             ModeType::Simulation => b.unsupported("a simulation"),
         }

@@ -22,7 +22,7 @@ use dynasmrt::AssemblyOffset;
 use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 
 use self::code::{Emitter, Kept};
-use crate::engine::{Cx, Playout, Rules};
+use crate::engine::{Cx, Playout, Rules, Traits};
 use crate::state::{Addresses, has_instructions};
 
 /// The code grows with the square of the number of players.
@@ -55,7 +55,7 @@ impl Program {
 
 /// None if the processor lacks an instruction, the system forbids new code, or the game would gain nothing.
 pub fn compile(rules: &Rules) -> Option<Playout> {
-    if !has_instructions() || rules.equipment.players > MOST_PLAYERS {
+    if !has_instructions() || rules.equipment.players > MOST_PLAYERS || rules.has(Traits::ROSTERS) {
         return None;
     }
     let mut emitter = Emitter::new(rules);

@@ -4,6 +4,7 @@ mod catalogue;
 mod commands;
 mod control_characters;
 mod dala;
+mod differences;
 mod documentation;
 mod drawing;
 mod errors;

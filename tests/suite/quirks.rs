@@ -176,7 +176,7 @@ fn parts_of_a_clause_that_the_move_ignores_are_reported() {
         ("(move Pass (then (push (from 0 if:False) E)))", "`push` ignores the `if:` of its `from`"),
     ] {
         let found = warnings(SQUARE, &format!("(forEach Piece {moves})"));
-        assert!(found.iter().any(|message| message == expected), "{found:?}");
+        assert!(found.iter().any(|message| *message == format!("{expected}, as in Ludii")), "{found:?}");
     }
     let heeded = warnings(SQUARE, "(forEach Piece (move Step (from if:True) (to (to) if:(is Empty (to)))))");
     assert!(!heeded.iter().any(|message| message.contains("ignores")), "{heeded:?}");

@@ -33,6 +33,7 @@ const HOSTS: &[(&str, &str, &str)] = &[
     ("then", PLAY, "(move Pass @)"),
     ("graph", BOARD, "(board @)"),
     ("track", BOARD, "(board (square 8) @)"),
+    ("range of values", BOARD, "(board (square 8) @)"),
     ("phase", "phases:{", "phases:{@"),
     ("float", END, "(end (if (is Full) (payoffs {(payoff P1 @) (payoff P2 0)})))"),
     ("ints", PLAY, "(set Var (size Array @))"),

@@ -7,6 +7,7 @@ use super::{Arg, Lowered};
 use crate::bind::{Bound, Call, Kind};
 use crate::compile::Builder;
 use crate::diagnostic::Diagnostic;
+use crate::ludemes::frozen;
 use crate::source::Origin;
 
 /// A type that forms may return. `kinds!` implements it.
@@ -60,6 +61,7 @@ pub fn lower_call<T: Returned>(b: &mut Builder, call: &Call, origin: Origin) -> 
     let watched_before = b.watched.as_ref().map(Vec::len);
     let mut args = Arguments { builder: b, bounds: &call.args, next: 0, error: None };
     let mut lowered = (meaning.lower)(&mut args).unwrap_or_else(|| Err(args.failure(meaning.probes, origin)));
+    lowered = lowered.and_then(|mut lowered| frozen::settle(b, &mut lowered).map(|()| lowered));
     if let (Some(before), Ok(lowered)) = (watched_before, &mut lowered) {
         b.watch(lowered, before);
     }

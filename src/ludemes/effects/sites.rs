@@ -49,6 +49,12 @@ fn promoted_by_name(b: &mut Builder, name: &At<String>, owner: Option<&Int>) -> 
         (0..=equipment.shared().0).map(|owner| equipment.piece_of(name, Player(owner))).collect();
     if by_owner.iter().all(Option::is_none) {
         b.report(doubtful_name("piece", name, equipment.piece_types().map(|(_, piece)| piece.stem.as_str())));
+    } else {
+        let owners = owner.as_constant().map_or(equipment.all_players(), |owner| PlayerSet::only(Player(owner)));
+        if let Some(Player(lacking)) = owners.iter().find(|&owner| equipment.piece_of(name, owner).is_none()) {
+            let message = format!("player {lacking} has no `{}`, so for them this removes the piece", name.value);
+            b.quirk(&message, "declare that piece for them too");
+        }
     }
     Ok(b.int(Reads::NOTHING, move |cx| {
         by_owner.get(owner.player(cx).index()).copied().flatten().map_or(0, Piece::number)
@@ -204,7 +210,7 @@ ludemes! {
         /// `(to)` if left out.
         site: Option<Int>,
         piece: PieceClause,
-        /// With this, a name is that of the owner's first piece that contains it.
+        /// With this, a name is that of the owner's first piece that contains it. If they have none, the piece is removed.
         owner: Option<Who>,
         then: Option<Then>,
     ) -> Moves {
@@ -213,6 +219,7 @@ ludemes! {
         }
         let (owner, decision) = (owner.map(|owner| b.player(owner)), b.is_decision());
         let (space, site) = (b.space(on), site.unwrap_or_else(|| b.read(Register::To)));
+        let may_lack = owner.is_some();
         let choices = match (piece.pieces, owner) {
             (PieceChoice::Name(name), owner) => vec![promoted_by_name(b, &name, owner.as_ref())?],
             (PieceChoice::Names(names), owner) => names.iter().map(|name| promoted_by_name(b, name, owner.as_ref())).collect::<Lowered<_>>()?,
@@ -227,9 +234,13 @@ ludemes! {
         Ok(b.moves(then, move |cx| {
             let site = site.site(cx);
             for choice in choices.iter().filter(|_| site.0 >= 0) {
-                if let Some(what) = cx.equipment().piece_numbered(choice.eval(cx)) {
-                    cx.list.push(Move::at(MoveKind::Promote, space, site).decided(decision), Action::Promote { at: space.slot(site), what });
-                }
+                let (at, number) = (space.slot(site), choice.eval(cx));
+                let action = match cx.equipment().piece_numbered(number) {
+                    Some(what) => Action::Promote { at, what },
+                    None if may_lack && number == 0 => Action::remove(at),
+                    None => continue,
+                };
+                cx.list.push(Move::at(MoveKind::Promote, space, site).decided(decision), action);
             }
         }))
     }
@@ -247,6 +258,11 @@ ludemes! {
     ) -> Moves {
         let (one, other) = (one.unwrap_or_else(|| b.read(Register::LastFrom)), other.unwrap_or_else(|| b.read(Register::LastTo)));
         let (space, decision) = (b.space(None), b.is_decision());
+        if space.site_type == SiteType::Edge {
+            b.differs("Ludii swaps what is on the cells with these numbers, not on the edges", "exchange the pieces with `remove` and `add`");
+        } else if space.site_type == SiteType::Cell && b.has(Traits::STACKING) {
+            b.differs("if the first site is empty, Ludii puts a blank on top of the other stack", "swap only from a site that has a piece");
+        }
         Ok(b.moves(then, move |cx| {
             let (one, other) = (one.site(cx), other.site(cx));
             if space.has(one) && space.has(other) {

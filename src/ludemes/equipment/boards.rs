@@ -21,6 +21,10 @@ pub struct BoardPlan {
     pub(super) large_stack: bool,
 }
 
+pub struct Values;
+
+kinds! { Values: "range of values" }
+
 keywords! { impl Stores: "store" { Inner, None, Outer } }
 keywords! { enum Tiling: "tiling" { Hexagonal, Square, Triangular } }
 
@@ -68,12 +72,22 @@ ludemes! {
     fn board(b,
         graph: GraphPlan,
         tracks: Option<OneOrMany<TrackPlan>>,
+        _values: Option<OneOrMany<Values>>,
         /// Where pieces stand unless a rule says otherwise; `Cell` if left out.
         #[label("use")] used: Option<SiteType>,
         /// Makes every site a stack.
         #[label("largeStack")] large_stack: Option<bool>,
     ) -> Item {
         Ok(BoardPlan::planned(b, &graph, used.unwrap_or(SiteType::Cell), large_stack)?.with_tracks(tracks))
+    }
+
+    /// The numbers that the sites of a deduction puzzle may take. In any other game it has no effect.
+    ///
+    /// Example: `(values Cell (range 1 9))`
+    #[form("values")]
+    fn values(b, _on: SiteType, _range: Later<Range>) -> Values {
+        b.quirk("`values` has no effect outside a deduction puzzle", "remove it");
+        Ok(Values)
     }
 
     /// Rows of pits, which are vertices. The west store is site 0, the rows follow from the bottom, and the east store is last.

@@ -103,6 +103,7 @@ fn a_map_may_ask_about_moves_that_it_names_but_not_about_a_player_s() {
     }
     for value in ["(toInt (no Moves Next))", "(toInt (is Threatened 1 at:0))", "(count LegalMoves)"] {
         let (rules, found) = compiled(&text(value));
-        assert!(rules.is_none() && found[0].0 == Code::Fault && found[0].1.contains("map"), "{value}: {found:?}");
+        let is_blamed = found.last().is_some_and(|(code, text)| *code == Code::Fault && text.contains("map"));
+        assert!(rules.is_none() && is_blamed, "{value}: {found:?}");
     }
 }

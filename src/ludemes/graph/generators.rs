@@ -100,7 +100,7 @@ ludemes! {
             match numbers(edge)?[..] {
                 [from, to, ..] if from.max(to) < vertices.len() => pairs.push([from, to]),
                 [from, to, ..] => {
-                    let message = format!("there is no vertex {}, so this edge is left out", from.max(to));
+                    let message = format!("there is no vertex {}, so this edge is left out, as in Ludii", from.max(to));
                     b.report(Diagnostic::warning(Code::Quirk, message).at(edge.origin, ""));
                 }
                 _ => return Err(invalid("an edge needs two vertices").at(edge.origin, "")),

@@ -99,7 +99,9 @@ fn invalid(message: impl Into<String>) -> Diagnostic {
 /// Warns that an argument, if it was written, is passed over.
 fn ignore<T>(b: &mut Builder, argument: &Option<At<T>>, why: &str) {
     if let Some(argument) = argument {
-        b.report(Diagnostic::warning(Code::Quirk, format!("this has no effect: {why}")).at(argument.origin, ""));
+        b.report(
+            Diagnostic::warning(Code::Quirk, format!("this has no effect, as in Ludii: {why}")).at(argument.origin, ""),
+        );
     }
 }
 

@@ -317,7 +317,7 @@ fn edit(
         let graph = change(graph.as_ref().map_or(Ok(Graph::default()), |graph| graph.run(workshop))?, &mut skipped)?;
         if let Some((first, others)) = skipped.split_first() {
             let label = if others.is_empty() { String::new() } else { format!("and {} more like it", others.len()) };
-            workshop.warnings.push(Diagnostic::warning(Code::Quirk, first).at(origin, label));
+            workshop.warnings.push(Diagnostic::warning(Code::Quirk, format!("{first}, as in Ludii")).at(origin, label));
         }
         Ok(graph)
     })
@@ -344,7 +344,7 @@ fn fixed_lengths<T, Item: Copy, const N: usize>(
         let items = read(entry)?.first_chunk().copied().filter(|_| entry.len() <= most);
         if entry.len() != N {
             let outcome = if items.is_some() { "the rest are passed over" } else { "it is left out" };
-            let message = format!("this entry should have {N} items, so {outcome}");
+            let message = format!("this entry should have {N} items, so {outcome}, as in Ludii");
             b.report(Diagnostic::warning(Code::Quirk, message).at(entry.origin, format!("has {}", entry.len())));
         }
         kept.extend(items);

@@ -121,17 +121,43 @@ fn sizes_by_test(cx: &mut Cx<'_>, links: &Links, test: &Bool) -> Numbers {
 }
 
 /// The sizes of the groups of all pieces, but for those in which no player has one.
-fn sizes_of_all(cx: &mut Cx<'_>, links: &Links) -> Numbers {
-    let (members, mut sizes) = (pieces(cx, links), Numbers::new());
+fn sizes_of_all(cx: &mut Cx<'_>, links: &Links, is_ordered: bool) -> Numbers {
+    let members = pieces(cx, links);
     let mut starts = members.clone();
     for owner in [Player::NOBODY, cx.equipment().shared()] {
         cx.state.pieces.drop_plane(&mut starts, Plane::owner(owner), links.space);
     }
-    let note = |_: &mut Cx<'_>, group: SiteSet| {
+    sizes_from(cx, links, starts, &members, is_ordered)
+}
+
+/// The sizes of the groups of one owner's pieces. Empty sites are nobody's too.
+fn sizes_of_own(cx: &mut Cx<'_>, links: &Links, owner: Player, is_ordered: bool) -> Numbers {
+    let mut members = links.plane(cx, Plane::owner(owner));
+    let mut starts = members.clone();
+    keep_pieces(cx, links.space, &mut starts);
+    if owner == Player::NOBODY {
+        let mut empty = links.board.clone();
+        cx.state.pieces.drop_plane(&mut empty, Plane::OCCUPIED, links.space);
+        members.unite(&empty);
+    }
+    sizes_from(cx, links, starts, &members, is_ordered)
+}
+
+/// The sizes of the groups that hold one of `starts`. If their order is read, it is that of the rosters.
+fn sizes_from(cx: &mut Cx<'_>, links: &Links, mut starts: SiteSet, members: &SiteSet, is_ordered: bool) -> Numbers {
+    let mut sizes = Numbers::new();
+    let mut kinds: Vec<_> = if is_ordered { cx.equipment().piece_types().collect() } else { Vec::new() };
+    kinds.sort_by_key(|(_, kind)| kind.owner.0);
+    let listed = kinds.into_iter().flat_map(|(piece, _)| cx.roster(piece)).map(|slot| cx.rules.layout.site(slot));
+    let mut listed = listed.collect::<Vec<_>>().into_iter();
+    while let Some(start) = listed.find(|&site| starts.contains(site)).or(starts.first())
+        && cx.spend(1, &links.origin)
+    {
+        let group = links.group(cx, start, members);
+        starts.remove(start);
+        starts.subtract(&group);
         sizes.push(group.len() as i32);
-        true
-    };
-    each_group(cx, links, &mut starts, |cx, start| links.group(cx, start, &members), note);
+    }
     sizes
 }
 
@@ -221,6 +247,11 @@ ludemes! {
         #[label("if")] test: Option<Bool>,
     ) -> Int {
         let (space, direction, origin) = (b.space(on), direction.unwrap_or(Direction::Adjacent), b.origin());
+        let vertices = b.layer(Some(SiteType::Vertex)).len();
+        if space.site_type == SiteType::Edge && b.layer(on).len() > vertices {
+            let message = format!("Ludii gives -1 once an edge whose number is {vertices} or more belongs to a line");
+            b.differs(&message, "play on the vertices of a board that has one for each edge");
+        }
         let (test, board) = (test_or_occupied(b, space, test), space.board_sites().collect());
         b.binds(&[Register::To], Reads::NOTHING);
         Ok(b.int(Reads::STATE, move |cx| {
@@ -233,7 +264,7 @@ ludemes! {
         }))
     }
 
-    /// The size of each group.
+    /// The size of each group. Under `arrayValue` they come in the order in which their pieces arrived.
     ///
     /// Example: `(sizes Group Orthogonal Mover)`
     #[form("sizes Group")]
@@ -259,17 +290,21 @@ ludemes! {
                 (None, Some(test))
             }
         };
+        if owner.as_ref().and_then(Int::as_constant) == Some(0) {
+            b.quirk("a group of neutral pieces takes in the empty sites around it", "use `forEach Group` with `if:`");
+        }
+        let is_ordered = b.enclosing_form() == "arrayValue";
+        if is_ordered {
+            b.equipment().clone().piece_types().for_each(|(piece, _)| b.keep_roster(piece));
+        }
         Ok(b.ints(Reads::STATE, move |cx| {
             let mut sizes = match (&owner, &test) {
                 (Some(owner), _) => {
-                    let (plane, mut sizes) = (Plane::owner(owner.player(cx)), Numbers::new());
-                    let mut own = links.plane(cx, plane);
-                    keep_pieces(cx, links.space, &mut own);
-                    split(cx, &links, &own, |_, group| sizes.push(group.len() as i32));
-                    sizes
+                    let owner = owner.player(cx);
+                    sizes_of_own(cx, &links, owner, is_ordered)
                 }
                 (_, Some(test)) => sizes_by_test(cx, &links, test),
-                _ => sizes_of_all(cx, &links),
+                _ => sizes_of_all(cx, &links, is_ordered),
             };
             let min = min.eval_or(cx, 0);
             sizes.retain(|size| *size >= min);

@@ -53,7 +53,7 @@ impl Census {
         within: Option<Region>,
     ) -> Self {
         let (space, equipment) = (b.space(on), b.equipment().clone());
-        let kinds = name.map(|name| {
+        let mut kinds = name.map(|name| {
             let named = equipment.piece_types().filter(|(_, kind)| kind.name.contains(name.as_str()));
             let kinds: Vec<Piece> = named.map(|(piece, _)| piece).collect();
             if kinds.is_empty() {
@@ -66,6 +66,13 @@ impl Census {
         let varying = within.filter(|region| region.as_constant().map(|fixed| sites.intersect(fixed)).is_none());
         let fixed = std::iter::once(sites.head()).chain(sites.tail().iter().copied()).collect();
         let owner = owner.map_or(Role::All.into(), IntOrRole::from);
+        // A pile from `set Count` is nobody's on the board, but Ludii looks for it only among its kind's owner's.
+        if matches!(owner, IntOrRole::Role(Role::Neutral | Role::NonMover)) && b.has(Traits::UNOWNED_PILES) {
+            let kinds = kinds.get_or_insert_with(|| equipment.piece_types().map(|(piece, _)| piece).collect());
+            let is_neutral = matches!(owner, IntOrRole::Role(Role::Neutral));
+            let is_listed = |owner| if is_neutral { owner == Player::NOBODY } else { owner != equipment.shared() };
+            kinds.retain(|&kind| is_listed(equipment.piece(kind).owner));
+        }
         let is_simple =
             b.optimise && space.is_default() && kinds.is_none() && varying.is_none() && sites.tail().is_empty();
         let simple = match owner {
@@ -186,12 +193,12 @@ impl Census {
         })
     }
 
-    /// Whether one of the sites to look at is in a list of slots.
-    fn covers_any(&self, cx: &mut Cx<'_>, slots: List) -> bool {
+    /// Whether one of the sites to look at is among the relisted piles.
+    fn covers_any(&self, cx: &mut Cx<'_>, relisted: List) -> bool {
         let (_, within) = self.scope(cx);
         sites_in(self.fixed.iter().copied())
             .filter(|&site| within.as_ref().is_none_or(|within| within.contains(site)))
-            .any(|site| cx.state.list(slots).contains(&site.0))
+            .any(|site| cx.relisted(relisted).any(|(slot, _)| slot == self.space.slot(site)))
     }
 
     #[inline(always)]
@@ -208,17 +215,6 @@ impl Census {
         }
         sites_in(words).any(|site| pieces.stack(self.space.slot(site)).iter().any(|piece| self.admits(owners, piece)))
     }
-}
-
-/// Whether Ludii drops only one of a site's entries from its list of pieces when the site is emptied. It does so in a
-/// flat game that has only cells, or only vertices.
-fn keeps_stale_entries(b: &mut Builder) -> bool {
-    let is_uniform = match b.equipment().default_type() {
-        SiteType::Cell => true,
-        SiteType::Vertex => b.equipment().containers.len() == 1,
-        SiteType::Edge => false,
-    };
-    is_uniform && b.has(Traits::COUNTS) && !b.has(Traits::STACKING | Traits::OTHER_SITES)
 }
 
 ludemes! {
@@ -264,8 +260,7 @@ ludemes! {
     ) -> Bool {
         let is_anyones = name.is_none() && matches!(owner, None | Some(Owner::Role(Role::All)));
         let census = Census::new(b, on, owner, name, within);
-        let relisted = (is_anyones && keeps_stale_entries(b)).then(|| b.list("relisted"));
-        b.rules.stores.relisted = b.rules.stores.relisted.or(relisted);
+        let relisted = is_anyones.then(|| b.relisted()).flatten();
         if let (Some(holdings), None) = (census.simple, relisted) {
             return Ok(b.bool(Reads::STATE, move |cx| holdings.sites(cx) == 0).described(TestKernel::NoPieces(holdings)));
         }

@@ -74,6 +74,18 @@ impl Sought {
         })
     }
 
+    /// The first of its sites in the order of its roster.
+    fn earliest_site(self, b: &mut Builder, on: Option<SiteType>) -> Int {
+        let space = b.space(on);
+        b.int(Reads::STATE, move |cx| {
+            let Some((piece, fits)) = self.eval(cx) else { return -1 };
+            let mut sites = cx.roster(piece).map(|slot| cx.rules.layout.site(slot));
+            let holds =
+                |&site: &Site| space.is_on_board(site) && cx.state.pieces.stack(space.slot(site)).iter().any(fits);
+            sites.find(holds).map_or(-1, |site| site.0)
+        })
+    }
+
     fn level(self, b: &mut Builder, on: Option<SiteType>, site: Int, from_top: Option<Bool>) -> Int {
         b.uses(Traits::STACKING);
         let space = b.space(on);
@@ -234,7 +246,8 @@ ludemes! {
         Ok(Sought { piece, state: None }.site(b, on))
     }
 
-    /// The first site of the board that has a player's piece of this name; -1 if none has.
+    /// The site of the board that has a player's piece of this name; -1 if none has. Of several it is the first in
+    /// Ludii's list, which a piece joins at the end each time that it arrives on a site.
     ///
     /// Example: `(where "Disc" Next)`
     #[form("where")]
@@ -244,7 +257,13 @@ ludemes! {
         #[label("state")] state: Option<Int>,
         on: Option<SiteType>,
     ) -> Int {
-        Ok(Sought::named(b, &name, owner, state).site(b, on))
+        let sought = Sought::named(b, &name, owner, state);
+        if !b.has(Traits::ROSTERS) {
+            return Ok(sought.site(b, on));
+        }
+        let equipment = b.equipment().clone();
+        (0..=equipment.shared().0).filter_map(|owner| equipment.piece_of(&name, Player(owner))).for_each(|piece| b.keep_roster(piece));
+        Ok(sought.earliest_site(b, on))
     }
 
     /// The level of a kind of piece in the stack on a site; -1 if it is not there.

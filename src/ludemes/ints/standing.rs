@@ -5,7 +5,24 @@ use crate::engine::SeatField;
 use crate::engine::{MOVE_LIMIT, TURN_LIMIT};
 use crate::ir::with_operand;
 use crate::ludemes::prelude::*;
-use crate::state::Seat;
+use crate::state::{Seat, Variable};
+
+/// How many moves there were to choose from when the last one was made; -1 before the first, and while they are listed.
+fn choices(b: &mut Builder) -> Variable {
+    b.variable("choices", -1)
+}
+
+/// Makes each of a phase's moves note how many there are.
+pub fn counting_choices(b: &mut Builder, moves: Moves) -> Moves {
+    let choices = choices(b);
+    b.moves(None, move |cx| {
+        let (mark, earlier) = (cx.list.mark(), std::mem::replace(cx.state.variable_mut(choices), -1));
+        moves.eval(cx);
+        *cx.state.variable_mut(choices) = earlier;
+        let note = Action::SetVariable(choices, cx.list.since(mark).len() as i32);
+        cx.list.since(mark).for_each(|index| cx.list.surround(index, &[], &[note]));
+    })
+}
 
 fn of_seat(
     b: &mut Builder,
@@ -154,13 +171,30 @@ ludemes! {
         Ok(b.int(Reads::STATE, |cx| cx.rules.phases.len() as i32))
     }
 
-    /// How many moves the mover could make in this position. A forced pass counts as one.
+    /// Always 0. It changes no phase, which it does only as the last part of a `phase`.
+    ///
+    /// Example: `(nextPhase Mover)`
+    #[form("nextPhase")]
+    fn next_phase(b, _who: Option<Later<Who>>, _when: Option<Later<Bool>>, _target: Option<String>) -> Int {
+        b.quirk("as a number, `nextPhase` is always 0 and changes no phase", "put it at the end of a `(phase ...)`");
+        Ok(b.constant(0))
+    }
+
+    /// How many moves the mover had to choose from for the move just made. A forced pass counts as one.
     ///
     /// Example: `(count LegalMoves)`
     #[form("count LegalMoves")]
     fn legal_moves(b, _on: Option<SiteType>) -> Int {
-        let origin = b.origin();
+        b.uses(Traits::COUNTED_CHOICES);
+        b.quirk("this counts the moves that were legal before the last one", "use `can Move` to ask about those that are legal now");
+        let (choices, origin) = (choices(b), b.origin());
         Ok(b.int(Reads::all(), move |cx| {
+            if cx.get(Register::LastWasPass) != 0 && cx.state.players(Register::Stalemated).contains(cx.mover()) {
+                return 1;
+            }
+            if let counted @ 0.. = cx.state.variable(choices) {
+                return counted;
+            }
             let (mark, iterators) = (cx.list.mark(), cx.state.registers.iterators());
             if cx.descend(&origin) {
                 cx.list_legal_moves();

@@ -40,7 +40,7 @@ impl SideEffect {
 /// Lets a playout make a decision without listing it, where that is simple enough.
 fn direct(b: &mut Builder, mut make: Make, spaces: &[Space], deed: Option<Deed>, effect: Option<&SideEffect>) -> Make {
     let unusual = if let Some(Deed::Add(..)) = deed { Traits::BETWEEN } else { Traits::BETWEEN | Traits::STACKING };
-    if b.is_decision() && spaces.iter().all(|space| space.is_default()) && !b.has(unusual) {
+    if b.is_decision() && spaces.iter().all(|space| space.is_default()) && !b.has(unusual | Traits::ROSTERS) {
         make.direct =
             deed.map(|deed| Direct { deed, space: spaces[0], effect: effect.and_then(|effect| effect.0.clone()) });
     }

@@ -73,6 +73,14 @@ fn piece_or_fault(cx: &mut Cx<'_>, number: i32, origin: &Origin) -> Option<Piece
     piece
 }
 
+fn may_be_large(b: &Builder, number: &Int) -> bool {
+    let may_be = |piece: Piece| match number.as_constant() {
+        Some(number) => piece.number() == number,
+        None => !number.is(Register::Mover) || piece.index() <= b.players(),
+    };
+    b.equipment().piece_types().any(|(piece, kind)| kind.is_large() && may_be(piece))
+}
+
 struct Remove {
     space: Space,
     level: Option<Int>,
@@ -197,6 +205,12 @@ ludemes! {
             b.uses(Traits::COUNTS);
         }
         let pieces = piece.as_ref().map(|piece| piece.numbers(b)).unwrap_or_else(|| vec![b.read(Register::Mover)]);
+        for (part, is_given) in [("`then`", then.is_some()), ("`if:`", to.test.is_some()), ("`apply`", to.apply.is_some()), ("`count:`", count.is_some())] {
+            if is_given && pieces.iter().any(|piece| may_be_large(b, piece)) {
+                let message = format!("adding a piece that covers several cells ignores the {part}");
+                b.quirk(&message, "narrow the sites with `forEach`, and put consequences around the move, as in `(and {...} (then ...))`");
+            }
+        }
         let effect = to.apply.and_then(|apply| apply.guarded(b));
         let (space, decision, origin) = (b.space(to.on), b.is_decision(), b.origin());
         let effect = SideEffect::new(b, effect.as_ref());
@@ -228,21 +242,23 @@ ludemes! {
             primitive.spread = Some((Spread::Sites(region.clone(), Register::To, test), direct(b, make, &[space], deed, None)));
         }
         let echoes = !is_site && !add.effect.is_none();
+        let (then, unless_large) = if has_large { (None, then) } else { (then, None) };
         let adds = b.primitive(primitive, then, move |cx| cx.keeping([Register::From, Register::To], |cx| {
             let count = count.eval_or(cx, 1);
             for what in pieces.iter().filter(|_| count >= 1) {
                 let number = what.eval(cx);
                 let Some(piece) = piece_or_fault(cx, number, &origin) else { continue };
+                if has_large && cx.equipment().piece(piece).is_large() {
+                    let sites = place.eval(cx);
+                    add.list_large(cx, piece, &sites);
+                    continue;
+                }
+                let mark = cx.list.mark();
                 match &place {
-                    _ if has_large && cx.equipment().piece(piece).is_large() => {
-                        let sites = place.eval(cx);
-                        add.list_large(cx, piece, &sites);
-                    }
-                    // Of several pieces, Ludii offers only the first on a single site.
                     SiteOrSites::Site(site) => {
                         let site = site.site(cx);
                         if test.at(cx, Register::To, site) {
-                            return add.list(cx, piece, site, count);
+                            add.list(cx, piece, site, count);
                         }
                     }
                     SiteOrSites::Sites(region) => {
@@ -252,6 +268,11 @@ ludemes! {
                             }
                         }
                     }
+                }
+                unless_large.into_iter().for_each(|then| cx.list.attach(mark, then));
+                // Of several pieces, Ludii offers only the first on a single site.
+                if is_site && cx.list.grew(mark) {
+                    return;
                 }
             }
         }));

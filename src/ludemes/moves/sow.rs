@@ -433,7 +433,7 @@ ludemes! {
         });
 
         let is_plain = b.optimise && space.is_default() && per_hole.is_none() && each_hole.is_none()
-            && !b.has(Traits::STACKING | Traits::HIDDEN | Traits::LARGE_PIECES | Traits::LAST_SITES) && !b.equipment().tracks.iter().any(|track| track.revisits() || b.equipment().dice.iter().any(|die| track.first_stop(die.site).is_some()));
+            && !b.has(Traits::STACKING | Traits::HIDDEN | Traits::LARGE_PIECES | Traits::LAST_SITES | Traits::ROSTERS) && !b.equipment().tracks.iter().any(|track| track.revisits() || b.equipment().dice.iter().any(|die| track.first_stop(die.site).is_some()));
         let (tracks, skips_start, origin) = (tracks_by_owner(b, &track, owner.is_some())?, include_self == Some(false), b.origin());
         let sow = Arc::new(Sow { space, start, count, owner, tracks, per_hole, each_hole, skip, skips_start, sows_start, is_plain,  capture, origin });
         let whole = sow.clone();

@@ -95,8 +95,9 @@ impl Transfer {
     fn list_large(&self, cx: &mut Cx<'_>, from: Site, mut open: SiteSet, origin: &Origin) {
         let (equipment, held) = (cx.equipment(), cx.top(self.spaces[0], from));
         open.extend(equipment.footprint(held.what, from, held.state).into_iter().skip(1));
-        // Only the root of the first domino need be on an open site.
-        let is_free = equipment.piece(held.what).domino.is_some() && cx.get(Register::Moves) == 0;
+        // Only the root of a domino need be on an open site, unless it joins a line of play.
+        let is_free =
+            equipment.piece(held.what).domino.is_some() && (cx.get(Register::Moves) == 0 || !equipment.boardless);
         for to in &open {
             for state in 0..4 * equipment.piece(held.what).walks.len() as i32 {
                 let covered = equipment.footprint(held.what, to, state);
@@ -137,6 +138,12 @@ ludemes! {
         check_mover(b, mover);
         if stack == Some(true) || from.level.is_some() {
             b.uses(Traits::STACKING);
+        }
+        if count.is_some() {
+            b.uses(Traits::MOVES_MANY);
+        }
+        if !b.equipment().boardless && b.equipment().pieces.iter().any(|piece| piece.domino.is_some()) {
+            b.quirk("on a board, the rest of a domino may lie on other pieces", "play on `(boardless Square)`, or declare a `tile`");
         }
         let has_level = from.level.is_some() || to.level.is_some();
         if count.is_some() && has_level || copy.is_some() && (has_level || count.is_some()) {

@@ -40,7 +40,25 @@ struct Search {
 }
 
 impl Search {
+    /// Takes in the sites where Ludii goes on listing a pile.
     fn among(&self, b: &mut Builder, space: Space, among: SiteSet) -> Region {
+        let present = self.present_among(b, space, among.clone());
+        let Some(relisted) = b.relisted() else { return present };
+        let search = self.clone();
+        let listed = b.region(Reads::STATE, move |cx| {
+            let (owners, kinds) = search.wanted(cx);
+            let counts = |piece| {
+                kinds
+                    .as_ref()
+                    .map_or(owners.contains(cx.equipment().piece(piece).owner), |kinds| kinds.contains(&piece))
+            };
+            let slots = cx.relisted(relisted).filter(|&(_, piece)| counts(piece));
+            slots.map(|(slot, _)| cx.rules.layout.site(slot)).filter(|&site| among.contains(site)).collect()
+        });
+        b.union(vec![present, listed])
+    }
+
+    fn present_among(&self, b: &mut Builder, space: Space, among: SiteSet) -> Region {
         if let Some(owner) = &self.sole_owner {
             return b.holding(space, Occupant::Owner(owner.clone()), among);
         }
@@ -116,6 +134,15 @@ impl Search {
         keep_pieces(cx, space, &mut sites);
         sites
     }
+}
+
+/// A pile from `set Count` is nobody's on the board, but `sites Occupied` goes by the owner of its kind.
+fn may_meet_unowned_piles(b: &mut Builder, role: Role) -> bool {
+    let equipment = b.equipment();
+    let is_shared = equipment.pieces.last().is_some_and(|seed| seed.owner == equipment.shared());
+    let may_be_unseated =
+        matches!(role, Role::Shared | Role::Each | Role::Neutral | Role::NonMover | Role::Prev | Role::Player);
+    role != Role::All && (may_be_unseated || !is_shared) && b.has(Traits::UNOWNED_PILES) && !b.has(Traits::STACKING)
 }
 
 fn named_kinds(b: &mut Builder, names: &[At<String>]) -> Vec<Piece> {
@@ -226,6 +253,7 @@ ludemes! {
         let container = container.map(|choice| container_number(b, choice, Some(player.clone()))).transpose()?;
         let owner = (!matches!(role, Role::All | Role::Enemy | Role::NonMover)).then(|| player.clone());
         let kinds = match components {
+            None if may_meet_unowned_piles(b, role) => Kinds::Named(b.equipment().piece_types().map(|(kind, _)| kind).collect(), None),
             None => Kinds::Any,
             Some(ComponentChoice::Number(number)) => Kinds::Numbered(number),
             Some(ComponentChoice::Name(name)) => Kinds::Named(named_kinds(b, &[name]), owner),
@@ -332,6 +360,10 @@ ludemes! {
         }
         let (links, centres) = (Links::new(b, space, Direction::Adjacent.into()), b.layer(None).area(Area::Centre));
         let centre: SiteSet = centres.iter().copied().take(if boardless { 1 } else { usize::MAX }).collect();
+        if !boardless && space.site_type != SiteType::Cell {
+            b.quirk("after the first move, only cells are ever playable", "use `(sites Around (sites Occupied by:All) Empty)`");
+            return Ok(b.region(Reads::STATE, move |cx| if cx.get(Register::Moves) == 0 { centre.clone() } else { SiteSet::EMPTY }));
+        }
         let start = boardless.then(|| super::history::start_pieces(b));
         Ok(b.region(Reads::STATE, move |cx| {
             let is_first_move = cx.get(Register::Moves) == 0;

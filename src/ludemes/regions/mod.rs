@@ -13,8 +13,8 @@ pub(super) mod tests;
 pub use rays::walk;
 
 use super::directions::Dependence;
+use super::frozen::region as frozen;
 use super::prelude::*;
-use crate::state::State;
 
 pub fn set_of(sites: &[Site]) -> SiteSet {
     sites.iter().copied().collect()
@@ -52,17 +52,4 @@ pub fn binds_along(b: &mut Builder, directions: &Directions, registers: &[Regist
     if directions.dependence < Dependence::Anything {
         b.binds(registers, outside);
     }
-}
-
-/// The region as it is before the set-up, for the forms that Ludii takes for fixed and works out only once.
-fn frozen(b: &mut Builder, region: Region, help: &str) -> Lowered<Region> {
-    if region.as_constant().is_some() {
-        return Ok(region);
-    }
-    if !region.reads().is_empty() {
-        b.quirk("this region is worked out once, on the empty board, and never changes", help);
-    }
-    let state = State::new(&b.rules.layout, b.rules.has(Traits::STACKING), false);
-    let sites = b.before_play(state, b.origin(), |cx| region.eval(cx))?;
-    Ok(b.sites(sites))
 }

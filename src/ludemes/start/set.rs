@@ -52,7 +52,7 @@ ludemes! {
     /// Example: `(set Count 4 to:(sites Bottom))`
     #[form("set Count")]
     fn set_count(b, count: Int, on: Option<SiteType>, sites: At<AtOrTo>) -> StartRule {
-        b.uses(Traits::COUNTS);
+        b.uses(Traits::COUNTS | Traits::UNOWNED_PILES);
         let what = Piece(b.equipment().pieces.len() as u16 - 1);
         let targets = Targets::new(b, on, At { value: sites.value.into(), origin: sites.origin })?;
         StartRule::new(move |cx| {

@@ -1,0 +1,82 @@
+//! What rules can see of the lists of pieces that Ludii keeps beside the board.
+
+use rustc_hash::FxHashSet;
+
+use super::prelude::*;
+use super::written::Written;
+use crate::state::{List, State};
+
+/// The forms that bring a new piece into play.
+const MAKERS: &[&str] =
+    &["add", "move Add", "claim", "move Claim", "promote", "move Promote", "shoot", "move Shoot", "take Control"];
+
+impl Builder {
+    /// Keeps the order in which pieces of a kind arrived on their sites.
+    pub fn keep_roster(&mut self, piece: Piece) {
+        self.uses(Traits::ROSTERS);
+        let (list, swaps) = (self.list(&format!("roster:{}", piece.number())), self.has_plain_lists());
+        let rosters = &mut self.rules.stores.rosters;
+        rosters.swaps = swaps;
+        if !rosters.lists.contains(&(piece, list)) {
+            rosters.lists.push((piece, list));
+        }
+    }
+
+    /// Whether the game is flat and has only cells, or only vertices. Ludii then lists pieces by site alone.
+    fn has_plain_lists(&mut self) -> bool {
+        let is_uniform = match self.equipment().default_type() {
+            SiteType::Cell => true,
+            SiteType::Vertex => self.equipment().containers.len() == 1,
+            SiteType::Edge => false,
+        };
+        is_uniform && !self.has(Traits::STACKING | Traits::OTHER_SITES)
+    }
+
+    /// Whether a `count:` move that joins a pile lists it a second time, so that an entry outlasts the pile.
+    pub fn relists_piles(&mut self) -> bool {
+        self.has(Traits::MOVES_MANY) && self.has(Traits::COUNTS) && self.has_plain_lists()
+    }
+
+    /// The list for [`Cx::relisted`], if the game can have such entries.
+    pub fn relisted(&mut self) -> Option<List> {
+        self.relists_piles().then(|| *self.rules.stores.relisted.insert(self.rules.layout.list("relisted")))
+    }
+}
+
+/// Whether a `where` names a kind of piece that can be on several sites at once, so that their order decides.
+pub fn is_where_ambiguous(b: &Builder, game: Written<'_>, start: &State) -> bool {
+    let equipment = b.equipment();
+    let names: FxHashSet<&str> = game.calls().filter(|call| call.is(&["where"])).flat_map(Written::texts).collect();
+    let owned = |name| (0..=equipment.shared().0).filter_map(move |owner| equipment.piece_of(name, Player(owner)));
+    let sought: FxHashSet<Piece> = names.into_iter().flat_map(owned).collect();
+    let slots = || b.rules.layout.spaces().iter().flat_map(|&space| space.sites().map(move |site| space.slot(site)));
+    sought.into_iter().any(|piece| {
+        let piles = slots().flat_map(|slot| start.pieces.stack(slot)).filter(|pile| pile.what == piece);
+        let placed = piles.map(|pile| pile.count).fold(0, i32::saturating_add);
+        // A piece that is set up once is taken to stay the only one, unless some rule visibly makes another.
+        placed > 1 || game.calls().any(|call| makes(b, call, piece).unwrap_or(placed == 0))
+    })
+}
+
+/// Whether a call makes a new piece of a kind. None if that is worked out in play.
+fn makes(b: &Builder, call: Written<'_>, piece: Piece) -> Option<bool> {
+    if call.flag("copy") == Some(true) || call.has_label("trail") {
+        return Some(true);
+    }
+    if !call.is(MAKERS) {
+        return Some(false);
+    }
+    let Some(clause) = call.parts().find(|part| part.is(&["piece"])) else {
+        return (!call.is(&["take Control"])).then_some(piece.index() <= b.players());
+    };
+    let equipment = b.equipment();
+    let mut names: Vec<&str> = clause.calls().flat_map(Written::texts).collect();
+    names.retain(|name| equipment.piece_names().any(|known| known.contains(name)));
+    if !names.is_empty() {
+        return Some(names.iter().any(|name| equipment.piece(piece).name.contains(name)));
+    }
+    match clause.part("pieces") {
+        Some(number) if number.is(&["mover", "next"]) => Some(piece.index() <= b.players()),
+        _ => clause.literal("pieces").map(|number| number == piece.number()),
+    }
+}
