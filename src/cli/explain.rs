@@ -55,7 +55,9 @@ fn code(code: Code) -> String {
 }
 
 fn standard_define(define: &StandardDefine) -> String {
-    let (meaning, source) = (wrapped(&define.doc(), ""), define.source.trim_end().replace('\n', "\n    "));
+    let helpers = define.helpers().into_iter().map(|helper| format!("\n\n{}", helper.with_comment()));
+    let source: String = std::iter::once(define.source.trim_end().to_owned()).chain(helpers).collect();
+    let (meaning, source) = (wrapped(&define.doc(), ""), source.replace('\n', "\n    ").replace("    \n", "\n"));
     format!(
         "\"{}\": a standard define\n\n{meaning}\nExample: {}\n\nDefinition:\n    {source}",
         define.name, define.example

@@ -33,7 +33,9 @@ impl Diagnostic {
             if let Some(standard) = sources.trace(label.origin).find(|expansion| expansion.call == authored) {
                 let separator = if text.is_empty() { "" } else { ", " };
                 let _ = write!(text, "{separator}inside the standard define \"{}\"", standard.name);
-                text.push_str(&omission(label.origin, sources).unwrap_or_default());
+                text.push_str(
+                    &omission(in_body_called_at(authored, label.origin, sources), sources).unwrap_or_default(),
+                );
             }
             add(authored.span, text);
         }
@@ -62,6 +64,12 @@ impl Diagnostic {
     pub fn authored_fix(&self, sources: &Sources) -> Option<&Fix> {
         self.fix.as_deref().filter(|fix| sources.get(fix.origin.span.file).is_some_and(|file| !file.standard))
     }
+}
+
+/// Where `fault` is in the body of the define that `call` calls. The defines that it calls in turn number their
+/// parameters in their own way.
+fn in_body_called_at(call: Origin, fault: Origin, sources: &Sources) -> Origin {
+    sources.trace(fault).map(|expansion| expansion.call).take_while(|&inner| inner != call).last().unwrap_or(fault)
 }
 
 /// Names a parameter that the call left out, if the faulty term holds it or is on its line.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::standard::{standard_define, standard_defines};
+use super::standard::{StandardDefine, standard_define, standard_defines, standard_helper};
 use super::token::{Context, Moment, Piece, Stopped, Token, extract, flatten, group_length, spell};
 use crate::diagnostic::{Code, Diagnostic, suggest};
 use crate::limits;
@@ -74,6 +74,8 @@ pub(super) struct Defines {
     own: FxHashMap<Arc<str>, (u32, Arc<Define>)>,
     /// The user's library, and the standard defines that have been called so far.
     library: FxHashMap<Arc<str>, Arc<Define>>,
+    /// The helpers of standard defines that have been called so far.
+    helpers: FxHashMap<Arc<str>, Arc<Define>>,
     /// Those that are not standard, in order.
     names: Vec<Arc<str>>,
     /// Metadata can call only the file's own defines.
@@ -84,7 +86,7 @@ impl Defines {
     pub fn new(library: &[Arc<Define>]) -> Self {
         let names = library.iter().map(|define| define.name.clone()).collect();
         let library = library.iter().rev().map(|define| (define.name.clone(), define.clone())).collect();
-        Self { own: FxHashMap::default(), library, names, own_only: false }
+        Self { own: FxHashMap::default(), library, helpers: FxHashMap::default(), names, own_only: false }
     }
 
     /// Takes the defines out of `tokens`, and says whether there were any. Of two with one name, the first wins.
@@ -132,7 +134,7 @@ impl Defines {
         pending.reverse();
         while let Some(token) = pending.pop() {
             let is_name = || out.last().and_then(Token::word).is_some_and(|word| NAMING_WORDS.contains(&word));
-            let called = token.string().filter(|_| !is_name()).and_then(|name| self.resolve(name, token.born, cx));
+            let called = token.string().filter(|_| !is_name()).and_then(|name| self.resolve(name, &token, cx));
             let Some((due, define)) = called.filter(|&(due, _)| due < deadline) else {
                 out.push(token);
                 continue;
@@ -165,7 +167,12 @@ impl Defines {
     }
 
     /// The define that a string calls, and when. Inside a standard define, the standard one of that name comes first.
-    fn resolve(&mut self, name: &str, born: Moment, cx: &mut Context) -> Option<(Moment, Arc<Define>)> {
+    fn resolve(&mut self, name: &str, token: &Token, cx: &mut Context) -> Option<(Moment, Arc<Define>)> {
+        let born = token.born;
+        let due = Moment { phase: born.phase | 1, step: 0 };
+        if let Some(helper) = standard_helper(name).filter(|_| cx.sources.is_standard(token.origin.span.file)) {
+            return Some((due, load(helper, &mut self.helpers, cx)?));
+        }
         let in_library = born.phase % 2 == 1;
         let own = self.own.get(name).map(|(position, define)| {
             let count = self.own.len() as u32;
@@ -175,19 +182,27 @@ impl Defines {
         if self.own_only || own.is_some() && !in_library {
             return own;
         }
-        let due = Moment { phase: born.phase | 1, step: 0 };
-        self.library.get(name).cloned().or_else(|| self.load_standard(name, cx)).map(|define| (due, define)).or(own)
+        let shared = self.library.get(name).cloned().or_else(|| load(standard_define(name)?, &mut self.library, cx));
+        shared.map(|define| (due, define)).or(own)
     }
+}
 
-    fn load_standard(&mut self, name: &str, cx: &mut Context) -> Option<Arc<Define>> {
-        let text: Arc<str> = standard_define(name)?.source.into();
-        let name = format!("standard define \"{name}\"").into();
-        let file = cx.sources.add_file(SourceFile { name, text: text.clone(), standard: true });
-        let tree = syntax::parse_tree(file, text);
-        let define = collect(flatten(&tree, &tree.nodes), cx).1.pop()?;
-        self.library.insert(define.name.clone(), define.clone());
-        Some(define)
+/// Parses a standard define, unless it is among those `loaded` already.
+fn load(
+    standard: &StandardDefine,
+    loaded: &mut FxHashMap<Arc<str>, Arc<Define>>,
+    cx: &mut Context,
+) -> Option<Arc<Define>> {
+    if let Some(define) = loaded.get(standard.name) {
+        return Some(define.clone());
     }
+    let text: Arc<str> = standard.source.into();
+    let name = format!("standard define \"{}\"", standard.name).into();
+    let file = cx.sources.add_file(SourceFile { name, text: text.clone(), standard: true });
+    let tree = syntax::parse_tree(file, text);
+    let define = collect(flatten(&tree, &tree.nodes), cx).1.pop()?;
+    loaded.insert(define.name.clone(), define.clone());
+    Some(define)
 }
 
 /// Arguments keep their own origin, so a call is recursive only if a body of the same define brought it in.

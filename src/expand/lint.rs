@@ -50,8 +50,11 @@ pub(super) fn unused_defines(tree: &Tree, diagnostics: &mut Vec<Diagnostic>) {
             true => words.contains(name),
             false => name.starts_with(start) && name.ends_with(end),
         };
-        let called_by_standard =
-            || standard_defines().iter().any(|define| define.name != name && define.source.contains(&quoted));
+        let called_by_standard = || {
+            let mut standard = standard_defines().iter().chain(super::standard_helpers());
+            super::standard::standard_helper(name).is_none()
+                && standard.any(|define| define.name != name && define.source.contains(&quoted))
+        };
         // A misspelt call is an error of its own, which suggests this name.
         let misspelt = |call: &&str| super::standard_define(call).is_none() && closest(call, [name]).is_some();
         if !templates.iter().any(pasted) && !called_by_standard() && !unknown.iter().any(misspelt) {

@@ -21,6 +21,7 @@ mod token;
 pub use description::{Description, Expanded};
 pub use options::{Category, Item};
 pub use rulesets::Selection;
+pub(crate) use standard::standard_helpers;
 pub use standard::{StandardDefine, standard_define, standard_defines};
 pub use term::{Name, Term, TermKind};
 

@@ -178,6 +178,29 @@ fn user_defines_replace_standard_ones() {
 }
 
 #[test]
+fn only_standard_defines_can_call_a_helper() {
+    assert_eq!(expansion(r#"(regions "HomeRows")"#, ""), r#"(regions "HomeRows")"#);
+    assert_eq!(codes(r#"(game ("HomeRows" Top 1))"#), [Code::UnknownDefine]);
+    let given = expansion(r#"("BottomTopSetup" 1 "HomeRows" "Disc2")"#, "");
+    assert!(given.starts_with(r#"(start {(place "HomeRows" (expand "#), "{given}");
+}
+
+#[test]
+fn a_define_named_like_a_helper_does_not_replace_it() {
+    let (call, own) = (r#"("BottomTopSetup" 1 "A" "B")"#, r#"(define "HomeRows" 7)"#);
+    assert_eq!(expansion(&format!(r#"{call} "HomeRows""#), own), expansion(call, "") + " 7");
+    assert_eq!(expansion(r#"("HomeRows")"#, &format!(r#"(define "HomeRows" {call})"#)), expansion(call, ""));
+    assert_eq!(codes(&format!("(game {call}) {own}")), [Code::UnusedDefine]);
+
+    let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
+    let game = sources.add_file(SourceFile::new("game.lud", format!(r#"(game {call} "HomeRows")"#)));
+    let library = sources.add_file(SourceFile::new("mine.def", own));
+    let description = Description::parse(&mut sources, game, &[library], &mut diagnostics);
+    let expanded = description.expand(&Selection::default(), &mut sources, &mut diagnostics).unwrap();
+    assert_eq!(expanded.game.to_string(), format!("(game {} 7)", expansion(call, "")));
+}
+
+#[test]
 fn every_standard_define_is_documented_and_its_example_expands() {
     assert_eq!(standard_defines().len(), 164);
     for define in standard_defines() {

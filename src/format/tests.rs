@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::format;
 use crate::diagnostic::Code;
 use crate::expand::tests::{SAMPLE, load, mutated_sample, seeded};
-use crate::expand::{Selection, standard_defines};
+use crate::expand::{Selection, standard_defines, standard_helpers};
 use crate::source::FileId;
 
 fn formatted(text: &str) -> String {
@@ -57,7 +57,7 @@ fn a_file_with_syntax_errors_is_refused() {
 
 #[test]
 fn the_standard_defines_are_formatted() {
-    for define in standard_defines() {
+    for define in standard_defines().iter().chain(standard_helpers()) {
         assert_eq!(formatted(define.source).trim_end(), define.source.trim_end());
     }
 }

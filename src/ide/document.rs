@@ -5,15 +5,13 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::expand::{standard_define, standard_defines};
+use crate::expand::{StandardDefine, standard_define, standard_defines, standard_helpers};
 use crate::limits;
 use crate::source::FileId;
 use crate::syntax::{self, Bracket, Node, NodeKind, Tree};
 
-static STANDARD: LazyLock<Document> = LazyLock::new(|| {
-    let sources: Vec<&str> = standard_defines().iter().map(|define| define.source).collect();
-    Document::new("", sources.join("\n").into(), Arc::default())
-});
+static STANDARD: LazyLock<Document> = LazyLock::new(|| Document::gathering(standard_defines()));
+static HELPERS: LazyLock<Document> = LazyLock::new(|| Document::gathering(standard_helpers()));
 
 pub struct Document {
     pub name: String,
@@ -52,6 +50,11 @@ impl Document {
             }
         }
         Self { name: name.into(), tree, library, defines }
+    }
+
+    fn gathering(defines: &[StandardDefine]) -> Self {
+        let sources: Vec<&str> = defines.iter().map(|define| define.source).collect();
+        Self::new("", sources.join("\n").into(), Arc::default())
     }
 
     pub fn text(&self) -> &Arc<str> {
@@ -95,10 +98,17 @@ impl Document {
     }
 
     pub(super) fn define(&self, name: &str) -> Option<Define<'_>> {
-        self.scopes().find_map(|document| {
-            let (name, start) = document.defines.get_key_value(name)?;
-            Some(Define { name, document, node: document.groups_at(start + 1).pop()? })
-        })
+        self.scopes().find_map(|document| document.own_define(name))
+    }
+
+    fn own_define(&self, name: &str) -> Option<Define<'_>> {
+        let (name, start) = self.defines.get_key_value(name)?;
+        Some(Define { name, document: self, node: self.groups_at(start + 1).pop()? })
+    }
+
+    /// The helper of this name, if this text may call it: only that of the standard defines may.
+    pub(super) fn helper(&self, name: &str) -> Option<Define<'static>> {
+        HELPERS.own_define(name).filter(|_| std::ptr::eq(self, &*STANDARD) || std::ptr::eq(self, &*HELPERS))
     }
 
     /// Every define that can be called, in order of name.

@@ -76,6 +76,13 @@ fn types_reach_into_defines_their_arguments_and_option_values() {
 }
 
 #[test]
+fn types_reach_through_helpers_which_are_not_offered() {
+    offers(&in_play(r#"("HopCaptureDistance" ~ ~ ~ (|))"#), &["then"], &["sites Empty"]);
+    offers(&in_play(r#"("HopDiagonalSequenceCapture" |)"#), &["before:"], &["Mover"]);
+    offers(&in_play(r#"("|")"#), &["HopCapture"], &["FirstHop"]);
+}
+
+#[test]
 fn half_typed_text_still_completes() {
     offers(&format!("{BEFORE}(move Add (to (sites Em|"), &["Empty"], &["Add"]);
     offers(&in_play("(move Add (to (|"), &["sites Empty", "\"Late\""], &["move Add"]);

@@ -59,12 +59,17 @@ impl<'a> Inquiry<'a> {
             _ if group.is_group(Bracket::Angle) => self.in_option_value(document, outer, group),
             Some(head) if document.tree.text(head) == "define" => self.in_body(document, group),
             Some(head) => match document.tree.string(head) {
-                Some(name) => self.in_define_call(self.home.define(name)?, &before[1..]),
+                Some(name) => self.in_define_call(self.callee(document, name)?, &before[1..]),
                 None => return self.in_call(document, group, &before),
             },
             None => return None,
         }?;
         Some(after_label(wanted, pending_label(document, &before)))
+    }
+
+    /// The define that a name written in `document` calls.
+    fn callee(&self, document: &Document, name: &str) -> Option<Define<'a>> {
+        document.helper(name).or_else(|| self.home.define(name))
     }
 
     /// The forms that a call may be, the likeliest first.
@@ -137,22 +142,27 @@ impl<'a> Inquiry<'a> {
     /// Arguments with nothing inside them, which is all that choosing a slot needs.
     fn terms(&self, document: &Document, nodes: &[&Node]) -> Vec<Term> {
         let mut label = None;
-        let terms = nodes.iter().filter_map(|node| {
+        let mut terms = Vec::new();
+        for node in nodes {
+            let helper = node.parts().next().and_then(|head| document.helper(document.tree.string(head)?));
             if node.kind == NodeKind::Label {
                 label = Some(name(document.tree.text(node).trim_end_matches(':')));
-                return None;
+            } else if let Some(helper) = helper.filter(|_| label.is_none()) {
+                // A helper may stand for several clauses.
+                terms.extend(self.terms(helper.document, &Vec::from_iter(helper.body())));
+            } else {
+                let kind = self.outline(document, node, DEFINES_FOLLOWED);
+                terms.push(Term { label: label.take(), kind, origin: node.span.into() });
             }
-            let kind = self.outline(document, node, DEFINES_FOLLOWED);
-            Some(Term { label: label.take(), kind, origin: node.span.into() })
-        });
-        terms.collect()
+        }
+        terms
     }
 
     /// [`TermKind::Error`] stands for whatever only expansion could tell.
     pub fn outline(&self, document: &Document, node: &Node, depth: usize) -> TermKind {
         let (tree, text) = (&document.tree, document.tree.text(node));
         let called = if node.is_group(Bracket::Round) { node.parts().next() } else { Some(node) };
-        if let Some(define) = called.and_then(|called| self.home.define(tree.string(called)?)) {
+        if let Some(define) = called.and_then(|called| self.callee(document, tree.string(called)?)) {
             let mut body = define.body();
             return match (body.next(), body.next(), depth) {
                 (Some(only), None, 1..) => self.outline(define.document, only, depth - 1),
