@@ -1,12 +1,17 @@
 //! Boards of rings: nested polygons as in the morris games, and wheels.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use std::ops::Range;
 
-use super::draft::SAME_PLACE;
 use super::faces::Crossings;
 use super::{Basis, Built, Draft, GraphError, Point, Size, around, shapes, sort_by_float};
 use crate::board::SiteType;
 use crate::limits;
+
+/// The vertices that hold up each circle of a target.
+const TARGET_VERTICES: i32 = 8;
+/// A ring of a wheel whose vertices would be closer than this shrinks to one of them.
+const LEAST_GAP: f64 = 0.1;
 
 /// What nested polygons have besides their corners.
 #[derive(Clone, Copy, Debug)]
@@ -16,137 +21,180 @@ pub struct Spokes {
     pub join_corners: bool,
 }
 
+/// Nested regular polygons, each with a level bottom side, and spokes between them.
 pub fn polygons(Size(sides): Size, Size(rings): Size, spokes: Spokes, used: SiteType) -> Built {
     if sides < 3 {
         return Err(GraphError::Invalid(format!("a ring needs at least 3 sides, not {sides}")));
     }
-    let arc = TAU / f64::from(sides);
-    let first = FRAC_PI_2 + if sides % 2 == 0 { arc / 2.0 } else { 0.0 };
-    let per_side = 1 + usize::from(spokes.midpoints);
+    let first_corner = if sides % 2 == 0 { FRAC_PI_2 + PI / f64::from(sides) } else { FRAC_PI_2 };
+    // Asked to join the corners and also midpoints that are not there, Ludii doubles every spoke but the first.
+    let doubled = spokes.join_corners && spokes.join_midpoints && !spokes.midpoints;
     let mut draft = Draft::default();
-    for ring in 0..rings {
-        let radius = f64::from(1 + ring * if sides == 3 { 2 } else { 1 });
-        let corner = |side: i32| Point::polar(radius, first + arc * f64::from(side));
-        let side = |side: i32| [corner(side), (corner(side) + corner(side + 1)) * 0.5].into_iter().take(per_side);
-        let vertices = (0..sides).flat_map(side).map(|p| draft.add_vertex(p)).collect::<Built<Vec<_>>>()?;
-        around(&vertices).try_for_each(|(a, b)| draft.add_edge([a, b], None))?;
-    }
-    // With corners joined but no midpoints, Ludii joins the next corner in the midpoint's stead, doubling the spokes.
-    let joined = [spokes.join_corners, spokes.join_midpoints && (spokes.midpoints || spokes.join_corners)];
-    let per_ring = sides as usize * per_side;
-    let inner_vertices = draft.vertices.len() - per_ring;
-    for corner in (0..inner_vertices).step_by(per_side) {
-        for (inner, _) in (corner..inner_vertices).zip(joined).filter(|&(_, joined)| joined) {
-            draft.add_edge([inner, inner + per_ring], None)?;
+    let mut inner_ring = Vec::new();
+    for level in 0..rings {
+        // A triangle's sides lie only half as far out as its corners, so triangles stand twice as far apart.
+        let radius = f64::from(if sides == 3 { 2 * level + 1 } else { level + 1 });
+        let corner = |number: i32| Point::polar(radius, first_corner + f64::from(number) * (TAU / f64::from(sides)));
+        let mut ring = Vec::new();
+        for side in 0..sides {
+            ring.push(draft.add_vertex(corner(side))?);
+            if spokes.midpoints {
+                ring.push(draft.add_vertex((corner(side) + corner(side + 1)) * 0.5)?);
+            }
         }
+        around(&ring).try_for_each(|(from, to)| draft.join(from, to))?;
+        for (place, (&inner, &outer)) in inner_ring.iter().zip(&ring).enumerate() {
+            let at_midpoint = spokes.midpoints && place % 2 == 1;
+            let has_spoke = if at_midpoint { spokes.join_midpoints } else { spokes.join_corners };
+            if has_spoke {
+                draft.join(inner, outer)?;
+            }
+            if doubled && (level, place) != (1, 0) {
+                draft.add_edge([inner, outer], None)?;
+            }
+        }
+        inner_ring = ring;
     }
     let graph = draft.finish().cut_from(Basis::Other).sorted();
     if used == SiteType::Cell { graph.with_new_faces() } else { Ok(graph) }
 }
 
-/// Undivided rings, each of them one cell.
+/// Nested circles. Each is the outline of one cell, which stands for the band just inside it.
 pub fn target(Size(rings): Size, used: SiteType) -> Built {
     if used != SiteType::Cell {
         return Err(GraphError::Invalid("a target without `steps:` can only be played on its cells".into()));
     }
     let mut draft = Draft::default();
-    for ring in 1..=rings {
-        let corner = |step: i32| Point::polar(ring.into(), FRAC_PI_2 + TAU / 8.0 * f64::from(step));
-        let vertices = (0..8).map(|step| draft.add_vertex(corner(step))).collect::<Built<Vec<_>>>()?;
-        for (a, b) in around(&vertices) {
-            let [from, to] = [a, b].map(|vertex| draft.position(vertex).unit().perpendicular());
-            draft.add_edge([a, b], Some([from, -to]))?;
-        }
+    for radius in (1..=rings).map(f64::from) {
+        let angles = (0..TARGET_VERTICES).map(|k| FRAC_PI_2 + TAU * f64::from(k) / f64::from(TARGET_VERTICES));
+        let circle = add_circle(&mut draft, radius, angles)?;
+        add_arcs(&mut draft, circle)?;
     }
     let mut graph = draft.with_faces(Crossings::Allowed)?;
-    for (ring, face) in graph.faces.iter_mut().enumerate() {
-        face.position = Point::flat(0.0, if ring == 0 { 0.0 } else { -0.5 - ring as f64 });
+    for (band, face) in graph.faces.iter_mut().enumerate() {
+        face.position = if band == 0 { Point::ORIGIN } else { Point::flat(0.0, -0.5 - band as f64) };
     }
     Ok(graph)
 }
 
-/// A wheel with this many sites in each ring, from the centre out. With `stagger`, every other ring is turned by half
-/// a site. On vertices, a negative count leaves out the edges around that ring.
+/// Rings with so many sites each, from the centre out. With `stagger`, odd rings are turned by half a site.
 pub fn wheel(counts: &[i32], stagger: bool, used: SiteType) -> Built {
     if counts.iter().map(|count| u64::from(count.unsigned_abs())).sum::<u64>() > limits::SITES as u64 {
         return Err(GraphError::too_many("sites"));
     }
-    match (used, counts) {
-        (_, []) => Err(GraphError::Invalid("a wheel needs at least one ring".into())),
-        (SiteType::Cell, _) => wheel_of_cells(counts, stagger),
-        (_, &[count]) => shapes::regular(Size::new(count)?, false, used),
-        (_, [-1..=1, ..]) => wheel_of_vertices(counts, stagger),
-        _ => wheel_of_vertices(&[&[0], counts].concat(), stagger),
+    match *counts {
+        [] => Err(GraphError::Invalid("a wheel needs at least one ring".into())),
+        _ if used == SiteType::Cell => wheel_of_cells(&Ring::all(counts, stagger)),
+        [count] => shapes::regular(Size::new(count)?, false, used),
+        [-1..=1, ..] => wheel_of_vertices(&Ring::all(counts, stagger)),
+        // Several vertices cannot share the centre, so it stays empty.
+        _ => wheel_of_vertices(&Ring::all(&[&[0], counts].concat(), stagger)),
     }
 }
 
-/// The bearings of a ring's divisions, clockwise from north.
-fn divisions(ring: usize, count: i32, stagger: bool) -> impl Iterator<Item = f64> {
-    let parts = f64::from(count.abs());
-    let first = FRAC_PI_2 + if stagger && ring % 2 == 1 { PI / parts } else { 0.0 };
-    (0..count.abs()).map(move |step| first - TAU * f64::from(step) / parts)
+/// A ring of a wheel. Evenly spaced rays from the centre mark its vertices, or the walls between its cells.
+#[derive(Clone, Copy)]
+struct Ring {
+    radius: f64,
+    /// How many rays it has. Negative for vertices that are not joined to each other.
+    count: i32,
+    staggered: bool,
 }
 
-fn wheel_of_cells(counts: &[i32], stagger: bool) -> Built {
-    let radius = |circle: usize| (circle as f64 - 0.5).max(0.0);
-    let walls = |ring: usize| {
-        let count = counts.get(ring).copied().filter(|count| count.abs() > 1);
-        divisions(ring, count.unwrap_or(0), stagger)
-    };
+impl Ring {
+    fn all(counts: &[i32], stagger: bool) -> Vec<Self> {
+        let ring = |(level, &count)| Self { radius: level as f64, count, staggered: stagger && level % 2 == 1 };
+        counts.iter().enumerate().map(ring).collect()
+    }
+
+    /// The angles of its rays, falling clockwise from north.
+    fn rays(self) -> impl DoubleEndedIterator<Item = f64> {
+        let count = f64::from(self.count.abs());
+        let first = if self.staggered { FRAC_PI_2 + PI / count } else { FRAC_PI_2 };
+        (0..self.count.abs()).map(move |ray| first - TAU * f64::from(ray) / count)
+    }
+
+    /// The rays that part its cells. A single cell needs none.
+    fn walls(self) -> impl Iterator<Item = f64> {
+        self.rays().filter(move |_| self.count.abs() > 1)
+    }
+
+    /// The rays that bear its vertices, anticlockwise.
+    fn spokes(self) -> impl Iterator<Item = f64> {
+        let space = TAU / f64::from(self.count.abs().max(1));
+        let gap = Point::polar(self.radius, 0.0).distance(Point::polar(self.radius, space));
+        self.rays().rev().take(if gap < LEAST_GAP { 1 } else { usize::MAX })
+    }
+}
+
+/// Each ring is a band one unit wide, cut by its walls. The circle between two bands has the wall ends of both.
+fn wheel_of_cells(rings: &[Ring]) -> Built {
     let mut draft = Draft::default();
     draft.add_vertex(Point::ORIGIN)?;
-    for circle in 1..=counts.len() {
-        let bearings =
-            walls(circle - 1).chain(walls(circle)).map(|angle| if angle < -PI { angle + TAU } else { angle });
-        let points = circle_points(radius(circle), bearings.collect(), SAME_PLACE);
-        add_circle(&mut draft, &points, true)?;
+    for (level, ring) in rings.iter().enumerate() {
+        let walls = rings[level..].iter().take(2).flat_map(|ring| ring.walls());
+        let mut angles: Vec<f64> = walls.map(from_west).collect();
+        sort_by_float(&mut angles, |angle| angle);
+        let circle = add_circle(&mut draft, ring.radius + 0.5, angles)?;
+        add_arcs(&mut draft, circle)?;
     }
-    for ring in 0..counts.len() {
-        for angle in walls(ring) {
-            draft.line(Point::polar(radius(ring), angle), Point::polar(radius(ring + 1), angle))?;
-        }
+    for ring in rings {
+        let (inner, outer) = ((ring.radius - 0.5).max(0.0), ring.radius + 0.5);
+        ring.walls().try_for_each(|angle| draft.line(Point::polar(inner, angle), Point::polar(outer, angle)))?;
     }
     draft.pivot_on(Point::ORIGIN);
     draft.with_faces(Crossings::Avoided)
 }
 
-fn wheel_of_vertices(counts: &[i32], stagger: bool) -> Built {
+/// The angle of a ray, brought between -π and π.
+fn from_west(angle: f64) -> f64 {
+    if angle < -PI { angle + TAU } else { angle }
+}
+
+/// Each ring is a circle of vertices, and spokes join those of neighbouring rings that lie on one ray.
+fn wheel_of_vertices(rings: &[Ring]) -> Built {
     let mut draft = Draft::default();
-    let mut rings = Vec::new();
-    for (ring, &count) in counts.iter().enumerate() {
-        let points = circle_points(ring as f64, divisions(ring, count, stagger).collect(), 0.1);
-        rings.push(add_circle(&mut draft, &points, count > 1)?);
+    let hub = if rings[0].count == 0 { None } else { Some(draft.add_vertex(Point::ORIGIN)?) };
+    let mut circles = Vec::new();
+    for ring in &rings[1..] {
+        let circle = add_circle(&mut draft, ring.radius, ring.spokes())?;
+        if ring.count > 1 {
+            add_arcs(&mut draft, circle.clone())?;
+        }
+        circles.push(circle);
     }
-    for (ring, vertices) in rings.iter().enumerate() {
-        for &inner in vertices {
-            let position = draft.position(inner);
-            if ring == 0 {
-                rings[1].iter().try_for_each(|&outer| draft.join(inner, outer))?;
-            } else if let Some(outer) = draft.find_vertex(position * ((ring + 1) as f64 / ring as f64)) {
+    if let Some(hub) = hub {
+        circles[0].clone().try_for_each(|vertex| draft.join(hub, vertex))?;
+    }
+    for (ring, circle) in rings[1..].iter().zip(circles) {
+        for (angle, inner) in ring.spokes().zip(circle) {
+            if let Some(outer) = draft.find_vertex(Point::polar(ring.radius + 1.0, angle)) {
                 draft.join(inner, outer)?;
-                draft.set_pivot(outer, Some(position));
+                draft.set_pivot(outer, Some(draft.position(inner)));
             }
         }
     }
-    if counts[0] != 0 {
+    if hub.is_some() {
         draft.pivot_on(Point::ORIGIN);
     }
     Ok(draft.finish())
 }
 
-/// The points at these angles in ascending order, less each that is within `gap` of the one before.
-fn circle_points(radius: f64, mut angles: Vec<f64>, gap: f64) -> Vec<Point> {
-    sort_by_float(&mut angles, |angle| angle);
-    let points: Vec<Point> = angles.into_iter().map(|angle| Point::polar(radius, angle)).collect();
-    let spaced = points.windows(2).filter(|pair| pair[0].distance(pair[1]) >= gap).map(|pair| pair[1]);
-    points.first().copied().into_iter().chain(spaced).collect()
+/// Adds vertices on a circle about the origin, and returns their numbers. Angles that coincide share a vertex.
+fn add_circle(draft: &mut Draft, radius: f64, angles: impl IntoIterator<Item = f64>) -> Built<Range<usize>> {
+    let first = draft.vertices.len();
+    for angle in angles {
+        draft.vertex_at(Point::polar(radius, angle))?;
+    }
+    Ok(first..draft.vertices.len())
 }
 
-fn add_circle(draft: &mut Draft, points: &[Point], arcs: bool) -> Built<Vec<usize>> {
-    let vertices = points.iter().map(|&point| draft.vertex_at(point)).collect::<Built<Vec<_>>>()?;
-    for (index, (a, b)) in around(&vertices).enumerate().filter(|(_, (a, b))| arcs && a != b) {
-        let [before, from, to, after] = [points.len() - 1, 0, 1, 2].map(|step| points[(index + step) % points.len()]);
-        draft.join_curved([a, b], Some([(to - before).unit(), (from - after).unit()]))?;
+/// Joins each vertex of a circle to the next by an anticlockwise arc.
+fn add_arcs(draft: &mut Draft, circle: Range<usize>) -> Built<()> {
+    let vertices: Vec<usize> = circle.collect();
+    for (from, to) in around(&vertices).filter(|(from, to)| from != to) {
+        let [leaving, arriving] = [from, to].map(|vertex| draft.position(vertex).unit().perpendicular());
+        draft.join_curved([from, to], Some([leaving, -arriving]))?;
     }
-    Ok(vertices)
+    Ok(())
 }

@@ -22,7 +22,8 @@ impl Point {
     }
 
     pub fn polar(radius: f64, angle: f64) -> Self {
-        Self::flat(radius * angle.cos(), radius * angle.sin())
+        let (sin, cos) = sin_cos(angle);
+        Self::flat(radius * cos, radius * sin)
     }
 
     /// The mean of the points, or the origin if there are none.
@@ -85,7 +86,7 @@ impl Point {
 
     /// Turned anticlockwise about the origin.
     pub fn rotated(self, radians: f64) -> Self {
-        let (sin, cos) = radians.sin_cos();
+        let (sin, cos) = sin_cos(radians);
         Self::new(self.x * cos - self.y * sin, self.y * cos + self.x * sin, self.z)
     }
 
@@ -93,6 +94,12 @@ impl Point {
     pub fn perpendicular(self) -> Self {
         Self::new(-self.y, self.x, self.z)
     }
+}
+
+/// The sine and the cosine, correctly rounded, so that every platform builds the same boards. `libm` is a bit out at
+/// angles such as 240°, which is enough to settle some ties otherwise than Ludii does.
+pub(super) fn sin_cos(radians: f64) -> (f64, f64) {
+    pxfm::f_sincos(radians)
 }
 
 /// Below this, a length or an area counts as nothing.

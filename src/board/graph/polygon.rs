@@ -7,6 +7,11 @@ use super::point::EPSILON;
 use super::{Built, GraphError, Point, around};
 use crate::limits;
 
+/// The steps of a six-way lattice as row and column, clockwise from east.
+const SIX_WAYS: [(f64, f64); 6] = [(0.0, 1.0), (-1.0, 0.0), (-1.0, -1.0), (0.0, -1.0), (1.0, 0.0), (1.0, 1.0)];
+/// The furthest that inflating a polygon moves a corner.
+const INFLATION: f64 = 0.1;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Polygon {
     pub(super) corners: Vec<Point>,
@@ -31,31 +36,31 @@ impl Polygon {
         Ok(Self { corners })
     }
 
-    /// A walk from the origin that sets out along `first` and turns a quarter before each further side: towards
-    /// `second` at first, and the other way, going backwards, for a negative side.
+    /// The path of a turtle that starts at the origin and makes a quarter turn before each side, so that it heads
+    /// along `first`, `second`, `-first` and `-second` in turn. For a negative side it turns the other way and reverses.
     pub(super) fn from_square_sides(sides: &[i32], first: Point, second: Point) -> Built<Self> {
         let headings = [first, second, -first, -second];
-        let (mut heading, mut at) = (3, Point::ORIGIN);
-        let mut corners = vec![at];
+        let (mut corners, mut here, mut heading) = (vec![Point::ORIGIN], Point::ORIGIN, 3);
         for &side in sides {
-            heading = (heading + if side < 0 { 3 } else { 1 }) % 4;
-            at = at + headings[heading] * f64::from(side);
-            corners.push(at);
+            heading = (heading + if side < 0 { 3 } else { 1 }) % headings.len();
+            here = here + headings[heading] * f64::from(side);
+            corners.push(here);
         }
         Self::new(corners, 0)
     }
 
-    /// A walk over the rows and columns of a six-way lattice, with sides counted in sites. The list repeats until it
-    /// has given five sides. A side below -1 only turns, the other way.
+    /// The path of a turtle on a six-way lattice, which turns a sixth to the right before each side. Sides are counted
+    /// in sites, so one of less than 2 is only a turn. `place` gives the position of a row and column.
     pub(super) fn from_hexagonal_sides(sides: &[i32], place: impl Fn(f64, f64) -> Point) -> Built<Self> {
-        const HEADINGS: [[f64; 2]; 6] = [[1., 0.], [1., 1.], [0., 1.], [-1., 0.], [-1., -1.], [0., -1.]];
-        let (mut heading, mut row, mut column) = (1, 0.0, 0.0);
-        let mut corners = vec![Point::ORIGIN];
+        let (mut row, mut column, mut heading) = (0.0, 0.0, 5);
+        let mut corners = vec![place(row, column)];
+        // Five sides make a hexagon, since the way back is the sixth.
         for &side in sides.iter().cycle().take(sides.len().max(5)) {
-            let steps = f64::from(if side < 0 { side + 1 } else { side - 1 });
-            heading = (heading + if steps < 0.0 { 5 } else { 1 }) % 6;
-            if steps > 0.0 {
-                (row, column) = (row + steps * HEADINGS[heading][0], column + steps * HEADINGS[heading][1]);
+            let turns_left = side == 0 || side < -1;
+            heading = (heading + if turns_left { 5 } else { 1 }) % SIX_WAYS.len();
+            if side > 1 {
+                let ((up, along), steps) = (SIX_WAYS[heading], f64::from(side - 1));
+                (row, column) = (row + up * steps, column + along * steps);
                 corners.push(place(row, column));
             }
         }
@@ -70,15 +75,18 @@ impl Polygon {
         }
     }
 
-    /// With each corner nudged, so that a clockwise outline takes in the sites that lie on it.
+    /// Each corner moved a little to the left along its bisector, the more the sharper it is. So a clockwise polygon
+    /// takes in the sites on its sides, and an anticlockwise one leaves them out.
     pub(super) fn inflated(&self) -> Self {
         let count = self.corners.len();
-        let nudged = |index: usize| {
-            let [before, corner, after] = [count - 1, 0, 1].map(|offset| self.corners[(index + offset) % count]);
-            let outward = ((corner - before).unit() * 0.1 + (corner - after).unit() * 0.1) * 0.5;
-            if (corner - before).cross(after - before) < EPSILON { corner + outward } else { corner - outward }
+        let moved = |corner: usize| {
+            let [before, here, after] = [count - 1, 0, 1].map(|ahead| self.corners[(corner + ahead) % count]);
+            let (arriving, leaving) = (here - before, after - here);
+            let outwards = (arriving.unit() - leaving.unit()) * (INFLATION / 2.0);
+            let turns_left = arriving.cross(leaving) >= EPSILON;
+            if turns_left { here - outwards } else { here + outwards }
         };
-        Self { corners: (0..count).map(nudged).collect() }
+        Self { corners: (0..count).map(moved).collect() }
     }
 
     /// By the even-odd rule, seen from above.

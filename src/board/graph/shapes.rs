@@ -1,6 +1,7 @@
 //! Single shapes, and the boards that have a ludeme of their own.
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
+use std::iter::successors;
 
 use super::faces::Crossings;
 use super::lattice::Patch;
@@ -43,40 +44,53 @@ pub fn wedge(Size(rows): Size, Size(columns): Size) -> Built {
     Ok(draft.finish())
 }
 
-/// One path that winds out from the origin. Its second and third laps each have twice the sites of the lap before.
+/// A path that winds outwards from the origin, along the Archimedean spiral r = θ.
 pub fn spiral(Size(turns): Size, Size(sites): Size, clockwise: bool) -> Built {
-    let share = |lap: i32| 1 << (lap - 1).min(2);
-    let shares: i32 = (1..turns).map(share).sum();
-    if turns < 3 || sites <= shares {
-        let needs =
-            if turns < 3 { "at least 3 turns".into() } else { format!("more than {shares} sites for its turns") };
-        return Err(GraphError::Invalid(format!("this spiral needs {needs}")));
-    }
-    let mut angles = vec![0.0];
-    for lap in 1..=turns + 1 {
-        let steps = (sites - 1) / shares * share(lap);
-        let step = TAU / f64::from(steps);
-        let start = TAU * f64::from(lap) - if lap == 2 || lap % 2 == 1 { step / 2.0 } else { 0.0 };
-        angles.extend(std::iter::successors(Some(start), |angle| Some(angle + step)).take(steps as usize));
-    }
-    let sites = sites as usize;
-    angles.resize(sites + 1, 0.0);
-    for site in (2..sites).chain(2..sites) {
-        angles[site] = (angles[site - 1] + angles[site + 1]) / 2.0;
-    }
-    angles[1] -= (angles[2] - angles[1]) / 2.0;
-
+    let angles = spiral_angles(turns, sites)?;
+    let mirrored = |point: Point| if clockwise { Point::flat(-point.x, point.y) } else { point };
+    let heading = |angle: f64| Point::flat(1.0, angle).rotated(angle).unit();
     let mut draft = Draft::default();
-    for &angle in &angles[..sites] {
-        let Point { x, y, .. } = Point::polar(angle, angle);
-        draft.add_vertex(Point::flat(if clockwise { 0.0 - x } else { x }, y))?;
-    }
-    for site in 1..sites {
-        let [before, from, to] = [site.saturating_sub(2), site - 1, site].map(|site| draft.position(site));
-        draft.add_edge([site - 1, site], Some([(to - before).unit(), (to - from).unit()]))?;
+    let mut previous = draft.add_vertex(Point::ORIGIN)?;
+    // The first edge stands for most of a turn, and is drawn as a half circle.
+    let mut leaving = -heading(angles[0]);
+    for angle in angles {
+        let vertex = draft.add_vertex(mirrored(Point::polar(angle, angle)))?;
+        draft.add_edge([previous, vertex], Some([leaving, -heading(angle)].map(mirrored)))?;
+        (previous, leaving) = (vertex, heading(angle));
     }
     draft.pivot_on(Point::ORIGIN);
     Ok(draft.finish().cut_from(Basis::Other))
+}
+
+/// The angle of each site of a spiral but the one at the centre. There are at least three.
+fn spiral_angles(turns: i32, sites: i32) -> Built<Vec<f64>> {
+    if turns < 3 {
+        return Err(GraphError::Invalid("this spiral needs at least 3 turns".into()));
+    }
+    // The laps share the sites in the ratio 1 : 2 : 4 : 4 and so on.
+    let weight = |lap: i32| 1 << (lap - 1).min(2);
+    let total: i32 = (1..turns).map(weight).sum();
+    if sites <= total {
+        return Err(GraphError::Invalid(format!("this spiral needs more than {total} sites for its turns")));
+    }
+    let marks_of = |lap: i32| {
+        let count = (sites - 1) / total * weight(lap);
+        let space = TAU / f64::from(count);
+        let setback = if lap == 2 || lap % 2 == 1 { space / 2.0 } else { 0.0 };
+        successors(Some(TAU * f64::from(lap) - setback), move |angle| Some(angle + space)).take(count as usize)
+    };
+    let marks = (1..=turns + 1).flat_map(marks_of).chain(std::iter::repeat(0.0));
+    // One mark more than is needed gives the last site a neighbour.
+    let mut angles: Vec<f64> = marks.take(sites as usize).collect();
+    // Two Gauss-Seidel sweeps of Laplacian smoothing ease the changes of spacing between laps.
+    for _ in 0..2 {
+        for site in 1..angles.len() - 1 {
+            angles[site] = (angles[site - 1] + angles[site + 1]) / 2.0;
+        }
+    }
+    angles.pop();
+    angles[0] -= (angles[1] - angles[0]) / 2.0;
+    Ok(angles)
 }
 
 /// Copies of some polygons, moved by `steps[0]` for each column and `steps[1]` for each row.

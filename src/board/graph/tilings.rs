@@ -1,15 +1,16 @@
 //! Boards of hexagons, of triangles and of the semi-regular tilings.
 
-use std::f64::consts::{PI, SQRT_2, TAU};
+use std::cmp::Reverse;
+use std::f64::consts::SQRT_2;
 
 use super::faces::Crossings;
 use super::lattice::{Frame, Patch};
-use super::{Basis, Built, Draft, Outline, Point, Size};
+use super::{Basis, Built, Draft, Outline, Point, Size, around, sort_by_float};
 use crate::board::SiteType;
 
 const ROOT_3: f64 = 1.732_050_807_568_877_2;
 /// The height of a triangle with sides of one unit.
-const RISE: f64 = ROOT_3 / 2.0;
+pub(super) const RISE: f64 = ROOT_3 / 2.0;
 
 /// The shape of a board of hexagons or triangles.
 #[derive(Clone, Debug)]
@@ -23,23 +24,19 @@ pub enum Shape {
     Outline(Outline),
 }
 
-/// A hexagon that stands on a corner, clockwise from the top.
-const HEXAGON: [Point; 6] = [
-    Point::flat(0.0, 1.0),
-    Point::flat(RISE, 0.5),
-    Point::flat(RISE, -0.5),
-    Point::flat(0.0, -1.0),
-    Point::flat(-RISE, -0.5),
-    Point::flat(-RISE, 0.5),
-];
+/// The hexagon that stands on a corner, clockwise from the top.
+fn hexagon_corners() -> [Point; 6] {
+    let [top, north_east, south_east] = [Point::flat(0.0, 1.0), Point::flat(RISE, 0.5), Point::flat(RISE, -0.5)];
+    [top, north_east, south_east, -top, -north_east, -south_east]
+}
 
 fn transposed(point: Point) -> Point {
     Point::flat(point.y, point.x)
 }
 
 pub fn hexagons(shape: &Shape) -> Built {
-    let level = (Frame::sheared(-0.5, ROOT_3, 1.5), HEXAGON);
-    let on_corner = (Frame::on_corner(1.5, ROOT_3), HEXAGON.map(transposed));
+    let level = (Frame::sheared(-0.5, ROOT_3, 1.5), hexagon_corners());
+    let on_corner = (Frame::on_corner(1.5, ROOT_3), hexagon_corners().map(transposed));
     let (patch, (frame, motif)) = match *shape {
         Shape::Hexagon(Size(side)) => return hexagon_of_hexagons(side, level.0),
         Shape::Triangle(Size(side)) => (Patch::triangle(side), level),
@@ -52,20 +49,26 @@ pub fn hexagons(shape: &Shape) -> Built {
     Ok(patch?.tile(frame, &motif, Basis::Hexagonal)?.sorted())
 }
 
-/// Unlike the other shapes it is drawn in zigzag lines from the bottom up, in double precision, and has no basis.
+/// Unlike the other shapes it is in double precision and has no basis, and its edges all run east or north.
 fn hexagon_of_hexagons(side: i32, frame: Frame) -> Built {
-    let patch = Patch::hexagon(side)?;
+    let places = Patch::hexagon(side)?.0;
+    // Hexagons round a shared corner differently. Ludii's value is that of the easternmost nearest the middle row.
+    let mut by_precedence: Vec<_> = places.iter().enumerate().collect();
+    by_precedence.sort_by_key(|&(_, &(row, column))| (row.abs_diff(side - 1), Reverse(column)));
     let mut draft = Draft::default();
-    for (rows, [west, tip, east]) in [(0..side, [4, 3, 2]), (side - 1..2 * side, [5, 0, 1])] {
-        for cells in patch.0.chunk_by(|a, b| a.0 == b.0).filter(|cells| rows.contains(&cells[0].0)) {
-            let corners = cells.iter().flat_map(|cell| [(cell, west), (cell, tip)]);
-            for (&(row, column), corner) in corners.chain(cells.last().map(|cell| (cell, east))) {
-                draft.add_vertex(frame.place(row.into(), column.into()) + HEXAGON[corner])?;
-            }
+    let mut cells = vec![[0; 6]; places.len()];
+    for (cell, &(row, column)) in by_precedence {
+        for (vertex, offset) in cells[cell].iter_mut().zip(hexagon_corners()) {
+            *vertex = draft.vertex_at(frame.place(row.into(), column.into()) + offset)?;
         }
     }
-    draft.join_neighbours()?;
-    Ok(draft.with_faces(Crossings::Allowed)?.sorted())
+    for [top, north_east, south_east, bottom, south_west, north_west] in cells {
+        for path in [[south_west, north_west, top, north_east], [south_west, bottom, south_east, north_east]] {
+            path.windows(2).try_for_each(|pair| draft.join(pair[0], pair[1]))?;
+        }
+        draft.add_face(&[south_west, north_west, top, north_east, south_east, bottom])?;
+    }
+    Ok(draft.finish().sorted())
 }
 
 /// Except for stars and outlines, sizes count cells if the game is played on cells, and vertices otherwise.
@@ -153,48 +156,53 @@ impl Tiling {
         Ok(patch?.tile(frame, &motif, basis)?.sorted())
     }
 
+    /// The lattice on which the tiling repeats, and the vertices about each of its places. Their order decides which
+    /// way edges run and where cells start. Single precision keeps any error in a zero, so zeros are written exactly.
     fn unit_cell(self) -> (Frame, Vec<Point>) {
-        let on_triangles = |xs: &[i8], ys: &[i8]| -> Vec<Point> {
-            xs.iter().zip(ys).map(|(&x, &y)| Point::flat(f64::from(x) / 2.0, f64::from(y) * RISE)).collect()
-        };
-        let hexagon = on_triangles(&[-1, 1, 2, 1, -1, -2], &[1, 1, 0, -1, -1, 0]);
-        let rosette = || {
-            let radius = (1.0 + RISE) / 15_f64.to_radians().cos();
-            let rim = (0..12).map(|n| Point::polar(radius, f64::from(15 + 30 * n).to_radians()));
-            hexagon.iter().copied().chain(rim).collect()
-        };
-        let dodecagons = |spacing: f64| {
-            let corner = |n: i32| Point::polar(1.0 / (2.0 - ROOT_3).sqrt(), PI / 12.0 + f64::from(n) / 12.0 * TAU);
-            (Frame::sheared(-0.5, spacing, spacing * RISE), (0..12).map(corner).collect())
-        };
-        let points = |pairs: &[(f64, f64)]| pairs.iter().map(|&(x, y)| Point::flat(x, y)).collect();
+        let at = Point::flat;
+        let dodecagon_corner = |degrees: i32| Point::polar((1.0 + ROOT_3) / SQRT_2, f64::from(degrees).to_radians());
+        let hexagon = half_turns(&[at(-0.5, RISE), at(0.5, RISE), at(1.0, 0.0)]);
+        let dodecagon = Vec::from_iter((15..360).step_by(30).map(dodecagon_corner));
+        let level = |spacing: f64| Frame::sheared(-0.5, spacing, spacing * RISE);
+        let on_corner = |spacing: f64| Frame::on_corner(spacing * RISE, spacing);
         match self {
-            Self::T31212 => dodecagons(3.732_050_8),
-            Self::T4612 => dodecagons(4.732_050_8),
-            Self::T3464 => (Frame::on_corner((3.0 + ROOT_3) / 2.0, 1.0 + ROOT_3), rosette()),
-            Self::T333333_33434 => (Frame::on_corner(1.5 + ROOT_3, 2.0 + ROOT_3), rosette()),
-            Self::T3636 => (Frame::sheared(-0.5, 2.0, ROOT_3), HEXAGON.map(transposed).to_vec()),
-            Self::T33344 => (Frame::sheared(0.5, 1.0, 1.0 + RISE), points(&[(0., 0.), (1., 0.), (1., 1.), (0., 1.)])),
+            // Dodecagons that share sides, or stand a square apart: 2 + √3 and 3 + √3, to Ludii's seven decimals.
+            Self::T31212 => (level(3.732_050_8), dodecagon),
+            Self::T4612 => (level(4.732_050_8), dodecagon),
+            // Hexagons ringed by squares and triangles. The rings overlap, or share sides.
+            Self::T3464 => (on_corner(1.0 + ROOT_3), [hexagon, dodecagon].concat()),
+            Self::T333333_33434 => (on_corner(2.0 + ROOT_3), [hexagon, dodecagon].concat()),
+            // Hexagons that touch at their corners.
+            Self::T3636 => (level(2.0), half_turns(&[at(1.0, 0.0), at(0.5, RISE), at(-0.5, RISE)])),
+            // Rows of squares, a row of triangles apart.
+            Self::T33344 => {
+                (Frame::sheared(0.5, 1.0, 1.0 + RISE), vec![at(0.0, 0.0), at(1.0, 0.0), at(1.0, 1.0), at(0.0, 1.0)])
+            }
+            // Octagons that share sides, each listed clockwise.
             Self::T488 => {
-                let (near, far) = (0.5, (1.0 + 2.0 / SQRT_2) / 2.0);
-                let half = [(near, far), (far, near), (far, -near), (near, -far)];
-                (Frame::upright(2.0 * far), points(&[half, half.map(|(x, y)| (-x, -y))].concat()))
+                let width = 1.0 + SQRT_2;
+                let half = width / 2.0;
+                (Frame::upright(width), half_turns(&[at(0.5, half), at(half, 0.5), at(half, -0.5), at(0.5, -half)]))
             }
+            // The snub hexagonal tiling: hexagons ringed by triangles.
             Self::T33336 => {
-                let xs = [-2, 0, 2, 3, 4, 3, 2, 0, -2, -3, -4, -3];
-                let rim = on_triangles(&xs, &[2, 2, 2, 1, 0, -1, -2, -2, -2, -1, 0, 1]);
-                let (row, column) = (Point::flat(-2.0, 2.0), Point::flat(2.5, 1.0));
-                (Frame { row, column, scale: Point::flat(1.0, RISE) }, [hexagon, rim].concat())
+                let ring: Vec<_> = around(&hexagon).flat_map(|(corner, next)| [corner * 2.0, corner + next]).collect();
+                (Frame { row: at(-2.0, 2.0), column: at(2.5, 1.0), scale: at(1.0, RISE) }, [hexagon, ring].concat())
             }
+            // The snub square tiling: two triangles back to back, the four squares on them, and the gaps between those.
             Self::T33434 => {
-                let far = 0.5 + RISE;
-                let mut motif: Vec<Point> =
-                    points(&[(0.5, far), (far, RISE), (0.0, 0.5), (RISE, 0.0), (1.0 + RISE, 0.0)]);
-                motif.extend(motif.clone().into_iter().map(|p| Point::flat(-p.x, p.y)));
-                motif.extend(motif.clone().into_iter().map(|p| Point::flat(p.x, -p.y)));
-                super::sort_by_float(&mut motif, |p| p.y * 100.0 + p.x);
-                (Frame::on_corner(far, 2.0 * far), motif)
+                let (reach, tip) = (0.5 + RISE, 1.0 + RISE);
+                let mut motif = half_turns(&[at(0.5, reach), at(-0.5, reach), at(reach, RISE), at(-reach, RISE)]);
+                motif.extend(half_turns(&[at(0.0, 0.5), at(RISE, 0.0), at(tip, 0.0)]));
+                sort_by_float(&mut motif, |point| point.x);
+                sort_by_float(&mut motif, |point| point.y);
+                (Frame { row: at(-1.0, 1.0), column: at(1.0, 1.0), scale: at(reach, reach) }, motif)
             }
         }
     }
+}
+
+/// The points, and then the same turned halfway round the origin.
+fn half_turns(points: &[Point]) -> Vec<Point> {
+    points.iter().copied().chain(points.iter().map(|&point| -point)).collect()
 }

@@ -1,6 +1,7 @@
 //! Moving a graph. Nothing is renumbered.
 
 use super::draft::in_range;
+use super::point::sin_cos;
 use super::{Built, Graph, Point};
 
 impl Graph {
@@ -16,7 +17,7 @@ impl Graph {
     pub fn rotated(self, degrees: f64) -> Built {
         let [low, high] = Point::bounds(self.positions());
         let centre = low + (high - low) * 0.5;
-        let (sin, cos) = degrees.to_radians().sin_cos();
+        let (sin, cos) = sin_cos(degrees.to_radians());
         self.mapped(|p| {
             let Point { x, y, .. } = p - centre;
             Point::new(centre.x + x * cos - y * sin, centre.y + y * cos + x * sin, p.z)

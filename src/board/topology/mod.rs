@@ -4,6 +4,7 @@
 //! Nothing is measured until it is asked for.
 
 mod areas;
+mod coordinates;
 mod distances;
 mod grid;
 mod layer;

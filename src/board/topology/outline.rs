@@ -6,19 +6,17 @@ use crate::board::Direction::{self, *};
 use crate::board::SiteType::{Edge, Vertex};
 use crate::board::{Point, Site};
 
-/// A boundary with fewer vertices is all corners.
-const FEW_VERTICES: usize = 6;
-/// How many vertices on either side decide how far one sticks out.
-const REACH: usize = 3;
-/// The bulge of a convex corner and of a concave one. They are lengths, so scale matters.
-const CONVEX_BULGE: f64 = 0.32;
-const CONCAVE_BULGE: f64 = -0.25;
-/// Bulges that differ by less are level.
-const PEAK_TOLERANCE: f64 = 0.001;
-/// The share of a corner's bulge that makes its neighbour a corner too.
-const SHOULDER: f64 = 0.95;
 /// The side that lies in each sixteenth of the circle, anticlockwise from east.
 const SIDES: [Direction; 16] = [E, NE, NE, NE, N, NW, NW, NW, W, SW, SW, SW, S, SE, SE, SE];
+
+/// The least prominence of a convex corner.
+const CONVEX: f64 = 0.32;
+/// The greatest prominence of a concave corner.
+const CONCAVE: f64 = -0.25;
+/// Prominences that differ by no more than this are level with each other.
+const LEVEL: f64 = 0.001;
+/// A convex corner spreads to a neighbour that has this share of its prominence.
+const SPREAD: f64 = 0.95;
 
 /// The vertices round one part of a board, anticlockwise from the leftmost.
 pub struct Boundary {
@@ -94,43 +92,45 @@ impl Boundary {
         self.vertices.iter().copied().zip(self.vertices.iter().copied().cycle().skip(1))
     }
 
-    /// The convex corners and the concave ones.
+    /// The convex and the concave corners: the peaks and troughs of [`Self::prominences`].
     pub fn corners(&self) -> [Vec<Site>; 2] {
         let len = self.vertices.len();
-        if len < FEW_VERTICES {
+        if len < 6 {
             return [self.vertices.clone(), Vec::new()];
         }
-        let beside = |place: usize| [(place + 1) % len, (place + len - 1) % len];
-        let rough: Vec<f64> = (0..len).map(|place| self.bulge(place)).collect();
-        let smooth = |place: usize| beside(place).iter().fold(4.0 * rough[place], |sum, &next| sum + rough[next]) / 6.0;
-        let bulges: Vec<f64> = (0..len).map(smooth).collect();
-        let peaks = |threshold: f64| -> Vec<bool> {
-            let height = |place: usize| bulges[place] * threshold.signum();
-            let tops = |place, other| height(place) >= height(other) - PEAK_TOLERANCE;
-            let is_peak =
-                |place| height(place) >= threshold.abs() && beside(place).iter().all(|&next| tops(place, next));
-            (0..len).map(is_peak).collect()
-        };
-        let mut convex = peaks(CONVEX_BULGE);
-        for place in 0..len {
-            for next in beside(place) {
-                convex[next] |= convex[place] && bulges[next] >= SHOULDER * bulges[place];
-            }
+        let height = self.prominences();
+        let beside = |place: usize| [(place + len - 1) % len, (place + 1) % len];
+        let rises = |place: usize| beside(place).map(|other| height[other] - height[place]);
+        let is_peak = |place: usize| height[place] >= CONVEX && rises(place).iter().all(|&rise| rise <= LEVEL);
+        let is_trough = |place: usize| height[place] <= CONCAVE && rises(place).iter().all(|&rise| rise >= -LEVEL);
+        let spreads = |from: usize, to: usize| height[to] >= SPREAD * height[from];
+
+        // A blunt corner is a ridge of several vertices. As in Ludii, it grows forwards freely but back only a little.
+        let mut ridge: Vec<bool> = (0..len).map(is_peak).collect();
+        ridge[len - 1] |= ridge[0] && spreads(0, len - 1);
+        for place in 1..len {
+            ridge[place] |= ridge[place - 1] && spreads(place - 1, place);
         }
-        [convex, peaks(CONCAVE_BULGE)].map(|chosen| {
-            self.vertices.iter().zip(chosen).filter_map(|(&vertex, chosen)| chosen.then_some(vertex)).collect()
-        })
+        let is_convex = |place: usize| ridge[place] || beside(place).iter().any(|&by| ridge[by] && spreads(by, place));
+        let vertex = |place: usize| self.vertices[place];
+        let convex = (0..len).filter(|&place| is_convex(place)).map(vertex).collect();
+        let concave = (0..len).filter(|&place| is_trough(place)).map(vertex).collect();
+        [convex, concave]
     }
 
-    /// How far a vertex sticks out from the chords between those on either side.
-    fn bulge(&self, place: usize) -> f64 {
-        let (len, point) = (self.points.len(), self.points[place]);
-        let from_chord = |reach: usize| {
-            let (before, after) = (self.points[(place + len - reach) % len], self.points[(place + reach) % len]);
-            let distance = plane::distance_to_line(point, before, after) / reach as f64;
-            if plane::cross(before, point, after) < EPSILON { -distance } else { distance }
+    /// How far each vertex juts out: its signed distance from the chords that span it by one, two and three vertices
+    /// each way, with the longer ones counting for less, and then smoothed along the boundary.
+    fn prominences(&self) -> Vec<f64> {
+        let len = self.points.len();
+        let jut = |place: usize, span: usize| {
+            let [before, here, after] = [len - span, 0, span].map(|ahead| self.points[(place + ahead) % len]);
+            let distance = plane::distance_to_line(here, before, after);
+            if plane::cross(before, here, after) >= EPSILON { distance } else { -distance }
         };
-        (1..=REACH).map(from_chord).sum()
+        let rough: Vec<f64> = (0..len).map(|place| jut(place, 1) + jut(place, 2) / 2.0 + jut(place, 3) / 3.0).collect();
+        let smooth =
+            |place: usize| (4.0 * rough[place] + rough[(place + 1) % len] + rough[(place + len - 1) % len]) / 6.0;
+        (0..len).map(smooth).collect()
     }
 
     /// Each run of vertices from a corner to the next, named by where it lies from `middle`.

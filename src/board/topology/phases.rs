@@ -6,34 +6,33 @@ use super::grid::Bands;
 use super::mesh::Mesh;
 use crate::board::{Site, SiteType};
 
-/// The colour of a site whose neighbours have all those before it.
-const LAST_RESORT: u32 = 4;
-/// How many phases a board lists, used or not.
-const LISTED: usize = 6;
+/// The phases that rules may ask about, even if no site has them.
+const PHASES: usize = 6;
+/// The colour of a site whose neighbours have all four of the others.
+const SPARE_COLOUR: u32 = 4;
 
-/// Gives each site the first colour that no neighbour has, working outwards and taking hemmed-in sites first.
+/// A greedy colouring. It spreads breadth first but, much as in DSatur, it turns at once to a site that has neighbours
+/// of two colours, and so the fewest choices.
 pub fn measure(mesh: &Mesh, kind: SiteType) -> Bands {
-    let mut phases = vec![-1; mesh.len(kind)];
-    let taken = |phases: &[i32], site: Site| {
-        let colours = mesh.neighbours(kind, site).into_iter().map(|other| phases[other.index()]);
-        colours.filter(|&phase| phase >= 0).fold(0u8, |taken, phase| taken | 1 << phase)
-    };
-    let mut queue = VecDeque::new();
-    for start in mesh.sites(kind) {
-        queue.push_back(start);
-        while let Some(site) = queue.pop_front() {
-            if phases[site.index()] >= 0 {
-                continue;
-            }
-            phases[site.index()] = taken(&phases, site).trailing_ones().min(LAST_RESORT) as i32;
-            for other in mesh.neighbours(kind, site).into_iter().filter(|other| phases[other.index()] < 0) {
-                if taken(&phases, other).count_ones() > 1 {
-                    queue.push_front(other);
-                } else {
-                    queue.push_back(other);
-                }
+    let mut colours: Vec<Option<u32>> = vec![None; mesh.len(kind)];
+    // For each site, a bit for each colour among its neighbours.
+    let mut taken = vec![0u8; mesh.len(kind)];
+    let (mut urgent, mut waiting, mut unreached) = (Vec::<Site>::new(), VecDeque::new(), mesh.sites(kind));
+    while let Some(site) = urgent.pop().or_else(|| waiting.pop_front()).or_else(|| unreached.next()) {
+        if colours[site.index()].is_some() {
+            continue;
+        }
+        let colour = taken[site.index()].trailing_ones().min(SPARE_COLOUR);
+        colours[site.index()] = Some(colour);
+        for neighbour in mesh.neighbours(kind, site).into_iter().filter(|other| colours[other.index()].is_none()) {
+            let taken = &mut taken[neighbour.index()];
+            *taken |= 1 << colour;
+            if taken.count_ones() > 1 {
+                urgent.push(neighbour);
+            } else {
+                waiting.push_back(neighbour);
             }
         }
     }
-    Bands::new(phases, LISTED)
+    Bands::new(colours.into_iter().flatten().map(|colour| colour as i32).collect(), PHASES)
 }

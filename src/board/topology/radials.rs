@@ -8,10 +8,10 @@ use super::{Layer, plane};
 use crate::board::Direction::{self, CCW, CW, In, Out, Rotational};
 use crate::board::Site;
 
-/// The sharpest bend in a radial, in radians.
-const RADIAL_BEND: f64 = 0.25;
-/// The sharpest bend between the two halves of a line, in radians.
-const LINE_BEND: f64 = 0.1;
+/// The sharpest bend in a radial: the tangent of 0.25 radians.
+const RADIAL_BEND: f64 = 0.255_341_921_221_036_27;
+/// The sharpest bend between the two halves of a line: the tangent of 0.1 radians.
+const LINE_BEND: f64 = 0.100_334_672_085_450_55;
 
 /// A run of at least two sites, origin first. It reads as a slice.
 ///
@@ -154,7 +154,7 @@ impl Layer {
             return steps.span(via).next();
         }
         let (step, bend) = plane::least(steps.span(via), |&step| self.bend(from, via, steps.items()[step]))?;
-        (bend < RADIAL_BEND.tan()).then_some(step)
+        (bend < RADIAL_BEND).then_some(step)
     }
 
     /// The radials of `Rotational`: its own and those of its four members, less any that begins another.
@@ -173,7 +173,7 @@ impl Layer {
     /// The first radial that leaves the origin the other way: one of its `peers` in a group, or else any specific one.
     fn opposite<'a>(&'a self, radial: &Radial, peers: &'a [Radial]) -> Option<&'a Radial> {
         let (origin, first) = (radial.sites[0], radial.sites[1]);
-        let in_line = |to: Site| self.bend(first, origin, to) < LINE_BEND.tan();
+        let in_line = |to: Site| self.bend(first, origin, to) < LINE_BEND;
         if !radial.direction.is_specific() {
             return peers.iter().find(|other| in_line(other.sites[1]));
         }

@@ -17,12 +17,12 @@ const AT_CORNER: Directions = Directions::of(&[All, Adjacent, Diagonal]);
 const BESIDE_CORNER: Directions = Directions::of(&[All, Adjacent, OffDiagonal]);
 const ACROSS: Directions = Directions::of(&[All, Diagonal]);
 
-/// How far a cell beyond an edge may be out of line and still be diagonal, as a share of its distance.
-const DIAGONAL_ERROR: f64 = 0.1;
 /// The least change of height that leaves a level, in mean edge lengths.
 const CLIMB: f64 = 0.1;
 /// The least cosine between a step and the way to the pivot that counts as `In`.
 const TOWARDS_PIVOT: f64 = 0.9;
+/// How far in all the ends of an edge may be from the diagonal that follows it, as a share of that diagonal's length.
+const ALONG_EDGE: f64 = 0.1;
 /// Keeps a step that points north first in spite of rounding.
 const NORTH_SLACK: f64 = 0.0001;
 
@@ -102,35 +102,38 @@ impl Around<'_> {
         }
     }
 
+    /// Another cell has only the first relation that fits it: across a side, opposite at a corner, otherwise at a
+    /// corner, or along an edge that leads away from a corner.
     fn cell(&mut self, cell: Site) {
         let (mesh, here) = (self.mesh, self.here);
-        let (corners, sides) = (mesh.corners(cell), mesh.sides(cell));
-        let is_new = |around: &Self, other| other != cell && around.find(Cell, other).is_none();
+        let is_new = |around: &Self, other: Site| other != cell && around.find(Cell, other).is_none();
+        // How far a vertex is from the straight way to another cell.
         let offset = |vertex, other| plane::distance_to_line(mesh.at(Vertex, vertex), here, mesh.at(Cell, other));
 
         self.add(Cell, mesh.neighbours(Cell, cell), TOUCHING);
-        for corner in corners.clone() {
+        for corner in mesh.corners(cell) {
             let others = mesh.cells_at(corner).filter(|&other| is_new(self, other));
             let opposite = plane::least(others, |&other| offset(corner, other));
             self.add(Cell, opposite.map(|(other, _)| other), AT_CORNER);
         }
-        for other in corners.clone().flat_map(|corner| mesh.cells_at(corner)) {
-            self.add(Cell, is_new(self, other).then_some(other), BESIDE_CORNER);
+        for other in mesh.corners(cell).flat_map(|corner| mesh.cells_at(corner)) {
+            if is_new(self, other) {
+                self.add(Cell, [other], BESIDE_CORNER);
+            }
         }
-        // Where three edges meet, as between hexagons, the diagonal runs along the one that leads away.
-        for corner in corners.clone() {
-            let away = mesh.edges_at(corner).find(|&edge| sides.clone().all(|side| side != edge));
-            let Some(away) = away.filter(|_| mesh.edges_at(corner).count() == 3) else { continue };
-            let beyond = mesh.other_end(away, corner);
-            for other in mesh.cells_at(beyond) {
-                let error = offset(corner, other) + offset(beyond, other);
-                if is_new(self, other) && error / plane::distance(here, mesh.at(Cell, other)) <= DIAGONAL_ERROR {
+        // Where only three edges meet, as among hexagons, no cell is opposite, and the diagonal follows the third edge.
+        for corner in mesh.corners(cell).filter(|&corner| mesh.edges_at(corner).count() == 3) {
+            let third = mesh.edges_at(corner).find(|&edge| mesh.sides(cell).all(|side| side != edge));
+            let Some(far_end) = third.map(|edge| mesh.other_end(edge, corner)) else { continue };
+            for other in mesh.cells_at(far_end) {
+                let slack = || ALONG_EDGE * plane::distance(here, mesh.at(Cell, other));
+                if is_new(self, other) && offset(corner, other) + offset(far_end, other) <= slack() {
                     self.add(Cell, [other], ACROSS);
                 }
             }
         }
-        self.add(Vertex, corners, TOUCHING);
-        self.add(Edge, sides, TOUCHING);
+        self.add(Vertex, mesh.corners(cell), TOUCHING);
+        self.add(Edge, mesh.sides(cell), TOUCHING);
     }
 
     fn vertex(&mut self, vertex: Site) {

@@ -164,7 +164,7 @@ fn combine(operator: &str, left: FixedFloat, right: FixedFloat) -> Lowered<Fixed
         "-" => x - y,
         "*" => x * y,
         "/" => x / y,
-        "^" => x.powf(y),
+        "^" => pxfm::f_pow(x, y),
         "min" => x.min(y),
         _ => x.max(y),
     })

@@ -184,3 +184,30 @@ fn what_ludii_passes_over_gives_a_warning() {
         assert_eq!(warnings.iter().map(|warning| blamed(text, warning)).collect::<Vec<_>>(), [culprit], "{text}");
     }
 }
+
+#[test]
+fn the_largest_sizes_are_refused_before_they_are_built() {
+    for text in [
+        "(celtic 50000)",
+        "(quadhex 50000)",
+        "(quadhex 50000 thirds:True)",
+        "(brick 50000 50000)",
+        "(brick Spiral 50000)",
+        "(concentric sides:50000 rings:50000)",
+        "(concentric Target rings:50000)",
+        "(concentric {2147483647 2147483647})",
+        "(hex 50000)",
+    ] {
+        assert_eq!(build(text, Cell).expect_err(text).code, Code::Limit, "{text}");
+    }
+}
+
+#[test]
+fn curves_leave_each_end_towards_the_other() {
+    for text in ["(celtic 3 4)", "(concentric {1 8 8})", "(concentric Target rings:2)"] {
+        let graph = graph(text, Cell);
+        let curves = graph.edges.iter().enumerate().filter_map(|(e, edge)| Some((graph.segment(e), edge.tangents?)));
+        let onwards: Vec<bool> = curves.map(|([a, b], [u, v])| u.dot(b - a) > 0.0 && v.dot(a - b) > 0.0).collect();
+        assert!(!onwards.is_empty() && !onwards.contains(&false), "{text}");
+    }
+}
