@@ -2,9 +2,13 @@
 
 mod coverage;
 mod findings;
+mod lints;
+mod literals;
 mod ludii;
 mod meaning;
 mod playouts;
+mod registers;
+pub(crate) mod uses;
 mod variants;
 
 use std::time::{Duration, Instant};
@@ -16,6 +20,7 @@ use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::game::{Loader, Reading};
 use crate::ludemes::game::compile_with;
+use crate::source::FileId;
 use findings::Findings;
 use playouts::{Batch, Seen};
 use variants::Variant;
@@ -79,6 +84,11 @@ pub fn check(loader: &Loader, file_name: &str, contents: &[u8], settings: &Setti
         selections += 1;
     }
     let Checker { mut findings, seen, .. } = checker;
+    if !reading.diagnostics.iter().any(Diagnostic::is_error) {
+        for warning in ludii::check_text(FileId::default(), &reading.sources) {
+            findings.add(Finding::new(warning, reading.sources.clone().into()));
+        }
+    }
     seen.warnings().into_iter().for_each(|warning| findings.add(warning));
     let findings = findings.settle(selections == variants.len());
     let coverage = settings.coverage.then(|| coverage::measure(&reading, &loader.selection, settings)).flatten();
@@ -104,7 +114,7 @@ impl Checker<'_> {
             b.optimise = optimise;
             let compiled = compile_with(&mut b, term, diagnostics)?;
             written = meaning::check(term, &b.regions, &compiled.rules, diagnostics);
-            ludii::check(&compiled.written, &compiled.rules, diagnostics);
+            lints::check(term, &compiled, &self.reading.sources, diagnostics);
             Some(compiled)
         });
         let (report, players) =

@@ -19,6 +19,8 @@ use crate::state::{Chance, Register};
 const ENOUGH_FOR_ENDLESS: u32 = 10;
 /// The finished playouts that it takes to say that a phase or a result is never reached.
 const ENOUGH_FOR_UNREACHED: u32 = 50;
+/// The wins for each player that it takes to say that one never wins.
+const WINS_FOR_EACH: usize = 5;
 /// The most moves that a message lists.
 const MOVES_LISTED: usize = 150;
 
@@ -111,6 +113,8 @@ struct Tally {
     at_limit: u32,
     entered: FxHashSet<usize>,
     deciding: FxHashSet<usize>,
+    /// The games that somebody won, and all who won one.
+    won: u32,
     winners: FxHashSet<Player>,
     has_first_move: bool,
     faults: Vec<Finding>,
@@ -132,6 +136,7 @@ impl Tally {
         let players = cx.equipment().all_players();
         let rank = |player| cx.state.seat(player).rank.0;
         let (best, worst) = (players.iter().map(rank).min(), players.iter().map(rank).max());
+        self.won += u32::from(best != worst);
         self.winners.extend(players.iter().filter(|&player| best != worst && best == Some(rank(player))));
     }
 
@@ -199,18 +204,28 @@ pub fn run(game: &Game, variant: &Variant, batch: &Batch, seen: &mut Seen) -> Ve
             let help = "its condition may never hold, or be too rare for random play";
             seen.unreached.push((key(origin), finding(warning.help(help))));
         }
-        return one_sided(game, &tally).into_iter().map(finding).collect();
+        return one_sided(game, &tally).into_iter().chain(mostly_endless(game, &tally)).map(finding).collect();
     }
     Vec::new()
 }
 
 fn one_sided(game: &Game, tally: &Tally) -> Option<Diagnostic> {
     let rules = game.rules();
-    let origin = *rules.end_rules.first().filter(|_| !tally.winners.is_empty())?;
-    let loser = rules.equipment.all_players().iter().find(|player| !tally.winners.contains(player))?;
-    let message = format!("Player {} never won in {} playouts", loser.0, tally.finished);
-    let help = "check that the rules give every player a way to win";
-    Some(Diagnostic::warning(Code::OneSided, message).at(origin, "never in their favour").help(help))
+    let players = rules.equipment.all_players();
+    let origin = *rules.end_rules.first().filter(|_| tally.won as usize >= WINS_FOR_EACH * players.len())?;
+    let losers = players.iter().filter(|player| !tally.winners.contains(player));
+    let losers: Vec<String> = losers.map(|player| format!("Player {}", player.0)).collect();
+    let message = format!("{} never won in {} playouts", losers.join(" and "), tally.finished);
+    let help = format!("others won {} games; check that the rules give every player a way to win", tally.won);
+    let warning = Diagnostic::warning(Code::OneSided, message).at(origin, "never in their favour").help(help);
+    (!losers.is_empty()).then_some(warning)
+}
+
+fn mostly_endless(game: &Game, tally: &Tally) -> Option<Diagnostic> {
+    let origin = *game.rules().end_rules.first().filter(|_| tally.at_limit > tally.finished / 2)?;
+    let message = format!("{} of {} playouts ran into the move limit", tally.at_limit, tally.finished);
+    let help = "look for a position that nobody can win, and end the game there";
+    Some(Diagnostic::warning(Code::NeverEnds, message).at(origin, "ended fewer than half of the games").help(help))
 }
 
 fn no_first_move(game: &Game, tally: &Tally) -> Option<Diagnostic> {

@@ -1,9 +1,9 @@
 //! The shape of a board and the way round its tracks, found by measuring them.
 
 use super::Subject;
-use super::uses::Use;
 use crate::board::SiteType;
 use crate::board::graph::Point;
+use crate::check::uses::Use;
 use crate::engine::Rules;
 use crate::equipment::Track;
 

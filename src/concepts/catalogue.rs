@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::board::Shape;
-use super::uses::{Argument, Use};
 use super::{Concept, Group, Subject};
 use crate::board::SiteType;
+use crate::check::uses::{Argument, Use};
 use crate::engine::Traits;
 use crate::equipment::{ContainerKind, Player};
 

@@ -3,15 +3,14 @@
 mod board;
 mod catalogue;
 mod similarity;
-mod uses;
 
 pub use catalogue::GROUPS;
 pub use similarity::Weights;
 
+use crate::check::uses::Use;
 use crate::engine::Rules;
 use crate::game::Game;
 use board::Shape;
-use uses::Use;
 
 /// A fact that holds of some games.
 pub struct Concept {

@@ -140,7 +140,8 @@ codes! {
     NoSuchPlayer = "E0404", "no such player", example: "(players 2) … (result P3 Win)";
     /// A rule needs a track, a hand or dice, and the equipment has none.
     MissingEquipment = "E0405", "missing equipment", example: "(equipment {(board (square 3))}) … (sow)";
-    /// Ludii plays this differently from what it appears to say, and so does Nugara.
+    /// Ludii plays this differently from what it appears to say, and so does Nugara. A register such as `(to)` is -1
+    /// outside the rules that set it, and a negative amount counts as none.
     Quirk = "W0406", "does not mean what it says", example: "(then (remove (to)))";
     /// No rule ends the game, so it is drawn when everyone passes or at the limit on its length.
     NoEnd = "E0407", "no end rule", example: "(rules phases:{(phase \"Only\" (play …))})";
@@ -157,8 +158,8 @@ codes! {
     Fault = "E0501", "fault in play", example: "(addScore Mover (/ 1 (score Next)))";
     /// The first player can only pass. The pieces may not have been placed, or may have been given no moves.
     NoFirstMove = "W0502", "no first move", example: "(piece \"Disc\" Each) … (play (forEach Piece))";
-    /// No random game was ended by an end rule: each ran into the limit on its length, or stopped because everyone
-    /// passed. Random players may simply be too weak to finish it.
+    /// Most random games ran into the limit on their length, or none was ended by an end rule. Random players may
+    /// simply be too weak to finish it.
     NeverEnds = "W0503", "never ends", example: "(board (square 3)) … (end (if (is Line 4) (result Mover Win)))";
     /// No player entered this phase in any random game. More playouts may reach it.
     PhaseNotEntered = "W0504", "phase never entered", example: "(nextPhase (< (count Moves) 0) \"Moving\")";

@@ -1,5 +1,7 @@
 //! `nugara check` and `nugara explain`, and a snapshot of each diagnostic code with a source that has the fault.
 
+mod lints;
+
 use std::fs;
 
 use serde_json::{Value, json};

@@ -31,7 +31,8 @@ fn a_resaved_file_is_the_same_game() {
     for bytes in resaved {
         let counts = nugara_with_input(&["perft", "-", "--depth", "2", "--json"], &bytes).json();
         assert_eq!(counts["counts"], serde_json::json!([8, 56]));
-        assert_eq!(nugara_with_input(&["check", "-", "--json", "--playouts", "1"], bytes).ok(), "");
+        // The lone bracket in the game's name is all that is wrong, and only for Ludii.
+        assert_eq!(nugara_with_input(&["check", "-", "--json", "--playouts", "1"], bytes).json()["code"], "W0410");
     }
 }
 

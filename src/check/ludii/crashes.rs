@@ -1,0 +1,180 @@
+//! Calls that Ludii compiles, and crashes or hangs on when play reaches them.
+
+use super::crash;
+use crate::board::SiteType;
+use crate::check::uses::{Argument, Use};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::engine::Rules;
+
+/// Ludii reads these roles as player -1.
+const GROUPS: [&str; 4] = ["Enemy", "Friend", "Ally", "NonMover"];
+/// And these as the player after the last.
+const EVERYONE: [&str; 3] = ["All", "Each", "Shared"];
+
+/// A role for several players, where Ludii looks up one.
+pub fn of_role(call: Use<'_>) -> Option<Diagnostic> {
+    let role = match call.spelling() {
+        "take Control" => call.labelled("of"),
+        "is Hidden" | "sites Hidden" => call.labelled("to"),
+        "sites Occupied" => call.labelled("by"),
+        _ => call.plain("role"),
+    }?;
+    let word = role.role()?;
+    let (is_group, is_everyone) = (GROUPS.contains(&word), EVERYONE.contains(&word));
+    let fails = match call.spelling() {
+        "bet" | "move Bet" | "trigger" | "score" | "payoff" | "set Amount" | "sites Winning" | "is Blocked" => {
+            is_group || is_everyone
+        }
+        "forEach Piece" | "take Control" | "sizes Group" | "sites" | "value Player" | "trackSite Move"
+        | "count StepsOnTrack" | "is Connected" => is_group,
+        "set Score" => call.gives("start rule") && (is_group || word == "Shared"),
+        "is Hidden" => is_group || is_everyone || word == "Neutral",
+        "sites Hidden" => ["Each", "Shared", "Neutral"].contains(&word),
+        "sites Occupied" => (is_group || word == "All") && names_hand(call),
+        "result" => ["Each", "Shared"].contains(&word) && call.args().any(|arg| arg.keyword() == Some("Win")),
+        _ => false,
+    };
+    let help = match call.spelling() {
+        "result" => "write `All`",
+        _ => "name one player, such as `Next`, or go through the players with a `forEach`",
+    };
+    fails.then(|| crash(format!("the role `{word}` in `{}`", call.spelling()), role.origin, help))
+}
+
+fn names_hand(call: Use<'_>) -> bool {
+    call.labelled("container").and_then(Argument::text).is_some_and(|name| name.starts_with("Hand"))
+}
+
+pub fn of_call(call: Use<'_>, around: &[Use<'_>], rules: &Rules) -> Option<Diagnostic> {
+    let (equipment, to) = (&rules.equipment, call.part("to clause"));
+    let (what, help) = match call.spelling() {
+        "hop" | "move Hop" | "leap" | "move Leap" | "shoot" | "move Shoot" if to?.labelled("if").is_none() => {
+            ("this move when its `to` has no `if:`", "add one, such as `if:(is Empty (to))` or `if:True`")
+        }
+        "apply" if call.part("moves").is_none() && needs_effect(around) => {
+            ("an `apply` with no effect in this move", "put the condition in the clause's own `if:`")
+        }
+        "claim" | "move Claim" if to?.plain("int").or(to?.plain("sites")).is_none() => {
+            ("a claim whose `to` names no site", "name it, as in `(to (to))`")
+        }
+        "take Control" if call.labelled("of")?.role().is_none() => {
+            ("a number after `of:`", "write a role, such as `of:Next`")
+        }
+        "enclose" if call.labelled("numException")?.integer()? > 0 && only_removes(call) => (
+            "an empty site among those that `numException:` encloses",
+            "give the effect something to do there, as in `(apply (and (addScore Mover 0) (remove (between))))`",
+        ),
+        "deck" | "dice" if call.plain("role")?.role().is_some_and(|role| is_bad_owner(call, role)) => {
+            ("equipment with this owner", "leave the role out, so that all share it")
+        }
+        "playCard" | "move PlayCard" if around.first()?.has(&["deck"]) => {
+            ("a game that uses `PlayCard`", "move the card, as in `(move (from ...) (to ...))`")
+        }
+        "gravity" if equipment.default_type() == SiteType::Cell => {
+            ("`gravity` on a board of cells", "add `use:Vertex` to the board, or remove the rule")
+        }
+        "directions" if call.args().next().is_none() => {
+            ("`directions` with no direction", "name one, such as `Adjacent`")
+        }
+        "sites Occupied"
+            if call.labelled("by")?.role().is_none()
+                && (call.labelled("container").and_then(Argument::text) == Some("Hand") || names_pieces(call)) =>
+        {
+            (
+                "a name beside `by:(player ...)`",
+                "write a role, such as `by:Mover`, or give the piece or container by number",
+            )
+        }
+        "sites LastTo" | "sites LastFrom" if around.iter().any(|outer| outer.is(&["then"])) => {
+            ("the sites of the last move inside a `then`", "write `(last To)` or `(last From)`")
+        }
+        "ahead" if follows_last_move(call) && follows_placement(around) => (
+            "the direction of a move that only adds a piece",
+            "name the direction, or keep this to the moves that have one",
+        ),
+        "is TreeCentre" if equipment.board().len() > equipment.topology.layer(SiteType::Vertex).len() => (
+            "`is TreeCentre` on a board with more sites than vertices",
+            "use a board with fewer edges, or test `is Tree`",
+        ),
+        "forEach" if call.gives("end rule") && !call.part("result")?.is(&["result"]) => (
+            "a ranking by scores or payoffs in an end rule's `forEach`",
+            "put it under an `if`, with a test of all the players",
+        ),
+        "if" if call.gives("end condition") && call.args().count() == 1 => {
+            ("an end rule with no result", "add one, such as `(result Mover Win)`")
+        }
+        "place Stack" => return stack_without_site(call),
+        "sites Distance" if call.part("step").is_none() => return endless_range(call),
+        "bet" | "move Bet" => return endless_range(call),
+        _ => return None,
+    };
+    Some(crash(what, call.origin, help))
+}
+
+fn is_bad_owner(item: Use<'_>, role: &str) -> bool {
+    if item.is(&["deck"]) { role != "Shared" } else { ["Mover", "All"].contains(&role) }
+}
+
+fn only_removes(capture: Use<'_>) -> bool {
+    let effect = capture.part("between clause").and_then(|between| between.part("apply clause")?.part("moves"));
+    effect.is_none_or(|effect| effect.is(&["remove"]))
+}
+
+fn names_pieces(call: Use<'_>) -> bool {
+    call.labelled("components").is_some() || call.labelled("component").and_then(Argument::text).is_some()
+}
+
+/// Whether the `apply` that these calls are around must hold an effect. In other moves it may be just a condition.
+fn needs_effect(around: &[Use<'_>]) -> bool {
+    let [.., owner, clause] = around else { return false };
+    match clause.spelling() {
+        "to" => owner.is(&["add", "move Add", "step", "move Step", "leap", "move Leap"]) && owner.gives("moves"),
+        _ => owner.is(&["hop", "move Hop"]),
+    }
+}
+
+fn follows_last_move(call: Use<'_>) -> bool {
+    let is_relative = |arg: Argument<'_>| matches!(arg.keyword(), Some("SameDirection" | "OppositeDirection"));
+    call.plain("direction").is_some_and(|direction| {
+        is_relative(direction)
+            || direction.call().is_some_and(|list| list.args().flat_map(Argument::leaves).any(is_relative))
+    })
+}
+
+/// Whether a call inside these is always worked out in the `then` of some `move Add`.
+fn follows_placement(around: &[Use<'_>]) -> bool {
+    let Some(then) = around.iter().rposition(|outer| outer.is(&["then"])) else { return false };
+    let is_effect = |outer: &Use<'_>| outer.spelling().starts_with("set ") || outer.is(&["addScore", "remove"]);
+    let is_plain = |outer: &Use<'_>| !outer.is(&["if"]) && (is_effect(outer) || outer.gives("int"));
+    around[then + 1..].iter().all(is_plain) && around[..then].last().is_some_and(|owner| owner.has(&["move Add"]))
+}
+
+fn stack_without_site(call: Use<'_>) -> Option<Diagnostic> {
+    let (region, list) = (call.plain("sites").is_some(), call.plain("list").is_some());
+    let (what, help) = match call.labelled("items") {
+        Some(_) if region || list => {
+            ("`items:` on several sites", "write `(forEach Site <region> (place Stack items:{...} (site)))`")
+        }
+        None if list => ("a stack on a list of sites", "write `(sites {...})`"),
+        None if call.labelled("coord").is_some() => ("`coord:` in a stack of one piece", "write `(coord \"A1\")`"),
+        None if call.labelled("counts").is_some() && call.plain("int").is_some() => {
+            ("`counts:` for one site", "write `count:`")
+        }
+        _ => return None,
+    };
+    Some(crash(what, call.origin, help))
+}
+
+/// The time that Ludii takes grows with the end of the range.
+fn endless_range(call: Use<'_>) -> Option<Diagnostic> {
+    const ENDLESS: i32 = 1_000_000_000;
+    let range = call.part("range")?;
+    (range.is(&["min"]) || range.args().last()?.integer()? >= ENDLESS).then(|| {
+        Diagnostic::warning(
+            Code::LudiiFails,
+            format!("Ludii may hang on a range with no upper end in `{}`", call.spelling()),
+        )
+        .at(range.origin, "very slow in Ludii")
+        .help("give both ends, as in `(range 1 20)`")
+    })
+}
