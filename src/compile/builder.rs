@@ -96,6 +96,7 @@ impl Builder {
     /// Called before a form's arguments are lowered. If it fails, `leave` is not called.
     pub fn enter(&mut self, spelling: &'static str, origin: Origin) -> Lowered<()> {
         self.forms_used.insert(spelling);
+        self.rules.calls.push((origin, spelling));
         self.calls.push(Call { spelling, origin, reads: Reads::NOTHING });
         Ok(())
     }

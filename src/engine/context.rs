@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use super::chores::Chores;
 
 use super::offers::Offers;
+use super::recursion::Recursion;
 use super::repetition::{Filter, History};
 use super::{Action, Forest, Mark, Move, MoveList, Rules, Traits};
 use crate::board::Site;
@@ -48,6 +49,7 @@ pub struct Cx<'r> {
     work_left: i64,
     /// Where the call stack stood when the move began.
     stack_base: usize,
+    deepest: Recursion,
     fault: Option<Box<Diagnostic>>,
 }
 
@@ -87,6 +89,7 @@ impl<'r> Cx<'r> {
             depth: 0,
             work_left: limits::WORK_PER_MOVE,
             stack_base: stack_position(),
+            deepest: Recursion::default(),
             fault: None,
         }
     }
@@ -216,10 +219,30 @@ impl<'r> Cx<'r> {
     #[inline]
     #[must_use]
     pub fn descend(&mut self, origin: &Origin) -> bool {
-        if self.stack_base.saturating_sub(stack_position()) > limits::RULE_STACK_BYTES {
-            return self.overspent("the rules call each other too deeply", origin);
+        (!self.is_deep() || self.descend_further(*origin)) && self.spend(1, origin)
+    }
+
+    /// The same, where the engine does the work of a ludeme. It is free, and blames the first call of `spelling`.
+    #[inline(always)]
+    #[must_use]
+    pub(super) fn descend_for(&mut self, spelling: &str) -> bool {
+        !self.is_deep() || self.descend_further(self.rules.first_call(spelling))
+    }
+
+    #[inline(always)]
+    fn is_deep(&self) -> bool {
+        self.stack_base.saturating_sub(stack_position()) > Recursion::WATCHED_FROM
+    }
+
+    #[cold]
+    fn descend_further(&mut self, origin: Origin) -> bool {
+        let depth = self.stack_base.saturating_sub(stack_position());
+        self.deepest.enter(origin, depth);
+        if depth > limits::RULE_STACK_BYTES {
+            self.fault.get_or_insert_with(|| Box::new(self.deepest.fault(self.rules)));
+            self.work_left = -1;
         }
-        self.spend(1, origin)
+        depth <= limits::RULE_STACK_BYTES
     }
 
     #[cold]

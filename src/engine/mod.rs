@@ -17,6 +17,7 @@ mod offers;
 mod outcome;
 mod perform;
 mod playout;
+mod recursion;
 mod repetition;
 mod residue;
 mod roster;

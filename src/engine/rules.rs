@@ -199,6 +199,8 @@ pub struct Rules {
     pub name: String,
     /// The whole description, for faults that no one rule is to blame for.
     pub origin: Origin,
+    /// The place and the spelling of each call, for naming the rules in a fault.
+    pub calls: Vec<(Origin, &'static str)>,
     pub equipment: Arc<Equipment>,
     pub layout: Layout,
     pub traits: Traits,
@@ -233,6 +235,7 @@ impl Rules {
         Self {
             name: String::new(),
             origin: Origin::default(),
+            calls: Vec::new(),
             layout: Layout::new(&equipment),
             pieces: vec![PieceRules::default(); equipment.pieces.len()],
             limit: LengthLimit::standard(equipment.players),
@@ -252,6 +255,12 @@ impl Rules {
             back_end: |_| None,
             playout: OnceLock::new(),
         }
+    }
+
+    /// Where a ludeme is first used, or else the whole description.
+    #[cold]
+    pub(super) fn first_call(&self, spelling: &str) -> Origin {
+        self.calls.iter().find(|call| call.1 == spelling).map_or(self.origin, |call| call.0)
     }
 
     /// An empty board, with the first player to move.

@@ -171,7 +171,8 @@ impl<'r> Cx<'r> {
 
     fn would_lose(&mut self, head: Move) -> bool {
         let mover = self.mover();
-        self.descend(&self.rules.origin)
+        self.descend_for("no Suicide")
+            && self.spend(1, &self.rules.origin)
             && self.probe(|cx| {
                 cx.play(head);
                 cx.state.players(Register::Lost).contains(mover)
@@ -196,7 +197,8 @@ impl<'r> Cx<'r> {
     #[inline(always)]
     pub(super) fn prepare_move(&mut self, is_pass: bool) {
         self.set(Register::Decided, -1);
-        if is_pass && !self.state.players(Register::Stalemated).contains(self.mover()) {
+        if is_pass && !self.state.players(Register::Stalemated).contains(self.mover()) && self.descend_for("move Pass")
+        {
             self.update_stalemate();
         }
         if self.has_chore(Chores::PENDING)

@@ -294,3 +294,16 @@ fn a_game_that_mostly_hits_the_move_limit_is_warned_of() {
     assert!(found.len() == 1 && found[0]["code"] == "W0503", "{found:?}");
     assert!(found[0]["message"].as_str().unwrap().ends_with("of 50 playouts ran into the move limit"));
 }
+
+#[test]
+fn rules_that_lead_back_to_each_other_are_named_and_located() {
+    let found = played(
+        &with(&[("META", "(meta (no Suicide))"), ("PLAY", "(move Pass)")]).replace("(sites Empty)", "0 if:False"),
+        "1",
+    );
+    assert_eq!(found[0]["message"], "`no Suicide` and `move Pass` lead back to each other too deeply");
+    assert_eq!([&found[0]["labels"][0]["line"], &found[0]["labels"][1]["line"]], [3, 4]);
+
+    let text = play("(forEach Piece)").replace("\"Disc\" Each", "\"Disc\" Each (forEach Piece)");
+    assert_eq!(played(&text, "1")[0]["message"], "`forEach Piece` leads back to itself too deeply");
+}
