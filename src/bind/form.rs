@@ -24,6 +24,19 @@ pub struct Slot {
     pub doc: &'static str,
     pub label: Option<&'static str>,
     pub ty: Type,
+    pub effect: Effect,
+}
+
+/// Whether an argument makes a difference to the game.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effect {
+    Heeded,
+    /// It makes none, and nobody would expect it to.
+    Harmless,
+    /// It makes none, and is warned of.
+    Misleading {
+        help: &'static str,
+    },
 }
 
 impl Slot {

@@ -11,7 +11,7 @@ mod rehearse;
 
 pub use bound::{Bound, Call, Value};
 pub use check::MAX_SLOTS;
-pub use form::{Alternative, Form, Keywords, Kind, Place, Signature, Slot, Type};
+pub use form::{Alternative, Effect, Form, Keywords, Kind, Place, Signature, Slot, Type};
 pub use index::Index;
 pub use next::Next;
 pub use rehearse::rehearse;

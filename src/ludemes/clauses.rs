@@ -1,7 +1,6 @@
 //! The parts that moves are described with: `from`, `between`, `to`, `piece` and `apply`.
 
 use super::declare::*;
-use super::ignored::{Parts, warn_of_ignored};
 use super::kinds::{Range, SiteOrSites};
 use crate::board::SiteType;
 use crate::compile::Builder;
@@ -105,7 +104,7 @@ ludemes! {
     ///
     /// Example: `(from (sites Occupied by:Mover) if:(is In (from) (sites Outer)))`
     #[form("from")]
-    fn from(b,
+    fn from(_b,
         on: Option<SiteType>,
         place: Option<SiteOrSites>,
         /// The level in a stack.
@@ -113,7 +112,6 @@ ludemes! {
         /// Asked with `(from)` set to the site.
         #[label("if")] test: Option<Bool>,
     ) -> FromClause {
-        warn_of_ignored(b, [(Parts::LEVEL, level.is_some()), (Parts::IF, test.is_some())]);
         Ok(FromClause { on, place, level, test, written: true })
     }
 
@@ -121,7 +119,7 @@ ludemes! {
     ///
     /// Example: `(to if:(is Enemy (who at:(to))) (apply (remove (to))))`
     #[form("to")]
-    fn to(b,
+    fn to(_b,
         on: Option<SiteType>,
         place: Option<SiteOrSites>,
         /// The level in a stack.
@@ -133,14 +131,6 @@ ludemes! {
         /// What happens there, before the piece arrives.
         apply: Option<ApplyClause>,
     ) -> ToClause {
-        let names_sites = place.as_ref().is_some_and(|place| !matches!(place, SiteOrSites::Site(site) if site.is(Register::To)));
-        warn_of_ignored(b, [
-            (Parts::SITES, names_sites),
-            (Parts::LEVEL, level.is_some()),
-            (Parts::ROTATIONS, rotations.is_some()),
-            (Parts::IF, test.is_some()),
-            (Parts::APPLY, apply.is_some()),
-        ]);
         Ok(ToClause { on, place, level, rotations: rotations.map(|rotations| rotations.0), test, apply })
     }
 
@@ -148,7 +138,7 @@ ludemes! {
     ///
     /// Example: `(between (max 2) if:(is Enemy (who at:(between))) (apply (remove (between))))`
     #[form("between")]
-    fn between(b,
+    fn between(_b,
         /// How many sites a hop may cross before the hurdle.
         #[label("before")] before: Option<Int>,
         /// The length of a slide, or of a hurdle.
@@ -161,14 +151,6 @@ ludemes! {
         #[label("trail")] trail: Option<Int>,
         apply: Option<ApplyClause>,
     ) -> BetweenClause {
-        warn_of_ignored(b, [
-            (Parts::BEFORE, before.is_some()),
-            (Parts::RANGE, range.is_some()),
-            (Parts::AFTER, after.is_some()),
-            (Parts::IF, test.is_some()),
-            (Parts::TRAIL, trail.is_some()),
-            (Parts::APPLY, apply.is_some()),
-        ]);
         Ok(BetweenClause { before, range, after, test, trail, apply })
     }
 

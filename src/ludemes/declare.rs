@@ -19,11 +19,20 @@ pub mod expansion {
     pub use super::arg::{alternative, keyword};
     pub use super::call::{Meaning, convert, lower_call, probe};
     pub use super::{Arg, Lowered, Ludeme, Returned};
-    pub use crate::bind::{Alternative, Bound, Keywords, Kind, Slot, Type, Value};
+    pub use crate::bind::{Alternative, Bound, Effect, Keywords, Kind, Slot, Type, Value};
     pub use crate::compile::Builder;
 
     pub const fn first(labels: &[&'static str]) -> Option<&'static str> {
         labels.first().copied()
+    }
+
+    /// Takes the `#[ignored]` of a parameter, if it has one, and the help in it.
+    pub const fn effect(attribute: &[Option<&'static str>]) -> Effect {
+        match attribute.first() {
+            None => Effect::Heeded,
+            Some(None) => Effect::Harmless,
+            Some(&Some(help)) => Effect::Misleading { help },
+        }
     }
 }
 
@@ -31,6 +40,9 @@ pub mod expansion {
 ///
 /// Each is a function from the builder and its lowered arguments to `Lowered<T>`, where `T` is one of the [`kinds!`].
 /// `#[form]` gives its spellings: a head, then any leading keywords. A parameter's type is an [`Arg`].
+///
+/// A parameter that has no effect, here or in Ludii, is marked `#[ignored("what to write instead")]`, and gets a
+/// warning wherever it is given. A bare `#[ignored]` is for one that could mislead nobody. The manual tells of both.
 macro_rules! ludemes {
     ($(
         $(#[doc = $doc:literal])*
@@ -38,7 +50,12 @@ macro_rules! ludemes {
         $(#[$attribute:meta])*
         $visibility:vis fn $name:ident(
             $b:ident
-            $(, $(#[doc = $slot_doc:literal])* $(#[label($label:literal)])? $($slot:ident)+ : $ty:ty)* $(,)?
+            $(,
+                $(#[doc = $slot_doc:literal])*
+                $(#[label($label:literal)])?
+                $(#[ignored $(($help:literal))?])?
+                $($slot:ident)+ : $ty:ty
+            )* $(,)?
         ) -> $returns:ty $body:block
     )*) => {
         $(
@@ -57,7 +74,11 @@ macro_rules! ludemes {
                 doc: concat!($($doc, "\n"),*),
                 slots: &[$(x::Slot {
                     parameter: stringify!($($slot)+),
-                    doc: concat!($($slot_doc, "\n"),*),
+                    doc: concat!(
+                        $(" Has no effect.", $(" `check` warns of it: ", $help, ".",)? "\n",)?
+                        $($slot_doc, "\n"),*
+                    ),
+                    effect: x::effect(&[$(x::first(&[$($help)?]))?]),
                     label: x::first(&[$($label)?]),
                     ty: <$ty as x::Arg>::TYPE,
                 }),*],

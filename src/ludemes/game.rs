@@ -10,7 +10,7 @@ use super::equipment::{Inventory, within};
 use super::prelude::*;
 use super::rules::{Mode, RulesClause};
 use super::written::Written;
-use super::{differences, frozen, rosters, start, table};
+use super::{differences, frozen, ignored, rosters, start, table};
 use crate::bind::Bound;
 use crate::engine::Rules;
 use crate::expand::{Term, TermKind};
@@ -97,6 +97,7 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
         }
         let start = Cx::begin(&b.rules, Chance::seeded(0)).map_err(|fault| *fault)?.state;
         if b.rules.has(Traits::ROSTERS) || !rosters::is_where_ambiguous(b, game, &start) {
+            ignored::warn(b, game);
             differences::warn(b, game);
             return Ok(());
         }

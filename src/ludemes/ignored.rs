@@ -1,65 +1,91 @@
-//! The parts of a `from`, `to` or `between` clause that the move around it takes no notice of.
+//! Warnings of arguments that are accepted and have no effect, here or in Ludii.
+//!
+//! A parameter that is never read is marked `#[ignored]` where it is declared. The parts of a clause that a move does
+//! not read are in [`clauses`], and the arguments that are read only sometimes are in [`cases`].
 
+mod cases;
+mod clauses;
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::FxHashSet;
+
+use super::roles::Role;
+use super::written::{Argument, Written};
+use crate::bind::Effect;
+use crate::board::SiteType;
 use crate::compile::Builder;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::engine::Rules;
 
-bitflags::bitflags! {
-    #[derive(Clone, Copy)]
-    pub struct Parts: u16 {
-        const SITES = 1 << 0;
-        const LEVEL = 1 << 1;
-        const ROTATIONS = 1 << 2;
-        const BEFORE = 1 << 3;
-        const RANGE = 1 << 4;
-        const AFTER = 1 << 5;
-        const IF = 1 << 6;
-        const TRAIL = 1 << 7;
-        const APPLY = 1 << 8;
+/// What is known of the whole game.
+struct Setting<'a> {
+    rules: &'a Rules,
+    /// The names that its triggers are raised under.
+    events: FxHashSet<&'a str>,
+}
+
+impl Setting<'_> {
+    /// The name of the type of site that a call works on.
+    fn site_type(&self, call: Option<Written<'_>>) -> &'static str {
+        call.and_then(|call| call.given("on")?.word()).unwrap_or(self.rules.equipment.default_type().name())
+    }
+
+    /// Whether an argument asks only for what happens anyway.
+    fn is_redundant(&self, argument: Argument<'_>) -> bool {
+        let is_bare = |clause: Written<'_>| clause.arguments().all(Argument::is::<SiteType>);
+        argument.flag() == Some(false)
+            || argument.is::<SiteType>() && argument.word() == Some(self.site_type(None))
+            || argument.clause().is_some_and(is_bare)
     }
 }
 
-const NAMES: [&str; 9] =
-    ["sites", "`level:`", "rotations", "`before:`", "range", "`after:`", "`if:`", "`trail:`", "`apply`"];
-
-/// The parts that a move reads of its `from`, its `between` and its `to`.
-fn heeded(spelling: &str) -> [Parts; 3] {
-    use Parts as P;
-    let (nothing, tested) = (P::empty(), P::IF | P::APPLY);
-    match spelling {
-        "step" | "move Step" => [P::LEVEL | P::IF, nothing, tested],
-        "slide" | "move Slide" => [P::LEVEL | P::IF, P::RANGE | P::TRAIL | tested, tested],
-        "hop" | "move Hop" => [P::IF, P::BEFORE | P::RANGE | P::AFTER | tested, tested],
-        "leap" | "move Leap" => [P::IF, nothing, tested],
-        "shoot" | "move Shoot" => [nothing, nothing, P::IF],
-        "add" | "move Add" => [nothing, nothing, P::SITES | P::LEVEL | tested],
-        "claim" | "move Claim" => [nothing, nothing, P::SITES | P::IF],
-        "select" | "move Select" => [P::LEVEL | P::IF, nothing, P::SITES | P::LEVEL | P::IF],
-        "set Rotation" | "move Set Rotation" => [nothing, nothing, P::SITES],
-        "custodial" => [nothing, P::RANGE | tested, P::IF],
-        "intervene" | "directional" => [nothing, P::RANGE, tested],
-        "surround" | "enclose" => [nothing, tested, P::IF],
-        "push" | "attract" => [nothing; 3],
-        "forEach Direction" => [nothing, P::RANGE | P::IF, tested],
-        _ => [P::all(); 3],
+/// Looks at a description whose rules have been lowered, so that its traits are known.
+pub fn warn(b: &mut Builder, game: Written<'_>) {
+    let events = game.calls().filter(|call| call.is(&["trigger"])).flat_map(Written::texts).collect();
+    let setting = Setting { rules: &b.rules, events };
+    for call in game.calls() {
+        b.diagnostics.extend(declared(&setting, call));
+        b.diagnostics.extend(clauses::unread(&setting, call));
+        b.diagnostics.extend(cases::unread(&setting, call));
+        b.diagnostics.extend(listed_shots(call));
     }
 }
 
-/// Warns of each part of the clause being built that is written and has no effect.
-pub fn warn_of_ignored<const N: usize>(b: &mut Builder, parts: [(Parts, bool); N]) {
-    let (clause, around) = (b.form(), b.enclosing_form());
-    let [from, between, to] = heeded(around);
-    let heeded = match clause {
-        "from" => from,
-        "between" => between,
-        _ => to,
+fn declared(setting: &Setting<'_>, call: Written<'_>) -> impl Iterator<Item = Diagnostic> {
+    call.arguments().filter_map(move |argument| match argument.slot.effect {
+        Effect::Misleading { help } if !setting.is_redundant(argument) => Some(warning(call, argument, "", help)),
+        _ => None,
+    })
+}
+
+fn listed_shots(call: Written<'_>) -> Option<Diagnostic> {
+    let pieces = call.is(&["shoot", "move Shoot"]).then(|| call.given("piece pieces"))??;
+    pieces.items()?;
+    let warning = Diagnostic::warning(Code::LudiiFails, "only the first of these is shot, and Ludii crashes on a list");
+    Some(warning.at(pieces.origin(), "a list").help("write one move for each piece, under an `or`"))
+}
+
+/// The warning that `call` ignores an argument, its own or that of a call inside it. `when` may be empty.
+fn warning(call: Written<'_>, argument: Argument<'_>, when: &str, help: &str) -> Diagnostic {
+    let what = match argument.owner {
+        owner if owner.origin == call.origin => format!("its {}", name(argument)),
+        owner => format!("the {} of its `{}`", name(argument), owner.spelling()),
     };
-    for (part, _) in parts.into_iter().filter(|&(part, is_written)| is_written && !heeded.contains(part)) {
-        let name = NAMES[part.bits().trailing_zeros() as usize];
-        let help = match part {
-            _ if part.contains(Parts::IF) => "remove it, or put the move inside an `(if ...)`",
-            _ if part.contains(Parts::APPLY) => "remove it, or put the effect in a `then`",
-            _ if part.contains(Parts::SITES) => "test the site in the condition, as in `if:(is In (to) <region>)`",
-            _ => "remove it",
-        };
-        b.quirk(&format!("`{around}` ignores the {name} of its `{clause}`"), help);
+    let statement = format!("`{}` ignores {what} {when}", call.spelling());
+    Diagnostic::warning(Code::Quirk, format!("{}, as in Ludii", statement.trim_end()))
+        .at(argument.origin(), "has no effect")
+        .help(help)
+}
+
+/// What the author knows an argument as.
+fn name(argument: Argument<'_>) -> String {
+    match (argument.label, argument.clause()) {
+        (Some(label), _) => format!("`{label}:`"),
+        (None, Some(clause)) => format!("`{}`", clause.spelling()),
+        _ if argument.is::<SiteType>() => "site type".to_owned(),
+        _ if argument.is::<Role>() => "role".to_owned(),
+        _ if argument.slot.parameter == "place" => "sites".to_owned(),
+        _ => argument.slot.name(),
     }
 }

@@ -155,8 +155,8 @@ ludemes! {
     #[form("then")]
     fn then(b,
         moves: Moves,
-        /// Matters only in simultaneous play, where it waits for every player's move.
-        #[label("applyAfterAllMoves")] _after_all: Option<bool>,
+        /// It is for simultaneous play, where it waits for every player's move.
+        #[label("applyAfterAllMoves")] #[ignored] _after_all: Option<bool>,
     ) -> Then {
         Ok(b.consequence(&moves))
     }

@@ -2,7 +2,7 @@
 
 use super::declare::{Arg, Returned};
 use super::roles::Role;
-use crate::bind::{Bound, Call, Value};
+use crate::bind::{Bound, Call, Slot, Type, Value};
 use crate::compile::Builder;
 use crate::source::Origin;
 
@@ -41,6 +41,25 @@ impl<'a> Written<'a> {
         Some(bare(&self.call.args[index])).filter(|bound| !matches!(bound.value, Value::Absent))
     }
 
+    /// The arguments that were given.
+    pub fn arguments(self) -> impl Iterator<Item = Argument<'a>> {
+        let given = self.call.form.slots.iter().zip(&self.call.args);
+        given
+            .filter(|(_, bound)| !matches!(bound.value, Value::Absent))
+            .map(move |(slot, bound)| Argument { owner: self, slot, label: slot.label, ty: slot.ty, bound }.chosen())
+    }
+
+    /// The argument at the end of a path of parameters and labels, such as `to apply if:`.
+    pub fn given(self, path: &str) -> Option<Argument<'a>> {
+        if let Some((outer, last)) = path.rsplit_once(' ') {
+            return self.given(outer)?.call()?.given(last);
+        }
+        self.arguments().find(|argument| match path.strip_suffix(':') {
+            Some(label) => argument.label == Some(label),
+            None => argument.slot.parameter == path,
+        })
+    }
+
     pub fn has(self, parameter: &str) -> bool {
         self.argument(parameter).is_some()
     }
@@ -56,11 +75,11 @@ impl<'a> Written<'a> {
     }
 
     pub fn flag(self, parameter: &str) -> Option<bool> {
-        if let Value::Boolean(flag) = self.argument(parameter)?.value { Some(flag) } else { None }
+        self.given(parameter)?.flag()
     }
 
     pub fn literal(self, parameter: &str) -> Option<i32> {
-        if let Value::Integer(number) = self.argument(parameter)?.value { Some(number) } else { None }
+        self.given(parameter)?.literal()
     }
 
     /// The word that was given for a parameter whose only words are those of `T`.
@@ -111,6 +130,77 @@ impl<'a> Written<'a> {
             }
         }
         self.call.args.iter().flat_map(texts).collect()
+    }
+}
+
+/// An argument that a call was given.
+#[derive(Clone, Copy)]
+pub struct Argument<'a> {
+    pub owner: Written<'a>,
+    pub slot: &'static Slot,
+    pub label: Option<&'static str>,
+    /// The alternative of the slot that it fills.
+    ty: Type,
+    bound: &'a Bound,
+}
+
+impl<'a> Argument<'a> {
+    /// Follows the choices by which it was matched to its slot.
+    fn chosen(self) -> Self {
+        match (self.ty, &self.bound.value) {
+            (Type::Optional(&ty), _) => Self { ty, ..self }.chosen(),
+            (Type::Choice(members), Value::Alternative(position, bound)) => {
+                let member = members[*position];
+                Self { label: member.label.or(self.label), ty: member.ty, bound, ..self }.chosen()
+            }
+            _ => self,
+        }
+    }
+
+    pub fn origin(self) -> Origin {
+        self.bound.origin
+    }
+
+    /// Whether it was read as a `T`, which is a kind or a set of keywords.
+    pub fn is<T: Arg>(self) -> bool {
+        match (self.ty, T::TYPE) {
+            (Type::Kind(own), Type::Kind(other)) => own() == other(),
+            (Type::Keywords(own), Type::Keywords(other)) => own.noun == other.noun,
+            _ => false,
+        }
+    }
+
+    pub fn call(self) -> Option<Written<'a>> {
+        let bound = bare(self.bound);
+        if let Value::Call(call) = &bound.value { Some(Written { call, origin: bound.origin }) } else { None }
+    }
+
+    /// The same, if it is a `then` or a clause such as `from`, which are known by their heads.
+    pub fn clause(self) -> Option<Written<'a>> {
+        self.call().filter(|call| call.is(&["then"]) || (call.call.form.returns)().noun.ends_with(" clause"))
+    }
+
+    /// How many items it has, if it is a list.
+    pub fn items(self) -> Option<usize> {
+        if let Value::List(items) = &bare(self.bound).value { Some(items.len()) } else { None }
+    }
+
+    pub fn flag(self) -> Option<bool> {
+        if let Value::Boolean(flag) = bare(self.bound).value { Some(flag) } else { None }
+    }
+
+    pub fn literal(self) -> Option<i32> {
+        if let Value::Integer(number) = bare(self.bound).value { Some(number) } else { None }
+    }
+
+    pub fn word(self) -> Option<&'static str> {
+        match (self.ty, &self.bound.value) {
+            (Type::Keywords(keywords), Value::Keyword(position)) => Some(keywords.words[*position]),
+            (Type::Kind(kind), Value::Alternative(position, bound)) => {
+                Self { ty: kind().conversions[*position], bound, ..self }.chosen().word()
+            }
+            _ => None,
+        }
     }
 }
 

@@ -151,7 +151,7 @@ fn some_consequences_never_happen() {
     for wrapper in ["max Captures", "max Moves", "forEach Player", "firstMoveOnTrack"] {
         let play = format!("({wrapper} (move Add (to 3)) (then (addScore Mover 1)))");
         assert_eq!(Scene::new(equipment, TWO_DISCS, &play).play("3").score(), 0, "{wrapper}");
-        assert!(warnings(equipment, &play).iter().any(|message| message.contains("never")), "{wrapper}");
+        assert!(warnings(equipment, &play).iter().any(|message| message.contains("ignores its `then`")), "{wrapper}");
     }
 }
 

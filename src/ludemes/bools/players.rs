@@ -49,8 +49,8 @@ ludemes! {
     /// Example: `(is Triggered "Trapped" Next)`
     #[form("is Triggered")]
     fn is_triggered(b,
-        /// For the reader only: any event counts.
-        _event: String,
+        /// Any event counts, so `check` warns of a game that raises another.
+        #[ignored] _name: String,
         who: IntOrRole,
     ) -> Bool {
         let player = b.player(who);

@@ -127,10 +127,13 @@ ludemes! {
     ///
     /// Example: `(is Within (id "Disc1") in:(sites Top))`
     #[form("is Within")]
-    fn is_within(b, piece: Int, on: Option<SiteType>, place: Option<AtOrIn>, moves: Option<Moves>) -> Bool {
-        if moves.is_some() {
-            b.quirk("`is Within` ignores its moves", "test their sites, as in `in:(sites To <moves>)`");
-        }
+    fn is_within(b,
+        piece: Int,
+        on: Option<SiteType>,
+        place: Option<AtOrIn>,
+        #[ignored("test their sites, as in `in:(sites To <moves>)`")]
+        _moves: Option<Moves>,
+    ) -> Bool {
         let (space, place) = (b.space(on), or_last_to(b, place));
         if let (Some(kind), SiteOrSites::Sites(region)) = (piece.as_constant().and_then(|number| b.equipment().piece_numbered(number)), &place)
             && let Some(sites) = region.as_constant().filter(|sites| sites.bound() <= b.site_bound().min(u128::SITES)).map(u128::of)

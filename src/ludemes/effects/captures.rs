@@ -1,6 +1,6 @@
 //! Captures by position: by stepping between, by surrounding, and along a line.
 
-use super::{drop_consequence, layer_of, start_of};
+use super::{layer_of, start_of};
 use crate::ludemes::directions::Bearings;
 use crate::ludemes::directions::DirectionList;
 use crate::ludemes::prelude::*;
@@ -96,9 +96,9 @@ ludemes! {
         #[label("except")] gaps: Option<Int>,
         /// A piece that must be among those around it.
         #[label("with")] leader: Option<PieceClause>,
-        then: Option<At<Then>>,
+        #[ignored("wrap the call in `(and {...} (then ...))`")]
+        _then: Option<Then>,
     ) -> Moves {
-        drop_consequence(b, then);
         let ((space, from), between, origin) = (start_of(b, from, Register::From)?, between.unwrap_or_default(), b.origin());
         let is_target = test_or(b, between.test, Register::Between, Builder::is_enemy);
         let hems_in = test_or(b, to.and_then(|to| to.test), Register::To, Builder::is_friend);
@@ -137,9 +137,9 @@ ludemes! {
         directions: Option<Directions>,
         /// What a target is, and what happens to it.
         to: Option<ToClause>,
-        then: Option<At<Then>>,
+        #[ignored("wrap the call in `(and {...} (then ...))`")]
+        _then: Option<Then>,
     ) -> Moves {
-        drop_consequence(b, then);
         let ((space, from), to, origin) = (start_of(b, from, Register::LastTo)?, to.unwrap_or_default(), b.origin());
         let Some(effect) = to.apply.and_then(|apply| apply.guarded(b)) else {
             b.quirk("with no `apply`, this does nothing", "add `(apply (remove (to)))` to its `to`");

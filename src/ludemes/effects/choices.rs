@@ -63,9 +63,9 @@ ludemes! {
         /// With this, the track is the owner's first whose name contains the text.
         owner: Option<Role>,
         moves: Moves,
-        then: Option<At<Then>>,
+        #[ignored("wrap the call in `(and {...} (then ...))`")]
+        _then: Option<Then>,
     ) -> Moves {
-        super::drop_consequence(b, then);
         let (equipment, origin, owner) = (b.equipment().clone(), b.origin(), owner.map(|owner| b.player(owner)));
         let fits = |track: &Track, owner: i32| match &name {
             None => true,

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{announcement, drop_consequence, push_all};
+use super::{announcement, push_all};
 use crate::compile::ActionKernel;
 use crate::ludemes::prelude::*;
 use crate::state::{List, Variable};
@@ -64,9 +64,9 @@ ludemes! {
     fn set_counter(b,
         /// -1 if left out.
         value: Option<Int>,
-        then: Option<At<Then>>,
+        #[ignored("wrap the call in `(and {...} (then ...))`")]
+        _then: Option<Then>,
     ) -> Moves {
-        drop_consequence(b, then);
         let value = value.unwrap_or_else(|| b.constant(-1));
         Ok(set_register(b, Register::Counter, value, None))
     }
@@ -78,9 +78,9 @@ ludemes! {
     fn set_pot(b,
         /// -1 if left out.
         value: Option<Int>,
-        then: Option<At<Then>>,
+        #[ignored("wrap the call in `(and {...} (then ...))`")]
+        _then: Option<Then>,
     ) -> Moves {
-        drop_consequence(b, then);
         let pot = b.variable("pot", 0);
         Ok(b.effect(None, move |cx| Some(Action::SetVariable(pot, value.eval_or(cx, -1)))))
     }
@@ -110,9 +110,9 @@ ludemes! {
     fn set_pending(b,
         /// 1 if left out.
         values: Option<SiteOrSites>,
-        then: Option<At<Then>>,
+        #[ignored("wrap the call in `(and {...} (then ...))`")]
+        _then: Option<Then>,
     ) -> Moves {
-        drop_consequence(b, then);
         let pending = b.pending();
         Ok(match values.unwrap_or_else(|| SiteOrSites::Site(b.constant(1))) {
             SiteOrSites::Site(value) => b.effect(None, move |cx| Some(pend(pending, value.eval(cx)))),
@@ -192,8 +192,11 @@ ludemes! {
     ///
     /// Example: `(avoidStoredState (move Add (to (sites Empty))))`
     #[form("avoidStoredState")]
-    fn avoid_stored_state(b, moves: Moves, then: Option<At<Then>>) -> Moves {
-        drop_consequence(b, then);
+    fn avoid_stored_state(b,
+        moves: Moves,
+        #[ignored("wrap the call in `(and {...} (then ...))`")]
+        _then: Option<Then>,
+    ) -> Moves {
         let (stored, origin) = (stored_position(b), b.origin());
         Ok(b.moves(None, move |cx| {
             let mark = cx.list.mark();

@@ -15,16 +15,6 @@ mod tests;
 
 use super::prelude::*;
 
-/// Warns that the call's consequence, if it has one, never runs.
-fn drop_consequence(b: &mut Builder, then: Option<At<Then>>) {
-    if let Some(then) = then {
-        let warning =
-            Diagnostic::warning(Code::Quirk, format!("a `then` inside `{}` never runs, as in Ludii", b.form()));
-        let help = "wrap the call in `(and {...} (then ...))`, or put the consequence after it in a `(seq ...)`";
-        b.report(warning.at(then.origin, "has no effect").help(help));
-    }
-}
-
 /// A move on no site, which `detail` tells apart from its like.
 fn announcement(kind: MoveKind, detail: i32, decision: bool) -> Move {
     let mut head = Move::new(kind).decided(decision);

@@ -1,6 +1,6 @@
 //! Effects on what the players hold, and on who moves.
 
-use super::{announcement, drop_consequence, push_all};
+use super::{announcement, push_all};
 use crate::compile::ActionKernel;
 use crate::engine::SeatField;
 use crate::ludemes::prelude::*;
@@ -108,8 +108,11 @@ ludemes! {
     ///
     /// Example: `(set NextPlayer (player 2))`
     #[form("set NextPlayer", "move Set NextPlayer")]
-    fn set_next_player(b, who: Successors, then: Option<At<Then>>) -> Moves {
-        drop_consequence(b, then);
+    fn set_next_player(b,
+        who: Successors,
+        #[ignored("wrap the call in `(and {...} (then ...))`")]
+        _then: Option<Then>,
+    ) -> Moves {
         let (decision, everyone) = (b.is_decision(), b.equipment().all_players());
         let players = match who {
             Successors::One(PlayerClause(player)) if !decision => {
@@ -137,12 +140,17 @@ ludemes! {
         }))
     }
 
-    /// Raises a player's flag, which `(is Triggered ...)` reads. Each player has one flag, whatever the name.
+    /// Raises a player's flag, which `(is Triggered ...)` reads.
     ///
     /// Example: `(trigger "Trapped" Next)`
     #[form("trigger")]
-    fn trigger(b, _event: String, who: IntOrRole, then: Option<At<Then>>) -> Moves {
-        drop_consequence(b, then);
+    fn trigger(b,
+        /// Each player has one flag, whatever the name.
+        #[ignored] _name: String,
+        who: IntOrRole,
+        #[ignored("wrap the call in `(and {...} (then ...))`")]
+        _then: Option<Then>,
+    ) -> Moves {
         let player = b.player(who);
         Ok(b.effect(None, move |cx| Some(Action::Trigger(player.player(cx)))))
     }

@@ -109,8 +109,8 @@ ludemes! {
     fn set_count(b,
         on: Option<SiteType>,
         #[label("at")] site: Int,
-        /// Has no effect: a pile has no levels.
-        #[label("level")] _level: Option<Int>,
+        #[label("level")] #[ignored("remove it; a pile has no levels")]
+        _level: Option<Int>,
         count: Int,
         then: Option<Then>,
     ) -> Moves {
@@ -214,9 +214,6 @@ ludemes! {
         owner: Option<Who>,
         then: Option<Then>,
     ) -> Moves {
-        if piece.state.is_some() {
-            b.quirk("a promotion ignores the `state:` of its piece", "add `(then (set State ...))`");
-        }
         let (owner, decision) = (owner.map(|owner| b.player(owner)), b.is_decision());
         let (space, site) = (b.space(on), site.unwrap_or_else(|| b.read(Register::To)));
         let may_lack = owner.is_some();
@@ -322,17 +319,14 @@ ludemes! {
         /// The piece with the mover's number if left out.
         piece: Option<PieceClause>,
         to: ToClause,
-        /// Has no effect.
-        #[label("count")] count: Option<Int>,
-        /// Has no effect.
-        #[label("stack")] stack: Option<bool>,
+        #[label("count")] #[ignored("use `(move Add ...)`")]
+        _count: Option<Int>,
+        #[label("stack")] #[ignored("use `(move Add ...)`")]
+        _stack: Option<bool>,
         then: Option<Then>,
     ) -> Moves {
         let pieces = piece.as_ref().map(|piece| piece.numbers(b)).unwrap_or_else(|| vec![b.read(Register::Mover)]);
         let (state, space, decision) = (piece.and_then(|piece| piece.state), b.space(to.on), b.is_decision());
-        if count.is_some() || stack.is_some() {
-            b.quirk("a claim ignores `count:` and `stack:`", "use `(move Add ...)`");
-        }
         let place = to.place.unwrap_or_else(|| SiteOrSites::Site(b.read(Register::To)));
         let single = matches!(place, SiteOrSites::Site(_));
         let (early, late) = if single { (then, None) } else { (None, then) };

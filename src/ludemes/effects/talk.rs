@@ -75,8 +75,8 @@ ludemes! {
     /// Example: `(note player:Mover "threatens to win")`
     #[form("note")]
     fn note(b,
-        _subject: Option<Subject>,
-        _remark: Remark,
+        #[ignored] _subject: Option<Subject>,
+        #[ignored] _remark: Remark,
         /// Everyone if left out.
         #[label("to")] reader: Option<Who>,
     ) -> Moves {

@@ -85,7 +85,10 @@ ludemes! {
     ///
     /// Example: `(values Cell (range 1 9))`
     #[form("values")]
-    fn values(b, _on: SiteType, _range: Later<Range>) -> Values {
+    fn values(b,
+        #[ignored] _on: SiteType,
+        #[ignored] _range: Later<Range>,
+    ) -> Values {
         b.quirk("`values` has no effect outside a deduction puzzle", "remove it");
         Ok(Values)
     }

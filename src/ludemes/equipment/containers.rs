@@ -116,8 +116,8 @@ ludemes! {
         /// `Shared` if left out.
         owner: Option<At<Role>>,
         #[label("num")] count: At<i32>,
-        /// Has no effect: every face is as likely as the others.
-        #[label("biased")] bias: Option<Vec<i32>>,
+        #[label("biased")] #[ignored("repeat a value in `faces:` to make it likelier")]
+        _bias: Option<Vec<i32>>,
     ) -> Item {
         let count = within("the number of dice", count, 1..=limits::DICE)?;
         let checked = |sides: At<i32>| within("the number of faces", sides, 1..=limits::FACES);
@@ -134,9 +134,6 @@ ludemes! {
         }
         faces.truncate(count);
         faces.iter().try_for_each(|faces| checked(At { value: faces.len() as i32, origin }).map(drop))?;
-        if bias.is_some() {
-            b.quirk("`biased:` has no effect on a roll", "repeat a value in `faces:` to make it likelier");
-        }
         let role = role_or(b, owner, Role::Shared);
         if role.value == Role::Each {
             return Err(Diagnostic::error(Code::InvalidValue, "dice have one owner").at(role.origin, "").help("leave the role out to share them"));
@@ -172,15 +169,15 @@ ludemes! {
     /// Example: `(card Ace rank:14 value:11)`
     #[form("card")]
     fn card(_b,
-        _face: CardType,
+        #[ignored] _face: CardType,
         #[label("rank")] rank: i32,
         #[label("value")] value: i32,
         /// As `rank:` if left out.
         #[label("trumpRank")] trump_rank: Option<i32>,
         /// As `value:` if left out.
         #[label("trumpValue")] trump_value: Option<i32>,
-        /// Has no effect on the shuffle.
-        #[label("biased")] _bias: Option<i32>,
+        #[label("biased")] #[ignored("list the card more than once to make it likelier")]
+        _bias: Option<i32>,
     ) -> CardClause {
         Ok(CardClause(Card { suit: 0, rank, trump_rank: trump_rank.unwrap_or(rank), trump_value: trump_value.unwrap_or(value) }))
     }

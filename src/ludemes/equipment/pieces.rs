@@ -107,12 +107,12 @@ ludemes! {
         flips: Option<Flips>,
         /// What `(forEach Piece)` lists for it, from `(from)`.
         moves: Option<Later<Moves>>,
-        /// Not needed: states have no upper bound.
-        #[label("maxState")] _max_state: Option<i32>,
-        /// Not needed: counts have no upper bound.
-        #[label("maxCount")] _max_count: Option<i32>,
-        /// Not needed: values have no upper bound.
-        #[label("maxValue")] _max_value: Option<i32>,
+        /// There is no upper bound to declare.
+        #[label("maxState")] #[ignored] _max_state: Option<i32>,
+        /// There is no upper bound to declare.
+        #[label("maxCount")] #[ignored] _max_count: Option<i32>,
+        /// There is no upper bound to declare.
+        #[label("maxValue")] #[ignored] _max_value: Option<i32>,
     ) -> Item {
         let (facing, flips) = (facing.map(|facing| facing.0), flips.map(|Flips(a, b)| (a, b)));
         item(PieceType { facing, flips, ..named(name) }, role_or(b, owner, Role::Each), moves)
@@ -144,12 +144,12 @@ ludemes! {
         flips: Option<Flips>,
         /// What `(forEach Piece)` lists for it, from `(from)`.
         moves: Option<Later<Moves>>,
-        /// Not needed: states have no upper bound.
-        #[label("maxState")] _max_state: Option<i32>,
-        /// Not needed: counts have no upper bound.
-        #[label("maxCount")] _max_count: Option<i32>,
-        /// Not needed: values have no upper bound.
-        #[label("maxValue")] _max_value: Option<i32>,
+        /// There is no upper bound to declare.
+        #[label("maxState")] #[ignored] _max_state: Option<i32>,
+        /// There is no upper bound to declare.
+        #[label("maxCount")] #[ignored] _max_count: Option<i32>,
+        /// There is no upper bound to declare.
+        #[label("maxValue")] #[ignored] _max_value: Option<i32>,
     ) -> Item {
         let sides = sides.map_or(Ok(0), |sides| within("the number of sides", sides, 1..=100))?;
         let (slots, slots_per_side) = match slots.unwrap_or(Slots::Alike(1)) {
@@ -191,9 +191,12 @@ ludemes! {
         walks: Vec<Vec<Stride>>,
         facing: Facing,
         moves: Later<Moves>,
-        _max_state: i32,
-        _max_count: i32,
-        _max_value: i32,
+        /// There is no upper bound to declare.
+        #[ignored] _max_state: i32,
+        /// There is no upper bound to declare.
+        #[ignored] _max_count: i32,
+        /// There is no upper bound to declare.
+        #[ignored] _max_value: i32,
     ) -> Item {
         item(PieceType { walks: checked_walks(b, walks)?, facing: Some(facing.0), ..named(name) }, owner, Some(moves))
     }
@@ -235,20 +238,20 @@ ludemes! {
     fn card(_b,
         name: String,
         owner: At<Role>,
-        _face: CardType,
+        #[ignored] _face: CardType,
         #[label("rank")] rank: i32,
-        /// No rule can read it, here or in Ludii.
-        #[label("value")] _value: i32,
+        /// No rule can read it.
+        #[label("value")] #[ignored] _value: i32,
         #[label("trumpRank")] trump_rank: i32,
         #[label("trumpValue")] trump_value: i32,
         #[label("suit")] suit: i32,
         moves: Option<Later<Moves>>,
-        /// Not needed: states have no upper bound.
-        #[label("maxState")] _max_state: Option<i32>,
-        /// Not needed: counts have no upper bound.
-        #[label("maxCount")] _max_count: Option<i32>,
-        /// Not needed: values have no upper bound.
-        #[label("maxValue")] _max_value: Option<i32>,
+        /// There is no upper bound to declare.
+        #[label("maxState")] #[ignored] _max_state: Option<i32>,
+        /// There is no upper bound to declare.
+        #[label("maxCount")] #[ignored] _max_count: Option<i32>,
+        /// There is no upper bound to declare.
+        #[label("maxValue")] #[ignored] _max_value: Option<i32>,
     ) -> Item {
         item(PieceType { card: Some(Card { suit, rank, trump_rank, trump_value }), ..named(name) }, owner, moves)
     }

@@ -125,7 +125,8 @@ ludemes! {
         /// Nobody if left out.
         owner: Option<Role>,
         sites: Later<Extent>,
-        /// Matters only in deduction puzzles.
+        /// It is for deduction puzzles.
+        #[ignored("remove it")]
         _hints: Option<String>,
     ) -> Item {
         let name = name.unwrap_or_else(|| format!("Region{:?}", owner.unwrap_or(Role::P1)));

@@ -371,7 +371,12 @@ ludemes! {
     ///
     /// Example: `(regular NoBasis Polygon 7)`
     #[form("regular")]
-    fn regular_named(b, _basis: BasisName, shape: ShapeName, sides: At<Dim>, second: Option<At<Dim>>) -> GraphPlan {
+    fn regular_named(b,
+        #[ignored] _basis: BasisName,
+        shape: ShapeName,
+        sides: At<Dim>,
+        second: Option<At<Dim>>,
+    ) -> GraphPlan {
         ignore(b, &second, "a regular polygon has one size");
         regular(b, (shape == ShapeName::Star).then_some(StarShape::Star), sides)
     }

@@ -182,8 +182,7 @@ ludemes! {
     fn remove_inside(b,
         graph: GraphPlan,
         polygon: Poly,
-        /// Makes no difference here.
-        #[label("trimEdges")] _trim_edges: Option<bool>,
+        #[label("trimEdges")] #[ignored] _trim_edges: Option<bool>,
     ) -> GraphPlan {
         graph.then(b, move |graph| graph.remove_inside(&polygon.polygon()?))
     }
@@ -300,7 +299,12 @@ ludemes! {
     ///
     /// Example: `(recoordinate (rotate 45 (square 4)))`
     #[form("recoordinate")]
-    fn recoordinate(b, _first: Option<SiteType>, _second: Option<SiteType>, _third: Option<SiteType>, graph: GraphPlan) -> GraphPlan {
+    fn recoordinate(b,
+        #[ignored] _first: Option<SiteType>,
+        #[ignored] _second: Option<SiteType>,
+        #[ignored] _third: Option<SiteType>,
+        graph: GraphPlan,
+    ) -> GraphPlan {
         Ok(graph)
     }
 }

@@ -222,15 +222,13 @@ ludemes! {
         /// How many of the regions, of which the first must be one; all if left out.
         needed: Option<Int>,
         on: Option<SiteType>,
-        #[label("at")] start: Option<Int>,
+        #[label("at")] #[ignored("remove it")]
+        _start: Option<Int>,
         /// `Adjacent` if left out.
         directions: Option<Directions>,
         /// A player, for their own regions. With a list or a family, the player is the mover.
         goals: Goals,
     ) -> Bool {
-        if start.is_some() {
-            b.quirk("`at:` has no effect on `is Blocked`", "remove it");
-        }
         let links = Links::given(b, on, directions);
         let connection = Connection::new(b, links, needed, goals)?;
         Ok(b.bool(Reads::STATE | Reads::MOVER, move |cx| !connection.is_possible(cx)))

@@ -174,11 +174,9 @@ ludemes! {
         #[label("if")] test: Option<Bool>,
         /// Smaller groups are not counted.
         #[label("min")] min: Option<Int>,
-        #[label("isVisible")] visible: Option<Bool>,
+        #[label("isVisible")] #[ignored("remove it")]
+        _visible: Option<Bool>,
     ) -> Int {
-        if visible.is_some() {
-            b.quirk("`isVisible:` has no effect on `count Groups`", "remove it");
-        }
         let links = Links::given(b, on, directions);
         let test = test_or_occupied(b, links.space, test);
         binds_along(b, &links.directions, &[Register::To], reads_of(&min, None));
@@ -204,13 +202,11 @@ ludemes! {
         directions: Option<Directions>,
         /// Whether `(to)` belongs to a group. If left out, every piece does, whoever owns it.
         #[label("if")] test: Option<Bool>,
-        #[label("min")] min: Option<Int>,
+        #[label("min")] #[ignored("compare the size with the minimum instead")]
+        _min: Option<Int>,
         /// On a pyramid, count only what can be seen from above.
         #[label("isVisible")] visible: Option<Bool>,
     ) -> Int {
-        if min.is_some() {
-            b.quirk("`min:` has no effect on the size of the biggest group", "remove it");
-        }
         let links = Links::given(b, on, directions);
         let test = test_or_occupied(b, links.space, test);
         binds_along(b, &links.directions, &[Register::To], reads_of(None, &visible));

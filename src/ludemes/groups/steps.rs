@@ -115,11 +115,13 @@ ludemes! {
     /// Example: `(step Orthogonal (to if:(is Empty (to))))`
     #[form("step")]
     fn step(b,
+        #[ignored("remove it; test `(from)` in the `if:` of the `to`")]
         _from: Option<FromClause>,
         /// `Adjacent` if left out.
         directions: Option<Directions>,
         to: ToClause,
         #[label("stack")] stack: Option<bool>,
+        #[ignored("remove it; the step is measured with, and never made")]
         _then: Option<Then>,
     ) -> StepRule {
         if stack == Some(true) {

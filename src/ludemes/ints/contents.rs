@@ -207,16 +207,16 @@ ludemes! {
     /// Example: `(count Pips)`
     #[form("count Pips")]
     fn pips(b,
-        _on: Option<SiteType>,
+        #[ignored] _on: Option<SiteType>,
         /// Whose dice; the shared ones if left out.
         owner: Option<super::census::Owner>,
-        name: Option<String>,
-        #[label("in")] within: Option<Region>,
-        #[label("if")] test: Option<Bool>,
+        #[ignored("add up the `(face ...)` of the dice that are meant")]
+        _name: Option<String>,
+        #[label("in")] #[ignored("add up the `(face ...)` of the dice that are meant")]
+        _within: Option<Region>,
+        #[label("if")] #[ignored("add up the `(face ...)` of the dice that are meant")]
+        _test: Option<Bool>,
     ) -> Int {
-        if name.is_some() || within.is_some() || test.is_some() {
-            b.quirk("`count Pips` ignores a name, `in:` and `if:`", "add up the `(face ...)` of the dice that are meant");
-        }
         if b.equipment().dice.is_empty() {
             warn_of_missing(b, "dice");
         }

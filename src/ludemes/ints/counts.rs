@@ -123,7 +123,10 @@ ludemes! {
     ///
     /// Example: `(count Sites in:(sites Empty))`
     #[form("count Sites")]
-    fn count_sites(b, _on: Option<SiteType>, place: Option<Counted>) -> Int {
+    fn count_sites(b,
+        #[ignored] _on: Option<SiteType>,
+        place: Option<Counted>,
+    ) -> Int {
         let equipment = b.equipment().clone();
         Ok(match place {
             Some(Counted::Container(name)) => {
@@ -199,7 +202,9 @@ ludemes! {
     ///
     /// Example: `(count Cells)`
     #[form("count Cells", "count Vertices", "count Edges")]
-    fn count_elements(b, _on: Option<SiteType>) -> Int {
+    fn count_elements(b,
+        #[ignored] _on: Option<SiteType>,
+    ) -> Int {
         let counted = match b.form() {
             "count Cells" => SiteType::Cell,
             "count Vertices" => SiteType::Vertex,

@@ -126,7 +126,9 @@ ludemes! {
     ///
     /// Example: `(count Moves)`
     #[form("count Moves")]
-    fn moves(b, _on: Option<SiteType>) -> Int {
+    fn moves(b,
+        #[ignored] _on: Option<SiteType>,
+    ) -> Int {
         Ok(b.read(Register::Moves))
     }
 
@@ -134,7 +136,9 @@ ludemes! {
     ///
     /// Example: `(count MovesThisTurn)`
     #[form("count MovesThisTurn")]
-    fn moves_this_turn(b, _on: Option<SiteType>) -> Int {
+    fn moves_this_turn(b,
+        #[ignored] _on: Option<SiteType>,
+    ) -> Int {
         Ok(b.read(Register::MovesThisTurn))
     }
 
@@ -142,7 +146,9 @@ ludemes! {
     ///
     /// Example: `(count Turns)`
     #[form("count Turns")]
-    fn turns(b, _on: Option<SiteType>) -> Int {
+    fn turns(b,
+        #[ignored] _on: Option<SiteType>,
+    ) -> Int {
         Ok(b.read(Register::Turns))
     }
 
@@ -150,7 +156,9 @@ ludemes! {
     ///
     /// Example: `(count Players)`
     #[form("count Players")]
-    fn players(b, _on: Option<SiteType>) -> Int {
+    fn players(b,
+        #[ignored] _on: Option<SiteType>,
+    ) -> Int {
         Ok(b.constant(b.players() as i32))
     }
 
@@ -158,7 +166,9 @@ ludemes! {
     ///
     /// Example: `(count Active)`
     #[form("count Active")]
-    fn active(b, _on: Option<SiteType>) -> Int {
+    fn active(b,
+        #[ignored] _on: Option<SiteType>,
+    ) -> Int {
         Ok(b.int(Reads::STATE, |cx| cx.active().len() as i32))
     }
 
@@ -166,7 +176,9 @@ ludemes! {
     ///
     /// Example: `(count Phases)`
     #[form("count Phases")]
-    fn phases(b, _on: Option<SiteType>) -> Int {
+    fn phases(b,
+        #[ignored] _on: Option<SiteType>,
+    ) -> Int {
         // The phases are not all known yet, so this must not be folded.
         Ok(b.int(Reads::STATE, |cx| cx.rules.phases.len() as i32))
     }
@@ -175,7 +187,11 @@ ludemes! {
     ///
     /// Example: `(nextPhase Mover)`
     #[form("nextPhase")]
-    fn next_phase(b, _who: Option<Later<Who>>, _when: Option<Later<Bool>>, _target: Option<String>) -> Int {
+    fn next_phase(b,
+        #[ignored] _who: Option<Later<Who>>,
+        #[ignored] _when: Option<Later<Bool>>,
+        #[ignored] _target: Option<String>,
+    ) -> Int {
         b.quirk("as a number, `nextPhase` is always 0 and changes no phase", "put it at the end of a `(phase ...)`");
         Ok(b.constant(0))
     }
@@ -184,7 +200,9 @@ ludemes! {
     ///
     /// Example: `(count LegalMoves)`
     #[form("count LegalMoves")]
-    fn legal_moves(b, _on: Option<SiteType>) -> Int {
+    fn legal_moves(b,
+        #[ignored] _on: Option<SiteType>,
+    ) -> Int {
         b.uses(Traits::COUNTED_CHOICES);
         b.quirk("this counts the moves that were legal before the last one", "use `can Move` to ask about those that are legal now");
         let (choices, origin) = (choices(b), b.origin());

@@ -113,15 +113,7 @@ fn best_turn(cx: &mut Cx<'_>, head: Move, by_value: bool, origin: &Origin) -> i3
 }
 
 /// Keeps the moves with the highest score.
-fn best(
-    b: &mut Builder,
-    moves: Moves,
-    then: Option<Then>,
-    score: impl Fn(&mut Cx<'_>, Move) -> i32 + Send + Sync + 'static,
-) -> Moves {
-    if then.is_some() {
-        b.quirk("the `then` of a `max` never happens", "put it on the moves inside");
-    }
+fn best(b: &mut Builder, moves: Moves, score: impl Fn(&mut Cx<'_>, Move) -> i32 + Send + Sync + 'static) -> Moves {
     let keep: Keep = Arc::new(move |cx, mark| {
         if cx.list.since(mark).len() > 1 {
             let scores: SmallVec<[i32; 16]> = cx.list.since(mark).map(|index| score(cx, cx.list.get(index))).collect();
@@ -223,10 +215,11 @@ ludemes! {
         /// Measure a turn by the value of the pieces that it captures.
         #[label("withValue")] by_value: Option<Bool>,
         moves: Moves,
-        then: Option<Then>,
+        #[ignored("put it on the moves inside")]
+        _then: Option<Then>,
     ) -> Moves {
         let origin = b.origin();
-        Ok(best(b, moves, then, move |cx, head| {
+        Ok(best(b, moves, move |cx, head| {
             let by_value = by_value.eval_or(cx, false);
             best_turn(cx, head, by_value, &origin)
         }))
@@ -240,9 +233,10 @@ ludemes! {
         /// Add up the values of the pieces.
         #[label("withValue")] by_value: Option<Bool>,
         moves: Moves,
-        then: Option<Then>,
+        #[ignored("put it on the moves inside")]
+        _then: Option<Then>,
     ) -> Moves {
-        Ok(best(b, moves, then, move |cx, head| {
+        Ok(best(b, moves, move |cx, head| {
             let by_value = by_value.eval_or(cx, false);
             captures(cx, head, by_value)
         }))
@@ -252,8 +246,14 @@ ludemes! {
     ///
     /// Example: `(max Distance (forEach Piece))`
     #[form("max Distance")]
-    fn max_distance(b, track: Option<At<String>>, owner: Option<Role>, moves: Moves, _then: Option<Then>) -> Moves {
-        b.quirk("`max Distance` filters nothing, and its `then` never happens", "every move inside it stays legal");
+    fn max_distance(b,
+        track: Option<At<String>>,
+        owner: Option<Role>,
+        moves: Moves,
+        #[ignored("put it on the moves inside")]
+        _then: Option<Then>,
+    ) -> Moves {
+        b.quirk("`max Distance` filters nothing", "every move inside it stays legal");
         let (equipment, owner) = (b.equipment().clone(), owner.map(|role| b.player(role)));
         let names = || equipment.tracks.iter().map(|known| known.name.as_str());
         if let Some(name) = track.as_ref().filter(|name| !names().any(|known| known.contains(name.as_str()))) {

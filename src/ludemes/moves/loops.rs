@@ -297,11 +297,12 @@ ludemes! {
     ///
     /// Example: `(forEach Player (addScore Player 1))`
     #[form("forEach Player")]
-    fn each_player(b, body: Moves, then: Option<Then>) -> Moves {
+    fn each_player(b,
+        body: Moves,
+        #[ignored("put it on the moves inside")]
+        _then: Option<Then>,
+    ) -> Moves {
         let (players, origin) = (b.players() as i32, b.origin());
-        if then.is_some() {
-            b.quirk("the `then` of a `forEach` over players never happens", "put it on the moves inside");
-        }
         Ok(b.moves(None, move |cx| each_value(cx, Register::Player, 1..=players, &body, &origin)))
     }
 
@@ -309,11 +310,13 @@ ludemes! {
     ///
     /// Example: `(forEach (players Enemy) (addScore Player 1))`
     #[form("forEach")]
-    fn each_listed_player(b, players: Ints, body: Moves, then: Option<Then>) -> Moves {
+    fn each_listed_player(b,
+        players: Ints,
+        body: Moves,
+        #[ignored("put it on the moves inside")]
+        _then: Option<Then>,
+    ) -> Moves {
         let (numbers, origin) = (0..=b.equipment().shared().0, b.origin());
-        if then.is_some() {
-            b.quirk("the `then` of a `forEach` over players never happens", "put it on the moves inside");
-        }
         Ok(b.moves(None, move |cx| {
             let players = players.eval(cx).into_iter().filter(|player| numbers.contains(player));
             each_value(cx, Register::Player, players, &body, &origin);

@@ -220,7 +220,7 @@ ludemes! {
         from: Option<FromClause>,
         /// `Adjacent` if left out.
         direction: Option<Direction>,
-        /// Has no effect.
+        #[ignored("put the condition in the `to`, which tests the sites on the way too")]
         _between: Option<BetweenClause>,
         /// The sites that it may cross or land on: the empty ones if left out.
         to: Option<ToClause>,

@@ -185,7 +185,10 @@ ludemes! {
     ///
     /// Example: `(sites Cell 0)`
     #[form("sites Cell", "sites Edge")]
-    fn vertices(b, _on: Option<SiteType>, number: Option<Int>) -> Region {
+    fn vertices(b,
+        #[ignored] _on: Option<SiteType>,
+        number: Option<Int>,
+    ) -> Region {
         let of = if b.form().ends_with("Cell") { SiteType::Cell } else { SiteType::Edge };
         let number = required(b, number);
         Ok(b.region(Reads::NOTHING, move |cx| {

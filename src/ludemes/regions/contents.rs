@@ -348,7 +348,10 @@ ludemes! {
     ///
     /// Example: `(sites Playable)`
     #[form("sites Playable", "sites LineOfPlay")]
-    fn playable(b, _on: Option<SiteType>) -> Region {
+    fn playable(b,
+        #[ignored("use `sites Around`, which takes a type")]
+        _on: Option<SiteType>,
+    ) -> Region {
         let (space, boardless) = (b.space(None), b.equipment().boardless);
         if boardless && b.rules.stores.stock.is_some() && b.form() == "sites LineOfPlay" {
             b.uses(Traits::LINE_OF_PLAY);

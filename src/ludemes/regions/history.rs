@@ -59,7 +59,14 @@ ludemes! {
     ///
     /// Example: `(sites Winning Next (add (to (sites Empty))))`
     #[form("sites Winning")]
-    fn winning(b, _on: Option<SiteType>, player: Who, moves: Moves, _name: Option<String>) -> Region {
+    fn winning(b,
+        #[ignored("remove it; the numbers are those of the moves' own sites, whatever their type")]
+        _on: Option<SiteType>,
+        player: Who,
+        moves: Moves,
+        #[ignored("remove it")]
+        _name: Option<String>,
+    ) -> Region {
         let (player, origin, list) = (b.player(player), b.origin(), b.lister(&moves));
         Ok(b.region(Reads::STATE | Reads::MOVER | Reads::EFFECTS, move |cx| {
             let player = player.player(cx);
@@ -99,7 +106,10 @@ ludemes! {
     ///
     /// Example: `(sites LastTo)`
     #[form("sites LastTo", "sites LastFrom")]
-    pub fn last_sites(b, _on: Option<SiteType>) -> Region {
+    pub fn last_sites(b,
+        #[ignored("remove it; the numbers are those of the moves' own sites, whatever their type")]
+        _on: Option<SiteType>,
+    ) -> Region {
         b.uses(Traits::LAST_SITES | Traits::FINAL_SITES);
         let lists = [b.list("touched:from"), b.list("touched:to")];
         b.rules.stores.touched = Some(lists);
@@ -115,7 +125,9 @@ ludemes! {
     ///
     /// Example: `(sites Pending)`
     #[form("sites Pending")]
-    fn pending(b, _on: Option<SiteType>) -> Region {
+    fn pending(b,
+        #[ignored] _on: Option<SiteType>,
+    ) -> Region {
         let pending = b.pending();
         Ok(b.listed_sites(pending))
     }
@@ -124,7 +136,9 @@ ludemes! {
     ///
     /// Example: `(sites ToClear)`
     #[form("sites ToClear")]
-    fn to_clear(b, _on: Option<SiteType>) -> Region {
+    fn to_clear(b,
+        #[ignored] _on: Option<SiteType>,
+    ) -> Region {
         let doomed = b.doomed();
         Ok(b.listed_sites(doomed))
     }

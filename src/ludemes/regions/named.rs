@@ -87,7 +87,14 @@ ludemes! {
     ///
     /// Example: `(sites Hand Mover)`
     #[form("sites Hand")]
-    fn hand(b, _on: Option<SiteType>, owner: Option<Who>, _moves: Option<Moves>, _name: Option<String>) -> Region {
+    fn hand(b,
+        #[ignored] _on: Option<SiteType>,
+        owner: Option<Who>,
+        #[ignored("remove it")]
+        _moves: Option<Moves>,
+        #[ignored("remove it; the player's first hand is meant")]
+        _name: Option<String>,
+    ) -> Region {
         let Some(owner) = owner else {
             b.quirk("`sites Hand` without a player has no sites", "say whose hand is meant, such as `Mover`");
             return Ok(b.sites(SiteSet::EMPTY));
