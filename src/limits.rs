@@ -36,6 +36,8 @@ pub const STORED_ITEMS: usize = 100_000;
 pub const LISTED_ACTIONS: usize = 8_000_000;
 /// Steps of work after which `check` gives up on one playout.
 pub const WORK_PER_PLAYOUT: i64 = 20 * WORK_PER_MOVE;
+/// Steps of work spent on other choices and other chance, to get past one move of a trial.
+pub const WORK_PER_TRIAL_MOVE: i64 = 2 * WORK_PER_MOVE;
 /// Players in a game.
 pub const PLAYERS: usize = 16;
 /// Sites in all hands together.

@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::file_kind::FileKind;
 use super::input::{Input, files_in};
 use super::play::prompt::Prompt;
+use super::play::saving::{Saving, Setting, names_trial};
 use super::saved::{Search, reported, warn};
 use super::{Failure, Outcome, output};
-use crate::diagnostic::printable;
-use crate::game::{Game, Play};
+use crate::diagnostic::{Code, printable};
+use crate::engine::Cx;
+use crate::game::{Game, Play, embedded};
 use crate::study::record::Record;
-use crate::study::script::{Saved, Script, Step, counted};
-use crate::study::trial::Trial;
+use crate::study::script::{Saved, Script, Step, Turn, counted};
+use crate::study::trial::{Route, Trial};
 use crate::view::text::{self, Style};
 
 const KEYS: &str = "Press Enter for the next move, or type `back`, `end`, `quit` or the number of a move.";
@@ -21,7 +24,7 @@ const KEYS: &str = "Press Enter for the next move, or type `back`, `end`, `quit`
 /// Step through a saved game or one of Ludii's trials, or verify it
 #[derive(Args)]
 pub struct Replay {
-    /// A record or a trial. Several, or a folder of .record and .trl files, are verified
+    /// A record or a trial, after its game if you like. Several, or a folder of them, are verified
     #[arg(value_name = "FILE", required = true)]
     paths: Vec<PathBuf>,
     /// Only check each move and the result, and print one line
@@ -30,6 +33,9 @@ pub struct Replay {
     /// Only draw the position after this many moves
     #[arg(long, value_name = "MOVES", conflicts_with = "verify")]
     at: Option<usize>,
+    /// Verify the game, and write it to a new .trl file, as a trial that Ludii opens
+    #[arg(long, value_name = "FILE", conflicts_with = "at")]
+    save: Option<PathBuf>,
     /// Use this game, and not the one that the file names
     #[arg(long, value_name = "GAME")]
     game: Option<PathBuf>,
@@ -45,67 +51,128 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn run(self) -> Outcome {
-        let mut files = Vec::new();
-        for path in &self.paths {
-            let found = match path.is_dir() {
-                true => [files_in(path, "record")?, files_in(path, "trl")?].concat(),
-                false => vec![path.clone()],
-            };
-            if found.is_empty() {
-                return Err(Failure::WrongCall(format!("{} has no .record or .trl files", path.display())));
-            }
-            files.extend(found);
+    pub fn run(mut self) -> Outcome {
+        self.take_game()?;
+        if self.save.as_deref().is_some_and(|path| !names_trial(path)) {
+            return Err(Failure::WrongCall("--save writes a trial, so name a file that ends in `.trl`".into()));
         }
+        let files = self.paths.iter().map(|path| saved_games(path)).collect::<Outcome<Vec<_>>>()?.concat();
         if files == self.paths && files.len() == 1 {
             return self.replay(&files[0], self.verify);
         }
-        if self.at.is_some() {
-            return Err(Failure::WrongCall("--at takes one file".into()));
+        if self.at.is_some() || self.save.is_some() {
+            return Err(Failure::WrongCall("--at and --save take one file".into()));
         }
-        let (mut failed, mut worst) = (0, Ok(()));
-        for path in &files {
+        self.verify_all(&files)
+    }
+
+    /// Takes a game that comes before the files for `--game`.
+    fn take_game(&mut self) -> Outcome {
+        let first = &self.paths[0];
+        let is_embedded = || !first.exists() && first.to_str().and_then(embedded::find).is_some();
+        if FileKind::named(first) != Some(FileKind::Description) && !is_embedded() {
+            return Ok(());
+        }
+        if self.paths.len() == 1 || self.game.is_some() || self.games.is_some() {
+            let help = "write `nugara replay GAME FILE`, or `nugara replay FILE --game GAME`";
+            return Err(Failure::WrongCall(format!("{} is a game, not a saved one\n  help: {help}", first.display())));
+        }
+        self.game = Some(self.paths.remove(0));
+        Ok(())
+    }
+
+    fn verify_all(&self, files: &[PathBuf]) -> Outcome {
+        let (mut unsupported, mut failed, mut worst) = (0, 0, Ok(()));
+        for path in files {
             match self.replay(path, true) {
                 Ok(()) => continue,
                 Err(failure @ Failure::Io(_)) => return Err(failure),
-                Err(failure @ (Failure::WrongCall(_) | Failure::Unreadable { .. })) => {
-                    failure.report();
-                    worst = Err(Failure::WrongCall("not every file could be tried".into()));
+                Err(Failure::Fault(report)) if report.errors().all(|error| error.code == Code::Unsupported) => {
+                    output::line(format!("{}: {}.", path.display(), report.message()))?;
+                    unsupported += 1;
                 }
                 Err(failure) => {
+                    if matches!(failure, Failure::WrongCall(_) | Failure::Unreadable { .. }) {
+                        worst = Err(Failure::WrongCall("not every file could be tried".into()));
+                    }
                     failure.report();
-                    worst = worst.and(Err(Failure::Reported));
+                    output::line(format!("{}: failed.", path.display()))?;
+                    failed += 1;
                 }
             }
-            failed += 1;
+            worst = worst.and(Err(Failure::Reported));
         }
-        output::line(format!("{} replayed, {failed} failed.", counted(files.len() - failed, "game", "games")))?;
+        let replayed = counted(files.len() - unsupported - failed, "game", "games");
+        let unsupported = if unsupported > 0 { format!(" {unsupported} unsupported,") } else { String::new() };
+        output::line(format!("{replayed} replayed,{unsupported} {failed} failed."))?;
         worst
     }
 
     fn replay(&self, path: &Path, verify: bool) -> Outcome {
         let script = &Input::script(path)?;
         let search = Search { path, script, game: self.game.as_deref(), defines: &self.defines };
-        let (game, saved): (Game, Box<dyn Saved>) = if Trial::is_one(script) {
-            let trial = reported(script, Trial::parse(script))?;
-            (search.for_trial(&trial, self.games.as_deref())?, Box::new(trial))
-        } else {
+        if !Trial::is_one(script) {
             let record = reported(script, Record::parse(script, self.force))?;
-            (search.for_record(&record, self.force)?, Box::new(record))
-        };
-        let mut cursor = Cursor::new(script, &*saved, &game)?;
-        let moves = counted(saved.moves(), "move", "moves");
-        match self.at {
-            Some(at) if at > saved.moves() => return Err(Failure::WrongCall(format!("the game has only {moves}"))),
-            Some(at) => return cursor.go_to(at).and_then(|()| cursor.draw()),
-            None if verify => cursor.go_to(saved.moves())?,
-            None if io::stdin().is_terminal() && io::stdout().is_terminal() => return cursor.browse(),
-            None => (0..=saved.moves()).try_for_each(|at| cursor.go_to(at).and_then(|()| cursor.draw()))?,
+            let game = search.for_record(&record, self.force)?;
+            return self.go_through(
+                Cursor::new(script, &record, &game)?,
+                &search.game_path(&record),
+                record.seed,
+                verify,
+            );
         }
-        let verdict =
-            format!("{}: {moves} of {} replayed. {}", script.name(), game.name(), text::status(cursor.play.cx()));
-        output::line(printable(&verdict))
+        let trial = reported(script, Trial::parse(script))?;
+        let (game, source) = search.for_trial(&trial, self.games.as_deref())?;
+        let route = reported(script, Route::find(&trial, &game))?;
+        route.doubt().inspect(|doubt| warn(&format!("{}: {doubt}", script.name())));
+        match route.arrival(&game) {
+            Some(end) if verify && self.save.is_none() => verdict(script, &route, &end),
+            _ => self.go_through(Cursor::new(script, &route, &game)?, &source, trial.generator, verify),
+        }
     }
+
+    /// `game` and `seed` are for a trial that is written.
+    fn go_through(&self, mut cursor: Cursor<'_>, game: &Path, seed: u64, verify: bool) -> Outcome {
+        let last = cursor.saved.moves();
+        match (self.at, &self.save) {
+            (Some(at), _) if at > last => {
+                return Err(Failure::WrongCall(format!("the game has only {}", counted(last, "move", "moves"))));
+            }
+            (Some(at), _) => return cursor.go_to(at).and_then(|()| cursor.draw()),
+            (None, Some(path)) => {
+                let setting = Setting { game, defines: &[], seed, agents: String::new() };
+                cursor.copy_to(Saving::new(path, None, setting, &cursor.play)?)?;
+            }
+            (None, None) if verify => cursor.go_to(last)?,
+            (None, None) if io::stdin().is_terminal() && io::stdout().is_terminal() => return cursor.browse(),
+            (None, None) => (0..=last).try_for_each(|at| cursor.go_to(at).and_then(|()| cursor.draw()))?,
+        }
+        verdict(cursor.script, cursor.saved, cursor.play.cx())
+    }
+}
+
+/// A file, or the records and trials in a folder. Ludii's own tests keep their trials in `.txt` files.
+fn saved_games(path: &Path) -> Outcome<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut texts = files_in(path, "txt")?;
+    texts.retain(|text| FileKind::held_in(text) == Some(FileKind::Trial));
+    let found = [files_in(path, "record")?, files_in(path, "trl")?, texts].concat();
+    if found.is_empty() {
+        return Err(Failure::WrongCall(format!("{} has no .record or .trl files", path.display())));
+    }
+    Ok(found)
+}
+
+fn verdict(script: &Script, saved: &dyn Saved, end: &Cx<'_>) -> Outcome {
+    let moves = counted(saved.moves(), "move", "moves");
+    output::line(printable(&format!(
+        "{}: {moves} of {} replayed. {}",
+        script.name(),
+        end.rules.name,
+        text::status(end)
+    )))
 }
 
 /// A place in a saved game.
@@ -115,32 +182,39 @@ struct Cursor<'a> {
     play: Play<'a>,
     played: usize,
     last: Option<Step>,
-    has_warned: bool,
 }
 
 impl<'a> Cursor<'a> {
     fn new(script: &'a Script, saved: &'a dyn Saved, game: &'a Game) -> Outcome<Self> {
-        Ok(Self { script, saved, play: reported(script, saved.begin(game))?, played: 0, last: None, has_warned: false })
+        Ok(Self { script, saved, play: reported(script, saved.begin(game))?, played: 0, last: None })
     }
 
     fn go_to(&mut self, moves: usize) -> Outcome {
         if moves < self.played {
-            *self = Self { has_warned: self.has_warned, ..Self::new(self.script, self.saved, self.play.game())? };
+            *self = Self::new(self.script, self.saved, self.play.game())?;
         }
         while self.played < moves {
             let step = reported(self.script, self.saved.step(self.played, &mut self.play))?;
-            if let Some(doubt) = step.doubt.as_ref().filter(|_| !self.has_warned) {
-                warn(&format!("{}: {doubt}", self.script.name()));
-                self.has_warned = true;
-            }
             (self.played, self.last) = (self.played + 1, Some(step));
         }
         if moves == self.saved.moves() { reported(self.script, self.saved.finish(&self.play)) } else { Ok(()) }
     }
 
+    /// From the start. Nothing is written unless the whole game replays.
+    fn copy_to(&mut self, mut saving: Saving) -> Outcome {
+        for moves in 0..=self.saved.moves() {
+            self.go_to(moves)?;
+            self.last.as_ref().inspect(|step| saving.push(step, &self.play));
+        }
+        saving.write(&self.play)
+    }
+
     fn draw(&self) -> Outcome {
         let caption = match &self.last {
             None => format!("{}: the start.", self.play.game().name()),
+            Some(Step { turn: Turn::Forfeits(player), .. }) => {
+                format!("Move {} of {}: Player {} forfeits.", self.played, self.saved.moves(), player.0)
+            }
             Some(Step { mover, text, dice, .. }) => {
                 let dice: String = dice.iter().map(|pips| format!(" [{pips}]")).collect();
                 let roll = if dice.is_empty() { dice } else { format!(", with{dice},") };

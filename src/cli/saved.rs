@@ -7,10 +7,13 @@ use super::args::LoadArgs;
 use super::input::{Input, files_in, is_bare_name};
 use super::{Failure, Outcome, output};
 use crate::diagnostic::printable;
-use crate::game::Game;
+use crate::game::{Game, embedded};
 use crate::study::record::{Record, description_digest};
 use crate::study::script::{Checked, Script};
 use crate::study::trial::Trial;
+
+/// Where a clone of Ludii keeps its games.
+const LUDII_GAMES: &str = "Common/res/lud";
 
 /// Prints a fault in a script on standard error.
 pub fn reported<T>(script: &Script, checked: Checked<T>) -> Outcome<T> {
@@ -77,35 +80,42 @@ impl Search<'_> {
         Ok(reported(self.script, record.variant.compile(&reading))??)
     }
 
-    pub fn for_trial(&self, trial: &Trial<'_>, library: Option<&Path>) -> Outcome<Game> {
-        let input = match self.game {
-            Some(game) => Input::game(game)?,
-            None => Input::file(&self.find(trial.game.map_or("", |written| written.text), library)?)?,
+    /// With its description, as a command line would name it.
+    pub fn for_trial(&self, trial: &Trial<'_>, library: Option<&Path>) -> Outcome<(Game, PathBuf)> {
+        let path = match self.game {
+            Some(game) => game.into(),
+            None => self.find(trial.game.map_or("", |written| written.text), library)?,
         };
+        let input = Input::game(&path)?;
         let reading = LoadArgs::with_defines(self.defines.to_vec()).loader()?.read(&input.name, &input.bytes);
-        Ok(reported(self.script, trial.variant.compile(&reading))??)
+        Ok((reported(self.script, trial.variant.compile(&reading))??, path))
     }
 
-    /// Tries ever shorter endings of the path that Ludii wrote, and then of the trial's own.
+    /// Tries ever shorter endings of the path that was written, of the trial's own, and of its folder's.
     fn find(&self, written: &str, library: Option<&Path>) -> Outcome<PathBuf> {
         let mut written = written.replace('\\', "/");
         if !written.ends_with(".lud") {
             written += ".lud";
         }
         let own = std::path::absolute(self.path)?.with_extension("lud");
-        let endings: Vec<PathBuf> = [Path::new(&written), &own].into_iter().flat_map(endings).collect();
-        let around = own
-            .ancestors()
-            .skip(1)
-            .flat_map(|folder| ["", "games", "lud", "Common/res/lud"].map(|name| folder.join(name)));
+        // Ludii keeps a game's trials in a folder of its name, which follows the game when it moves.
+        let mut folder = own.parent().unwrap_or(&own).as_os_str().to_owned();
+        folder.push(".lud");
+        let endings: Vec<PathBuf> =
+            [Path::new(&written), &own, Path::new(&folder)].into_iter().flat_map(endings).collect();
+        let exact = Some(PathBuf::from(&written)).filter(|path| path.is_absolute() && library.is_none());
+        let around =
+            own.ancestors().skip(1).flat_map(|folder| ["", "games", "lud", LUDII_GAMES].map(|name| folder.join(name)));
         let roots: Vec<PathBuf> = library.map_or_else(|| around.collect(), |library| vec![library.into()]);
-        let mut paths = endings.iter().flat_map(|ending| roots.iter().map(move |root| root.join(ending)));
-        if let Some(found) = paths.find(|path| path.is_file()) {
+        let paths = endings.iter().flat_map(|ending| roots.iter().map(move |root| root.join(ending)));
+        if let Some(found) = exact.into_iter().chain(paths).find(|path| path.is_file()) {
             return Ok(found);
         }
         let named_alike = |path: &PathBuf| endings.iter().any(|ending| path.ends_with(ending));
-        let anywhere = library.map(|library| files_in(library, "lud")).transpose()?;
-        anywhere.into_iter().flatten().find(named_alike).ok_or_else(|| {
+        let ludiis = || roots.iter().map(PathBuf::as_path).find(|root| root.ends_with(LUDII_GAMES) && root.is_dir());
+        let anywhere = library.or_else(ludiis).map(|library| files_in(library, "lud")).transpose()?;
+        let embedded = || written.strip_suffix(".lud").filter(|name| embedded::find(name).is_some()).map(PathBuf::from);
+        anywhere.into_iter().flatten().find(named_alike).or_else(embedded).ok_or_else(|| {
             let help = "name it with --game, or the folder of Ludii's games with --games";
             Failure::WrongCall(format!("cannot find the game of {}\n  help: {help}", self.script.name()))
         })

@@ -8,7 +8,7 @@ use super::Goal;
 use crate::board::graph::Graph;
 use crate::board::{Layer, SiteType, Topology};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::engine::{CustomId, Cx, Eval, Rules, ThenId, Traits};
+use crate::engine::{CustomId, CustomKind, Cx, Eval, Rules, ThenId, Traits};
 use crate::equipment::{Equipment, Player};
 use crate::ir::{Expr, Float, Int, Ints, IntsOp, Moves, Native, Numbers, Reads, Region};
 use crate::limits;
@@ -252,9 +252,13 @@ impl Builder {
         ThenId(self.rules.thens.len() as u32 - 1)
     }
 
-    pub fn custom_action(&mut self, perform: impl Fn(&mut Cx<'_>, [i32; 3]) + Send + Sync + 'static) -> CustomId {
+    pub fn custom_action(
+        &mut self,
+        kind: CustomKind,
+        perform: impl Fn(&mut Cx<'_>, [i32; 3]) + Send + Sync + 'static,
+    ) -> CustomId {
         self.rules.custom_actions.push(Box::new(perform));
-        CustomId(self.rules.custom_actions.len() as u32 - 1)
+        CustomId(self.rules.custom_actions.len() as u32 - 1, kind)
     }
 
     /// Counts `reads` among what the innermost call reads. Its arguments are counted already; this is for an

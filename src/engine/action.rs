@@ -7,7 +7,18 @@ use crate::state::{Level, List, Marks, Register, Slot, Variable};
 
 /// An entry in [`super::Rules::custom_actions`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CustomId(pub u32);
+pub struct CustomId(pub u32, pub CustomKind);
+
+/// What a custom action does, for those who write it down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CustomKind {
+    /// Its argument is a message.
+    Vote,
+    /// Has a bit for each entry of a veil that it changes. Its arguments are a slot, a level, and the players as a set
+    /// that is inverted to reveal.
+    Veil(u8),
+    StorePosition,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SeatField {

@@ -26,7 +26,7 @@ mod steps;
 mod track_progress;
 mod turn;
 
-pub use action::{Action, CustomId, SeatField};
+pub use action::{Action, CustomId, CustomKind, SeatField};
 pub use chores::Chores;
 pub use closure::{Eval, Narrow, Plan};
 pub use context::{Cx, Position};

@@ -239,6 +239,11 @@ impl Layout {
         self.variables.get(key).copied()
     }
 
+    /// The key of each block of variables, and the first of them.
+    pub fn variable_blocks(&self) -> impl Iterator<Item = (&str, Variable)> {
+        self.variables.iter().map(|(key, &first)| (key.as_str(), first))
+    }
+
     /// A list, made on the first use of its key.
     pub fn list(&mut self, key: &str) -> List {
         let next = List(self.lists.len() as u32);

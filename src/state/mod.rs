@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 #[cfg(test)]
 pub use bits::portably;
 pub use bits::{count_bits, deposit_bits, detect_instructions, extract_bits, has_instructions, select_bit};
-pub use chance::Chance;
+pub use chance::{Chance, Draw, DrawKind};
 pub use contents::{Contents, Field, Level, Marks};
 pub use layout::{Layout, List, Plane, Slot, Space, Variable};
 pub use pieces::{Pieces, digest};

@@ -4,9 +4,12 @@ use std::str::FromStr;
 
 use crate::diagnostic::suggest::closest;
 use crate::diagnostic::{Code, Colour, Diagnostic, render};
+use crate::engine::{OwnedMove, Position};
+use crate::equipment::Player;
 use crate::expand::Selection;
-use crate::game::{Error, Game, Play, Reading, Report};
+use crate::game::{Choice, Error, Game, Play, Reading, Report};
 use crate::source::{self, FileId, Origin, SourceFile, Sources, Span};
+use crate::state::Chance;
 use crate::view::text::{self, Style};
 
 const FILE: FileId = FileId(0);
@@ -31,8 +34,12 @@ impl Script {
 
     /// The lines that are not blank, without their `//` comments.
     pub fn lines(&self) -> impl Iterator<Item = Text<'_>> {
-        let lines = self.whole().split(|c| c == '\n' || c == '\r');
-        lines.map(Text::before_comment).filter(|line| !line.text.is_empty())
+        self.whole_lines().map(Text::before_comment).filter(|line| !line.text.is_empty())
+    }
+
+    /// The same, for a format that has no comments.
+    pub fn whole_lines(&self) -> impl Iterator<Item = Text<'_>> {
+        self.whole().split(|c| c == '\n' || c == '\r')
     }
 
     /// Just after the last word.
@@ -91,7 +98,7 @@ impl<'s> Text<'s> {
         self.text.strip_prefix(prefix).map(|rest| self.part(rest))
     }
 
-    fn before_comment(self) -> Self {
+    pub fn before_comment(self) -> Self {
         let starts_word = |&at: &usize| at == 0 || self.text[..at].ends_with(char::is_whitespace);
         let comment = self.text.match_indices("//").map(|(at, _)| at).find(starts_word);
         self.part(&self.text[..comment.unwrap_or(self.text.len())])
@@ -278,14 +285,31 @@ pub struct Step {
     pub text: String,
     /// The pips that the dice showed.
     pub dice: Vec<i32>,
-    /// Something odd that does not stop the replay.
-    pub doubt: Option<String>,
+    /// The position that it was played in.
+    pub before: Position,
+    pub turn: Turn<OwnedMove>,
+    /// What it drew on.
+    pub chance: Chance,
+}
+
+/// What a player does, with some way of naming a move.
+#[derive(Clone)]
+pub enum Turn<M> {
+    Plays(M),
+    /// Only in a trial. It need not be the mover.
+    Forfeits(Player),
 }
 
 impl Step {
     /// The choice with this index, before it is played.
     pub fn of(play: &Play<'_>, choice: usize) -> Self {
-        Self { mover: play.mover(), text: play.choices()[choice].text.clone(), dice: pips(play), doubt: None }
+        let Choice { text, head, .. } = &play.choices()[choice];
+        Self::new(play, text.clone(), Turn::Plays(play.cx().list.to_owned(*head)))
+    }
+
+    pub fn new(play: &Play<'_>, text: String, turn: Turn<OwnedMove>) -> Self {
+        let (before, chance) = (play.cx().position(), play.cx().chance.unloaded());
+        Self { mover: play.mover(), text, dice: pips(play), before, turn, chance }
     }
 }
 

@@ -31,4 +31,5 @@ mod scene;
 mod studies;
 mod table;
 mod tap_urdy;
+mod trials;
 mod tutorial;

@@ -1,7 +1,7 @@
 //! `nugara play`
 
 pub(super) mod prompt;
-mod saving;
+pub(super) mod saving;
 mod table;
 
 use std::fmt;
@@ -20,8 +20,9 @@ use crate::engine::Traits;
 use crate::game::Game;
 use crate::study::record::Record;
 use crate::study::script::{Checked, Saved, Text};
+use crate::study::trial::{self, Route, Trial};
 use prompt::Prompt;
-use saving::{Saving, Setting};
+use saving::{Saving, Setting, names_trial};
 use table::Table;
 
 /// Play a game, with a person or an agent in each seat
@@ -38,7 +39,7 @@ pub struct Play {
     /// Decides the dice and the agents' choices [default: a new one, which is printed]
     #[arg(long)]
     seed: Option<u64>,
-    /// Write a record of the game to a new file, after every move
+    /// Write the game to a new file after every move: as a trial for Ludii if it ends in .trl, or else as a record
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Go on with a saved game, and keep saving it
@@ -81,11 +82,20 @@ impl Play {
             let source = self.game.clone().unwrap_or_default();
             let game = args::load(&self.loading.loader()?, &source)?;
             let seed = self.seed.unwrap_or_else(fresh_seed);
-            return self.sit(game.start(seed)?, &source, seed, |_| Ok(()));
+            let is_trial = self.save.as_deref().is_some_and(names_trial);
+            let play = if is_trial { trial::start(&game, seed) } else { game.start(seed) };
+            return self.sit(play?, &source, seed, |_| Ok(()));
         };
         let script = &Input::script(&path)?;
-        let record = reported(script, Record::parse(script, self.force))?;
         let search = Search { path: &path, script, game: self.game.as_deref(), defines: &self.loading.defines };
+        if Trial::is_one(script) {
+            let trial = reported(script, Trial::parse(script))?;
+            let (game, source) = search.for_trial(&trial, None)?;
+            let route = reported(script, Route::find(&trial, &game))?;
+            let play = reported(script, route.begin(&game))?;
+            return self.sit(play, &source, trial.generator, |table| reported(script, table.catch_up(&route)));
+        }
+        let record = reported(script, Record::parse(script, self.force))?;
         let (game, source) = (search.for_record(&record, self.force)?, search.game_path(&record));
         self.loading.defines = search.define_folders(&record);
         if let Some(written) = record.agents.filter(|_| self.agents.is_empty()) {

@@ -12,8 +12,7 @@ use crate::engine::Traits;
 use crate::equipment::Player;
 use crate::game::Play;
 use crate::state::digest;
-use crate::study::record::Record;
-use crate::study::script::{Checked, Saved, Step};
+use crate::study::script::{Checked, Saved, Step, Turn};
 use crate::view::Sight;
 use crate::view::text::{self, Style};
 
@@ -46,14 +45,18 @@ impl<'g> Table<'g> {
         Self { play, agents, typed: Vec::new(), saving }
     }
 
-    /// Plays the moves of a record, in silence.
-    pub fn catch_up(&mut self, record: &Record<'_>) -> Checked {
-        for index in 0..record.moves() {
+    /// Plays the moves of a saved game, in silence.
+    pub fn catch_up(&mut self, saved: &dyn Saved) -> Checked {
+        for index in 0..saved.moves() {
             let typed = self.is_person(self.play.cx().mover()) && !self.play.is_forced();
-            let step = record.step(index, &mut self.play)?;
+            let step = saved.step(index, &mut self.play)?;
             self.note(&step, typed);
+            // Nothing up to a forfeit can be taken back.
+            if matches!(step.turn, Turn::Forfeits(_)) {
+                self.typed.fill(false);
+            }
         }
-        record.finish(&self.play)
+        saved.finish(&self.play)
     }
 
     pub fn save(&self) -> Outcome {
@@ -143,7 +146,7 @@ impl<'g> Table<'g> {
     fn note(&mut self, step: &Step, typed: bool) {
         self.typed.push(typed);
         if let Some(saving) = &mut self.saving {
-            saving.recorder.push(step, &self.play);
+            saving.push(step, &self.play);
         }
     }
 
@@ -191,7 +194,7 @@ impl<'g> Table<'g> {
             self.play.undo();
         }
         if let Some(saving) = &mut self.saving {
-            saving.recorder.truncate(last_typed);
+            saving.truncate(last_typed);
         }
         true
     }

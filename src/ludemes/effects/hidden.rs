@@ -1,7 +1,7 @@
 //! Hiding pieces from players, in the set-up and in play.
 
 use super::push_all;
-use crate::engine::CustomId;
+use crate::engine::{CustomId, CustomKind};
 use crate::ludemes::prelude::*;
 use crate::ludemes::start::StartRule;
 use crate::state::Veil;
@@ -9,7 +9,6 @@ use crate::state::Veil;
 choice! { enum Veiled { #[label("at")] Site(Int), Sites(Region) } }
 
 struct Concealment {
-    /// Takes a slot, a level, and the players as a set that is inverted to reveal.
     change: CustomId,
     space: Space,
     sites: SiteOrSites,
@@ -31,7 +30,8 @@ impl Concealment {
         b.uses(Traits::HIDDEN);
         let entries: Vec<usize> =
             facts.map_or(vec![0], |facts| facts.0.iter().map(|&fact| fact as usize + 1).collect());
-        let change = b.custom_action(move |cx, [slot, level, viewers]| {
+        let kind = CustomKind::Veil(entries.iter().fold(0, |bits, entry| bits | 1 << entry));
+        let change = b.custom_action(kind, move |cx, [slot, level, viewers]| {
             let key = (Slot(slot as u32), if cx.state.pieces.is_stacking() { level } else { 0 });
             let veil = cx.state.veils.entry(key).or_default();
             for &entry in &entries {

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::{announcement, push_all};
 use crate::compile::ActionKernel;
+use crate::engine::CustomKind;
 use crate::ludemes::prelude::*;
 use crate::state::{List, Variable};
 
@@ -180,7 +181,7 @@ ludemes! {
     #[form("remember State")]
     fn remember_state(b, then: Option<Then>) -> Moves {
         let stored = stored_position(b);
-        let store = b.custom_action(move |cx, _| {
+        let store = b.custom_action(CustomKind::StorePosition, move |cx, _| {
             for (index, half) in halves(cx.position_hash()).into_iter().enumerate() {
                 *cx.state.variable_mut(stored.nth(index)) = half;
             }

@@ -1,6 +1,7 @@
 //! Proposals, votes and notes.
 
 use super::{announcement, push_all};
+use crate::engine::CustomKind;
 use crate::ir::Primitive;
 use crate::ludemes::graph::GraphPlan;
 use crate::ludemes::prelude::*;
@@ -55,7 +56,7 @@ ludemes! {
     #[form("vote", "move Vote")]
     fn vote(b, options: OneOrMany<String>, then: Option<Then>) -> Moves {
         let (table, ballot, players) = (b.list("propositions"), b.list("votes"), b.players());
-        let cast = b.custom_action(move |cx, [vote, ..]| {
+        let cast = b.custom_action(CustomKind::Vote, move |cx, [vote, ..]| {
             cx.state.list_mut(ballot).push(vote);
             let votes = cx.state.list(ballot);
             if votes.len() < players {

@@ -210,10 +210,14 @@ ludemes! {
         b.uses(Traits::CHANCE);
         let region = region.map_or_else(|| super::contents::empty(b, None, None), Ok)?;
         Ok(b.region(Reads::EFFECTS, move |cx| {
-            let (mut pool, mut picked) = (region.eval(cx), SiteSet::EMPTY);
-            let size = pool.len();
+            let all = region.eval(cx);
+            let (mut pool, mut picked, size) = (all.clone(), SiteSet::EMPTY, all.len());
             for taken in 0..size.min(wanted.eval_or(cx, 1).max(0) as usize) {
-                let site = pool.nth(cx.chance.choose(size - taken)).unwrap_or(Site::OFF);
+                let place_left = |place| {
+                    let site = all.nth(place).filter(|&site| pool.contains(site))?;
+                    pool.iter().position(|left| left == site)
+                };
+                let site = pool.nth(cx.chance.choose_another(size, size - taken, place_left)).unwrap_or(Site::OFF);
                 pool.remove(site);
                 picked.insert(site);
             }

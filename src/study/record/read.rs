@@ -179,10 +179,11 @@ impl Saved for Record<'_> {
 
     fn step(&self, index: usize, play: &mut Play<'_>) -> Checked<Step> {
         let (Entry { line, text, .. }, choice) = (&self.moves[index], self.choice(index, play)?);
-        let (step, fair) = (Step::of(play, choice), play.cx().chance.unloaded());
+        let (mut step, fair) = (Step::of(play, choice), play.cx().chance.unloaded());
         play.apply_with(choice, fair.clone()).map_err(|error| failed(*text, error).showing(play))?;
         if let Some(loaded) = self.reloaded(index + 1, play, &fair)? {
             play.undo();
+            step.chance.clone_from(&loaded);
             play.apply_with(choice, loaded).map_err(|error| failed(*text, error).showing(play))?;
         }
         self.check_seal(self.seal_before(index), *line, play, &format!("move {}", index + 1))?;

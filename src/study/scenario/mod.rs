@@ -5,10 +5,10 @@ mod parse;
 mod piles;
 
 pub use parse::{Scenario, Scenarios};
-pub(super) use piles::clear;
+pub(super) use piles::{Legend, clear};
 
 use parse::{Fact, Step};
-use piles::{Legend, Placing};
+use piles::Placing;
 
 use super::script::{Checked, Text, Trouble, counted, faces, spaced};
 use crate::diagnostic::Code;

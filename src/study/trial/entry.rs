@@ -1,16 +1,22 @@
 //! One move of a trial: `[Move:mover=1,from=3,to=4,actions=[Name:key=value,…],…]`.
 
 use crate::board::{Site, SiteType};
+use crate::engine::{Move, MoveKind, Rules};
+use crate::equipment::Player;
 use crate::game::Game;
+use crate::limits;
 use crate::study::script::{Checked, Text};
 
 pub struct Entry<'s> {
     /// The part before the actions.
     pub text: Text<'s>,
+    /// 0 in the set-up, and for a move that Ludii has joined from several.
     pub mover: usize,
     /// The sites that the decision goes from and to.
-    pub ends: Option<[Site; 2]>,
+    ends: Option<[Site; 2]>,
     pub acts: Vec<Act<'s>>,
+    /// The place of the decision among the acts.
+    decision: Option<usize>,
 }
 
 /// One of Ludii's actions.
@@ -26,19 +32,31 @@ impl<'s> Act<'s> {
     }
 
     pub fn field(&self, key: &str) -> Option<&'s str> {
-        self.fields.split(',').find_map(|field| field.strip_prefix(key)?.strip_prefix('='))
+        self.fields.rsplit(',').find_map(|field| field.strip_prefix(key)?.strip_prefix('='))
+    }
+
+    /// An author's text, which comes first and may hold commas. `next` is the key after it.
+    pub fn wording(&self, key: &str, next: &str) -> Option<&'s str> {
+        let rest = self.fields.strip_prefix(key)?.strip_prefix('=')?;
+        let end = [next, "decision"].into_iter().find_map(|key| rest.rfind(&format!(",{key}=")));
+        Some(&rest[..end.unwrap_or(rest.len())])
     }
 
     pub fn number(&self, key: &str) -> Option<i32> {
         self.field(key)?.parse().ok()
     }
 
-    pub fn site_type(&self, key: &str) -> Option<SiteType> {
-        SiteType::ALL.into_iter().find(|kind| Some(kind.name()) == self.field(key))
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        self.field(key)?.parse().ok()
     }
 
-    pub fn is_decision(&self) -> bool {
-        self.field("decision") == Some("true")
+    pub fn site_type(&self, key: &str) -> Option<SiteType> {
+        let name = self.field(key)?;
+        SiteType::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    pub fn is_roll(&self) -> bool {
+        self.name == "SetStateAndUpdateDice"
     }
 }
 
@@ -54,21 +72,73 @@ impl<'s> Entry<'s> {
             _ if head.field("to").is_some() => return Err(malformed()),
             _ => None,
         };
-        let acts = acts.split(['[', ']']).filter(|act| act.contains(':')).map(Act::parse).collect();
-        Ok(Self { text: text.part(opening), mover, ends, acts })
+        let acts = acts.strip_prefix('[').and_then(|acts| acts.strip_suffix(']'));
+        let acts: Vec<Act<'s>> = acts.into_iter().flat_map(|acts| acts.split("],[")).map(Act::parse).collect();
+        if acts.len() > limits::STORED_ITEMS {
+            return Err(text.part(opening).malformed("the move has too many actions"));
+        }
+        let decision = acts.iter().position(|act| act.fields.contains("decision=true"));
+        Ok(Self { text: text.part(opening), mover, ends, acts, decision })
     }
 
     pub fn decision(&self) -> Option<&Act<'s>> {
-        self.acts.iter().find(|act| act.is_decision())
+        self.decision.map(|index| &self.acts[index])
+    }
+
+    /// The acts before the decision, and the rest.
+    pub fn split(&self) -> (&[Act<'s>], &[Act<'s>]) {
+        self.acts.split_at(self.decision.unwrap_or(0))
+    }
+
+    /// Whether it gives no more than the dice and the decision.
+    pub fn is_bare(&self) -> bool {
+        self.acts.iter().filter(|act| !act.is_roll()).count() <= 1
+    }
+
+    pub fn forfeiter(&self) -> Option<Player> {
+        let player = self.acts.first().filter(|act| act.name == "Forfeit")?.field("player")?;
+        player.strip_prefix('P')?.parse().ok().map(Player)
+    }
+
+    fn message(&self) -> Option<&'s str> {
+        let decision = self.decision()?;
+        decision.wording("vote", "voteInt").or_else(|| decision.wording("proposition", "propositionInt"))
+    }
+
+    /// Whether a move is of the kind that this decides on, and between the same sites.
+    pub fn could_be(&self, head: Move, rules: &Rules) -> bool {
+        let decision = self.decision().map_or("", |act| act.name);
+        let says = || self.message() == rules.messages.get(head.detail as usize).map(String::as_str);
+        match head.kind {
+            MoveKind::Pass => decision == "Pass",
+            MoveKind::Swap => decision == "Swap",
+            MoveKind::Vote => decision == "Vote" && says(),
+            MoveKind::Propose => decision == "Propose" && says(),
+            _ if matches!(decision, "Pass" | "Swap") => false,
+            _ => self.ends.is_none_or(|ends| ends == [head.from, head.to] || head.from.0 < 0 && ends[1] == head.to),
+        }
+    }
+
+    /// In how many ways a move is unlike the decision, of those that leave no trace on the board.
+    pub fn quibbles(&self, head: Move, rules: &Rules) -> usize {
+        let Some(decision) = self.decision() else { return 0 };
+        let kind = decision.site_type("type").or(decision.site_type("typeFrom"));
+        let has_kinds = rules.layout.spaces().len() > 1;
+        let level = decision.number("levelFrom").filter(|_| rules.has(crate::engine::Traits::STACKING));
+        usize::from(has_kinds && kind.is_some_and(|kind| kind != head.from_type))
+            + usize::from(level.is_some_and(|level| level != head.from_level.0))
     }
 
     /// The move in words, with the names of its sites.
     pub fn spelt(&self, game: &Game) -> String {
         let name = |site| game.site_names().get(game.rules().equipment.default_type(), site);
-        match self.ends {
-            Some([from, to]) if from == to => format!("a move on {}", name(to)),
-            Some([from, to]) => format!("a move from {} to {}", name(from), name(to)),
-            None => format!("`{}`", self.decision().map_or("this move", |act| act.name).to_lowercase()),
+        let kind = self.decision().map(|act| act.name.to_lowercase());
+        match (self.ends, kind, self.message()) {
+            (Some([from, to]), ..) if from == to => format!("a move on {}", name(to)),
+            (Some([from, to]), ..) => format!("a move from {} to {}", name(from), name(to)),
+            (None, Some(kind), Some(message)) => format!("`{kind} \"{message}\"`"),
+            (None, Some(kind), None) => format!("`{kind}`"),
+            (None, None, _) => "this move".into(),
         }
     }
 }

@@ -1,28 +1,40 @@
-//! Reads the trials that Ludii saves, and plays them again.
+//! The trials in which Ludii saves games: reading them, playing them again, and writing them.
 
-mod deeds;
 mod entry;
+mod implied;
+mod route;
+mod search;
+mod spell;
+mod write;
 
-use entry::{Act, Entry};
+use entry::Entry;
+pub use route::Route;
+pub use write::{Writer, start};
 
-use super::script::{Checked, Saved, Script, Step, Text, Variant, counted, spaced};
-use crate::board::Site;
+use super::script::{Checked, Script, Text, Variant, spaced};
 use crate::diagnostic::Code;
-use crate::engine::{Action, Cx, MoveKind, Traits};
-use crate::game::{Choice, Game, Play};
-use crate::state::{Chance, Marks};
+use crate::engine::{Cx, Traits};
 
 pub struct Trial<'s> {
     /// The description's path, as Ludii knew it.
     pub game: Option<Text<'s>>,
     pub variant: Variant<'s>,
+    /// The state of Ludii's generator before the set-up.
+    pub generator: u64,
+    /// It names a version of Ludii.
+    is_by_ludii: bool,
     first_line: Text<'s>,
     set_up: Vec<Entry<'s>>,
     moves: Vec<Entry<'s>>,
     /// How many legal moves Ludii had before each move, if it noted them.
     legal: Vec<usize>,
-    /// None if the game was not finished. 0 is a draw.
-    winner: Option<(Text<'s>, usize)>,
+    ending: Ending<'s>,
+}
+
+/// A trial's result.
+struct Ending<'s> {
+    /// None if the game was not finished. 0 is a draw, -1 an abandoned game, and one more than the players a tie.
+    winner: Option<(Text<'s>, i32)>,
     /// From nobody's, which means nothing.
     ranks: (Text<'s>, Vec<f64>),
 }
@@ -36,11 +48,15 @@ impl<'s> Trial<'s> {
     pub fn parse(script: &'s Script) -> Checked<Self> {
         let (mut game, mut winner, mut ranks, mut placements) = (None, None, None, None);
         let (mut variant, mut moves, mut legal) = (Variant::default(), Vec::new(), Vec::new());
+        let (mut generator, mut is_by_ludii) = (0, false);
         let cut_short = || script.end().malformed("the trial is cut short: it has no `rankings` line");
-        if !script.lines().any(|line| line.text.starts_with("rankings=")) {
+        if !script.whole_lines().any(|line| line.text.starts_with("rankings=")) {
             return Err(cut_short());
         }
-        let mut lines = script.lines();
+        // The text of a vote or a note may hold `//`.
+        let is_move = |line: &Text<'_>| line.text.starts_with("Move=") && line.text.ends_with("]]");
+        let lines = script.whole_lines().map(|line| if is_move(&line) { line } else { line.before_comment() });
+        let mut lines = lines.filter(|line| !line.text.is_empty());
         while let Some(line) = lines.next() {
             let (key, value) = line.text.split_once('=').unwrap_or((line.text, &line.text[line.text.len()..]));
             let value = line.part(value);
@@ -48,6 +64,7 @@ impl<'s> Trial<'s> {
             match key.trim_end() {
                 "game" => game = Some(value),
                 "START GAME OPTIONS" => variant.options = until("END GAME OPTIONS"),
+                "RNG internal state" => generator = generator_state(value),
                 "Move" => moves.push(Entry::parse(value)?),
                 "LEGAL MOVES LIST SIZE" => legal.push(value.number("a number of moves")?),
                 "NEW LEGAL MOVES LIST" => drop(until("END LEGAL MOVES LIST")),
@@ -61,126 +78,54 @@ impl<'s> Trial<'s> {
                         "made in a sandbox",
                     ));
                 }
-                "RNG internal state" | "endtype" | "SANDBOX" | "LUDII_VERSION" => {}
+                "LUDII_VERSION" => is_by_ludii = true,
+                "endtype" | "SANDBOX" => {}
                 _ => return Err(line.expected("a line of a Ludii trial")),
             }
         }
         let placements = placements.unwrap_or_else(|| moves.iter().take_while(|entry| entry.mover == 0).count());
         let set_up = moves.drain(..placements.min(moves.len())).collect();
         let first_line = script.lines().next().unwrap_or(script.end());
-        Ok(Self { game, variant, first_line, set_up, moves, legal, winner, ranks: ranks.ok_or_else(cut_short)? })
+        let ending = Ending { winner, ranks: ranks.ok_or_else(cut_short)? };
+        Ok(Self { game, variant, generator, is_by_ludii, first_line, set_up, moves, legal, ending })
     }
 
-    /// Puts the pieces where the trial's own set-up did.
-    fn copy_set_up(&self, cx: &mut Cx<'_>) {
-        let is_die = |site: Site| cx.rules.equipment.dice.iter().any(|die| die.site == site);
-        let rules = cx.rules;
-        let placed = |act: &Act<'_>| {
-            let (kind, site) = (act.site_type("type"), Site(act.number("to")?));
-            let space = rules.layout.find_space(kind.unwrap_or(rules.equipment.default_type()));
-            let space = space.filter(|space| space.has(site)).or(rules.layout.spaces().first().copied())?;
-            let (to, what) = (space.slot(site), rules.equipment.piece_numbered(act.number("what")?)?);
-            let [state, value, rotation] =
-                ["state", "value", "rotation"].map(|key| act.number(key).unwrap_or(Marks::KEEP));
-            let count = act.number("count").unwrap_or(1);
-            match act.name {
-                _ if !space.has(site) || !space.is_on_board(site) && is_die(site) => None,
-                "Add" => Some(Action::Add { to, what, count, marks: Marks { state, value, rotation } }),
-                "SetCount" => Some(Action::SetCount { at: to, what, count }),
-                _ => None,
-            }
-        };
-        let actions: Vec<Action> = self.set_up.iter().flat_map(|entry| &entry.acts).filter_map(placed).collect();
-        super::scenario::clear(cx);
-        actions.into_iter().for_each(|action| cx.set_up(action));
+    /// Ludii writes all that a move does. A trial from elsewhere may give only the dice and the decision.
+    fn is_abridged(&self, entry: &Entry<'_>) -> bool {
+        !self.is_by_ludii && entry.is_bare()
     }
 }
 
-/// Chance that turns the dice as these acts do.
-fn rolling(game: &Game, acts: &[Act<'_>]) -> Option<Chance> {
-    let (dice, mut chance) = (&game.rules().equipment.dice, Chance::seeded(0));
-    for act in acts.iter().filter(|act| act.name == "SetStateAndUpdateDice") {
-        let die = dice.iter().position(|die| Some(die.site.0) == act.number("site"))?;
-        chance.loaded_dice.resize(dice.len(), 0);
-        chance.loaded_dice[die] = act.number("state")?.try_into().ok()?;
-    }
-    (!chance.loaded_dice.is_empty()).then_some(chance)
+/// Eight signed bytes, the lowest first. The state is only a guess at what chance gave, so anything else counts as 0.
+fn generator_state(bytes: Text<'_>) -> u64 {
+    let bytes = bytes.numbers::<i8>("a byte").ok().and_then(|bytes| <[i8; 8]>::try_from(bytes).ok());
+    bytes.map_or(0, |bytes| u64::from_le_bytes(bytes.map(i8::cast_unsigned)))
 }
 
-/// Whether a legal move is of the kind that an entry decides on, and between the same sites.
-fn answers(entry: &Entry<'_>, Choice { head, .. }: &Choice) -> bool {
-    let decision = entry.decision().map_or("", |act| act.name);
-    match head.kind {
-        MoveKind::Pass => decision == "Pass",
-        MoveKind::Swap => decision == "Swap",
-        _ if matches!(decision, "Pass" | "Swap") => false,
-        _ => entry.ends.is_none_or(|ends| ends == [head.from, head.to] || head.from.0 < 0 && ends[1] == head.to),
-    }
+/// Each player's place, which is 0 until it is decided.
+fn ranks(cx: &Cx<'_>) -> Vec<f64> {
+    cx.equipment().all_players().iter().map(|player| cx.state.seat(player).rank.as_f64()).collect()
 }
 
-impl Saved for Trial<'_> {
-    fn moves(&self) -> usize {
-        self.moves.len()
-    }
-
-    fn begin<'g>(&self, game: &'g Game) -> Checked<Play<'g>> {
-        let begun = game.start(0).and_then(|mut play| {
-            if game.rules().has(Traits::RANDOM_START) && !self.set_up.is_empty() {
-                play.amend(|cx| self.copy_set_up(cx))?;
-            }
-            Ok(play)
-        });
-        begun.map_err(|error| self.first_line.led_to(Code::NoReplay, error))
-    }
-
-    fn step(&self, index: usize, play: &mut Play<'_>) -> Checked<Step> {
-        let (entry, game, number) = (&self.moves[index], play.game(), index + 1);
-        let failed = |error| entry.text.led_to(Code::NoReplay, error);
-        let (before, after) = entry.acts.split_at(entry.acts.iter().position(Act::is_decision).unwrap_or(0));
-        if let Some(roll) = rolling(game, before) {
-            play.amend(|cx| cx.chance = roll).map_err(failed)?;
-        }
-        let refuse = |reason: String| {
-            let message = format!("move {number} of the trial is not legal: {reason}");
-            entry.text.blame(Code::NoReplay, message, "played here").showing(play)
+impl<'s> Ending<'s> {
+    /// What is wrong with a last position, if anything, and the part of the trial that says otherwise.
+    fn objection(&self, cx: &Cx<'_>) -> Option<(Text<'s>, String)> {
+        let (written, ours) = (self.ranks.0, ranks(cx));
+        let Some((text, winner)) = self.winner else {
+            let objection = "the trial is unfinished, but by these rules the game is over";
+            return cx.state.is_over().then(|| (written, objection.into()));
         };
-        if play.ranks().is_some() {
-            return Err(refuse("the game is over".into()));
+        if !cx.state.is_over() {
+            return Some((text, "by these rules the game goes on".into()));
         }
-        if entry.mover != play.mover() {
-            return Err(refuse(format!("it is Player {}'s move, not Player {}'s", play.mover(), entry.mover)));
+        if Some(&ours[..]) != self.ranks.1.get(1..) {
+            return Some((written, format!("these rules rank the players {}", spaced(ours))));
         }
-        let chance = rolling(game, after).unwrap_or_else(|| play.cx().chance.clone());
-        let fitting: Vec<usize> = (0..play.moves().len()).filter(|&at| answers(entry, &play.choices()[at])).collect();
-        let Some(choice) = deeds::most_alike(play, &fitting, entry, &chance) else {
-            return Err(refuse(format!("the rules do not offer {}", entry.spelt(game))));
+        let fits = match ours.get((winner as usize).wrapping_sub(1)) {
+            Some(rank) => ours.iter().all(|other| rank <= other) || cx.rules.has(Traits::TEAMS),
+            None if winner == -1 || winner as usize == ours.len() + 1 => ours.contains(&0.0),
+            None => winner == 0,
         };
-        let (mut step, listed) = (Step::of(play, choice), play.cx().list.all().len());
-        if let Some(&theirs) = self.legal.get(index).filter(|&&theirs| theirs != listed) {
-            let theirs = counted(theirs, "legal move", "legal moves");
-            step.doubt = Some(format!("Ludii listed {theirs} before move {number}, and these rules list {listed}"));
-        }
-        play.apply_with(choice, chance).map_err(|error| failed(error).showing(play))?;
-        Ok(step)
-    }
-
-    fn finish(&self, play: &Play<'_>) -> Checked {
-        let (written, ranks) = (self.ranks.0, self.ranks.1.get(1..).unwrap_or_default());
-        let is_first = |ours: &[f64], winner: usize| {
-            let rank = ours.get(winner.wrapping_sub(1));
-            rank.is_some_and(|rank| ours.iter().all(|other| rank <= other))
-        };
-        let (text, label) = match (play.ranks(), self.winner) {
-            (None, None) => return Ok(()),
-            (None, Some((winner, _))) => (winner, "by these rules the game goes on".into()),
-            (Some(_), None) => (written, "the trial is unfinished, but by these rules the game is over".into()),
-            (Some(ours), _) if ours != ranks => (written, format!("these rules rank the players {}", spaced(ours))),
-            (Some(_), Some((_, 0))) => return Ok(()),
-            (Some(ours), Some((_, winner))) if is_first(&ours, winner) || play.cx().rules.has(Traits::TEAMS) => {
-                return Ok(());
-            }
-            (Some(_), Some((winner, _))) => (winner, "this player is not ranked first".into()),
-        };
-        Err(text.blame(Code::NoReplay, "the result is not the one that was saved", label).showing(play))
+        (!fits).then(|| (text, "this player is not ranked first".into()))
     }
 }
