@@ -58,21 +58,16 @@ impl Cx<'_> {
 
     /// Players who lose by the same end list share the mean of their places.
     pub fn lose(&mut self, player: Player) {
-        let fresh = self.get(Register::FreshLosses);
-        self.set(Register::FreshLosses, fresh + 1);
+        // Ludii counts the loss of a player who is out already, too.
+        let earlier_losses = self.get(Register::FreshLosses);
+        self.set(Register::FreshLosses, earlier_losses + 1);
         if !self.active().contains(player) {
             return;
         }
-        let players = self.equipment().players as i32;
-        if players == 1 {
+        if self.equipment().players == 1 {
             return self.finish();
         }
-        let shared = Rank(Rank::place(players - self.get(Register::Losers)).0 + fresh as i16);
-        for other in self.equipment().all_players().iter() {
-            self.state
-                .update_seat(other, |seat| seat.rank = if seat.rank.0 == shared.0 + 1 { shared } else { seat.rank });
-        }
-        self.retire(player, shared, Register::Losers);
+        self.retire_in_tie(player, earlier_losses);
         if self.get(Register::Next) == player.0 {
             self.set(Register::Next, self.following(player).0);
         }
@@ -82,16 +77,31 @@ impl Cx<'_> {
         }
     }
 
+    /// Retires a loser, level with the `others` who have just lost. Each newcomer betters their mean by half a place.
+    fn retire_in_tie(&mut self, player: Player, others: i32) {
+        let worst_open = Rank::place(self.equipment().players as i32 - self.get(Register::Losers));
+        let mean = Rank(worst_open.0.wrapping_add(others as i16));
+        let former_mean = Rank(mean.0.wrapping_add(1));
+        for other in self.holders(former_mean).iter() {
+            self.state.update_seat(other, |seat| seat.rank = mean);
+        }
+        self.retire(player, mean, Register::Losers);
+    }
+
+    fn holders(&self, rank: Rank) -> PlayerSet {
+        self.equipment().all_players().iter().filter(|&player| self.state.seat(player).rank == rank).collect()
+    }
+
+    /// The whole team shares the best free place. The others play on, until one team is left.
     pub fn team_win(&mut self, team: i32) {
-        let (members, everyone) = (self.state.team(team), self.equipment().all_players());
-        let taken = |place: i32| everyone.iter().any(|player| self.state.seat(player).rank == Rank::place(place));
-        let place = (1..=everyone.len() as i32).find(|&place| !taken(place)).unwrap_or(everyone.len() as i32);
-        members.iter().for_each(|member| self.retire(member, Rank::place(place), Register::Winners));
-        let last_team = self.active().iter().next().map(|player| self.state.team(self.state.seat(player).team));
-        let last_team = last_team.unwrap_or_default();
-        if self.active().minus(last_team).is_empty() {
-            let rank = Rank::place(place + members.len() as i32);
-            last_team.iter().for_each(|member| self.retire(member, rank, Register::Losers));
+        let (winners, last_place) = (self.state.team(team), self.equipment().players as i32);
+        let place = (1..last_place).find(|&place| self.holders(Rank::place(place)).is_empty()).unwrap_or(last_place);
+        winners.iter().for_each(|winner| self.retire(winner, Rank::place(place), Register::Winners));
+        let Some(survivor) = self.active().iter().next() else { return self.finish() };
+        let rivals = self.state.team(self.state.seat(survivor).team);
+        if self.active().minus(rivals).is_empty() {
+            let rank = Rank::place(place + winners.len() as i32);
+            rivals.iter().for_each(|loser| self.retire(loser, rank, Register::Losers));
             self.finish();
         }
     }

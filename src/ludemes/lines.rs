@@ -58,6 +58,38 @@ impl Wanted {
     }
 }
 
+/// The arguments of `is Line`, worked out for one pivot.
+struct Sought {
+    kinds: Kinds,
+    visible: bool,
+    length: Length,
+    variety: i32,
+    contiguous: bool,
+    both_ways: bool,
+}
+
+impl Sought {
+    fn is_met_by(&self, tally: &Tally) -> bool {
+        tally.members == self.length.sites && tally.kinds.len() as i32 >= self.variety
+    }
+}
+
+/// The members of a line so far, and their different kinds.
+#[derive(Default)]
+struct Tally {
+    members: i32,
+    kinds: Kinds,
+}
+
+impl Tally {
+    fn add(&mut self, piece: Piece) {
+        self.members += 1;
+        if !self.kinds.contains(&piece.number()) {
+            self.kinds.push(piece.number());
+        }
+    }
+}
+
 /// Boards with more sites, and longer lines, have no table of windows.
 const TABLED_SITES: usize = 2_500;
 const TABLED_LENGTH: i32 = 16;
@@ -123,39 +155,57 @@ impl LineTest {
     }
 
     fn through_pile(&self, cx: &mut Cx<'_>, pivot: Site) -> bool {
-        let (piece, must_show) = (cx.top(self.space, pivot).what, self.visible.eval_or(cx, false));
-        let kinds = self.wanted.kinds(cx, piece);
-        if !kinds.contains(&piece.number()) || must_show && self.is_covered(cx, pivot) {
-            return false;
+        let Some(sought) = self.sought(cx, pivot) else { return false };
+        self.lines(cx, pivot).iter().any(|line| self.runs_along(cx, &sought, pivot, line))
+    }
+
+    /// Works out the arguments, unless no line can go through the pivot.
+    fn sought(&self, cx: &mut Cx<'_>, pivot: Site) -> Option<Sought> {
+        let piece = cx.top(self.space, pivot).what;
+        let (visible, kinds) = (self.visible.eval_or(cx, false), self.wanted.kinds(cx, piece));
+        if !kinds.contains(&piece.number()) || visible && self.is_covered(cx, pivot) {
+            return None;
         }
-        let (length, variety) = (self.length(cx), self.variety.eval_or(cx, 1));
-        let (contiguous, both_ways) = (self.contiguous.eval_or(cx, true), self.both_ways.eval_or(cx, true));
-        self.lines(cx, pivot).iter().any(|line| {
-            let (mut run, mut seen) = (1, Kinds::from_slice(&[piece.number()]));
-            for half in halves(line).into_iter().take(if both_ways { 2 } else { 1 }) {
-                let mut previous = pivot;
-                for &site in half {
-                    if must_show && self.is_covered(cx, site) {
-                        break;
+        Some(Sought {
+            kinds,
+            visible,
+            length: self.length(cx),
+            variety: self.variety.eval_or(cx, 1),
+            contiguous: self.contiguous.eval_or(cx, true),
+            both_ways: self.both_ways.eval_or(cx, true),
+        })
+    }
+
+    /// Whether one line of the board has what is sought, counting outwards from the pivot, a half at a time.
+    fn runs_along(&self, cx: &mut Cx<'_>, sought: &Sought, pivot: Site, line: &Line) -> bool {
+        let mut tally = Tally::default();
+        tally.add(cx.top(self.space, pivot).what);
+        for half in halves(line).into_iter().take(if sought.both_ways { 2 } else { 1 }) {
+            let mut previous = pivot;
+            for &site in half {
+                if sought.visible && self.is_covered(cx, site) {
+                    break;
+                }
+                if self.is_member(cx, sought, previous, site) {
+                    tally.add(cx.top(self.space, site).what);
+                    // Ludii judges a longer line by its first members alone.
+                    if !sought.length.exact && sought.is_met_by(&tally) {
+                        return true;
                     }
-                    let kind = cx.top(self.space, site).what.number();
-                    cx.set_site(Register::To, site);
-                    if kinds.contains(&kind)
-                        && self.test.eval_or(cx, true)
-                        && !(must_show && self.is_cut(cx, previous, site))
-                    {
-                        (run, previous) = (run + 1, site);
-                        seen.extend((!seen.contains(&kind)).then_some(kind));
-                        if !length.exact && run == length.sites && seen.len() as i32 >= variety {
-                            return true;
-                        }
-                    } else if contiguous {
-                        break;
-                    }
+                    previous = site;
+                } else if sought.contiguous {
+                    break;
                 }
             }
-            run == length.sites && seen.len() as i32 >= variety
-        })
+        }
+        sought.is_met_by(&tally)
+    }
+
+    /// Whether `site` carries on a line whose last member was `previous`.
+    fn is_member(&self, cx: &mut Cx<'_>, sought: &Sought, previous: Site, site: Site) -> bool {
+        sought.kinds.contains(&cx.top(self.space, site).what.number())
+            && self.test.as_ref().is_none_or(|test| test.at(cx, Register::To, site))
+            && !(sought.visible && self.is_cut(cx, previous, site))
     }
 
     /// Whether a piece of a pyramid lies straight above a site.

@@ -10,6 +10,7 @@ mod drawing;
 mod errors;
 mod fast_paths;
 mod files;
+mod fine_points;
 mod formatting;
 mod games;
 mod invariants;

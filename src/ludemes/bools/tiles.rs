@@ -58,33 +58,37 @@ fn sides_match(cx: &Cx<'_>, space: Space, site: Site) -> bool {
 
 /// Each cell under a domino has the pips of its half for its value, and the domino's number for its count.
 fn pips_match(cx: &Cx<'_>, space: Space, site: Site) -> bool {
-    let (cells, placed) = (cx.equipment().topology.layer(SiteType::Cell), cx.top(space, site));
-    let (covered, mut touched) =
-        (cx.equipment().footprint(placed.what, site, placed.state), SmallVec::<[Site; 12]>::new());
+    let (cells, domino) = (cx.equipment().topology.layer(SiteType::Cell), cx.top(space, site));
+    let covered = cx.equipment().footprint(domino.what, site, domino.state);
+    let mut contacts = SmallVec::<[Site; 12]>::new();
     for &cell in &covered {
-        for &neighbour in cells.related(cell, Relation::Orthogonal).iter().filter(|cell| !covered.contains(cell)) {
-            match cx.top(space, neighbour) {
-                theirs if theirs.is_empty() => {}
-                theirs if theirs.value == cx.top(space, cell).value => touched.push(neighbour),
-                _ => return false,
+        for &beside in cells.related(cell, Relation::Orthogonal) {
+            if covered.contains(&beside) || cx.top(space, beside).is_empty() {
+                continue;
             }
+            if cx.top(space, beside).value != cx.top(space, cell).value {
+                return false;
+            }
+            contacts.push(beside);
         }
     }
-    if cx.get(Register::Moves) <= 1 {
-        return true;
-    }
-    // After the first, a domino must lie squarely against one half of another.
-    let mut squarely = false;
-    for &cell in &touched {
-        let in_line = cells.radials(cell, Direction::Orthogonal).iter().flat_map(|radial| &radial.sites[1..]);
-        let mut partners = in_line.filter(|far| touched.contains(far));
+    cx.get(Register::Moves) <= 1 || lies_squarely(cx, space, &contacts)
+}
+
+/// Whether the cells that a domino touches line up in twos, as those of one half do, and never in threes.
+fn lies_squarely(cx: &Cx<'_>, space: Space, contacts: &[Site]) -> bool {
+    let (cells, mut last_pair) = (cx.equipment().topology.layer(SiteType::Cell), None);
+    for &contact in contacts {
+        let in_line = cells.radials(contact, Direction::Orthogonal).iter().flat_map(|radial| &radial.sites[1..]);
+        let mut partners = in_line.filter(|cell| contacts.contains(cell));
         match (partners.next(), partners.next()) {
-            (Some(&other), None) => squarely = cx.top(space, other).count == cx.top(space, cell).count,
+            (None, _) => {}
+            (Some(&partner), None) => last_pair = Some((contact, partner)),
             (Some(_), Some(_)) => return false,
-            _ => {}
         }
     }
-    squarely
+    // Ludii asks only of the last pair that it be under one domino.
+    last_pair.is_some_and(|(one, other)| cx.top(space, one).count == cx.top(space, other).count)
 }
 
 ludemes! {

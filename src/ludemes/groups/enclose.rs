@@ -1,6 +1,7 @@
 //! Capture by surrounding, as in Go.
 
 use super::flood::{Bits, Links, SiteList, Spread, Verdict, open_words};
+use super::greedy::end_of_walk;
 use super::members::Test;
 use crate::ir::BoolOp;
 use crate::ludemes::prelude::*;
@@ -38,48 +39,60 @@ impl Enclosure {
         masks.all_escape(masks.next_to(site, |index| targets.word(index)), words)
     }
 
-    /// Whether a walk that always takes the first step that it can goes along the whole rim of a group.
-    fn has_one_wall(&self, cx: &mut Cx<'_>, group: &Spread) -> bool {
-        let (Spread { sites: mut wall, order, .. }, layer) = (self.links.rim(cx, group), layer(cx, self.links.space));
-        let mut next = order.first().copied();
-        while let Some(site) = next {
-            wall.remove(site);
-            next = layer.steps(site, Direction::All).iter().copied().find(|&next| wall.contains(next));
-        }
-        !order.is_empty() && wall.is_empty()
-    }
-
     /// `gaps` is how many empty sites a group may take in and still be enclosed.
     #[inline(never)]
     fn list(&self, cx: &mut Cx<'_>, site: Site, gaps: i32) {
-        let mut starts = SiteList::new();
-        for next in self.links.neighbours(cx, site) {
-            if !starts.contains(&next)
-                && (self.target.each.at(cx, Register::Between, next) || gaps > 0 && self.is_empty(cx, next))
-            {
-                starts.push(next);
-            }
-        }
-        let mut searched = SiteSet::EMPTY;
-        for start in starts {
-            if searched.contains(start) {
+        let mut settled = SiteSet::EMPTY;
+        for start in self.starts(cx, site, gaps) {
+            if settled.contains(start) {
                 continue;
             }
-            let mut gaps = gaps.saturating_sub(self.is_empty(cx, start).into());
-            let group = self.links.spread(cx, start, |cx, _, next| match () {
-                () if self.target.each.at(cx, Register::Between, next) => Verdict::Join,
-                () if !self.is_empty(cx, next) => Verdict::Skip,
-                () if gaps <= 0 => Verdict::Halt,
-                () => {
-                    gaps -= 1;
-                    Verdict::Join
-                }
-            });
-            searched.extend(group.order[..group.finished].iter().copied());
+            let group = self.grow(cx, start, gaps);
+            // As in Ludii, a site that a free group had only just reached is tried again, with all the gaps to spend.
+            settled.extend(group.order[..group.finished].iter().copied());
             if !group.halted() && (!self.needs_one_wall || self.has_one_wall(cx, &group)) {
                 self.capture(cx, &group.order);
             }
         }
+    }
+
+    fn is_target(&self, cx: &mut Cx<'_>, site: Site) -> bool {
+        self.target.each.at(cx, Register::Between, site)
+    }
+
+    /// The neighbours of a site that a group may grow from, each once.
+    fn starts(&self, cx: &mut Cx<'_>, site: Site, gaps: i32) -> SiteList {
+        let (neighbours, mut starts) = (self.links.neighbours(cx, site), SiteList::new());
+        for (index, &next) in neighbours.iter().enumerate() {
+            let is_new = !neighbours[..index].contains(&next);
+            if is_new && (self.is_target(cx, next) || gaps > 0 && self.is_empty(cx, next)) {
+                starts.push(next);
+            }
+        }
+        starts
+    }
+
+    /// Fills through targets and up to `gaps` empty sites. One more is a liberty, which halts the fill.
+    fn grow(&self, cx: &mut Cx<'_>, start: Site, gaps: i32) -> Spread {
+        let mut taken = i32::from(self.is_empty(cx, start));
+        self.links.spread(cx, start, |cx, _, site| {
+            if self.is_target(cx, site) {
+                Verdict::Join
+            } else if !self.is_empty(cx, site) {
+                Verdict::Skip
+            } else if taken < gaps {
+                taken += 1;
+                Verdict::Join
+            } else {
+                Verdict::Halt
+            }
+        })
+    }
+
+    /// Whether the sites round a group hold together, diagonals included. They need not close into a ring.
+    fn has_one_wall(&self, cx: &mut Cx<'_>, group: &Spread) -> bool {
+        let (rim, layer) = (self.links.rim(cx, group), layer(cx, self.links.space));
+        end_of_walk(&rim.order, |site| layer.steps(site, Direction::All).iter().copied()).is_some()
     }
 
     fn capture(&self, cx: &mut Cx<'_>, group: &[Site]) {

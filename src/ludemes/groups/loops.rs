@@ -2,7 +2,10 @@
 
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 use super::flood::{Bits, Links, Masks, SiteList, Spread, words_of};
+use super::greedy::end_of_walk;
 use super::tiles;
 use super::vicinity::Vicinity;
 use crate::board::Area;
@@ -56,28 +59,6 @@ impl Loops {
             .all_escape(vicinity.doubtful(&walls), |index| [!walls(index), self.outer_bits.word(index) & !walls(index)])
     }
 
-    /// The sites that straight lines reach from a seed before meeting the piece, unless one reaches the board's edge.
-    fn inside(&self, cx: &mut Cx<'_>, piece: Piece, seed: Site, owners: PlayerSet) -> Option<Spread> {
-        let (space, mut inside) = (self.ring.space, Spread::default());
-        inside.join(seed);
-        while let Some(&site) = inside.order.get(inside.finished) {
-            for radial in layer(cx, space).radials(site, Direction::Orthogonal) {
-                cx.spend(radial.sites.len(), &self.ring.origin).then_some(())?;
-                for &next in &radial.sites[1..] {
-                    match cx.top(space, next) {
-                        _ if inside.sites.contains(next) => {}
-                        there if there.what == piece => break,
-                        _ if self.outer.contains(next) => return None,
-                        there if owners.contains(there.who()) => inside.join(next),
-                        _ => {}
-                    }
-                }
-            }
-            inside.finished += 1;
-        }
-        Some(inside)
-    }
-
     /// The inside and the ring of a loop of the piece on a site.
     ///
     /// The whole rim must be of the colour, but Ludii takes it for a ring if any two such pieces on it are linked.
@@ -87,50 +68,88 @@ impl Loops {
         (piece != Piece::NONE && !self.all_escape(cx, piece, start)).then(|| self.find_round(cx, piece, start))?
     }
 
+    /// Tries each neighbour of `start` as a site of the inside. Of several loops, Ludii gives that round the last.
     #[inline(never)]
     fn find_round(&self, cx: &mut Cx<'_>, piece: Piece, start: Site) -> Option<(SiteSet, SiteList)> {
-        let space = self.ring.space;
-        let neighbours = layer(cx, space).steps(start, Direction::Adjacent).iter().copied();
-        let (seeds, colour) = (neighbours.filter(|&seed| !self.outer.contains(seed)), self.colour.player(cx));
-        let owners = self
-            .surrounded
-            .as_ref()
-            .map_or(PlayerSet(u32::MAX), |owners| owners.iter().map(|owner| owner.player(cx)).collect());
-        seeds.rev().find_map(|seed| {
-            owners.contains(cx.top(space, seed).who()).then_some(())?;
-            let inside = self.inside(cx, piece, seed, owners)?;
-            let rim = self.orthogonal.rim(cx, &inside);
-            rim.order.iter().all(|&site| cx.top(space, site).who() == colour).then_some(())?;
-            let mut ring = rim.sites;
-            ring.retain(|site| cx.top(space, site).what == piece);
-            let is_linked = |site: &Site| {
-                ring.contains(*site) && self.ring.neighbours(cx, *site).iter().any(|&next| ring.contains(next))
-            };
-            let first = rim.order.iter().position(is_linked)?;
-            Some((inside.sites, SiteList::from_slice(&rim.order[first..])))
+        let (space, colour) = (self.ring.space, self.colour.player(cx));
+        let owners: Option<SmallVec<[Player; 4]>> =
+            self.surrounded.as_ref().map(|roles| roles.iter().map(|role| role.player(cx)).collect());
+        let may_be_inside = |there: Contents| owners.as_ref().is_none_or(|owners| owners.contains(&there.who()));
+        layer(cx, space).steps(start, Direction::Adjacent).iter().rev().find_map(|&seed| {
+            if self.outer.contains(seed) || !may_be_inside(cx.top(space, seed)) {
+                return None;
+            }
+            let inside = self.inside(cx, piece, seed, may_be_inside)?;
+            let ring = self.ring_round(cx, &inside, piece, colour)?;
+            Some((inside.sites, ring))
         })
     }
 
-    /// Whether a walk that always takes the first step that it can goes round all of `sites` and back.
-    fn is_round_trip(&self, cx: &mut Cx<'_>, mut sites: impl Iterator<Item = Site>) -> bool {
-        let Some(first) = sites.next() else { return false };
-        let (mut left, mut site): (SiteSet, _) = (sites.collect(), first);
-        while let Some(next) = self.ring.neighbours(cx, site).into_iter().find(|&next| left.contains(next)) {
-            left.remove(next);
-            site = next;
+    /// A breadth-first fill along lines of sight, which only `wall` blocks. None if it sees the edge of the board.
+    fn inside(&self, cx: &mut Cx<'_>, wall: Piece, seed: Site, may_join: impl Fn(Contents) -> bool) -> Option<Spread> {
+        let (space, mut inside) = (self.ring.space, Spread::default());
+        inside.join(seed);
+        while let Some(&site) = inside.order.get(inside.finished) {
+            for radial in layer(cx, space).radials(site, Direction::Orthogonal) {
+                if !cx.spend(radial.sites.len(), &self.ring.origin) {
+                    return None;
+                }
+                let is_clear = |&&seen: &&Site| seen == seed || cx.top(space, seen).what != wall;
+                for &seen in radial.sites[1..].iter().take_while(is_clear) {
+                    if self.outer.contains(seen) {
+                        return None;
+                    }
+                    if !inside.sites.contains(seen) && may_join(cx.top(space, seen)) {
+                        inside.join(seen);
+                    }
+                }
+            }
+            inside.finished += 1;
         }
-        left.is_empty() && self.ring.neighbours(cx, site).contains(&first)
+        Some(inside)
+    }
+
+    /// The rim of `inside` if it is all of the colour, from its first `piece` that is linked to another on it.
+    fn ring_round(&self, cx: &mut Cx<'_>, inside: &Spread, piece: Piece, colour: Player) -> Option<SiteList> {
+        let (space, rim) = (self.ring.space, self.orthogonal.rim(cx, inside));
+        if rim.order.iter().any(|&site| cx.top(space, site).who() != colour) {
+            return None;
+        }
+        let mut wall = rim.sites;
+        wall.retain(|site| cx.top(space, site).what == piece);
+        let first = rim.order.iter().position(|&site| {
+            wall.contains(site) && self.ring.neighbours(cx, site).iter().any(|&next| wall.contains(next))
+        })?;
+        Some(SiteList::from_slice(&rim.order[first..]))
     }
 
     /// Where the ring could do without its nth site, Ludii drops the site that is numbered n.
     fn trimmed(&self, cx: &mut Cx<'_>, mut ring: SiteList) -> SiteSet {
-        for spare in (0..ring.len()).rev() {
-            let others = ring.iter().enumerate().filter(|&(index, _)| index != spare).map(|(_, &site)| site);
-            if cx.spend(ring.len(), &self.ring.origin) && self.is_round_trip(cx, others) {
-                ring.retain(|site| *site != Site::at(spare));
+        let mut kept = set_of(&ring);
+        for n in (0..ring.len()).rev() {
+            let numbered = Site::at(n);
+            if !kept.contains(numbered) {
+                continue;
+            }
+            if !cx.spend(ring.len(), &self.ring.origin) {
+                break;
+            }
+            let mut without_nth = ring.clone();
+            if n < without_nth.len() {
+                without_nth.remove(n);
+            }
+            if self.is_tour(cx, &without_nth) {
+                ring.retain(|site| *site != numbered);
+                kept.remove(numbered);
             }
         }
-        set_of(&ring)
+        kept
+    }
+
+    /// Whether a greedy walk visits all these sites, and can then step back to the first.
+    fn is_tour(&self, cx: &mut Cx<'_>, sites: &[Site]) -> bool {
+        end_of_walk(sites, |site| self.ring.neighbours(cx, site))
+            .is_some_and(|last| self.ring.neighbours(cx, last).contains(&sites[0]))
     }
 }
 

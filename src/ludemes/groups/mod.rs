@@ -3,6 +3,7 @@
 pub mod connection;
 pub mod enclose;
 pub mod flood;
+mod greedy;
 pub mod loops;
 mod members;
 pub mod partition;

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::iter::successors;
 
 use super::subgraph::{Subgraph, ends};
 use crate::ludemes::prelude::*;
@@ -35,27 +36,37 @@ pub(super) fn claimed(cx: &Cx<'_>, edges: Space, player: Player) -> SiteSet {
     sites
 }
 
-/// The length of a cycle through an edge. Ludii goes on from the lowest vertex, so it is not always the shortest.
+/// The best way to a vertex that a search has found so far.
+#[derive(Clone, Copy)]
+struct Approach {
+    distance: usize,
+    parent: Option<Site>,
+}
+
+/// The length of a cycle through an edge: the vertices of another route between its ends.
+///
+/// This is Dijkstra's algorithm, but with the queue ordered by vertex and not by distance, which gives Ludii's lengths.
+/// So the cycle is not always the shortest.
 fn some_cycle(graph: &Subgraph, [from, to]: [Site; 2]) -> Option<usize> {
-    let mut best = vec![(usize::MAX, Site::OFF); graph.nodes().len()];
-    let (mut queue, mut left) = (BinaryHeap::from([Reverse(from)]), SiteSet::EMPTY);
-    best[from.index()].0 = 0;
-    loop {
-        let Reverse(node) = queue.pop()?;
-        if node == to {
-            return Some(std::iter::successors(Some(to), |node| (*node != from).then(|| best[node.index()].1)).count());
+    let mut best = vec![None; graph.nodes().len()];
+    best[from.index()] = Some(Approach { distance: 0, parent: None });
+    let mut queue = BinaryHeap::from([Reverse(from)]);
+    while let Some(Reverse(vertex)) = queue.pop() {
+        if vertex == to {
+            return Some(successors(Some(to), |vertex| best[vertex.index()]?.parent).count());
         }
-        if !left.contains(node) {
-            left.insert(node);
-            let distance = best[node.index()].0 + 1;
-            for &next in graph.neighbours(node).iter().filter(|&&next| [node, next] != [from, to]) {
-                if distance < best[next.index()].0 {
-                    best[next.index()] = (distance, node);
-                    queue.push(Reverse(next));
-                }
+        let offer = Approach { distance: best[vertex.index()]?.distance + 1, parent: Some(vertex) };
+        for &next in graph.neighbours(vertex).iter().filter(|&&next| [vertex, next] != [from, to]) {
+            let known = &mut best[next.index()];
+            if known.is_none() {
+                queue.push(Reverse(next));
+            }
+            if known.is_none_or(|known| offer.distance < known.distance) {
+                *known = Some(offer);
             }
         }
     }
+    None
 }
 
 fn has_edge_cycle(graph: &Subgraph, [a, b]: [Site; 2], lengths: Lengths) -> bool {

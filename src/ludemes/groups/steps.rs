@@ -1,6 +1,6 @@
 //! Distances, counted in steps.
 
-use super::flood::{Links, SiteList};
+use super::flood::{Links, SiteList, Spread};
 use crate::compile::Sieve;
 use crate::ludemes::directions::Stance;
 use crate::ludemes::prelude::*;
@@ -38,6 +38,23 @@ fn measured_relation(b: &mut Builder, written: Option<Relation>) -> Relation {
     written
 }
 
+/// A search in which the order of the steps matters.
+struct Walk {
+    start: Site,
+    piece: Option<Piece>,
+    /// Ludii keeps one for the whole search, not one for each route, so the turns at all its sites add up.
+    rotation: i32,
+    /// The latest round, in the order found.
+    frontier: SiteList,
+}
+
+impl Walk {
+    fn new(start: Site, top: Contents) -> Self {
+        let piece = (top.what != Piece::NONE).then_some(top.what);
+        Self { start, piece, rotation: top.rotation.into(), frontier: SiteList::from_slice(&[start]) }
+    }
+}
+
 /// Finds the sites that a step reaches, done once, twice and so on.
 struct Walker {
     links: Links,
@@ -70,42 +87,53 @@ impl Walker {
     ///
     /// As in Ludii, a site counts as seen only once it has been left, so it can be in two rounds running.
     fn rounds(&self, cx: &mut Cx<'_>, start: Site, mut visit: impl FnMut(i32, &SiteSet) -> bool) {
-        let (space, there) = (self.links.space, cx.top(self.links.space, start));
-        let piece = Some(there.what).filter(|&piece| piece != Piece::NONE);
-        let mut stance = Stance { piece, rotation: Some(there.rotation.into()), ..Stance::at(space, start) };
-        let (mut seen, mut current, mut order) =
-            (SiteSet::only(start), SiteSet::only(start), SiteList::from_slice(&[start]));
-        for round in 1.. {
-            let mut next = SiteSet::EMPTY;
-            if self.is_uniform {
-                next = self.links.around(cx, &current);
-                next.subtract(&seen);
-                next = self.sieve.apply(cx, next);
-            }
-            for site in std::mem::take(&mut order).into_iter().filter(|_| !self.is_uniform) {
-                if let Some(turn) = self.turn.as_ref().filter(|_| round > 1) {
-                    let value = cx.set(Register::Value, stance.rotation.unwrap_or(0));
-                    stance.rotation = Some(turn.eval(cx));
-                    cx.set(Register::Value, value);
-                }
-                cx.keeping([Register::From, Register::To], |cx| {
-                    cx.set_site(Register::From, site);
-                    for direction in self.links.directions.resolve(cx, Stance { site, ..stance }) {
-                        for &to in layer(cx, space).steps(site, direction) {
-                            if !seen.contains(to) && !next.contains(to) && self.test.at(cx, Register::To, to) {
-                                next.insert(to);
-                                order.push(to);
-                            }
-                        }
-                    }
-                });
-            }
-            if next.is_empty() || !cx.spend(next.len(), &self.links.origin) || !visit(round, &next) {
+        let mut walk = (!self.is_uniform).then(|| Walk::new(start, cx.top(self.links.space, start)));
+        let (mut frontier, mut seen) = (SiteSet::only(start), SiteSet::only(start));
+        for number in 1.. {
+            let round = match &mut walk {
+                None => self.step_together(cx, &frontier, &seen),
+                Some(walk) => self.step_in_turn(cx, walk, &seen),
+            };
+            if round.is_empty() || !cx.spend(round.len(), &self.links.origin) || !visit(number, &round) {
                 return;
             }
-            seen.unite(if round == 1 { &next } else { &current });
-            current = next;
+            // The first round alone is seen as soon as it is found.
+            seen.unite(if number == 1 { &round } else { &frontier });
+            frontier = round;
         }
+    }
+
+    /// The next round of a breadth-first search, worked out on whole sets.
+    fn step_together(&self, cx: &mut Cx<'_>, frontier: &SiteSet, seen: &SiteSet) -> SiteSet {
+        let mut reached = self.links.around(cx, frontier);
+        reached.subtract(seen);
+        cx.keeping([Register::To], |cx| self.sieve.apply(cx, reached))
+    }
+
+    /// The same, one step at a time.
+    fn step_in_turn(&self, cx: &mut Cx<'_>, walk: &mut Walk, seen: &SiteSet) -> SiteSet {
+        let (space, mut round) = (self.links.space, Spread::default());
+        for &from in &walk.frontier {
+            if let Some(turn) = self.turn.as_ref().filter(|_| from != walk.start) {
+                walk.rotation = cx.keeping([Register::Value], |cx| {
+                    cx.set(Register::Value, walk.rotation);
+                    turn.eval(cx)
+                });
+            }
+            let stance = Stance { piece: walk.piece, rotation: Some(walk.rotation), ..Stance::at(space, from) };
+            cx.keeping([Register::From, Register::To], |cx| {
+                cx.set_site(Register::From, from);
+                for direction in self.links.directions.resolve(cx, stance) {
+                    for &to in layer(cx, space).steps(from, direction) {
+                        if !seen.contains(to) && !round.sites.contains(to) && self.test.at(cx, Register::To, to) {
+                            round.join(to);
+                        }
+                    }
+                }
+            });
+        }
+        walk.frontier = round.order;
+        round.sites
     }
 }
 

@@ -72,31 +72,38 @@ impl Slide {
         }
     }
 
+    /// Lists the slides from one stop, nearest first. Unlike on a ray, a piece may land on what blocks it.
     fn along_track(&self, cx: &mut Cx<'_>, track: &Track, start: Stop, (min, max): (i32, i32), needs_loop: bool) {
-        let (from, mut stop, mut loops) = (track.site(start), start, track.bumps[start.index()]);
-        for length in 1..=max.min(track.sites.len() as i32 - 1) {
-            let Some(next) = track.after(stop).filter(|&next| track.site(next) != Site::OFF) else { return };
-            let to = track.site(next);
+        let (mut previous, mut may_land) = (start, !needs_loop);
+        for distance in (1..=max).take(track.sites.len() - 1) {
+            let Some(stop) = track.after(previous).filter(|&stop| track.site(stop) != Site::OFF) else { return };
+            let (from, to, is_far_enough) = (track.site(start), track.site(stop), distance >= min);
+            // A track marks a loop by naming the site before it twice.
+            may_land |= track.bumps[previous.index()] > 0;
             cx.set_site(Register::To, to);
-            if loops > 0 || !needs_loop {
-                let is_stop = self.stop.eval_or(cx, false);
-                if length >= min && (is_stop || self.accept.eval_or(cx, true)) {
-                    let draft = cx.list.draft();
-                    if is_stop {
-                        self.at_end.write(cx);
-                    }
-                    let head = Carry { whole_stack: false, ..self.carry }.write(cx, from, to, Level::TOP);
-                    cx.list.finish(draft, head);
-                    if is_stop {
-                        return;
-                    }
+            if may_land {
+                if self.stop.eval_or(cx, false) && is_far_enough {
+                    return self.list_on_track(cx, from, to, true);
+                }
+                if is_far_enough && self.accept.eval_or(cx, true) {
+                    self.list_on_track(cx, from, to, false);
                 }
             }
             if !self.go.at(cx, Register::Between, to) {
                 return;
             }
-            (stop, loops) = (next, loops + track.bumps[next.index()]);
+            previous = stop;
         }
+    }
+
+    /// On a track only the top piece moves, nothing happens on the way, and only a capture has the effect.
+    fn list_on_track(&self, cx: &mut Cx<'_>, from: Site, to: Site, is_capture: bool) {
+        let draft = cx.list.draft();
+        if is_capture {
+            self.at_end.write(cx);
+        }
+        let head = Carry { whole_stack: false, ..self.carry }.write(cx, from, to, Level::TOP);
+        cx.list.finish(draft, head);
     }
 }
 
