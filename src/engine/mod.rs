@@ -16,6 +16,7 @@ mod move_list;
 mod offers;
 mod outcome;
 mod perform;
+mod phases;
 mod playout;
 mod recursion;
 mod repetition;

@@ -159,7 +159,7 @@ impl Cx<'_> {
         self.state.list_mut(list).push(value);
     }
 
-    fn append_once(&mut self, list: List, value: i32) {
+    pub(super) fn append_once(&mut self, list: List, value: i32) {
         if !self.state.list(list).contains(&value) {
             self.append(list, value);
         }
@@ -256,29 +256,54 @@ impl Cx<'_> {
         if source.what == Piece::NONE && source.is_empty() {
             return;
         }
-        let left = if source.count == 1 { Contents::EMPTY } else { source.with_count((source.count - 1).max(0)) };
-        self.state.pieces.put(from, left);
-        let rare = self.rules.has(Traits::LARGE_PIECES | Traits::HIDDEN) || self.tracks_progress();
-        if rare && source.count == 1 {
+        self.take_one(from, source);
+        if self.has_chore(Chores::ADORNED) {
+            self.land_adorned(from, to, source, marks);
+        } else {
+            self.land(to, source, marks);
+        }
+    }
+
+    /// Takes a piece off the pile that a site holds. The last one takes the marks with it.
+    #[inline(always)]
+    fn take_one(&mut self, at: Slot, pile: Contents) {
+        let left = if pile.count == 1 { Contents::EMPTY } else { pile.with_count(pile.count.saturating_sub(1).max(0)) };
+        self.state.pieces.put(at, left);
+    }
+
+    /// Puts down one piece of the pile `source`. It joins a pile of its own kind, and replaces anything else.
+    #[inline(always)]
+    fn land(&mut self, to: Slot, source: Contents, marks: Marks) {
+        let target = self.state.pieces.top(to);
+        let (owner, count) = if target.what == source.what && target.count > 0 {
+            (target.who(), self.piled(target.count, 1))
+        } else {
+            (self.equipment().piece(source.what).owner, 1)
+        };
+        let mut pile = source.with_piece(source.what, owner).with_count(count);
+        // A bare count has no state to bring.
+        if source.what == Piece::NONE {
+            pile.state = target.state;
+        }
+        self.state.pieces.put(to, pile.marked(marks));
+    }
+
+    /// The same, with all that follows a piece from site to site: its footprint, its veil and its progress on tracks.
+    #[inline(never)]
+    fn land_adorned(&mut self, from: Slot, to: Slot, source: Contents, marks: Marks) {
+        let is_large = self.equipment().piece(source.what).is_large();
+        // The old cells are freed first, since the piece may land on one of them.
+        if is_large && source.count == 1 {
             self.cover(source.what, from, source.state, 0);
         }
-        let target = self.state.pieces.top(to);
-        let mut arrived = if target.what == source.what && target.count > 0 {
-            source.with_piece(source.what, target.who()).with_count(self.piled(target.count, 1))
-        } else {
-            source.with_piece(source.what, self.equipment().piece(source.what).owner).with_count(1)
-        };
-        if source.what == Piece::NONE {
-            arrived.state = target.state;
-        }
-        self.state.pieces.put(to, arrived.marked(marks));
-        if rare {
+        self.land(to, source, marks);
+        if is_large {
             self.cover(source.what, to, marks.state, 1);
-            self.note_domino_moved(source.what, to, marks.state);
-            self.carry_veil(from, to);
-            if self.tracks_progress() && source.what != Piece::NONE {
-                self.note_advance(source.what, from, to, 1);
-            }
+        }
+        self.note_domino_moved(source.what, to, marks.state);
+        self.carry_veil(from, to);
+        if self.tracks_progress() && source.what != Piece::NONE {
+            self.note_advance(source.what, from, to, 1);
         }
     }
 

@@ -4,7 +4,7 @@ use super::chores::Chores;
 use super::playout::Made;
 use super::{Action, Cx, EndRule, MakerId, Mark, Move, MoveKind, Phase, Plan, Traits};
 use crate::equipment::Player;
-use crate::state::{PhaseId, Register, SiteSet};
+use crate::state::{List, PhaseId, Register, SiteSet};
 
 /// The language draws a game after this many turns for each player, or this many moves.
 pub const TURN_LIMIT: i32 = 1250;
@@ -235,23 +235,74 @@ impl<'r> Cx<'r> {
     /// All that follows the end rules.
     #[inline(always)]
     pub(super) fn conclude(&mut self, made: Made) {
-        let mover = self.mover();
-        if self.has_reached_limit() && !self.state.is_over() {
-            self.set(Register::DecidingRule, DECIDED_BY_LIMIT);
-            self.draw();
-        }
-        if self.state.is_over() {
-            self.set(Register::Prev, mover.0);
-        } else if self.has_chore(Chores::PHASES) && self.get(Register::PhasesSettled) == 0 {
-            self.change_phases();
-        }
-        self.state.registers[Register::Counter] = self.get(Register::Counter).wrapping_add(1);
-        if self.has_chore(Chores::HISTORY | Chores::VISITED) {
-            self.keep_history(made);
-        }
-        if !self.state.is_over() {
+        if self.state.is_over() || self.has_reached_limit() {
+            self.close_game();
+        } else {
+            if self.has_chore(Chores::PHASES | Chores::HISTORY | Chores::VISITED) {
+                self.do_chores(made);
+            }
             self.pass_turn(made.kind);
         }
+        self.set(Register::Counter, self.get(Register::Counter).wrapping_add(1));
+    }
+
+    /// Follows the last move of a game, and draws it if the rules have not ended it.
+    #[cold]
+    fn close_game(&mut self) {
+        if !self.state.is_over() {
+            self.draw();
+            self.set(Register::DecidingRule, DECIDED_BY_LIMIT);
+        }
+        self.set(Register::Prev, self.mover().0);
+        self.keep_history();
+    }
+
+    /// Phases come first, since their conditions must not find this move in the history or among the visited sites.
+    #[inline(always)]
+    fn do_chores(&mut self, made: Made) {
+        if self.has_chore(Chores::PHASES) && self.get(Register::PhasesSettled) == 0 {
+            self.change_phases();
+        }
+        self.keep_history();
+        if let Some(visited) = self.rules.stores.visited {
+            self.note_visits(visited, made);
+        }
+    }
+
+    #[inline(always)]
+    fn keep_history(&mut self) {
+        if self.has_chore(Chores::HISTORY) {
+            self.remember_position(self.rules.traits);
+        }
+    }
+
+    #[inline(never)]
+    fn note_visits(&mut self, visited: List, made: Made) {
+        if !self.moves_again() {
+            return self.state.list_mut(visited).clear();
+        }
+        for site in [made.from, made.to].into_iter().filter(|site| site.0 >= 0) {
+            self.append_once(visited, site.0);
+        }
+    }
+
+    #[inline(always)]
+    fn moves_again(&self) -> bool {
+        self.get(Register::Next) == self.get(Register::Mover)
+    }
+
+    /// Makes the next player the mover.
+    #[inline(always)]
+    fn pass_turn(&mut self, kind: MoveKind) {
+        use Register::{Mover, MovesThisTurn, Next, PassesInARow, Prev, Turns};
+        // After a swap the same colour moves again, but in other hands.
+        let continues = self.moves_again() && kind != MoveKind::Swap;
+        let following = self.following(Player(self.get(Next)));
+        let registers = &mut self.state.registers;
+        (registers[Prev], registers[Mover], registers[Next]) = (registers[Mover], registers[Next], following.0);
+        registers[Turns] += i32::from(!continues);
+        registers[MovesThisTurn] = if continues { registers[MovesThisTurn] + 1 } else { 0 };
+        registers[PassesInARow] = if kind == MoveKind::Pass { registers[PassesInARow] + 1 } else { 0 };
     }
 
     #[inline(always)]
@@ -279,61 +330,5 @@ impl<'r> Cx<'r> {
         if self.all_passed() && !self.state.is_over() && !self.rules.has(Traits::PASSES_GO_ON) {
             self.draw();
         }
-    }
-
-    fn change_phases(&mut self) {
-        let everyone = self.equipment().shared();
-        let mut settled = None;
-        let is_final = self.equipment().all_players().iter().all(|player| self.phase_of(player).next.is_empty());
-        self.set(Register::PhasesSettled, is_final.into());
-        for player in self.equipment().all_players().iter() {
-            // Rules for everyone that have just failed for one player fail for the next too.
-            let phase = self.state.seat(player).phase;
-            if settled.replace(phase) == Some(phase) && self.phase_of(player).changes_together {
-                continue;
-            }
-            for rule in &self.phase_of(player).next {
-                let who = rule.who.as_ref().map_or(everyone, |who| who(self));
-                if (who == everyone || who == player) && (rule.when)(self) {
-                    let current = self.state.seat(if who == everyone { self.mover() } else { who }).phase;
-                    let following = PhaseId((current.0 + 1) % self.rules.phases.len() as u16);
-                    self.state.update_seat(player, |seat| seat.phase = rule.target.unwrap_or(following));
-                    settled = None;
-                    break;
-                }
-            }
-        }
-    }
-
-    fn keep_history(&mut self, made: Made) {
-        if self.has_chore(Chores::HISTORY) {
-            self.remember_position(self.rules.traits);
-        }
-        let goes_on = self.get(Register::Mover) == self.get(Register::Next);
-        let Some(visited) = self.rules.stores.visited.filter(|_| !self.state.is_over()) else { return };
-        let visited = self.state.list_mut(visited);
-        if !goes_on {
-            return visited.clear();
-        }
-        for site in [made.from.0, made.to.0] {
-            if site >= 0 && !visited.contains(&site) {
-                visited.push(site);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn pass_turn(&mut self, kind: MoveKind) {
-        use Register::{Mover, MovesThisTurn, Next, PassesInARow, Prev, Turns};
-        let (mover, next) = (self.get(Mover), self.get(Next));
-        let following = self.following(Player(next));
-        let registers = &mut self.state.registers;
-        (registers[Prev], registers[Mover], registers[Next]) = (mover, next, following.0);
-        if mover == next && kind != MoveKind::Swap {
-            registers[MovesThisTurn] += 1;
-        } else {
-            (registers[MovesThisTurn], registers[Turns]) = (0, registers[Turns] + 1);
-        }
-        registers[PassesInARow] = if kind == MoveKind::Pass { registers[PassesInARow] + 1 } else { 0 };
     }
 }

@@ -38,7 +38,7 @@ ludemes! {
         Ok(b.is_in(site, sites))
     }
 
-    /// Whether the last move was a pass.
+    /// Whether the latest move, whoever made it, was a pass.
     ///
     /// Example: `(was Pass)`
     #[form("was Pass")]

@@ -128,7 +128,7 @@ ludemes! {
 
     /// Affects the unbroken row of targets that leads away from a site.
     ///
-    /// Example: `(directional (from (last To)) (to if:(is Enemy (who at:(to))) (apply (remove (to)))))`
+    /// Example: `(directional Diagonal (to if:(is Enemy (who at:(to))) (apply (remove (to)))))`
     #[form("directional")]
     fn directional(b,
         /// `(last To)` if left out.

@@ -85,9 +85,9 @@ ludemes! {
         Ok(b.followed_by(moves, then))
     }
 
-    /// Sets the value of the piece on a site.
+    /// Gives the piece on a site a number, which `(value Piece ...)` reads back.
     ///
-    /// Example: `(set Value at:(last To) 2)`
+    /// Example: `(set Value at:(centrePoint) (+ (count Moves) 1))`
     #[form("set Value")]
     fn set_value(b,
         on: Option<SiteType>,

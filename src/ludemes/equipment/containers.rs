@@ -106,7 +106,7 @@ ludemes! {
 
     /// A set of dice, named `Die1`, `Die2` and so on. Each rests on a site of its own, after the hands.
     ///
-    /// Example: `(dice d:2 from:0 num:4)`
+    /// Example: `(dice d:8 num:3)`
     #[form("dice")]
     fn dice(b,
         /// How many faces each has; 6 if left out.

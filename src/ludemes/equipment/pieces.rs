@@ -167,7 +167,7 @@ ludemes! {
 
     /// A coloured line between two sides of a tile, which are counted clockwise from 0 in the north.
     ///
-    /// Example: `(path from:0 to:2 colour:1)`
+    /// Example: `(path from:2 to:3 colour:2)`
     #[form("path")]
     fn path(_b,
         #[label("from")] from: i32,
@@ -212,7 +212,7 @@ ludemes! {
 
     /// One domino, which covers two by four cells.
     ///
-    /// Example: `(domino "Domino45" Shared value:4 value2:5)`
+    /// Example: `(domino "Domino13" P2 value:1 value2:3)`
     #[form("domino")]
     fn domino(_b, name: String, owner: At<Role>, #[label("value")] first: i32, #[label("value2")] second: i32, moves: Option<Later<Moves>>) -> Item {
         Ok(Item::Piece(Box::new(domino_plan(name, owner, (first, second), moves))))

@@ -118,7 +118,7 @@ impl Enclosure {
 ludemes! {
     /// Captures each group next to a piece that has no empty site beside it.
     ///
-    /// Example: `(enclose (from (last To)) Orthogonal (between if:(is Enemy (who at:(between))) (apply (remove (between)))))`
+    /// Example: `(enclose Orthogonal (between if:(is Enemy (who at:(between)))))`
     #[form("enclose")]
     fn enclose(b,
         on: Option<SiteType>,

@@ -135,9 +135,9 @@ ludemes! {
         Ok(field_at(b, space, Field::Who, site, level))
     }
 
-    /// The state, the rotation or the value of the piece on a site. Each is 0 until it is set.
+    /// One of the three marks of the piece on a site: its state, its rotation or its value; 0 if it was never set.
     ///
-    /// Example: `(state at:(last To))`
+    /// Example: `(state at:(centrePoint))`
     #[form("state", "rotation", "value Piece")]
     fn mark(b,
         on: Option<SiteType>,

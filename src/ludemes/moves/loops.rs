@@ -1,5 +1,7 @@
 //! Moves listed once for each piece, site, direction, level, value, player or team.
 
+use std::ops::RangeInclusive;
+
 use crate::ir::{Levels, MovesOp, PieceLoop, Stance};
 use crate::ludemes::prelude::*;
 
@@ -65,6 +67,78 @@ fn visit_pieces(cx: &mut Cx<'_>, space: Space, piece: Piece, among: &SiteSet, to
             }
         }
     }
+}
+
+/// A `forEach Direction`.
+struct DirectionLoop {
+    space: Space,
+    start: Int,
+    directions: Directions,
+    range: Option<Range>,
+    /// For the sites short of the range.
+    between_test: Option<Bool>,
+    /// For every site, up to the end of the range.
+    test: Option<Bool>,
+    body: Moves,
+    origin: Origin,
+}
+
+impl DirectionLoop {
+    fn generate(&self, cx: &mut Cx<'_>) {
+        let outer_step = [Register::From, Register::To].map(|register| cx.site(register));
+        cx.keeping([Register::From, Register::To, Register::Between], |cx| {
+            let start = self.start.site(cx);
+            if !self.space.is_on_board(start) {
+                return;
+            }
+            let distances = self.range.as_ref().map_or(1..=1, |range| range.min.eval(cx)..=range.max.eval(cx));
+            let stance = self.stance(cx, start, outer_step);
+            for direction in self.directions.resolve(cx, stance) {
+                for radial in stance.layer(cx).radials(start, direction) {
+                    self.follow(cx, &radial.sites[1..], &distances);
+                }
+            }
+        });
+    }
+
+    /// Relative directions are those of the piece on `from`, facing the way that an outer loop took it to `to`.
+    fn stance(&self, cx: &Cx<'_>, start: Site, [from, to]: [Site; 2]) -> Stance {
+        let stance = Stance::at(self.space, start);
+        let facing = direction_of_step(stance.layer(cx), from, to);
+        Stance { piece: Some(cx.top(self.space, from).what), facing, ..stance }
+    }
+
+    /// Lists the body for the sites of a ray that are in range, until one blocks the way.
+    fn follow(&self, cx: &mut Cx<'_>, ray: &[Site], distances: &RangeInclusive<i32>) {
+        for (distance, &site) in (1..=*distances.end()).zip(ray) {
+            let is_short = distance < *distances.start();
+            if is_short && !self.can_cross(cx, site) || !self.can_enter(cx, site) {
+                return;
+            }
+            if !is_short {
+                self.body.eval(cx);
+            }
+        }
+    }
+
+    fn can_cross(&self, cx: &mut Cx<'_>, site: Site) -> bool {
+        let Some(test) = &self.between_test else { return true };
+        cx.keeping([Register::Between], |cx| test.at(cx, Register::Between, site))
+    }
+
+    /// Leaves `(to)` on the site, for the body.
+    fn can_enter(&self, cx: &mut Cx<'_>, site: Site) -> bool {
+        cx.set_site(Register::To, site);
+        cx.spend(1, &self.origin) && self.test.eval_or(cx, true)
+    }
+}
+
+/// The direction in which `to` is one step from `from`; the last, if there are several.
+fn direction_of_step(layer: &Layer, from: Site, to: Site) -> Option<Direction> {
+    if to == Site::OFF {
+        return None;
+    }
+    layer.supported(Relation::All).iter().copied().rfind(|&direction| layer.steps(from, direction).contains(&to))
 }
 
 pub(super) fn for_each_site(
@@ -211,35 +285,8 @@ ludemes! {
             AtEachEnd::Moves(moves) => (None, moves),
         };
         b.inherit(Reads::FROM | Reads::TO);
-        Ok(b.moves(then, move |cx| {
-            let (site, layer) = (start.site(cx), cx.equipment().topology.layer(space.site_type));
-            if !space.is_on_board(site) {
-                return;
-            }
-            let (min, max) = between.range.as_ref().map_or((1, 1), |range| (range.min.eval(cx), range.max.eval(cx)));
-            let (came_from, came_to) = (cx.site(Register::From), cx.site(Register::To));
-            let led_there = |direction: &&Direction| layer.steps(came_from, **direction).contains(&came_to);
-            let facing = (came_to != Site::OFF).then(|| layer.supported(Relation::All).iter().rfind(led_there)).flatten().copied();
-            let stance = Stance { piece: Some(cx.top(space, came_from).what), facing, ..Stance::at(space, site) };
-            let directions = directions.resolve(cx, stance);
-            cx.keeping([Register::From, Register::To, Register::Between], |cx| {
-                for radial in directions.iter().flat_map(|&direction| layer.radials(site, direction)) {
-                    for (distance, &to) in (1..=max).zip(&radial.sites[1..]) {
-                        let is_blocked = |cx: &mut Cx<'_>| between.test.as_ref().is_some_and(|test| !cx.keeping([Register::Between], |cx| test.at(cx, Register::Between, to)));
-                        if distance < min && is_blocked(cx) {
-                            break;
-                        }
-                        cx.set_site(Register::To, to);
-                        if !cx.spend(1, &origin) || !test.eval_or(cx, true) {
-                            break;
-                        }
-                        if distance >= min {
-                            body.eval(cx);
-                        }
-                    }
-                }
-            });
-        }))
+        let each = DirectionLoop { space, start, directions, range: between.range, between_test: between.test, test, body, origin };
+        Ok(b.moves(then, move |cx| each.generate(cx)))
     }
 
     /// The moves for each level of a stack, with `(level)` set to it.

@@ -51,7 +51,7 @@ fn reads_of(moves: &Option<Moves>) -> Reads {
     moves.as_ref().map_or(Reads::NOTHING, Moves::reads)
 }
 
-/// How a step, hop or slide takes a piece from one site to another.
+/// What steps, hops and slides all need to know to write the action that moves their piece.
 #[derive(Clone, Copy)]
 struct Carry {
     space: Space,
