@@ -192,9 +192,8 @@ impl<'a, 'g> Search<'a, 'g> {
 
     /// Goes through the outcomes of all the draws, like an odometer that starts wherever each draw does.
     fn enumerate(&mut self, mut draws: Vec<Draw>) -> ControlFlow<()> {
-        let mut turns = Vec::new();
+        let mut turns = vec![0; draws.len()];
         loop {
-            turns.resize(draws.len(), 0);
             let stride = |draw: &Draw| draw.among.div_ceil(OUTCOMES_TRIED);
             let can_turn = |&index: &usize| (turns[index] + 1) * stride(&draws[index]) < draws[index].among;
             let Some(last) = (0..draws.len()).rfind(can_turn) else { return Continue(()) };
@@ -203,6 +202,7 @@ impl<'a, 'g> Search<'a, 'g> {
             turns.truncate(last + 1);
             turns[last] += 1;
             draws = self.with(given, 0)?;
+            turns.resize(draws.len(), 0);
         }
     }
 
