@@ -148,6 +148,7 @@ fn stale_entries_in_stacks_are_reported_only_where_a_rule_trusts_them() {
 fn swapping_pieces_is_reported_on_stacks_and_off_cells() {
     let (swap, points) = ("(move Swap Pieces 0 6)", r#"(board (square 3) use:Vertex) (piece "Disc" Each)"#);
     assert_warns(&rules(points, TWO_DISCS, swap, ""), DIFFERS, swap);
+    assert_warns(&rules(&points.replace("Vertex", "Edge"), TWO_DISCS, swap, ""), DIFFERS, swap);
     assert_warns(&rules(ROW, r#"(place Stack "Disc1" 0)"#, swap, ""), DIFFERS, swap);
     assert_quiet(&rules(ROW, TWO_DISCS, swap, ""));
 }

@@ -7,7 +7,6 @@ mod names;
 mod rejections;
 
 use super::uses::Use;
-use crate::board::SiteType;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::Rules;
 use crate::expand::Term;
@@ -29,7 +28,6 @@ pub fn check(term: &Term, game: Use<'_>, rules: &Rules, sources: &Sources) -> Ve
         found.extend(rejections::while_building(call, &families, rules));
         found.extend(crashes::of_role(call).or_else(|| crashes::of_call(call, around, rules)));
         found.extend(bounds.check(call, around));
-        found.extend(difference(call, rules));
     });
     found
 }
@@ -48,14 +46,4 @@ fn rejected(what: impl AsRef<str>, origin: Origin, help: impl Into<String>) -> D
 pub fn crash(what: impl AsRef<str>, origin: Origin, help: impl Into<String>) -> Diagnostic {
     let message = format!("Ludii crashes on {}", what.as_ref());
     Diagnostic::warning(Code::LudiiFails, message).at(origin, "only Nugara plays this").help(help)
-}
-
-fn difference(call: Use<'_>, rules: &Rules) -> Option<Diagnostic> {
-    let loses_piece =
-        call.is(&["swap Pieces", "move Swap Pieces"]) && rules.equipment.default_type() == SiteType::Vertex;
-    loses_piece.then(|| {
-        Diagnostic::warning(Code::Differs, "on vertices, Ludii loses one of the swapped pieces")
-            .at(call.origin, "Nugara swaps them")
-            .help("move each piece with `fromTo`")
-    })
 }

@@ -255,9 +255,11 @@ ludemes! {
     ) -> Moves {
         let (one, other) = (one.unwrap_or_else(|| b.read(Register::LastFrom)), other.unwrap_or_else(|| b.read(Register::LastTo)));
         let (space, decision) = (b.space(None), b.is_decision());
-        if space.site_type == SiteType::Edge {
-            b.differs("Ludii swaps what is on the cells with these numbers, not on the edges", "exchange the pieces with `remove` and `add`");
-        } else if space.site_type == SiteType::Cell && b.has(Traits::STACKING) {
+        if space.site_type != SiteType::Cell {
+            let meant = if space.site_type == SiteType::Edge { "edges" } else { "vertices" };
+            let message = format!("Ludii swaps what is on the cells with these numbers, not on the {meant}");
+            b.differs(&message, "exchange the pieces with `remove` and `add`");
+        } else if b.has(Traits::STACKING) {
             b.differs("if the first site is empty, Ludii puts a blank on top of the other stack", "swap only from a site that has a piece");
         }
         Ok(b.moves(then, move |cx| {
