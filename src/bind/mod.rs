@@ -8,6 +8,7 @@ mod form;
 mod index;
 mod next;
 mod rehearse;
+mod written;
 
 pub use bound::{Bound, Call, Value};
 pub use check::MAX_SLOTS;
@@ -15,6 +16,7 @@ pub use form::{Alternative, Effect, Form, Keywords, Kind, Place, Signature, Slot
 pub use index::Index;
 pub use next::Next;
 pub use rehearse::rehearse;
+pub use written::{Argument, Written};
 
 use crate::diagnostic::Diagnostic;
 use crate::expand::Term;

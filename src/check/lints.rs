@@ -1,7 +1,7 @@
 //! Runs the passes that warn of rules which compile, and do not do what they appear to here or in Ludii.
 
-use super::uses::Use;
 use super::{literals, ludii, registers};
+use crate::bind::Written;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::Term;
 use crate::limits;
@@ -9,7 +9,7 @@ use crate::ludemes::game::Compiled;
 use crate::source::{Sources, Span};
 
 pub fn check(term: &Term, compiled: &Compiled, sources: &Sources, diagnostics: &mut Vec<Diagnostic>) {
-    let Some(game) = Use::root(&compiled.written) else { return };
+    let Some(game) = Written::of(&compiled.written) else { return };
     let found = [ludii::check(term, game, &compiled.rules, sources), registers::check(game), literals::check(game)];
 
     // What is missing is reported once, as missing.

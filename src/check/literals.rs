@@ -1,6 +1,6 @@
 //! Numbers that are written out, and cannot mean what they say.
 
-use super::uses::{Argument, Use};
+use crate::bind::{Argument, Written};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// Labels of amounts. Ludii and Nugara do nothing a negative number of times.
@@ -19,7 +19,7 @@ const AMOUNTS: [&str; 12] = [
     "throughHowMuch",
 ];
 
-pub fn check(game: Use<'_>) -> Vec<Diagnostic> {
+pub fn check(game: Written<'_>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     game.walk(&mut |call, _| {
         found.extend(call.args().flat_map(Argument::leaves).filter_map(|arg| negative_amount(call, arg)));
@@ -37,10 +37,10 @@ fn number(arg: Argument<'_>) -> Option<i32> {
 }
 
 fn quirk(message: String, arg: Argument<'_>, label: &str, help: &str) -> Diagnostic {
-    Diagnostic::warning(Code::Quirk, message).at(arg.origin, label).help(help)
+    Diagnostic::warning(Code::Quirk, message).at(arg.origin(), label).help(help)
 }
 
-fn negative_amount(call: Use<'_>, arg: Argument<'_>) -> Option<Diagnostic> {
+fn negative_amount(call: Written<'_>, arg: Argument<'_>) -> Option<Diagnostic> {
     let (label, value) = (arg.label?, number(arg).filter(|&value| value < 0)?);
     let (message, help) = match (call.spelling(), label) {
         ("trackSite Move", "steps") => (
@@ -62,7 +62,7 @@ fn negative_amount(call: Use<'_>, arg: Argument<'_>) -> Option<Diagnostic> {
     Some(quirk(message, arg, "negative", help))
 }
 
-fn senseless(call: Use<'_>) -> Option<Diagnostic> {
+fn senseless(call: Written<'_>) -> Option<Diagnostic> {
     let (first, last) = (call.plain("int")?, call.args().filter(|arg| arg.noun() == "int").last()?);
     let (message, blamed, help) = match call.spelling() {
         "range" if number(first)? > number(last)? => ("this range is empty", first, "write the smaller number first"),
@@ -88,8 +88,8 @@ fn senseless(call: Use<'_>) -> Option<Diagnostic> {
     Some(quirk(message.to_owned(), blamed, "here", help))
 }
 
-fn empty_loop(call: Use<'_>) -> Option<Diagnostic> {
-    let (min, max) = (call.labelled("min")?, call.labelled("max")?);
+fn empty_loop(call: Written<'_>) -> Option<Diagnostic> {
+    let (min, max) = (call.arg("min:")?, call.arg("max:")?);
     let message = "this loop never runs, since it does not count down";
     (number(min)? > number(max)?).then(|| quirk(message.to_owned(), min, "above `max:`", "swap the two numbers"))
 }

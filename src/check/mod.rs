@@ -8,7 +8,6 @@ mod ludii;
 mod meaning;
 mod playouts;
 mod registers;
-pub(crate) mod uses;
 mod variants;
 
 use std::time::{Duration, Instant};

@@ -4,7 +4,7 @@
 //! or if the description has a form that leaves it set afterwards.
 
 use super::ludii::crash;
-use super::uses::{Argument, Use};
+use crate::bind::{Argument, Written};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Origin;
 
@@ -39,7 +39,7 @@ const READERS: [(Registers, &str, &str); 9] = [
 ];
 
 /// The registers that a call may set for any of its arguments.
-fn set_by(call: Use<'_>) -> Registers {
+fn set_by(call: Written<'_>) -> Registers {
     let ends = R::FROM | R::TO;
     match call.spelling() {
         "forEach" if call.args().next().is_some_and(|over| over.noun() == "sites") => R::SITE,
@@ -75,34 +75,34 @@ fn set_by(call: Use<'_>) -> Registers {
         | "sites Direction"
         | "results"
         | "trackSite FirstSite" => ends,
-        _ if call.part("to clause").or(call.part("from clause")).is_some() => ends,
+        _ if call.plain_part("to clause").or(call.plain_part("from clause")).is_some() => ends,
         _ => R::empty(),
     }
 }
 
 /// The registers that a call may leave set for the rules after it, as Ludii does.
-fn leaked_by(call: Use<'_>) -> Registers {
-    let tests_start = || call.part("from clause").is_some_and(|from| from.labelled("if").is_some());
+fn leaked_by(call: Written<'_>) -> Registers {
+    let tests_start = || call.plain_part("from clause").is_some_and(|from| from.has("if:"));
     match call.spelling() {
-        "forEach Site" if call.labelled("noMoveYet").is_some() => R::SITE | R::TO,
+        "forEach Site" if call.has("noMoveYet:") => R::SITE | R::TO,
         "step" | "move Step" | "slide" | "move Slide" | "hop" | "move Hop" | "leap" | "move Leap" if tests_start() => {
             R::FROM
         }
-        "can Move" if call.has(&["forEach Level"]) => R::LEVEL,
+        "can Move" if call.contains(&["forEach Level"]) => R::LEVEL,
         _ => R::empty(),
     }
 }
 
 /// Whether a call works out the consequences of the moves inside it at once, while its own registers stand.
-fn runs_consequences(call: Use<'_>, arg: Argument<'_>) -> bool {
+fn runs_consequences(call: Written<'_>, arg: Argument<'_>) -> bool {
     match call.spelling() {
-        "do" => arg.label.is_none() && call.labelled("next").is_some(),
+        "do" => arg.label.is_none() && call.has("next:"),
         spelling => ["seq", "while", "apply", "append", "sow", "claim", "move Claim"].contains(&spelling),
     }
 }
 
 /// Whether an argument says where a search begins, so that it is worked out before the search sets anything.
-fn is_starting_point(call: Use<'_>, arg: Argument<'_>) -> bool {
+fn is_starting_point(call: Written<'_>, arg: Argument<'_>) -> bool {
     call.is(&["sites Around", "sites Direction", "sites Group", "size Group", "is Line"])
         && matches!(arg.label, None | Some("at" | "from" | "through"))
         && ["int", "sites"].contains(&arg.noun())
@@ -125,7 +125,7 @@ struct Analysis {
     found: Vec<Diagnostic>,
 }
 
-pub fn check(game: Use<'_>) -> Vec<Diagnostic> {
+pub fn check(game: Written<'_>) -> Vec<Diagnostic> {
     let mut analysis = Analysis { for_pieces: R::FROM | R::LEVEL, ..Analysis::default() };
     game.walk(&mut |call, _| analysis.leaked |= leaked_by(call));
     // The moves of pieces may ask for the moves of pieces, so go on to a fixed point.
@@ -140,7 +140,7 @@ pub fn check(game: Use<'_>) -> Vec<Diagnostic> {
 }
 
 impl Analysis {
-    fn call(&mut self, call: Use<'_>, mut scope: Scope) {
+    fn call(&mut self, call: Written<'_>, mut scope: Scope) {
         match (call.spelling(), call.noun()) {
             // These are worked out wherever they are used.
             ("regions" | "map", "item") => return,
@@ -164,7 +164,7 @@ impl Analysis {
                     }
                     Some(call) => self.call(call, Scope { set: inner, is_eager, ..scope }),
                     None if leaf.role() == Some("Player") && !call.gives("item") => {
-                        self.read("player", leaf.origin, Scope { set: inner, ..scope });
+                        self.read("player", leaf.origin(), Scope { set: inner, ..scope });
                     }
                     None => {}
                 }
@@ -173,7 +173,7 @@ impl Analysis {
     }
 
     /// The sites of a `from` or a `to` are worked out before the move sets the register of that name.
-    fn clause(&mut self, owner: Use<'_>, clause: Use<'_>, outer: Scope, inner: Scope) {
+    fn clause(&mut self, owner: Written<'_>, clause: Written<'_>, outer: Scope, inner: Scope) {
         let later = match clause.spelling() {
             _ if !owner.gives("moves") => R::empty(),
             "to" if owner.is(&["fromTo", "move", "select", "move Select"]) => R::TO,
@@ -212,13 +212,14 @@ impl Analysis {
     }
 
     /// A move whose `from` or `to` names no site takes the register for it.
-    fn implied_sites(&mut self, call: Use<'_>, scope: Scope) {
+    fn implied_sites(&mut self, call: Written<'_>, scope: Scope) {
         const GOING: [&str; 8] = ["step", "move Step", "slide", "move Slide", "hop", "move Hop", "leap", "move Leap"];
         const PLACING: [&str; 6] = ["add", "move Add", "claim", "move Claim", "fromTo", "move"];
         if !call.gives("moves") {
             return;
         }
-        let siteless = |noun| call.part(noun).filter(|clause| clause.plain("int").or(clause.plain("sites")).is_none());
+        let siteless =
+            |noun| call.plain_part(noun).filter(|clause| clause.plain("int").or(clause.plain("sites")).is_none());
         let warning = |message: &str, origin| Diagnostic::warning(Code::Quirk, message).at(origin, "names no site");
         if let Some(to) = siteless("to clause").filter(|_| call.is(&PLACING) && !scope.set.contains(R::TO)) {
             let help = "name the sites to try, as in `(to (sites Board) if:...)`";
@@ -228,7 +229,7 @@ impl Analysis {
             return;
         }
         let help = "put it inside `(forEach Piece ...)`, or name the site, as in `(from (last To))`";
-        let absent = (call.is(&GOING) && call.part("from clause").is_none()).then_some(call);
+        let absent = (call.is(&GOING) && call.plain_part("from clause").is_none()).then_some(call);
         if call.is(&["forEach Direction"]) {
             self.found.push(crash(
                 "`forEach Direction` outside the moves of a piece",

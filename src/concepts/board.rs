@@ -1,9 +1,9 @@
 //! The shape of a board and the way round its tracks, found by measuring them.
 
 use super::Subject;
+use crate::bind::{Argument, Written};
 use crate::board::SiteType;
 use crate::board::graph::Point;
-use crate::check::uses::Use;
 use crate::engine::Rules;
 use crate::equipment::Track;
 
@@ -29,15 +29,15 @@ pub(super) enum Shape {
 }
 
 impl Shape {
-    pub fn of(rules: &Rules, game: Use) -> Self {
+    pub fn of(rules: &Rules, game: Written) -> Self {
         let (equipment, board) = (&rules.equipment, rules.equipment.board());
         if equipment.boardless {
             return Self::Boardless;
         }
         let points: Vec<Point> = board.sites().map(|site| board.position(site)).collect();
         let rows_of_holes = || board.rows().iter().filter(|row| row.len() > 2).count();
-        if game.has(&["mancalaBoard"]) {
-            let stores = game.any(&|call| call.is(&["mancalaBoard"]) && call.arg("store").keyword() != Some("None"));
+        if game.contains(&["mancalaBoard"]) {
+            let stores = game.calls().any(|call| call.is(&["mancalaBoard"]) && call.keyword("store:") != Some("None"));
             return Self::Holes { rows: rows_of_holes().max(2), stores };
         }
         let corners = hull(points);
@@ -50,7 +50,7 @@ impl Shape {
             4 if equal(span(0, 1), span(2, 3)) && equal(span(1, 2), span(3, 0)) => {
                 match (equal(span(0, 2), span(1, 3)), equal_sides) {
                     (true, true) => Self::Square,
-                    (true, false) if game.has(&["sow"]) => Self::Holes { rows: rows_of_holes(), stores: false },
+                    (true, false) if game.contains(&["sow"]) => Self::Holes { rows: rows_of_holes(), stores: false },
                     (true, false) => Self::Rectangle,
                     (false, _) => Self::Diamond,
                 }
@@ -93,13 +93,15 @@ impl Subject<'_> {
     /// Whether some sowing follows a track that goes round this way: 1 for anticlockwise and -1 for clockwise.
     pub(super) fn sows_round(&self, way: f64) -> bool {
         let tracks = &self.rules.equipment.tracks;
-        self.game.any(&|call| {
-            let follows =
-                |&(number, track): &(usize, &Track)| match (call.arg("track").text(), call.arg("owner").is_given()) {
-                    (None, _) => number == 0,
-                    (Some(name), true) => track.name.contains(name),
-                    (Some(name), false) => track.name == name,
-                };
+        self.game.calls().any(|call| {
+            let follows = |&(number, track): &(usize, &Track)| match (
+                call.arg("track").and_then(Argument::text),
+                call.has("owner:"),
+            ) {
+                (None, _) => number == 0,
+                (Some(name), true) => track.name.contains(name),
+                (Some(name), false) => track.name == name,
+            };
             call.is(&["sow"])
                 && tracks.iter().enumerate().filter(follows).any(|(_, track)| self.area(track) * way > TOLERANCE)
         })

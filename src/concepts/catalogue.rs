@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::board::Shape;
 use super::{Concept, Group, Subject};
+use crate::bind::{Argument, Written};
 use crate::board::SiteType;
-use crate::check::uses::{Argument, Use};
 use crate::engine::Traits;
 use crate::equipment::{ContainerKind, Player};
 
@@ -23,7 +23,7 @@ groups! {
         "one-player", "One player.", |s| s.rules.equipment.players == 1;
         "two-players", "Two players.", |s| s.rules.equipment.players == 2;
         "many-players", "Three players or more.", |s| s.rules.equipment.players > 2;
-        "teams", "Players form teams.", |s| s.game.has(&["set Team"]);
+        "teams", "Players form teams.", |s| s.game.contains(&["set Team"]);
         "unequal-forces", "The first two players have different kinds of piece.", |s| s.has_unequal_forces();
     }
     "board" {
@@ -58,17 +58,17 @@ groups! {
     }
     "play" {
         "phases", "Play passes through several phases.", |s| s.rules.phases.len() > 1;
-        "empty-start", "Nothing is set up.", |s| !s.game.any(&|call| call.gives("start rule"));
+        "empty-start", "Nothing is set up.", |s| !s.game.calls().any(|call| call.gives("start rule"));
         "extra-moves", "A player may move again.", |s| s.does(&["moveAgain"]);
         "forced-moves", "Some moves must be made before others may.", |s| s.does(&["priority", "max Moves", "max Captures"]);
         "scores", "Players keep a score.", |s| s.does(&["addScore", "set Score"]);
         "swap-rule", "The players may change sides.", |s| s.rules.meta.swap || s.does(&["swap Players", "move Swap Players"]);
-        "no-repetition", "Repeating a position is ruled out.", |s| s.game.has(&["no Repeat", "avoidStoredState"]);
+        "no-repetition", "Repeating a position is ruled out.", |s| s.game.contains(&["no Repeat", "avoidStoredState"]);
         "voting", "Players propose or vote.", |s| s.does(&["propose", "move Propose", "vote", "move Vote"]);
         "betting", "Players bet.", |s| s.does(&["bet", "move Bet"]);
     }
     "moves" {
-        "placement", "A piece is added, or brought in from a hand.", |s| s.does(&["move Add", "move Claim"]) || s.game.any(&enters);
+        "placement", "A piece is added, or brought in from a hand.", |s| s.does(&["move Add", "move Claim"]) || s.game.calls().any(enters);
         "step", "A piece steps to a neighbour.", |s| s.does(&["move Step"]);
         "slide", "A piece slides any distance.", |s| s.does(&["move Slide"]);
         "hop", "A piece hops over another.", |s| s.does(&["move Hop"]);
@@ -86,21 +86,21 @@ groups! {
         "sowing", "Seeds are sown along a track.", |s| s.does(&["sow"]);
         "clockwise", "Some sowing goes clockwise.", |s| s.sows_round(-1.0);
         "anticlockwise", "Some sowing goes anticlockwise.", |s| s.sows_round(1.0);
-        "relay", "Sowing goes on from where it ended.", |s| s.game.any(&relays);
-        "skipped-holes", "Sowing passes over some holes.", |s| s.sows(|sow| sow.arg("skipIf").may_hold() || sow.arg("includeSelf").is_literally(false));
-        "sows-own-hole", "The first seed goes back in its own hole.", |s| s.sows(|sow| sow.arg("origin").may_hold());
+        "relay", "Sowing goes on from where it ended.", |s| s.game.calls().any(relays);
+        "skipped-holes", "Sowing passes over some holes.", |s| s.sows(|sow| may_hold(sow, "skipIf:") || sow.flag("includeSelf:") == Some(false));
+        "sows-own-hole", "The first seed goes back in its own hole.", |s| s.sows(|sow| may_hold(sow, "origin:"));
     }
     "captures" {
-        "replacement-capture", "By moving onto a piece.", |s| s.game.any(&replaces);
-        "hop-capture", "By hopping over a piece.", |s| s.game.any(&|call| call.does(&["move Hop", "hop"]) && takes(call.arg("between")));
+        "replacement-capture", "By moving onto a piece.", |s| s.game.calls().any(replaces);
+        "hop-capture", "By hopping over a piece.", |s| s.game.calls().any(|call| call.does(&["move Hop", "hop"]) && takes(call, "between"));
         "custodial-capture", "By flanking on two sides.", |s| s.does(&["custodial"]);
         "intervention-capture", "By moving between two pieces.", |s| s.does(&["intervene"]);
         "surround-capture", "By surrounding a piece or a group.", |s| s.does(&["surround", "enclose"]);
         "approach-capture", "By moving towards or away from a line of pieces.", |s| s.does(&["directional"]);
-        "chosen-capture", "The player picks a piece to remove.", |s| s.game.any(&picks_victim) && !s.races();
-        "sowing-capture", "Where a sowing ends.", |s| s.sows(|sow| takes(sow.arg("apply")));
-        "passing-capture", "In the course of a sowing.", |s| s.sows(|sow| takes(sow.arg("sowEffect")));
-        "chain-capture", "From a run of holes at the end of a sowing.", |s| s.sows(|sow| sow.arg("onward").may_hold());
+        "chosen-capture", "The player picks a piece to remove.", |s| s.game.calls().any(picks_victim) && !s.races();
+        "sowing-capture", "Where a sowing ends.", |s| s.sows(|sow| takes(sow, "apply:"));
+        "passing-capture", "In the course of a sowing.", |s| s.sows(|sow| takes(sow, "sowEffect:"));
+        "chain-capture", "From a run of holes at the end of a sowing.", |s| s.sows(|sow| may_hold(sow, "onward"));
         "longest-capture", "As many as possible must be taken.", |s| s.does(&["max Moves", "max Captures"]);
     }
     "ending" {
@@ -118,7 +118,7 @@ groups! {
         "repetition-end", "It asks about repetition.", |s| s.ends_on(&["is Repeat", "is Cycle"]);
         "move-limit-end", "It counts moves or turns.", |s| s.ends_on(&["counter", "count Moves", "count Turns"]);
         "score-end", "Scores decide the result.", |s| s.ends_on(&["byScore", "score", "payoffs"]);
-        "draws", "An end rule gives a draw.", |s| s.ends_when(&|call| call.is(&["result"]) && call.arg("verdict").keyword() == Some("Draw"));
+        "draws", "An end rule gives a draw.", |s| s.ends_when(&|call| call.is(&["result"]) && call.keyword("verdict") == Some("Draw"));
     }
     "information" {
         "chance", "Something is left to chance.", |s| s.rules.has(Traits::CHANCE | Traits::RANDOM_START);
@@ -130,20 +130,20 @@ groups! {
 
 impl<'a> Subject<'a> {
     fn does(&self, spellings: &[&str]) -> bool {
-        self.game.any(&|call| call.does(spellings))
+        self.game.calls().any(|call| call.does(spellings))
     }
 
-    fn sows(&self, test: fn(Use<'a>) -> bool) -> bool {
-        self.game.any(&|call| call.does(&["sow"]) && test(call))
+    fn sows(&self, test: fn(Written<'a>) -> bool) -> bool {
+        self.game.calls().any(|call| call.does(&["sow"]) && test(call))
     }
 
     /// In such a game, to remove a piece is to bear it off.
     fn races(&self) -> bool {
-        !self.does(&["sow"]) && self.game.has(&["trackSite Move"])
+        !self.does(&["sow"]) && self.game.contains(&["trackSite Move"])
     }
 
-    fn ends_when(&self, test: &dyn Fn(Use<'a>) -> bool) -> bool {
-        self.game.any(&|call| call.gives("end") && call.any(test))
+    fn ends_when(&self, test: &dyn Fn(Written<'a>) -> bool) -> bool {
+        self.game.calls().any(|call| call.gives("end") && call.calls().any(test))
     }
 
     fn ends_on(&self, spellings: &[&str]) -> bool {
@@ -167,49 +167,65 @@ impl<'a> Subject<'a> {
     /// Two names for pieces that have no moves of their own, such as a disc and a cross, are not a difference.
     fn has_unequal_forces(&self) -> bool {
         let [first, second] = [Player(1), Player(2)].map(|owner| self.stems(owner));
-        let pieces_move = self.game.any(&|call| call.gives("item") && call.arg("moves").is_given());
+        let pieces_move = self.game.calls().any(|call| call.gives("item") && call.has("moves"));
         self.rules.equipment.players > 1 && first != second && pieces_move
     }
 }
 
-/// Whether an effect takes pieces from where they stand.
-fn takes(effect: Argument) -> bool {
-    effect.any(&|call| call.does(&["remove", "fromTo"]))
+/// Every call in one argument, which may have been left out.
+fn within<'a>(call: Written<'a>, path: &str) -> impl Iterator<Item = Written<'a>> {
+    call.arg(path).into_iter().flat_map(Argument::calls)
 }
 
-fn replaces(call: Use) -> bool {
+fn mentions(call: Written, path: &str, spellings: &[&str]) -> bool {
+    within(call, path).any(|inner| inner.is(spellings))
+}
+
+/// Whether a condition is given, and is not just `False`.
+fn may_hold(call: Written, path: &str) -> bool {
+    call.arg(path).is_some_and(|test| test.flag() != Some(false))
+}
+
+/// Whether an argument has an effect that takes pieces from where they stand.
+fn takes(call: Written, path: &str) -> bool {
+    within(call, path).any(|call| call.does(&["remove", "fromTo"]))
+}
+
+fn replaces(call: Written) -> bool {
     // As in shogi, where the piece that is taken joins the taker's hand.
-    let keeps = call.arg("to").any(&|effect| effect.does(&["add"]) && effect.arg("piece").has(&["what"]));
-    call.does(&["move", "move Step", "move Slide", "move Leap", "move Hop"]) && (keeps || takes(call.arg("to")))
+    let keeps = within(call, "to").any(|effect| effect.does(&["add"]) && mentions(effect, "piece", &["what"]));
+    call.does(&["move", "move Step", "move Slide", "move Leap", "move Hop"]) && (keeps || takes(call, "to"))
 }
 
 /// A piece that removes itself is being borne off.
-fn picks_victim(call: Use) -> bool {
-    call.does(&["move Remove"]) && !call.arg("place").any(&|site| site.is(&["from"]) && site.gives("int"))
+fn picks_victim(call: Written) -> bool {
+    call.does(&["move Remove"]) && !within(call, "place").any(|site| site.is(&["from"]) && site.gives("int"))
 }
 
-fn enters(call: Use) -> bool {
-    let in_hand = |inner: Use| {
-        inner.is(&["handSite", "sites Hand"]) || inner.is(&["sites Occupied"]) && inner.arg("container").is_given()
+fn enters(call: Written) -> bool {
+    let in_hand = |inner: Written| {
+        inner.is(&["handSite", "sites Hand"]) || inner.is(&["sites Occupied"]) && inner.has("container:")
     };
-    call.does(&["move"]) && call.arg("from").any(&in_hand)
+    call.does(&["move"]) && within(call, "from").any(in_hand)
 }
 
 /// A sowing that sows again by itself, or a move that sows and may have to start where the last one ended.
-fn relays(call: Use) -> bool {
+fn relays(call: Written) -> bool {
     const LAST_HOLE: &[&str] = &["last To", "sites LastTo", "var", "value Pending", "sites Pending"];
-    let from_last_hole = || call.arg("from").any(&|from| from.gives("from clause") && from.arg("place").has(LAST_HOLE));
-    let sows_on = call.arg("then").has(&["sow"]) && call.arg("then").has(&["moveAgain"]);
-    call.does(&["sow"]) && call.arg("apply").has(&["sow"]) || call.does(&["move Select"]) && sows_on && from_last_hole()
+    let from_last_hole =
+        || within(call, "from").any(|from| from.gives("from clause") && mentions(from, "place", LAST_HOLE));
+    let sows_on = mentions(call, "then", &["sow"]) && mentions(call, "then", &["moveAgain"]);
+    call.does(&["sow"]) && mentions(call, "apply:", &["sow"])
+        || call.does(&["move Select"]) && sows_on && from_last_hole()
 }
 
-fn reaches(call: Use) -> bool {
-    call.is(&["is In"]) && call.has(&["last To", "where"])
+fn reaches(call: Written) -> bool {
+    call.is(&["is In"]) && call.contains(&["last To", "where"])
 }
 
 /// As in `(= (where "King" Next) Off)`.
-fn misses_piece(call: Use) -> bool {
+fn misses_piece(call: Written) -> bool {
     call.is(&["="])
-        && call.has(&["where"])
-        && !call.any(&|inner| inner.gives("int") && !inner.is(&["where", "id", "mover", "next"]))
+        && call.contains(&["where"])
+        && !call.calls().any(|inner| inner.gives("int") && !inner.is(&["where", "id", "mover", "next"]))
 }

@@ -7,7 +7,7 @@ mod similarity;
 pub use catalogue::GROUPS;
 pub use similarity::Weights;
 
-use crate::check::uses::Use;
+use crate::bind::Written;
 use crate::engine::Rules;
 use crate::game::Game;
 use board::Shape;
@@ -28,7 +28,7 @@ pub struct Group {
 struct Subject<'a> {
     rules: &'a Rules,
     /// Its `(game …)`.
-    game: Use<'a>,
+    game: Written<'a>,
     shape: Shape,
 }
 
@@ -38,7 +38,7 @@ pub fn all() -> impl Iterator<Item = &'static Concept> {
 
 /// The names of a game's concepts, in the order of the catalogue.
 pub fn of(game: &Game) -> Vec<&'static str> {
-    let Some(root) = Use::root(&game.compiled.written) else { return Vec::new() };
+    let Some(root) = Written::of(&game.compiled.written) else { return Vec::new() };
     let subject = Subject { rules: game.rules(), game: root, shape: Shape::of(game.rules(), root) };
     all().filter(|concept| (concept.holds)(&subject)).map(|concept| concept.name).collect()
 }

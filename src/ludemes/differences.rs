@@ -1,7 +1,7 @@
 //! Warnings of faults in Ludii that take two forms to show, wherever in the description they are.
 
 use super::prelude::*;
-use super::written::Written;
+use crate::bind::Written;
 
 const TRANSFERS: &[&str] = &["fromTo", "move"];
 const CONSEQUENCES: &[&str] = &["then", "apply"];
@@ -27,14 +27,14 @@ fn differs(call: Written<'_>, message: impl Into<String>) -> Diagnostic {
 }
 
 fn is_anyones(b: &mut Builder, call: Written<'_>) -> bool {
-    !call.has("name") && (!call.has("owner") || call.role(b, "owner") == Some(Role::All))
+    !call.has("name") && (!call.has("owner") || call.lowered(b, "owner") == Some(Role::All))
 }
 
 /// Whether a rule goes by the entries of neutral pieces, without looking at the board.
 fn trusts_neutral_entries(b: &mut Builder, call: Written<'_>) -> bool {
     match call.spelling() {
-        "forEach Piece" => matches!(call.role(b, "who"), Some(Role::All | Role::Each | Role::Neutral)),
-        "sites Occupied" => matches!(call.role(b, "by"), Some(Role::All | Role::NonMover | Role::Neutral)),
+        "forEach Piece" => matches!(call.lowered(b, "who"), Some(Role::All | Role::Each | Role::Neutral)),
+        "sites Occupied" => matches!(call.lowered(b, "by"), Some(Role::All | Role::NonMover | Role::Neutral)),
         _ => false,
     }
 }
@@ -50,15 +50,15 @@ fn stale_levels(b: &mut Builder, calls: &[Written<'_>]) {
     let reader = calls.iter().find(|&&call| trusts_entries(b, call));
     let has_neutral = b.equipment().piece_types().any(|(_, piece)| piece.owner == Player::NOBODY);
     let neutral_reader = calls.iter().find(|&&call| has_neutral && trusts_neutral_entries(b, call));
-    for &call in calls.iter().filter(|call| call.returns::<Moves>()) {
+    for &call in calls.iter().filter(|call| call.gives("moves")) {
         let is_removal = call.is(&["remove", "move Remove"]);
         let carries_stack = call.flag("stack") == Some(true) && !call.is(&["add", "move Add"]);
         let inserts = call.is(TRANSFERS) && call.part("to").is_some_and(|to| to.has("level"));
         let (what, reader) = if call.is(&["promote", "move Promote"]) {
             ("a lone piece that this promotes", reader)
-        } else if is_removal && call.word(b, "when") == Some(When::EndOfTurn) {
+        } else if is_removal && call.lowered(b, "when") == Some(When::EndOfTurn) {
             ("a piece that this removes", reader)
-        } else if is_removal && call.literal("level").is_some_and(|level| level > 0) {
+        } else if is_removal && call.integer("level").is_some_and(|level| level > 0) {
             ("a piece that this takes from a stack too low to have the level", reader)
         } else if carries_stack && inserts {
             ("a stack that this moves", reader)
@@ -104,11 +104,11 @@ fn relisted_piles(b: &mut Builder, calls: &[Written<'_>]) {
 /// Ludii bounds a pile by the pieces set up, or the sites of the board, so only new pieces can take it past that.
 fn overfull_piles(b: &mut Builder, calls: &[Written<'_>]) {
     let heaps = |call: &&Written<'_>| {
-        let fills_gaps = call.part("to").is_some_and(|to| to.find(&["sites Empty", "is Empty"]).is_some());
+        let fills_gaps = call.part("to").is_some_and(|to| to.contains(&["sites Empty", "is Empty"]));
         call.is(&["add", "move Add"]) && (call.has("count") || !fills_gaps)
-            || call.is(&["set Count"]) && call.returns::<Moves>()
+            || call.is(&["set Count"]) && call.gives("moves")
     };
-    let is_bounded = b.has(Traits::COUNTS) && !calls.iter().any(|call| call.has_label("maxCount"));
+    let is_bounded = b.has(Traits::COUNTS) && !calls.iter().any(|call| call.has("maxCount:"));
     let Some(source) = calls.iter().find(heaps).filter(|_| is_bounded) else { return };
     if let Some(&call) = calls.iter().find(|call| call.is(TRANSFERS) && call.has("count")) {
         let warning = differs(call, "Ludii loses these pieces if the pile grows past the limit that it infers");
@@ -122,7 +122,7 @@ fn owners_by_number(b: &mut Builder, calls: &[Written<'_>]) {
     let owners: Vec<Player> = equipment.piece_types().map(|(_, piece)| piece.owner).collect();
     let owns_two =
         (0..=equipment.players as i32).any(|player| owners.iter().filter(|owner| owner.0 == player).count() > 1);
-    let has_states = calls.iter().any(|call| call.is(&["state", "set State", "flip"]) || call.has_label("state"));
+    let has_states = calls.iter().any(|call| call.is(&["state", "set State", "flip"]) || call.has("state:"));
     let is_simplest = equipment.default_type() == SiteType::Cell
         && !b.has(Traits::COUNTS | Traits::OTHER_SITES | Traits::LARGE_PIECES)
         && owners.len() <= equipment.players
@@ -142,8 +142,10 @@ fn owners_by_number(b: &mut Builder, calls: &[Written<'_>]) {
 fn sites_taken_for_hands(b: &mut Builder, calls: &[Written<'_>]) {
     let (own_type, hands) = (b.equipment().default_type(), b.equipment().off_board());
     for &call in calls.iter().filter(|call| call.is(&["is Empty", "is Occupied"]) && !hands.is_empty()) {
-        let Some(on) = call.word(b, "on").filter(|&on| on != own_type && on != SiteType::Cell) else { continue };
-        let is_clear = call.literal("site").is_some_and(|site| !hands.contains(&(site as usize)));
+        let Some(on) = call.lowered::<SiteType>(b, "on").filter(|&on| on != own_type && on != SiteType::Cell) else {
+            continue;
+        };
+        let is_clear = call.integer("site").is_some_and(|site| !hands.contains(&(site as usize)));
         if b.layer(Some(on)).len() > hands.start && !is_clear {
             let message =
                 format!("for {} {}, Ludii looks off the board instead", on.name().to_lowercase(), hands.start);
@@ -170,7 +172,7 @@ fn lingering_levels(b: &mut Builder, game: Written<'_>, calls: &[Written<'_>]) {
     let binders = ["forEach Level", "forEach Piece", "count Pieces", "count Stack", "size Stack", "equipment"];
     let Some(reader) = game.calls_outside(&binders).find(|call| call.is(&["level"])) else { return };
     for &search in calls.iter().filter(|call| call.is(&["can Move"])) {
-        if search.calls().any(|call| call.is(&["forEach Level"]) && call.returns::<Moves>()) {
+        if search.calls().any(|call| call.is(&["forEach Level"]) && call.gives("moves")) {
             let warning = differs(search, "after this, Ludii leaves `(level)` at the last level, and Nugara may not");
             b.report(warning.at(reader.origin, "read outside any loop").help("work out the level that is meant"));
         }
@@ -181,8 +183,8 @@ fn lingering_levels(b: &mut Builder, game: Written<'_>, calls: &[Written<'_>]) {
 fn orders_of_visits(b: &mut Builder, calls: &[Written<'_>]) {
     let overwrites = |call: &Written<'_>| {
         let sets = call.is(&["set Var", "set Score", "set Pot", "set Counter", "set NextPlayer"])
-            || call.is(&["set Value"]) && !call.has_label("at");
-        sets && call.find(&["from", "sites", "value"]).is_some()
+            || call.is(&["set Value"]) && !call.has("at:");
+        sets && call.contains(&["from", "sites", "value"])
     };
     let is_by_history = |call: &Written<'_>| {
         let over_sizes = call.part("values").is_some_and(|values| values.is(&["sizes Group"]));

@@ -6,7 +6,7 @@
 use std::any::Any;
 
 use super::prelude::*;
-use super::written::Written;
+use crate::bind::Written;
 use crate::state::State;
 
 /// These keep their value if all their arguments pass for constant.
@@ -23,7 +23,7 @@ const CARRIERS: &[&str] =
 
 /// Whether a call reads the position and does not own up to it.
 fn is_deceptive(b: &mut Builder, call: Written<'_>) -> bool {
-    let mut is_fixed = |who| call.role(b, who).is_none_or(|role| role.fixed_player().is_some());
+    let mut is_fixed = |who| call.lowered(b, who).is_none_or(|role: Role| role.fixed_player().is_some());
     match call.spelling() {
         "sites Around" => call.has("holder"),
         "is Friend" | "is Enemy" => is_fixed("who"),
@@ -34,7 +34,7 @@ fn is_deceptive(b: &mut Builder, call: Written<'_>) -> bool {
 }
 
 fn keeps(call: Written<'_>) -> bool {
-    let compares_regions = call.is(&["=", "!="]) && call.parts().any(Written::returns::<Region>);
+    let compares_regions = call.is(&["=", "!="]) && call.parts().any(|part| part.gives("sites"));
     call.is(KEEPERS) && !call.has("holder") && !compares_regions
 }
 
@@ -42,7 +42,7 @@ fn keeps(call: Written<'_>) -> bool {
 fn survey(b: &mut Builder, call: Written<'_>) -> Option<Vec<Origin>> {
     let parts: Vec<_> = call.parts().map(|part| survey(b, part)).collect();
     let mut deceptive = parts.into_iter().collect::<Option<Vec<_>>>()?.concat();
-    if call.returns::<Moves>() {
+    if call.gives("moves") {
         return None;
     } else if is_deceptive(b, call) {
         deceptive.push(call.origin);

@@ -9,9 +9,9 @@ use super::equipment::pieces::Facing;
 use super::equipment::{Inventory, within};
 use super::prelude::*;
 use super::rules::{Mode, RulesClause};
-use super::written::Written;
 use super::{differences, frozen, ignored, rosters, start, table};
 use crate::bind::Bound;
+use crate::bind::Written;
 use crate::engine::Rules;
 use crate::expand::{Term, TermKind};
 use crate::limits;
@@ -74,7 +74,7 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
     let Game { name, players, inventory, rules } = written.lower(b)?;
     let (equipment, kit) = inventory.assemble(b, &players.0, layered)?;
     let (equipment, settled) = (Arc::new(equipment), b.diagnostics.len());
-    let Some(game) = Written::all_in(written.bound()).pop() else { return Ok(()) };
+    let Some(game) = Written::of(written.bound()) else { return Ok(()) };
     // Traits and frozen calls only accumulate, so this ends.
     loop {
         b.diagnostics.truncate(settled);

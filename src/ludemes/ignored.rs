@@ -10,10 +10,7 @@ mod tests;
 
 use rustc_hash::FxHashSet;
 
-use super::roles::Role;
-use super::written::{Argument, Written};
-use crate::bind::Effect;
-use crate::board::SiteType;
+use crate::bind::{Argument, Effect, Written};
 use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::Rules;
@@ -28,14 +25,14 @@ struct Setting<'a> {
 impl Setting<'_> {
     /// The name of the type of site that a call works on.
     fn site_type(&self, call: Option<Written<'_>>) -> &'static str {
-        call.and_then(|call| call.given("on")?.word()).unwrap_or(self.rules.equipment.default_type().name())
+        call.and_then(|call| call.keyword("on")).unwrap_or(self.rules.equipment.default_type().name())
     }
 
     /// Whether an argument asks only for what happens anyway.
     fn is_redundant(&self, argument: Argument<'_>) -> bool {
-        let is_bare = |clause: Written<'_>| clause.arguments().all(Argument::is::<SiteType>);
+        let is_bare = |clause: Written<'_>| clause.args().all(|part| part.noun() == "site type");
         argument.flag() == Some(false)
-            || argument.is::<SiteType>() && argument.word() == Some(self.site_type(None))
+            || argument.noun() == "site type" && argument.keyword() == Some(self.site_type(None))
             || argument.clause().is_some_and(is_bare)
     }
 }
@@ -53,15 +50,15 @@ pub fn warn(b: &mut Builder, game: Written<'_>) {
 }
 
 fn declared(setting: &Setting<'_>, call: Written<'_>) -> impl Iterator<Item = Diagnostic> {
-    call.arguments().filter_map(move |argument| match argument.slot.effect {
+    call.args().filter_map(move |argument| match argument.slot.effect {
         Effect::Misleading { help } if !setting.is_redundant(argument) => Some(warning(call, argument, "", help)),
         _ => None,
     })
 }
 
 fn listed_shots(call: Written<'_>) -> Option<Diagnostic> {
-    let pieces = call.is(&["shoot", "move Shoot"]).then(|| call.given("piece pieces"))??;
-    pieces.items()?;
+    let pieces =
+        call.is(&["shoot", "move Shoot"]).then(|| call.arg("piece pieces"))?.filter(|pieces| pieces.is_list())?;
     let warning = Diagnostic::warning(Code::LudiiFails, "only the first of these is shot, and Ludii crashes on a list");
     Some(warning.at(pieces.origin(), "a list").help("write one move for each piece, under an `or`"))
 }
@@ -83,8 +80,8 @@ fn name(argument: Argument<'_>) -> String {
     match (argument.label, argument.clause()) {
         (Some(label), _) => format!("`{label}:`"),
         (None, Some(clause)) => format!("`{}`", clause.spelling()),
-        _ if argument.is::<SiteType>() => "site type".to_owned(),
-        _ if argument.is::<Role>() => "role".to_owned(),
+        _ if argument.noun() == "site type" => "site type".to_owned(),
+        _ if argument.noun() == "role" => "role".to_owned(),
         _ if argument.slot.parameter == "place" => "sites".to_owned(),
         _ => argument.slot.name(),
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::prelude::*;
-use super::written::Written;
+use crate::bind::{Argument, Written};
 use crate::state::{List, State};
 
 /// The forms that bring a new piece into play.
@@ -60,7 +60,7 @@ pub fn is_where_ambiguous(b: &Builder, game: Written<'_>, start: &State) -> bool
 
 /// Whether a call makes a new piece of a kind. None if that is worked out in play.
 fn makes(b: &Builder, call: Written<'_>, piece: Piece) -> Option<bool> {
-    if call.flag("copy") == Some(true) || call.has_label("trail") {
+    if call.flag("copy") == Some(true) || call.has("trail:") {
         return Some(true);
     }
     if !call.is(MAKERS) {
@@ -75,8 +75,8 @@ fn makes(b: &Builder, call: Written<'_>, piece: Piece) -> Option<bool> {
     if !names.is_empty() {
         return Some(names.iter().any(|name| equipment.piece(piece).name.contains(name)));
     }
-    match clause.part("pieces") {
+    match clause.arg("pieces")?.leaves().into_iter().rev().find_map(Argument::call) {
         Some(number) if number.is(&["mover", "next"]) => Some(piece.index() <= b.players()),
-        _ => clause.literal("pieces").map(|number| number == piece.number()),
+        _ => clause.integer("pieces").map(|number| number == piece.number()),
     }
 }

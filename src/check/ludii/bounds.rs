@@ -2,7 +2,7 @@
 
 use super::crash;
 use super::rejections::is_fixed;
-use crate::check::uses::{Argument, Use};
+use crate::bind::{Argument, Written};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Rules, Traits};
 
@@ -21,19 +21,19 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn of(game: Use<'_>, rules: &Rules) -> Self {
+    pub fn of(game: Written<'_>, rules: &Rules) -> Self {
         let (mut state, mut value) = (Some(rules.equipment.players as i32 + 1), DEFAULT_VALUE);
-        let mut has_states = game.has(&["set State", "state", "sites State", "flips", "dice", "die", "tile"]);
-        let mut has_values = game.has(&["set Value", "value Piece"]);
+        let mut has_states = game.contains(&["set State", "state", "sites State", "flips", "dice", "die", "tile"]);
+        let mut has_values = game.contains(&["set Value", "value Piece"]);
         game.walk(&mut |call, _| {
-            let greatest = |declared| call.labelled(declared).and_then(Argument::integer).unwrap_or(0);
-            let placed = call.labelled("state").filter(|_| call.gives("start rule"));
+            let greatest = |declared| call.integer(declared).unwrap_or(0);
+            let placed = call.arg("state:").filter(|_| call.gives("start rule"));
             let is_unknown = call.is(&["dice", "die", "tile", "deck", "card", "domino", "dominoes", "flips"])
                 || placed.is_some_and(|state| state.integer().is_none());
-            state = state.filter(|_| !is_unknown).map(|state| state.max(greatest("maxState")).max(greatest("state")));
-            value = value.max(greatest("maxValue")).max(greatest("value"));
-            has_states |= call.labelled("state").is_some_and(|state| is_fixed(state) || !call.gives("start rule"));
-            has_values |= call.labelled("value").is_some_and(is_fixed);
+            state = state.filter(|_| !is_unknown).map(|state| state.max(greatest("maxState:")).max(greatest("state:")));
+            value = value.max(greatest("maxValue:")).max(greatest("value:"));
+            has_states |= call.arg("state:").is_some_and(|state| is_fixed(state) || !call.gives("start rule"));
+            has_values |= call.arg("value:").is_some_and(is_fixed);
         });
         Self {
             state: state.map(|state| state.saturating_add(STATE_MARGIN)),
@@ -45,14 +45,14 @@ impl Bounds {
         }
     }
 
-    pub fn check(&self, call: Use<'_>, around: &[Use<'_>]) -> Option<Diagnostic> {
+    pub fn check(&self, call: Written<'_>, around: &[Written<'_>]) -> Option<Diagnostic> {
         let number = call.plain("int");
         let (what, help) = match call.spelling() {
             "set State" if self.greatest(number?)? > self.state? => (
                 format!("a state above {}", self.state?),
                 format!("give a piece `maxState:{}`", self.greatest(number?)?),
             ),
-            "set Value" if call.labelled("at").is_some() && self.greatest(number?)? > self.value => (
+            "set Value" if call.has("at:") && self.greatest(number?)? > self.value => (
                 format!("a value above {}", self.value),
                 format!("give a piece `maxValue:{}`", self.greatest(number?)?),
             ),
@@ -79,35 +79,36 @@ impl Bounds {
     }
 
     /// Ludii looks at the set-up's states and values before play, so it misses those that are worked out later.
-    fn placed_mark(&self, call: Use<'_>) -> Option<Diagnostic> {
+    fn placed_mark(&self, call: Written<'_>) -> Option<Diagnostic> {
         let missing = [("state", self.has_states), ("value", self.has_values)].into_iter().filter(|(_, has)| !has);
-        let mut marks = missing.filter_map(|(label, _)| Some((label, call.labelled(label)?)));
-        let (label, mark) = marks.find(|(_, mark)| mark.has(&["value", "site", "player", "mover"]))?;
+        let mut marks = missing.filter_map(|(label, _)| Some((label, call.arg(&format!("{label}:"))?)));
+        let (label, mark) =
+            marks.find(|(_, mark)| mark.calls().any(|part| part.is(&["value", "site", "player", "mover"])))?;
         let help = format!("write a number for the `{label}:` of at least one piece");
-        Some(crash(format!("a starting {label} that is not a fixed number"), mark.origin, help))
+        Some(crash(format!("a starting {label} that is not a fixed number"), mark.origin(), help))
     }
 }
 
-fn makes_pile(call: Use<'_>) -> bool {
+fn makes_pile(call: Written<'_>) -> bool {
     match call.spelling() {
         "set Count" => call.plain("int").and_then(Argument::integer).is_some_and(|count| count > 1),
-        _ => call.labelled("count").and_then(Argument::integer).is_some_and(|count| count > 1),
+        _ => call.integer("count:").is_some_and(|count| count > 1),
     }
 }
 
 /// Whether it adds several pieces to the same sites on every turn, under no condition.
-fn grows_for_ever(call: Use<'_>, around: &[Use<'_>]) -> bool {
+fn grows_for_ever(call: Written<'_>, around: &[Written<'_>]) -> bool {
     let is_fixed_place = |place: Argument<'_>| {
         is_fixed(place)
             || place.call().is_some_and(|sites| {
                 sites.is(&["sites Row", "sites Column", "sites Board"]) && sites.args().all(is_fixed)
             })
     };
-    let is_unconditional = |outer: &Use<'_>| outer.is(&["game", "rules", "play", "then", "or", "and", "move Add"]);
+    let is_unconditional = |outer: &Written<'_>| outer.is(&["game", "rules", "play", "then", "or", "and", "move Add"]);
     makes_pile(call)
         && around.iter().all(is_unconditional)
-        && !around.first().is_some_and(|game| game.has(&["remove", "move Remove", "sow", "set Count"]))
-        && call.part("to clause").is_some_and(|to| {
-            to.labelled("if").is_none() && to.plain("int").or(to.plain("sites")).is_some_and(is_fixed_place)
-        })
+        && !around.first().is_some_and(|game| game.contains(&["remove", "move Remove", "sow", "set Count"]))
+        && call
+            .plain_part("to clause")
+            .is_some_and(|to| !to.has("if:") && to.plain("int").or(to.plain("sites")).is_some_and(is_fixed_place))
 }

@@ -1,8 +1,8 @@
 //! Calls that Ludii compiles, and crashes or hangs on when play reaches them.
 
 use super::crash;
+use crate::bind::{Argument, Written};
 use crate::board::SiteType;
-use crate::check::uses::{Argument, Use};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::Rules;
 
@@ -12,11 +12,11 @@ const GROUPS: [&str; 4] = ["Enemy", "Friend", "Ally", "NonMover"];
 const EVERYONE: [&str; 3] = ["All", "Each", "Shared"];
 
 /// A role for several players, where Ludii looks up one.
-pub fn of_role(call: Use<'_>) -> Option<Diagnostic> {
+pub fn of_role(call: Written<'_>) -> Option<Diagnostic> {
     let role = match call.spelling() {
-        "take Control" => call.labelled("of"),
-        "is Hidden" | "sites Hidden" => call.labelled("to"),
-        "sites Occupied" => call.labelled("by"),
+        "take Control" => call.arg("of:"),
+        "is Hidden" | "sites Hidden" => call.arg("to:"),
+        "sites Occupied" => call.arg("by:"),
         _ => call.plain("role"),
     }?;
     let word = role.role()?;
@@ -38,36 +38,36 @@ pub fn of_role(call: Use<'_>) -> Option<Diagnostic> {
         "result" => "write `All`",
         _ => "name one player, such as `Next`, or go through the players with a `forEach`",
     };
-    fails.then(|| crash(format!("the role `{word}` in `{}`", call.spelling()), role.origin, help))
+    fails.then(|| crash(format!("the role `{word}` in `{}`", call.spelling()), role.origin(), help))
 }
 
-fn names_hand(call: Use<'_>) -> bool {
-    call.labelled("container").and_then(Argument::text).is_some_and(|name| name.starts_with("Hand"))
+fn names_hand(call: Written<'_>) -> bool {
+    call.arg("container:").and_then(Argument::text).is_some_and(|name| name.starts_with("Hand"))
 }
 
-pub fn of_call(call: Use<'_>, around: &[Use<'_>], rules: &Rules) -> Option<Diagnostic> {
-    let (equipment, to) = (&rules.equipment, call.part("to clause"));
+pub fn of_call(call: Written<'_>, around: &[Written<'_>], rules: &Rules) -> Option<Diagnostic> {
+    let (equipment, to) = (&rules.equipment, call.plain_part("to clause"));
     let (what, help) = match call.spelling() {
-        "hop" | "move Hop" | "leap" | "move Leap" | "shoot" | "move Shoot" if to?.labelled("if").is_none() => {
+        "hop" | "move Hop" | "leap" | "move Leap" | "shoot" | "move Shoot" if !to?.has("if:") => {
             ("this move when its `to` has no `if:`", "add one, such as `if:(is Empty (to))` or `if:True`")
         }
-        "apply" if call.part("moves").is_none() && needs_effect(around) => {
+        "apply" if call.plain_part("moves").is_none() && needs_effect(around) => {
             ("an `apply` with no effect in this move", "put the condition in the clause's own `if:`")
         }
         "claim" | "move Claim" if to?.plain("int").or(to?.plain("sites")).is_none() => {
             ("a claim whose `to` names no site", "name it, as in `(to (to))`")
         }
-        "take Control" if call.labelled("of")?.role().is_none() => {
+        "take Control" if call.arg("of:")?.role().is_none() => {
             ("a number after `of:`", "write a role, such as `of:Next`")
         }
-        "enclose" if call.labelled("numException")?.integer()? > 0 && only_removes(call) => (
+        "enclose" if call.integer("numException:")? > 0 && only_removes(call) => (
             "an empty site among those that `numException:` encloses",
             "give the effect something to do there, as in `(apply (and (addScore Mover 0) (remove (between))))`",
         ),
         "deck" | "dice" if call.plain("role")?.role().is_some_and(|role| is_bad_owner(call, role)) => {
             ("equipment with this owner", "leave the role out, so that all share it")
         }
-        "playCard" | "move PlayCard" if around.first()?.has(&["deck"]) => {
+        "playCard" | "move PlayCard" if around.first()?.contains(&["deck"]) => {
             ("a game that uses `PlayCard`", "move the card, as in `(move (from ...) (to ...))`")
         }
         "gravity" if equipment.default_type() == SiteType::Cell => {
@@ -77,8 +77,8 @@ pub fn of_call(call: Use<'_>, around: &[Use<'_>], rules: &Rules) -> Option<Diagn
             ("`directions` with no direction", "name one, such as `Adjacent`")
         }
         "sites Occupied"
-            if call.labelled("by")?.role().is_none()
-                && (call.labelled("container").and_then(Argument::text) == Some("Hand") || names_pieces(call)) =>
+            if call.arg("by:")?.role().is_none()
+                && (call.arg("container:").and_then(Argument::text) == Some("Hand") || names_pieces(call)) =>
         {
             (
                 "a name beside `by:(player ...)`",
@@ -96,7 +96,7 @@ pub fn of_call(call: Use<'_>, around: &[Use<'_>], rules: &Rules) -> Option<Diagn
             "`is TreeCentre` on a board with more sites than vertices",
             "use a board with fewer edges, or test `is Tree`",
         ),
-        "forEach" if call.gives("end rule") && !call.part("result")?.is(&["result"]) => (
+        "forEach" if call.gives("end rule") && !call.plain_part("result")?.is(&["result"]) => (
             "a ranking by scores or payoffs in an end rule's `forEach`",
             "put it under an `if`, with a test of all the players",
         ),
@@ -104,28 +104,30 @@ pub fn of_call(call: Use<'_>, around: &[Use<'_>], rules: &Rules) -> Option<Diagn
             ("an end rule with no result", "add one, such as `(result Mover Win)`")
         }
         "place Stack" => return stack_without_site(call),
-        "sites Distance" if call.part("step").is_none() => return endless_range(call),
+        "sites Distance" if call.plain_part("step").is_none() => return endless_range(call),
         "bet" | "move Bet" => return endless_range(call),
         _ => return None,
     };
     Some(crash(what, call.origin, help))
 }
 
-fn is_bad_owner(item: Use<'_>, role: &str) -> bool {
+fn is_bad_owner(item: Written<'_>, role: &str) -> bool {
     if item.is(&["deck"]) { role != "Shared" } else { ["Mover", "All"].contains(&role) }
 }
 
-fn only_removes(capture: Use<'_>) -> bool {
-    let effect = capture.part("between clause").and_then(|between| between.part("apply clause")?.part("moves"));
+fn only_removes(capture: Written<'_>) -> bool {
+    let effect = capture
+        .plain_part("between clause")
+        .and_then(|between| between.plain_part("apply clause")?.plain_part("moves"));
     effect.is_none_or(|effect| effect.is(&["remove"]))
 }
 
-fn names_pieces(call: Use<'_>) -> bool {
-    call.labelled("components").is_some() || call.labelled("component").and_then(Argument::text).is_some()
+fn names_pieces(call: Written<'_>) -> bool {
+    call.has("components:") || call.arg("component:").and_then(Argument::text).is_some()
 }
 
 /// Whether the `apply` that these calls are around must hold an effect. In other moves it may be just a condition.
-fn needs_effect(around: &[Use<'_>]) -> bool {
+fn needs_effect(around: &[Written<'_>]) -> bool {
     let [.., owner, clause] = around else { return false };
     match clause.spelling() {
         "to" => owner.is(&["add", "move Add", "step", "move Step", "leap", "move Leap"]) && owner.gives("moves"),
@@ -133,7 +135,7 @@ fn needs_effect(around: &[Use<'_>]) -> bool {
     }
 }
 
-fn follows_last_move(call: Use<'_>) -> bool {
+fn follows_last_move(call: Written<'_>) -> bool {
     let is_relative = |arg: Argument<'_>| matches!(arg.keyword(), Some("SameDirection" | "OppositeDirection"));
     call.plain("direction").is_some_and(|direction| {
         is_relative(direction)
@@ -142,33 +144,31 @@ fn follows_last_move(call: Use<'_>) -> bool {
 }
 
 /// Whether a call inside these is always worked out in the `then` of some `move Add`.
-fn follows_placement(around: &[Use<'_>]) -> bool {
+fn follows_placement(around: &[Written<'_>]) -> bool {
     let Some(then) = around.iter().rposition(|outer| outer.is(&["then"])) else { return false };
-    let is_effect = |outer: &Use<'_>| outer.spelling().starts_with("set ") || outer.is(&["addScore", "remove"]);
-    let is_plain = |outer: &Use<'_>| !outer.is(&["if"]) && (is_effect(outer) || outer.gives("int"));
-    around[then + 1..].iter().all(is_plain) && around[..then].last().is_some_and(|owner| owner.has(&["move Add"]))
+    let is_effect = |outer: &Written<'_>| outer.spelling().starts_with("set ") || outer.is(&["addScore", "remove"]);
+    let is_plain = |outer: &Written<'_>| !outer.is(&["if"]) && (is_effect(outer) || outer.gives("int"));
+    around[then + 1..].iter().all(is_plain) && around[..then].last().is_some_and(|owner| owner.contains(&["move Add"]))
 }
 
-fn stack_without_site(call: Use<'_>) -> Option<Diagnostic> {
+fn stack_without_site(call: Written<'_>) -> Option<Diagnostic> {
     let (region, list) = (call.plain("sites").is_some(), call.plain("list").is_some());
-    let (what, help) = match call.labelled("items") {
+    let (what, help) = match call.arg("items:") {
         Some(_) if region || list => {
             ("`items:` on several sites", "write `(forEach Site <region> (place Stack items:{...} (site)))`")
         }
         None if list => ("a stack on a list of sites", "write `(sites {...})`"),
-        None if call.labelled("coord").is_some() => ("`coord:` in a stack of one piece", "write `(coord \"A1\")`"),
-        None if call.labelled("counts").is_some() && call.plain("int").is_some() => {
-            ("`counts:` for one site", "write `count:`")
-        }
+        None if call.has("coord:") => ("`coord:` in a stack of one piece", "write `(coord \"A1\")`"),
+        None if call.has("counts:") && call.plain("int").is_some() => ("`counts:` for one site", "write `count:`"),
         _ => return None,
     };
     Some(crash(what, call.origin, help))
 }
 
 /// The time that Ludii takes grows with the end of the range.
-fn endless_range(call: Use<'_>) -> Option<Diagnostic> {
+fn endless_range(call: Written<'_>) -> Option<Diagnostic> {
     const ENDLESS: i32 = 1_000_000_000;
-    let range = call.part("range")?;
+    let range = call.plain_part("range")?;
     (range.is(&["min"]) || range.args().last()?.integer()? >= ENDLESS).then(|| {
         Diagnostic::warning(
             Code::LudiiFails,

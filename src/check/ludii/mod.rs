@@ -6,7 +6,7 @@ mod layout;
 mod names;
 mod rejections;
 
-use super::uses::Use;
+use crate::bind::Written;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::Rules;
 use crate::expand::Term;
@@ -15,7 +15,7 @@ use crate::source::{Origin, Sources};
 pub use layout::check_text;
 
 /// Warnings about a game that has compiled.
-pub fn check(term: &Term, game: Use<'_>, rules: &Rules, sources: &Sources) -> Vec<Diagnostic> {
+pub fn check(term: &Term, game: Written<'_>, rules: &Rules, sources: &Sources) -> Vec<Diagnostic> {
     let mut found = layout::check(term, sources);
     found.extend(names::check(term, sources));
     let (bounds, families) = (bounds::Bounds::of(game, rules), rejections::families(game));

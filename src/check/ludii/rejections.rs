@@ -1,19 +1,19 @@
 //! Calls that Ludii will not compile: those that its grammar lacks, and those that it fails to build a game from.
 
 use super::rejected;
-use crate::check::uses::{Argument, Use};
+use crate::bind::{Argument, Written};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Rules;
 use crate::source::Sources;
 
 /// Where Nugara's signature is wider than Ludii's.
-pub fn of_grammar(call: Use<'_>, sources: &Sources) -> Vec<Diagnostic> {
+pub fn of_grammar(call: Written<'_>, sources: &Sources) -> Vec<Diagnostic> {
     let lists = call.args().flat_map(|arg| bare_lists(call, arg)).map(|list| {
         let help = "write `(array {...})`";
-        let warning = rejected(format!("a bare list of numbers in `{}`", call.spelling()), list.origin, help);
-        match sources.text(list.origin.span) {
+        let warning = rejected(format!("a bare list of numbers in `{}`", call.spelling()), list.origin(), help);
+        match sources.text(list.origin().span) {
             text if text.starts_with('{') && text.ends_with('}') => {
-                warning.fix(help, list.origin, format!("(array {text})"))
+                warning.fix(help, list.origin(), format!("(array {text})"))
             }
             _ => warning,
         }
@@ -22,7 +22,7 @@ pub fn of_grammar(call: Use<'_>, sources: &Sources) -> Vec<Diagnostic> {
 }
 
 /// The lists that stand for an array. Ludii takes one only where a ludeme declares a list.
-fn bare_lists<'a>(call: Use<'a>, arg: Argument<'a>) -> Vec<Argument<'a>> {
+fn bare_lists<'a>(call: Written<'a>, arg: Argument<'a>) -> Vec<Argument<'a>> {
     let is_bare = |arg: &Argument<'_>| arg.is_list() && arg.converted_to == Some("ints");
     match call.spelling() {
         "sites" => Vec::new(),
@@ -33,15 +33,15 @@ fn bare_lists<'a>(call: Use<'a>, arg: Argument<'a>) -> Vec<Argument<'a>> {
 }
 
 /// Where Ludii wants an effect it takes no `move`, `apply` or `random`, though it does inside an `and` or an `if`.
-fn not_an_effect(call: Use<'_>) -> Option<Diagnostic> {
+fn not_an_effect(call: Written<'_>) -> Option<Diagnostic> {
     let effect = match call.spelling() {
-        "then" | "apply" | "append" | "sites Hand" | "sites Winning" => call.part("moves")?,
-        "sow" => call.labelled("apply")?.call()?,
+        "then" | "apply" | "append" | "sites Hand" | "sites Winning" => call.plain_part("moves")?,
+        "sow" => call.part("apply:")?,
         _ => return None,
     };
     let head = effect.spelling().split(' ').next().filter(|head| ["move", "apply", "random"].contains(head))?;
     let help = match head {
-        "apply" if effect.labelled("if").is_some() => "write `(if <condition> <effect>)`",
+        "apply" if effect.has("if:") => "write `(if <condition> <effect>)`",
         "apply" => "write the effect alone, without the `apply`",
         "move" if call.is(&["then", "apply", "sow"]) => {
             "use the effect, such as `(remove ...)` for `(move Remove ...)`"
@@ -51,13 +51,14 @@ fn not_an_effect(call: Use<'_>) -> Option<Diagnostic> {
     Some(rejected(format!("`{head}` directly inside `{}`", call.spelling()), effect.origin, help))
 }
 
-fn missing_form(call: Use<'_>) -> Option<Diagnostic> {
-    let has = |label| call.labelled(label).is_some();
+fn missing_form(call: Written<'_>) -> Option<Diagnostic> {
     let (what, help) = match (call.spelling(), call.noun()) {
         ("apply", _) if call.args().next().is_none() => ("an empty `apply`", "remove it"),
-        ("claim", _) if has("count") || has("stack") => ("`count:` or `stack:` in `claim`", "use `(add ...)`"),
+        ("claim", _) if call.has("count:") || call.has("stack:") => {
+            ("`count:` or `stack:` in `claim`", "use `(add ...)`")
+        }
         ("count Off", _) => ("`count Off`", "write `(count Sites in:(sites Around <site> OffDiagonal))`"),
-        ("countSizeBiggestGroup", _) if has("min") || has("if") && has("isVisible") => {
+        ("countSizeBiggestGroup", _) if call.has("min:") || call.has("if:") && call.has("isVisible:") => {
             ("`countSizeBiggestGroup` with these arguments", "write `(count SizeBiggestGroup ...)`")
         }
         ("set TrumpSuit" | "move Set TrumpSuit", _) if !call.plain("ints")?.is_call(&["difference"]) => {
@@ -70,7 +71,7 @@ fn missing_form(call: Use<'_>) -> Option<Diagnostic> {
             ("`sites Crossing` with no player", "add a role, such as `All`")
         }
         ("component", _) => ("`component`", "declare a `piece`, or a `tile` if it covers several cells"),
-        ("graph", _) if !has("vertices") => {
+        ("graph", _) if !call.has("vertices:") => {
             ("a `graph` with no `vertices:`", "write the board without `graph` around it")
         }
         ("regular", _) if call.plain("basis").is_some() => {
@@ -91,7 +92,7 @@ fn missing_form(call: Use<'_>) -> Option<Diagnostic> {
 }
 
 /// The names of the regions that are declared by a family, such as `Sides`. One with no name has the empty name.
-pub fn families(game: Use<'_>) -> Vec<&str> {
+pub fn families(game: Written<'_>) -> Vec<&str> {
     let mut names = Vec::new();
     game.walk(&mut |call, _| {
         let is_family = |arg: Argument<'_>| arg.noun() == "family of regions";
@@ -119,7 +120,7 @@ pub fn is_fixed(arg: Argument<'_>) -> bool {
 }
 
 /// Calls that fit Ludii's grammar, and fail while it builds the game.
-pub fn while_building(call: Use<'_>, families: &[&str], rules: &Rules) -> Option<Diagnostic> {
+pub fn while_building(call: Written<'_>, families: &[&str], rules: &Rules) -> Option<Diagnostic> {
     let player = || call.plain("role").or(call.plain("player"));
     let (what, help) = match (call.spelling(), call.noun()) {
         ("*" | "min" | "max", "float") if call.plain("list").is_some() => {
@@ -140,10 +141,10 @@ pub fn while_building(call: Use<'_>, families: &[&str], rules: &Rules) -> Option
         ("pair", _) if call.args().filter_map(Argument::role).any(|role| ["Mover", "Next", "Prev"].contains(&role)) => {
             ("a map of a role that changes in play", "write a pair for each of `P1`, `P2` and so on")
         }
-        ("forEach Direction", _) if call.part("to clause")?.part("apply clause").is_none() => {
+        ("forEach Direction", _) if call.plain_part("to clause")?.plain_part("apply clause").is_none() => {
             ("a `forEach Direction` whose `to` has no `apply`", "give the moves, as in `(to if:... (apply <moves>))`")
         }
-        ("count Sites", _) if call.labelled("at").is_some() => {
+        ("count Sites", _) if call.has("at:") => {
             ("`count Sites at:`", "write `(count at:...)` for the pieces on a site")
         }
         ("sites State", _) if call.plain("int").is_none() => {
@@ -153,16 +154,16 @@ pub fn while_building(call: Use<'_>, families: &[&str], rules: &Rules) -> Option
             "`sites Side` with neither a direction nor a role such as `Mover`",
             "name the side, as in `(sites Side N)`",
         ),
-        ("sites Start", _) if call.part("piece clause")?.plain("int").is_some_and(is_fixed) => {
+        ("sites Start", _) if call.plain_part("piece clause")?.plain("int").is_some_and(is_fixed) => {
             ("`sites Start` of a fixed number", "name the piece, as in `(sites Start (piece \"Disc1\"))`")
         }
         ("sites Layer", _) if call.plain("int")?.integer()? >= rules.equipment.board().levels().len().max(1) as i32 => {
             ("a layer that the board lacks", "number the layers from 0")
         }
         ("trackSite FirstSite", _)
-            if call.labelled("from")?.is_call(&["last To", "last From"])
+            if call.arg("from:")?.is_call(&["last To", "last From"])
                 && player().is_none_or(is_fixed)
-                && call.labelled("if").is_none_or(|test| test.call().is_none()) =>
+                && call.arg("if:").is_none_or(|test| test.call().is_none()) =>
         {
             (
                 "a `trackSite FirstSite` that depends on the last move alone",
@@ -175,7 +176,7 @@ pub fn while_building(call: Use<'_>, families: &[&str], rules: &Rules) -> Option
 }
 
 /// A call with no name looks at every region, and a name matches any that contains it.
-fn reads_family(call: Use<'_>, families: &[&str]) -> bool {
+fn reads_family(call: Written<'_>, families: &[&str]) -> bool {
     match call.plain("string").and_then(Argument::text) {
         Some(name) => families.iter().any(|family| family.contains(name)),
         None => !families.is_empty() && call.plain("role").or(call.plain("player")).is_some(),

@@ -1,16 +1,14 @@
 //! The arguments that a form reads in some cases and ignores in others.
 
 use super::{Setting, warning};
+use crate::bind::{Argument, Written};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Traits;
 use crate::equipment::ContainerKind;
-use crate::ir::Int;
-use crate::ludemes::groups::steps::StepRule;
-use crate::ludemes::written::{Argument, Written};
 
 struct Case {
     forms: &'static [&'static str],
-    /// Each is a path of parameters or labels from the call, as [`Written::given`] takes it.
+    /// Each is a path of parameters or labels from the call, as [`Written::arg`] takes it.
     arguments: &'static [&'static str],
     /// Ends the sentence "The form ignores the argument".
     when: &'static str,
@@ -21,7 +19,7 @@ struct Case {
 pub fn unread(setting: &Setting<'_>, call: Written<'_>) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     for case in [MOVES, QUESTIONS, SET_UP].into_iter().flatten().filter(|case| call.is(case.forms)) {
-        for argument in case.arguments.iter().filter_map(|path| call.given(path)) {
+        for argument in case.arguments.iter().filter_map(|path| call.arg(path)) {
             if (case.holds)(setting, call, argument) {
                 warnings.push(warning(call, argument, case.when, case.help));
             }
@@ -32,29 +30,21 @@ pub fn unread(setting: &Setting<'_>, call: Written<'_>) -> Vec<Diagnostic> {
 
 /// Whether a `step` is one that a distance is counted in.
 pub fn is_measured(call: Written<'_>) -> bool {
-    call.returns::<StepRule>()
-}
-
-fn has(call: Written<'_>, path: &str) -> bool {
-    call.given(path).is_some()
-}
-
-fn word(call: Written<'_>, path: &str) -> Option<&'static str> {
-    call.given(path)?.word()
+    call.gives("step")
 }
 
 fn is_single_site(place: Option<Argument<'_>>) -> bool {
-    place.is_none_or(Argument::is::<Int>)
+    place.is_none_or(|place| place.noun() == "int")
 }
 
 fn lists_several(argument: Argument<'_>) -> bool {
-    argument.items().is_some_and(|items| items > 1)
+    argument.items().count() > 1
 }
 
 /// Whether the `between` of a `forEach Direction` is known to start at the neighbouring site.
 fn starts_next_door(call: Written<'_>) -> bool {
-    let Some(range) = call.given("between range").and_then(Argument::call) else { return true };
-    range.is(&["max"]) || range.literal("min").or(range.literal("value")).is_some_and(|least| least <= 1)
+    let Some(range) = call.part("between range") else { return true };
+    range.is(&["max"]) || range.integer("min").or(range.integer("value")).is_some_and(|least| least <= 1)
 }
 
 const SLIDES: &[&str] = &["slide", "move Slide"];
@@ -81,7 +71,7 @@ const MOVES: &[Case] = &[
         forms: &["forEach Direction"],
         arguments: &["at_each apply if:"],
         when: "",
-        holds: |_, call, _| call.given("at_each").and_then(Argument::clause).is_some(),
+        holds: |_, call, _| call.arg("at_each").and_then(Argument::clause).is_some(),
         help: "put the moves inside an `(if ...)`",
     },
     Case {
@@ -95,14 +85,14 @@ const MOVES: &[Case] = &[
         forms: SLIDES,
         arguments: &["directions", "stack:", "from level:", "between trail:", "between apply"],
         when: "along a track",
-        holds: |_, call, argument| has(call, "track") && argument.flag() != Some(false),
+        holds: |_, call, argument| call.has("track") && argument.flag() != Some(false),
         help: "remove it, or slide in directions instead",
     },
     Case {
         forms: SLIDES,
         arguments: &["to apply effect"],
         when: "when a stack or a level slides and the `to` has no `if:`",
-        holds: |_, call, _| (call.flag("stack") == Some(true) || has(call, "from level:")) && !has(call, "to if:"),
+        holds: |_, call, _| (call.flag("stack") == Some(true) || call.has("from level:")) && !call.has("to if:"),
         help: "put the effect in a `then`",
     },
     Case {
@@ -118,28 +108,28 @@ const MOVES: &[Case] = &[
         forms: TRANSFERS,
         arguments: &["stack:"],
         when: "when only the `from` has a `level:`",
-        holds: |_, call, stack| stack.flag() == Some(true) && has(call, "from level:") && !has(call, "to level:"),
+        holds: |_, call, stack| stack.flag() == Some(true) && call.has("from level:") && !call.has("to level:"),
         help: "one piece moves; remove the `level:` to move the whole stack, or use `count:` to move its top",
     },
     Case {
         forms: TRANSFERS,
         arguments: &["from level:"],
         when: "beside `stack:True` and the `level:` of a `to`",
-        holds: |_, call, _| call.flag("stack") == Some(true) && has(call, "to level:"),
+        holds: |_, call, _| call.flag("stack") == Some(true) && call.has("to level:"),
         help: "the whole stack moves; remove `stack:True` to move one piece",
     },
     Case {
         forms: &["add", "move Add", "claim", "move Claim"],
         arguments: &["piece pieces"],
         when: "after the first, on a single site",
-        holds: |_, call, pieces| lists_several(pieces) && is_single_site(call.given("to place")),
+        holds: |_, call, pieces| lists_several(pieces) && is_single_site(call.arg("to place")),
         help: "give the site as a region, as in `(to (sites {0}))`",
     },
     Case {
         forms: &["surround"],
         arguments: &["with: pieces"],
         when: "when they are a list",
-        holds: |_, _, pieces| pieces.items().is_some(),
+        holds: |_, _, pieces| pieces.is_list(),
         help: "write one `surround` for each piece",
     },
     Case {
@@ -147,7 +137,7 @@ const MOVES: &[Case] = &[
         arguments: &["owner"],
         when: "beside a list of numbers",
         holds: |_, call, _| {
-            call.given("piece pieces").is_some_and(|pieces| pieces.items().is_some() && pieces.owner.texts().is_empty())
+            call.arg("piece pieces").is_some_and(|pieces| pieces.is_list() && pieces.owner.texts().is_empty())
         },
         help: "list the pieces by name",
     },
@@ -172,14 +162,14 @@ const MOVES: &[Case] = &[
         forms: REMOVALS,
         arguments: &["at:"],
         when: "when that is `StartOfTurn`",
-        holds: |_, _, when| when.word() == Some("StartOfTurn"),
+        holds: |_, _, when| when.keyword() == Some("StartOfTurn"),
         help: "the piece is removed at once; only `EndOfTurn` delays that",
     },
     Case {
         forms: REMOVALS,
         arguments: &["level:"],
         when: "beside `at:EndOfTurn`",
-        holds: |setting, call, _| setting.rules.has(Traits::STACKING) && word(call, "at:") == Some("EndOfTurn"),
+        holds: |setting, call, _| setting.rules.has(Traits::STACKING) && call.keyword("at:") == Some("EndOfTurn"),
         help: "the top piece is removed; leave out `at:` to remove another",
     },
     Case {
@@ -187,7 +177,7 @@ const MOVES: &[Case] = &[
         arguments: &["if:", "backtracking:", "forward:"],
         when: "without `apply:`",
         holds: |_, call, argument| {
-            !has(call, "apply:") && (argument.label == Some("if") || argument.flag() != Some(false))
+            !call.has("apply:") && (argument.label == Some("if") || argument.flag() != Some(false))
         },
         help: "it governs only the `apply:`; to sow under a condition, put the `sow` inside an `(if ...)`",
     },
@@ -232,7 +222,7 @@ const MOVES: &[Case] = &[
         arguments: &["level:", "from level:"],
         when: "in a game without stacks",
         holds: |setting, call, level| {
-            level.literal() > Some(0) && !setting.rules.has(Traits::STACKING) && !is_measured(call)
+            level.integer() > Some(0) && !setting.rules.has(Traits::STACKING) && !is_measured(call)
         },
         help: "remove it, or make pieces stack with `stack:True` or `place Stack`",
     },
@@ -258,8 +248,8 @@ const QUESTIONS: &[Case] = &[
         arguments: &["relation"],
         when: "beside a `step`",
         holds: |_, call, relation| {
-            has(call, "step")
-                && relation.word() != call.given("step directions").map_or(Some("Adjacent"), Argument::word)
+            call.has("step")
+                && relation.keyword() != call.arg("step directions").map_or(Some("Adjacent"), Argument::keyword)
         },
         help: "give the directions to the `step`",
     },
@@ -267,7 +257,7 @@ const QUESTIONS: &[Case] = &[
         forms: DISTANCES,
         arguments: &["newRotation:"],
         when: "without a `step`",
-        holds: |_, call, _| !has(call, "step"),
+        holds: |_, call, _| !call.has("step"),
         help: "add one, such as `(step Forward (to if:True))`",
     },
     Case {
@@ -281,21 +271,21 @@ const QUESTIONS: &[Case] = &[
         forms: &["count Sites"],
         arguments: &["_on"],
         when: "for a container",
-        holds: |setting, call, on| !has(call, "in:") && has(call, "place") && !setting.is_redundant(on),
+        holds: |setting, call, on| !call.has("in:") && call.has("place") && !setting.is_redundant(on),
         help: "count a region, as in `in:(sites Board Vertex)`",
     },
     Case {
         forms: &["from"],
         arguments: &["at:"],
         when: "when that is `EndOfTurn`",
-        holds: |_, _, when| when.word() == Some("EndOfTurn"),
+        holds: |_, _, when| when.keyword() == Some("EndOfTurn"),
         help: "write `(from)`, or `(last From)` for the move just made",
     },
     Case {
         forms: &["sites Side"],
         arguments: &["on"],
         when: "when that is `Edge`",
-        holds: |_, _, on| on.word() == Some("Edge"),
+        holds: |_, _, on| on.keyword() == Some("Edge"),
         help: "it gives the numbers of vertices; find their edges with `sites Incident`",
     },
     Case {
@@ -303,7 +293,7 @@ const QUESTIONS: &[Case] = &[
         arguments: &["direction"],
         when: "on edges",
         holds: |setting, call, direction| {
-            setting.site_type(Some(call)) == "Edge" && direction.word() != Some("Adjacent")
+            setting.site_type(Some(call)) == "Edge" && direction.keyword() != Some("Adjacent")
         },
         help: "remove it, and narrow the result with `intersection`",
     },
@@ -321,7 +311,7 @@ const QUESTIONS: &[Case] = &[
         arguments: &["if:"],
         when: "for friends or a team, in a game without teams",
         holds: |setting, call, _| {
-            !setting.rules.has(Traits::TEAMS) && (has(call, "team") || word(call, "company") == Some("Friend"))
+            !setting.rules.has(Traits::TEAMS) && (call.has("team") || call.keyword("company") == Some("Friend"))
         },
         help: "put the list inside an `(if ...)`",
     },
@@ -331,7 +321,7 @@ const QUESTIONS: &[Case] = &[
         when: "for `All` and `NonMover`",
         holds: |_, call, of| {
             let is_mover = of.call().is_some_and(|player| player.is(&["mover"]));
-            !is_mover && matches!(word(call, "company"), Some("All" | "NonMover"))
+            !is_mover && matches!(call.keyword("company"), Some("All" | "NonMover"))
         },
         help: "use `Enemy` for the opponents of a player",
     },
@@ -339,14 +329,16 @@ const QUESTIONS: &[Case] = &[
         forms: &["if"],
         arguments: &["outcome"],
         when: "when that ranks everyone and there are finer conditions",
-        holds: |_, call, outcome| has(call, "cases") && outcome.call().is_some_and(|outcome| !outcome.is(&["result"])),
+        holds: |_, call, outcome| call.has("cases") && outcome.call().is_some_and(|outcome| !outcome.is(&["result"])),
         help: "make it the last of the finer conditions, as in `(if True (byScore))`",
     },
     Case {
         forms: &["forEach"],
         arguments: &["among"],
         when: "and goes through every player",
-        holds: |_, _, role| !matches!(role.word(), Some("NonMover" | "Track" | "Player" | "Each" | "All" | "Shared")),
+        holds: |_, _, role| {
+            !matches!(role.keyword(), Some("NonMover" | "Track" | "Player" | "Each" | "All" | "Shared"))
+        },
         help: "write `Player`, and test `(player)` in the condition",
     },
 ];
@@ -356,28 +348,28 @@ const SET_UP: &[Case] = &[
         forms: &["place"],
         arguments: &["site", "sites", "region"],
         when: "beside coordinates",
-        holds: |_, call, _| has(call, "coordinates") || has(call, "coord:") && !has(call, "container"),
+        holds: |_, call, _| call.has("coordinates") || call.has("coord:") && !call.has("container"),
         help: "write one `place` for each",
     },
     Case {
         forms: &["place"],
         arguments: &["sites"],
         when: "beside a region",
-        holds: |_, call, _| has(call, "region") && !has(call, "coordinates"),
+        holds: |_, call, _| call.has("region") && !call.has("coordinates"),
         help: "write one `place` for each",
     },
     Case {
         forms: &["place"],
         arguments: &["coord:"],
         when: "beside a container",
-        holds: |_, call, _| has(call, "container"),
+        holds: |_, call, _| call.has("container"),
         help: "remove the container to place the piece at the coordinate",
     },
     Case {
         forms: &["place"],
         arguments: &["site"],
         when: "and takes the first that is free in each hand",
-        holds: |_, call, site| call.texts().get(1) == Some(&"Hand") && site.literal() != Some(0),
+        holds: |_, call, site| call.texts().get(1) == Some(&"Hand") && site.integer() != Some(0),
         help: "place each player's piece on `(handSite <player> <offset>)`",
     },
     Case {
@@ -385,7 +377,7 @@ const SET_UP: &[Case] = &[
         arguments: &["counts"],
         when: "in a container",
         holds: |_, call, count| {
-            has(call, "container") && is_single_site(call.given("location")) && count.literal() != Some(1)
+            call.has("container") && is_single_site(call.arg("location")) && count.integer() != Some(1)
         },
         help: "leave the container out, and give the site as `(handSite ...)`",
     },
@@ -396,7 +388,7 @@ const SET_UP: &[Case] = &[
         holds: |setting, call, facing| {
             let pieces = setting.rules.equipment.pieces.iter();
             let mut namesakes = pieces.filter(|piece| call.texts().iter().any(|name| piece.name.starts_with(name)));
-            namesakes.all(|piece| piece.facing.map(|way| way.name()) != facing.word())
+            namesakes.all(|piece| piece.facing.map(|way| way.name()) != facing.keyword())
         },
         help: "give the directions to the pieces alone, and write `(players 2)`",
     },
@@ -404,41 +396,39 @@ const SET_UP: &[Case] = &[
         forms: &["deck"],
         arguments: &["cardsBySuit:"],
         when: "beside a list of cards",
-        holds: |_, call, length| call.given("cards").is_some_and(|cards| !is_length_of(length, cards)),
+        holds: |_, call, length| call.arg("cards").is_some_and(|cards| !is_length_of(length, cards)),
         help: "remove it, or list every card of a suit",
     },
     Case {
         forms: &["dice"],
         arguments: &["d:"],
         when: "beside a list of faces",
-        holds: |_, call, length| call.given("faces:").is_some_and(|faces| !is_length_of(length, faces)),
+        holds: |_, call, length| call.arg("faces:").is_some_and(|faces| !is_length_of(length, faces)),
         help: "remove it, or list that many faces",
     },
     Case {
         forms: &["concentric"],
         arguments: &["midpoints:", "joinMidpoints:", "joinCorners:"],
         when: "unless the rings are polygons",
-        holds: |_, call, _| {
-            call.given("shape").is_some_and(|rings| rings.items().is_some() || rings.word() == Some("Target"))
-        },
+        holds: |_, call, _| call.arg("shape").is_some_and(|rings| rings.is_list() || rings.keyword() == Some("Target")),
         help: "remove it, or give the rings a shape such as `Square`",
     },
     Case {
         forms: &["brick"],
         arguments: &["trim:"],
         when: "for a `Spiral`",
-        holds: |_, call, trim| trim.flag() == Some(true) && word(call, "shape") == Some("Spiral"),
+        holds: |_, call, trim| trim.flag() == Some(true) && call.keyword("shape") == Some("Spiral"),
         help: "remove it",
     },
     Case {
         forms: &["remove"],
         arguments: &["trimEdges:"],
         when: "beside a polygon",
-        holds: |_, call, trim| has(call, "polygon") && trim.flag() == Some(false),
+        holds: |_, call, trim| call.has("polygon") && trim.flag() == Some(false),
         help: "to keep the edges, use `hole`, or list the cells with `cells:`",
     },
 ];
 
 fn is_length_of(length: Argument<'_>, list: Argument<'_>) -> bool {
-    length.literal() == list.items().map(|items| items as i32)
+    length.integer() == Some(list.items().count() as i32)
 }

@@ -1,8 +1,8 @@
 //! The parts of a `from`, `between`, `to` or `piece` clause that the form around it never reads.
 
 use super::{Setting, warning};
+use crate::bind::{Argument, Written};
 use crate::diagnostic::Diagnostic;
-use crate::ludemes::written::{Argument, Written};
 
 /// The parameters of a clause that a form reads, or none if it reads them all.
 fn heeded(form: &str, clause: &str) -> Option<&'static [&'static str]> {
@@ -35,9 +35,9 @@ fn heeded(form: &str, clause: &str) -> Option<&'static [&'static str]> {
 /// Whether a part says only what the form does anyway.
 fn is_redundant(setting: &Setting<'_>, call: Written<'_>, part: Argument<'_>) -> bool {
     match part.slot.parameter {
-        "on" if call.is(&["enclose"]) => part.word() == Some(setting.site_type(Some(call))),
+        "on" if call.is(&["enclose"]) => part.keyword() == Some(setting.site_type(Some(call))),
         // A step that is only measured with takes its type from the form around it.
-        "on" => super::cases::is_measured(call) || part.word() == Some(setting.site_type(call.part("from"))),
+        "on" => super::cases::is_measured(call) || part.keyword() == Some(setting.site_type(call.part("from"))),
         "place" => part.call().is_some_and(|site| site.is(&["to"])),
         _ => false,
     }
@@ -58,9 +58,9 @@ fn help(call: Written<'_>, part: Argument<'_>) -> &'static str {
 
 pub fn unread(setting: &Setting<'_>, call: Written<'_>) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    for clause in call.arguments().filter_map(Argument::clause) {
+    for clause in call.args().filter_map(Argument::clause) {
         let Some(heeded) = heeded(call.spelling(), clause.spelling()) else { continue };
-        for part in clause.arguments() {
+        for part in clause.args() {
             if !heeded.contains(&part.slot.parameter) && !is_redundant(setting, call, part) {
                 warnings.push(warning(call, part, "", help(call, part)));
             }
