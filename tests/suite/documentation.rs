@@ -48,7 +48,7 @@ fn commands(page: &str) -> Vec<String> {
     });
     let calls_nugara = |line: &&str| line.split(['|', '&']).any(|part| part.trim_start().starts_with("nugara "));
     let installs = |line: &str| ["cargo ", "git ", "cd ", ".ci/"].iter().any(|start| line.starts_with(start));
-    let needs_ludii = |line: &str| line.contains("$LUDII") || line.contains("../shared");
+    let needs_ludii = |line: &str| line.contains("$LUDII");
     let lines = blocks.filter(|lines| lines.iter().any(calls_nugara)).flatten();
     lines.filter(|line| !line.is_empty() && !installs(line) && !needs_ludii(line)).map(String::from).collect()
 }
