@@ -21,11 +21,19 @@
 //! # Ok::<(), nugara::Error>(())
 //! ```
 //!
+//! The default features are `cli`, the program, and `jit`, machine code for playouts on x86-64. This API needs neither.
+//!
 //! A [`Loader`] chooses options and rulesets. The library reads no files and starts no threads. A description at the
 //! limits of nesting needs a few MiB of call stack, so load those of strangers on a thread with 8 MiB or more.
 
-// Kernels and the steps of a playout have no user where there is no back end.
-#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_imports, unused_mut))]
+// Some of the core serves only the commands, or only generated code.
+#![cfg_attr(
+    not(all(feature = "cli", feature = "jit", target_arch = "x86_64")),
+    allow(dead_code, unused_imports, unused_mut)
+)]
+
+// The parser that pest derives names it.
+extern crate alloc;
 
 mod limits;
 
@@ -35,6 +43,7 @@ mod diagnostic;
 
 mod syntax;
 
+#[cfg(feature = "cli")]
 mod format;
 
 mod expand;
@@ -49,31 +58,41 @@ mod state;
 
 mod engine;
 
-mod ir;
-
+mod bitboard;
 mod compile;
+mod exec;
+mod ir;
+mod opt;
 
 mod ludemes;
 
-#[cfg(target_arch = "x86_64")]
-mod native;
+#[cfg(all(feature = "jit", target_arch = "x86_64"))]
+mod jit;
 
 mod game;
 
+#[cfg(feature = "cli")]
 mod agents;
 
+#[cfg(feature = "cli")]
 mod view;
 
+#[cfg(feature = "cli")]
 mod check;
 
+#[cfg(feature = "cli")]
 mod study;
 
+#[cfg(feature = "cli")]
 mod concepts;
 
+#[cfg(feature = "cli")]
 mod ide;
 
+#[cfg(feature = "cli")]
 mod lsp;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 

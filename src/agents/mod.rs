@@ -16,9 +16,16 @@ pub use kind::AgentKind;
 pub use sandbox::choice_key;
 pub use seating::{Payoffs, Seating};
 
-use crate::engine::{Cx, Played};
+use crate::engine::{Cx, Move, Played};
 
 pub trait Agent {
     /// Picks one of the legal moves, which `cx` has listed, by its place in the list. There is at least one.
     fn choose(&mut self, cx: &Cx<'_>) -> Played<usize>;
+
+    /// Picks a legal move and plays it. Gives the move, and how many were legal.
+    fn play(&mut self, cx: &mut Cx<'_>) -> Played<(Move, usize)> {
+        let legal = cx.legal_moves()?.len();
+        let head = cx.list.get(self.choose(cx)?);
+        cx.play_listed(head).map(|()| (head, legal))
+    }
 }

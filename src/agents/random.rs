@@ -1,7 +1,7 @@
 //! The agent that picks each legal move equally often.
 
 use super::Agent;
-use crate::engine::{Cx, Played};
+use crate::engine::{Cx, Move, Played};
 use crate::state::Chance;
 
 pub struct Random(Chance);
@@ -15,5 +15,9 @@ impl Random {
 impl Agent for Random {
     fn choose(&mut self, cx: &Cx<'_>) -> Played<usize> {
         Ok(self.0.fair(cx.list.all().len()))
+    }
+
+    fn play(&mut self, cx: &mut Cx<'_>) -> Played<(Move, usize)> {
+        cx.play_numbered(|legal| self.0.fair(legal))
     }
 }

@@ -11,7 +11,7 @@ use super::{Outcome, output};
 use crate::diagnostic::printable;
 use crate::engine::{Cx, Played, Rules, Traits};
 use crate::game::Game;
-use crate::state::{Chance, Register};
+use crate::state::{Chance, Register, forgo_instructions};
 
 /// The clock is read after about this many moves.
 const MOVES_BETWEEN_READINGS: u64 = 2_000;
@@ -27,9 +27,12 @@ pub struct Bench {
     /// Stop sooner, after this many games on each thread
     #[arg(long, value_name = "N")]
     playouts: Option<NonZeroU64>,
-    /// Generate no machine code, as on processors other than x86-64
+    /// Generate no machine code
     #[arg(long)]
     interpreted: bool,
+    /// Use no special instructions either, as on processors other than x86-64
+    #[arg(long)]
+    portable: bool,
     #[command(flatten)]
     threads: ThreadArgs,
     /// Decides the moves and the dice
@@ -55,6 +58,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Bench {
     pub fn run(self) -> Outcome {
+        if self.portable {
+            forgo_instructions();
+        }
         let game = self.game.load()?;
         if self.interpreted {
             game.rules().playout.get_or_init(|| None);

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Goal;
+use super::calls::Call;
 use crate::board::graph::Graph;
 use crate::board::{Layer, SiteType, Topology};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::engine::{CustomId, CustomKind, Cx, Eval, Rules, ThenId, Traits};
+use crate::engine::{CustomId, CustomKind, Cx, Rules, Traits};
 use crate::equipment::{Equipment, Player};
-use crate::ir::{Expr, Float, Int, Ints, IntsOp, Moves, Native, Numbers, Reads, Region};
+use crate::ir::{Program, Reads, Region, Stage};
 use crate::limits;
 use crate::source::Origin;
 use crate::state::{Chance, List, Register, Space, State, Variable};
@@ -33,12 +33,8 @@ pub struct NamedMap {
     pub entries: FxHashMap<i32, i32>,
 }
 
-struct Call {
-    spelling: &'static str,
-    origin: Origin,
-    /// All that the expressions made during this call read.
-    reads: Reads,
-}
+/// Replaces a node with a quicker one that its ludeme offers.
+pub type FastPath = Box<dyn FnOnce()>;
 
 pub struct Builder {
     pub optimise: bool,
@@ -53,18 +49,18 @@ pub struct Builder {
     pub frozen_calls: rustc_hash::FxHashSet<Origin>,
     /// Set to measure coverage. It gathers the rules that note when they take effect, by the number that each notes.
     pub watched: Option<Vec<Option<Origin>>>,
-    /// Indexed by piece.
-    pub(super) piece_moves: Vec<Option<Moves>>,
-    /// Compiled into `rules.searches` once every piece has its moves.
-    pub(super) searches: Vec<(Moves, Goal)>,
+    pub program: Program,
+    pub fast_paths: Vec<FastPath>,
+    /// Set to gather the program as it stands before the passes and after each.
+    pub stages: Option<Vec<Stage>>,
     message_numbers: FxHashMap<String, i32>,
     /// Outermost first.
-    calls: Vec<Call>,
+    pub(super) calls: Vec<Call>,
     /// The traits that something was built on the absence of.
     assumed_absent: Traits,
     /// What is left of the allowances for folding and for tables.
     folding_work: i64,
-    pub(super) table_entries: usize,
+    table_entries: usize,
     forests: usize,
 }
 
@@ -80,8 +76,9 @@ impl Default for Builder {
             constant_calls: Default::default(),
             frozen_calls: Default::default(),
             watched: None,
-            piece_moves: Vec::new(),
-            searches: Vec::new(),
+            program: Program::new(1),
+            fast_paths: Vec::new(),
+            stages: None,
             message_numbers: FxHashMap::default(),
             calls: Vec::new(),
             assumed_absent: Traits::empty(),
@@ -93,39 +90,6 @@ impl Default for Builder {
 }
 
 impl Builder {
-    /// Called before a form's arguments are lowered. If it fails, `leave` is not called.
-    pub fn enter(&mut self, spelling: &'static str, origin: Origin) -> Lowered<()> {
-        self.forms_used.insert(spelling);
-        self.rules.calls.push((origin, spelling));
-        self.calls.push(Call { spelling, origin, reads: Reads::NOTHING });
-        Ok(())
-    }
-
-    pub fn leave(&mut self) {
-        if let Some(call) = self.calls.pop() {
-            self.inherit(call.reads);
-        }
-    }
-
-    /// The spelling of the innermost call.
-    pub fn form(&self) -> &'static str {
-        self.calls.last().map_or("", |call| call.spelling)
-    }
-
-    /// The spelling of the call around that one.
-    pub fn enclosing_form(&self) -> &'static str {
-        self.calls.iter().nth_back(1).map_or("", |call| call.spelling)
-    }
-
-    pub fn origin(&self) -> Origin {
-        self.calls.last().map(|call| call.origin).unwrap_or_default()
-    }
-
-    /// Whether the innermost call is written `(move ...)`.
-    pub fn is_decision(&self) -> bool {
-        self.form().split(' ').next() == Some("move")
-    }
-
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }
@@ -151,8 +115,9 @@ impl Builder {
     pub fn equip(&mut self, equipment: Arc<Equipment>) {
         self.rules = Rules { traits: self.rules.traits, ..Rules::new(equipment) };
         self.assumed_absent = Traits::empty();
-        self.piece_moves = vec![None; self.rules.pieces.len()];
-        self.searches.clear();
+        self.program = Program::new(self.rules.pieces.len());
+        self.fast_paths.clear();
+        self.calls.clear();
         self.message_numbers.clear();
         self.regions.clear();
         self.maps.clear();
@@ -247,11 +212,6 @@ impl Builder {
         })
     }
 
-    pub fn custom_consequence(&mut self, run: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> ThenId {
-        self.rules.thens.push(Eval::new(run));
-        ThenId(self.rules.thens.len() as u32 - 1)
-    }
-
     pub fn custom_action(
         &mut self,
         kind: CustomKind,
@@ -261,45 +221,13 @@ impl Builder {
         CustomId(self.rules.custom_actions.len() as u32 - 1, kind)
     }
 
-    /// Counts `reads` among what the innermost call reads. Its arguments are counted already; this is for an
-    /// expression that was made elsewhere, such as a named region.
-    pub fn inherit(&mut self, reads: Reads) -> Reads {
-        let Some(call) = self.calls.last_mut() else { return reads };
-        call.reads |= reads;
-        call.reads
-    }
-
-    /// Builds something that does not depend on the innermost call's arguments, unless it inherits their reads.
-    pub fn apart<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
-        self.calls.push(Call { spelling: self.form(), origin: self.origin(), reads: Reads::NOTHING });
-        let built = build(self);
-        self.leave();
-        built
-    }
-
-    /// Builds something for the optimiser's own use, which the innermost call does not read.
-    pub(super) fn apart_from_call<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
-        self.calls.push(Call { spelling: self.form(), origin: self.origin(), reads: Reads::NOTHING });
-        let built = build(self);
-        self.calls.pop();
-        built
-    }
-
-    /// Says that the innermost call sets these registers itself, and restores them. `outside` is what it reads
-    /// before it sets them. Leaving this out is safe, and only hides the call from some rewrites.
-    pub fn binds(&mut self, registers: &[Register], outside: Reads) {
-        if let Some(call) = self.calls.last_mut() {
-            call.reads = registers.iter().fold(call.reads, |reads, &register| reads - Reads::of(register)) | outside;
-        }
-    }
-
     /// The value of an expression that reads nothing, unless it faults or takes too long.
-    pub fn fold<T>(&mut self, reads: Reads, run: &Eval<T>) -> Option<T> {
-        reads.is_empty().then(|| self.suppose(Player::NOBODY, 0, |cx| run(cx)))?
+    pub fn fold<T>(&mut self, reads: Reads, run: impl FnOnce(&mut Cx<'_>) -> T) -> Option<T> {
+        reads.is_empty().then(|| self.suppose(Player::NOBODY, 0, run))?
     }
 
     /// Runs rules that read only the board and the mover, unless they fault or take too long.
-    pub(super) fn suppose<T>(&mut self, mover: Player, steps: usize, run: impl FnOnce(&mut Cx<'_>) -> T) -> Option<T> {
+    pub fn suppose<T>(&mut self, mover: Player, steps: usize, run: impl FnOnce(&mut Cx<'_>) -> T) -> Option<T> {
         if self.folding_work <= 0 {
             return None;
         }
@@ -318,27 +246,14 @@ impl Builder {
         value.map_err(|fault| *fault)
     }
 
-    pub(super) fn node<Op: Send + Sync + 'static, T>(&mut self, op: Op, reads: Reads, run: Eval<T>) -> Expr<Op, T> {
-        self.inherit(reads);
-        Expr::new(op, reads, run)
+    /// One more than the highest site of the board's own type, or off the board.
+    pub fn site_bound(&self) -> usize {
+        self.equipment().off_board().end
     }
 
-    /// A list of numbers that reads `reads`, and whatever the call's arguments read.
-    pub fn ints(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> Numbers + Send + Sync + 'static) -> Ints {
-        Expr::new(IntsOp::Native, self.inherit(reads), Eval::new(run))
-    }
-
-    /// A list that the state keeps.
-    pub fn stored(&mut self, list: List) -> Ints {
-        self.node(IntsOp::Stored(list), Reads::STATE, Eval::new(move |cx| Numbers::from_slice(cx.state.list(list))))
-    }
-
-    pub fn listed(&mut self, items: Vec<Int>) -> Ints {
-        let (op, reads) = (IntsOp::Listed(items.clone()), self.inherit(Reads::NOTHING));
-        Expr::new(op, reads, Eval::new(move |cx| items.iter().map(|item| item.eval(cx)).collect()))
-    }
-
-    pub fn float(&mut self, reads: Reads, run: impl Fn(&mut Cx<'_>) -> f32 + Send + Sync + 'static) -> Float {
-        Expr::new(Native, self.inherit(reads), Eval::new(run))
+    /// Charges a table to the allowance for them all, and says whether it may be made.
+    pub fn reserve_table(&mut self, entries: usize) -> bool {
+        let left = self.table_entries.checked_sub(entries).filter(|_| self.optimise);
+        left.inspect(|&left| self.table_entries = left).is_some()
     }
 }

@@ -34,7 +34,7 @@ impl Builder {
         let number = watched.len() as i32;
         watched.push(Some(origin));
         let list = self.list(TAKEN_EFFECT);
-        let note = self.effect(None, move |_| Some(Action::RememberOnce(list, number)));
+        let note = self.apart(|b| b.effect(None, move |_| Some(Action::RememberOnce(list, number))));
         let then = self.consequence(&note);
         *moves = self.followed_by(moves.clone(), Some(then));
     }

@@ -2,6 +2,7 @@
 
 mod codes;
 mod controls;
+#[cfg(feature = "cli")]
 mod json;
 mod places;
 mod render;
@@ -9,6 +10,7 @@ pub mod suggest;
 
 pub use codes::Code;
 pub use controls::{printable, printable_name, visible};
+#[cfg(feature = "cli")]
 pub use json::{JsonDiagnostic, to_json};
 pub use places::{Place, consolidate};
 pub use render::{Colour, render};

@@ -1,23 +1,16 @@
 //! Compiled rules: closures that are cheap to clone and to call.
 
-use std::any::Any;
 use std::ops::Deref;
 use std::ptr::NonNull;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::Cx;
-use crate::state::SiteSet;
-
-struct Described<F: ?Sized> {
-    /// What the closure does, in the terms of later modules.
-    shapes: [OnceLock<Arc<dyn Any + Send + Sync>>; 2],
-    run: F,
-}
+use crate::state::{Register, SiteSet};
 
 /// A shared closure with its address at hand, which spares each call a load and the arithmetic to find it.
 struct Handle<F: ?Sized> {
     run: NonNull<F>,
-    owner: Arc<Described<F>>,
+    owner: Arc<F>,
 }
 
 // SAFETY: it is an `Arc`, and a shared reference to what that keeps alive.
@@ -26,8 +19,8 @@ unsafe impl<F: ?Sized + Send + Sync> Send for Handle<F> {}
 unsafe impl<F: ?Sized + Send + Sync> Sync for Handle<F> {}
 
 impl<F: ?Sized> Handle<F> {
-    fn new(owner: Arc<Described<F>>) -> Self {
-        Self { run: NonNull::from(&owner.run), owner }
+    fn new(owner: Arc<F>) -> Self {
+        Self { run: NonNull::from(&*owner), owner }
     }
 
     #[inline(always)]
@@ -42,24 +35,10 @@ macro_rules! closure {
         $(#[$doc])*
         pub struct $name $(<$result>)? (Handle<dyn Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync>);
 
-        #[allow(dead_code, reason = "not every kind of closure is tuned or described")]
+        #[allow(dead_code, reason = "not every kind of closure is tuned")]
         impl $(<$result>)? $name $(<$result>)? {
             pub fn new(run: impl Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync + 'static) -> Self {
-                Self(Handle::new(Arc::new(Described { run, shapes: Default::default() })))
-            }
-
-            /// Attaches a description of what it does. A third is dropped.
-            pub fn described(self, shape: impl Any + Send + Sync) -> Self {
-                self.describe(Arc::new(shape));
-                self
-            }
-
-            pub fn describe(&self, shape: Arc<dyn Any + Send + Sync>) {
-                self.0.owner.shapes.iter().find(|place| place.get().is_none()).map(|place| place.set(shape));
-            }
-
-            pub fn shape<Shape: Any>(&self) -> Option<&Shape> {
-                self.0.owner.shapes.iter().find_map(|shape| shape.get()?.downcast_ref())
+                Self(Handle::new(Arc::new(run)))
             }
 
             /// The same, compiled a second time for processors with newer instructions. Mark it `#[inline(always)]`.
@@ -104,10 +83,28 @@ closure! {
 
 closure! {
     /// Makes offers. Within a loop over pieces, it does so for a whole set of them, given by their sites.
-    Plan(origins: &SiteSet)
+    Generate(origins: &SiteSet)
 }
 
 closure! {
     /// Keeps some of a set of sites.
     Narrow(sites: SiteSet) -> SiteSet
+}
+
+/// A rule that gives a number. Most are a constant or a register, and those are read without a call.
+#[derive(Clone)]
+pub struct Operand {
+    /// The register, and a constant to add to it.
+    pub leaf: Option<(Register, i32)>,
+    pub run: Eval<i32>,
+}
+
+impl Operand {
+    #[inline(always)]
+    pub fn eval(&self, cx: &mut Cx<'_>) -> i32 {
+        match self.leaf {
+            Some((register, offset)) => cx.get(register).wrapping_add(offset),
+            None => (self.run)(cx),
+        }
+    }
 }

@@ -21,11 +21,11 @@ pub enum Deed {
 
 /// A decision that a playout can make without listing it.
 #[derive(Clone)]
-pub struct Direct {
+pub struct Direct<Effect = Eval<()>> {
     pub deed: Deed,
     pub space: Space,
     /// Writes the actions that come first, with `(from)`, `(to)` and `(between)` set.
-    pub effect: Option<Eval<()>>,
+    pub effect: Option<Effect>,
 }
 
 type Lister = Arc<dyn Fn(&mut Cx<'_>, Site, Site) + Send + Sync>;
@@ -53,14 +53,25 @@ impl Make {
 
 /// What the rules around a kind of move do to it.
 #[derive(Clone)]
-pub enum Wrapper {
+pub enum Wrapper<Test = Eval<bool>> {
     Then(ThenId),
     /// Asked with `(from)` set.
-    Require(Eval<bool>),
+    Require(Test),
     /// One of two consequences, by a condition asked with `(from)` set.
-    Either(Eval<bool>, Option<ThenId>, Option<ThenId>),
+    Either(Test, Option<ThenId>, Option<ThenId>),
     /// Asked once the move is made.
-    Afterwards(Eval<bool>),
+    Afterwards(Test),
+}
+
+impl<Test> Wrapper<Test> {
+    pub fn map<Other>(&self, convert: impl Fn(&Test) -> Other) -> Wrapper<Other> {
+        match self {
+            Self::Then(then) => Wrapper::Then(*then),
+            Self::Require(test) => Wrapper::Require(convert(test)),
+            Self::Either(test, yes, no) => Wrapper::Either(convert(test), *yes, *no),
+            Self::Afterwards(test) => Wrapper::Afterwards(convert(test)),
+        }
+    }
 }
 
 /// An entry in [`super::Rules::makers`].
@@ -81,6 +92,8 @@ pub struct Shortcut {
     pub asks: bool,
     pub either: Option<Eval<bool>>,
     /// The consequences if `either` fails or there is none, and if it holds.
+    pub consequences: [Vec<ThenId>; 2],
+    /// The same, each as one rule.
     pub thens: [Option<Eval<()>>; 2],
 }
 
@@ -89,7 +102,7 @@ pub struct Maker {
     pub make: Option<Make>,
     /// Innermost first.
     pub(super) wrappers: Vec<Wrapper>,
-    pub requirements: Vec<Eval<bool>>,
+    requirements: Vec<Eval<bool>>,
     /// The outermost wrapper, if it is asked once the move is made.
     pub guard: Option<Eval<bool>>,
     pub shortcut: Option<Shortcut>,
@@ -151,7 +164,7 @@ impl Maker {
 
 impl Shortcut {
     fn new(direct: Direct, asks: bool, wrappers: &[Wrapper], known: &[Eval<()>]) -> Option<Self> {
-        let (mut either, mut thens) = (None, [Vec::new(), Vec::new()]);
+        let (mut either, mut consequences) = (None, [Vec::new(), Vec::new()]);
         for wrapper in wrappers {
             let added = match wrapper {
                 Wrapper::Require(_) => [None; 2],
@@ -159,10 +172,7 @@ impl Shortcut {
                 Wrapper::Either(test, yes, no) if either.replace(test.clone()).is_none() => [*no, *yes],
                 Wrapper::Either(..) | Wrapper::Afterwards(_) => return None,
             };
-            thens
-                .iter_mut()
-                .zip(added)
-                .for_each(|(thens, then)| thens.extend(then.map(|then: ThenId| known[then.0 as usize].clone())));
+            consequences.iter_mut().zip(added).for_each(|(thens, then)| thens.extend(then));
         }
         let (kind, has_two_sites) = match direct.deed {
             Deed::Add(..) => (MoveKind::Add, false),
@@ -170,17 +180,16 @@ impl Shortcut {
             Deed::Remove => (MoveKind::Remove, false),
             Deed::Select { pair } => (MoveKind::Select, pair),
         };
-        Some(Self { direct, kind, has_two_sites, asks: asks || either.is_some(), either, thens: thens.map(in_turn) })
+        let thens = consequences
+            .each_ref()
+            .map(|ids: &Vec<ThenId>| in_turn(ids.iter().map(|id| known[id.0 as usize].clone()).collect()));
+        Some(Self { direct, kind, has_two_sites, asks: asks || either.is_some(), either, consequences, thens })
     }
 }
-
-/// Describes a rule that runs these, one after another.
-pub struct InTurn(pub Vec<Eval<()>>);
 
 fn in_turn(mut rules: Vec<Eval<()>>) -> Option<Eval<()>> {
     if rules.len() <= 1 {
         return rules.pop();
     }
-    let shape = InTurn(rules.clone());
-    Some(Eval::new(move |cx| rules.iter().for_each(|rule| rule(cx))).described(shape))
+    Some(Eval::new(move |cx| rules.iter().for_each(|rule| rule(cx))))
 }

@@ -2,7 +2,7 @@
 
 use super::label::Offer;
 use super::offers::Tally;
-use super::{Cx, Eval, Mark, Move, Plan, Wrapper};
+use super::{Cx, Eval, Generate, Mark, Move, Wrapper};
 use crate::board::Site;
 use crate::equipment::Player;
 use crate::state::{Iterators, Register, SiteSet};
@@ -91,6 +91,17 @@ impl Cx<'_> {
     pub fn list_offers(&mut self, offer: impl FnOnce(&mut Self), admit: impl Fn(&mut Self, Mark) -> bool) {
         let (mark, tally, iterators) = (self.list.mark(), self.offers.tally(), self.state.registers.iterators());
         offer(self);
+        self.list_offered(mark, tally, iterators, admit);
+    }
+
+    /// The same for the offers made since some point, at which the registers were `iterators`.
+    pub(super) fn list_offered(
+        &mut self,
+        mark: Mark,
+        tally: Tally,
+        iterators: Iterators,
+        admit: impl Fn(&mut Self, Mark) -> bool,
+    ) {
         let offered = self.list.since(mark);
         for batch in self.offers.since(tally) {
             let mut batch = self.offers.batch(batch);
@@ -108,7 +119,7 @@ impl Cx<'_> {
     }
 
     /// Adds to the list one move of a plan, picked uniformly, if it has any. No other offer may be standing.
-    pub fn list_one_of(&mut self, plan: &Plan) {
+    pub fn list_one_of(&mut self, plan: &Generate) {
         let (mark, iterators) = (self.list.mark(), self.state.registers.iterators());
         plan(self, &SiteSet::EMPTY);
         let (offered, listed) = (self.list.since(mark), self.list.mark());
@@ -127,7 +138,7 @@ impl Cx<'_> {
 
     /// Whether a plan offers a move that is wanted.
     #[inline(always)]
-    pub fn search(&mut self, plan: &Plan, wanted: Wanted) -> bool {
+    pub fn search(&mut self, plan: &Generate, wanted: Wanted) -> bool {
         let (mark, tally, iterators) = (self.list.mark(), self.offers.tally(), self.state.registers.iterators());
         let outer = std::mem::take(&mut self.offers.found);
         plan(self, &SiteSet::EMPTY);

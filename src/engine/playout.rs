@@ -96,7 +96,7 @@ impl Cx<'_> {
                 if maker.guard.is_none() && offer.acting() == Player::NOBODY && !self.has_chore(Chores::WATCHED) =>
             {
                 let Some(choice) = self.choose(maker, shortcut, offer) else { return false };
-                let made = self.make_directly(shortcut, offer, choice);
+                let made = self.make_directly(shortcut, offer, choice).into();
                 self.end_move_in(phase, made);
             }
             _ => {
@@ -149,7 +149,7 @@ impl Cx<'_> {
 
     /// Asks what a direct move needs asked beforehand: none if it is no move, or else which consequences it has.
     #[inline(always)]
-    fn choose(&mut self, maker: &Maker, shortcut: &Shortcut, offer: Offer) -> Option<bool> {
+    pub(super) fn choose(&mut self, maker: &Maker, shortcut: &Shortcut, offer: Offer) -> Option<bool> {
         if !shortcut.asks {
             return Some(false);
         }
@@ -160,7 +160,7 @@ impl Cx<'_> {
     }
 
     #[inline(always)]
-    fn make_directly(&mut self, shortcut: &Shortcut, offer: Offer, choice: bool) -> Made {
+    pub(super) fn make_directly(&mut self, shortcut: &Shortcut, offer: Offer, choice: bool) -> Move {
         let to = offer.site();
         let from = if shortcut.has_two_sites { offer.from() } else { to };
         match &shortcut.direct.effect {
@@ -178,7 +178,7 @@ impl Cx<'_> {
                 then(cx);
             }
         });
-        Made { kind: shortcut.kind, from, to }
+        head
     }
 
     /// Returns the level that the move is made at.
@@ -258,7 +258,7 @@ impl Cx<'_> {
 
     #[inline(never)]
     fn make_directly_apart(&mut self, shortcut: &Shortcut, offer: Offer, choice: bool) -> Made {
-        self.make_directly(shortcut, offer, choice)
+        self.make_directly(shortcut, offer, choice).into()
     }
 
     fn make_listed(&mut self, index: usize) -> Made {

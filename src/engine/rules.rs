@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::roster::Rosters;
-use super::{Cx, Eval, LengthLimit, Maker, MakerId, Move, Plan, Repetition, ThenId};
+use super::{Cx, Eval, Generate, LengthLimit, Maker, MakerId, Move, Repetition, ThenId};
 use crate::equipment::{Equipment, Player};
 use crate::source::Origin;
 use crate::state::{Layout, List, PhaseId, State, Variable};
@@ -118,9 +118,9 @@ pub struct Phase {
     /// The player who starts in this phase, if not all do.
     pub owner: Option<Player>,
     /// Offers the mover's moves.
-    pub offer: Plan,
+    pub offer: Generate,
     /// Offers them for one to be picked and played at once, which may roll the dice on the spot.
-    pub offer_to_pick: Plan,
+    pub offer_to_pick: Generate,
     /// Whether one of them ends on the site in `Offers::target`. Only in a game with [`Traits::THREATS`].
     pub reaches: Option<Eval<bool>>,
     /// Whether there is one that the meta rules allow.
@@ -143,7 +143,7 @@ impl Phase {
                 refuse(cx);
                 false
             });
-            let offer = Plan::new(move |cx, _| refuse(cx));
+            let offer = Generate::new(move |cx, _| refuse(cx));
             Phase {
                 name: String::new(),
                 origin: Origin::default(),
@@ -159,12 +159,6 @@ impl Phase {
         });
         &UNWRITTEN
     }
-}
-
-/// The moves of one kind of piece, from the site in the `From` register.
-#[derive(Clone, Default)]
-pub struct PieceRules {
-    pub generate: Option<Eval<()>>,
 }
 
 /// Says whether a move is forbidden.
@@ -212,8 +206,8 @@ pub struct Rules {
     /// Where each end rule was written, by the number in `Register::DecidingRule`.
     pub end_rules: Vec<Origin>,
     pub limit: LengthLimit,
-    /// Indexed by piece.
-    pub pieces: Vec<PieceRules>,
+    /// The moves of each kind of piece, from the site in `(from)`.
+    pub pieces: Vec<Option<Eval<()>>>,
     /// Indexed by [`ThenId`]. Each generates the moves of a consequence and applies them.
     pub thens: Vec<Eval<()>>,
     /// Indexed by [`super::MakerId`].
@@ -225,7 +219,7 @@ pub struct Rules {
     /// The texts of proposals, votes and notes, which actions carry by number.
     pub messages: Vec<String>,
     /// Makes a quicker playout, once enough have been played.
-    pub back_end: fn(&Rules) -> Option<Playout>,
+    pub back_end: Box<dyn Fn(&Rules) -> Option<Playout> + Send + Sync>,
     pub playout: OnceLock<Option<Playout>>,
 }
 
@@ -237,7 +231,7 @@ impl Rules {
             origin: Origin::default(),
             calls: Vec::new(),
             layout: Layout::new(&equipment),
-            pieces: vec![PieceRules::default(); equipment.pieces.len()],
+            pieces: vec![None; equipment.pieces.len()],
             limit: LengthLimit::standard(equipment.players),
             equipment,
             traits: Traits::empty(),
@@ -252,7 +246,7 @@ impl Rules {
             searches: Vec::new(),
             custom_actions: Vec::new(),
             messages: Vec::new(),
-            back_end: |_| None,
+            back_end: Box::new(|_| None),
             playout: OnceLock::new(),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::label::Offer;
 use super::playout::Made;
-use super::{Cx, MakerId, MoveKind, Plan};
+use super::{Cx, Generate, MakerId, MoveKind};
 use crate::board::Site;
 use crate::equipment::Player;
 use crate::state::SiteSet;
@@ -18,7 +18,7 @@ pub enum Drawn {
 
 impl Cx<'_> {
     #[inline(always)]
-    pub fn offer_afresh(&mut self, plan: &Plan) {
+    pub fn offer_afresh(&mut self, plan: &Generate) {
         self.forget_offers();
         plan(self, &SiteSet::EMPTY);
     }
@@ -71,7 +71,7 @@ impl Cx<'_> {
     }
 
     /// Plays a move of a plan in full, or failing that the last resort. It needs the newer instructions.
-    pub fn play_one_of(&mut self, plan: &Plan, last_resort: MakerId) {
+    pub fn play_one_of(&mut self, plan: &Generate, last_resort: MakerId) {
         self.offer_afresh(plan);
         self.offers.last_resort = Some(last_resort);
         while let Drawn::Direct(maker, sites) = self.draw_offer()

@@ -2,7 +2,7 @@
 
 use super::chores::Chores;
 use super::playout::Made;
-use super::{Action, Cx, EndRule, MakerId, Mark, Move, MoveKind, Phase, Plan, Traits};
+use super::{Action, Cx, EndRule, Generate, MakerId, Mark, Move, MoveKind, Phase, Traits};
 use crate::equipment::Player;
 use crate::state::{List, PhaseId, Register, SiteSet};
 
@@ -82,7 +82,7 @@ impl<'r> Cx<'r> {
     }
 
     #[inline(always)]
-    pub(super) fn offer_legal_moves(&mut self, offer: &Plan) {
+    pub(super) fn offer_legal_moves(&mut self, offer: &Generate) {
         offer(self, &SiteSet::EMPTY);
         if self.is_time_to_swap() {
             self.offer_swap();
@@ -116,6 +116,11 @@ impl<'r> Cx<'r> {
         }
         let mark = self.list.mark();
         self.list_offers(|cx| cx.offer_legal_moves(&cx.phase_of(cx.mover()).offer), Self::admit);
+        self.complete_list(mark);
+    }
+
+    /// All that follows the listing of the moves since `mark`.
+    pub(super) fn complete_list(&mut self, mark: Mark) {
         if !self.list.grew(mark) {
             self.list_forced_pass();
         }

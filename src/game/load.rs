@@ -108,9 +108,10 @@ impl Reading {
         let ((mut compiled, expanded), warnings) = self.finish(selection, |expanded, diagnostics| {
             Some((compile(&expanded.game, self.optimise, diagnostics)?, expanded))
         })?;
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(feature = "jit", target_arch = "x86_64"))]
         if self.optimise {
-            compiled.rules.back_end = crate::native::compile;
+            let program = Arc::clone(&compiled.program);
+            compiled.rules.back_end = Box::new(move |rules| crate::jit::compile(&program, rules));
         }
         Ok(Game {
             compiled,

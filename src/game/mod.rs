@@ -1,7 +1,8 @@
 //! Games as a caller sees them: loaded from text, and played a move at a time.
 
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod differential;
+#[cfg(feature = "cli")]
 pub mod embedded;
 mod error;
 mod load;

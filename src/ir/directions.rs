@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::{AnyExpr, Outline, Part, Reads};
 use crate::board::{Direction, Layer, Site};
 use crate::engine::Cx;
 use crate::equipment::Piece;
@@ -48,6 +49,19 @@ pub struct Directions {
     /// The list, if it is the same everywhere.
     pub fixed: Option<DirectionList>,
     resolve: Resolver,
+    /// The nodes that `resolve` holds, and all that it reads.
+    args: Vec<AnyExpr>,
+    reads: Reads,
+}
+
+impl Part for Directions {
+    fn add_to(&self, out: &mut Outline, _: &'static str) {
+        match &self.fixed {
+            Some(list) => out.note(list),
+            None => out.say(format_args!("directions-by:{:?}", self.dependence)),
+        };
+        out.part("directions", &self.args).reading(self.reads);
+    }
 }
 
 impl From<Direction> for Directions {
@@ -61,7 +75,20 @@ impl Directions {
         dependence: Dependence,
         resolve: impl Fn(&mut Cx<'_>, Stance) -> DirectionList + Send + Sync + 'static,
     ) -> Self {
-        Self { dependence, fixed: None, resolve: Arc::new(resolve) }
+        Self { dependence, fixed: None, resolve: Arc::new(resolve), args: Vec::new(), reads: Reads::NOTHING }
+    }
+
+    pub fn reading(mut self, reads: Reads) -> Self {
+        self.reads |= reads;
+        self
+    }
+
+    /// Says that they are worked out from this.
+    pub fn depending_on(mut self, part: &impl Part) -> Self {
+        let mut out = Outline::default();
+        out.arg(part);
+        self.args.extend(out.children.into_iter().map(|(_, child)| child));
+        self.reading(out.reads)
     }
 
     pub fn fixed(list: DirectionList) -> Self {
@@ -105,6 +132,12 @@ impl Directions {
     pub fn neighbours(&self, cx: &mut Cx<'_>, space: Space, site: Site) -> SmallVec<[Site; 8]> {
         let layer = cx.equipment().topology.layer(space.site_type);
         self.at(cx, space, site).iter().flat_map(|&direction| layer.steps(site, direction)).copied().collect()
+    }
+
+    /// The straight lines from a site, each without the site itself.
+    pub fn rays<'r>(&self, cx: &mut Cx<'r>, stance: Stance) -> impl Iterator<Item = &'r [Site]> + use<'r> {
+        let (layer, directions) = (stance.layer(cx), self.resolve(cx, stance));
+        directions.into_iter().flat_map(move |way| layer.radials(stance.site, way)).map(|radial| &radial.sites[1..])
     }
 
     /// The list with each relation, such as `Orthogonal`, spelt out as the site's own directions.

@@ -1,18 +1,46 @@
-//! Typed expressions. Each has a shape for the optimiser to match, what it reads, and the closure that runs it.
+//! The rules of a game as data: typed nodes, each with its children, its origin, and what it reads and writes.
 //!
-//! Only the shapes that some rewrite needs are spelt out. Every other ludeme is `Native`: a closure and its reads.
+//! Ludemes build nodes, the passes of `opt` replace them with quicker ones, and `exec` and `jit` turn them into code.
+//! A ludeme that no pass needs to see into is an [`Intrinsic`], whose arguments and effects are still visible.
 
+mod comparison;
 mod directions;
+mod effects;
 mod expr;
-mod move_ops;
-mod operand;
-mod ops;
+mod filters;
+mod moves;
+mod outline;
+mod plans;
+mod primitives;
+mod print;
+mod program;
 mod reads;
+mod tables;
+mod templates;
+mod values;
 
+pub use comparison::Comparison;
 pub use directions::{Dependence, DirectionList, Directions, Stance, extend_unique, list_of};
-pub use expr::{Bool, Expr, Float, Int, Ints, Moves, Numbers, Region};
-pub use move_ops::{Gait, Keep, Levels, Limit, MovesOp, PieceLoop, Preparation, Prepare, Primitive, Spread, Walk};
-pub(crate) use operand::with_operand;
-pub use operand::{Keys, Leaf, Table};
-pub use ops::{BoolOp, Comparison, IntOp, IntsOp, Native, Occupant, Opaque, RegionOp};
+pub use effects::{ActionOp, Consequence, EffectOp, ShortSow};
+pub(crate) use expr::with_expr;
+pub use expr::{
+    AnyExpr, Bitboard, Bool, Effect, Expr, Float, Generator, Int, Ints, Kind, Moves, Numbers, Opaque, Plan, Region,
+    SetFilter,
+};
+pub use filters::{BitboardOp, FilterOp, Filtering};
+pub use moves::{Dice, DiceLoop, DieUse, Keep, MovesOp, PieceLoop, Preparation, Prepare};
+pub use outline::{Intrinsic, Op, Outline, Part};
+pub use plans::{
+    Fused, Generation, GeneratorOp, Geometry, Goal, Lengths, MoveIndex, MovePattern, PiecePlan, PlanOp, RoamingHop,
+    SiteTest, Source, Span,
+};
+pub use primitives::{
+    Add, Capture, Carry, Custodial, Hop, Leap, Onward, Range, Remove, Select, Shoot, SiteOrSites, Slide, SlideRule,
+    Sow, Step, Transfer,
+};
+pub use print::Stage;
+pub use program::{EndRule, NextPhase, Phase, Program, Search, SearchId, in_post_order};
 pub use reads::Reads;
+pub use tables::{Keys, SetTable, Table};
+pub use templates::{Direct, Listing, Make, Route, Template, Wrapper};
+pub use values::{BoolOp, FloatOp, IntOp, IntsOp, Line, Membership, Occupant, Operator, RegionOp};

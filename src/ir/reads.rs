@@ -1,4 +1,4 @@
-//! What the value of an expression depends on.
+//! The parts of a position that a node reads, or that it writes.
 
 use crate::state::Register;
 

@@ -1,11 +1,10 @@
 //! The parts that moves are described with: `from`, `between`, `to`, `piece` and `apply`.
 
 use super::declare::*;
-use super::kinds::{Range, SiteOrSites};
 use crate::board::SiteType;
 use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{Bool, Int, Ints, Moves};
+use crate::ir::{Bool, Int, Ints, Moves, Range, SiteOrSites};
 use crate::state::Register;
 
 #[derive(Default)]

@@ -137,17 +137,10 @@ macro_rules! keywords {
     };
 }
 
-/// Defines an enum that fills one slot with any one of its variants, the first that fits.
+/// Lets any one variant of an enum fill a slot, the first that fits. `enum` defines it too; `impl` is for one that is
+/// defined elsewhere.
 macro_rules! choice {
-    ($(
-        $(#[$attribute:meta])*
-        $visibility:vis enum $name:ident {
-            $($(#[doc = $doc:literal])* $(#[label($label:literal)])? $variant:ident($ty:ty)),+ $(,)?
-        }
-    )*) => {$(
-        $(#[$attribute])*
-        $visibility enum $name { $($(#[doc = $doc])* $variant($ty)),+ }
-
+    (impl $name:ident { $($(#[label($label:literal)])? $variant:ident($ty:ty)),+ $(,)? }) => {
         const _: () = {
             use $crate::ludemes::declare::expansion as x;
             impl x::Arg for $name {
@@ -159,6 +152,17 @@ macro_rules! choice {
                 }
             }
         };
+    };
+    ($(
+        $(#[$attribute:meta])*
+        $visibility:vis enum $name:ident {
+            $($(#[doc = $doc:literal])* $(#[label($label:literal)])? $variant:ident($ty:ty)),+ $(,)?
+        }
+    )*) => {$(
+        $(#[$attribute])*
+        $visibility enum $name { $($(#[doc = $doc])* $variant($ty)),+ }
+
+        $crate::ludemes::declare::choice! { impl $name { $($(#[label($label)])? $variant($ty)),+ } }
     )*};
 }
 

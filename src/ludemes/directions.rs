@@ -80,9 +80,16 @@ impl Bearings {
 const TABLED_ROTATIONS: usize = 8;
 
 fn relative_directions(b: &mut Builder, relatives: Vec<Relative>, relation: Relation, by_site: bool) -> Directions {
+    let directions = as_seen_by_piece(b, relatives, relation, by_site);
+    let last_move =
+        if directions.dependence == Dependence::Anything { Reads::LAST_FROM | Reads::LAST_TO } else { Reads::NOTHING };
+    b.inherit(Reads::STATE | last_move);
+    directions.reading(Reads::STATE | last_move)
+}
+
+fn as_seen_by_piece(b: &mut Builder, relatives: Vec<Relative>, relation: Relation, by_site: bool) -> Directions {
     let follows_last_move =
         relatives.iter().any(|relative| matches!(relative, Relative::SameDirection | Relative::OppositeDirection));
-    b.inherit(if follows_last_move { Reads::STATE | Reads::LAST_FROM | Reads::LAST_TO } else { Reads::STATE });
     let dependence = if follows_last_move { Dependence::Anything } else { Dependence::Facing };
     let along_last_move = (follows_last_move && relatives.len() == 1 && !by_site && b.optimise)
         .then(|| relatives[0] == Relative::OppositeDirection);
@@ -169,11 +176,11 @@ ludemes! {
     /// Example: `(directions Cell from:(last From) to:(last To))`
     #[form("directions")]
     fn towards(b, on: SiteType, #[label("from")] from: Int, #[label("to")] to: Int) -> Directions {
-        let bearings = Bearings::new(b, on);
+        let (bearings, ends) = (Bearings::new(b, on), (from.clone(), to.clone()));
         Ok(Directions::new(Dependence::Anything, move |cx, _| {
             let (from, to) = (from.site(cx), to.site(cx));
             bearings.between(cx, from, to)
-        }))
+        }).depending_on(&ends))
     }
 
     /// Some of a set of directions, picked at random.
@@ -183,6 +190,7 @@ ludemes! {
     fn random(b, among: Directions, #[label("num")] wanted: Int) -> Directions {
         b.uses(Traits::CHANCE);
         b.inherit(Reads::EFFECTS);
+        let arguments = (among.clone(), wanted.clone());
         Ok(Directions::new(Dependence::Anything, move |cx, stance| {
             let wanted = wanted.eval(cx).max(0) as usize;
             let mut pool = DirectionList::new();
@@ -190,7 +198,7 @@ ludemes! {
                 extend_unique(&mut pool, &Directions::from(direction).spelt_out(cx, stance));
             }
             (0..wanted.min(pool.len())).map(|_| pool.remove(cx.chance.choose(pool.len()))).collect()
-        }))
+        }).depending_on(&arguments).reading(Reads::EFFECTS))
     }
 
     /// The directions of the first set that are not in the second.
@@ -198,11 +206,12 @@ ludemes! {
     /// Example: `(difference Orthogonal Backward)`
     #[form("difference")]
     fn difference(_b, kept: Directions, removed: Directions) -> Directions {
+        let both = (kept.clone(), removed.clone());
         Ok(Directions::new(kept.dependence.max(removed.dependence), move |cx, stance| {
             let (mut kept, removed) = (kept.spelt_out(cx, stance), removed.spelt_out(cx, stance));
             kept.retain(|direction| !removed.contains(direction));
             kept
-        }))
+        }).depending_on(&both))
     }
 
     /// The directions of either set.
@@ -210,11 +219,12 @@ ludemes! {
     /// Example: `(union Diagonal Forward)`
     #[form("union")]
     fn union(_b, first: Directions, second: Directions) -> Directions {
+        let both = (first.clone(), second.clone());
         Ok(Directions::new(first.dependence.max(second.dependence), move |cx, stance| {
             let mut list = first.spelt_out(cx, stance);
             extend_unique(&mut list, &second.spelt_out(cx, stance));
             list
-        }))
+        }).depending_on(&both))
     }
 
     /// One set of directions or another, by a condition.
@@ -224,7 +234,11 @@ ludemes! {
     fn choose(_b, test: Bool, yes: Directions, no: Directions) -> Directions {
         Ok(match test.as_constant() {
             Some(known) => if known { yes } else { no },
-            None => Directions::new(Dependence::Anything, move |cx, stance| if test.eval(cx) { &yes } else { &no }.resolve(cx, stance)),
+            None => {
+                let arguments = (test.clone(), (yes.clone(), no.clone()));
+                let resolve = move |cx: &mut Cx<'_>, stance| if test.eval(cx) { &yes } else { &no }.resolve(cx, stance);
+                Directions::new(Dependence::Anything, resolve).depending_on(&arguments)
+            }
         })
     }
 }

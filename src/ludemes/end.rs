@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::rules::End;
-use crate::engine::EndRule;
+use crate::ir::EndRule;
 use crate::state::Rank;
 
 keywords! { enum Verdict: "result" { Abandon, Crash, Draw, Loss, Tie, Win } }
@@ -62,7 +62,7 @@ ludemes! {
     /// Example: `(end (if (is Line 3) (result Mover Win)))`
     #[form("end")]
     fn end(_b, rules: OneOrMany<EndRule>) -> End {
-        Ok(End(rules.0.into()))
+        Ok(End(rules.0))
     }
 
     /// Gives a result when a condition holds.
@@ -78,11 +78,11 @@ ludemes! {
         // Ludii works out a ranking by scores or payoffs only where there are no finer conditions.
         let outcome = outcome.filter(|outcome| cases.is_none() || outcome.concerns.is_some());
         let (cases, announce) = (cases.map_or(Vec::new(), |cases| cases.0), outcome.map(|outcome| outcome.announcer(b, true)));
-        let conclude = Eval::new(move |cx| match cases.iter().find(|case| (case.0.test)(cx)) {
-            Some(case) => (case.0.conclude)(cx),
+        let conclude = b.procedure_beside(&test, move |cx| match cases.iter().find(|case| case.0.test.eval(cx)) {
+            Some(case) => case.0.conclude.eval(cx),
             None => announce.iter().for_each(|announce| announce(cx)),
         });
-        Ok(EndIf(EndRule { test: test.closure(), conclude }))
+        Ok(EndIf(EndRule { test, conclude }))
     }
 
     /// Tries a condition for each player still in the game, as `Player`, or for each track, as `(track)`.
@@ -101,7 +101,7 @@ ludemes! {
             b.uses(Traits::TRACK_LOOP);
         }
         let skips_mover = matches!(among, Some(Among::Role(Role::NonMover)));
-        let conclude = Eval::new(move |cx| {
+        let conclude = b.procedure(move |cx| {
             cx.keeping([register], |cx| {
                 for value in values.clone() {
                     let candidates = if skips_mover { cx.active().without(cx.mover()) } else { cx.active() };
@@ -113,7 +113,7 @@ ludemes! {
                 }
             });
         });
-        Ok(EndRule { test: Eval::new(|_| true), conclude })
+        Ok(EndRule { test: b.truth(true), conclude })
     }
 
     /// A result for a player or a team. After a win or a loss the others play on, until one is left.

@@ -9,7 +9,7 @@ fn operator(spelling: &str) -> fn(f32, f32) -> f32 {
         "+" => |left, right| left + right,
         "-" => |left, right| left - right,
         "*" => |left, right| left * right,
-        "^" => |base, exponent| f64::from(base).powf(exponent.into()) as f32,
+        "^" => |base, exponent| pxfm::f_pow(base.into(), exponent.into()) as f32,
         "min" => |left, right| if left < right || left.is_nan() { left } else { right },
         _ => |left, right| if left > right || left.is_nan() { left } else { right },
     }
@@ -17,7 +17,7 @@ fn operator(spelling: &str) -> fn(f32, f32) -> f32 {
 
 /// `operand`, which stops the game with a message when `is_refused` holds of it.
 fn guarded(b: &mut Builder, operand: Float, is_refused: fn(f32) -> bool, message: &'static str) -> Float {
-    if b.fold(operand.reads(), &operand.closure()).is_some_and(|value| !is_refused(value)) {
+    if b.fold(operand.reads(), |cx| operand.eval(cx)).is_some_and(|value| !is_refused(value)) {
         return operand;
     }
     let origin = b.origin();

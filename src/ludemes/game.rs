@@ -14,11 +14,14 @@ use crate::bind::Bound;
 use crate::bind::Written;
 use crate::engine::Rules;
 use crate::expand::{Term, TermKind};
-use crate::limits;
+use crate::ir::Program;
 use crate::state::Chance;
+use crate::{exec, limits, opt};
 
 pub struct Compiled {
     pub rules: Rules,
+    /// What the rules were linked from.
+    pub program: Arc<Program>,
     /// The spelling of every form that the description uses.
     pub forms_used: FxHashSet<&'static str>,
     /// The checked `(game …)`, for asking where each form is used.
@@ -67,7 +70,13 @@ pub fn compile_with(b: &mut Builder, term: &Term, diagnostics: &mut Vec<Diagnost
     let sound = !diagnostics.iter().any(Diagnostic::is_error);
     let blank = Rules::new(b.equipment().clone());
     let written = game.bound().clone();
-    sound.then_some(Compiled { rules: replace(&mut b.rules, blank), forms_used: take(&mut b.forms_used), written })
+    let program = Arc::new(replace(&mut b.program, Program::new(0)));
+    sound.then_some(Compiled {
+        rules: replace(&mut b.rules, blank),
+        program,
+        forms_used: take(&mut b.forms_used),
+        written,
+    })
 }
 
 fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
@@ -95,6 +104,8 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
         if b.diagnostics.iter().any(Diagnostic::is_error) {
             return Ok(());
         }
+        opt::optimise(b);
+        exec::link(&b.program, &mut b.rules);
         let start = Cx::begin(&b.rules, Chance::seeded(0)).map_err(|fault| *fault)?.state;
         if b.rules.has(Traits::ROSTERS) || !rosters::is_where_ambiguous(b, game, &start) {
             ignored::warn(b, game);

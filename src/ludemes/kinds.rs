@@ -2,15 +2,13 @@
 
 use super::declare::*;
 use crate::board::{Direction, Relation, Relative, SiteType, Stride};
-use crate::compile::Builder;
-use crate::engine::{Cx, Repetition, ThenId};
-use crate::ir::{Bool, Float, Int, Ints, Moves, Reads, Region};
-use crate::state::SiteSet;
+use crate::engine::{Repetition, ThenId};
+use crate::ir::{Bool, Float, Int, Ints, Moves, Range, Reads, Region, SiteOrSites};
 
 kinds! {
     Int: "int" [i32 => |b, value| Ok(b.constant(value))],
     Bool: "boolean" [bool => |b, value| Ok(b.truth(value))],
-    Float: "float" [f32 => |b, value| Ok(b.float(Reads::NOTHING, move |_| value))],
+    Float: "float" [f32 => |b, value| Ok(b.apart(|b| b.float(Reads::NOTHING, move |_| value)))],
     Ints: "ints" [Vec<Int> => |b, items| Ok(b.listed(items))],
     Region: "sites",
     Moves: "moves",
@@ -20,13 +18,6 @@ kinds! {
 
 /// A consequence.
 pub type Then = ThenId;
-
-/// Both ends are included.
-#[derive(Clone)]
-pub struct Range {
-    pub min: Int,
-    pub max: Int,
-}
 
 keywords! { impl SiteType: "site type" { Cell, Edge, Vertex } }
 keywords! { impl Relation: "relation" { Adjacent, All, Diagonal, OffDiagonal, Orthogonal } }
@@ -49,7 +40,7 @@ keywords! { pub enum When: "time" { EndOfTurn, StartOfTurn } }
 keywords! { pub enum StackDirection: "stack direction" { FromBottom, FromTop } }
 keywords! { pub enum HiddenData: "hidden data" { What, Who, Count, State, Value, Rotation } }
 
-choice! { #[derive(Clone)] pub enum SiteOrSites { Site(Int), Sites(Region) } }
+choice! { impl SiteOrSites { Site(Int), Sites(Region) } }
 choice! { pub enum AtOrIn { #[label("at")] At(Int), #[label("in")] In(Region) } }
 choice! { pub enum AtOrTo { #[label("at")] At(Int), #[label("to")] To(Region) } }
 
@@ -68,51 +59,6 @@ impl From<AtOrTo> for SiteOrSites {
             AtOrTo::At(site) => Self::Site(site),
             AtOrTo::To(sites) => Self::Sites(sites),
         }
-    }
-}
-
-impl SiteOrSites {
-    /// A negative site gives no site.
-    #[inline(always)]
-    pub fn eval(&self, cx: &mut Cx<'_>) -> SiteSet {
-        match self {
-            Self::Site(site) => SiteSet::only(site.site(cx)),
-            Self::Sites(sites) => sites.eval(cx),
-        }
-    }
-
-    pub fn reads(&self) -> Reads {
-        match self {
-            Self::Site(site) => site.reads(),
-            Self::Sites(sites) => sites.reads(),
-        }
-    }
-
-    pub fn into_region(self, b: &mut Builder) -> Region {
-        match self {
-            Self::Site(site) => b.only(site),
-            Self::Sites(sites) => sites,
-        }
-    }
-}
-
-/// For arguments that may be left out.
-pub trait OrDefault<T> {
-    /// The value of the argument, or `default`.
-    fn eval_or(&self, cx: &mut Cx<'_>, default: T) -> T;
-}
-
-impl OrDefault<i32> for Option<Int> {
-    #[inline(always)]
-    fn eval_or(&self, cx: &mut Cx<'_>, default: i32) -> i32 {
-        self.as_ref().map_or(default, |number| number.eval(cx))
-    }
-}
-
-impl OrDefault<bool> for Option<Bool> {
-    #[inline(always)]
-    fn eval_or(&self, cx: &mut Cx<'_>, default: bool) -> bool {
-        self.as_ref().map_or(default, |test| test.eval(cx))
     }
 }
 

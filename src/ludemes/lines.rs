@@ -5,9 +5,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::prelude::*;
+use crate::bitboard::{Length, StackWindows, halves};
 use crate::board::Line;
-use crate::compile::{Length, StackWindows, TestKernel, Windows, halves};
-use crate::ir::{IntOp, Leaf};
+use crate::ir::{self, BoolOp, Opaque};
 
 choice! { enum Through { #[label("through")] Site(Int), #[label("throughAny")] Any(Region) } }
 choice! { enum Members { Owner(Role), #[label("what")] Piece(Int), #[label("whats")] Pieces(Vec<Int>) } }
@@ -89,10 +89,6 @@ impl Tally {
         }
     }
 }
-
-/// Boards with more sites, and longer lines, have no table of windows.
-const TABLED_SITES: usize = 2_500;
-const TABLED_LENGTH: i32 = 16;
 
 struct LineTest {
     space: Space,
@@ -317,61 +313,53 @@ impl LineTest {
             })
     }
 
-    /// A test of a whole word of sites at a time, or a tight loop, where the line has no conditions.
-    fn simplified(self, b: &mut Builder) -> Result<Bool, Box<Self>> {
+    /// The pivot and the length, if there is one pivot and the length is fixed.
+    fn fixed_shape(&self) -> Option<(Int, Length)> {
+        let exact = self.exact.as_ref().map_or(Some(false), Bool::as_constant)?;
+        let (Through::Site(pivot), Some(sites @ 2..)) = (&self.through, self.length.as_constant()) else { return None };
+        Some((pivot.clone(), Length { sites, exact }))
+    }
+
+    /// A tight loop, where the line has no conditions.
+    fn unconditional(self: Arc<Self>, b: &mut Builder) -> Option<Bool> {
         let is_unset =
             [&self.contiguous, &self.test, &self.visible, &self.both_ways].iter().all(|argument| argument.is_none());
-        let exact = self.exact.as_ref().map_or(Some(false), Bool::as_constant);
-        let (Through::Site(pivot), Some(sites @ 2..), Some(exact)) = (&self.through, self.length.as_constant(), exact)
-        else {
-            return Err(Box::new(self));
-        };
-        if !b.optimise || !is_unset || self.variety.is_some() {
-            return Err(Box::new(self));
-        }
-        let (pivot, space, length) = (pivot.clone(), self.space, Length { sites, exact });
-        let (layer, is_alike) = (b.layer(Some(space.site_type)), matches!(self.wanted, Wanted::Alike));
-        let is_tabled = is_alike && space.is_default() && sites <= TABLED_LENGTH && layer.len() <= TABLED_SITES;
-        let leaf = if let IntOp::Leaf(register, offset) = *pivot.op() { Some(Leaf(register, offset)) } else { None };
-        let Some(pivot) = leaf.filter(|_| is_tabled) else {
-            return Ok(b.bool(Reads::STATE, move |cx| {
-                let pivot = pivot.site(cx);
-                self.has_plain_run(cx, pivot, length)
-            }));
-        };
-        let piece_at = |cx: &Cx<'_>, pivot: Site| cx.state.pieces.top(Slot(pivot.0 as u32)).what;
-        if let Some(windows) =
-            (layer.len() <= 64).then(|| Windows::whole(layer, self.direction, length)).flatten().map(Arc::new)
-        {
-            let kernel = TestKernel::Line { pivot, windows: windows.clone(), is_whole: true };
-            return Ok(b
-                .tuned_bool(
-                    Reads::STATE,
-                    #[inline(always)]
-                    move |cx| {
-                        let pivot = Site(pivot.eval(cx));
-                        match piece_at(cx, pivot) {
-                            Piece::NONE => self.has_plain_run(cx, pivot, length),
-                            piece => windows.is_filled(pivot, cx.state.pieces.head(Plane::piece(piece))),
-                        }
-                    },
-                )
-                .described(kernel));
-        }
-        let windows = Arc::new(Windows::nearby(layer, self.direction, length));
-        let kernel = TestKernel::Line { pivot, windows: windows.clone(), is_whole: false };
-        Ok(b.tuned_bool(
+        let (pivot, length) = self.fixed_shape().filter(|_| is_unset && self.variety.is_none())?;
+        let (space, direction, is_alike, site) =
+            (self.space, self.direction, matches!(self.wanted, Wanted::Alike), pivot.clone());
+        let definition = b.bool(Reads::STATE, move |cx| {
+            let pivot = site.site(cx);
+            self.has_plain_run(cx, pivot, length)
+        });
+        Some(match is_alike {
+            true => b.add(BoolOp::Line(Opaque::new(ir::Line { space, pivot, direction, length, definition }))),
+            false => definition,
+        })
+    }
+
+    /// Masks of levels, for like pieces across the levels of stacks.
+    fn by_level_masks(self: Arc<Self>, b: &mut Builder) -> Option<Bool> {
+        let is_by_level = self.by_level.as_ref()?.as_constant()? && matches!(self.wanted, Wanted::Alike);
+        let ((pivot, length), equipment) = (self.fixed_shape().filter(|_| is_by_level)?, b.equipment().clone());
+        let windows = (!length.exact && self.space.is_default())
+            .then(|| {
+                StackWindows::new(&equipment, self.direction, length.sites as usize, |words| b.reserve_table(words))
+            })
+            .flatten();
+        Some(b.tuned_bool(
             Reads::STATE,
             #[inline(always)]
             move |cx| {
-                let pivot = Site(pivot.eval(cx));
-                let piece = piece_at(cx, pivot);
-                (piece == Piece::NONE
-                    || windows.may_be_filled(pivot, cx.state.pieces.words(Plane::piece(piece), space)))
-                    && self.has_plain_run(cx, pivot, length)
+                let pivot = pivot.site(cx);
+                if let Some(windows) = &windows
+                    && let Some(found) = windows.is_filled(&cx.state.pieces, pivot)
+                {
+                    return found;
+                }
+                let kind = cx.top(self.space, pivot).what;
+                self.across_levels(cx, pivot, length, |piece| piece.what == kind)
             },
-        )
-        .described(kernel))
+        ))
     }
 
     #[inline(never)]
@@ -432,28 +420,16 @@ ludemes! {
         let through = if space.site_type == SiteType::Edge { through.among_low_edges(b) } else { through };
         let line = LineTest { space, direction, through, wanted, length, exact, contiguous, test, by_level, top_only, variety, visible, both_ways };
         line.warn_of_idle_arguments(b);
-        if b.has(Traits::STACKING) {
-            if line.by_level.is_some() {
-                b.make_stacks_roomy();
-            }
-            let exact = line.exact.as_ref().map_or(Some(false), Bool::as_constant);
-            let by_level = line.by_level.as_ref().and_then(Bool::as_constant).filter(|_| b.optimise);
-            if let (Through::Site(pivot), Wanted::Alike, Some(sites @ 2..), Some(exact), Some(true)) =
-                (&line.through, &line.wanted, line.length.as_constant(), exact, by_level)
-            {
-                let pivot = pivot.clone();
-                let windows = (!exact && space.is_default()).then(|| StackWindows::new(b, direction, sites as usize)).flatten();
-                return Ok(b.tuned_bool(Reads::STATE, #[inline(always)] move |cx| {
-                    let pivot = pivot.site(cx);
-                    if let Some(windows) = &windows && let Some(found) = windows.is_filled(&cx.state.pieces, pivot) {
-                        return found;
-                    }
-                    let kind = cx.top(space, pivot).what;
-                    line.across_levels(cx, pivot, Length { sites, exact }, |piece| piece.what == kind)
-                }));
-            }
-            return Ok(b.bool(Reads::STATE | Reads::LAST_TO, move |cx| cx.keeping([Register::To], |cx| line.among_stacks(cx))));
+        let line = Arc::new(line);
+        let fast = line.clone();
+        if !b.has(Traits::STACKING) {
+            let plain = b.bool(Reads::STATE, move |cx| line.among_piles(cx));
+            return Ok(b.with_fast_path(plain, |b| fast.unconditional(b)));
         }
-        Ok(line.simplified(b).unwrap_or_else(|line| b.bool(Reads::STATE, move |cx| line.among_piles(cx))))
+        if line.by_level.is_some() {
+            b.rules.layout.roomy_slots = StackWindows::roomy_slots(b.equipment());
+        }
+        let plain = b.bool(Reads::STATE | Reads::LAST_TO, move |cx| cx.keeping([Register::To], |cx| line.among_stacks(cx)));
+        Ok(b.with_fast_path(plain, |b| fast.by_level_masks(b)))
     }
 }

@@ -1,8 +1,8 @@
 //! The rules of a game as a whole: its phases, and the meta rules that watch over every move.
 
 use super::prelude::*;
-use crate::compile::Goal;
-use crate::engine::{EndRule, NextPhase, Phase, Repetition};
+use crate::engine::Repetition;
+use crate::ir::{Effect, EndRule, NextPhase, Phase};
 use crate::state::PhaseId;
 
 /// The rules, once they are in the builder.
@@ -11,10 +11,10 @@ pub struct RulesClause;
 pub struct Play(Moves);
 
 /// The whole set-up.
-pub struct Start(pub Eval<()>);
+pub struct Start(pub Effect);
 
 /// A list of end rules.
-pub struct End(pub Box<[EndRule]>);
+pub struct End(pub Vec<EndRule>);
 
 /// A meta rule, once it is in the builder.
 pub struct MetaRule;
@@ -64,10 +64,6 @@ fn install(b: &mut Builder, start: Option<Start>, phases: Vec<PhaseClause>, end:
             phase.play = super::ints::standing::counting_choices(b, phase.play);
         }
         let everyone = Some(b.equipment().shared().0);
-        let changes_together = phase
-            .next
-            .iter()
-            .all(|next| next.who.as_constant() == everyone && !next.when.reads().contains(Reads::EFFECTS));
         let mut next = Vec::new();
         for NextPhaseClause { who, when, target } in phase.next {
             let target = target.and_then(|name| {
@@ -77,27 +73,12 @@ fn install(b: &mut Builder, start: Option<Start>, phases: Vec<PhaseClause>, end:
                 }
                 found.map(|index| PhaseId(index as u16))
             });
-            let who = (who.as_constant() != everyone).then(|| Eval::new(move |cx| who.player(cx)));
-            next.push(NextPhase { who, when: when.closure(), target });
+            next.push(NextPhase { who: Some(who).filter(|who| who.as_constant() != everyone), when, target });
         }
-        let ([offer, offer_to_pick], can_play) = (b.offerers(&phase.play), b.search_now(&phase.play, Goal::Any));
-        let reaches = b.has(Traits::THREATS).then(|| b.search_now(&phase.play, Goal::Reach));
-        let PhaseClause { name, origin, owner, end, .. } = phase;
-        b.rules.phases.push(Phase {
-            name,
-            origin,
-            owner,
-            offer,
-            offer_to_pick,
-            changes_together,
-            reaches,
-            can_play,
-            end: end.map(|end| end.0),
-            next,
-        });
+        let PhaseClause { name, origin, owner, play, end, .. } = phase;
+        b.program.phases.push(Phase { name, origin, owner, play, plans: Vec::new(), end: end.map(|end| end.0), next });
     }
-    b.compile_searches();
-    (b.rules.start, b.rules.end) = (start.map(|start| start.0), end.map(|end| end.0));
+    (b.program.start, b.program.end) = (start.map(|start| start.0), end.map(|end| end.0));
     Ok(RulesClause)
 }
 

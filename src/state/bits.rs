@@ -7,10 +7,17 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// One flag is quicker to test than the standard library's cache of features.
 static HAS_INSTRUCTIONS: AtomicBool = AtomicBool::new(false);
 
+static ARE_FORGONE: AtomicBool = AtomicBool::new(false);
+
+/// Keeps the whole process to portable code. It has no effect once a game has been loaded.
+pub fn forgo_instructions() {
+    ARE_FORGONE.store(true, Relaxed);
+}
+
 /// Looks for the instructions that tuned code uses. Until this is called, the portable code runs.
 pub fn detect_instructions() -> bool {
     #[cfg(target_arch = "x86_64")]
-    if !has_instructions() {
+    if !has_instructions() && !ARE_FORGONE.load(Relaxed) {
         use std::is_x86_feature_detected as has;
         HAS_INSTRUCTIONS
             .store(has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt"), Relaxed);

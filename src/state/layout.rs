@@ -157,7 +157,7 @@ pub struct List(pub(super) u32);
 pub struct Layout {
     /// How many first slots have stacks whose levels are kept as bits too, for lines across levels.
     pub roomy_slots: usize,
-    pub(super) slots: usize,
+    pub slots: usize,
     pub(super) pieces: usize,
     pub(super) players: usize,
     pub(super) initial_variables: Vec<i32>,

@@ -3,6 +3,7 @@
 mod bits;
 mod chance;
 mod contents;
+mod digest;
 mod layout;
 mod pieces;
 mod registers;
@@ -16,11 +17,14 @@ use std::collections::BTreeMap;
 
 #[cfg(test)]
 pub use bits::portably;
-pub use bits::{count_bits, deposit_bits, detect_instructions, extract_bits, has_instructions, select_bit};
+pub use bits::{
+    count_bits, deposit_bits, detect_instructions, extract_bits, forgo_instructions, has_instructions, select_bit,
+};
 pub use chance::{Chance, Draw, DrawKind};
 pub use contents::{Contents, Field, Level, Marks};
+pub use digest::digest;
 pub use layout::{Layout, List, Plane, Slot, Space, Variable};
-pub use pieces::{Pieces, digest};
+pub use pieces::Pieces;
 pub use registers::{Iterators, Register, Registers};
 pub use site_set::SiteSet;
 pub use sowing::Circuit;

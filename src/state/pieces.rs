@@ -1,10 +1,6 @@
 //! The pieces of a position. One writer keeps the sites, the bit planes and the hash in step.
 
-use std::hash::{BuildHasher, Hash};
-
-use rustc_hash::FxBuildHasher;
-
-use super::{Contents, Layout, Level, Plane, SiteSet, Slot, Space};
+use super::{Contents, Layout, Level, Plane, SiteSet, Slot, Space, digest};
 use crate::equipment::{Equipment, Piece, Player};
 
 #[derive(Debug, Default, PartialEq)]
@@ -66,15 +62,6 @@ impl Clone for Pieces {
         }
         (self.words_per_plane, self.running_hash) = (source.words_per_plane, source.running_hash);
     }
-}
-
-/// Spreads any small value over 64 bits, so that digests can be combined with xor.
-#[inline]
-pub fn digest(value: impl Hash) -> u64 {
-    let mixed = FxBuildHasher.hash_one(value);
-    let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    mixed ^ (mixed >> 31)
 }
 
 /// Mixes all the bits of two words.

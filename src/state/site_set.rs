@@ -117,6 +117,11 @@ impl SiteSet {
         (count_bits(self.head) + self.tail().iter().map(|&word| count_bits(word)).sum::<u32>()) as usize
     }
 
+    /// Up to the one that has the highest site.
+    pub fn words(&self) -> impl Iterator<Item = u64> {
+        (0..self.bound().div_ceil(64)).map(|index| self.word(index))
+    }
+
     /// One more than the highest site.
     pub fn bound(&self) -> usize {
         self.iter().last().map_or(0, |site| site.index() + 1)

@@ -10,7 +10,7 @@ use crate::agents::AgentKind;
 use crate::board::SiteType;
 use crate::game::Game;
 use crate::source::Lines;
-use crate::state::{Slot, Space};
+use crate::state::Space;
 
 /// A number of games, and their share of all that were played.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -232,7 +232,8 @@ pub struct Tally<'g> {
     most_choices: usize,
     /// For each type of site that the game uses.
     boards: Vec<(Space, Mean)>,
-    touches: BTreeMap<Slot, u64>,
+    /// By slot.
+    touches: Vec<u64>,
 }
 
 impl<'g> Tally<'g> {
@@ -252,7 +253,7 @@ impl<'g> Tally<'g> {
             branching: Mean::default(),
             most_choices: 0,
             boards: game.rules().layout.spaces().iter().map(|&space| (space, Mean::default())).collect(),
-            touches: BTreeMap::new(),
+            touches: Vec::new(),
         }
     }
 
@@ -270,8 +271,9 @@ impl<'g> Tally<'g> {
             self.moves.add(game.moves.into(), game.is_evidence);
             self.turns.add(game.turns.into(), game.is_evidence);
         }
-        for (&slot, moves) in &game.touched {
-            *self.touches.entry(slot).or_default() += moves;
+        self.touches.resize(game.touched.len(), 0);
+        for (total, &moves) in self.touches.iter_mut().zip(&game.touched) {
+            *total += u64::from(moves);
         }
         for (space, used) in &mut self.boards {
             used.add(game.board_used[space.site_type as usize], game.is_evidence);
@@ -329,7 +331,7 @@ impl<'g> Tally<'g> {
 
     /// Of the type of site that most moves are made on.
     fn board_use(&self) -> BoardUse {
-        let moves = |space: Space, site| self.touches.get(&space.slot(site)).copied().unwrap_or(0);
+        let moves = |space: Space, site| self.touches.get(space.slot(site).index()).copied().unwrap_or(0);
         let total = |space: Space| space.board_sites().map(|site| moves(space, site)).sum::<u64>();
         let busier = |a: (Space, Mean), b: &(Space, Mean)| if total(b.0) > total(a.0) { *b } else { a };
         let (space, used) = self.boards.iter().fold(self.boards[0], busier);

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::agents::{AgentKind, Halt, Payoffs, Seating};
 use crate::board::SiteType;
 use crate::engine::{Cx, Move, Played, Rules};
-use crate::state::{Chance, Rank, Register, Slot, digest};
+use crate::state::{Chance, Rank, Register, Slot, State, digest};
 
 /// How many games of a series are kept in memory, to know a repeat or to be paired with those of another.
 pub const REMEMBERED_GAMES: usize = 1_000_000;
@@ -63,8 +63,8 @@ pub struct Finished {
     /// The legal moves of all positions together.
     pub choices: u64,
     pub most_choices: usize,
-    /// How many moves began or ended on each site of the board.
-    pub touched: FxHashMap<Slot, u64>,
+    /// How many moves began or ended on each site of the board, by its slot.
+    pub touched: Vec<u32>,
     /// For each type of site, the share that were touched.
     pub board_used: [f64; SiteType::ALL.len()],
     /// It had random opening moves, and no choice was left to an agent.
@@ -111,9 +111,10 @@ impl Series {
         let (next, faulted) = (AtomicU64::new(0), AtomicBool::new(false));
         let queue = Mutex::new(Queue { waiting: BTreeMap::new(), delivered: Ok(0), deliver });
         rayon::broadcast(|_| {
+            let mut cx = Cx::new(rules, State::blank(), Chance::seeded(0));
             while !faulted.load(Relaxed) {
                 let number = next.fetch_add(1, Relaxed);
-                let played = (number < self.games).then(|| self.play_one(rules, number, halt).transpose());
+                let played = (number < self.games).then(|| self.play_one(&mut cx, number, halt).transpose());
                 let Some(played) = played.flatten() else { return };
                 faulted.fetch_or(played.is_err(), Relaxed);
                 let queue = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
@@ -140,48 +141,49 @@ impl Series {
     }
 
     /// None if it was halted.
-    fn play_one(&self, rules: &Rules, number: u64, halt: &Halt) -> Played<Option<Finished>> {
+    fn play_one(&self, cx: &mut Cx<'_>, number: u64, halt: &Halt) -> Played<Option<Finished>> {
         let seed_of = |stream: usize| digest((digest((digest(self.seed), number)), stream));
         let agent = |seat| self.agents[self.agent_in(seat, number)].build_haltable(seed_of(seat + 1), halt);
         let mut agents: Vec<_> = (0..self.agents.len()).map(agent).collect();
         let mut opener = AgentKind::Random.build(self.opening_seed(number));
         let mut opening_left = vec![self.opening_moves; self.agents.len()];
-        let mut cx = Cx::begin(rules, Chance::seeded(seed_of(0)))?;
-        let mut seating = Seating::new(&cx);
+        let rules = cx.rules;
+        cx.chance = Chance::seeded(seed_of(0));
+        cx.restart()?;
+        let mut seating = Seating::new(cx);
         let (mut moves, mut turns, mut choices, mut most_choices) = (0, 0, 0, 0);
-        let (mut touched, mut earlier_rule) = (FxHashMap::default(), -1);
+        let (mut touched, mut earlier_rule) = (vec![0; rules.layout.slots], -1);
         let (mut fingerprint, mut ended_in_opening) = (digest(self.agent_in(0, number)), self.opening_moves > 0);
         while !cx.state.is_over() {
-            let (legal, seat) = (cx.legal_moves()?.len(), seating.mover(&cx));
-            let chosen = if legal > 1 && opening_left[seat] > 0 {
-                opening_left[seat] -= 1;
-                opener.choose(&cx)?
+            let seat = seating.mover(cx);
+            turns += u32::from(cx.get(Register::MovesThisTurn) == 0);
+            earlier_rule = cx.get(Register::DecidingRule);
+            let (head, legal) = if opening_left[seat] > 0 {
+                let legal = cx.legal_moves()?.len();
+                opening_left[seat] -= u32::from(legal > 1);
+                let head = cx.list.get(if legal > 1 { &mut opener } else { &mut agents[seat] }.choose(cx)?);
+                cx.play_listed(head).map(|()| (head, legal))?
             } else {
-                ended_in_opening &= legal == 1;
-                agents[seat].choose(&cx)?
+                agents[seat].play(cx).inspect(|&(_, legal)| ended_in_opening &= legal == 1)?
             };
             if halt.is_requested() {
                 return Ok(None);
             }
-            let head = cx.list.get(chosen);
             (moves, choices, most_choices) = (moves + 1, choices + legal as u64, most_choices.max(legal));
-            turns += u32::from(cx.get(Register::MovesThisTurn) == 0);
-            board_slots(rules, head).for_each(|slot| *touched.entry(slot).or_default() += 1);
+            board_slots(rules, head).for_each(|slot| touched[slot.index()] += 1);
             fingerprint = digest((fingerprint, head.kind, head.from, head.to, head.from_level, head.detail));
-            earlier_rule = cx.get(Register::DecidingRule);
-            cx.play_listed(head)?;
-            seating.follow(&cx);
+            seating.follow(cx);
         }
-        let ending = ending(&cx, earlier_rule);
+        let ending = ending(cx, earlier_rule);
         Ok(Some(Finished {
             number,
             ending,
-            seats: self.standings(&cx, &seating, number, ending),
+            seats: self.standings(cx, &seating, number, ending),
             moves,
             turns,
             choices,
             most_choices,
-            board_used: SiteType::ALL.map(|kind| share_of_sites(rules, kind, touched.keys())),
+            board_used: SiteType::ALL.map(|kind| share_of_sites(rules, kind, &touched)),
             touched,
             ended_in_opening,
             fingerprint: digest((fingerprint, cx.state.key())),
@@ -214,8 +216,9 @@ fn board_slots(rules: &Rules, head: Move) -> impl Iterator<Item = Slot> {
     from.filter(|_| from != to).into_iter().chain(to)
 }
 
-fn share_of_sites<'a>(rules: &Rules, kind: SiteType, slots: impl Iterator<Item = &'a Slot>) -> f64 {
-    match slots.filter(|&&slot| rules.layout.locate(slot).is_some_and(|(of, _)| of == kind)).count() {
+fn share_of_sites(rules: &Rules, kind: SiteType, touched: &[u32]) -> f64 {
+    let Some(space) = rules.layout.find_space(kind) else { return 0.0 };
+    match space.board_sites().filter(|&site| touched[space.slot(site).index()] != 0).count() {
         0 => 0.0,
         sites => sites as f64 / rules.equipment.topology.layer(kind).len() as f64,
     }

@@ -24,7 +24,7 @@ fn a_direction_that_is_named_twice_gives_each_slide_and_hop_twice_but_each_step_
     }
 }
 
-/// The moves in 1,000 random games, which must be as many with no generated code.
+/// The moves in 1,000 random games, which must be as many with no generated code, and in portable code.
 fn moves_in_playouts(meta: &str, play: &str) -> u64 {
     let file = Saved::new(format!(
         r#"(game "Walker" (players 2)
@@ -35,6 +35,7 @@ fn moves_in_playouts(meta: &str, play: &str) -> u64 {
     let moves = |flags: &[&str]| nugara(&[&args, flags].concat()).json()["moves"].clone();
     let generated = moves(&[]);
     assert_eq!(generated, moves(&["--interpreted"]));
+    assert_eq!(generated, moves(&["--portable"]));
     generated.as_u64().unwrap()
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::engine::{Cx, Position};
+use crate::engine::{Cx, Move, Position};
 use crate::game::{Game, Loader};
 use crate::state::{Chance, Register, digest, portably};
 
@@ -51,6 +51,9 @@ impl<'t> Builds<'t> {
                 let Some(expected) = listed(&mut plain, &position) else { return Ok(()) };
                 if listed(&mut fast, &position).as_ref() != Some(&expected) {
                     return Err(format!("other moves are listed at ply {ply}"));
+                }
+                if !is_numbered_as_listed(&mut fast, &position, ply) {
+                    return Err(format!("a move has another number than in the list at ply {ply}"));
                 }
                 if !picks_just(&mut fast, &position, &expected) {
                     return Err(format!("a playout picks among other moves at ply {ply}"));
@@ -141,6 +144,18 @@ fn listed(cx: &mut Cx<'_>, position: &Position) -> Option<Outcomes> {
         cx.play_owned(owned).ok().map(|()| outcome(cx))
     };
     moves.iter().map(play).collect::<Option<Vec<_>>>().map(tally)
+}
+
+/// Whether playing a move by its number is the same as listing the moves and playing that one.
+fn is_numbered_as_listed(cx: &mut Cx<'_>, position: &Position, draw: usize) -> bool {
+    let seen = |cx: &Cx<'_>, head: Move, legal| (outcome(cx), head.kind, head.from, head.to, legal);
+    cx.restore(position);
+    let legal = cx.legal_moves().unwrap().len();
+    let head = cx.list.get(draw % legal);
+    cx.play_listed(head).unwrap();
+    let expected = seen(cx, head, legal);
+    cx.restore(position);
+    cx.play_numbered(|legal| draw % legal).is_ok_and(|(head, legal)| seen(cx, head, legal) == expected)
 }
 
 fn pick(cx: &mut Cx<'_>, position: &Position) -> Option<Outcome> {

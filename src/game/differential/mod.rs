@@ -46,7 +46,7 @@ fn assert_alike(cases: &[Case], plies: &[usize], moves: usize, least: Coverage) 
     let (cases, playable) = (cases.len(), verdicts.len());
     let generated = verdicts.iter().filter(|verdict| **verdict == Ok(true)).count();
     assert!(playable > 0 && 100 * playable >= least.playable * cases, "{playable} of {cases} are playable");
-    let least_generated = if detect_instructions() { least.generated } else { 0 };
+    let least_generated = if cfg!(feature = "jit") && detect_instructions() { least.generated } else { 0 };
     assert!(100 * generated >= least_generated * cases, "code was generated for {generated} of {cases}");
 }
 

@@ -61,15 +61,15 @@ ludemes! {
         };
         let (on, origin) = (on.unwrap_or(b.equipment().default_type()), b.origin());
         let board: SiteSet = b.layer(Some(on)).sites().collect();
-        let sieves = [first, second].map(|test| b.sieve(&test, Register::Site));
+        let filters = [first, second].map(|test| b.set_filter(&test, Register::Site));
         b.binds(&[Register::Site], apex.reads());
         Ok(b.bool(Reads::NOTHING, move |cx| {
             let (apex, layer, mut others) = (apex.site(cx), cx.equipment().topology.layer(on), board.clone());
             others.remove(apex);
-            let [starts, ends] = sieves.each_ref().map(|sieve| sieve.apply(cx, others.clone()));
+            let [starts, ends] = filters.each_ref().map(|filter| filter.apply(cx, others.clone()));
             let makes_angle = |start: Site, end: Site| {
                 let (start, end) = (layer.position(start), layer.position(end));
-                fits((end.x - start.x).atan2(start.y - end.y).to_degrees().abs())
+                fits(libm::atan2(end.x - start.x, start.y - end.y).to_degrees().abs())
             };
             board.contains(apex)
                 && cx.spend(starts.len() * ends.len(), &origin)

@@ -1,6 +1,6 @@
 //! Logic, and comparisons of numbers and regions.
 
-use crate::compile::TestKernel;
+use crate::ir::BoolOp;
 use crate::ludemes::prelude::*;
 
 choice! { enum IntOrFloat { Int(Int), Float(Float) } }
@@ -72,7 +72,7 @@ ludemes! {
                 let fails = b.not(test);
                 b.all(vec![fails, no])
             }
-            _ => b.bool(Reads::NOTHING, move |cx| if test.eval(cx) { &yes } else { &no }.eval(cx)),
+            _ => b.bool_node(BoolOp::If(test, yes, no)),
         })
     }
 
@@ -114,9 +114,8 @@ ludemes! {
     /// Example: `(is Even (count Moves))`
     #[form("is Even", "is Odd")]
     fn parity(b, value: Int) -> Bool {
-        let wants_odd = b.form() == "is Odd";
-        let kernel = TestKernel::Parity(value.clone(), wants_odd);
-        Ok(b.bool(Reads::NOTHING, move |cx| value.eval(cx) & 1 == i32::from(wants_odd)).described(kernel))
+        let is_odd = b.bool_node(BoolOp::Odd(value));
+        Ok(if b.form() == "is Odd" { is_odd } else { b.not(is_odd) })
     }
 
     /// Whether a number is other than zero.

@@ -1,7 +1,7 @@
 //! Questions about what stands on sites.
 
-use crate::compile::Word;
-use crate::ir::IntsOp;
+use crate::bitboard::Word;
+use crate::ir::{BoolOp, IntsOp};
 use crate::ludemes::ints::or_last_to;
 use crate::ludemes::prelude::*;
 
@@ -48,11 +48,8 @@ ludemes! {
     #[form("is Full")]
     fn is_full(b) -> Bool {
         let space = b.space(None);
-        let board: SiteSet = space.board_sites().collect();
-        Ok(b.bool(Reads::STATE, move |cx| {
-            let occupied = cx.state.pieces.words(Plane::OCCUPIED, space);
-            occupied.iter().enumerate().all(|(index, occupied)| board.word(index) & !occupied == 0)
-        }))
+        let empty = b.holding(space, Occupant::None, space.board_sites().collect());
+        Ok(b.add(BoolOp::NoSites(empty)))
     }
 
     /// Whether a site, or each of several, is in a region; or a number in a list.
@@ -70,19 +67,20 @@ ludemes! {
                 let tests = members.into_iter().map(|site| b.is_in(site, region.clone())).collect();
                 b.all(tests)
             }
-            Collection::Numbers(array) => match (array.op(), members.as_slice()) {
-                (&IntsOp::Stored(list), [member]) if b.optimise && !member.reads().contains(Reads::EFFECTS) => {
-                    let member = member.clone();
-                    b.bool(Reads::NOTHING, move |cx| {
-                        let member = member.eval(cx);
-                        cx.state.list(list).iter().fold(false, |found, &value| found | (value == member))
-                    })
-                }
-                _ => b.bool(Reads::NOTHING, move |cx| {
+            Collection::Numbers(array) => {
+                let stored = match (array.op(), members.as_slice()) {
+                    (&IntsOp::Stored(list), [member]) if member.is_pure() => Some((list, member.clone())),
+                    _ => None,
+                };
+                let plain = b.bool(Reads::NOTHING, move |cx| {
                     let values = array.eval(cx);
                     members.iter().all(|member| values.contains(&member.eval(cx)))
-                }),
-            },
+                });
+                b.with_fast_path(plain, |b| stored.map(|(list, member)| b.bool(Reads::NOTHING, move |cx| {
+                    let member = member.eval(cx);
+                    cx.state.list(list).iter().fold(false, |found, &value| found | (value == member))
+                })))
+            }
         })
     }
 
@@ -135,19 +133,24 @@ ludemes! {
         _moves: Option<Moves>,
     ) -> Bool {
         let (space, place) = (b.space(on), or_last_to(b, place));
-        if let (Some(kind), SiteOrSites::Sites(region)) = (piece.as_constant().and_then(|number| b.equipment().piece_numbered(number)), &place)
-            && let Some(sites) = region.as_constant().filter(|sites| sites.bound() <= b.site_bound().min(u128::SITES)).map(u128::of)
-            && b.optimise && space.is_default() && !b.has(Traits::STACKING)
-        {
-            return Ok(b.bool(Reads::STATE, move |cx| u128::plane(cx, Plane::piece(kind)) & sites != 0));
-        }
-        Ok(b.bool(Reads::STATE, move |cx| {
+        let kind = piece.as_constant().and_then(|number| b.equipment().piece_numbered(number));
+        let fixed = match &place {
+            SiteOrSites::Sites(region) if space.is_default() && !b.has(Traits::STACKING) => {
+                region.as_constant().filter(|sites| sites.bound() <= b.site_bound().min(u128::SITES)).map(u128::of)
+            }
+            _ => None,
+        };
+        let plain = b.bool(Reads::STATE, move |cx| {
             let Some(piece) = cx.equipment().piece_numbered(piece.eval(cx)) else { return false };
             let mut sites = place.eval(cx);
             if space.is_default() && !cx.state.pieces.is_stacking() {
                 cx.state.pieces.keep_plane(&mut sites, Plane::piece(piece), space);
             }
             sites.iter().flat_map(|site| cx.state.pieces.stack(space.slot(site))).any(|found| found.what == piece)
+        });
+        Ok(b.with_fast_path(plain, |b| {
+            let (kind, sites) = kind.zip(fixed)?;
+            Some(b.bool(Reads::STATE, move |cx| u128::plane(cx, Plane::piece(kind)) & sites != 0))
         }))
     }
 

@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use super::{announcement, push_all};
-use crate::compile::ActionKernel;
 use crate::engine::CustomKind;
+use crate::ir::{ActionOp, MovesOp};
 use crate::ludemes::prelude::*;
 use crate::state::{List, Variable};
 
@@ -33,11 +33,6 @@ fn pend(pending: List, value: i32) -> Action {
     Action::RememberOnce(pending, if value == -1 { 1 } else { value })
 }
 
-fn set_register(b: &mut Builder, register: Register, value: Int, then: Option<Then>) -> Moves {
-    let kernel = ActionKernel::SetRegister(register, value.clone());
-    b.described_effect(then, kernel, move |cx| Action::SetRegister(register, value.eval(cx)))
-}
-
 ludemes! {
     /// Sets a variable, which `(var ...)` reads.
     ///
@@ -51,11 +46,10 @@ ludemes! {
     ) -> Moves {
         let value = value.unwrap_or_else(|| b.constant(-1));
         let Some(name) = name else {
-            return Ok(set_register(b, Register::Var, value, then));
+            return Ok(b.primitive(MovesOp::Action(ActionOp::SetRegister(Register::Var, value)), then));
         };
         let variable = b.variable(&format!("var:{name}"), -1);
-        let kernel = ActionKernel::SetVariable(variable, value.clone());
-        Ok(b.described_effect(then, kernel, move |cx| Action::SetVariable(variable, value.eval(cx))))
+        Ok(b.primitive(MovesOp::Action(ActionOp::SetVariable(variable, value)), then))
     }
 
     /// Sets `(counter)`, which then goes up by one as the move ends.
@@ -69,7 +63,7 @@ ludemes! {
         _then: Option<Then>,
     ) -> Moves {
         let value = value.unwrap_or_else(|| b.constant(-1));
-        Ok(set_register(b, Register::Counter, value, None))
+        Ok(b.add(MovesOp::Action(ActionOp::SetRegister(Register::Counter, value))))
     }
 
     /// Sets `(pot)`.

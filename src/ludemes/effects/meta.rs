@@ -7,8 +7,8 @@ use crate::ludemes::rules::MetaRule;
 keywords! { enum Gravity: "kind of gravity" { PyramidalDrop } }
 
 fn after_every_move(b: &mut Builder, run: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> Lowered<MetaRule> {
-    b.rules.meta.afterwards.push(crate::engine::ThenId(b.rules.thens.len() as u32));
-    b.rules.thens.push(Eval::new(run));
+    let then = b.custom_consequence(run);
+    b.rules.meta.afterwards.push(then);
     Ok(MetaRule)
 }
 

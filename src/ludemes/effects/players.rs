@@ -1,8 +1,8 @@
 //! Effects on what the players hold, and on who moves.
 
 use super::{announcement, push_all};
-use crate::compile::ActionKernel;
 use crate::engine::SeatField;
+use crate::ir::{ActionOp, MovesOp};
 use crate::ludemes::prelude::*;
 
 choice! {
@@ -15,8 +15,8 @@ fn score(
     b: &mut Builder,
     who: IntOrRole,
     points: Int,
-    kernel: fn(Int, Int) -> ActionKernel,
-    action: impl Fn(Player, i32) -> Action + Clone + Send + Sync + 'static,
+    op: fn(Int, Int) -> ActionOp,
+    action: impl Fn(Player, i32) -> Action + Send + Sync + 'static,
 ) -> Moves {
     b.uses(Traits::SCORES);
     match who {
@@ -27,17 +27,16 @@ fn score(
             );
             b.no_moves()
         }
-        IntOrRole::Role(role) if role.is_plural() => {
+        IntOrRole::Role(role) if role.is_plural() => b.apart_with(&points.clone(), |b| {
             let players = b.seated(role);
             b.moves(None, move |cx| {
                 let points = points.eval(cx);
                 players(cx).iter().for_each(|player| cx.list.push_effect(action(player, points)));
             })
-        }
+        }),
         _ => {
             let player = b.player(who);
-            let kernel = kernel(player.clone(), points.clone());
-            b.described_effect(None, kernel, move |cx| action(player.player(cx), points.eval(cx)))
+            b.add(MovesOp::Action(op(player, points)))
         }
     }
 }
@@ -48,7 +47,7 @@ ludemes! {
     /// Example: `(set Score Mover (count Pieces Mover))`
     #[form("set Score")]
     fn set_score(b, who: Who, points: Int, then: Option<Then>) -> Moves {
-        let moves = score(b, who.into(), points, ActionKernel::SetScore, |player, points| Action::SetSeat(player, SeatField::Score, points));
+        let moves = score(b, who.into(), points, ActionOp::SetScore, |player, points| Action::SetSeat(player, SeatField::Score, points));
         Ok(b.followed_by(moves, then))
     }
 
@@ -57,7 +56,7 @@ ludemes! {
     /// Example: `(addScore Mover 1)`
     #[form("addScore")]
     fn add_score(b, who: Who, points: Int, then: Option<Then>) -> Moves {
-        let moves = score(b, who.into(), points, ActionKernel::AddScore, Action::AddScore);
+        let moves = score(b, who.into(), points, ActionOp::AddScore, Action::AddScore);
         Ok(b.followed_by(moves, then))
     }
 
@@ -73,7 +72,7 @@ ludemes! {
         if who.len() != points.len() {
             b.quirk("these lists differ in length, and the rest of the longer is ignored", "give one number for each player");
         }
-        let parts = who.into_iter().zip(points).map(|(who, points)| score(b, who, points, ActionKernel::AddScore, Action::AddScore)).collect();
+        let parts = who.into_iter().zip(points).map(|(who, points)| score(b, who, points, ActionOp::AddScore, Action::AddScore)).collect();
         let moves = b.concatenate(parts);
         Ok(b.followed_by(moves, then))
     }

@@ -2,7 +2,7 @@
 
 use super::{announcement, push_all};
 use crate::engine::CustomKind;
-use crate::ir::Primitive;
+use crate::ir::MovesOp;
 use crate::ludemes::graph::GraphPlan;
 use crate::ludemes::prelude::*;
 
@@ -34,9 +34,8 @@ fn utterances(
 ) -> Moves {
     let decision = b.is_decision();
     let numbers = texts.iter().map(|text| b.message(text));
-    let moves: Vec<_> = numbers.map(|number| (announcement(kind, number, decision), action(number))).collect();
-    let primitive = Primitive { at_most_one: moves.len() <= 1, ..Primitive::default() };
-    b.primitive(primitive, then, move |cx| moves.iter().for_each(|&(head, action)| cx.list.push(head, action)))
+    let moves = numbers.map(|number| (announcement(kind, number, decision), Some(action(number)))).collect();
+    b.primitive(MovesOp::Fixed(moves), then)
 }
 
 ludemes! {

@@ -3,7 +3,6 @@
 use super::{Item, owner_of, too_many};
 use crate::board::Area;
 use crate::compile::NamedRegion;
-use crate::ir::{Native, RegionOp};
 use crate::limits;
 use crate::ludemes::prelude::*;
 
@@ -78,16 +77,17 @@ impl RegionPlan {
 /// What a stand-in reads, and so every region that is built on one. No real region reads all of this.
 const UNRESOLVED: Reads = Reads::GROUP.union(Reads::EFFECTS).union(Reads::TRACK);
 
-fn stand_in() -> Vec<Region> {
-    vec![Region::new(RegionOp::Native(Native), UNRESOLVED, Eval::new(|_| SiteSet::EMPTY))]
+fn stand_in(b: &mut Builder) -> Vec<Region> {
+    vec![b.apart(|b| b.region(UNRESOLVED, |_| SiteSet::EMPTY))]
 }
 
 /// Lists every region under its name and owner, with a stand-in for its parts.
 pub(super) fn announce(b: &mut Builder, plans: &[RegionPlan]) {
+    let parts = stand_in(b);
     let announced = |plan: &RegionPlan| NamedRegion {
         name: plan.name.clone(),
         owner: owner_of(plan.role, b.equipment()),
-        parts: stand_in(),
+        parts: parts.clone(),
     };
     b.regions = plans.iter().map(announced).collect();
 }
@@ -108,7 +108,7 @@ pub(super) fn install(b: &mut Builder, plans: &[RegionPlan]) -> Lowered<Option<O
         if !resolved || !earlier.eq(parts.iter().map(|part| (part.as_constant(), part.reads()))) {
             unsettled = Some(plan.extent.origin());
         }
-        b.regions[index].parts = if resolved { parts } else { stand_in() };
+        b.regions[index].parts = if resolved { parts } else { stand_in(b) };
     }
     Ok(unsettled)
 }

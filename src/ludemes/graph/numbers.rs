@@ -79,7 +79,7 @@ ludemes! {
             "*" => x.checked_mul(y),
             "/" if y == 0 => return Err(invalid("this divides by zero").at(right.origin, "")),
             "/" => x.checked_div(y),
-            "^" => i32::try_from(f64::from(x).powi(y) as i64).ok(),
+            "^" => i32::try_from(pxfm::f_pow(x.into(), y.into()) as i64).ok(),
             "min" => Some(x.min(y)),
             _ => Some(x.max(y)),
         })

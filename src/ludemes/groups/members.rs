@@ -1,31 +1,31 @@
 //! Which sites may join a group.
 
 use super::flood::Links;
-use crate::compile::Sieve;
+use crate::ir::SetFilter;
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::{keep_piece, layer};
 
 /// A test of one site, which is asked of the whole board at once where that is cheap.
 pub struct Test {
     pub each: Bool,
-    sieve: Sieve,
+    filter: SetFilter,
 }
 
 impl Test {
     pub fn new(b: &mut Builder, each: Bool, register: Register) -> Self {
-        Self { sieve: b.sieve(&each, register), each }
+        Self { filter: b.set_filter(&each, register), each }
     }
 
     /// The sites that pass.
     #[inline]
     pub fn among(&self, cx: &mut Cx<'_>, sites: &SiteSet) -> SiteSet {
-        self.sieve.apply(cx, sites.clone())
+        self.filter.apply(cx, sites.clone())
     }
 
     /// The same, unless that means asking of each.
     #[inline]
     pub fn cheaply_among(&self, cx: &mut Cx<'_>, sites: &SiteSet) -> Option<SiteSet> {
-        self.sieve.is_setwise.then(|| self.among(cx, sites))
+        self.filter.is_setwise().then(|| self.among(cx, sites))
     }
 
     /// The sites that `start` reaches through those of `sites` that pass, asked with `(to)` set to each.

@@ -1,7 +1,7 @@
 //! Distances, counted in steps.
 
 use super::flood::{Links, SiteList, Spread};
-use crate::compile::Sieve;
+use crate::ir::SetFilter;
 use crate::ludemes::directions::Stance;
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::{binds_along, layer, reads_of, set_of};
@@ -58,7 +58,7 @@ impl Walk {
 /// Finds the sites that a step reaches, done once, twice and so on.
 struct Walker {
     links: Links,
-    sieve: Sieve,
+    filter: SetFilter,
     test: Bool,
     turn: Option<Int>,
     /// Whether a step is the same wherever it comes from, so that all those of a round can be taken at once.
@@ -76,7 +76,7 @@ impl Walker {
         }
         Self {
             links: Links::new(b, space, step.directions),
-            sieve: b.sieve(&test, Register::To),
+            filter: b.set_filter(&test, Register::To),
             test,
             turn,
             is_uniform,
@@ -107,7 +107,7 @@ impl Walker {
     fn step_together(&self, cx: &mut Cx<'_>, frontier: &SiteSet, seen: &SiteSet) -> SiteSet {
         let mut reached = self.links.around(cx, frontier);
         reached.subtract(seen);
-        cx.keeping([Register::To], |cx| self.sieve.apply(cx, reached))
+        cx.keeping([Register::To], |cx| self.filter.apply(cx, reached))
     }
 
     /// The same, one step at a time.

@@ -1,39 +1,29 @@
 //! Arithmetic on whole numbers, which wraps at 32 bits.
 
-use crate::compile::NumberKernel;
+use crate::ir::{IntOp, Operator};
 use crate::ludemes::prelude::*;
 
 choice! { pub enum Operands { Listed(Vec<Int>), Array(Ints) } }
 choice! { pub enum BoolOrFloat { Bool(Bool), Float(Float) } }
 
-fn binary(b: &mut Builder, left: Int, right: Int, apply: impl Fn(i32, i32) -> i32 + Send + Sync + 'static) -> Int {
-    b.int(Reads::NOTHING, move |cx| apply(left.eval(cx), right.eval(cx)))
+/// A longer list is not made into a chain of nodes, which would be as deep as it is long.
+const CHAINED_OPERANDS: usize = 8;
+
+fn reduce(b: &mut Builder, operands: Operands, empty: i32, operator: Operator) -> Int {
+    let array = match operands {
+        Operands::Listed(items) if items.len() <= CHAINED_OPERANDS => {
+            let chain = items.into_iter().reduce(|left, right| b.arithmetic(operator, left, right));
+            return chain.unwrap_or_else(|| b.constant(empty));
+        }
+        Operands::Listed(items) => b.listed(items),
+        Operands::Array(array) => array,
+    };
+    b.int(Reads::NOTHING, move |cx| array.eval(cx).iter().copied().reduce(|a, b| operator.apply(a, b)).unwrap_or(empty))
 }
 
-fn reduce(
-    b: &mut Builder,
-    operands: Operands,
-    empty: i32,
-    apply: impl Fn(i32, i32) -> i32 + Send + Sync + 'static,
-) -> Int {
-    match operands {
-        Operands::Listed(items) => {
-            b.int(Reads::NOTHING, move |cx| items.iter().map(|item| item.eval(cx)).reduce(&apply).unwrap_or(empty))
-        }
-        Operands::Array(array) => {
-            b.int(Reads::NOTHING, move |cx| array.eval(cx).iter().copied().reduce(&apply).unwrap_or(empty))
-        }
-    }
-}
-
-fn dividing(
-    b: &mut Builder,
-    dividend: Int,
-    divisor: Int,
-    apply: impl Fn(i32, i32) -> i32 + Send + Sync + 'static,
-) -> Int {
-    if let Some(divisor) = divisor.as_constant().filter(|&divisor| divisor != 0) {
-        return b.int(Reads::NOTHING, move |cx| apply(dividend.eval(cx), divisor));
+fn dividing(b: &mut Builder, dividend: Int, divisor: Int, operator: Operator) -> Int {
+    if divisor.as_constant().is_some_and(|divisor| divisor != 0) {
+        return b.arithmetic(operator, dividend, divisor);
     }
     let origin = b.origin();
     b.int(Reads::STATE, move |cx| match (dividend.eval(cx), divisor.eval(cx)) {
@@ -41,7 +31,7 @@ fn dividing(
             cx.fault(&origin, "division by zero");
             0
         }
-        (dividend, divisor) => apply(dividend, divisor),
+        (dividend, divisor) => operator.apply(dividend, divisor),
     })
 }
 
@@ -51,7 +41,7 @@ ludemes! {
     /// Example: `(+ (score Mover) 1)`
     #[form("+")]
     fn add(b, left: Int, right: Int) -> Int {
-        Ok(b.sum(left, right))
+        Ok(b.arithmetic(Operator::Add, left, right))
     }
 
     /// The sum of a list of numbers.
@@ -59,7 +49,7 @@ ludemes! {
     /// Example: `(+ {(score P1) (score P2) 1})`
     #[form("+")]
     fn total(b, terms: Operands) -> Int {
-        Ok(reduce(b, terms, 0, i32::wrapping_add))
+        Ok(reduce(b, terms, 0, Operator::Add))
     }
 
     /// The first number less the second; or, given only one, its negative.
@@ -68,13 +58,7 @@ ludemes! {
     #[form("-")]
     fn subtract(b, left: Option<Int>, right: Int) -> Int {
         let left = left.unwrap_or_else(|| b.constant(0));
-        Ok(match right.as_constant() {
-            Some(known) => {
-                let negated = b.constant(known.wrapping_neg());
-                b.sum(left, negated)
-            }
-            None => binary(b, left, right, i32::wrapping_sub),
-        })
+        Ok(b.arithmetic(Operator::Subtract, left, right))
     }
 
     /// The product of two numbers.
@@ -82,7 +66,7 @@ ludemes! {
     /// Example: `(* 2 (mover))`
     #[form("*")]
     fn multiply(b, left: Int, right: Int) -> Int {
-        Ok(binary(b, left, right, i32::wrapping_mul))
+        Ok(b.arithmetic(Operator::Multiply, left, right))
     }
 
     /// The product of a list of numbers; 0 if it is empty.
@@ -90,7 +74,7 @@ ludemes! {
     /// Example: `(* {2 3 (mover)})`
     #[form("*")]
     fn product(b, factors: Operands) -> Int {
-        Ok(reduce(b, factors, 0, i32::wrapping_mul))
+        Ok(reduce(b, factors, 0, Operator::Multiply))
     }
 
     /// A quotient, rounded towards zero. Dividing by zero stops the game with an error.
@@ -98,7 +82,7 @@ ludemes! {
     /// Example: `(/ (count Cells) 2)`
     #[form("/")]
     fn divide(b, dividend: Int, divisor: Int) -> Int {
-        Ok(dividing(b, dividend, divisor, i32::wrapping_div))
+        Ok(dividing(b, dividend, divisor, Operator::Divide))
     }
 
     /// The remainder of a division, with the sign of the dividend.
@@ -106,7 +90,7 @@ ludemes! {
     /// Example: `(% (count Moves) 3)`
     #[form("%")]
     fn remainder(b, dividend: Int, divisor: Int) -> Int {
-        Ok(dividing(b, dividend, divisor, i32::wrapping_rem))
+        Ok(dividing(b, dividend, divisor, Operator::Remainder))
     }
 
     /// A power, rounded towards zero. One that is too large gives the largest number.
@@ -114,7 +98,7 @@ ludemes! {
     /// Example: `(^ 2 (mover))`
     #[form("^")]
     fn power(b, base: Int, exponent: Int) -> Int {
-        Ok(binary(b, base, exponent, |base, exponent| f64::from(base).powf(exponent.into()) as i32))
+        Ok(b.int(Reads::NOTHING, move |cx| pxfm::f_pow(base.eval(cx).into(), exponent.eval(cx).into()) as i32))
     }
 
     /// A number without its sign.
@@ -130,7 +114,7 @@ ludemes! {
     /// Example: `(max (score P1) (score P2))`
     #[form("min", "max")]
     fn extreme_of_two(b, left: Int, right: Int) -> Int {
-        Ok(if b.form() == "min" { binary(b, left, right, i32::min) } else { binary(b, left, right, i32::max) })
+        Ok(b.arithmetic(if b.form() == "min" { Operator::Min } else { Operator::Max }, left, right))
     }
 
     /// The smallest, or the largest, of a list of numbers; -1 if it is empty.
@@ -138,7 +122,7 @@ ludemes! {
     /// Example: `(min (array (sites Empty)))`
     #[form("min", "max")]
     fn extreme(b, values: Operands) -> Int {
-        Ok(if b.form() == "min" { reduce(b, values, -1, i32::min) } else { reduce(b, values, -1, i32::max) })
+        Ok(reduce(b, values, -1, if b.form() == "min" { Operator::Min } else { Operator::Max }))
     }
 
     /// One number or another, by a condition.
@@ -148,10 +132,7 @@ ludemes! {
     fn choose(b, test: Bool, yes: Int, no: Int) -> Int {
         Ok(match test.as_constant() {
             Some(known) => if known { yes } else { no },
-            None => {
-                let kernel = NumberKernel::Choice(test.clone(), yes.clone(), no.clone());
-                b.int(Reads::NOTHING, move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }).described(kernel)
-            }
+            None => b.int_node(IntOp::If(test, yes, no)),
         })
     }
 

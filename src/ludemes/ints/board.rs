@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use crate::bind::{Bound, Value};
 use crate::board::Area;
 use crate::board::{Relative, Topology};
-use crate::ludemes::directions::{self};
+use crate::ir::IntOp;
+use crate::ludemes::directions;
 use crate::ludemes::prelude::*;
 
 /// The neighbours of an edge as Ludii lists them: every edge at either end, so itself twice.
@@ -85,7 +86,7 @@ ludemes! {
                 let (from, to) = if relative == Some(Relative::SameDirection) { (from, to) } else { (to, from) };
                 known.between(cx, from, to).last().copied()
             });
-            return Ok(if is_by_ends { b.tabled_by_ends(ahead) } else { ahead });
+            return Ok(if is_by_ends { b.add(IntOp::ByEnds(ahead)) } else { ahead });
         }
         let directions = match direction {
             Some(direction) => direction.lower(b)?,

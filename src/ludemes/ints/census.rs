@@ -1,9 +1,6 @@
 //! Counts a player's pieces on the bit planes.
 
-use std::sync::Arc;
-
-use crate::compile::{Holdings, NumberKernel, TestKernel};
-use crate::ir::{IntOp, Leaf};
+use crate::ir::{BoolOp, IntOp};
 use crate::ludemes::prelude::*;
 use crate::state::{List, Pieces, count_bits};
 
@@ -35,8 +32,8 @@ struct Census {
     space: Space,
     stacking: bool,
     owners: Eval<PlayerSet>,
-    /// The one owner, where the sites are one word and any kind of piece counts.
-    simple: Option<Holdings>,
+    /// The one owner and the sites, where those are fixed and any kind of piece counts.
+    sole_owner: Option<(Int, SiteSet)>,
     /// Any kind if there is no list.
     kinds: Option<Vec<Piece>>,
     /// The words of the sites to look at, as far as they are known at load time.
@@ -73,21 +70,13 @@ impl Census {
             let is_listed = |owner| if is_neutral { owner == Player::NOBODY } else { owner != equipment.shared() };
             kinds.retain(|&kind| is_listed(equipment.piece(kind).owner));
         }
-        let is_simple =
-            b.optimise && space.is_default() && kinds.is_none() && varying.is_none() && sites.tail().is_empty();
-        let simple = match owner {
-            IntOrRole::Role(role) if is_simple && !role.is_plural() && !b.has(Traits::STACKING) => {
-                match *b.player(role).op() {
-                    IntOp::Leaf(register, offset) => {
-                        Some(Holdings { owner: Leaf(register, offset), among: sites.head() })
-                    }
-                    _ => None,
-                }
-            }
+        let is_simple = space.is_default() && kinds.is_none() && varying.is_none() && !b.has(Traits::STACKING);
+        let sole_owner = match owner {
+            IntOrRole::Role(role) if is_simple && !role.is_plural() => Some((b.player(role), sites)),
             _ => None,
         };
         let owners = b.owners(owner);
-        Self { space, stacking: b.has(Traits::STACKING), owners, simple, kinds, fixed, varying }
+        Self { space, stacking: b.has(Traits::STACKING), owners, sole_owner, kinds, fixed, varying }
     }
 
     #[inline(always)]
@@ -126,18 +115,19 @@ impl Census {
         stack.iter().map(|piece| piece.who()).filter(|&who| owners.contains(who)).collect::<PlayerSet>().len() as i32
     }
 
+    /// The sites of the pieces, where one plane has them.
+    fn holdings(&self) -> impl FnOnce(&mut Builder) -> Option<Region> + use<> {
+        let (space, sole_owner) = (self.space, self.sole_owner.clone());
+        move |b| sole_owner.map(|(owner, sites)| b.holding(space, Occupant::PieceOf(owner), sites))
+    }
+
     fn count(self, b: &mut Builder) -> Int {
-        let (piles, simple, census) = (b.has(Traits::COUNTS), self.simple, Arc::new(self));
-        let Some(holdings) = simple else { return b.capped(Reads::STATE, move |cx, cap| census.total(cx, piles, cap)) };
-        b.capped(
-            Reads::STATE,
-            #[inline(always)]
-            move |cx, cap| match count_bits(holdings.sites(cx)) as i32 {
-                sites if sites > cap || !piles => sites,
-                _ => census.total(cx, piles, cap),
-            },
-        )
-        .described(NumberKernel::Census { holdings, piles })
+        let (piles, space, holdings) = (b.has(Traits::COUNTS), self.space, self.holdings());
+        let plain = b.capped(Reads::STATE, move |cx, cap| self.total(cx, piles, cap));
+        b.with_fast_path(plain, |b| {
+            let sites = holdings(b)?;
+            Some(b.add(if piles { IntOp::Total(space, sites) } else { IntOp::Size(sites) }))
+        })
     }
 
     /// May stop short once it is past `cap`.
@@ -261,9 +251,8 @@ ludemes! {
         let is_anyones = name.is_none() && matches!(owner, None | Some(Owner::Role(Role::All)));
         let census = Census::new(b, on, owner, name, within);
         let relisted = is_anyones.then(|| b.relisted()).flatten();
-        if let (Some(holdings), None) = (census.simple, relisted) {
-            return Ok(b.bool(Reads::STATE, move |cx| holdings.sites(cx) == 0).described(TestKernel::NoPieces(holdings)));
-        }
-        Ok(b.bool(Reads::STATE, move |cx| !census.finds_any(cx) && !relisted.is_some_and(|list| census.covers_any(cx, list))))
+        let holdings = census.holdings();
+        let plain = b.bool(Reads::STATE, move |cx| !census.finds_any(cx) && !relisted.is_some_and(|list| census.covers_any(cx, list)));
+        Ok(b.with_fast_path(plain, |b| holdings(b).filter(|_| relisted.is_none()).map(|sites| b.add(BoolOp::NoSites(sites)))))
     }
 }

@@ -56,14 +56,8 @@ impl Sought {
 
     fn site(self, b: &mut Builder, on: Option<SiteType>) -> Int {
         let (space, stacking) = (b.space(on), b.has(Traits::STACKING));
-        if b.optimise && !stacking && self.state.is_none() {
-            return b.int(Reads::STATE, move |cx| {
-                let Some(piece) = cx.equipment().piece_numbered(self.piece.eval(cx)) else { return -1 };
-                let first = cx.state.pieces.plane(Plane::piece(piece), space).first();
-                first.filter(|&site| space.is_on_board(site)).map_or(-1, |site| site.0)
-            });
-        }
-        b.int(Reads::STATE, move |cx| {
+        let kind = (!stacking && self.state.is_none()).then(|| self.piece.clone());
+        let plain = b.int(Reads::STATE, move |cx| {
             let Some((piece, fits)) = self.eval(cx) else { return -1 };
             let pieces = &cx.state.pieces;
             let plane = if stacking { Plane::OCCUPIED } else { Plane::piece(piece) };
@@ -71,6 +65,17 @@ impl Sought {
                 .take_while(|&site| space.is_on_board(site))
                 .find(|&site| pieces.stack(space.slot(site)).iter().any(fits))
                 .map_or(-1, |site| site.0)
+        });
+        b.with_fast_path(plain, |b| {
+            kind.map(|kind| {
+                b.int(Reads::STATE, move |cx| {
+                    let Some(piece) = cx.equipment().piece_numbered(kind.eval(cx)) else { return -1 };
+                    let first =
+                        super::census::sites_in(cx.state.pieces.words(Plane::piece(piece), space).iter().copied())
+                            .next();
+                    first.filter(|&site| space.is_on_board(site)).map_or(-1, |site| site.0)
+                })
+            })
         })
     }
 

@@ -2,6 +2,7 @@
 
 use super::or_last_to;
 use crate::board::Area;
+use crate::ir::IntOp;
 use crate::ludemes::prelude::*;
 
 choice! { enum Counted { #[label("in")] In(Region), #[label("at")] At(Int), Container(At<String>) } }
@@ -24,17 +25,9 @@ fn place_of(b: &mut Builder, counted: Option<Counted>) -> SiteOrSites {
 
 /// The sizes of the piles, or the heights of the stacks, added up.
 fn heights(b: &mut Builder, space: Space, place: SiteOrSites) -> Int {
-    let total = move |cx: &Cx<'_>, site| cx.top(space, site).count;
     match place {
         SiteOrSites::Site(site) => b.field(space, Field::Count, site),
-        SiteOrSites::Sites(region) => match region.as_constant().map(|sites| sites.iter().collect::<Box<[Site]>>()) {
-            Some(sites) => {
-                b.int(Reads::STATE, move |cx| sites.iter().map(|&site| total(cx, site)).fold(0, i32::wrapping_add))
-            }
-            None => b.int(Reads::STATE, move |cx| {
-                region.eval(cx).iter().map(|site| total(cx, site)).fold(0, i32::wrapping_add)
-            }),
-        },
+        SiteOrSites::Sites(region) => b.add(IntOp::Total(space, region)),
     }
 }
 

@@ -95,7 +95,7 @@ ludemes! {
     /// Example: `(arrayValue {3 5 8} index:(mover))`
     #[form("arrayValue")]
     fn array_value(b, array: Ints, #[label("index")] index: Int) -> Int {
-        Ok(match b.fold(array.reads(), &array.closure()) {
+        Ok(match b.fold(array.reads(), |cx| array.eval(cx)) {
             Some(fixed) => b.int(Reads::NOTHING, move |cx| *fixed.get(index.eval(cx) as usize).unwrap_or(&-1)),
             None => b.int(Reads::NOTHING, move |cx| *array.eval(cx).get(index.eval(cx) as usize).unwrap_or(&-1)),
         })

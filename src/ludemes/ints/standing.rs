@@ -1,11 +1,10 @@
 //! The numbers that a position keeps apart from its pieces: scores, variables and counters.
 
-use crate::compile::NumberKernel;
 use crate::engine::SeatField;
 use crate::engine::{MOVE_LIMIT, TURN_LIMIT};
-use crate::ir::with_operand;
+use crate::ir::IntOp;
 use crate::ludemes::prelude::*;
-use crate::state::{Seat, Variable};
+use crate::state::Variable;
 
 /// How many moves there were to choose from when the last one was made; -1 before the first, and while they are listed.
 fn choices(b: &mut Builder) -> Variable {
@@ -15,26 +14,15 @@ fn choices(b: &mut Builder) -> Variable {
 /// Makes each of a phase's moves note how many there are.
 pub fn counting_choices(b: &mut Builder, moves: Moves) -> Moves {
     let choices = choices(b);
-    b.moves(None, move |cx| {
-        let (mark, earlier) = (cx.list.mark(), std::mem::replace(cx.state.variable_mut(choices), -1));
-        moves.eval(cx);
-        *cx.state.variable_mut(choices) = earlier;
-        let note = Action::SetVariable(choices, cx.list.since(mark).len() as i32);
-        cx.list.since(mark).for_each(|index| cx.list.surround(index, &[], &[note]));
+    b.apart_with(&moves.clone(), |b| {
+        b.moves(None, move |cx| {
+            let (mark, earlier) = (cx.list.mark(), std::mem::replace(cx.state.variable_mut(choices), -1));
+            moves.eval(cx);
+            *cx.state.variable_mut(choices) = earlier;
+            let note = Action::SetVariable(choices, cx.list.since(mark).len() as i32);
+            cx.list.since(mark).for_each(|index| cx.list.surround(index, &[], &[note]));
+        })
     })
-}
-
-fn of_seat(
-    b: &mut Builder,
-    player: Int,
-    field: SeatField,
-    read: impl Fn(&Seat) -> i32 + Copy + Send + Sync + 'static,
-) -> Int {
-    let number = with_operand!(player, |player| b.capped(Reads::STATE, move |cx, _| {
-        let player = Player(player.eval(cx));
-        read(cx.state.seat(player))
-    }));
-    number.described(NumberKernel::Seat(field, player))
 }
 
 ludemes! {
@@ -45,7 +33,7 @@ ludemes! {
     fn score(b, who: Who) -> Int {
         b.uses(Traits::SCORES);
         let player = b.player(who);
-        Ok(of_seat(b, player, SeatField::Score, |seat| seat.score))
+        Ok(b.add(IntOp::Seat(SeatField::Score, player)))
     }
 
     /// What a player has left to bet with; -1 for one who is not in the game.
@@ -66,7 +54,7 @@ ludemes! {
     #[form("value Player")]
     fn player_value(b, who: IntOrRole) -> Int {
         let player = b.player(who);
-        Ok(of_seat(b, player, SeatField::Value, |seat| seat.value))
+        Ok(b.add(IntOp::Seat(SeatField::Value, player)))
     }
 
     /// The number that `set Var` stored, under a name or under none; -1 until then.
@@ -76,7 +64,7 @@ ludemes! {
     fn variable(b, name: Option<String>) -> Int {
         let Some(name) = name else { return Ok(b.read(Register::Var)) };
         let variable = b.variable(&format!("var:{name}"), -1);
-        Ok(b.int(Reads::STATE, move |cx| cx.state.variable(variable)).described(NumberKernel::Variable(variable)))
+        Ok(b.add(IntOp::Variable(variable)))
     }
 
     /// What has been bet.
@@ -85,7 +73,7 @@ ludemes! {
     #[form("pot")]
     fn pot(b) -> Int {
         let pot = b.variable("pot", 0);
-        Ok(b.int(Reads::STATE, move |cx| cx.state.variable(pot)))
+        Ok(b.add(IntOp::Variable(pot)))
     }
 
     /// The suit that is trumps; -1 until one is chosen.
@@ -94,7 +82,7 @@ ludemes! {
     #[form("card TrumpSuit")]
     fn trump_suit(b) -> Int {
         let trump = b.variable("trump", -1);
-        Ok(b.int(Reads::STATE, move |cx| cx.state.variable(trump)))
+        Ok(b.add(IntOp::Variable(trump)))
     }
 
     /// A number that starts at -1, rises by one after each move, and can be reset with `set Counter`.

@@ -1,28 +1,7 @@
 //! Ways of choosing among moves, and of joining them into one.
 
-use crate::ir::Primitive;
+use crate::ir::MovesOp;
 use crate::ludemes::prelude::*;
-
-/// The head of a move that is made a decision whole, and so takes the sites of its first action.
-fn led_by_first_action(cx: &Cx<'_>, first: Move) -> Move {
-    let locate = |(slot, level)| cx.rules.layout.locate(slot).map(|(site_type, site)| (site_type, site, level));
-    let ends = cx.list.actions(first).first().and_then(|action| action.ends());
-    let Some((from, to)) = ends.and_then(|[from, to]| locate(from).zip(locate(to))) else {
-        return Move::new(if first.to == Site::OFF { first.kind } else { MoveKind::Other }).decided(true);
-    };
-    let adds = matches!(cx.list.actions(first)[0], Action::Add { .. });
-    let mut head = Move::new(if adds { MoveKind::Add } else { first.kind }).decided(true).with_levels(from.2, to.2);
-    (head.from_type, head.from, head.to_type, head.to) = (from.0, from.1, to.0, to.1);
-    head
-}
-
-/// An effect with the sites of its first action, unless it has its own.
-pub fn located(cx: &Cx<'_>, head: Move) -> Move {
-    if head.to != Site::OFF || head.kind != MoveKind::Other {
-        return head;
-    }
-    head.announced_as(led_by_first_action(cx, head).decided(head.decision))
-}
 
 ludemes! {
     /// The moves of both. As a consequence, both are worked out before either is applied.
@@ -65,8 +44,7 @@ ludemes! {
     /// Example: `(priority {(move Remove (sites Occupied by:Next)) (move Pass)})`
     #[form("priority")]
     fn priority(b, choices: Vec<Moves>, then: Option<Then>) -> Moves {
-        let moves = b.priority(choices);
-        Ok(b.followed_by(moves, then))
+        Ok(b.primitive(MovesOp::Priority(choices), then))
     }
 
     /// One decision that makes all of these moves, if there are any.
@@ -74,15 +52,7 @@ ludemes! {
     /// Example: `(append (remove (sites Occupied by:Next)))`
     #[form("append")]
     fn append(b, parts: Moves, then: Option<Then>) -> Moves {
-        Ok(b.primitive(Primitive { at_most_one: true, prospects: parts.prospects(), ..Primitive::default() }, then, move |cx| {
-            let mark = cx.list.mark();
-            parts.eval(cx);
-            if let Some(first) = cx.list.since(mark).next() {
-                let head = led_by_first_action(cx, cx.list.get(first));
-                cx.list.absorb(mark);
-                cx.list.finish(mark.draft(), head);
-            }
-        }))
+        Ok(b.primitive(MovesOp::Append(parts), then))
     }
 
     /// A move for each pairing of one of the first moves with one of the second.

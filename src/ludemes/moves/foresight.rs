@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::ir::{Keep, MovesOp, Preparation, Prepare};
+use crate::exec::located;
+use crate::ir::{Keep, MovesOp, Opaque, Preparation, Prepare};
 use crate::ludemes::prelude::*;
 
 /// A `do` that begins with a decision is offered under its sites, but the rules see those of the second part.
@@ -17,7 +18,7 @@ fn read_as_last_move(cx: &mut Cx<'_>) {
 fn prepared(b: &mut Builder, prior: Moves, next: Moves) -> Moves {
     let (origin, conceal) = (b.origin(), b.custom_consequence(read_as_last_move));
     let first = prior.clone();
-    let list: Prepare = Arc::new(move |cx, next| {
+    let list: Prepare = Opaque(Arc::new(move |cx, next| {
         if !cx.descend(&origin) {
             return;
         }
@@ -57,16 +58,16 @@ fn prepared(b: &mut Builder, prior: Moves, next: Moves) -> Moves {
                 cx.list.surround(index, &prefix, &[]);
                 continue;
             };
-            let second = super::combine::located(cx, cx.list.get(index));
+            let second = located(cx, cx.list.get(index));
             let ends = [(Register::SecondFrom, second.from), (Register::SecondTo, second.to)];
             cx.list.surround(index, &prefix, &ends.map(|(register, site)| Action::SetRegister(register, site.0)));
             let head = cx.list.preceded(cx.list.get(index), conceal);
             cx.list.set(index, head.announced_as(decision));
         }
         cx.list.unlist(priors);
-    });
-    let (plainly, op) = (next.closure(), MovesOp::Prepared(Preparation { prior, next, list: list.clone() }));
-    b.moves_node(op, Eval::new(move |cx| list(cx, &plainly)))
+    }));
+    let list = b.intrinsic_beside(&[prior.erased(), next.erased()], list);
+    b.add(MovesOp::Prepared(Preparation { prior, next, list }))
 }
 
 /// The pieces that a move removes, consequences included: how many, or the sum of their values.
@@ -114,20 +115,15 @@ fn best_turn(cx: &mut Cx<'_>, head: Move, by_value: bool, origin: &Origin) -> i3
 
 /// Keeps the moves with the highest score.
 fn best(b: &mut Builder, moves: Moves, score: impl Fn(&mut Cx<'_>, Move) -> i32 + Send + Sync + 'static) -> Moves {
-    let keep: Keep = Arc::new(move |cx, mark| {
+    let keep: Keep = Opaque(Arc::new(move |cx, mark| {
         if cx.list.since(mark).len() > 1 {
             let scores: SmallVec<[i32; 16]> = cx.list.since(mark).map(|index| score(cx, cx.list.get(index))).collect();
             let (highest, mut scores) = (scores.iter().copied().max(), scores.into_iter());
             cx.retain_moves(mark, |_, _| scores.next() == highest);
         }
-    });
-    let op = MovesOp::Best(moves.clone(), keep.clone());
-    let generate: Eval<()> = Eval::new(move |cx| {
-        let mark = cx.list.mark();
-        moves.eval(cx);
-        keep(cx, mark);
-    });
-    b.moves_node(op, generate)
+    }));
+    let keep = b.intrinsic_beside(&[moves.erased()], keep);
+    b.add(MovesOp::Best(moves, keep))
 }
 
 ludemes! {
@@ -152,12 +148,7 @@ ludemes! {
             }
         };
         if let Some(test) = test.filter(|test| test.as_constant() != Some(true)) {
-            let (op, test) = (MovesOp::Afterwards(moves.clone(), test.clone()), test.closure());
-            moves = b.moves_node(op, Eval::new(move |cx| {
-                let mark = cx.list.mark();
-                moves.eval(cx);
-                cx.retain_moves(mark, |cx, head| cx.holds_after(head, &test));
-            }));
+            moves = b.add(MovesOp::Afterwards(moves, test));
         }
         Ok(b.followed_by(moves, then))
     }
@@ -175,7 +166,7 @@ ludemes! {
                         let mark = cx.list.mark();
                         part.eval(cx);
                         for index in cx.list.since(mark) {
-                            let head = super::combine::located(cx, cx.list.get(index));
+                            let head = located(cx, cx.list.get(index));
                             let frozen = cx.freeze(head, |cx| cx.apply_recorded(head));
                             cx.list.set(index, frozen);
                         }
@@ -260,7 +251,7 @@ ludemes! {
             b.report(doubtful_name("track", name, names()));
         }
         // Without such a track Ludii lists no moves at all.
-        let has_track = b.apart(|b| b.bool(owner.as_ref().map_or(Reads::NOTHING, Int::reads), move |cx| {
+        let has_track = b.apart_with(&owner.clone(), |b| b.bool(Reads::NOTHING, move |cx| {
             let owner = owner.eval_or(cx, -1);
             equipment.tracks.iter().any(|known| track.as_ref().is_none_or(|name| {
                 if owner == -1 { known.name == name.value } else { known.owner.0 == owner && known.name.contains(&name.value) }

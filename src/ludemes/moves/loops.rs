@@ -1,8 +1,10 @@
 //! Moves listed once for each piece, site, direction, level, value, player or team.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use crate::ir::{Levels, MovesOp, PieceLoop, Stance};
+use crate::exec::visit_sites;
+use crate::ir::{MovesOp, PieceLoop, Stance};
 use crate::ludemes::prelude::*;
 
 choice! { enum ContainerChoice { #[label("container")] Number(Int), Name(At<String>) } }
@@ -45,28 +47,6 @@ fn pieces_by_player(b: &mut Builder, names: &[At<String>], takes_all: bool) -> V
         named.iter().filter(|(_, piece)| takes_all || piece.owner == Player(player)).map(|(piece, _)| *piece).collect()
     };
     (0..=equipment.shared().0).map(owned).collect()
-}
-
-/// Visits the pieces of one kind on some sites, with `(from)` and `(level)` set.
-#[inline(always)]
-fn visit_pieces(cx: &mut Cx<'_>, space: Space, piece: Piece, among: &SiteSet, top_only: bool, visit: &Eval<()>) {
-    let is_stacking = cx.state.pieces.is_stacking();
-    let mut sites = among.clone();
-    cx.state.pieces.keep_plane(
-        &mut sites,
-        if is_stacking && !top_only { Plane::OCCUPIED } else { Plane::piece(piece) },
-        space,
-    );
-    for site in &sites {
-        let height = cx.state.pieces.stack(space.slot(site)).len() as i32;
-        for level in if top_only { height - 1 } else { 0 }..height {
-            if cx.state.pieces.at(space.slot(site), Level(level)).what == piece && cx.spend(1, &cx.rules.origin) {
-                cx.set_site(Register::From, site);
-                cx.set(Register::Level, level);
-                visit(cx);
-            }
-        }
-    }
 }
 
 /// A `forEach Direction`.
@@ -141,42 +121,6 @@ fn direction_of_step(layer: &Layer, from: Site, to: Site) -> Option<Direction> {
     layer.supported(Relation::All).iter().copied().rfind(|&direction| layer.steps(from, direction).contains(&to))
 }
 
-pub(super) fn for_each_site(
-    b: &mut Builder,
-    region: Region,
-    body: Moves,
-    fallback: Option<Moves>,
-    then: Option<Then>,
-) -> Moves {
-    let origin = b.origin();
-    let op = if fallback.is_none() { MovesOp::EachSite(region.clone(), body.clone()) } else { MovesOp::Native };
-    let (inner_then, outer_then) = if fallback.is_some() { (then, None) } else { (None, then) };
-    let moves = b.moves_node(
-        op,
-        Eval::new(move |cx| {
-            let (sites, mark, outside) = (
-                region.eval(cx),
-                cx.list.mark(),
-                [Register::To, Register::Site].map(|register| (register, cx.get(register))),
-            );
-            for site in &sites {
-                if cx.spend(1, &origin) {
-                    cx.set_site(Register::To, site);
-                    cx.set_site(Register::Site, site);
-                    body.eval(cx);
-                }
-            }
-            // Ludii leaves the registers on the last site when it falls back.
-            if let Some(fallback) = fallback.as_ref().filter(|_| !cx.list.grew(mark)) {
-                return fallback.eval(cx);
-            }
-            inner_then.into_iter().for_each(|then| cx.list.attach(mark, then));
-            outside.into_iter().for_each(|(register, value)| _ = cx.set(register, value));
-        }),
-    );
-    b.followed_by(moves, outer_then)
-}
-
 ludemes! {
     /// The moves of each of a player's pieces, with `(from)` on it. In a stack, buried pieces count too.
     ///
@@ -213,41 +157,10 @@ ludemes! {
         };
         let held = equipment.containers[1..].iter().map(|container| (own_space, container.sites().collect()));
         let places: Vec<(Space, SiteSet)> = std::iter::once((space, space.board_sites().collect())).chain(held).collect();
-        // The pieces' own moves may read any register that this loop does not set.
-        if moves.is_none() {
-            b.inherit(Reads::ITERATORS - Reads::FROM - Reads::LEVEL);
-        }
         // With no type named, Ludii also visits pieces on the other types of site, where the board has that number.
-        let strays = on.is_none() && container.as_constant() == Some(0) && b.has(Traits::OTHER_SITES);
-        let levels = match top.as_ref().map_or(Some(false), Bool::as_constant) {
-            _ if !b.has(Traits::STACKING) => Some(Levels::Pile),
-            top_only => top_only.map(|top_only| if top_only { Levels::Top } else { Levels::All }),
-        };
-        let (shapes, by_mover) = ((player.clone(), pieces.clone(), places.clone(), moves.clone()), container.clone());
-        let shape_in = move |container: Option<i32>| match container.and_then(|index| shapes.2.get(index as usize)).zip(levels) {
-            Some(((space, among), levels)) => MovesOp::EachPiece(PieceLoop {
-                space: *space, levels, strays, player: shapes.0.clone(), pieces: shapes.1.clone(), among: among.clone(), moves: shapes.3.clone(),
-            }),
-            None => MovesOp::Native,
-        };
-        let (given, origin) = (moves.map(|moves| moves.closure()), b.origin());
-        let generate: Eval<()> = Eval::new(move |cx| {
-            let (player, place, top_only) = (player.player(cx), places.get(container.eval(cx) as usize), top.eval_or(cx, false));
-            let (Some(pieces), Some((space, among))) = (pieces.get(player.index()), place) else { return };
-            if cx.state.is_over() || !cx.descend(&origin) {
-                return;
-            }
-            cx.keeping([Register::From, Register::Level], |cx| cx.standing_in(player, |cx| {
-                for &piece in pieces {
-                    if let Some(visit) = given.as_ref().or(cx.rules.pieces[piece.index()].generate.as_ref()) {
-                        let spaces = if strays { cx.rules.layout.spaces() } else { std::slice::from_ref(space) };
-                        spaces.iter().for_each(|&space| visit_pieces(cx, space, piece, among, top_only, visit));
-                    }
-                }
-            }));
-        });
-        let moves = b.by_mover(&by_mover, |b, container| b.moves_node(shape_in(container), generate.clone()));
-        Ok(b.followed_by(moves, then))
+        let visits_other_site_types = on.is_none() && container.as_constant() == Some(0) && b.has(Traits::OTHER_SITES);
+        let each = PieceLoop { player, pieces, container, places, top_only: top, visits_other_site_types, moves };
+        Ok(b.primitive(MovesOp::EachPiece(Arc::new(each)), then))
     }
 
     /// The moves for each site of a region, with `(site)` and `(to)` set to it.
@@ -261,7 +174,18 @@ ludemes! {
         #[label("noMoveYet")] fallback: Option<Moves>,
         then: Option<Then>,
     ) -> Moves {
-        Ok(for_each_site(b, region, body, fallback, then))
+        let Some(fallback) = fallback else { return Ok(b.primitive(MovesOp::EachSite(region, body), then)) };
+        let origin = b.origin();
+        b.leaves_set(Reads::TO | Reads::SITE);
+        Ok(b.moves(None, move |cx| {
+            let (mark, outside) = (cx.list.mark(), visit_sites(cx, region.code(), body.code(), &origin));
+            // Ludii leaves the registers on the last site when it falls back.
+            if !cx.list.grew(mark) {
+                return fallback.eval(cx);
+            }
+            then.into_iter().for_each(|then| cx.list.attach(mark, then));
+            outside.into_iter().for_each(|(register, value)| _ = cx.set(register, value));
+        }))
     }
 
     /// The moves for each site that lies in some directions, with `(to)` set to it. Nested inside another, it takes
@@ -303,6 +227,7 @@ ludemes! {
     ) -> Moves {
         let (space, origin) = (b.space(on), b.origin());
         b.inherit(Reads::EFFECTS);
+        b.leaves_set(Reads::LEVEL);
         Ok(b.moves(then, move |cx| {
             let site = site.site(cx);
             let height = cx.state.pieces.stack(space.slot(site)).len() as i32;

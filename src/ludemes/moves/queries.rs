@@ -1,23 +1,7 @@
 //! Conditions about the moves that are open.
 
-use crate::compile::{Goal, TestKernel};
+use crate::ir::{BoolOp, Goal};
 use crate::ludemes::prelude::*;
-
-/// Looks for a move by the next player, and stores the answer as their stalemate flag.
-#[inline(always)]
-fn search_next(cx: &mut Cx<'_>) {
-    cx.keeping([Register::Mover, Register::Next, Register::Prev], |cx| {
-        if !cx.state.is_over() {
-            let next = Player(cx.get(Register::Next));
-            let mover = cx.set(Register::Mover, next.0);
-            cx.set(Register::Prev, mover);
-            cx.set(Register::Next, cx.following(next).0);
-        }
-        cx.searching_next = true;
-        cx.update_stalemate();
-        cx.searching_next = false;
-    });
-}
 
 /// Whether another player has a move to a site, were this piece on it.
 #[inline(always)]
@@ -27,7 +11,7 @@ fn is_attacked(
     site: Site,
     piece: Piece,
     names_piece: bool,
-    search: Option<&Eval<bool>>,
+    search: Option<&Bool>,
 ) -> bool {
     let owner = cx.equipment().piece(piece).owner;
     let attack = |cx: &mut Cx<'_>| {
@@ -37,7 +21,7 @@ fn is_attacked(
             if !names_piece {
                 cx.set(Register::Next, owner.0);
             }
-            search.or(cx.phase_of(enemy).reaches.as_ref()).is_some_and(|search| search(cx))
+            search.map(Bool::code).or(cx.phase_of(enemy).reaches.as_ref()).is_some_and(|search| search(cx))
         })
     };
     let (slot, outer_target) = (space.slot(site), std::mem::replace(&mut cx.offers.target, site));
@@ -67,21 +51,8 @@ ludemes! {
     /// Example: `(no Moves Next)`
     #[form("no Moves")]
     fn no_moves(b, role: Role) -> Bool {
-        let player = b.player(role);
-        let kernel = if role == Role::Next { TestKernel::NextIsStuck } else { TestKernel::IsStuck(player.clone()) };
-        let is_stuck = move |cx: &mut Cx<'_>| {
-            let player = player.player(cx);
-            cx.state.players(Register::Stalemated).contains(player)
-        };
-        if role != Role::Next {
-            return Ok(b.bool(Reads::STATE, is_stuck).described(kernel));
-        }
-        Ok(b.bool(Reads::STATE | Reads::EFFECTS, move |cx| {
-            !cx.searching_next && {
-                search_next(cx);
-                is_stuck(cx)
-            }
-        }).described(kernel))
+        let op = if role == Role::Next { BoolOp::NextIsStuck } else { BoolOp::Stalemated(b.player(role)) };
+        Ok(b.add(op))
     }
 
     /// Whether there is at least one of these moves.
@@ -89,13 +60,13 @@ ludemes! {
     /// Example: `(can Move (forEach Piece))`
     #[form("can Move")]
     fn can_move(b, moves: Moves) -> Bool {
-        let search = b.prober(&moves);
+        let search = b.add(BoolOp::Search(moves, Goal::Any));
         Ok(b.bool(Reads::STATE | Reads::MOVER, move |cx| {
-            let Some(visited) = cx.rules.stores.visited else { return search(cx) };
+            let Some(visited) = cx.rules.stores.visited else { return search.eval(cx) };
             // The last move's sites count as visited meanwhile, and afterwards do not, even if they did before.
             let ends = [cx.get(Register::LastFrom), cx.get(Register::LastTo)];
             cx.state.list_mut(visited).extend(ends.into_iter().filter(|&site| site >= 0));
-            let found = search(cx);
+            let found = search.eval(cx);
             cx.state.list_mut(visited).retain(|site| !ends.contains(site));
             found
         }))
@@ -115,12 +86,12 @@ ludemes! {
         moves: Option<Moves>,
     ) -> Bool {
         let (space, place, origin) = (b.space(on), place.map(SiteOrSites::from), b.origin());
-        let search = moves.map(|moves| b.search(&moves, Goal::Reach));
+        let search = moves.map(|moves| b.add(BoolOp::Search(moves, Goal::Reach)));
         if search.is_none() {
             b.uses(Traits::THREATS);
         }
         let board: SiteSet = space.board_sites().collect();
-        Ok(b.bool(Reads::STATE | Reads::NEXT, move |cx| {
+        let threatened = b.intrinsic(Reads::STATE | Reads::NEXT, Eval::new(move |cx| {
             if cx.searching_threats || !cx.descend(&origin) {
                 return false;
             }
@@ -143,6 +114,7 @@ ludemes! {
                 let piece = named.unwrap_or(cx.top(space, site).what);
                 piece != Piece::NONE && is_attacked(cx, space, site, piece, named.is_some(), search.as_ref())
             })
-        }).described(TestKernel::Threatened))
+        }));
+        Ok(b.add(BoolOp::Threatened(threatened)))
     }
 }

@@ -1,8 +1,7 @@
 //! Regions made of numbers and of other regions.
 
 use super::reads_of;
-use crate::compile::SitesKernel;
-use crate::ir::IntsOp;
+use crate::ir::{IntsOp, RegionOp};
 use crate::ludemes::prelude::*;
 
 /// The union of a region over some values of a register.
@@ -35,7 +34,7 @@ ludemes! {
         if let IntsOp::Listed(items) = numbers.op() && let [site] = items.as_slice() {
             return Ok(b.only(site.clone()));
         }
-        Ok(b.region(Reads::NOTHING, move |cx| numbers.eval(cx).iter().copied().map(Site).collect()))
+        Ok(b.region_node(RegionOp::Numbered(numbers)))
     }
 
     /// The sites that are in either region.
@@ -98,10 +97,7 @@ ludemes! {
                     no
                 }
             }
-            None => {
-                let kernel = SitesKernel::Choice(test.clone(), yes.clone(), no.clone());
-                b.region(Reads::NOTHING, move |cx| if test.eval(cx) { yes.eval(cx) } else { no.eval(cx) }).described(kernel)
-            }
+            None => b.region_node(RegionOp::If(test, yes, no)),
         })
     }
 

@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use super::{areas, keep_pieces, set_of};
+use crate::bitboard::Word;
 use crate::board::Area;
-use crate::compile::Word;
 use crate::equipment::{Container, ContainerKind};
+use crate::ir::RegionOp;
 use crate::ludemes::groups::flood::Links;
 use crate::ludemes::prelude::*;
 
@@ -62,17 +63,19 @@ impl Search {
         if let Some(owner) = &self.sole_owner {
             return b.holding(space, Occupant::Owner(owner.clone()), among);
         }
-        let search = self.clone();
-        if b.optimise && !self.digs && space.is_default() && among.bound() <= u128::SITES {
-            let (among, is_narrow) = (u128::of(&among), among.bound() <= u64::SITES);
-            return b.region(Reads::STATE, move |cx| {
-                let mut found = 0;
-                search.each_plane(cx, |cx, plane| found |= u128::plane(cx, plane));
-                found &= among & !u128::plane(cx, Plane::piece(Piece::NONE));
-                if is_narrow { SiteSet::from_word(found as u64) } else { found.set() }
-            });
-        }
-        b.region(Reads::STATE, move |cx| search.run(cx, space, among.clone()))
+        let (search, fast) = (self.clone(), self.clone());
+        let word = (!self.digs && space.is_default() && among.bound() <= u128::SITES).then(|| u128::of(&among));
+        let plain = b.region(Reads::STATE, move |cx| search.run(cx, space, among.clone()));
+        b.with_fast_path(plain, |b| {
+            word.map(|among| {
+                b.region(Reads::STATE, move |cx| {
+                    let mut found = 0;
+                    fast.each_plane(cx, |cx, plane| found |= u128::plane(cx, plane));
+                    found &= among & !u128::plane(cx, Plane::piece(Piece::NONE));
+                    u64::try_from(found).map_or_else(|_| found.set(), u64::set)
+                })
+            })
+        })
     }
 
     /// The owners, and their kinds of piece if only some count.
@@ -201,9 +204,7 @@ fn in_container(
         return within(b, known as usize);
     }
     let regions: Vec<Region> = (0..equipment.containers.len()).map(|index| within(b, index)).collect();
-    b.region(Reads::NOTHING, move |cx| {
-        regions.get(number.eval(cx) as usize).map_or(SiteSet::EMPTY, |region| region.eval(cx))
-    })
+    b.region_node(RegionOp::Switch(number, regions))
 }
 
 /// The sites that the piece on a site covers.
@@ -298,18 +299,17 @@ ludemes! {
     fn state(b, on: Option<SiteType>, state: Option<Int>) -> Region {
         let (space, state) = (b.space(on), areas::required(b, state));
         let board: SiteSet = b.equipment().containers[0].sites().filter(|&site| space.is_on_board(site)).collect();
-        if let (sites @ ..=64, true) = (board.bound(), b.optimise && space.is_default()) {
-            return Ok(b.region(Reads::STATE, move |cx| {
-                let state = state.eval(cx);
-                SiteSet::from_word(cx.state.pieces.with_either_state(sites, [state; 2]) as u64)
-            }));
-        }
-        Ok(b.region(Reads::STATE, move |cx| {
+        let (wanted, sites) = (state.clone(), board.bound());
+        let plain = b.region(Reads::STATE, move |cx| {
             let state = state.eval(cx);
             let mut sites = cx.state.pieces.matching(space, |top| top.state == state);
             sites.intersect(&board);
             sites
-        }))
+        });
+        Ok(b.with_fast_path(plain, |b| (sites <= u64::SITES && space.is_default()).then(|| b.region(Reads::STATE, move |cx| {
+            let state = wanted.eval(cx);
+            SiteSet::from_word(cx.state.pieces.with_either_state(sites, [state; 2]) as u64)
+        }))))
     }
 
     /// The sites that the piece on a site covers.

@@ -1,6 +1,7 @@
 //! Sites that come from moves, made or possible, and from the set-up.
 
-use crate::ludemes::moves::combine::located;
+use crate::exec::located;
+use crate::ir::{BoolOp, Goal};
 use crate::ludemes::prelude::*;
 use crate::state::{Rank, Variable};
 
@@ -11,9 +12,9 @@ pub(super) fn start_pieces(b: &mut Builder) -> Variable {
 }
 
 /// Lists some moves, lets `visit` add sites for each, and drops them again.
-fn survey(cx: &mut Cx<'_>, list: &Eval<bool>, visit: impl Fn(&mut Cx<'_>, Move, &mut SiteSet)) -> SiteSet {
+fn survey(cx: &mut Cx<'_>, list: &Bool, visit: impl Fn(&mut Cx<'_>, Move, &mut SiteSet)) -> SiteSet {
     let (mark, mut sites) = (cx.list.mark(), SiteSet::EMPTY);
-    list(cx);
+    list.eval(cx);
     for index in cx.list.since(mark) {
         visit(cx, located(cx, cx.list.get(index)), &mut sites);
     }
@@ -32,7 +33,7 @@ ludemes! {
     /// Example: `(sites From (forEach Piece))`
     #[form("sites From")]
     fn from(b, moves: Moves) -> Region {
-        let list = b.lister(&moves);
+        let list = b.add(BoolOp::Search(moves, Goal::List));
         Ok(b.region(Reads::STATE, move |cx| survey(cx, &list, |_, head, sites| sites.insert(head.from))))
     }
 
@@ -41,7 +42,7 @@ ludemes! {
     /// Example: `(sites To (forEach Piece))`
     #[form("sites To")]
     fn to(b, moves: Moves) -> Region {
-        let list = b.lister(&moves);
+        let list = b.add(BoolOp::Search(moves, Goal::List));
         Ok(b.region(Reads::STATE, move |cx| survey(cx, &list, |_, head, sites| sites.insert(head.to))))
     }
 
@@ -51,7 +52,7 @@ ludemes! {
     #[form("sites Between")]
     fn between(b, moves: Moves) -> Region {
         b.uses(Traits::BETWEEN);
-        let list = b.lister(&moves);
+        let list = b.add(BoolOp::Search(moves, Goal::List));
         Ok(b.region(Reads::STATE, move |cx| survey(cx, &list, |cx, head, sites| sites.extend(cx.list.passed_over(head)))))
     }
 
@@ -67,7 +68,7 @@ ludemes! {
         #[ignored("remove it")]
         _name: Option<String>,
     ) -> Region {
-        let (player, origin, list) = (b.player(player), b.origin(), b.lister(&moves));
+        let (player, origin, list) = (b.player(player), b.origin(), b.add(BoolOp::Search(moves, Goal::List)));
         Ok(b.region(Reads::STATE | Reads::MOVER | Reads::EFFECTS, move |cx| {
             let player = player.player(cx);
             if !cx.equipment().all_players().contains(player) {

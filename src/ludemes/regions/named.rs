@@ -2,6 +2,7 @@
 
 use super::{areas, frozen, reads_of, set_of};
 use crate::equipment::{ContainerKind, Stop, Track};
+use crate::ir::RegionOp;
 use crate::ludemes::prelude::*;
 
 /// Digits after at most two letters, or after three that begin alike.
@@ -16,7 +17,7 @@ fn declared(b: &mut Builder, wanted: impl Fn(&str, Player) -> bool) -> Region {
     let regions = b.regions.iter().filter(|region| wanted(&region.name, region.owner));
     let parts = regions.flat_map(|region| region.parts.clone()).collect();
     let union = b.union(parts);
-    b.inherit(union.reads());
+    b.adopt(&union);
     union
 }
 
@@ -26,9 +27,7 @@ fn by_player(b: &mut Builder, player: Int, region_of: impl Fn(&mut Builder, Play
         return region_of(b, Player(known));
     }
     let regions: Vec<Region> = (0..=b.equipment().shared().0).map(|owner| region_of(b, Player(owner))).collect();
-    b.region(Reads::NOTHING, move |cx| {
-        regions.get(player.player(cx).index()).map_or(SiteSet::EMPTY, |region| region.eval(cx))
-    })
+    b.region_node(RegionOp::Switch(player, regions))
 }
 
 /// From the first stop at one site to the next at another, going round again if need be.
@@ -134,9 +133,9 @@ ludemes! {
                 return b.sites(set_of(&equipment.tracks[index].sites));
             }
             let (from, to) = (from.clone(), to.clone());
-            b.region(Reads::NOTHING, move |cx| {
+            b.apart_with(&(from.clone(), to.clone()), |b| b.region(Reads::NOTHING, move |cx| {
                 stretch(&cx.equipment().tracks[index], Site(from.eval_or(cx, -1)), Site(to.eval_or(cx, -1)))
-            })
+            }))
         };
         let chosen = by_player(b, player, |b, player| {
             let is_open = |track: &Track| track.name.contains(text) && [player, Player::NOBODY].contains(&track.owner);

@@ -62,7 +62,7 @@ ludemes! {
     ) -> Region {
         let (space, direction, origin) = (b.space(on), direction.unwrap_or(Direction::Adjacent), b.origin());
         let links = Links::new(b, space, direction.into());
-        let sieve = test.as_ref().map(|test| b.sieve(test, Register::To));
+        let filter = test.as_ref().map(|test| b.set_filter(test, Register::To));
         let one_by_one = test.is_some_and(|test| test.reads().register(Register::From));
         b.binds(&[Register::From, Register::To], place.reads() | reads_of(&distance, &include_self));
         let reads = match holder {
@@ -74,7 +74,7 @@ ludemes! {
             let (distance, centres) = (distance.eval_or(cx, 1), place.eval(cx));
             let passing = |cx: &mut Cx<'_>, centres: &SiteSet| {
                 let sites = ring(cx, &links, direction, centres, distance);
-                if let Some(sieve) = &sieve { sieve.apply(cx, sites) } else { sites }
+                if let Some(filter) = &filter { filter.apply(cx, sites) } else { sites }
             };
             let mut sites = SiteSet::EMPTY;
             if !one_by_one {

@@ -8,19 +8,16 @@ keywords! { pub enum Sight: "line of sight" { Empty, Farthest, Piece } }
 /// Where some walks from a site end, facing each orthogonal direction in turn or only the first.
 pub fn walk(b: &mut Builder, space: Space, from: Int, walks: Vec<Vec<Stride>>, rotations: Option<Bool>) -> Region {
     let (origin, strides) = (b.origin(), walks.iter().map(Vec::len).sum());
-    // In a call of its own, so that it is tabulated whatever else the caller's arguments read.
-    let entered = b.enter(b.form(), origin).is_ok();
-    let ends = b.region(reads_of([&from], &rotations), move |cx| {
-        let (from, layer) = (from.site(cx), layer(cx, space));
-        let facings = if rotations.eval_or(cx, true) { usize::MAX } else { 1 };
-        let facings =
-            layer.supported(Relation::Orthogonal).iter().take(if cx.spend(strides, &origin) { facings } else { 0 });
-        facings.flat_map(|&facing| walks.iter().filter_map(move |walk| layer.walk(from, facing, walk))).collect()
-    });
-    if entered {
-        b.leave();
-    }
-    ends
+    // Apart, so that it is tabulated whatever else the caller's arguments read.
+    b.apart_with(&(from.clone(), rotations.clone()), |b| {
+        b.region(Reads::NOTHING, move |cx| {
+            let (from, layer) = (from.site(cx), layer(cx, space));
+            let facings = if rotations.eval_or(cx, true) { usize::MAX } else { 1 };
+            let facings =
+                layer.supported(Relation::Orthogonal).iter().take(if cx.spend(strides, &origin) { facings } else { 0 });
+            facings.flat_map(|&facing| walks.iter().filter_map(move |walk| layer.walk(from, facing, walk))).collect()
+        })
+    })
 }
 
 /// The straight lines from a site, each without the site itself.
@@ -111,7 +108,7 @@ ludemes! {
         #[label("cond")] test: Option<Bool>,
     ) -> Region {
         let (space, directions) = (b.space(on), Directions::or_adjacent(directions));
-        let sieve = test.map(|test| b.sieve(&test, Register::Between));
+        let filter = test.map(|test| b.set_filter(&test, Register::Between));
         let outside =
             reads_of([&from, &to], None) | reads_of(None, from_included.iter().chain(&to_included)) & Reads::BETWEEN;
         binds_along(b, &directions, &[Register::From, Register::To, Register::Between], outside);
@@ -126,8 +123,8 @@ ludemes! {
                 let line = rays(cx, space, &directions, from)
                     .find_map(|ray| Some(&ray[..ray.iter().position(|&site| site == to)?]));
                 let mut sites = super::set_of(line.unwrap_or_default());
-                if let Some(sieve) = &sieve {
-                    sites = sieve.apply(cx, sites);
+                if let Some(filter) = &filter {
+                    sites = filter.apply(cx, sites);
                 }
                 sites.extend(from_included.eval_or(cx, false).then_some(from));
                 sites.extend(to_included.eval_or(cx, false).then_some(to));

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use crate::board::Topology;
 use crate::equipment::{Equipment, PieceType};
 use crate::expand::{Description, Selection, TermKind};
+use crate::ir::Part;
 use crate::ludemes::graph::GraphPlan;
 use crate::ludemes::prelude::*;
 use crate::ludemes::table;
@@ -52,13 +53,19 @@ impl Scene {
     }
 
     /// The value of some text, which must be the same with the optimiser as without.
-    fn value<T: Arg, V: PartialEq + std::fmt::Debug>(&self, text: &str, eval: impl Fn(&T, &mut Cx<'_>) -> V) -> V {
+    fn value<T: Arg + Part, V: PartialEq + std::fmt::Debug>(
+        &self,
+        text: &str,
+        eval: impl Fn(&T, &mut Cx<'_>) -> V,
+    ) -> V {
         let [plain, optimised] = [false, true].map(|optimise| {
             let mut b = Builder::default();
             b.optimise = optimise;
             b.equip(self.equipment.clone());
             let (space, lowered) = (b.space(Some(self.on)), lower::<T>(&mut b, text));
-            b.compile_searches();
+            b.program.start = Some(b.apart_with(&lowered, |b| b.procedure(|_| {})));
+            crate::opt::optimise(&mut b);
+            crate::exec::link(&b.program, &mut b.rules);
             let mut cx = Cx::new(&b.rules, State::new(&b.rules.layout, false, false), Chance::seeded(0));
             for (site, &owner) in space.board_sites().zip(&self.owners).filter(|(_, owner)| **owner > 0) {
                 cx.state.pieces.put(space.slot(site), Contents::single(Piece(owner as u16), Player(owner)));

@@ -37,9 +37,11 @@ impl StartRule {
 
 /// Surrounds the written set-up with what every game does: dice and decks are laid out, and the result is noted.
 pub fn complete(b: &mut Builder) {
-    let (written, space) = (b.rules.start.take(), b.space(None));
+    let (written, space) = (b.program.start.take(), b.space(None));
     let (noted, dice_values) = (b.rules.layout.find_variable("start"), b.rules.stores.dice);
-    b.rules.start = Some(Eval::new(move |cx| {
+    b.stand_at(b.rules.origin);
+    b.adopt(&written);
+    let start = b.procedure(move |cx| {
         let equipment = cx.equipment();
         if let Some(stock) = cx.rules.stores.stock {
             cx.state.list_mut(stock).extend(equipment.piece_types().map(|(piece, _)| piece.number()));
@@ -49,7 +51,7 @@ pub fn complete(b: &mut Builder) {
             place::shuffle_onto(cx, space.slot(deck.first), cards.clone(), Marks::NONE);
         }
         if let Some(written) = &written {
-            written(cx);
+            written.eval(cx);
         }
         if let Some(noted) = noted {
             for site in space.board_sites() {
@@ -62,7 +64,8 @@ pub fn complete(b: &mut Builder) {
                 *cx.state.variable_mut(values.nth(index)) = face.copied().unwrap_or(0);
             }
         }
-    }));
+    });
+    b.program.start = Some(start);
 }
 
 ludemes! {
@@ -74,7 +77,7 @@ ludemes! {
         if b.inherit(Reads::NOTHING).contains(Reads::EFFECTS) {
             b.uses(Traits::RANDOM_START);
         }
-        Ok(Start(Eval::new(move |cx| rules.0.iter().for_each(|rule| (rule.0)(cx)))))
+        Ok(Start(b.procedure(move |cx| rules.0.iter().for_each(|rule| (rule.0)(cx)))))
     }
 
     /// Applies a start rule for each player, with `(player)` and `Player` standing for them.

@@ -4,6 +4,7 @@ use super::StartRule;
 use super::sites::{Location, Targets};
 use crate::diagnostic::suggest::closest;
 use crate::equipment::{Container, ContainerKind, Equipment};
+use crate::ir::Operator;
 use crate::limits;
 use crate::ludemes::equipment::check_seated;
 use crate::ludemes::prelude::*;
@@ -64,7 +65,7 @@ fn fixed(b: &mut Builder, sites: impl IntoIterator<Item = Site>) -> At<Location>
 /// A site counted from the first of a container.
 fn inside(b: &mut Builder, container: &Container, offset: At<Int>) -> At<Location> {
     let first = b.constant(container.first.0);
-    At { value: Location::Site(b.sum(first, offset.value)), origin: offset.origin }
+    At { value: Location::Site(b.arithmetic(Operator::Add, first, offset.value)), origin: offset.origin }
 }
 
 fn located<T>(written: Option<At<T>>, wrap: fn(T) -> Location) -> Option<At<Location>> {

@@ -1,0 +1,79 @@
+//! Tests that ask no more of a site than where it is and whose side holds it. They are a few word operations.
+
+use super::Word;
+use crate::engine::Cx;
+use crate::equipment::{Piece, Player};
+use crate::state::Plane;
+
+/// The planes that tell the sides apart.
+#[derive(Clone, Copy)]
+pub struct Occupancy<W>([W; 4]);
+
+impl<W: Word> Occupancy<W> {
+    #[inline(always)]
+    pub fn of(cx: &Cx<'_>) -> Self {
+        let [occupied, own, neutral, holes] = Mask::<W>::planes(cx.mover());
+        Self([W::plane(cx, occupied), W::plane(cx, own), W::plane(cx, neutral), W::plane(cx, holes)])
+    }
+
+    #[inline(always)]
+    pub fn occupied(self) -> W {
+        self.0[0]
+    }
+}
+
+/// A test for one mover: the sites that pass when empty, and where being in each plane changes the answer.
+#[derive(Clone, Copy)]
+pub struct Mask<W> {
+    pub empty: W,
+    pub changes: [W; 4],
+}
+
+impl<W: Word> Mask<W> {
+    #[inline(always)]
+    pub fn among(&self, Occupancy(planes): Occupancy<W>) -> W {
+        let changed = |index: usize| self.changes[index] & planes[index];
+        self.empty ^ changed(0) ^ changed(1) ^ changed(2) ^ changed(3)
+    }
+
+    #[inline(always)]
+    pub fn planes(mover: Player) -> [Plane; 4] {
+        [Plane::OCCUPIED, Plane::owner(mover), Plane::owner(Player::NOBODY), Plane::piece(Piece::NONE)]
+    }
+
+    pub fn map<V>(self, convert: impl Fn(W) -> V) -> Mask<V> {
+        Mask { empty: convert(self.empty), changes: self.changes.map(convert) }
+    }
+
+    pub fn fixed(sites: W) -> Self {
+        Self { empty: sites, changes: [W::NONE; 4] }
+    }
+}
+
+/// A test of every site of the board and the hands, for each mover.
+#[derive(Clone)]
+pub struct OccupancyMask<W = u128>(pub Box<[Mask<W>]>);
+
+impl<W: Word> OccupancyMask<W> {
+    /// None for a mover who is not one of the players.
+    #[inline(always)]
+    pub fn of_mover(&self, cx: &Cx<'_>) -> Option<&Mask<W>> {
+        self.0.get(cx.mover().index().wrapping_sub(1))
+    }
+
+    #[inline(always)]
+    pub fn passing(&self, cx: &Cx<'_>) -> Option<W> {
+        Some(self.of_mover(cx)?.among(Occupancy::of(cx)))
+    }
+}
+
+impl OccupancyMask {
+    /// Whether no site past the first 64 can pass.
+    pub fn fits_one_word(&self) -> bool {
+        self.0.iter().flat_map(|mask| mask.changes.into_iter().chain([mask.empty])).all(|sites| sites >> 64 == 0)
+    }
+
+    pub fn narrowed<W: Word>(&self) -> OccupancyMask<W> {
+        OccupancyMask(self.0.iter().map(|mask| mask.map(W::narrowed)).collect())
+    }
+}

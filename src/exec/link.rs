@@ -1,0 +1,53 @@
+//! Gives every node its final code, and hands the engine its rules.
+
+use super::plans::searcher;
+use super::{Compile, codes, templates};
+use crate::engine::{self, Eval, Rules};
+use crate::ir::{AnyExpr, EndRule, Expr, Goal, Phase, Program, in_post_order, with_expr};
+
+/// No node under these roots may be replaced afterwards.
+fn link_nodes(roots: Vec<AnyExpr>) {
+    fn link<K: Compile>(expr: &Expr<K>) {
+        let code = expr.current().linked().get_or_init(|| K::compile(expr.current()));
+        expr.linked().get_or_init(|| code.clone());
+    }
+    in_post_order(roots).iter().for_each(|node| with_expr!(node, |expr| link(expr)));
+}
+
+pub fn link(program: &Program, rules: &mut Rules) {
+    link_nodes(program.roots());
+    rules.start = program.start.as_ref().map(|start| start.code().clone());
+    rules.pieces = program.pieces.iter().map(|moves| Some(moves.as_ref()?.code().clone())).collect();
+    rules.phases = program.phases.iter().filter_map(phase).collect();
+    rules.end = program.end.as_deref().map(end_rules);
+    rules.thens = codes(&program.consequences);
+    rules.searches = program.searches.iter().map(|search| searcher(&search.plan, search.goal)).collect();
+    rules.makers = program.templates.iter().map(|template| templates::compile(template, &rules.thens)).collect();
+}
+
+fn end_rules(rules: &[EndRule]) -> Box<[engine::EndRule]> {
+    let compile =
+        |rule: &EndRule| engine::EndRule { test: rule.test.code().clone(), conclude: rule.conclude.code().clone() };
+    rules.iter().map(compile).collect()
+}
+
+/// None if it has not been planned.
+fn phase(phase: &Phase) -> Option<engine::Phase> {
+    let next = phase.next.iter().map(|next| engine::NextPhase {
+        who: next.who.clone().map(|who| Eval::new(move |cx| who.player(cx))),
+        when: next.when.code().clone(),
+        target: next.target,
+    });
+    Some(engine::Phase {
+        name: phase.name.clone(),
+        origin: phase.origin,
+        owner: phase.owner,
+        offer: phase.plan(Goal::List)?.code().clone(),
+        offer_to_pick: phase.plan(Goal::Pick)?.code().clone(),
+        reaches: phase.plan(Goal::Reach).map(|plan| searcher(plan, Goal::Reach)),
+        can_play: searcher(phase.plan(Goal::Any)?, Goal::Any),
+        end: phase.end.as_deref().map(end_rules),
+        next: next.collect(),
+        changes_together: phase.next.iter().all(|next| next.who.is_none() && next.when.is_pure()),
+    })
+}

@@ -1,0 +1,187 @@
+//! Runs a list of generators as one loop over words, with no call between them.
+
+use std::sync::{Arc, OnceLock};
+
+use super::patterns::{AttackTables, ShiftMoves};
+use super::threats::attackers;
+use crate::bitboard::{Occupancy, Word};
+use crate::board::Site;
+use crate::engine::{Cx, Generate, MakerId};
+use crate::ir::{Fused, Generation, Generator, GeneratorOp, Geometry, Goal, Int, Plan, PlanOp, Source};
+use crate::state::{Plane, Register, SiteSet};
+
+/// A generator for one mover.
+struct Ready<W> {
+    start: Start,
+    origins: W,
+    /// For each target, the origins that could reach it.
+    attackers: Vec<W>,
+    method: Method<W>,
+}
+
+#[derive(Clone)]
+pub enum Start {
+    Plane(Plane),
+    Given,
+    At(Int),
+    Unchanged,
+}
+
+enum Method<W> {
+    Tables(AttackTables<W>),
+    Call(Plan),
+}
+
+/// A generator for one mover, as plain data.
+pub enum Prepared {
+    Shifts(Box<ShiftMoves>),
+    /// The pieces of a plane on some of the first 64 sites, as the starts of moves.
+    Origins(Plane, u64, MakerId),
+    Call(Plan),
+}
+
+impl Fused {
+    fn fits_one_word(&self) -> bool {
+        self.generators.iter().all(|generator| generator.op().bound <= u64::SITES)
+    }
+
+    #[cold]
+    fn ready<W: Word>(&self, cx: &mut Cx<'_>) -> Vec<Ready<W>> {
+        // Where generated code can stand in for this loop, both must propose the moves in one order.
+        let may_be_generated = |generator: &Generator| match generator.op() {
+            GeneratorOp { generation: Generation::Pattern(pattern), .. } => {
+                !matches!(pattern.geometry, Geometry::Slides(..))
+            }
+            GeneratorOp { source, .. } => matches!(source, Source::Unchanged),
+        };
+        let keeps_order = self.goal == Goal::Pick && self.generators.iter().all(may_be_generated);
+        let ready = self.generators.iter().filter_map(|generator| generator.op().ready(cx, self.goal, keeps_order));
+        let mut ready: Vec<_> = ready.collect();
+        if self.goal == Goal::Reach {
+            // Tables are cheap, and can settle the search.
+            ready.sort_by_key(|generator| matches!(generator.method, Method::Call(_)));
+        }
+        ready
+    }
+}
+
+impl GeneratorOp {
+    /// None if the mover has no such moves.
+    fn ready<W: Word>(&self, cx: &mut Cx<'_>, goal: Goal, keeps_order: bool) -> Option<Ready<W>> {
+        let (start, mut origins) = match &self.source {
+            Source::Pieces(player, ..) if *player != cx.mover() => return None,
+            Source::Pieces(_, piece, among) => (Start::Plane(Plane::piece(*piece)), among.clone()),
+            Source::Given => (Start::Given, SiteSet::below(self.bound)),
+            Source::At(site) => (Start::At(site.clone()), SiteSet::below(self.bound)),
+            Source::Unchanged => (Start::Unchanged, SiteSet::below(1)),
+        };
+        cx.keeping([Register::From], |cx| {
+            origins.retain(|site| self.guards.iter().all(|guard| guard.at(cx, Register::From, site)));
+        });
+        let method = match &self.generation {
+            _ if origins.is_empty() => return None,
+            Generation::Pattern(pattern) => {
+                origins.intersect(&pattern.domain);
+                Method::Tables(pattern.attack_tables(cx, &origins, goal, keeps_order))
+            }
+            Generation::Call(plan) => Method::Call(plan.clone()),
+        };
+        let attackers = match (&self.source, &self.spans) {
+            (Source::Pieces(_, piece, _), Some(spans)) => attackers(cx, spans, *piece, &origins).unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        Some(Ready { start, origins: W::of(&origins), attackers: attackers.iter().map(W::of).collect(), method })
+    }
+}
+
+impl<W: Word> Ready<W> {
+    fn prepared(self) -> Option<Prepared> {
+        match (self.method, self.start) {
+            (Method::Tables(tables), start) => tables.as_shifts(start).map(Box::new).map(Prepared::Shifts),
+            (Method::Call(plan), Start::Unchanged) => Some(Prepared::Call(plan)),
+            (Method::Call(plan), Start::Plane(plane)) => match plan.op() {
+                PlanOp::Origins(templates) if templates.len() == 1 => {
+                    Some(Prepared::Origins(plane, self.origins.into().try_into().ok()?, templates[0]))
+                }
+                _ => None,
+            },
+            (Method::Call(_), _) => None,
+        }
+    }
+}
+
+/// The mover's generators, with none for one that is not simple enough.
+pub fn prepare(fused: &Fused, cx: &mut Cx<'_>) -> Vec<Option<Prepared>> {
+    match fused.fits_one_word() {
+        true => fused.ready::<u64>(cx).into_iter().map(Ready::prepared).collect(),
+        false => fused.ready::<u128>(cx).into_iter().map(Ready::prepared).collect(),
+    }
+}
+
+pub(super) fn compile(fused: Arc<Fused>) -> Generate {
+    match (fused.fits_one_word(), matches!(fused.goal, Goal::Any | Goal::Reach)) {
+        (true, true) => looped::<u64, true>(fused),
+        (true, false) => looped::<u64, false>(fused),
+        (false, true) => looped::<u128, true>(fused),
+        (false, false) => looped::<u128, false>(fused),
+    }
+}
+
+/// The tables for each mover are made on first use.
+fn looped<W: Word, const SEARCHES: bool>(fused: Arc<Fused>) -> Generate {
+    let by_mover: Box<[OnceLock<Vec<Ready<W>>>]> = (0..=fused.players + 1).map(|_| OnceLock::new()).collect();
+    let goal = fused.goal;
+    Generate::tuned(
+        #[inline(always)]
+        move |cx, given| {
+            let Some(known) = by_mover.get(cx.mover().index()) else { return for_stranger::<W>(&fused, cx, given) };
+            let ready = known.get_or_init(|| fused.ready(cx));
+            propose::<W, SEARCHES>(cx, ready, goal, given);
+        },
+    )
+}
+
+/// For a mover whose number is no owner's.
+#[cold]
+fn for_stranger<W: Word>(fused: &Fused, cx: &mut Cx<'_>, given: &SiteSet) {
+    let ready = fused.ready(cx);
+    propose::<W, true>(cx, &ready, fused.goal, given);
+}
+
+#[inline(always)]
+fn propose<W: Word, const SEARCHES: bool>(cx: &mut Cx<'_>, ready: &[Ready<W>], goal: Goal, given: &SiteSet) {
+    let occupancy = Occupancy::<W>::of(cx);
+    let target = if SEARCHES && goal == Goal::Reach { cx.offers.target } else { Site::OFF };
+    for generator in ready {
+        let mut origins = generator.origins
+            & match &generator.start {
+                Start::Plane(_) if cx.state.is_over() => continue,
+                Start::Plane(plane) => W::plane(cx, *plane),
+                Start::Given => W::of(given),
+                Start::At(site) => W::only(site.site(cx)),
+                Start::Unchanged => generator.origins,
+            };
+        if SEARCHES && let Some(&attackers) = generator.attackers.get(target.index()) {
+            origins = origins & attackers;
+        }
+        if origins == W::NONE {
+            continue;
+        }
+        match &generator.method {
+            Method::Tables(tables) => tables.propose::<SEARCHES>(cx, origins, occupancy),
+            Method::Call(plan) => {
+                let tally = cx.offers.tally();
+                match generator.start {
+                    Start::Unchanged => plan.code()(cx, given),
+                    _ => plan.code()(cx, &origins.set()),
+                }
+                if SEARCHES && goal == Goal::Any {
+                    cx.has_found_move(tally);
+                }
+            }
+        }
+        if SEARCHES && cx.offers.found {
+            return;
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Proposes moves as candidates.
+
+mod fused;
+mod patterns;
+mod pieces;
+mod threats;
+mod unfused;
+
+pub use fused::{Prepared, Start, prepare};
+pub use patterns::{Shift, ShiftMoves};
+
+use super::{Compile, codes};
+use crate::engine::{Cx, Eval, Generate, Label, MakerId, Wanted};
+use crate::ir::{Generator, GeneratorOp, Goal, Plan, PlanOp, Region, SetFilter};
+use crate::source::Origin;
+use crate::state::{Plane, Register, SiteSet};
+
+/// Fewer pieces than this are quicker listed than indexed.
+const MANY_PIECES: usize = 3;
+
+impl Compile for GeneratorOp {
+    fn compile(_: &Generator) {}
+}
+
+impl Compile for PlanOp {
+    fn compile(plan: &Plan) -> Generate {
+        match plan.op() {
+            Self::Listed(..) | Self::Sites(..) | Self::Pairs { .. } | Self::IndexedSites { .. } => {
+                from_each(plan, None)
+            }
+            Self::EachOrigin(inner, goal) => from_each(inner, Some(*goal)),
+            &Self::EmptySites(ref among, template) => match among.bound().div_ceil(64) {
+                0 | 1 => empty_sites::<1>(among, template),
+                2 => empty_sites::<2>(among, template),
+                3 => empty_sites::<3>(among, template),
+                4 => empty_sites::<4>(among, template),
+                _ => empty_sites::<{ PlanOp::EMPTY_WORDS }>(among, template),
+            },
+            Self::Origins(templates) => {
+                let labels: Vec<Label> = templates.iter().copied().map(Label::origins).collect();
+                Generate::new(move |cx, origins| labels.iter().for_each(|&label| cx.offers.add(label, origins)))
+            }
+            &Self::IndexedPieces { template, indices, ref few } => {
+                let few = few.code().clone();
+                Generate::new(move |cx, origins| {
+                    if origins.len() < MANY_PIECES {
+                        return few(cx, origins);
+                    }
+                    origins.iter().for_each(|origin| cx.offers.add_word(Label::ranks(template, origin), indices));
+                })
+            }
+            Self::Fused(fused) => fused::compile(fused.clone()),
+            Self::Wide(pattern, goal) => unfused::wide(pattern.clone(), *goal),
+            Self::RoamingHop(hop) => unfused::roaming_hop(hop.clone()),
+            Self::If(test, yes, no) => {
+                let (test, yes, no) = (test.code().clone(), yes.code().clone(), no.code().clone());
+                Generate::new(move |cx, origins| if test(cx) { yes(cx, origins) } else { no(cx, origins) })
+            }
+            Self::Split(filter, yes, no) => split(filter, yes, no.as_ref()),
+            Self::StartingAt(site, inner) => {
+                let (site, inner) = (site.clone(), inner.code().clone());
+                Generate::new(move |cx, _| {
+                    let origin = SiteSet::only(site.site(cx));
+                    inner(cx, &origin);
+                })
+            }
+            Self::FirstOf { choices, outer, .. } => first_of(codes(choices), *outer),
+            &Self::EachKind { space, ref among, ref player, ref by_player, goal } => {
+                pieces::each_kind(space, among.clone(), player.clone(), by_player, goal)
+            }
+            &Self::EachLevel { space, ref among, top_only, ref by_player } => {
+                pieces::each_level(space, among.clone(), top_only, by_player.clone())
+            }
+            &Self::Best(ref inner, ref keep, template) => {
+                let (list, keep) = (lister(inner, Goal::List), keep.code.clone());
+                Generate::new(move |cx, _| {
+                    let mark = cx.list.mark();
+                    list(cx);
+                    keep(cx, mark);
+                    cx.offer_listed(template, mark);
+                })
+            }
+            &Self::Prepared { ref list, ref next, goal, template, .. } => {
+                let (list, next) = (list.code.clone(), lister(next, goal));
+                Generate::new(move |cx, _| {
+                    let mark = cx.list.mark();
+                    list(cx, &next);
+                    cx.offer_listed(template, mark);
+                })
+            }
+            &Self::Rolled { ref roll, ref next, pass } => {
+                let (roll, next) = (roll.code().clone(), next.code().clone());
+                Generate::new(move |cx, origins| {
+                    roll(cx);
+                    next(cx, origins);
+                    cx.offers.last_resort = Some(pass);
+                })
+            }
+        }
+    }
+}
+
+/// Whether a plan meets its goal.
+pub(super) fn searcher(plan: &Plan, goal: Goal) -> Eval<bool> {
+    let propose = plan.code().clone();
+    match goal {
+        Goal::Any => Eval::new(move |cx| cx.search(&propose, Wanted::Allowed)),
+        Goal::Reach => Eval::new(move |cx| cx.search(&propose, Wanted::EndingOn(cx.offers.target))),
+        Goal::List | Goal::Pick => {
+            let list = lister(plan, goal);
+            Eval::new(move |cx| {
+                let mark = cx.list.mark();
+                list(cx);
+                cx.list.grew(mark)
+            })
+        }
+    }
+}
+
+/// Lists one move of a plan for [`Goal::Pick`], and otherwise all.
+fn lister(plan: &Plan, goal: Goal) -> Eval<()> {
+    let propose = plan.code().clone();
+    match goal {
+        Goal::Pick => Eval::new(move |cx| cx.list_one_of(&propose)),
+        _ => Eval::new(move |cx| cx.list_offers(|cx| propose(cx, &SiteSet::EMPTY), |_, _| true)),
+    }
+}
+
+/// A plan that reads `(from)`. With a goal it is run for each of the given sites, in one closure with that loop.
+fn from_each(plan: &Plan, each: Option<Goal>) -> Generate {
+    match *plan.op() {
+        PlanOp::Listed(ref moves, template) => {
+            let moves = moves.code().clone();
+            for_origins(each, move |cx| {
+                let mark = cx.list.mark();
+                moves(cx);
+                cx.offer_listed(template, mark);
+            })
+        }
+        PlanOp::Sites(ref sites, template) => {
+            let sites = sites.code().clone();
+            for_origins(each, move |cx| {
+                let sites = sites(cx);
+                cx.offers.add(Label::ends(template, cx.site(Register::From)), &sites);
+            })
+        }
+        PlanOp::Pairs { ref from, ref to, varies, template } => {
+            for_origins(each, pairs([from, to], varies, template, plan.origin()))
+        }
+        PlanOp::IndexedSites { ref sites, template, indices } => {
+            let sites = sites.code().clone();
+            for_origins(each, move |cx| {
+                let label = Label::ranks(template, cx.site(Register::From));
+                sites(cx).iter().for_each(|site| cx.offers.add_word(label.of_word(site.index()), indices));
+            })
+        }
+        _ => {
+            let propose = plan.code().clone();
+            for_origins(each, move |cx| propose(cx, &SiteSet::EMPTY))
+        }
+    }
+}
+
+fn for_origins(each: Option<Goal>, propose: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> Generate {
+    let Some(goal) = each else { return Generate::new(move |cx, _| propose(cx)) };
+    Generate::new(move |cx, origins| {
+        let outside = cx.site(Register::From);
+        for origin in origins {
+            cx.set_site(Register::From, origin);
+            let tally = cx.offers.tally();
+            propose(cx);
+            if goal == Goal::Any && cx.has_found_move(tally) {
+                break;
+            }
+        }
+        cx.set_site(Register::From, outside);
+    })
+}
+
+fn pairs(ends: [&Region; 2], varies: bool, template: MakerId, origin: Origin) -> impl Fn(&mut Cx<'_>) + use<> {
+    let [from, to] = ends.map(|region| region.code().clone());
+    move |cx| {
+        let starts = from(cx);
+        if starts.is_empty() || !cx.spend(starts.len(), &origin) {
+            return;
+        }
+        if !varies {
+            let ends = to(cx);
+            return starts.iter().for_each(|start| cx.offers.add(Label::ends(template, start), &ends));
+        }
+        cx.keeping([Register::From], |cx| {
+            for start in &starts {
+                cx.set_site(Register::From, start);
+                let ends = to(cx);
+                cx.offers.add(Label::ends(template, start), &ends);
+            }
+        });
+    }
+}
+
+fn empty_sites<const WORDS: usize>(among: &SiteSet, template: MakerId) -> Generate {
+    let among: [u64; WORDS] = std::array::from_fn(|index| among.word(index));
+    Generate::tuned(
+        #[inline(always)]
+        move |cx, _| {
+            let occupied = cx.state.pieces.first_words::<WORDS>(Plane::OCCUPIED);
+            let label = Label::ends(template, cx.site(Register::From));
+            cx.offers.add_each::<WORDS>(1, |_| (label, std::array::from_fn(|word| among[word] & !occupied[word])));
+        },
+    )
+}
+
+fn split(filter: &SetFilter, yes: &Plan, no: Option<&Plan>) -> Generate {
+    let (filter, yes, no) = (filter.code().clone(), yes.code().clone(), no.map(|no| no.code().clone()));
+    Generate::new(move |cx, origins| {
+        let passed = filter(cx, origins.clone());
+        if !passed.is_empty() {
+            yes(cx, &passed);
+        }
+        if let Some(no) = &no {
+            let mut failed = origins.clone();
+            failed.subtract(&passed);
+            if !failed.is_empty() {
+                no(cx, &failed);
+            }
+        }
+    })
+}
+
+fn first_of(mut choices: Vec<Generate>, outer: usize) -> Generate {
+    let last = choices.pop();
+    Generate::new(move |cx, origins| {
+        let tally = cx.offers.tally();
+        for choice in &choices {
+            choice(cx, origins);
+            if cx.offers.grew(tally) && (cx.has_sure_offer(tally, outer) || cx.has_offer(tally, outer, Wanted::Any)) {
+                return;
+            }
+            cx.offers.withdraw(tally);
+        }
+        last.iter().for_each(|choice| choice(cx, origins));
+    })
+}

@@ -1,0 +1,120 @@
+//! Loops over pieces that cannot be fused: a kind of piece at a time, or in stacks a level at a time.
+
+use std::sync::{Arc, OnceLock};
+
+use super::threats::attackers;
+use crate::board::Site;
+use crate::engine::{Cx, Generate, Label};
+use crate::equipment::Piece;
+use crate::ir::{Goal, Int, MoveIndex, PiecePlan, Span};
+use crate::state::{Contents, Plane, SiteSet, Space};
+
+struct Kind {
+    piece: Piece,
+    propose: Generate,
+    spans: Option<Arc<[Span]>>,
+    attackers: OnceLock<Option<Vec<SiteSet>>>,
+}
+
+impl Kind {
+    /// The sites of the pieces that are worth asking.
+    #[inline(always)]
+    fn origins(&self, cx: &mut Cx<'_>, space: Space, among: &SiteSet) -> SiteSet {
+        if cx.state.pieces.words(Plane::piece(self.piece), space).iter().all(|&word| word == 0) {
+            return SiteSet::EMPTY;
+        }
+        let mut origins = cx.state.pieces.plane(Plane::piece(self.piece), space);
+        origins.intersect(among);
+        if let Some(spans) = &self.spans
+            && let Some(table) = self.attackers.get_or_init(|| attackers(cx, spans, self.piece, among))
+            && let Some(attackers) = table.get(cx.offers.target.index())
+        {
+            origins.intersect(attackers);
+        }
+        origins
+    }
+}
+
+pub(super) fn each_kind(
+    space: Space,
+    among: SiteSet,
+    player: Int,
+    by_player: &[Vec<PiecePlan>],
+    goal: Goal,
+) -> Generate {
+    let kind = |PiecePlan { piece, plan, spans }: &PiecePlan| Kind {
+        piece: *piece,
+        propose: plan.code().clone(),
+        spans: spans.clone(),
+        attackers: OnceLock::new(),
+    };
+    let by_player: Vec<Vec<Kind>> = by_player.iter().map(|kinds| kinds.iter().map(kind).collect()).collect();
+    Generate::new(move |cx, _| {
+        let (player, tally) = (player.player(cx), cx.offers.tally());
+        let Some(kinds) = by_player.get(player.index()).filter(|_| !cx.state.is_over()) else { return };
+        cx.standing_in(player, |cx| {
+            for kind in kinds {
+                let (origins, tally) = (kind.origins(cx, space, &among), cx.offers.tally());
+                if !origins.is_empty() {
+                    (kind.propose)(cx, &origins);
+                    if goal == Goal::Any && cx.has_found_move(tally) {
+                        return;
+                    }
+                }
+            }
+        });
+        if player != cx.mover() {
+            cx.offers.attribute(tally, player);
+        }
+    })
+}
+
+pub(super) fn each_level(
+    space: Space,
+    among: SiteSet,
+    top_only: bool,
+    by_player: Arc<[Vec<(Piece, MoveIndex)>]>,
+) -> Generate {
+    Generate::tuned(
+        #[inline(always)]
+        move |cx, _| {
+            let Some(kinds) = by_player.get(cx.mover().index()).filter(|_| !cx.state.is_over()) else { return };
+            for (piece, index) in kinds {
+                let mut sites = among.clone();
+                cx.state.pieces.keep_plane(
+                    &mut sites,
+                    if top_only { Plane::piece(*piece) } else { Plane::OCCUPIED },
+                    space,
+                );
+                for site in &sites {
+                    let (slot, height) = (space.slot(site), cx.top(space, site).count as usize);
+                    for word in if top_only { (height - 1) / 64 } else { 0 }..height.div_ceil(64) {
+                        let is_visited = |bits, level: &Contents| 2 * bits + u64::from(level.what == *piece);
+                        let levels = match top_only {
+                            true => 1 << ((height - 1) % 64),
+                            false => cx.state.pieces.stack(slot)[64 * word..].iter().take(64).rfold(0, is_visited),
+                        };
+                        propose_levels(cx, index, site, word, levels);
+                    }
+                }
+            }
+        },
+    )
+}
+
+/// Proposes the moves of some levels of a stack, given as one word of bits.
+#[inline(always)]
+fn propose_levels(cx: &mut Cx<'_>, index: &MoveIndex, site: Site, word: usize, levels: u64) {
+    match index {
+        MoveIndex::Few(templates) => {
+            templates
+                .iter()
+                .for_each(|&template| cx.offers.add_word(Label::ranks(template, site).of_word(word), levels));
+        }
+        &MoveIndex::Many(template, indices) => {
+            for level in &SiteSet::from_word(levels) {
+                cx.offers.add_word(Label::ranks(template, site).of_word(64 * word + level.index()), indices);
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Sets of sites.
+
+use super::numbers::with_operand;
+use super::{Compile, codes};
+use crate::bitboard::{OccupancyMask, Word};
+use crate::board::Site;
+use crate::engine::{Cx, Eval, Operand};
+use crate::equipment::{Piece, Player};
+use crate::ir::{Int, IntsOp, Membership, Occupant, Opaque, Region, RegionOp};
+use crate::state::{Plane, SiteSet, Space};
+
+impl Compile for RegionOp {
+    fn compile(region: &Region) -> Eval<SiteSet> {
+        match region.op() {
+            Self::Const(sites) => {
+                let sites = sites.clone();
+                Eval::new(move |_| sites.clone())
+            }
+            Self::Only(site) => with_operand!(site, |site| Eval::new(move |cx| SiteSet::only(Site(site.eval(cx))))),
+            Self::Numbered(numbers) => match numbers.op() {
+                &IntsOp::Stored(list) => Eval::new(move |cx| cx.state.list(list).iter().copied().map(Site).collect()),
+                _ => {
+                    let numbers = numbers.code().clone();
+                    Eval::new(move |cx| numbers(cx).iter().copied().map(Site).collect())
+                }
+            },
+            Self::Holding(space, occupant, among) => {
+                let (holdings, among) = (Holdings::new(*space, occupant, among), among.clone());
+                Eval::new(move |cx| holdings.keep(cx, among.clone()))
+            }
+            Self::Union(parts) => combine(parts, SiteSet::unite),
+            Self::Intersection(parts) => combine(parts, SiteSet::intersect),
+            Self::Difference(kept, removed) => combine(&[kept.clone(), removed.clone()], SiteSet::subtract),
+            Self::If(test, yes, no) => {
+                let (test, yes, no) = (test.code().clone(), yes.code().clone(), no.code().clone());
+                Eval::new(move |cx| if test(cx) { yes(cx) } else { no(cx) })
+            }
+            Self::Switch(number, regions) => {
+                let (number, regions) = (number.code().clone(), codes(regions));
+                Eval::new(move |cx| regions.get(number.eval(cx) as usize).map_or(SiteSet::EMPTY, |region| region(cx)))
+            }
+            Self::Filter(region, filter) => {
+                let (region, filter) = (region.code().clone(), filter.code().clone());
+                Eval::new(move |cx| {
+                    let sites = region(cx);
+                    filter(cx, sites)
+                })
+            }
+            Self::Masked { within, mask, plain } => match mask.fits_one_word() {
+                true => masked(within.as_ref(), mask.narrowed::<u64>(), plain),
+                false => masked(within.as_ref(), mask.narrowed::<u128>(), plain),
+            },
+            Self::Pruned(region, prospects, board) => {
+                let (region, prospects, board) = (region.code().clone(), codes(prospects), u128::of(board));
+                Eval::new(move |cx| {
+                    let mut sites = region(cx);
+                    let barren = prospects.iter().fold(board, |barren, sites| barren & !sites(cx));
+                    sites.subtract(&u64::try_from(barren).map_or_else(|_| barren.set(), u64::set));
+                    sites
+                })
+            }
+            Self::Tabled(table, inner) => {
+                let (table, inner) = (table.clone(), inner.code().clone());
+                Eval::new(move |cx| table.get(cx, |cx| inner(cx)).cloned().unwrap_or_else(|| inner(cx)))
+            }
+            Self::Testable(intrinsic, _) | Self::Intrinsic(intrinsic) => intrinsic.code.clone(),
+        }
+    }
+}
+
+/// The sites among a fixed set that have some occupant. Only the planes of the default space reach off the board.
+pub(super) struct Holdings {
+    space: Space,
+    /// None for the empty sites.
+    owner: Option<Operand>,
+    drops_holes: bool,
+    among: Box<[u64]>,
+}
+
+impl Holdings {
+    fn new(space: Space, occupant: &Occupant, among: &SiteSet) -> Self {
+        let owner = occupant.player().map(|player| player.code().clone());
+        let among = among.words().collect();
+        Self { space, owner, drops_holes: matches!(occupant, Occupant::PieceOf(_)), among }
+    }
+
+    /// None unless the planes cover all of its sites.
+    pub fn of(region: &Region) -> Option<Self> {
+        let RegionOp::Holding(space, occupant, among) = region.op() else { return None };
+        space.is_default().then(|| Self::new(*space, occupant, among))
+    }
+
+    #[inline(always)]
+    fn plane(&self, cx: &mut Cx<'_>) -> Plane {
+        self.owner.as_ref().map_or(Plane::OCCUPIED, |owner| Plane::owner(Player(owner.eval(cx))))
+    }
+
+    #[inline(always)]
+    fn keep(&self, cx: &mut Cx<'_>, mut sites: SiteSet) -> SiteSet {
+        let (plane, pieces) = (self.plane(cx), &cx.state.pieces);
+        match self.owner {
+            Some(_) => pieces.keep_plane(&mut sites, plane, self.space),
+            None => pieces.drop_plane(&mut sites, plane, self.space),
+        }
+        if self.drops_holes {
+            pieces.drop_plane(&mut sites, Plane::piece(Piece::NONE), self.space);
+        }
+        sites
+    }
+
+    /// The same sites, without making a set of them.
+    #[inline(always)]
+    pub fn words<'a>(&'a self, cx: &'a mut Cx<'_>) -> impl Iterator<Item = u64> {
+        let [held, holes] =
+            [self.plane(cx), Plane::piece(Piece::NONE)].map(|plane| cx.state.pieces.words(plane, self.space));
+        let [flip, dropped] = [self.owner.is_none(), self.drops_holes].map(|is_set| u64::from(is_set).wrapping_neg());
+        self.among
+            .iter()
+            .zip(held)
+            .zip(holes)
+            .map(move |((among, held), holes)| among & (held ^ flip) & !(holes & dropped))
+    }
+}
+
+fn combine(parts: &[Region], merge: impl Fn(&mut SiteSet, &SiteSet) + Send + Sync + 'static) -> Eval<SiteSet> {
+    let [first, others @ ..] = parts else { return Eval::new(|_| SiteSet::EMPTY) };
+    let first = first.code().clone();
+    if let [second] = others
+        && let Some(fixed) = second.as_constant().cloned()
+    {
+        return Eval::new(move |cx| {
+            let mut sites = first(cx);
+            merge(&mut sites, &fixed);
+            sites
+        });
+    }
+    let others = codes(others);
+    Eval::new(move |cx| {
+        let mut sites = first(cx);
+        others.iter().for_each(|region| merge(&mut sites, &region(cx)));
+        sites
+    })
+}
+
+fn masked<W: Word>(within: Option<&Region>, mask: OccupancyMask<W>, plain: &Region) -> Eval<SiteSet> {
+    let plain = plain.code().clone();
+    match within.map(|within| within.code().clone()) {
+        None => Eval::new(move |cx| mask.passing(cx).map_or_else(|| plain(cx), W::set)),
+        Some(within) => Eval::new(move |cx| match mask.passing(cx) {
+            Some(passing) => (W::of(&within(cx)) & passing).set(),
+            None => plain(cx),
+        }),
+    }
+}
+
+/// Whether a region has a site, with the commonest cases in line.
+pub(super) fn contains(site: &Int, region: &Region) -> Eval<bool> {
+    match (region.op(), region.as_stored()) {
+        (_, Some(list)) => with_operand!(site, |site| Eval::new(move |cx| {
+            let site = site.eval(cx);
+            site >= 0 && cx.state.list(list).iter().fold(false, |found, &listed| found | (listed == site))
+        })),
+        (RegionOp::Const(sites), _) => {
+            let sites = sites.clone();
+            with_operand!(site, |site| Eval::new(move |cx| sites.contains(Site(site.eval(cx)))))
+        }
+        (&RegionOp::Holding(space, Occupant::None, ref among), _) => {
+            let among = among.clone();
+            with_operand!(site, |site| Eval::new(move |cx| {
+                let site = Site(site.eval(cx));
+                among.contains(site) && cx.top(space, site).is_empty()
+            }))
+        }
+        _ => {
+            let (site, has) = (site.code().clone(), membership(region));
+            Eval::new(move |cx| {
+                let site = Site(site.eval(cx));
+                site.0 >= 0 && has(cx, site)
+            })
+        }
+    }
+}
+
+/// Asks each part of a pure region about one site, which is not negative.
+fn membership(region: &Region) -> Membership {
+    fn new(has: impl Fn(&mut Cx<'_>, Site) -> bool + Send + Sync + 'static) -> Membership {
+        Opaque(std::sync::Arc::new(has))
+    }
+    let each = |parts: &[Region]| parts.iter().map(membership).collect::<Vec<_>>();
+    match region.op() {
+        RegionOp::Const(sites) => {
+            let sites = sites.clone();
+            new(move |_, site| sites.contains(site))
+        }
+        RegionOp::Only(only) => {
+            let only = only.code().clone();
+            new(move |cx, site| only.eval(cx) == site.0)
+        }
+        RegionOp::Numbered(numbers) => match numbers.op() {
+            &IntsOp::Stored(list) => new(move |cx, site| cx.state.list(list).contains(&site.0)),
+            _ => {
+                let numbers = numbers.code().clone();
+                new(move |cx, site| numbers(cx).contains(&site.0))
+            }
+        },
+        RegionOp::Union(parts) => {
+            let parts = each(parts);
+            new(move |cx, site| parts.iter().any(|has| has(cx, site)))
+        }
+        RegionOp::Intersection(parts) => {
+            let parts = each(parts);
+            new(move |cx, site| parts.iter().all(|has| has(cx, site)))
+        }
+        RegionOp::Difference(kept, removed) => {
+            let (kept, removed) = (membership(kept), membership(removed));
+            new(move |cx, site| kept(cx, site) && !removed(cx, site))
+        }
+        RegionOp::If(test, yes, no) => {
+            let (test, yes, no) = (test.code().clone(), membership(yes), membership(no));
+            new(move |cx, site| if test(cx) { yes(cx, site) } else { no(cx, site) })
+        }
+        RegionOp::Filter(sites, filter) => {
+            let (has, filter) = (membership(sites), filter.code().clone());
+            new(move |cx, site| has(cx, site) && !filter(cx, SiteSet::only(site)).is_empty())
+        }
+        RegionOp::Tabled(table, inner) => {
+            let (table, inner) = (table.clone(), inner.code().clone());
+            new(move |cx, site| match table.get(cx, |cx| inner(cx)) {
+                Some(known) => known.contains(site),
+                None => inner(cx).contains(site),
+            })
+        }
+        RegionOp::Testable(_, has) => has.clone(),
+        _ => {
+            let whole = region.code().clone();
+            new(move |cx, site| whole(cx).contains(site))
+        }
+    }
+}

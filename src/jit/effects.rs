@@ -1,0 +1,73 @@
+//! Consequences.
+
+use super::code::{Emitter, asm};
+use super::conditions::When;
+use super::runtime;
+use crate::exec::sower;
+use crate::ir::{Effect, EffectOp};
+
+impl Emitter<'_> {
+    pub fn effect(&mut self, effect: &Effect) {
+        self.branches(effect, &mut |emitter, effect| {
+            if !emitter.inlining(|emitter| emitter.shaped_effect(effect)) {
+                emitter.call_on(runtime::effect as _, effect.code());
+            }
+        });
+    }
+
+    /// Writes the conditions of an effect, and leaves its simplest parts to `leaf`.
+    pub fn branches(&mut self, effect: &Effect, leaf: &mut dyn FnMut(&mut Self, &Effect)) {
+        let is_written = self.inlining(|emitter| {
+            match effect.op() {
+                EffectOp::InTurn(parts) => parts.iter().for_each(|part| emitter.branches(part, leaf)),
+                EffectOp::If(test, yes, no) => {
+                    let (otherwise, done) = (emitter.label(), emitter.label());
+                    emitter.test(test, When(false, otherwise));
+                    emitter.branches(yes, leaf);
+                    no.iter().for_each(|_| emitter.jump(done));
+                    emitter.place(otherwise);
+                    no.iter().for_each(|no| emitter.branches(no, leaf));
+                    emitter.place(done);
+                }
+                _ => return None,
+            }
+            Some(())
+        });
+        if !is_written {
+            leaf(self, effect);
+        }
+    }
+
+    fn shaped_effect(&mut self, effect: &Effect) -> Option<()> {
+        let (done, whole) = (self.label(), effect.code().clone());
+        let by_call = move |emitter: &mut Self| emitter.call_on(runtime::effect as _, &whole);
+        match effect.op() {
+            EffectOp::PerformAction(_) if self.can_act(effect) => self.act(effect, |_| {}, by_call),
+            EffectOp::Perform(write) if self.can_act(write) => self.act(write, |_| {}, by_call),
+            EffectOp::Perform(write) => self.with_spares(|emitter, [draft, _]| {
+                asm!(emitter; mov DWORD [rsp + draft], 0);
+                emitter.branches(write, &mut |emitter, write| {
+                    asm!(emitter; lea rdx, [rsp + draft]);
+                    emitter.call_on(runtime::write as _, write.code());
+                });
+                asm!(emitter; cmp DWORD [rsp + draft], 0; je =>done; lea rsi, [rsp + draft]);
+                emitter.call(runtime::perform_written as _);
+            }),
+            EffectOp::Sow { sow, short, then } => {
+                let whole = sower(sow, short);
+                match short.as_deref().and_then(|short| Some((short, self.plan_sowing(sow, short)?))) {
+                    Some((short, plan)) => {
+                        self.usually(&whole, When(false, done), |emitter, unusual| {
+                            emitter.sow(sow, short, plan, unusual)
+                        });
+                    }
+                    None => self.call_test(&whole, When(false, done)),
+                }
+                then.iter().for_each(|then| self.effect(then));
+            }
+            _ => return None,
+        }
+        self.place(done);
+        Some(())
+    }
+}

@@ -1,0 +1,230 @@
+//! Offers as sets of sites in the frame.
+
+use super::code::{Emitter, Label, asm, frame, register};
+use super::conditions::When;
+use super::draws::Set;
+use super::runtime;
+use super::strides::has_plain_start;
+use super::turns::Exits;
+use crate::engine::{MakerId, Traits};
+use crate::exec::{Prepared, ShiftMoves, prepare};
+use crate::ir::{Bool, BoolOp, Plan, PlanOp, Region, RegionOp};
+use crate::state::{Plane, Register, SiteSet};
+
+/// The most starts that are offered in line with one set of ends.
+const MOST_STARTS: usize = 4;
+
+/// Some of the offers of one draw.
+enum Part {
+    Strides(Box<ShiftMoves>),
+    Origins(Plane, u64, MakerId),
+    Sites(Region, MakerId),
+    Empty(Vec<u64>, MakerId),
+    Pairs(Region, Region, MakerId),
+    /// The offers if a test holds, and if it fails. None leaves the move to the turn loop.
+    Branch(Bool, [Option<Vec<Part>>; 2]),
+}
+
+fn most_starts(region: &Region) -> usize {
+    match region.op() {
+        RegionOp::Only(_) => 1,
+        RegionOp::Const(sites) => sites.len().min(MOST_STARTS),
+        RegionOp::Filter(sites, _) | RegionOp::Masked { plain: sites, .. } | RegionOp::Tabled(_, sites) => {
+            most_starts(sites)
+        }
+        _ => MOST_STARTS,
+    }
+}
+
+fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set> {
+    let set = |maker, word: usize| Set { maker, base: 64 * word as i32, shift: None };
+    let mut sets = Vec::new();
+    for part in parts {
+        match part {
+            Part::Strides(strides) => {
+                for shift in strides.shifts.iter().map(|shift| Some((shift.by, shift.label.over()))) {
+                    sets.extend((0..strides.words).map(|word| Set { shift, ..set(strides.template, word) }));
+                }
+            }
+            Part::Origins(.., maker) => sets.push(Set { shift: Some((0, 0)), ..set(*maker, 0) }),
+            Part::Sites(_, maker) => sets.push(set(*maker, 0)),
+            Part::Empty(words, maker) => sets.extend((0..words.len()).map(|word| set(*maker, word))),
+            Part::Pairs(from, _, maker) => sets.extend(vec![set(*maker, 0); most_starts(from)]),
+            Part::Branch(_, sides) => sets.extend(sets_of(sides.iter().flatten().flatten())),
+        }
+    }
+    sets
+}
+
+impl Emitter<'_> {
+    /// Whether a region can be worked out ahead of its closure, and usually fits in a word.
+    pub fn is_word(&self, region: &Region) -> bool {
+        let bound = region.as_constant().map_or(self.rules.equipment.board().len(), SiteSet::bound);
+        region.is_pure() && bound <= 64
+    }
+
+    fn parts(&mut self, plan: &Plan) -> Option<Vec<Part>> {
+        Some(vec![match plan.op() {
+            PlanOp::Sites(sites, maker) if self.is_word(sites) => Part::Sites(sites.clone(), *maker),
+            PlanOp::EmptySites(among, maker) => Part::Empty(among.words().collect(), *maker),
+            PlanOp::Pairs { from, to, varies: false, template: maker } if self.is_word(from) && self.is_word(to) => {
+                Part::Pairs(from.clone(), to.clone(), *maker)
+            }
+            PlanOp::If(test, yes, no) if test.is_pure() => {
+                let (yes, is_rare) = (self.parts(yes), matches!(test.op(), BoolOp::HasOtherSiteTypes));
+                Part::Branch(test.clone(), [if is_rare { None } else { Some(yes?) }, Some(self.parts(no)?)])
+            }
+            PlanOp::Fused(fused) => {
+                let mut parts = Vec::new();
+                for prepared in prepare(fused, &mut self.scratch) {
+                    match prepared? {
+                        Prepared::Shifts(strides) if strides.keeps_order && has_plain_start(&strides) => {
+                            parts.push(Part::Strides(strides))
+                        }
+                        Prepared::Shifts(_) => return None,
+                        Prepared::Origins(plane, among, maker) => parts.push(Part::Origins(plane, among, maker)),
+                        Prepared::Call(plan) => parts.extend(self.parts(&plan)?),
+                    }
+                }
+                return Some(parts);
+            }
+            _ => return None,
+        }])
+    }
+
+    /// Draws one of a plan's moves and makes it, or goes to `none` if it has none.
+    pub fn pick(&mut self, plan: &Plan, none: Label, exits: Exits) {
+        let write = |emitter: &mut Self| {
+            emitter.shaped_pick(plan, none, exits).or_else(|| emitter.draw_by_call(plan, none, exits))
+        };
+        if !self.inlining(write) {
+            self.jump(exits.interpret);
+        }
+    }
+
+    fn shaped_pick(&mut self, plan: &Plan, none: Label, exits: Exits) -> Option<()> {
+        match plan.op() {
+            PlanOp::If(test, yes, no) if test.is_pure() => {
+                let otherwise = self.label();
+                self.test(test, When(false, otherwise));
+                self.pick(yes, none, exits);
+                self.place(otherwise);
+                self.pick(no, none, exits);
+            }
+            &PlanOp::Rolled { ref roll, ref next, pass } => {
+                let plan = next.code().clone();
+                let interpret = self.detour(move |emitter| {
+                    asm!(emitter; mov edx, pass.0 as i32);
+                    emitter.call_on(runtime::play_rolled as _, &plan);
+                    emitter.jump(exits.dispatch);
+                });
+                let stuck = self.detour(move |emitter| {
+                    asm!(emitter; mov ebp, -1; mov [rsp + frame::FROM], ebp; mov [rsp + frame::OVER], ebp);
+                    asm!(emitter; mov esi, pass.0 as i32);
+                    emitter.make_by_call(none, exits);
+                });
+                self.effect(roll);
+                self.pick(next, stuck, Exits { interpret, ..exits });
+            }
+            PlanOp::FirstOf { choices, outer, is_filtered: false } if self.may_try_in_turn(choices, *outer) => {
+                for choice in choices {
+                    let next = self.label();
+                    self.pick(choice, next, exits);
+                    self.place(next);
+                }
+                self.jump(none);
+            }
+            _ => {
+                let parts = self.parts(plan)?;
+                let sets = Some(sets_of(&parts)).filter(|sets| sets.len() <= frame::SETS)?;
+                self.offer_each(&parts, sets.len(), 0, exits.interpret);
+                self.draw(&sets, none, exits);
+            }
+        }
+        Some(())
+    }
+
+    /// Each candidate of all but the last must be sure to be a move. A later choice may hand the whole move back, and
+    /// chance must not be asked twice.
+    fn may_try_in_turn(&self, choices: &[Plan], outer: usize) -> bool {
+        let mut templates = choices.iter().rev().skip(1).flat_map(|choice| self.program.templates_of(choice));
+        !self.rules.has(Traits::CHANCE)
+            && self.rules.equipment.dice.is_empty()
+            && templates.all(|id| self.rules.maker(id).is_sure(outer))
+    }
+
+    /// Writes some of the `sets` of a draw, from number `first` on.
+    fn offer_each(&mut self, parts: &[Part], sets: usize, mut first: i32, unusual: Label) {
+        for part in parts {
+            self.offer(part, sets, first, unusual);
+            first += sets_of([part]).len() as i32;
+        }
+    }
+
+    fn offer(&mut self, part: &Part, sets: usize, first: i32, unusual: Label) {
+        let (bits, start) = (frame::bits(sets) + 8 * first, frame::starts(sets) + 4 * first);
+        match part {
+            // The empty sets past the last fall on later ones, which are yet to be written or are empty too.
+            Part::Strides(strides) if Self::has_many_shifts(strides) => {
+                self.stride_by_fours(strides, |emitter, index| asm!(emitter; vmovdqu [rsp + bits + 8 * index], ymm0));
+                asm!(self; vzeroupper);
+            }
+            Part::Strides(strides) => {
+                self.stride(strides, |emitter, index| asm!(emitter; mov [rsp + bits + 8 * index], rax))
+            }
+            &Part::Origins(plane, among, _) => {
+                asm!(self; mov rax, QWORD among as i64; and rax, [r13 + self.plane(plane)]; mov [rsp + bits], rax);
+            }
+            Part::Sites(sites, _) => {
+                self.first_sites(sites, unusual);
+                asm!(self; mov [rsp + bits], rax; mov eax, [rbx + register(Register::From)]; mov [rsp + start], eax);
+            }
+            Part::Empty(words, maker) => {
+                for (index, &word) in (0..).zip(words) {
+                    asm!(self; mov rax, [r13 + self.plane(Plane::OCCUPIED) + 8 * index]);
+                    if word == u64::MAX {
+                        asm!(self; not rax)
+                    } else {
+                        asm!(self; mov rdx, QWORD word as i64; andn rax, rax, rdx)
+                    }
+                    asm!(self; mov [rsp + bits + 8 * index], rax);
+                    if self.needs_start(*maker) {
+                        asm!(self; mov ecx, [rbx + register(Register::From)]; mov [rsp + start + 4 * index], ecx);
+                    }
+                }
+            }
+            Part::Pairs(from, to, _) => self.with_spares(|emitter, [starts]| {
+                let found = emitter.label();
+                emitter.first_sites(from, unusual);
+                asm!(emitter; mov [rsp + starts], rax; test rax, rax; jz =>found);
+                emitter.first_sites(to, unusual);
+                asm!(emitter; =>found; mov rdx, [rsp + starts]);
+                for index in 0..most_starts(from) as i32 {
+                    asm!(emitter
+                        ; tzcnt rcx, rdx; cmovc rax, rdx; blsr rdx, rdx
+                        ; mov [rsp + start + 4 * index], ecx; mov [rsp + bits + 8 * index], rax
+                    );
+                }
+                asm!(emitter; test rdx, rdx; jnz =>unusual);
+            }),
+            Part::Branch(test, sides) => {
+                let [yes, no] = sides.each_ref().map(|parts| sets_of(parts.iter().flatten()).len() as i32);
+                let (otherwise, done) = (self.label(), self.label());
+                self.test(test, When(false, otherwise));
+                for (parts, own, other, onward) in
+                    [(&sides[0], 0, yes..yes + no, otherwise), (&sides[1], yes, 0..yes, done)]
+                {
+                    match parts {
+                        Some(parts) => {
+                            other.for_each(|index| asm!(self; mov QWORD [rsp + bits + 8 * index], 0));
+                            self.offer_each(parts, sets, first + own, unusual);
+                            self.jump(done);
+                        }
+                        None => self.jump(unusual),
+                    }
+                    self.place(onward);
+                }
+            }
+        }
+    }
+}

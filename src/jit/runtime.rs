@@ -1,0 +1,154 @@
+//! The functions that generated code calls.
+
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::board::Site;
+use crate::engine::{Action, Cx, Deed, Drawn, Eval, Generate, MakerId, Mark};
+use crate::state::{SiteSet, Slot};
+
+/// A panic cannot unwind through generated code, and would abort the process. It becomes a fault, which ends the playout.
+#[inline(always)]
+fn shielded<T>(cx: &mut Cx<'_>, fallback: T, body: impl FnOnce(&mut Cx<'_>) -> T) -> T {
+    catch_unwind(AssertUnwindSafe(|| body(cx))).unwrap_or_else(|_| {
+        cx.fault(&cx.rules.origin, "Nugara failed while playing this game, which is a bug in Nugara");
+        fallback
+    })
+}
+
+pub extern "sysv64" fn number(cx: &mut Cx<'_>, rule: &Eval<i32>) -> i32 {
+    shielded(cx, 0, |cx| rule(cx))
+}
+
+pub extern "sysv64" fn test(cx: &mut Cx<'_>, rule: &Eval<bool>) -> bool {
+    shielded(cx, false, |cx| rule(cx))
+}
+
+pub extern "sysv64" fn effect(cx: &mut Cx<'_>, rule: &Eval<()>) {
+    shielded(cx, (), |cx| rule(cx));
+}
+
+/// Returned in `rax` and `rdx`.
+#[repr(C)]
+pub struct FirstSites {
+    word: u64,
+    has_more: u64,
+}
+
+pub extern "sysv64" fn sites(cx: &mut Cx<'_>, rule: &Eval<SiteSet>) -> FirstSites {
+    shielded(cx, FirstSites { word: 0, has_more: 0 }, |cx| {
+        let sites = rule(cx);
+        FirstSites { word: sites.head(), has_more: sites.tail().iter().any(|&word| word != 0).into() }
+    })
+}
+
+pub extern "sysv64" fn play_move(cx: &mut Cx<'_>) {
+    shielded(cx, (), |cx| {
+        cx.state.registers.reset_iterators();
+        cx.interpret_moves(1);
+    });
+}
+
+pub extern "sysv64" fn play_rolled(cx: &mut Cx<'_>, plan: &Generate, pass: u32) {
+    shielded(cx, (), |cx| cx.play_one_of(plan, MakerId(pass)));
+}
+
+pub extern "sysv64" fn play_pass(cx: &mut Cx<'_>) {
+    shielded(cx, (), |cx| cx.play_forced_pass());
+}
+
+pub extern "sysv64" fn play_if_legal(cx: &mut Cx<'_>, maker: u32, from: i32, to: i32, over: i32) -> bool {
+    shielded(cx, true, |cx| cx.play_if_legal(MakerId(maker), [from, to, over].map(Site)))
+}
+
+pub extern "sysv64" fn begin_move(cx: &mut Cx<'_>) {
+    shielded(cx, (), |cx| cx.begin_directly());
+}
+
+pub extern "sysv64" fn begin_with_effect(cx: &mut Cx<'_>, effect: &Eval<()>, from: i32, to: i32, over: i32) {
+    shielded(cx, (), |cx| cx.begin_with_effect(effect, Site(from), Site(to), Site(over)));
+}
+
+/// Returns the level of the move.
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub extern "sysv64" fn carry_out(cx: &mut Cx<'_>, deed: &Deed, from: i32, to: i32) -> i32 {
+    shielded(cx, 0, |cx| cx.carry_out(*deed, Site(from), Site(to)).0)
+}
+
+pub extern "sysv64" fn remove(cx: &mut Cx<'_>, at: u32) {
+    shielded(cx, (), |cx| cx.perform_inline(Action::remove(Slot(at))));
+}
+
+pub extern "sysv64" fn move_one(cx: &mut Cx<'_>, from: u32, to: u32) {
+    shielded(cx, (), |cx| cx.perform_inline(Action::Move { from: Slot(from), to: Slot(to) }));
+}
+
+pub extern "sysv64" fn move_many(cx: &mut Cx<'_>, from: u32, to: u32, count: i32) {
+    shielded(cx, (), |cx| cx.perform_inline(Action::MoveMany { from: Slot(from), to: Slot(to), count }));
+}
+
+pub extern "sysv64" fn remove_doomed(cx: &mut Cx<'_>) {
+    shielded(cx, (), |cx| cx.remove_doomed());
+}
+
+pub extern "sysv64" fn conclude_move(cx: &mut Cx<'_>, from: i32, to: i32) {
+    shielded(cx, (), |cx| cx.conclude_decision(Site(from), Site(to)));
+}
+
+/// Where the actions that are waiting to be performed begin, if there are any. It fills two spares.
+#[repr(C)]
+pub struct Draft {
+    is_open: u32,
+    mark: MaybeUninit<Mark>,
+}
+
+const _: () = assert!(size_of::<Draft>() <= 16);
+
+pub extern "sysv64" fn write(cx: &mut Cx<'_>, rule: &Eval<()>, draft: &mut Draft) {
+    shielded(cx, (), |cx| {
+        if draft.is_open == 0 {
+            *draft = Draft { is_open: 1, mark: MaybeUninit::new(cx.list.mark()) };
+        }
+        rule(cx);
+    });
+}
+
+/// # Safety
+/// The draft must have been given to [`write`].
+pub unsafe extern "sysv64" fn perform_written(cx: &mut Cx<'_>, draft: &Draft) {
+    shielded(cx, (), |cx| {
+        // SAFETY: `write` has set the mark.
+        cx.perform_since(unsafe { draft.mark.assume_init() });
+    });
+}
+
+/// What [`draw`] returns in place of a maker.
+pub const NOTHING: i32 = -1;
+pub const PLAYED: i32 = -2;
+
+/// Draws from a plan's offers; or with no plan, again from those that are left.
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub extern "sysv64" fn draw(cx: &mut Cx<'_>, plan: Option<&Generate>, sites: &mut MaybeUninit<[i32; 3]>) -> i32 {
+    shielded(cx, PLAYED, |cx| {
+        match plan {
+            Some(plan) => cx.offer_afresh(plan),
+            None => cx.strike_drawn(),
+        }
+        match cx.draw_offer() {
+            Drawn::Nothing => NOTHING,
+            Drawn::Played => PLAYED,
+            Drawn::Direct(maker, ends) => {
+                sites.write(ends.map(|site| site.0));
+                maker.0 as i32
+            }
+        }
+    })
+}
+
+pub extern "sysv64" fn open_trial(cx: &mut Cx<'_>) -> bool {
+    shielded(cx, false, |cx| cx.open_trial())
+}
+
+pub extern "sysv64" fn close_trial(cx: &mut Cx<'_>, maker: u32) -> bool {
+    shielded(cx, true, |cx| cx.close_trial(MakerId(maker)))
+}

@@ -1,0 +1,145 @@
+//! The quick half of a search for any move: finding one that is plainly legal.
+
+use super::code::{Emitter, Label, asm, register};
+use super::conditions::When;
+use super::strides::has_plain_start;
+use crate::engine::MakerId;
+use crate::exec::{Prepared, ShiftMoves, prepare};
+use crate::ir::{Comparison, Goal, Plan, PlanOp, Region};
+use crate::state::{Plane, Register};
+
+const COMMONEST_STEPS: i32 = 4;
+
+impl Emitter<'_> {
+    /// Goes to `found` if the plan plainly has a legal move. False if it passed over a rule that it cannot see into,
+    /// which the closure would ask, perhaps drawing on chance, before it found a later move.
+    fn find(&mut self, plan: &Plan, found: Label) -> bool {
+        let mut is_seen_through = false;
+        self.inlining(|emitter| {
+            is_seen_through = emitter.shaped_find(plan.op(), found);
+            Some(())
+        });
+        is_seen_through
+    }
+
+    fn shaped_find(&mut self, plan: &PlanOp, found: Label) -> bool {
+        let is_sure = |maker: &MakerId| self.rules.maker(*maker).is_sure(0) && !self.scratch.has_restrictions();
+        match plan {
+            PlanOp::If(test, yes, no) if test.is_pure() => {
+                let (otherwise, done) = (self.label(), self.label());
+                self.test(test, When(false, otherwise));
+                let sees_yes = self.find(yes, found);
+                asm!(self; jmp =>done; =>otherwise);
+                let sees_no = self.find(no, found);
+                self.place(done);
+                sees_yes && sees_no
+            }
+            PlanOp::EmptySites(among, maker) if is_sure(maker) => {
+                for (index, word) in (0..).zip(among.words()) {
+                    let occupied = self.plane(Plane::OCCUPIED) + 8 * index;
+                    asm!(self; mov rax, [r13 + occupied]; mov rdx, QWORD word as i64; andn rax, rax, rdx; jnz =>found);
+                }
+                true
+            }
+            PlanOp::Sites(sites, maker) if is_sure(maker) => self.find_in_each(&[sites], found),
+            PlanOp::Pairs { from, to, varies: false, template: maker } if is_sure(maker) => {
+                self.find_in_each(&[from, to], found)
+            }
+            PlanOp::Fused(fused) => {
+                let mut generators = prepare(fused, &mut self.scratch);
+                // Steps are likelier than hops to have a move.
+                for run in generators.split_mut(|generator| !matches!(generator, Some(Prepared::Shifts(_)))) {
+                    run.sort_by_key(
+                        |generator| matches!(generator, Some(Prepared::Shifts(strides)) if strides.hurdles.is_some()),
+                    );
+                }
+                generators.into_iter().all(|generator| match generator {
+                    Some(Prepared::Shifts(strides)) => {
+                        self.find_stride(*strides, found);
+                        true
+                    }
+                    Some(Prepared::Call(plan)) => self.find(&plan, found),
+                    Some(Prepared::Origins(..)) | None => false,
+                })
+            }
+            _ => false,
+        }
+    }
+
+    fn find_stride(&mut self, mut strides: ShiftMoves, found: Label) {
+        if !(strides.decides && has_plain_start(&strides)) {
+            return;
+        }
+        // The commonest steps nearly always settle it, so the branch after them is predictable.
+        strides.shifts.sort_by_key(|shift| std::cmp::Reverse(shift.origins.count_ones()));
+        if Self::has_many_shifts(&strides) {
+            let done = self.label();
+            asm!(self; vpxor xmm5, xmm5, xmm5);
+            self.stride_by_fours(&strides, |emitter, first| {
+                asm!(emitter; vpor ymm5, ymm5, ymm0);
+                (first == 0 && strides.hurdles.is_none()).then(|| asm!(emitter; vptest ymm5, ymm5; jnz =>done));
+            });
+            return asm!(self; vptest ymm5, ymm5; =>done; vzeroupper; jnz =>found);
+        }
+        let early = strides.hurdles.is_none().then_some(COMMONEST_STEPS * strides.words as i32 - 1);
+        asm!(self; xor r11d, r11d);
+        self.stride(&strides, |emitter, index| {
+            asm!(emitter; or r11, rax);
+            (Some(index) == early).then(|| asm!(emitter; jnz =>found));
+        });
+        asm!(self; test r11, r11; jnz =>found);
+    }
+
+    /// Goes to `found` if none of the regions is empty.
+    fn find_in_each(&mut self, regions: &[&Region], found: Label) -> bool {
+        if !regions.iter().all(|region| self.is_word(region)) {
+            return false;
+        }
+        let unsure = self.label();
+        for region in regions {
+            self.first_sites(region, unsure);
+            asm!(self; test rax, rax; jz =>unsure);
+        }
+        asm!(self; jmp =>found; =>unsure);
+        true
+    }
+
+    /// Goes on if the next player plainly has a move, which it notes. Otherwise goes to `unsure`.
+    pub fn find_move_of_next(&mut self, unsure: Label) {
+        use Register::{Active, Mover, Moves, Next, Prev, Stalemated};
+        let (everyone, mover, done) = (self.rules.equipment.all_players(), self.mover(), self.label());
+        self.jump_when(Active, Comparison::Unequal, everyone.0 as i32, unsure);
+        if self.rules.meta.swap {
+            self.jump_when(Moves, Comparison::Equal, everyone.len() as i32 - 1, unsure);
+        }
+        self.with_spares(|emitter, [previous]| {
+            for next in everyone.iter() {
+                let (others, found, not_found) = (emitter.label(), emitter.label(), emitter.label());
+                emitter.jump_when(Next, Comparison::Unequal, next.0, others);
+                asm!(emitter; mov eax, [rbx + register(Prev)]; mov [rsp + previous], eax);
+                for (name, player) in [(Mover, next), (Next, emitter.scratch.following(next)), (Prev, mover)] {
+                    emitter.set(name, player.0);
+                }
+                emitter.moving(next, |emitter| {
+                    emitter.by_phase(|emitter, phase| {
+                        if let Some(plan) = phase.plan(Goal::Any) {
+                            emitter.find(plan, found);
+                        }
+                        emitter.jump(not_found);
+                    });
+                });
+                for (label, onward) in [(not_found, unsure), (found, done)] {
+                    asm!(emitter; =>label; mov eax, [rsp + previous]; mov [rbx + register(Prev)], eax);
+                    emitter.set(Mover, mover.0);
+                    emitter.set(Next, next.0);
+                    if label == found {
+                        asm!(emitter; and DWORD [rbx + register(Stalemated)], !(1 << next.0));
+                    }
+                    emitter.jump(onward);
+                }
+                emitter.place(others);
+            }
+        });
+        asm!(self; jmp =>unsure; =>done);
+    }
+}

@@ -1,0 +1,187 @@
+//! The loop over moves, the end rules, and the passing of the turn.
+
+use std::mem::offset_of;
+
+use super::code::{Emitter, Label, asm, frame, register};
+use super::conditions::When;
+use super::runtime;
+use crate::engine::{Chores, Cx};
+use crate::equipment::Player;
+use crate::ir::Comparison::{AtLeast, Equal, Unequal};
+use crate::ir::{EndRule, Goal, Phase};
+use crate::limits;
+use crate::state::{Register, Seat};
+
+/// In a game of more phases, the later ones are left to the turn loop.
+const MOST_PHASES: usize = 12;
+/// In a game of more, so is the change of turn between players who are in different phases.
+const MOST_MIXED_PHASES: usize = 4;
+
+/// Where a move goes on.
+#[derive(Clone, Copy)]
+pub(super) struct Exits {
+    /// Nothing has been done yet, and the turn loop is to play the whole move.
+    pub interpret: Label,
+    /// The move and its consequences are made.
+    pub end: Label,
+    /// The turn has passed.
+    pub dispatch: Label,
+}
+
+fn phase_of(player: Player) -> i32 {
+    (player.index() * size_of::<Seat>() + offset_of!(Seat, phase)) as i32
+}
+
+impl<'r> Emitter<'r> {
+    /// The whole function.
+    pub fn playout(&mut self) {
+        let players = self.rules.equipment.all_players();
+        let heads: Vec<(Player, Label)> = players.iter().map(|player| (player, self.label())).collect();
+        let [dispatch, interpret, pass, conclude, exit] = std::array::from_fn(|_| self.label());
+        asm!(self
+            ; push rbx; push rbp; push r12; push r13; push r14; push r15
+            ; mov rax, rsp; sub rsp, frame::SIZE; and rsp, -frame::ALIGNMENT; mov [rsp + frame::CALLER], rax
+            ; mov rbx, rdi; mov r12, rsi; mov r13, rdx; mov r14, rcx; mov r15, r8
+            ; mov [rsp + frame::VARIABLES], r9; mov DWORD [rsp + frame::BEFORE], 0
+            ; =>dispatch
+        );
+        self.jump_when(Register::Over, Unequal, 0, exit);
+        heads.iter().for_each(|&(player, head)| self.jump_when(Register::Mover, Equal, player.0, head));
+        self.count_move(exit);
+        for (label, function) in [
+            (interpret, runtime::play_move as *const ()),
+            (pass, runtime::play_pass as _),
+            (conclude, runtime::conclude_move as _),
+        ] {
+            asm!(self; =>label; mov esi, [rsp + frame::FROM]; mov edx, ebp);
+            self.call(function);
+            self.jump(dispatch);
+        }
+        asm!(self; =>exit; mov rsp, [rsp + frame::CALLER]; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx; ret);
+        for &(player, head) in &heads {
+            asm!(self; .align 16; =>head);
+            self.count_move(exit);
+            if self.rules.meta.swap {
+                self.jump_when(Register::Moves, Equal, players.len() as i32 - 1, interpret);
+            }
+            self.moving(player, |emitter| {
+                emitter.by_phase(|emitter, phase| {
+                    let end = emitter.label();
+                    match phase.plan(Goal::Pick) {
+                        Some(plan) => emitter.pick(plan, pass, Exits { interpret, end, dispatch }),
+                        None => emitter.jump(interpret),
+                    }
+                    emitter.place(end);
+                    [&phase.end, &emitter.program.end].into_iter().flatten().for_each(|rules| emitter.judge(rules));
+                    emitter.pass_turn(phase, &heads, conclude);
+                });
+            });
+            self.jump(interpret);
+        }
+    }
+
+    fn count_move(&mut self, exit: Label) {
+        asm!(self
+            ; sub r15, 1; jb =>exit
+            ; cmp QWORD [rbx + Cx::FAULT as i32], 0; jne =>exit
+            ; mov QWORD [rbx + Cx::WORK_LEFT as i32], limits::WORK_PER_MOVE as i32
+        );
+    }
+
+    /// Writes code, which must end in a jump, for each phase that the mover can be in. It goes on in any other.
+    pub fn by_phase(&mut self, mut write: impl FnMut(&mut Self, &'r Phase)) {
+        let phases = self.program.phases.as_slice();
+        // Games spend longest in their later phases.
+        for (number, phase) in phases.iter().enumerate().take(MOST_PHASES).rev() {
+            let others = self.label();
+            if phases.len() > 1 {
+                asm!(self; cmp WORD [r14 + phase_of(self.mover())], number as i16; jne =>others);
+            }
+            write(self, phase);
+            self.place(others);
+        }
+    }
+
+    fn judge(&mut self, rules: &[EndRule]) {
+        let done = self.label();
+        self.jump_when(Register::Over, Unequal, 0, done);
+        for rule in rules {
+            let (next, conclude) = (self.label(), rule.conclude.code().clone());
+            let holds = self.detour(move |emitter| {
+                emitter.call_on(runtime::effect as _, &conclude);
+                emitter.jump(next);
+            });
+            self.test(&rule.test, When(true, holds));
+            self.place(next);
+        }
+        self.set(Register::FreshLosses, 0);
+        self.place(done);
+    }
+
+    /// Leaves all but the plainest change of turn to the turn loop, at `unusual`.
+    fn pass_turn(&mut self, phase: &Phase, heads: &[(Player, Label)], unusual: Label) {
+        use Register::*;
+        if self.scratch.has_chore(Chores::HISTORY | Chores::VISITED) {
+            return self.jump(unusual);
+        }
+        let (everyone, mover) = (self.rules.equipment.all_players(), self.mover());
+        // Nobody is active once the game is over.
+        self.jump_when(Active, Unequal, everyone.0 as i32, unusual);
+        self.jump_when(Turns, AtLeast, self.rules.limit.turns, unusual);
+        self.jump_when(Moves, AtLeast, self.rules.limit.moves, unusual);
+        if self.scratch.has_chore(Chores::PHASES) {
+            let settled = self.label();
+            self.jump_when(PhasesSettled, Unequal, 0, settled);
+            self.stay_in_phases(phase, unusual);
+            self.place(settled);
+        }
+        for &(next, head) in heads.iter().cycle().skip(mover.index()).take(heads.len()) {
+            let others = self.label();
+            self.jump_when(Next, Unequal, next.0, others);
+            for (name, value) in
+                [(Prev, mover.0), (Mover, next.0), (Next, self.scratch.following(next).0), (PassesInARow, 0)]
+            {
+                self.set(name, value);
+            }
+            if next == mover {
+                asm!(self; inc DWORD [rbx + register(MovesThisTurn)]);
+            } else {
+                asm!(self; inc DWORD [rbx + register(Turns)]; mov DWORD [rbx + register(MovesThisTurn)], 0);
+            }
+            self.reset_iterators();
+            asm!(self; inc DWORD [rbx + register(Counter)]; jmp =>head; =>others);
+        }
+        self.jump(unusual);
+    }
+
+    /// Goes on if some player's phase has a way out, but nobody's is taken.
+    fn stay_in_phases(&mut self, phase: &Phase, unusual: Label) {
+        let phases = self.program.phases.as_slice();
+        self.with_spares(|emitter, [has_way_out]| {
+            asm!(emitter; mov DWORD [rsp + has_way_out], 0);
+            emitter.stay_in(phase, has_way_out, unusual);
+            for player in emitter.rules.equipment.all_players().without(emitter.mover()).iter() {
+                let stays = emitter.label();
+                asm!(emitter; movzx eax, WORD [r14 + phase_of(player)]; cmp ax, [r14 + phase_of(emitter.mover())]; je =>stays);
+                for (number, theirs) in phases.iter().enumerate().filter(|_| phases.len() <= MOST_MIXED_PHASES) {
+                    let others = emitter.label();
+                    asm!(emitter; cmp WORD [r14 + phase_of(player)], number as i16; jne =>others);
+                    emitter.stay_in(theirs, has_way_out, unusual);
+                    asm!(emitter; jmp =>stays; =>others);
+                }
+                asm!(emitter; jmp =>unusual; =>stays);
+            }
+            asm!(emitter; cmp DWORD [rsp + has_way_out], 0; je =>unusual);
+        });
+    }
+
+    fn stay_in(&mut self, phase: &Phase, has_way_out: i32, unusual: Label) {
+        for rule in &phase.next {
+            if !rule.when.is_pure() {
+                return self.jump(unusual);
+            }
+            asm!(self; mov DWORD [rsp + has_way_out], 1);
+            self.test(&rule.when, When(true, unusual));
+        }
+    }
+}

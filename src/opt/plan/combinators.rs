@@ -1,0 +1,137 @@
+//! Plans the ways of combining moves: `or`, `if`, `priority`, `do` and the rest.
+
+use super::Scope;
+use super::bounds::has_at_most_one;
+use super::spreads::Spread;
+use super::threats::amid_threats;
+use crate::engine::Traits;
+use crate::ir::{Bool, GeneratorOp, Goal, Listing, Moves, MovesOp, PlanOp, Preparation, Reads, Wrapper};
+use crate::opt::Optimiser;
+use crate::state::Register;
+
+/// Whether it only rolls the dice, perhaps on some turns and not on others.
+fn only_rolls(moves: &Moves) -> bool {
+    match moves.op() {
+        MovesOp::Roll(_) => true,
+        MovesOp::If(test, yes, no) => {
+            (Reads::MOVER | Reads::PREV).contains(test.reads()) && only_rolls(yes) && no.is_nothing()
+        }
+        _ => false,
+    }
+}
+
+impl Optimiser<'_> {
+    /// None if the moves must be listed.
+    pub(super) fn planned(&mut self, moves: &Moves, scope: &Scope) -> Option<Vec<GeneratorOp>> {
+        let (in_piece, is_any) = (scope.piece.is_some(), scope.goal == Goal::Any);
+        let is_filtered = scope.is_filtered() || self.b.rules.meta.watches_moves();
+        let op = match moves.op() {
+            MovesOp::All(parts) => return Some(self.each_of(parts.iter(), scope)),
+            // The last resort is the likeliest to have a move.
+            MovesOp::Priority(choices) if is_any && !is_filtered => {
+                return Some(self.each_of(choices.iter().rev(), scope));
+            }
+            MovesOp::Priority(choices) if scope.goal != Goal::Reach && !in_piece => {
+                let choices = choices.iter().map(|choice| self.plan(choice, &scope.among_others())).collect();
+                PlanOp::FirstOf { choices, outer: scope.wrappers.len(), is_filtered }
+            }
+            MovesOp::Best(inner, keep) if !is_any && !in_piece => {
+                PlanOp::Best(self.plan(inner, &Scope::root(Goal::List)), keep.clone(), self.template(None, true, scope))
+            }
+            MovesOp::Best(inner, _) if is_any && !is_filtered => return Some(self.generators(inner, scope)),
+            MovesOp::Prepared(preparation) if !in_piece && scope.goal != Goal::Reach => {
+                self.prepared(preparation, scope)
+            }
+            MovesOp::Then(inner, then) => return Some(self.generators(inner, &scope.within(Wrapper::Then(then.id)))),
+            MovesOp::Afterwards(inner, test) if scope.goal == Goal::Reach && amid_threats(test) == Some(true) => {
+                return Some(self.generators(inner, scope));
+            }
+            MovesOp::Afterwards(inner, test) if !in_piece => {
+                return Some(self.generators(inner, &scope.within(Wrapper::Afterwards(test.clone()))));
+            }
+            MovesOp::If(test, yes, no) => return self.branches(moves, test, [yes, no], scope),
+            MovesOp::EachPiece(each) if !in_piece => return self.piece_loop(moves, each, scope),
+            MovesOp::EachSite(region, body) => return self.site_loop(region, body, scope),
+            _ => {
+                let (spread, make) = &*self.spread(moves)?;
+                return Some(vec![match spread {
+                    Spread::Sites(region, register, test) => {
+                        scope.calling(self.to_sites(region, *register, test, make, scope))
+                    }
+                    Spread::Pairs { from, to, test } => self
+                        .leaps([from, to], test, make, scope)
+                        .unwrap_or_else(|| scope.calling(self.between_sites([from, to], test, make, scope))),
+                    Spread::Walk(walk) => self.pattern(moves, walk, make, scope)?,
+                }]);
+            }
+        };
+        Some(vec![scope.calling(self.b.add(op))])
+    }
+
+    fn each_of<'m>(&mut self, parts: impl Iterator<Item = &'m Moves>, scope: &Scope) -> Vec<GeneratorOp> {
+        parts.flat_map(|part| self.generators(part, &scope.among_others())).collect()
+    }
+
+    fn branches(
+        &mut self,
+        whole: &Moves,
+        test: &Bool,
+        [yes, no]: [&Moves; 2],
+        scope: &Scope,
+    ) -> Option<Vec<GeneratorOp>> {
+        let in_piece = scope.piece.is_some();
+        let fixed = if scope.is_compact() { Reads::MOVER | Reads::FROM } else { Reads::MOVER };
+        if fixed.contains(test.reads()) && !scope.is_last {
+            let mut generators = Vec::new();
+            for (guard, moves) in [(test.clone(), yes), (self.not(test), no)] {
+                for mut generator in self.generators(moves, scope) {
+                    generator.guards.push(guard.clone());
+                    generators.push(generator);
+                }
+            }
+            return Some(generators);
+        }
+        let reads_origin = in_piece && test.reads().contains(Reads::FROM);
+        if reads_origin && scope.goal == Goal::Pick && has_at_most_one(whole) || in_piece && !test.is_pure() {
+            return None;
+        }
+        if !reads_origin {
+            let op = PlanOp::If(test.clone(), self.plan(yes, scope), self.plan(no, scope));
+            return Some(vec![scope.calling(self.b.add(op))]);
+        }
+        let filter = self.set_filter(test, Register::From);
+        // A costly test waits until a move is picked, if the moves are cheap to propose without it.
+        if !filter.is_setwise() {
+            let [(common, yes_then), (other, no_then)] = [yes, no].map(Moves::without_consequence);
+            if self.are_same_walk(common, other) && self.is_cheap(common) {
+                let [yes_then, no_then] = [yes_then, no_then].map(|then| then.map(|then| then.id));
+                return Some(self.generators(common, &scope.within(Wrapper::Either(test.clone(), yes_then, no_then))));
+            }
+            if no.is_nothing() && self.is_cheap(common) {
+                return Some(self.generators(yes, &scope.within(Wrapper::Require(test.clone()))));
+            }
+        }
+        let op = PlanOp::Split(filter, self.plan(yes, scope), (!no.is_nothing()).then(|| self.plan(no, scope)));
+        Some(vec![scope.calling(self.b.add(op))])
+    }
+
+    /// For a `do` with `next:`, whose moves are worked out once something else is applied.
+    fn prepared(&mut self, Preparation { prior, next, list }: &Preparation, scope: &Scope) -> PlanOp {
+        let meta = &self.b.rules.meta;
+        let picks_alone = scope.goal == Goal::Pick && scope.is_alone && !meta.swap && !meta.watches_moves();
+        if picks_alone && scope.is_last && only_rolls(prior) && !self.has(Traits::FINAL_SITES) {
+            let (write, next) = (self.writer(prior), self.plan(next, &scope.clone().prepared()));
+            let pass = self.template(Some(Listing::ForcedPass.into()), true, scope);
+            return PlanOp::Rolled { roll: self.performer(&write), next, pass };
+        }
+        let goal = if picks_alone { Goal::Pick } else { Goal::List };
+        let next = self.plan(next, &Scope::root(goal).prepared());
+        PlanOp::Prepared {
+            list: list.clone(),
+            prior: prior.clone(),
+            next,
+            goal,
+            template: self.template(None, true, scope),
+        }
+    }
+}

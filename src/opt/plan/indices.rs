@@ -1,0 +1,81 @@
+//! Plans to propose moves by their indices in a list; see [`MoveIndex`].
+
+use super::Scope;
+use super::bounds::{PerRay, has_at_most_one, most};
+use crate::engine::Traits;
+use crate::equipment::{Piece, Player};
+use crate::ir::{Goal, Listing, MoveIndex, Moves, Plan, PlanOp, Stance};
+use crate::opt::Optimiser;
+use crate::state::{Register, SiteSet};
+
+/// Up to this many indices, each has a template. More are the bits of a word.
+const FEW_INDICES: usize = 4;
+/// On a larger board, counting the rays and rejecting a candidate would each take long.
+const MOST_SITES: usize = 1_000;
+
+impl Optimiser<'_> {
+    fn most_on_rays(
+        &mut self,
+        PerRay { space, from, directions, moves }: PerRay<'_>,
+        piece: Option<Piece>,
+    ) -> Option<usize> {
+        let sites = space.board_sites().count();
+        if sites > MOST_SITES || !self.has_fixed_directions(directions, piece.is_some() && from.is(Register::From)) {
+            return None;
+        }
+        self.b.suppose(Player::NOBODY, sites, |cx| {
+            let from_site = |site| {
+                let stance = Stance { piece, ..Stance::at(space, site) };
+                // A step may lead where no ray does.
+                let (layer, listed) = (stance.layer(cx), directions.resolve(cx, stance));
+                let steps = listed.iter().map(|&direction| layer.steps(site, direction).len()).sum::<usize>();
+                steps.max(directions.rays(cx, stance).map(|ray| ray.len().min(moves)).sum())
+            };
+            space.board_sites().map(from_site).max()
+        })?
+    }
+
+    /// None if there could be too many moves, or if listing them again could give others.
+    pub(super) fn move_index(
+        &mut self,
+        moves: &Moves,
+        piece: Option<Piece>,
+        registers: &'static [Register],
+        scope: &Scope,
+    ) -> Option<MoveIndex> {
+        let most = most(moves, &mut |bound| self.most_on_rays(bound, piece))?;
+        if most > 1 && !moves.is_pure() && self.has(Traits::CHANCE) {
+            return None;
+        }
+        let is_indexed = most <= 64 && scope.goal == Goal::Pick && self.b.site_bound() <= MOST_SITES;
+        let mut template = |listing: Listing| self.template(Some(listing.into()), false, scope);
+        if most <= FEW_INDICES {
+            return Some(MoveIndex::Few(
+                (0..most).map(|index| template(Listing::Nth(moves.clone(), registers, index))).collect(),
+            ));
+        }
+        is_indexed
+            .then(|| MoveIndex::Many(template(Listing::Indexed(moves.clone(), registers)), u64::MAX >> (64 - most)))
+    }
+
+    /// For one move at most, such as a pass, outside a loop over pieces.
+    pub(super) fn lone(&mut self, moves: &Moves, scope: &Scope) -> Option<Plan> {
+        (scope.goal == Goal::Pick && scope.piece.is_none() && has_at_most_one(moves) && moves.is_pure())
+            .then_some(())?;
+        let (template, one) =
+            (self.template(Some(Listing::Whole(moves.clone()).into()), false, scope), self.b.sites(SiteSet::below(1)));
+        Some(self.b.add(PlanOp::Sites(one, template)))
+    }
+
+    /// For the pieces of a scope. `few` proposes the same moves for a few of them.
+    pub(super) fn indexed_pieces(&mut self, moves: &Moves, scope: &Scope, few: Plan) -> Plan {
+        if scope.piece.is_none() || scope.goal != Goal::Pick && !has_at_most_one(moves) {
+            return few;
+        }
+        match self.move_index(moves, scope.piece, &[], scope) {
+            None => few,
+            Some(MoveIndex::Few(templates)) => self.b.add(PlanOp::Origins(templates)),
+            Some(MoveIndex::Many(template, indices)) => self.b.add(PlanOp::IndexedPieces { template, indices, few }),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Plans a `forEach Piece`: a kind of piece at a time, or in stacks a level at a time.
+
+use std::sync::Arc;
+
+use super::Scope;
+use crate::bitboard::Word;
+use crate::engine::Traits;
+use crate::equipment::{Piece, Player};
+use crate::ir::{Bool, BoolOp, GeneratorOp, Goal, Moves, PieceLoop, PiecePlan, PlanOp, Source};
+use crate::opt::Optimiser;
+use crate::state::{Register, SiteSet, Space};
+
+/// The largest board on which to tabulate the sites that each piece could attack a site from.
+const ATTACK_TABLE_SITES: usize = 512;
+
+impl Optimiser<'_> {
+    pub(super) fn piece_loop(&mut self, moves: &Moves, each: &PieceLoop, scope: &Scope) -> Option<Vec<GeneratorOp>> {
+        let place = each.places.get(each.container.as_constant()? as usize)?;
+        let top_only = each.top_only.as_ref().map_or(Some(false), Bool::as_constant)?;
+        let kinds = self.kinds(each);
+        let reads_level = kinds.iter().flatten().any(|(_, moves)| moves.reads().register(Register::Level));
+        // The planes show the tops of stacks.
+        let usual = match !self.has(Traits::STACKING) || top_only && !reads_level {
+            true => self.kind_by_kind(each, kinds, place, scope),
+            false => vec![self.level_by_level(each, kinds, place, top_only, scope)?],
+        };
+        if !each.visits_other_site_types {
+            return Some(usual);
+        }
+        let (usual, is_unusual) = (self.fuse(usual, scope.goal), self.b.add(BoolOp::HasOtherSiteTypes));
+        let op = PlanOp::If(is_unusual, self.listed(moves, scope), usual);
+        Some(vec![scope.calling(self.b.add(op))])
+    }
+
+    /// For each player, their kinds of piece that have moves.
+    fn kinds(&self, each: &PieceLoop) -> Vec<Vec<(Piece, Moves)>> {
+        let with_moves = |&piece: &Piece| {
+            Some((piece, each.moves.as_ref().or(self.b.program.pieces[piece.index()].as_ref())?.clone()))
+        };
+        each.pieces.iter().map(|pieces| pieces.iter().filter_map(with_moves).collect()).collect()
+    }
+
+    fn kind_by_kind(
+        &mut self,
+        each: &PieceLoop,
+        kinds: Vec<Vec<(Piece, Moves)>>,
+        (space, among): &(Space, SiteSet),
+        scope: &Scope,
+    ) -> Vec<GeneratorOp> {
+        let (bound, goal) = (among.bound(), scope.goal);
+        let is_compact = each.player.is(Register::Mover) && space.is_default() && bound <= u128::SITES;
+        let has_spans = goal == Goal::Reach && self.b.site_bound() <= ATTACK_TABLE_SITES;
+        let (mut fused, mut by_player) = (Vec::new(), Vec::new());
+        for (player, kinds) in (0..).map(Player).zip(kinds) {
+            let mut plans = Vec::new();
+            for (piece, moves) in kinds {
+                let inner = scope.of_piece(piece, bound);
+                let (mut own, spans) =
+                    (self.generators(&moves, &inner), has_spans.then(|| self.spans(&moves)).flatten().map(Arc::from));
+                if !is_compact {
+                    plans.push(PiecePlan { piece, plan: self.fuse(own, goal), spans });
+                    continue;
+                }
+                // One look at the table then spares them all.
+                if goal == Goal::Reach && own.len() > 1 {
+                    own = vec![inner.calling(self.fuse(own, goal))];
+                }
+                let source = Source::Pieces(player, piece, among.clone());
+                fused.extend(own.into_iter().map(|own| GeneratorOp {
+                    source: source.clone(),
+                    spans: spans.clone(),
+                    bound: own.bound.max(bound),
+                    ..own
+                }));
+            }
+            by_player.push(plans);
+        }
+        if is_compact {
+            return fused;
+        }
+        let op = PlanOp::EachKind {
+            space: *space,
+            among: among.clone(),
+            player: each.player.clone(),
+            by_player: by_player.into(),
+            goal,
+        };
+        vec![GeneratorOp::calling(self.b.add(op))]
+    }
+
+    fn level_by_level(
+        &mut self,
+        each: &PieceLoop,
+        kinds: Vec<Vec<(Piece, Moves)>>,
+        (space, among): &(Space, SiteSet),
+        top_only: bool,
+        scope: &Scope,
+    ) -> Option<GeneratorOp> {
+        (matches!(scope.goal, Goal::Pick | Goal::Any) && each.player.is(Register::Mover)).then_some(())?;
+        let mut indexed =
+            |(piece, moves): (Piece, Moves)| Some((piece, self.move_index(&moves, None, &[Register::Level], scope)?));
+        let by_player =
+            kinds.into_iter().map(|kinds| kinds.into_iter().map(&mut indexed).collect()).collect::<Option<_>>()?;
+        Some(GeneratorOp::calling(self.b.add(PlanOp::EachLevel {
+            space: *space,
+            among: among.clone(),
+            top_only,
+            by_player,
+        })))
+    }
+}

@@ -1,0 +1,233 @@
+//! Where the moves of a primitive can go, and how one of them is made, for those that allow it.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::bounds::{has_unit_hurdle, is};
+use crate::engine::{Deed, Traits};
+use crate::ir::{
+    Add, Bool, Carry, Comparison, Direct, Directions, Effect, Hop, Int, Leap, Listing, Make, Moves, MovesOp, Reads,
+    Region, Remove, Select, Shoot, SiteOrSites, Slide, SlideRule, Step, Transfer,
+};
+use crate::opt::Optimiser;
+use crate::state::{Register, Space};
+
+/// By the identity of the moves, which the entry keeps alive.
+pub type Spreads = FxHashMap<*const (), (Moves, Option<Rc<(Spread, Make)>>)>;
+
+pub enum Spread {
+    /// To the sites of a region that pass a test, asked with the register set to each.
+    Sites(Region, Register, Bool),
+    /// From each site of one region to the sites of another, which is worked out with `(from)` set.
+    Pairs {
+        from: Region,
+        to: Region,
+        test: Bool,
+    },
+    Walk(Walk),
+}
+
+/// Moves along the board's directions.
+pub struct Walk {
+    pub space: Space,
+    pub from: Int,
+    pub directions: Directions,
+    pub gait: Gait,
+    /// A decision that moves one piece and does nothing else.
+    pub is_plain: bool,
+}
+
+#[derive(PartialEq)]
+pub enum Gait {
+    /// To a neighbour that passes, as `(to)`.
+    Step(Bool),
+    /// Over a neighbour that passes as `(between)`, to the next site if it passes as `(to)`.
+    Hop { over: Bool, land: Bool },
+    /// From `min` to `max` sites, while they pass `go` as the register, or onto one that passes `stop` as `(to)`.
+    Slide { min: usize, max: usize, go: (Register, Bool), stop: Option<Bool> },
+}
+
+/// A spread, and how a playout can make one of its moves without listing it.
+type Found = Option<(Spread, Option<Direct>)>;
+
+fn walk(carry: Carry, from: &Int, directions: &Directions, gait: Gait, is_plain: bool) -> Spread {
+    Spread::Walk(Walk { space: carry.space, from: from.clone(), directions: directions.clone(), gait, is_plain })
+}
+
+impl Optimiser<'_> {
+    pub(super) fn spread(&mut self, moves: &Moves) -> Option<Rc<(Spread, Make)>> {
+        let identity = moves.erased().identity();
+        if let Some((_, known)) = self.spreads.get(&identity) {
+            return known.clone();
+        }
+        let found = match moves.op() {
+            MovesOp::Add(add) => self.of_add(add),
+            MovesOp::Remove(remove) => self.of_remove(remove),
+            MovesOp::Select(select) => self.of_select(select),
+            MovesOp::Step(step) => self.of_step(step),
+            MovesOp::Leap(leap) => self.of_leap(leap),
+            MovesOp::Hop(hop) => self.of_hop(hop),
+            MovesOp::Slide(slide) => self.of_slide(slide),
+            MovesOp::Shoot(shoot) => self.of_shoot(shoot),
+            MovesOp::Transfer(transfer) => self.of_transfer(transfer),
+            _ => None,
+        };
+        let accept = if let MovesOp::Slide(slide) = moves.op() { slide.rule.accept.clone() } else { None };
+        let make = Make { test: accept.map(|test| (Register::To, test)), ..Listing::To(moves.clone()).into() };
+        let found = found.map(|(spread, direct)| Rc::new((spread, Make { direct, ..make })));
+        self.spreads.insert(identity, (moves.clone(), found.clone()));
+        found
+    }
+
+    /// None unless the move is a decision on the board's own type of site, in a game that notes no more about it.
+    pub(super) fn direct(
+        &self,
+        deed: Deed,
+        decision: bool,
+        spaces: &[Space],
+        effect: &Option<Effect>,
+    ) -> Option<Direct> {
+        let stacks = if let Deed::Add(..) = deed { Traits::empty() } else { Traits::STACKING };
+        let is_usual =
+            spaces.iter().all(|space| space.is_default()) && !self.has(stacks | Traits::BETWEEN | Traits::ROSTERS);
+        (decision && is_usual).then(|| Direct { deed, space: spaces[0], effect: effect.clone() })
+    }
+
+    fn direct_move(&self, carry: Carry, effect: &Option<Effect>) -> Option<Direct> {
+        self.direct(Deed::Move, carry.decision, &[carry.space], effect)
+    }
+
+    fn of_add(&mut self, add: &Add) -> Found {
+        let ([what], SiteOrSites::Sites(region), None) = (add.pieces.as_slice(), &add.place, &add.count) else {
+            return None;
+        };
+        (!add.has_large && !what.reads().intersects(Reads::ITERATORS | Reads::EFFECTS)).then_some(())?;
+        let exists = |number: i32| self.b.equipment().piece_numbered(number).is_some();
+        let deed = match what.as_constant() {
+            Some(number) => exists(number).then_some(Deed::Add(Register::Zero, number)),
+            None => {
+                (what.is(Register::Mover) && exists(self.b.players() as i32)).then_some(Deed::Add(Register::Mover, 0))
+            }
+        };
+        let mut test = add.test.clone();
+        if deed.is_none() {
+            let none = self.b.constant(-1);
+            let is_piece = self.b.compare(Comparison::Unequal, what.clone(), none);
+            test = self.b.all(vec![is_piece, test]);
+        }
+        let deed = deed.filter(|_| add.state.is_none() && add.level.is_none() && add.effect.is_none());
+        let direct = deed.and_then(|deed| self.direct(deed, add.decision, &[add.space], &None));
+        Some((Spread::Sites(region.clone(), Register::To, test), direct))
+    }
+
+    fn of_remove(&mut self, remove: &Remove) -> Found {
+        let (SiteOrSites::Sites(region), None, None) = (&remove.place, &remove.level, &remove.count) else {
+            return None;
+        };
+        let site = self.b.read(Register::To);
+        let direct = self.direct(Deed::Remove, remove.decision, &[remove.space], &None).filter(|_| !remove.is_deferred);
+        Some((Spread::Sites(region.clone(), Register::To, self.b.is_occupied(remove.space, site)), direct))
+    }
+
+    fn of_select(&mut self, select: &Select) -> Found {
+        let (starts, reads) = (select.starts.clone(), select.start_test.reads());
+        let spread = match &select.ends {
+            _ if select.levels.iter().any(Option::is_some) || reads.contains(Reads::FROM | Reads::TO) => return None,
+            None => Spread::Sites(
+                starts,
+                if reads.contains(Reads::TO) { Register::To } else { Register::From },
+                select.start_test.clone(),
+            ),
+            Some((ends, _)) if (reads | ends.reads()).contains(Reads::TO) => return None,
+            Some((ends, test)) => Spread::Pairs {
+                from: self.filter(starts, Register::From, &select.start_test),
+                to: ends.clone(),
+                test: test.clone(),
+            },
+        };
+        Some((
+            spread,
+            self.direct(Deed::Select { pair: select.ends.is_some() }, select.decision, &select.spaces, &None),
+        ))
+    }
+
+    fn of_step(&mut self, step: &Step) -> Found {
+        let Step { carry, start, start_test: None, level: None, directions, end_test, effect } = step else {
+            return None;
+        };
+        let is_plain = carry.decision && !carry.whole_stack && effect.is_none();
+        Some((
+            walk(*carry, start, directions, Gait::Step(end_test.clone()), is_plain),
+            self.direct_move(*carry, effect),
+        ))
+    }
+
+    fn of_leap(&mut self, leap: &Leap) -> Found {
+        let Leap { carry, start, start_test: None, forward: None, ends, end_test, effect } = leap else { return None };
+        (start.is(Register::From) || !start.reads().intersects(Reads::FROM | Reads::TO | Reads::EFFECTS))
+            .then_some(())?;
+        let pairs = Spread::Pairs { from: self.b.only(start.clone()), to: ends.clone(), test: end_test.clone() };
+        Some((pairs, self.direct_move(*carry, effect)))
+    }
+
+    fn of_hop(&mut self, hop: &Hop) -> Found {
+        let Hop { carry, start, start_test: None, directions, is_hurdle: Some(over), is_stop: None, .. } = hop else {
+            return None;
+        };
+        (is(hop.before.as_ref(), 0) && is(hop.after.as_ref(), 0) && has_unit_hurdle(hop)).then_some(())?;
+        let gait = Gait::Hop { over: over.clone(), land: hop.is_open.clone() };
+        let direct = self.direct_move(*carry, &hop.at_hurdle).filter(|_| hop.at_landing.is_none());
+        Some((walk(*carry, start, directions, gait, false), direct))
+    }
+
+    fn of_slide(&mut self, slide: &Slide) -> Found {
+        let Slide { start, start_test: None, level: None, directions, range, rule } = slide else { return None };
+        let SlideRule { carry, go, stop, accept, trail: None, at_end, on_the_way: None } = rule else { return None };
+        let ends_tell_all = !carry.whole_stack
+            && !self.has(Traits::BETWEEN)
+            && accept.iter().all(|test| !test.reads().intersects(Reads::BETWEEN | Reads::EFFECTS))
+            && at_end.iter().all(|effect| !effect.reads().contains(Reads::BETWEEN));
+        let [min, max] = [range.min.as_constant()?, range.max.as_constant()?].map(|length| length.max(0) as usize);
+        let gait = Gait::Slide { min, max, go: (Register::Between, go.clone()), stop: stop.clone() };
+        ends_tell_all.then(|| (walk(*carry, start, directions, gait, false), self.direct_move(*carry, at_end)))
+    }
+
+    fn of_shoot(&mut self, shoot: &Shoot) -> Found {
+        let piece =
+            self.b.equipment().piece_numbered(shoot.piece.as_constant()?).filter(|_| !self.has(Traits::BETWEEN))?;
+        let gait = Gait::Slide { min: 0, max: usize::MAX, go: (Register::To, shoot.go.clone()), stop: None };
+        let walk = Walk {
+            space: shoot.space,
+            from: shoot.start.clone(),
+            directions: shoot.direction.into(),
+            gait,
+            is_plain: false,
+        };
+        let direct = self.direct(Deed::Add(Register::Zero, piece.number()), shoot.decision, &[shoot.space], &None);
+        Some((Spread::Walk(walk), direct.filter(|_| !self.has(Traits::STACKING))))
+    }
+
+    fn of_transfer(&mut self, transfer: &Transfer) -> Found {
+        let Transfer { spaces, starts, start_test, ends, end_test, count, copy, .. } = transfer;
+        let copies = copy.as_ref().map_or(Some(false), Bool::as_constant)?;
+        let is_spread = starts.as_site().and(ends.as_site()).is_none()
+            && transfer.has_one_move_a_pair()
+            && !transfer.has_levels()
+            && count.iter().all(|count| count.as_constant().is_some())
+            && start_test.iter().map(Bool::reads).chain([ends.reads()]).all(|reads| !reads.contains(Reads::TO));
+        is_spread.then_some(())?;
+        let site = self.b.read(Register::From);
+        let tests = [self.b.is_occupied(spaces[0], site)].into_iter().chain(start_test.clone()).collect();
+        let (has_piece, from, to) =
+            (self.b.all(tests), starts.clone().into_region(self.b), ends.clone().into_region(self.b));
+        let (to, test) = (self.b.existing(spaces[1], to), end_test.clone().unwrap_or_else(|| self.b.truth(true)));
+        let pairs = Spread::Pairs {
+            from: self.filter(from, Register::From, &has_piece),
+            to: self.simpler_region(&to).unwrap_or(to),
+            test,
+        };
+        let direct = self.direct(Deed::Move, transfer.decision, spaces, &transfer.effect);
+        Some((pairs, direct.filter(|_| count.is_none() && !copies)))
+    }
+}

@@ -1,0 +1,64 @@
+//! Takes apart loops over dice, and loops over a container that the mover decides, so that each part can be planned.
+
+use std::sync::Arc;
+
+use super::{Optimiser, improve};
+use crate::ir::{AnyExpr, Bool, BoolOp, Comparison, DiceLoop, DieUse, IntOp, Moves, MovesOp, PieceLoop, Reads};
+use crate::state::Register;
+
+/// A loop over more dice stays whole.
+const MOST_DICE: usize = 6;
+
+pub(super) fn node(opt: &mut Optimiser<'_>, node: &AnyExpr) {
+    let AnyExpr::Moves(moves) = node else { return };
+    match moves.op() {
+        MovesOp::EachDie(each) => improve!(moves, opt.die_by_die(each)),
+        MovesOp::EachPiece(each) if each.container.reads() == Reads::MOVER => {
+            moves.replace(opt.mover_by_mover(moves, each))
+        }
+        _ => {}
+    }
+}
+
+impl Optimiser<'_> {
+    fn mover_by_mover(&mut self, whole: &Moves, each: &PieceLoop) -> Moves {
+        let mut moves = whole.duplicate();
+        for player in self.b.equipment().all_players().iter() {
+            let Some(container) = self.b.suppose(player, 1, |cx| each.container.eval(cx)) else { continue };
+            let (mover, player, container) =
+                (self.b.read(Register::Mover), self.b.constant(player.0), self.b.constant(container));
+            let own = self.b.add(MovesOp::EachPiece(Arc::new(PieceLoop { container, ..each.clone() })));
+            let is_theirs = self.b.compare(Comparison::Equal, mover, player);
+            moves = self.b.branch(is_theirs, own, moves);
+        }
+        moves
+    }
+
+    fn die_by_die(&mut self, each: &DiceLoop) -> Option<Moves> {
+        let is_plain =
+            each.set.is_none() && each.combined.is_none() && each.replay.iter().chain(&each.test).all(Bool::is_pure);
+        let dice = each.sets.first().filter(|dice| is_plain && dice.len() <= MOST_DICE)?;
+        let parts = dice.clone().map(|die| self.of_die(each, die)).collect();
+        Some(self.b.concatenate(parts))
+    }
+
+    fn of_die(&mut self, each: &DiceLoop, die: usize) -> Moves {
+        let using = |moves: &Moves| {
+            let (set, replay) = (each.sets[0].clone(), each.replay.clone());
+            MovesOp::UsingDie(Arc::new(DieUse { die, set, values: each.values, replay, moves: moves.clone() }))
+        };
+        let is_replay_fixed = each.replay.iter().all(|replay| !replay.reads().intersects(Reads::SITE | Reads::TO));
+        let moves = match each.moves.op() {
+            // Loop interchange: a plan can propose the sites of the outer loop.
+            MovesOp::EachSite(region, body) if !region.reads().contains(Reads::PIPS) && is_replay_fixed => {
+                let body = self.b.add(using(body));
+                self.b.add(MovesOp::EachSite(region.clone(), body))
+            }
+            _ => self.b.add(using(&each.moves)),
+        };
+        let Some(test) = each.test.clone() else { return moves };
+        let pips = self.b.add(IntOp::Variable(each.values.nth(die)));
+        let (test, none) = (self.b.add(BoolOp::With(Register::Pips, pips, test)), self.b.no_moves());
+        self.b.branch(test, moves, none)
+    }
+}
