@@ -56,6 +56,8 @@ mod equipment;
 
 mod state;
 
+mod bitboard;
+
 mod engine;
 
 mod bitboard;

@@ -1,15 +1,28 @@
 //! Algorithms on sets of sites as machine words. They know boards and planes, and no rule.
 
+mod bits;
 mod fills;
+mod masks;
 mod occupancy;
+mod partition;
 mod ray_masks;
+mod rays;
+mod reach;
+pub mod sparse;
 mod stack_windows;
+#[cfg(test)]
+mod tests;
 mod windows;
 mod words;
 
+pub use bits::{MOST_SITES, sites_in};
 pub use fills::{Fills, Runs};
+pub use masks::Masks;
 pub use occupancy::{Mask, Occupancy, OccupancyMask};
+pub use partition::Partitions;
 pub use ray_masks::{RayMasks, word_of};
+pub use rays::{Rays, Sight};
+pub use reach::Reach;
 pub use stack_windows::StackWindows;
 pub use windows::{Length, Windows, halves};
 pub use words::Word;

@@ -67,6 +67,30 @@ const RINGS: [&[Direction]; 6] = [&Direction::COMPASS, &[Out, CW, In, CCW], &[D]
 pub(super) const DOWN: [Direction; 8] = [DN, DNE, DE, DSE, DS, DSW, DW, DNW];
 pub(super) const UP: [Direction; 8] = [UN, UNE, UE, USE, US, USW, UW, UNW];
 
+/// Where a direction lies in its ring, and what lies on either side of it.
+#[derive(Clone, Copy)]
+struct Place {
+    ring: &'static [Direction],
+    index: usize,
+    before: Direction,
+    after: Direction,
+}
+
+/// For each direction. A group is in no ring.
+static PLACES: [Option<Place>; Direction::ALL.len()] = {
+    let (mut places, mut number) = ([None; Direction::ALL.len()], 0);
+    while number < RINGS.len() {
+        let (ring, mut index) = (RINGS[number], 0);
+        while index < ring.len() {
+            let (before, after) = (ring[(index + ring.len() - 1) % ring.len()], ring[(index + 1) % ring.len()]);
+            places[ring[index] as usize] = Some(Place { ring, index, before, after });
+            index += 1;
+        }
+        number += 1;
+    }
+    places
+};
+
 impl Direction {
     /// The sixteen points of the compass, clockwise from north.
     pub const COMPASS: [Direction; 16] = [N, NNE, NE, ENE, E, ESE, SE, SSE, S, SSW, SW, WSW, W, WNW, NW, NNW];
@@ -111,13 +135,13 @@ impl Direction {
             // Ludii's table, which is not the inverse of turning right.
             CW => In,
             CCW => Out,
-            _ => self.turned(-1),
+            _ => PLACES[self as usize].map_or(self, |place| place.before),
         }
     }
 
     /// The next direction clockwise. A group stays as it is.
     pub fn right(self) -> Direction {
-        self.turned(1)
+        PLACES[self as usize].map_or(self, |place| place.after)
     }
 
     /// The first of `supported` that turning left reaches.
@@ -150,12 +174,8 @@ impl Direction {
         std::iter::successors(Some(turn(self)), move |&facing| Some(turn(facing))).take(Self::COMPASS.len())
     }
 
-    fn turned(self, by: isize) -> Direction {
-        self.ring().map_or(self, |(ring, place)| ring[(place + ring.len()).wrapping_add_signed(by) % ring.len()])
-    }
-
     fn ring(self) -> Option<(&'static [Direction], usize)> {
-        RINGS.into_iter().find_map(|ring| Some((ring, ring.iter().position(|&member| member == self)?)))
+        PLACES[self as usize].map(|place| (place.ring, place.index))
     }
 }
 

@@ -9,4 +9,4 @@ mod topology;
 pub use direction::{Direction, Relation, Relative, Stride};
 pub use graph::{Graph, Point};
 pub use site::{Site, SiteType};
-pub use topology::{Area, Layer, Line, Topology};
+pub use topology::{Area, Derived, Layer, Line, Topology};

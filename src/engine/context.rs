@@ -8,6 +8,7 @@ use super::offers::Offers;
 use super::recursion::Recursion;
 use super::repetition::{Filter, History};
 use super::{Action, Forest, Mark, Move, MoveList, Rules, Traits};
+use crate::bitboard::Partitions;
 use crate::board::Site;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::equipment::{Equipment, Player, PlayerSet};
@@ -35,6 +36,7 @@ pub struct Cx<'r> {
     pub searching_threats: bool,
     pub offers: Offers,
     pub forests: Vec<Forest>,
+    pub partitions: Partitions,
     chores: Chores,
     /// How many moves of playouts have been interpreted.
     pub(super) interpreted: usize,
@@ -79,6 +81,7 @@ impl<'r> Cx<'r> {
             searching_threats: false,
             offers: Offers::default(),
             forests: Vec::new(),
+            partitions: Partitions::default(),
             chores: Chores::of(rules),
             interpreted: 0,
             history: History::default(),

@@ -1,9 +1,10 @@
 //! What a domino leaves on the cells under it, and where the next one may be laid.
 
 use super::{Cx, Traits};
+use crate::bitboard::sites_in;
 use crate::board::{Direction, Site, SiteType};
 use crate::equipment::Piece;
-use crate::state::{Contents, Level, SiteSet, Slot, Space};
+use crate::state::{Contents, Level, Plane, SiteSet, Slot, Space};
 
 /// The ways that the first end, the far side, the second end and the near side face, in state 0.
 const FACINGS: [Direction; 4] = [Direction::W, Direction::N, Direction::E, Direction::S];
@@ -45,7 +46,7 @@ impl Cx<'_> {
         };
         let site = layout.site(at);
         if cells.is_on_board(site) {
-            for (index, cell) in equipment.footprint(piece, site, state).into_iter().enumerate() {
+            for (index, &cell) in equipment.footprint(piece, site, state).iter().enumerate() {
                 self.state.pieces.update(cells.slot(cell), Level::TOP, |mut pile| {
                     pile.value = if index < 4 { first } else { second };
                     pile.with_count(count)
@@ -59,7 +60,8 @@ impl Cx<'_> {
         let (equipment, mut open) = (self.equipment(), None);
         let layer = equipment.topology.layer(SiteType::Cell);
         let is_free = |cell: &Site| self.top(cells, *cell).is_empty();
-        for site in cells.board_sites() {
+        let occupied = sites_in(self.state.pieces.words(Plane::OCCUPIED, cells).iter().copied());
+        for site in occupied.filter(|&site| cells.is_on_board(site)) {
             let Contents { what, state, .. } = self.top(cells, site);
             let Some((first, second)) = equipment.piece(what).domino else { continue };
             let (covered, open) = (equipment.footprint(what, site, state), open.get_or_insert(SiteSet::EMPTY));

@@ -2,6 +2,7 @@
 //!
 //! This is a cache, not part of the state. It is checked against the real sites on every use.
 
+use crate::bitboard::Reach;
 use crate::board::Site;
 
 /// Which sites are next to which, both ways, and which of up to 31 regions each is in.
@@ -54,6 +55,8 @@ fn lacks_any(label: Label, regions: u32) -> bool {
 
 #[derive(Clone, Default)]
 pub struct Forest {
+    /// Used in place of all the rest where every one of a few regions must be joined.
+    pub reaches: [Reach; Self::FEW_REGIONS],
     members: Vec<u64>,
     /// For each site; or on a small board, for each name.
     labels: Vec<Label>,
@@ -66,6 +69,7 @@ pub struct Forest {
 }
 
 impl Forest {
+    pub const FEW_REGIONS: usize = 4;
     const COST_OF_STARTING: u32 = 8;
 
     /// The regions that the group of a member touches; none if the forest is too stale to be worth using.
@@ -75,29 +79,41 @@ impl Forest {
         // Usually the member is the one site that is new.
         let (word, bit) = (member.index() / 64, 1 << (member.index() % 64));
         let pairs = self.members.iter().zip(members).enumerate();
-        let changes =
-            pairs.fold(0, |any, (index, (known, now))| any | known ^ now ^ if index == word { bit } else { 0 });
-        if changes == 0 && !self.labels.is_empty() {
+        let (mut changes, mut other_changes) = (0, 0);
+        for (index, (known, now)) in pairs {
+            changes |= known ^ now;
+            other_changes |= known ^ now ^ if index == word { bit } else { 0 };
+        }
+        if other_changes == 0 && !self.labels.is_empty() {
             self.members[word] |= bit;
             return Some(self.join(terrain, member.index()));
         }
-        self.catch_up(terrain, members)?;
+        if changes != 0 || self.labels.is_empty() {
+            self.catch_up(terrain, members)?;
+        }
         let name = self.names.as_flattened().get(member.index()).map_or(member.index(), |&name| name.into());
         Some(self.labels[name] as u32)
     }
 
     #[inline(never)]
+    fn start_again(&mut self, terrain: &Terrain) -> Option<()> {
+        self.credit = self.credit.checked_sub(Self::COST_OF_STARTING)?;
+        self.pending.resize(terrain.regions.len() + 1, 0);
+        self.labels.clear();
+        self.labels.resize(terrain.regions.len() + 1, 0);
+        self.names.clear();
+        self.names.resize(if terrain.is_small() { terrain.regions.len() / 32 + 1 } else { 0 }, [0; 32]);
+        self.members.clear();
+        self.members.resize(terrain.sites.len(), 0);
+        Some(())
+    }
+
+    /// It is inlined so as to be compiled with the vector instructions of its caller.
+    #[inline(always)]
     fn catch_up(&mut self, terrain: &Terrain, members: &[u64]) -> Option<()> {
         let known = || self.members.iter().zip(members).zip(&terrain.sites);
         if self.labels.is_empty() || known().any(|((known, now), sites)| known & !now & sites != 0) {
-            self.credit = self.credit.checked_sub(Self::COST_OF_STARTING)?;
-            self.pending.resize(terrain.regions.len() + 1, 0);
-            self.labels.clear();
-            self.labels.resize(terrain.regions.len() + 1, 0);
-            self.names.clear();
-            self.names.resize(if terrain.is_small() { terrain.regions.len() / 32 + 1 } else { 0 }, [0; 32]);
-            self.members.clear();
-            self.members.resize(terrain.sites.len(), 0);
+            self.start_again(terrain)?;
         }
         for (index, (&now, sites)) in members.iter().zip(&terrain.sites).enumerate() {
             let mut new = now & sites & !std::mem::replace(&mut self.members[index], now);

@@ -316,7 +316,7 @@ impl Cx<'_> {
         };
         let site = layout.site(at);
         if cells.is_on_board(site) {
-            for slot in equipment.footprint(piece, site, state).into_iter().map(|site| cells.slot(site)) {
+            for slot in equipment.footprint(piece, site, state).iter().map(|&site| cells.slot(site)) {
                 self.state.pieces.put(slot, self.state.pieces.top(slot).with_count(count));
             }
         }

@@ -12,9 +12,6 @@ pub use track::{Stop, Track, TrackId};
 
 use crate::board::{Layer, Site, SiteType, Topology};
 
-/// The most cells in the remembered footprints of all pieces.
-const KEPT_CELLS: usize = 1 << 22;
-
 /// A die, and the site that it rests on.
 #[derive(Clone, Copy, Debug)]
 pub struct Die {
@@ -124,7 +121,8 @@ impl Equipment {
     /// The cells that a large piece covers from `site`; none if it would hang over the edge.
     ///
     /// Its state picks the walk and which of four ways it faces.
-    pub fn footprint(&self, piece: Piece, site: Site, state: i32) -> piece::Footprint {
-        self.piece(piece).footprint(self.topology.layer(SiteType::Cell), site, state, KEPT_CELLS / self.pieces.len())
+    #[inline]
+    pub fn footprint(&self, piece: Piece, site: Site, state: i32) -> piece::Footprint<'_> {
+        self.piece(piece).footprint(self.topology.layer(SiteType::Cell), site, state, self.pieces.len())
     }
 }

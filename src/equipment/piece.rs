@@ -1,11 +1,15 @@
 //! The kinds of piece in a game.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use smallvec::{SmallVec, smallvec};
 
 use super::Player;
 use crate::board::{Direction, Layer, Relation, Site, Stride};
+
+/// The most cells in the remembered footprints of all pieces.
+const KEPT_CELLS: usize = 1 << 22;
 
 /// The number of a kind of piece, which the rules call "what".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -40,7 +44,7 @@ pub struct PieceType {
     /// The shapes of a piece that covers several cells.
     pub walks: Vec<Vec<Stride>>,
     /// By site and then state. It fills as it is used.
-    pub footprints: OnceLock<Box<[OnceLock<Footprint>]>>,
+    pub footprints: OnceLock<Box<[OnceLock<Cells>]>>,
     /// Dominoes are tiles too.
     pub tile: Option<Tile>,
     /// The pips on the two halves of a domino.
@@ -76,34 +80,37 @@ pub struct Card {
     pub trump_value: i32,
 }
 
+type Cells = SmallVec<[Site; 8]>;
+
 /// The cells that a piece covers, its own first.
-pub type Footprint = SmallVec<[Site; 8]>;
+pub type Footprint<'a> = Cow<'a, [Site]>;
 
 impl PieceType {
     pub fn is_large(&self) -> bool {
         !self.walks.is_empty()
     }
 
-    /// Remembers it, if `most_kept` cells are enough for every site and state.
-    pub(super) fn footprint(&self, cells: &Layer, site: Site, state: i32, most_kept: usize) -> Footprint {
+    /// Remembers it, if this one of so many kinds has room for every site and state.
+    #[inline]
+    pub(super) fn footprint(&self, cells: &Layer, site: Site, state: i32, kinds: usize) -> Footprint<'_> {
         let (states, walk) = (4 * self.walks.len(), || self.walk(cells, site, state).unwrap_or_default());
         let known = self.footprints.get_or_init(|| {
             let (entries, longest) = (cells.len() * states, self.walks.iter().map(Vec::len).max().unwrap_or(0));
-            vec![OnceLock::new(); if entries.saturating_mul(longest.max(8)) <= most_kept { entries } else { 0 }].into()
+            let fits = entries.saturating_mul(longest.max(8)) <= KEPT_CELLS / kinds;
+            vec![OnceLock::new(); if fits { entries } else { 0 }].into()
         });
-        let is_listed = cells.contains(site) && (state as usize) < states;
-        match is_listed.then(|| known.get(site.index() * states + state as usize)).flatten() {
-            Some(entry) => Footprint::from_slice(entry.get_or_init(walk)),
-            None => walk(),
+        match known.get(site.0 as u32 as usize * states + state as u32 as usize).filter(|_| (state as usize) < states) {
+            Some(entry) => Cow::Borrowed(entry.get_or_init(walk)),
+            None => Cow::Owned(walk().into_vec()),
         }
     }
 
-    fn walk(&self, cells: &Layer, site: Site, state: i32) -> Option<Footprint> {
+    fn walk(&self, cells: &Layer, site: Site, state: i32) -> Option<Cells> {
         let facings = cells.supported(Relation::Orthogonal);
         let state = state.max(0) as usize;
         let mut facing = facings[state.checked_rem(facings.len())?];
         let walk = self.walks.get(state / facings.len())?;
-        let (mut covered, mut reached): (Footprint, _) = (smallvec![site], site);
+        let (mut covered, mut reached): (Cells, _) = (smallvec![site], site);
         for stride in &walk[..walk.iter().rposition(|&stride| stride == Stride::F).map_or(0, |last| last + 1)] {
             match stride {
                 Stride::F => reached = *cells.steps(reached, facing).last()?,

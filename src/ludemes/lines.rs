@@ -4,10 +4,15 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::groups::members::is_covered;
 use super::prelude::*;
-use crate::bitboard::{Length, StackWindows, halves};
-use crate::board::Line;
+use super::regions::layer;
+use crate::bitboard::{Length, MOST_SITES, StackWindows, Windows, halves};
+use crate::board::{Derived, Line};
 use crate::ir::{self, BoolOp, Opaque};
+
+/// Longer lines have no table of windows.
+const TABLED_LENGTH: usize = 16;
 
 choice! { enum Through { #[label("through")] Site(Int), #[label("throughAny")] Any(Region) } }
 choice! { enum Members { Owner(Role), #[label("what")] Piece(Int), #[label("whats")] Pieces(Vec<Int>) } }
@@ -48,13 +53,15 @@ enum Wanted {
 impl Wanted {
     #[inline(always)]
     fn kinds(&self, cx: &mut Cx<'_>, pivot: Piece) -> Kinds {
+        let mut kinds = Kinds::new();
         match self {
-            Self::Alike => Kinds::from_slice(&[pivot.number()]),
-            Self::Owned(owner, kinds) => {
-                kinds.get(owner.player(cx).index()).map_or(Kinds::new(), |kinds| Kinds::from_slice(kinds))
+            Self::Alike => kinds.push(pivot.number()),
+            Self::Owned(owner, owned) => {
+                owned.get(owner.player(cx).index()).into_iter().flatten().for_each(|&kind| kinds.push(kind));
             }
-            Self::Listed(pieces) => pieces.iter().map(|piece| piece.eval(cx)).collect(),
+            Self::Listed(pieces) => pieces.iter().for_each(|piece| kinds.push(piece.eval(cx))),
         }
+        kinds
     }
 }
 
@@ -104,6 +111,8 @@ struct LineTest {
     variety: Option<Int>,
     visible: Option<Bool>,
     both_ways: Option<Bool>,
+    /// By length, where it is safe to rule a line out without asking its conditions.
+    windows: Vec<Derived<Windows>>,
 }
 
 impl LineTest {
@@ -114,6 +123,26 @@ impl LineTest {
 
     fn length(&self, cx: &mut Cx<'_>) -> Length {
         Length { sites: self.length.eval(cx), exact: self.exact.eval_or(cx, false) }
+    }
+
+    /// False only if no unbroken line of such pieces through a site of the board is so long.
+    #[inline(always)]
+    fn may_run(&self, cx: &Cx<'_>, pivot: Site, kinds: &[i32], length: Length) -> bool {
+        let measure = |layer: &Layer| Some(Windows::nearby(layer, self.direction, length));
+        let windows =
+            self.windows.get(length.sites as usize).filter(|_| kinds.iter().all(|&kind| kind != Piece::NONE.number()));
+        let Some(windows) = windows.and_then(|windows| windows.get(layer(cx, self.space), measure)) else {
+            return true;
+        };
+        let words = |kind| cx.state.pieces.words(Plane::piece_numbered(kind), self.space);
+        if let &[only] = kinds {
+            return windows.may_be_filled(pivot, words(only));
+        }
+        let mut members = [0; MOST_SITES / 64];
+        for &kind in kinds {
+            members.iter_mut().zip(words(kind)).for_each(|(members, word)| *members |= word);
+        }
+        windows.may_be_filled(pivot, &members)
     }
 
     /// For a line with no conditions beyond its pieces.
@@ -152,14 +181,15 @@ impl LineTest {
 
     fn through_pile(&self, cx: &mut Cx<'_>, pivot: Site) -> bool {
         let Some(sought) = self.sought(cx, pivot) else { return false };
-        self.lines(cx, pivot).iter().any(|line| self.runs_along(cx, &sought, pivot, line))
+        (!sought.contiguous || self.may_run(cx, pivot, &sought.kinds, sought.length))
+            && self.lines(cx, pivot).iter().any(|line| self.runs_along(cx, &sought, pivot, line))
     }
 
     /// Works out the arguments, unless no line can go through the pivot.
     fn sought(&self, cx: &mut Cx<'_>, pivot: Site) -> Option<Sought> {
         let piece = cx.top(self.space, pivot).what;
         let (visible, kinds) = (self.visible.eval_or(cx, false), self.wanted.kinds(cx, piece));
-        if !kinds.contains(&piece.number()) || visible && self.is_covered(cx, pivot) {
+        if !kinds.contains(&piece.number()) || visible && is_covered(cx, self.space, pivot) {
             return None;
         }
         Some(Sought {
@@ -179,7 +209,7 @@ impl LineTest {
         for half in halves(line).into_iter().take(if sought.both_ways { 2 } else { 1 }) {
             let mut previous = pivot;
             for &site in half {
-                if sought.visible && self.is_covered(cx, site) {
+                if sought.visible && is_covered(cx, self.space, site) {
                     break;
                 }
                 if self.is_member(cx, sought, previous, site) {
@@ -202,18 +232,6 @@ impl LineTest {
         sought.kinds.contains(&cx.top(self.space, site).what.number())
             && self.test.as_ref().is_none_or(|test| test.at(cx, Register::To, site))
             && !(sought.visible && self.is_cut(cx, previous, site))
-    }
-
-    /// Whether a piece of a pyramid lies straight above a site.
-    fn is_covered(&self, cx: &Cx<'_>, site: Site) -> bool {
-        let layer = cx.equipment().topology.layer(self.space.site_type);
-        let is_above = |other: Site| {
-            (layer.position(other).x, layer.position(other).y) == (layer.position(site).x, layer.position(site).y)
-        };
-        layer
-            .sites()
-            .skip(site.index() + 1)
-            .any(|other| is_above(other) && cx.top(self.space, other).what != Piece::NONE)
     }
 
     /// Whether pieces fill every site that rests on both of two neighbours, hiding the link between them.
@@ -324,17 +342,26 @@ impl LineTest {
     fn unconditional(self: Arc<Self>, b: &mut Builder) -> Option<Bool> {
         let is_unset =
             [&self.contiguous, &self.test, &self.visible, &self.both_ways].iter().all(|argument| argument.is_none());
-        let (pivot, length) = self.fixed_shape().filter(|_| is_unset && self.variety.is_none())?;
-        let (space, direction, is_alike, site) =
-            (self.space, self.direction, matches!(self.wanted, Wanted::Alike), pivot.clone());
-        let definition = b.bool(Reads::STATE, move |cx| {
-            let pivot = site.site(cx);
-            self.has_plain_run(cx, pivot, length)
-        });
-        Some(match is_alike {
-            true => b.add(BoolOp::Line(Opaque::new(ir::Line { space, pivot, direction, length, definition }))),
-            false => definition,
-        })
+        let (Through::Site(pivot), true) = (&self.through, is_unset && self.variety.is_none()) else { return None };
+        let (space, direction, is_alike) = (self.space, self.direction, matches!(self.wanted, Wanted::Alike));
+        let (exact, shape) = (self.exact.as_ref().map_or(Some(false), Bool::as_constant)?, self.fixed_shape());
+        (shape.is_some() || is_alike && !self.length.reads().intersects(Reads::TO | Reads::EFFECTS)).then_some(())?;
+        let (pivot, has_own_windows) = (pivot.clone(), is_alike && shape.is_some());
+        let definition = b.tuned_bool(
+            Reads::STATE,
+            #[inline(always)]
+            move |cx| {
+                let pivot = pivot.site(cx);
+                space.is_on_board(pivot) && {
+                    let length = Length { sites: self.length.eval(cx), exact };
+                    let kinds = self.wanted.kinds(cx, cx.top(space, pivot).what);
+                    (has_own_windows || self.may_run(cx, pivot, &kinds, length))
+                        && self.has_plain_run(cx, pivot, &kinds, length)
+                }
+            },
+        );
+        let Some((pivot, length)) = shape.filter(|_| is_alike) else { return Some(definition) };
+        Some(b.add(BoolOp::Line(Opaque::new(ir::Line { space, pivot, direction, length, definition }))))
     }
 
     /// Masks of levels, for like pieces across the levels of stacks.
@@ -363,14 +390,11 @@ impl LineTest {
     }
 
     #[inline(never)]
-    fn has_plain_run(&self, cx: &mut Cx<'_>, pivot: Site, length: Length) -> bool {
-        let space = self.space;
-        space.is_on_board(pivot)
-            && match *self.wanted.kinds(cx, cx.top(space, pivot).what) {
-                [only] => self.runs_through(cx, pivot, length, |site| cx.top(space, site).what.number() == only),
-                ref kinds => {
-                    self.runs_through(cx, pivot, length, |site| kinds.contains(&cx.top(space, site).what.number()))
-                }
+    fn has_plain_run(&self, cx: &Cx<'_>, pivot: Site, kinds: &[i32], length: Length) -> bool {
+        let kind = |site| cx.top(self.space, site).what.number();
+match *kinds {
+                [only] => self.runs_through(cx, pivot, length, |site| kind(site) == only),
+                _ => self.runs_through(cx, pivot, length, |site| kinds.contains(&kind(site))),
             }
     }
 }
@@ -418,7 +442,10 @@ ludemes! {
         let (space, direction) = (b.space(on), direction.unwrap_or(Direction::Adjacent));
         let through = through.unwrap_or_else(|| Through::Site(b.read(Register::LastTo)));
         let through = if space.site_type == SiteType::Edge { through.among_low_edges(b) } else { through };
-        let line = LineTest { space, direction, through, wanted, length, exact, contiguous, test, by_level, top_only, variety, visible, both_ways };
+        let is_pure = test.as_ref().is_none_or(|test| !test.reads().contains(Reads::EFFECTS));
+        let longest = if b.optimise && is_pure && b.layer(on).len() <= MOST_SITES { TABLED_LENGTH } else { 0 };
+        let windows = (0..=longest).map(|length| if length < 2 { Derived::never() } else { Derived::new(&[direction], length) }).collect();
+        let line = LineTest { windows, space, direction, through, wanted, length, exact, contiguous, test, by_level, top_only, variety, visible, both_ways };
         line.warn_of_idle_arguments(b);
         let line = Arc::new(line);
         let fast = line.clone();

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::areas::{self, Area};
+use super::derived::Store;
 use super::distances::Remembered;
 use super::grid::{Bands, Grid};
 use super::mesh::Mesh;
@@ -17,6 +18,15 @@ use crate::board::{Direction, Point, Relation, Site, SiteType, Stride};
 
 type PerDirection<T> = [OnceLock<T>; Direction::ALL.len()];
 type PerRelation<T> = [OnceLock<T>; Relation::ALL.len()];
+
+/// A way from one node of a graph to another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    /// The node that it leads to.
+    pub to: Site,
+    /// The site that it needs: the edge that it follows, or else that node.
+    pub via: Site,
+}
 
 /// The sites of one type. Each answer is worked out when it is first needed.
 ///
@@ -37,6 +47,9 @@ pub struct Layer {
     grid: OnceLock<Grid>,
     phases: OnceLock<Bands>,
     by_label: OnceLock<FxHashMap<String, Site>>,
+    links: OnceLock<Table<Link>>,
+    next_above: OnceLock<Vec<Option<Site>>>,
+    pub(super) derived: Store,
 }
 
 fn unset<T, const N: usize>() -> [OnceLock<T>; N] {
@@ -61,6 +74,9 @@ impl Layer {
             grid: OnceLock::new(),
             phases: OnceLock::new(),
             by_label: OnceLock::new(),
+            links: OnceLock::new(),
+            next_above: OnceLock::new(),
+            derived: Store::default(),
         }
     }
 
@@ -108,6 +124,41 @@ impl Layer {
     #[inline]
     pub fn related(&self, site: Site, relation: Relation) -> &[Site] {
         self.steps(site, relation.direction())
+    }
+
+    /// The number of nodes in the graph of these sites. Those of edges are the vertices.
+    pub fn nodes(&self) -> usize {
+        self.mesh.len(if self.kind == SiteType::Edge { SiteType::Vertex } else { self.kind })
+    }
+
+    /// The links from one of those nodes, in ascending order.
+    #[inline]
+    pub fn links(&self, node: Site) -> &[Link] {
+        let fill = |node, all: &mut Vec<Link>| {
+            let first = all.len();
+            if self.kind == SiteType::Edge {
+                all.extend(self.mesh.edges_at(node).map(|via| Link { to: self.mesh.other_end(via, node), via }));
+            } else {
+                all.extend(self.related(node, Relation::Adjacent).iter().map(|&to| Link { to, via: to }));
+            }
+            all[first..].sort_unstable();
+        };
+        self.links.get_or_init(|| Table::build(self.nodes(), fill)).get(node)
+    }
+
+    /// The later sites at the same spot of the plane, which on a pyramid are those straight above.
+    #[inline]
+    pub fn above(&self, site: Site) -> impl Iterator<Item = Site> {
+        let next_above = self.next_above.get_or_init(|| {
+            let (mut next_above, mut lowest) = (vec![None; self.len()], FxHashMap::default());
+            for site in (0..self.len()).rev().map(Site::at) {
+                // Adding zero makes the two zeros one.
+                let spot = [self.position(site).x, self.position(site).y].map(|place| (place + 0.0).to_bits());
+                next_above[site.index()] = lowest.insert(spot, site);
+            }
+            next_above
+        });
+        std::iter::successors(Some(site), |site| *next_above.get(site.index())?).skip(1)
     }
 
     /// The specific directions in which any site has such a neighbour. Those of the compass run clockwise from north.

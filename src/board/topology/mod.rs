@@ -5,6 +5,7 @@
 
 mod areas;
 mod coordinates;
+mod derived;
 mod distances;
 mod grid;
 mod layer;
@@ -22,6 +23,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub use areas::Area;
+pub use derived::Derived;
 pub use layer::Layer;
 pub use radials::Line;
 

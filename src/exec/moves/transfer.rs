@@ -165,7 +165,7 @@ impl Transfer {
         let (equipment, Contents { what, state, .. }) = (cx.equipment(), cx.top(self.spaces[0], from));
         let poses = (POSES_PER_WALK * equipment.piece(what).walks.len()) as i32;
         let may_overlap = may_overlap(cx, what);
-        roots.extend(equipment.footprint(what, from, state).into_iter().skip(1));
+        roots.extend(equipment.footprint(what, from, state).iter().copied().skip(1));
         let has_room = |cell: &Site| may_overlap || *cell == from || roots.contains(*cell);
         let fits = |root, pose| {
             let covered = equipment.footprint(what, root, pose);

@@ -105,6 +105,12 @@ fn rare_shapes_play_alike_in_every_way() {
 }
 
 #[test]
+fn questions_of_space_have_the_same_answers_in_every_way() {
+    let cases: Vec<_> = samples::spaces().into_iter().map(Case::written).collect();
+    assert_alike(&cases, &[10, 40, 120], 300, Coverage { playable: 100, generated: 0 });
+}
+
+#[test]
 fn shortcuts_of_playouts_play_alike_in_every_way() {
     let cases: Vec<_> = samples::shortcuts().into_iter().map(Case::written).collect();
     assert_alike(&cases, &Vec::from_iter((0..40).step_by(4)), 1_000, Coverage { playable: 100, generated: 50 });

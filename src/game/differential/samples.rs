@@ -26,6 +26,33 @@ pub fn shapes() -> Vec<String> {
     cases.map(text).into()
 }
 
+/// Groups, distances, lines of sight and lines, on boards of one word, of several, and of too many for masks.
+pub fn spaces() -> Vec<String> {
+    let own = "(is Mover (who at:(to)))";
+    let scores = [
+        format!("(count Groups Orthogonal if:{own} min:2)"),
+        "(+ (count SizeBiggestGroup) (max (sizes Group Mover)))".into(),
+        format!("(+ (size Group at:(last To)) (count Liberties Orthogonal if:{own}))"),
+        format!("(if (= 0 (count Liberties Orthogonal if:{own})) 1 2)"),
+        "(count Steps (step Orthogonal (to if:(is Empty (to)))) (last To) (sites Top))".into(),
+        "(count Pieces All in:(union (sites Around (last To) Enemy) (sites LineOfSight Piece)))".into(),
+        "(count Sites in:(union (sites LineOfSight Farthest) (sites Pattern {F R F} whats:{1 0})))".into(),
+        "(if (is Connected at:(last To) {(sites Top) (sites Bottom)}) 1 2)".into(),
+        "(if (or (is Line (% (count Moves) 4)) (no Pieces Enemy in:(sites Around (last To)))) 1 2)".into(),
+        format!("(count Sites in:(sites Direction from:(last To) stop:{own} stopIncluded:True))"),
+        "(if (is Line (+ 2 (% (count Moves) 2)) whats:{1 2} if:(!= (to) 7)) 1 2)".into(),
+    ];
+    let text = |board: &str, score: &String| {
+        format!(
+            r#"(game "G" (players 2) (equipment {{(board {board}) (piece "Disc" Each)}})
+                (rules (play (or (move Add (to (sites Empty))) (move Remove (sites Occupied by:Next))
+                    (then (set Score Mover {score})))) (end (if (is Full) (byScore)))))"#
+        )
+    };
+    let boards = ["(hex 4)", "(square 12)", "(rectangle 3 180)"];
+    boards.iter().flat_map(|board| scores.iter().map(|score| text(board, score))).collect()
+}
+
 /// Descriptions that reach the shortcuts by which a playout picks a move without listing the others.
 pub fn shortcuts() -> Vec<String> {
     let rows = r#"(place "Disc1" (sites Bottom)) (place "Disc2" (sites Top))"#;

@@ -1,5 +1,6 @@
 //! Questions about how sites lie to one another.
 
+use crate::ludemes::groups::flood::{Links, open_words};
 use crate::ludemes::ints::board::edges_at_ends;
 use crate::ludemes::prelude::*;
 
@@ -30,11 +31,15 @@ ludemes! {
         site: Option<Int>,
     ) -> Bool {
         let (space, site) = (b.space(Some(SiteType::Vertex)), site.unwrap_or_else(|| b.read(Register::To)));
+        let supports = Links::new(b, space, Direction::Downward.into());
         Ok(b.bool(Reads::STATE, move |cx| {
             let (site, vertices) = (site.site(cx), cx.equipment().topology.layer(SiteType::Vertex));
-            let is_filled = |&support: &Site| cx.top(space, support).what != Piece::NONE;
-            vertices.contains(site)
-                && (vertices.level(site) == 0 || vertices.steps(site, Direction::Downward).iter().all(is_filled))
+            let is_open = |&support: &Site| cx.top(space, support).what == Piece::NONE;
+            let has_gap = || match supports.masks(cx) {
+                Some(masks) => masks.touches(site, open_words(cx, space)),
+                None => vertices.steps(site, Direction::Downward).iter().any(is_open),
+            };
+            space.is_on_board(site) && (!has_gap() | (vertices.level(site) == 0))
         }))
     }
 

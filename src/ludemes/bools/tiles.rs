@@ -22,12 +22,10 @@ impl<'r> Edging<'r> {
     /// The side that faces the `facing`th orthogonal direction; `None` if the site has no tile.
     fn of(cx: &Cx<'r>, space: Space, site: Site, facing: usize) -> Option<Self> {
         let (cells, placed) = (cx.equipment().topology.layer(SiteType::Cell), cx.top(space, site));
-        let sides = cells.supported(Relation::Orthogonal).len();
+        let (tile, sides) =
+            (cx.equipment().piece(placed.what).tile.as_ref()?, cells.supported(Relation::Orthogonal).len());
         let turns = usize::from(placed.rotation) / (cells.supported(Relation::Adjacent).len() / sides).max(1);
-        Some(Self {
-            tile: cx.equipment().piece(placed.what).tile.as_ref()?,
-            side: (facing + sides - turns % sides) % sides,
-        })
+        Some(Self { tile, side: (facing + sides - turns % sides) % sides })
     }
 
     fn slots(&self) -> i32 {
@@ -50,7 +48,7 @@ fn sides_match(cx: &Cx<'_>, space: Space, site: Site) -> bool {
     facings.iter().enumerate().all(|(facing, &direction)| {
         cells.steps(site, direction).iter().all(|&neighbour| {
             let theirs = Edging::of(cx, space, neighbour, facing + facings.len() / 2);
-            let pair = Edging::of(cx, space, site, facing).zip(theirs);
+            let pair = theirs.and_then(|theirs| Some((Edging::of(cx, space, site, facing)?, theirs)));
             pair.is_none_or(|(ours, theirs)| ours.continues_into(&theirs) && theirs.continues_into(&ours))
         })
     })
@@ -61,7 +59,7 @@ fn pips_match(cx: &Cx<'_>, space: Space, site: Site) -> bool {
     let (cells, domino) = (cx.equipment().topology.layer(SiteType::Cell), cx.top(space, site));
     let covered = cx.equipment().footprint(domino.what, site, domino.state);
     let mut contacts = SmallVec::<[Site; 12]>::new();
-    for &cell in &covered {
+    for &cell in covered.iter() {
         for &beside in cells.related(cell, Relation::Orthogonal) {
             if covered.contains(&beside) || cx.top(space, beside).is_empty() {
                 continue;

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use super::flood::{Bits, Links};
-use crate::engine::Terrain;
+use super::flood::{Links, words_of};
+use crate::engine::{Forest, Terrain};
 use crate::ludemes::equipment::regions::Family;
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::{keep_piece, layer};
@@ -19,7 +19,7 @@ const FAMILY_SIZE: usize = 10_000;
 struct Targets {
     regions: Vec<Region>,
     /// The same, if none of them changes.
-    fixed: Option<Vec<Bits>>,
+    fixed: Option<Vec<SiteSet>>,
     terrain: OnceLock<Option<Terrain>>,
 }
 
@@ -30,7 +30,7 @@ impl Targets {
             fixed: regions
                 .iter()
                 .filter(|region| region.as_constant().is_none_or(|sites| !sites.is_empty()))
-                .map(|region| region.as_constant().map(Bits::of))
+                .map(|region| region.as_constant().cloned())
                 .collect(),
             regions,
             terrain: OnceLock::new(),
@@ -41,8 +41,7 @@ impl Targets {
     #[cold]
     fn survey(&self, cx: &Cx<'_>, links: &Links) -> Option<Terrain> {
         let (layer, directions) = (layer(cx, links.space), links.directions.fixed.as_ref()?);
-        let fixed: Vec<&SiteSet> = self.regions.iter().map(Region::as_constant).collect::<Option<_>>()?;
-        let fixed: Vec<&SiteSet> = fixed.into_iter().filter(|sites| !sites.is_empty()).collect();
+        let fixed = self.fixed.as_ref()?;
         let around = |site| directions.iter().flat_map(|&direction| layer.steps(site, direction)).copied().collect();
         let neighbours: Vec<Box<[Site]>> = layer.sites().map(around).collect();
         let is_mutual =
@@ -107,16 +106,21 @@ impl Connection {
         cx.spend(targets.regions.len(), &self.links.origin).then_some((player, targets, needed))
     }
 
-    /// How many of the regions the group of a site joins, if a forest can tell.
+    /// Whether the group of a site joins enough regions, if what is known from earlier moves can tell.
     #[inline(always)]
-    fn joined(&self, cx: &mut Cx<'_>, targets: &Targets, start: Site, owner: Player) -> Option<u32> {
-        let index = self.forests? + owner.index();
-        let terrain = targets.terrain.get_or_init(|| targets.survey(cx, &self.links)).as_ref()?;
+    fn joins(&self, cx: &mut Cx<'_>, targets: &Targets, start: Site, owner: Player, needed: usize) -> Option<bool> {
+        let (index, regions) = (self.forests? + owner.index(), targets.fixed.as_ref()?);
         if index >= cx.forests.len() {
             cx.forests.resize_with(index + 1, Default::default);
         }
         let members = cx.state.pieces.words(Plane::owner(owner), self.links.space);
-        cx.forests[index].regions(terrain, members, start).map(u32::count_ones)
+        let needs_all = needed == regions.len() && needed <= Forest::FEW_REGIONS;
+        if let Some(masks) = self.links.masks(cx).filter(|masks| needs_all && masks.is_mutual) {
+            let members = |index| members.get(index).copied().unwrap_or(0);
+            return Some(masks.joins_all(start, members, regions, &mut cx.forests[index].reaches));
+        }
+        let terrain = targets.terrain.get_or_init(|| targets.survey(cx, &self.links)).as_ref()?;
+        Some(cx.forests[index].regions(terrain, members, start)?.count_ones() as usize >= needed)
     }
 
     #[inline(always)]
@@ -127,10 +131,8 @@ impl Connection {
         }
         let Some((player, targets, needed)) = self.goal(cx) else { return false };
         let grows = player.is_none_or(|player| player == owner);
-        match if grows && needed > 0 { self.joined(cx, targets, start, owner) } else { None } {
-            Some(joined) => joined >= needed as u32,
-            None => self.floods_far_enough(cx, targets, start, needed, grows),
-        }
+        let known = if grows && needed > 0 { self.joins(cx, targets, start, owner, needed as usize) } else { None };
+        known.unwrap_or_else(|| self.floods_far_enough(cx, targets, start, needed, grows))
     }
 
     /// `grows` says whether the group is more than its start.
@@ -138,7 +140,7 @@ impl Connection {
     fn floods_far_enough(&self, cx: &mut Cx<'_>, targets: &Targets, start: Site, needed: i32, grows: bool) -> bool {
         let (space, owner) = (self.links.space, cx.top(self.links.space, start).who());
         if let (Some(masks), Some(fixed), true) = (self.links.masks(cx), &targets.fixed, grows && needed > 0) {
-            return masks.joins(start, cx.state.pieces.words(Plane::owner(owner), space), fixed, needed as usize);
+            return masks.joins(start, words_of(cx, Plane::owner(owner), space), fixed, needed as usize);
         }
         let targets = targets.eval(cx);
         if needed <= 0 {

@@ -1,6 +1,6 @@
 //! Capture by surrounding, as in Go.
 
-use super::flood::{Bits, Links, SiteList, Spread, Verdict, open_words};
+use super::flood::{Links, SiteList, Spread, Verdict, open_words};
 use super::greedy::end_of_walk;
 use super::members::Test;
 use crate::ir::BoolOp;
@@ -34,9 +34,8 @@ impl Enclosure {
     fn all_breathe(&self, cx: &mut Cx<'_>, site: Site) -> bool {
         let Some(masks) = self.links.masks(cx) else { return false };
         let Some(targets) = self.target.cheaply_among(cx, &self.links.board) else { return false };
-        let (targets, open) = (Bits::of(&targets), open_words(cx, self.links.space));
-        let words = |index| [targets.word(index), open(index) & !targets.word(index)];
-        masks.all_escape(masks.next_to(site, |index| targets.word(index)), words)
+        let (targets, open) = (|index| targets.word(index), open_words(cx, self.links.space));
+        masks.all_escape(masks.next_to(site, targets), targets, |index| open(index) & !targets(index))
     }
 
     /// `gaps` is how many empty sites a group may take in and still be enclosed.

@@ -4,10 +4,11 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use super::flood::{Bits, Links, Masks, SiteList, Spread, words_of};
+use super::flood::{Links, SiteList, Spread, words_of};
 use super::greedy::end_of_walk;
 use super::tiles;
 use super::vicinity::Vicinity;
+use crate::bitboard::MOST_SITES;
 use crate::board::Area;
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::{layer, set_of};
@@ -20,7 +21,6 @@ struct Loops {
     /// How the ring does.
     ring: Links,
     outer: SiteSet,
-    outer_bits: Bits,
     colour: Int,
     surrounded: Option<Vec<Int>>,
     /// For each site, made on first use.
@@ -42,8 +42,8 @@ impl Loops {
         let (orthogonal, ring) =
             (Links::given(b, on, Some(Direction::Orthogonal.into())), Links::given(b, on, directions));
         let outer = set_of(b.layer(on).area(Area::Outer));
-        let vicinities = b.layer(on).sites().take(Masks::MOST_SITES).map(|_| OnceLock::new()).collect();
-        Self { orthogonal, ring, outer_bits: Bits::of(&outer), outer, colour, surrounded, vicinities }
+        let vicinities = b.layer(on).sites().take(MOST_SITES).map(|_| OnceLock::new()).collect();
+        Self { orthogonal, ring, outer, colour, surrounded, vicinities }
     }
 
     /// Whether each neighbour of a site is quickly seen to have a way out between the pieces, as most have.
@@ -55,8 +55,11 @@ impl Loops {
             return false;
         };
         let walls = words_of(cx, Plane::piece(piece), self.ring.space);
-        masks
-            .all_escape(vicinity.doubtful(&walls), |index| [!walls(index), self.outer_bits.word(index) & !walls(index)])
+        masks.all_escape(
+            vicinity.doubtful(&walls),
+            |index| !walls(index),
+            |index| self.outer.word(index) & !walls(index),
+        )
     }
 
     /// The inside and the ring of a loop of the piece on a site.

@@ -50,17 +50,13 @@ pub fn alike(cx: &Cx<'_>, links: &Links, site: Site) -> SiteSet {
 }
 
 /// On a pyramid, whether a piece lies straight above a site.
-pub fn is_covered(cx: &mut Cx<'_>, links: &Links, site: Site) -> bool {
-    let layer = layer(cx, links.space);
-    let spot = |site| (layer.position(site).x, layer.position(site).y);
-    let is_above = |other: Site| other > site && spot(other) == spot(site);
-    cx.spend(layer.len() / 8, &links.origin)
-        && layer.sites().any(|other| is_above(other) && cx.top(links.space, other).what != Piece::NONE)
+pub fn is_covered(cx: &Cx<'_>, space: Space, site: Site) -> bool {
+    layer(cx, space).above(site).any(|other| cx.top(space, other).what != Piece::NONE)
 }
 
 /// On a pyramid, whether a step can be seen from above: nothing covers its end, and no two pieces lie across it.
-pub fn is_visible(cx: &mut Cx<'_>, links: &Links, from: Site, to: Site) -> bool {
+pub fn is_visible(cx: &Cx<'_>, links: &Links, from: Site, to: Site) -> bool {
     let [over_from, over_to] = [from, to].map(|site| layer(cx, links.space).steps(site, Direction::Upward));
     let lies_across = |site: &&Site| over_to.contains(site) && cx.top(links.space, **site).what != Piece::NONE;
-    over_from.iter().filter(lies_across).count() < 2 && !is_covered(cx, links, to)
+    over_from.iter().filter(lies_across).count() < 2 && !is_covered(cx, links.space, to)
 }

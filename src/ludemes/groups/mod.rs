@@ -5,7 +5,7 @@ pub mod enclose;
 pub mod flood;
 mod greedy;
 pub mod loops;
-mod members;
+pub mod members;
 pub mod partition;
 pub mod paths;
 pub mod patterns;

@@ -38,6 +38,17 @@ fn split(cx: &mut Cx<'_>, links: &Links, members: &SiteSet, mut visit: impl FnMu
     each_group(cx, links, &mut members.clone(), |cx, start| links.group(cx, start, members), go_on);
 }
 
+/// Works something out from the sizes of those groups.
+#[inline]
+fn by_sizes<T>(cx: &mut Cx<'_>, links: &Links, members: &SiteSet, work_out: impl FnOnce(&[i32]) -> T) -> T {
+    if let Some(masks) = links.masks(cx).filter(|masks| masks.is_mutual && cx.spend(members.len() / 4, &links.origin)) {
+        return work_out(cx.partitions.sizes(masks, members));
+    }
+    let mut sizes = Numbers::new();
+    split(cx, links, members, |_, group| sizes.push(group.len() as i32));
+    work_out(&sizes)
+}
+
 /// The test of `(to)` that was written, or else whether it has a piece.
 fn test_or_occupied(b: &mut Builder, space: Space, test: Option<Bool>) -> Test {
     let test = test.unwrap_or_else(|| {
@@ -145,6 +156,9 @@ fn sizes_of_own(cx: &mut Cx<'_>, links: &Links, owner: Player, is_ordered: bool)
 
 /// The sizes of the groups that hold one of `starts`. If their order is read, it is that of the rosters.
 fn sizes_from(cx: &mut Cx<'_>, links: &Links, mut starts: SiteSet, members: &SiteSet, is_ordered: bool) -> Numbers {
+    if !is_ordered && starts == *members {
+        return by_sizes(cx, links, members, Numbers::from_slice);
+    }
     let mut sizes = Numbers::new();
     let mut kinds: Vec<_> = if is_ordered { cx.equipment().piece_types().collect() } else { Vec::new() };
     kinds.sort_by_key(|(_, kind)| kind.owner.0);
@@ -183,12 +197,11 @@ ludemes! {
         let shared = std::sync::Arc::new((links, test));
         Ok(b.capped(Reads::STATE, move |cx, cap| {
             let (links, test) = &*shared;
-            let (min, members, mut count) = (min.eval_or(cx, 0), test.among(cx, &links.board), 0);
+            let (min, members) = (min.eval_or(cx, 0), test.among(cx, &links.board));
             if let (Some(first), ..=1, ..=1) = (members.first(), cap, min) {
                 return 1 + i32::from(cap == 1 && links.group(cx, first, &members) != members);
             }
-            split(cx, links, &members, |_, group| count += i32::from(min <= 1 || group.len() as i32 >= min));
-            count
+            by_sizes(cx, links, &members, |sizes| sizes.iter().map(|&size| i32::from(size >= min)).sum())
         }))
     }
 
@@ -212,16 +225,13 @@ ludemes! {
         binds_along(b, &links.directions, &[Register::To], reads_of(None, &visible));
         Ok(b.int(Reads::STATE, move |cx| {
             let (members, visible, mut biggest) = (test.among(cx, &links.board), visible.eval_or(cx, false), 0);
-            let grow = |cx: &mut Cx<'_>, start| match visible {
-                false => links.group(cx, start, &members),
-                true if is_covered(cx, &links, start) => SiteSet::EMPTY,
-                true => {
-                    links
-                        .spread(cx, start, |cx, from, to| {
-                            (members.contains(to) && is_visible(cx, &links, from, to)).into()
-                        })
-                        .sites
-                }
+            if !visible {
+                return by_sizes(cx, &links, &members, |sizes| sizes.iter().copied().max().unwrap_or(0));
+            }
+            let joins = |cx: &mut Cx<'_>, from, to| (members.contains(to) && is_visible(cx, &links, from, to)).into();
+            let grow = |cx: &mut Cx<'_>, start| match is_covered(cx, links.space, start) {
+                true => SiteSet::EMPTY,
+                false => links.spread(cx, start, joins).sites,
             };
             each_group(cx, &links, &mut members.clone(), grow, |_, group| {
                 biggest = biggest.max(group.len());
@@ -302,8 +312,9 @@ ludemes! {
                 (_, Some(test)) => sizes_by_test(cx, &links, test),
                 _ => sizes_of_all(cx, &links, is_ordered),
             };
-            let min = min.eval_or(cx, 0);
-            sizes.retain(|size| *size >= min);
+            if let Some(min) = min.as_ref().map(|min| min.eval(cx)) {
+                sizes.retain(|size| *size >= min);
+            }
             sizes
         }))
     }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::iter::successors;
 
+use super::flood::SiteList;
 use super::subgraph::{Subgraph, ends};
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::{keep_pieces, layer};
@@ -23,7 +24,14 @@ impl Lengths {
 
 /// The sites of the board that a player owns. Nobody owns the empty ones.
 pub(super) fn owned(cx: &Cx<'_>, space: Space, player: Player) -> SiteSet {
-    space.board_sites().filter(|&site| cx.top(space, site).who() == player).collect()
+    let (mut sites, pieces) = (SiteSet::below(layer(cx, space).len()), &cx.state.pieces);
+    if player == Player::NOBODY {
+        (1..=cx.equipment().shared().0)
+            .for_each(|owner| pieces.drop_plane(&mut sites, Plane::owner(Player(owner)), space));
+    } else {
+        pieces.keep_plane(&mut sites, Plane::owner(player), space);
+    }
+    sites
 }
 
 /// The edges of a player, or for the shared owner all that have a piece.
@@ -31,7 +39,7 @@ pub(super) fn claimed(cx: &Cx<'_>, edges: Space, player: Player) -> SiteSet {
     if player != cx.equipment().shared() {
         return owned(cx, edges, player);
     }
-    let mut sites = edges.board_sites().collect();
+    let mut sites = SiteSet::below(layer(cx, edges).len());
     keep_pieces(cx, edges, &mut sites);
     sites
 }
@@ -47,7 +55,7 @@ struct Approach {
 ///
 /// This is Dijkstra's algorithm, but with the queue ordered by vertex and not by distance, which gives Ludii's lengths.
 /// So the cycle is not always the shortest.
-fn some_cycle(graph: &Subgraph, [from, to]: [Site; 2]) -> Option<usize> {
+fn some_cycle(graph: &Subgraph<'_>, [from, to]: [Site; 2]) -> Option<usize> {
     let mut best = vec![None; graph.nodes().len()];
     best[from.index()] = Some(Approach { distance: 0, parent: None });
     let mut queue = BinaryHeap::from([Reverse(from)]);
@@ -56,7 +64,7 @@ fn some_cycle(graph: &Subgraph, [from, to]: [Site; 2]) -> Option<usize> {
             return Some(successors(Some(to), |vertex| best[vertex.index()]?.parent).count());
         }
         let offer = Approach { distance: best[vertex.index()]?.distance + 1, parent: Some(vertex) };
-        for &next in graph.neighbours(vertex).iter().filter(|&&next| [vertex, next] != [from, to]) {
+        for next in graph.neighbours(vertex).filter(|&next| [vertex, next] != [from, to]) {
             let known = &mut best[next.index()];
             if known.is_none() {
                 queue.push(Reverse(next));
@@ -69,9 +77,12 @@ fn some_cycle(graph: &Subgraph, [from, to]: [Site; 2]) -> Option<usize> {
     None
 }
 
-fn has_edge_cycle(graph: &Subgraph, [a, b]: [Site; 2], lengths: Lengths) -> bool {
+fn has_edge_cycle(graph: &Subgraph<'_>, [a, b]: [Site; 2], lengths: Lengths) -> bool {
+    if a != b && (graph.degree(a) < 2 || graph.degree(b) < 2) {
+        return false;
+    }
     let ring = graph.cycles_through(a);
-    let links = ring.iter().flat_map(|node| graph.neighbours(node)).filter(|&&next| ring.contains(next)).count() / 2;
+    let links = ring.iter().flat_map(|node| graph.neighbours(node)).filter(|&next| ring.contains(next)).count() / 2;
     if !ring.contains(b) {
         return false;
     }
@@ -84,17 +95,17 @@ fn has_edge_cycle(graph: &Subgraph, [a, b]: [Site; 2], lengths: Lengths) -> bool
 
 /// `first` is the first of the player's neighbours of `site`, clockwise from north.
 fn has_site_path(
-    graph: &Subgraph,
+    graph: &Subgraph<'_>,
     on: SiteType,
     site: Site,
     first: Option<Site>,
     lengths: Lengths,
     closed: bool,
 ) -> bool {
-    let (ring, neighbours) = (graph.cycles_through(site), graph.neighbours(site));
-    let is_on_cycle = first.is_some_and(|first| ring.contains(first) && graph.neighbours(first).contains(&site));
+    let (ring, neighbours) = (graph.cycles_through(site), graph.neighbours(site).collect::<SiteList>());
+    let is_on_cycle = first.is_some_and(|first| ring.contains(first) && graph.leads(first, site));
     if closed {
-        let has_triangle = || neighbours.iter().any(|&a| graph.neighbours(a).iter().any(|b| neighbours.contains(b)));
+        let has_triangle = || neighbours.iter().any(|&a| graph.neighbours(a).any(|b| neighbours.contains(&b)));
         return is_on_cycle
             && (lengths.admit(ring.len()) || ring.len() as i32 > lengths.max && lengths.admit(3) && has_triangle());
     }
@@ -143,14 +154,13 @@ ludemes! {
             let (lengths, closed) =
                 (Lengths { min: length.min.eval(cx), max: length.max.eval(cx) }, closed.eval_or(cx, false));
             let own = owned(cx, space, player);
+            let Some(graph) = Subgraph::new(cx, on, &own, &origin) else { return false };
             if on != SiteType::Edge {
                 let first =
                     layer(cx, space).related(site, Relation::Adjacent).iter().copied().find(|&next| own.contains(next));
-                return space.is_on_board(site)
-                    && has_site_path(&Subgraph::of_sites(cx, on, &own, &origin), on, site, first, lengths, closed);
+                return space.is_on_board(site) && has_site_path(&graph, on, site, first, lengths, closed);
             }
             let Some([a, b]) = ends(cx, site) else { return false };
-            let graph = Subgraph::of_edges(cx, &own, &origin);
             if closed {
                 return has_edge_cycle(&graph, [a, b], lengths);
             }

@@ -1,6 +1,7 @@
 //! Pieces that lie along a walk.
 
-use super::flood::SiteList;
+use std::sync::OnceLock;
+
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::layer;
 
@@ -9,6 +10,10 @@ choice! { pub enum Whats { #[label("what")] One(Int), #[label("whats")] Many(Vec
 struct Pattern {
     space: Space,
     strides: Vec<Stride>,
+    /// The walks from each site, made on first use, if there is room for them.
+    known: Vec<OnceLock<Vec<Site>>>,
+    /// The number of sites in a walk.
+    length: usize,
     from: Int,
     whats: Option<Vec<Int>>,
     origin: Origin,
@@ -26,34 +31,27 @@ impl Pattern {
             Whats::One(what) => vec![what],
             Whats::Many(whats) => whats,
         });
+        let (sites, length) = (b.layer(on).len(), 1 + strides.iter().filter(|&&stride| stride == Stride::F).count());
+        let has_room = b.reserve_table(sites * 4 * (1 + length));
         Self {
             space: b.space(on),
             strides,
+            known: vec![OnceLock::new(); if has_room { sites } else { 0 }],
+            length,
             from: from.unwrap_or_else(|| b.read(Register::LastTo)),
             whats,
             origin: b.origin(),
         }
     }
 
-    /// The sites of the walk in every direction in which it finds the pieces.
-    fn matches(&self, cx: &mut Cx<'_>, from: Site) -> SiteSet {
-        let whats: Numbers = match &self.whats {
-            Some(whats) => whats.iter().map(|what| what.eval(cx)).collect(),
-            None => Numbers::from_slice(&[cx.top(self.space, from).what.number()]),
-        };
-        if !self.space.is_on_board(from) || whats.is_empty() || !cx.spend(self.strides.len(), &self.origin) {
-            return SiteSet::EMPTY;
-        }
-        let layer = layer(cx, self.space);
+    /// The sites of each walk from a site that stays on the board, end to end.
+    fn walks(&self, layer: &Layer, from: Site) -> Vec<Site> {
         let facings = layer.supported(Relation::Orthogonal);
-        let fitting = |site: Site, place: usize| {
-            (cx.top(self.space, site).what.number() == whats[place % whats.len()]).then_some(site)
-        };
         let trace = |mut facing: Direction| {
-            let mut sites = SiteList::from_slice(&[fitting(from, 0)?]);
+            let mut sites = vec![from];
             for stride in &self.strides {
                 match stride {
-                    Stride::F => sites.push(fitting(*layer.steps(*sites.last()?, facing).last()?, sites.len())?),
+                    Stride::F => sites.push(*layer.steps(*sites.last()?, facing).last()?),
                     Stride::L => facing = facing.left_among(facings)?,
                     Stride::R => facing = facing.right_among(facings)?,
                 }
@@ -61,6 +59,29 @@ impl Pattern {
             Some(sites)
         };
         facings.iter().copied().filter_map(trace).flatten().collect()
+    }
+
+    /// The sites of the walk in every direction in which it finds the pieces.
+    fn matches(&self, cx: &mut Cx<'_>, from: Site) -> SiteSet {
+        let (mut whats, mut sites) = (Numbers::new(), SiteSet::EMPTY);
+        match &self.whats {
+            Some(listed) => listed.iter().for_each(|what| whats.push(what.eval(cx))),
+            None => whats.push(cx.top(self.space, from).what.number()),
+        }
+        let may_start = self.space.is_on_board(from) && whats.first() == Some(&cx.top(self.space, from).what.number());
+        if !may_start || !cx.spend(self.strides.len(), &self.origin) {
+            return sites;
+        }
+        let (trace, mut traced) = (|| self.walks(layer(cx, self.space), from), None);
+        let walks =
+            self.known.get(from.index()).map_or_else(|| &*traced.insert(trace()), |known| known.get_or_init(trace));
+        for walk in walks.chunks_exact(self.length) {
+            let pairs = walk.iter().zip(whats.iter().cycle());
+            if pairs.fold(true, |fits, (&site, &what)| fits & (cx.top(self.space, site).what.number() == what)) {
+                walk.iter().for_each(|&site| sites.insert(site));
+            }
+        }
+        sites
     }
 }
 

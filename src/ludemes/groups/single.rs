@@ -1,7 +1,8 @@
 //! The group through a site.
 
-use super::flood::{Bits, Links, open_words, words_of};
+use super::flood::{Links, open_words, words_of};
 use super::members::{Test, alike, is_visible};
+use crate::bitboard::Masks;
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::{binds_along, keep_piece, reads_of};
 
@@ -27,21 +28,33 @@ impl Grower {
     }
 
     /// Runs `grow` with `(from)` at the start, if that passes the test. It is asked before `(from)` is set.
-    #[inline]
-    fn starting_at(&self, cx: &mut Cx<'_>, start: Site, grow: impl FnOnce(&mut Cx<'_>) -> SiteSet) -> SiteSet {
+    #[inline(always)]
+    fn starting_at<T: Default>(&self, cx: &mut Cx<'_>, start: Site, grow: impl FnOnce(&mut Cx<'_>) -> T) -> T {
         cx.keeping([Register::From, Register::To], |cx| {
             if !self.links.space.is_on_board(start)
                 || self.test.as_ref().is_some_and(|test| !test.each.at(cx, Register::To, start))
             {
-                return SiteSet::EMPTY;
+                return T::default();
             }
             cx.set_site(Register::From, start);
             grow(cx)
         })
     }
 
+    /// The masks and the plane of the piece on a site of the board, if there are both.
+    #[inline(always)]
+    fn plane_at(&self, cx: &Cx<'_>, start: Site) -> Option<(&Masks, Plane)> {
+        let piece = cx.top(self.links.space, start).what;
+        let masks = self.links.masks(cx).filter(|_| piece != Piece::NONE && self.links.space.is_on_board(start))?;
+        Some((masks, Plane::piece(piece)))
+    }
+
     /// Of the sites that pass the test, or else of like pieces.
+    #[inline]
     fn group(&self, cx: &mut Cx<'_>, start: Site) -> SiteSet {
+        if let (None, Some((masks, plane))) = (&self.test, self.plane_at(cx, start)) {
+            return masks.group(start, words_of(cx, plane, self.links.space));
+        }
         self.starting_at(cx, start, |cx| match &self.test {
             Some(test) => test.group(cx, &self.links, start, &self.links.board),
             None => self.links.group(cx, start, &alike(cx, &self.links, start)),
@@ -61,17 +74,26 @@ impl Grower {
     /// May stop at the first if `any_will_do`.
     fn liberties(&self, cx: &mut Cx<'_>, start: Site, any_will_do: bool) -> usize {
         let (links, space) = (&self.links, self.links.space);
-        let piece = cx.top(space, start).what;
-        if let (None, Some(masks), true) =
-            (&self.test, links.masks(cx), piece != Piece::NONE && space.is_on_board(start))
-        {
-            let (alike, open) = (words_of(cx, Plane::piece(piece), space), open_words(cx, space));
-            if any_will_do {
-                let has_own = masks.next_to(start, &open).next().is_some();
-                return (has_own || masks.all_escape([start].into_iter(), |index| [alike(index), open(index)])).into();
-            }
-            let touched = masks.fill(start, &Bits::from_words(alike)).touched;
-            return Bits::from_words(|index| touched.word(index) & open(index)).count();
+        if let Some((masks, plane)) = self.plane_at(cx, start) {
+            return self.starting_at(cx, start, |cx| {
+                let may_skip = self.test.as_ref().is_none_or(|test| !test.each.reads().contains(Reads::EFFECTS));
+                if any_will_do && may_skip && masks.touches(start, open_words(cx, space)) {
+                    return 1;
+                }
+                let members = match &self.test {
+                    Some(test) => {
+                        let alike = links.plane(cx, plane);
+                        Some(test.cheaply_among(cx, &alike).unwrap_or_else(|| test.group(cx, links, start, &alike)))
+                    }
+                    None => None,
+                };
+                let (alike, open) = (words_of(cx, plane, space), open_words(cx, space));
+                let members = |index| members.as_ref().map_or_else(|| alike(index), |members| members.word(index));
+                match any_will_do {
+                    true => masks.all_escape([start].into_iter(), members, open).into(),
+                    false => masks.liberties(start, members, open) as usize,
+                }
+            });
         }
         let alike = alike(cx, links, start);
         let group = self.starting_at(cx, start, |cx| match &self.test {

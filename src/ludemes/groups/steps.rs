@@ -103,6 +103,23 @@ impl Walker {
         }
     }
 
+    /// The fewest steps from a site that is no goal to one that is.
+    fn distance(&self, cx: &mut Cx<'_>, start: Site, goals: &SiteSet) -> Option<i32> {
+        let is_plain = self.is_uniform && self.sieve.is_setwise && self.links.space.is_on_board(start);
+        if let Some(masks) = self.links.masks(cx).filter(|_| is_plain) {
+            let members = self.sieve.apply(cx, self.links.board.clone());
+            return masks
+                .distance(start, &members, goals)
+                .filter(|&steps| cx.spend(steps as usize, &self.links.origin));
+        }
+        let mut steps = None;
+        self.rounds(cx, start, |round, reached| {
+            steps = reached.intersects(goals).then_some(round);
+            steps.is_none()
+        });
+        steps
+    }
+
     /// The next round of a breadth-first search, worked out on whole sets.
     fn step_together(&self, cx: &mut Cx<'_>, frontier: &SiteSet, seen: &SiteSet) -> SiteSet {
         let mut reached = self.links.around(cx, frontier);
@@ -123,7 +140,9 @@ impl Walker {
             let stance = Stance { piece: walk.piece, rotation: Some(walk.rotation), ..Stance::at(space, from) };
             cx.keeping([Register::From, Register::To], |cx| {
                 cx.set_site(Register::From, from);
-                for direction in self.links.directions.resolve(cx, stance) {
+                let mut turned = None;
+                let fixed = self.links.directions.fixed.as_ref();
+                for &direction in fixed.unwrap_or_else(|| turned.insert(self.links.directions.resolve(cx, stance))) {
                     for &to in layer(cx, space).steps(from, direction) {
                         if !seen.contains(to) && !round.sites.contains(to) && self.test.at(cx, Register::To, to) {
                             round.join(to);
@@ -233,14 +252,7 @@ ludemes! {
             if from.0 < 0 || goals.is_empty() || space.is_on_board(from) && goals.contains(from) {
                 return 0;
             }
-            let mut steps = UNREACHABLE;
-            walker.rounds(cx, from, |round, reached| {
-                if reached.intersects(&goals) {
-                    steps = round;
-                }
-                steps == UNREACHABLE
-            });
-            steps
+            walker.distance(cx, from, &goals).unwrap_or(UNREACHABLE)
         }))
     }
 }

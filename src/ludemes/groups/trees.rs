@@ -30,7 +30,7 @@ fn about_edges(
 }
 
 /// The node that splits a tree most evenly; of two, the nearer to its lowest node.
-fn centroid(forest: &Subgraph, member: Site) -> Site {
+fn centroid(forest: &Subgraph<'_>, member: Site) -> Site {
     let root = forest.tree(member).into_iter().map(|(node, _)| node).min().unwrap_or(member);
     let (tree, mut weights) = (forest.tree(root), vec![1; forest.nodes().len()]);
     for &(node, parent) in tree.iter().skip(1).rev() {
@@ -40,9 +40,8 @@ fn centroid(forest: &Subgraph, member: Site) -> Site {
 }
 
 /// How far one gets by always going on to the lowest neighbour.
-fn descent(forest: &Subgraph, from: Site) -> usize {
-    let onward =
-        |&(behind, node): &(Site, Site)| Some((node, *forest.neighbours(node).iter().find(|&&next| next != behind)?));
+fn descent(forest: &Subgraph<'_>, from: Site) -> usize {
+    let onward = |&(behind, node): &(Site, Site)| Some((node, forest.neighbours(node).find(|&next| next != behind)?));
     std::iter::successors(Some((Site::OFF, from)), onward).count()
 }
 
@@ -93,8 +92,8 @@ ludemes! {
     #[form("is CaterpillarTree")]
     fn caterpillar_tree(b, who: Who) -> Bool {
         Ok(about_edges(b, who, |cx, edges, origin| is_spanning_tree(cx, edges, origin) && {
-            let graph = Subgraph::of_edges(cx, edges, origin);
-            let inner_neighbours = |node| graph.neighbours(node).iter().filter(|&&next| graph.degree(next) > 1).count();
+            let Some(graph) = Subgraph::new(cx, SiteType::Edge, edges, origin) else { return false };
+            let inner_neighbours = |node| graph.neighbours(node).filter(|&next| graph.degree(next) > 1).count();
             graph.nodes().all(|node| inner_neighbours(node) <= 2)
         }))
     }
@@ -109,7 +108,7 @@ ludemes! {
         degree: Option<Degree>,
     ) -> Bool {
         Ok(about_edges(b, who, move |cx, edges, origin| {
-            let graph = Subgraph::of_edges(cx, edges, origin);
+            let Some(graph) = Subgraph::new(cx, SiteType::Edge, edges, origin) else { return false };
             let common = graph.degree(Site(0));
             graph.nodes().all(|node| graph.degree(node) == common)
                 && match &degree {
@@ -136,11 +135,11 @@ ludemes! {
             if !is_forest(cx, &claimed, &origin) {
                 return false;
             }
-            let forest = Subgraph::of_edges(cx, &claimed, &origin);
+            let Some(forest) = Subgraph::new(cx, SiteType::Edge, &claimed, &origin) else { return false };
             // Where there is no tree, Ludii takes the first vertex for the centre.
             let centre = if forest.degree(vertex) == 0 { Site(0) } else { centroid(&forest, vertex) };
             vertex == centre
-                || forest.neighbours(centre).contains(&vertex) && descent(&forest, vertex) == descent(&forest, centre)
+                || forest.leads(centre, vertex) && descent(&forest, vertex) == descent(&forest, centre)
         }))
     }
 }

@@ -1,5 +1,6 @@
 //! Counts a player's pieces on the bit planes.
 
+use crate::bitboard::{Word, sites_in};
 use crate::ir::{BoolOp, IntOp};
 use crate::ludemes::prelude::*;
 use crate::state::{List, Pieces, count_bits};
@@ -15,23 +16,42 @@ impl From<Owner> for IntOrRole {
     }
 }
 
-/// The sites whose bits are set, in ascending order.
-#[inline(always)]
-pub fn sites_in(words: impl Iterator<Item = u64>) -> impl Iterator<Item = Site> {
-    words.enumerate().flat_map(|(index, mut word)| {
-        std::iter::from_fn(move || {
-            let site = (word != 0).then(|| Site::at(index * 64 + word.trailing_zeros() as usize));
-            word &= word.wrapping_sub(1);
-            site
-        })
-    })
+/// The owners that a role stands for. One owner, or all of them, are known without a call.
+#[derive(Clone)]
+pub enum Owners {
+    One(Int),
+    Fixed(PlayerSet),
+    Varying(Eval<PlayerSet>),
+}
+
+impl Owners {
+    pub fn new(b: &mut Builder, who: IntOrRole) -> Self {
+        let equipment = b.equipment();
+        match who {
+            IntOrRole::Role(Role::All) => {
+                Self::Fixed(equipment.all_players().with(Player::NOBODY).with(equipment.shared()))
+            }
+            IntOrRole::Role(role) if role.is_plural() => Self::Varying(b.owners(role)),
+            who => Self::One(b.player(who)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn eval(&self, cx: &mut Cx<'_>) -> PlayerSet {
+        match self {
+            Self::One(owner) => PlayerSet::only(owner.player(cx)),
+            Self::Fixed(owners) => *owners,
+            Self::Varying(owners) => owners(cx),
+        }
+    }
 }
 
 /// Which pieces are asked about.
+#[derive(Clone)]
 struct Census {
     space: Space,
     stacking: bool,
-    owners: Eval<PlayerSet>,
+    owners: Owners,
     /// The one owner and the sites, where those are fixed and any kind of piece counts.
     sole_owner: Option<(Int, SiteSet)>,
     /// Any kind if there is no list.
@@ -75,30 +95,61 @@ impl Census {
             IntOrRole::Role(role) if is_simple && !role.is_plural() => Some((b.player(role), sites)),
             _ => None,
         };
-        let owners = b.owners(owner);
+        let owners = Owners::new(b, owner);
         Self { space, stacking: b.has(Traits::STACKING), owners, sole_owner, kinds, fixed, varying }
     }
 
     #[inline(always)]
     fn scope(&self, cx: &mut Cx<'_>) -> (PlayerSet, Option<SiteSet>) {
-        ((self.owners)(cx), self.varying.as_ref().map(|region| region.eval(cx)))
+        (self.owners.eval(cx), self.varying.as_ref().map(|region| region.eval(cx)))
     }
 
     /// The words of the sites that have such a piece. In a stacking game, of those that may have one.
     #[inline(always)]
     fn words(&self, pieces: &Pieces, owners: PlayerSet, within: Option<&SiteSet>) -> impl Iterator<Item = u64> {
-        self.fixed.iter().enumerate().map(move |(index, &fixed)| {
-            let word = |plane| pieces.words(plane, self.space).get(index).copied().unwrap_or(0);
-            let among = within.map_or(fixed, |within| fixed & within.word(index));
-            if self.stacking {
-                return among & word(Plane::OCCUPIED);
+        (0..self.fixed.len()).map(
+            #[inline(always)]
+            move |index| self.word(pieces, owners, within, index),
+        )
+    }
+
+    #[inline(always)]
+    fn word(&self, pieces: &Pieces, owners: PlayerSet, within: Option<&SiteSet>, index: usize) -> u64 {
+        let among = self.fixed[index] & within.map_or(u64::MAX, |within| within.word(index));
+        let word = |plane| pieces.words(plane, self.space).get(index).copied().unwrap_or(0);
+        if self.stacking {
+            return among & word(Plane::OCCUPIED);
+        }
+        let mut owned = 0;
+        for owner in owners.iter() {
+            owned |= word(Plane::owner(owner));
+        }
+        match &self.kinds {
+            Some(kinds) => among & owned & kinds.iter().fold(0, |named, &kind| named | word(Plane::piece(kind))),
+            None => among & owned & !word(Plane::piece(Piece::NONE)),
+        }
+    }
+
+    /// The same, where there are no stacks and the sites fit in a word.
+    #[inline(always)]
+    fn sites<W: Word>(&self, cx: &mut Cx<'_>, fixed: W) -> W {
+        let owned = match &self.owners {
+            Owners::One(owner) => {
+                let owner = owner.player(cx);
+                W::plane(cx, Plane::owner(owner))
             }
-            let owned = among & owners.iter().fold(0, |owned, owner| owned | word(Plane::owner(owner)));
-            match &self.kinds {
-                Some(kinds) => owned & kinds.iter().fold(0, |named, &kind| named | word(Plane::piece(kind))),
-                None => owned & !word(Plane::piece(Piece::NONE)),
-            }
-        })
+            owners => owners.eval(cx).iter().fold(W::NONE, |owned, owner| owned | W::plane(cx, Plane::owner(owner))),
+        };
+        let named = match &self.kinds {
+            Some(kinds) => kinds.iter().fold(W::NONE, |named, &kind| named | W::plane(cx, Plane::piece(kind))),
+            None => !W::plane(cx, Plane::piece(Piece::NONE)),
+        };
+        self.varying.as_ref().map_or(fixed, |region| fixed & W::of(&region.eval(cx))) & owned & named
+    }
+
+    fn in_word<W: Word>(self, b: &mut Builder) -> Region {
+        let fixed = W::of(&SiteSet::from_words(&self.fixed));
+        b.region(Reads::STATE, move |cx| self.sites(cx, fixed).set())
     }
 
     #[inline(always)]
@@ -115,17 +166,24 @@ impl Census {
         stack.iter().map(|piece| piece.who()).filter(|&who| owners.contains(who)).collect::<PlayerSet>().len() as i32
     }
 
-    /// The sites of the pieces, where one plane has them.
-    fn holdings(&self) -> impl FnOnce(&mut Builder) -> Option<Region> + use<> {
-        let (space, sole_owner) = (self.space, self.sole_owner.clone());
-        move |b| sole_owner.map(|(owner, sites)| b.holding(space, Occupant::PieceOf(owner), sites))
+    /// The sites of the pieces, if the planes alone say which they are.
+    fn holdings(self, b: &mut Builder) -> Option<Region> {
+        if let Some((owner, sites)) = self.sole_owner {
+            return Some(b.holding(self.space, Occupant::PieceOf(owner), sites));
+        }
+        let is_flat = self.space.is_default() && !self.stacking && self.varying.iter().all(Region::is_pure);
+        match self.fixed.len() {
+            1 if is_flat => Some(self.in_word::<u64>(b)),
+            2 if is_flat => Some(self.in_word::<u128>(b)),
+            _ => None,
+        }
     }
 
     fn count(self, b: &mut Builder) -> Int {
-        let (piles, space, holdings) = (b.has(Traits::COUNTS), self.space, self.holdings());
+        let (piles, space, fast) = (b.has(Traits::COUNTS), self.space, self.clone());
         let plain = b.capped(Reads::STATE, move |cx, cap| self.total(cx, piles, cap));
         b.with_fast_path(plain, |b| {
-            let sites = holdings(b)?;
+            let sites = fast.holdings(b)?;
             Some(b.add(if piles { IntOp::Total(space, sites) } else { IntOp::Size(sites) }))
         })
     }
@@ -134,14 +192,21 @@ impl Census {
     #[inline(never)]
     fn total(&self, cx: &mut Cx<'_>, piles: bool, cap: i32) -> i32 {
         let (owners, within) = self.scope(cx);
-        let pieces = &cx.state.pieces;
+        let (pieces, mut sites) = (&cx.state.pieces, 0);
         if !self.stacking {
-            let sites = self.words(pieces, owners, within.as_ref()).map(count_bits).sum::<u32>() as i32;
+            for index in 0..self.fixed.len() {
+                sites += count_bits(self.word(pieces, owners, within.as_ref(), index)) as i32;
+            }
             if !piles || sites > cap {
                 return sites;
             }
         }
-        let words = self.words(pieces, owners, within.as_ref());
+        self.total_heights(pieces, owners, within.as_ref(), cap)
+    }
+
+    #[inline(never)]
+    fn total_heights(&self, pieces: &Pieces, owners: PlayerSet, within: Option<&SiteSet>, cap: i32) -> i32 {
+        let words = self.words(pieces, owners, within);
         if self.stacking {
             let admitted = |stack: &[Contents]| stack.iter().filter(|piece| self.admits(owners, piece)).count();
             let mut total = 0;
@@ -251,8 +316,8 @@ ludemes! {
         let is_anyones = name.is_none() && matches!(owner, None | Some(Owner::Role(Role::All)));
         let census = Census::new(b, on, owner, name, within);
         let relisted = is_anyones.then(|| b.relisted()).flatten();
-        let holdings = census.holdings();
+        let fast = census.clone();
         let plain = b.bool(Reads::STATE, move |cx| !census.finds_any(cx) && !relisted.is_some_and(|list| census.covers_any(cx, list)));
-        Ok(b.with_fast_path(plain, |b| holdings(b).filter(|_| relisted.is_none()).map(|sites| b.add(BoolOp::NoSites(sites)))))
+        Ok(b.with_fast_path(plain, |b| fast.holdings(b).filter(|_| relisted.is_none()).map(|sites| b.add(BoolOp::NoSites(sites)))))
     }
 }

@@ -61,7 +61,7 @@ impl Sought {
             let Some((piece, fits)) = self.eval(cx) else { return -1 };
             let pieces = &cx.state.pieces;
             let plane = if stacking { Plane::OCCUPIED } else { Plane::piece(piece) };
-            super::census::sites_in(pieces.words(plane, space).iter().copied())
+            crate::bitboard::sites_in(pieces.words(plane, space).iter().copied())
                 .take_while(|&site| space.is_on_board(site))
                 .find(|&site| pieces.stack(space.slot(site)).iter().any(fits))
                 .map_or(-1, |site| site.0)

@@ -8,6 +8,7 @@ use crate::board::Area;
 use crate::equipment::{Container, ContainerKind};
 use crate::ir::RegionOp;
 use crate::ludemes::groups::flood::Links;
+use crate::ludemes::ints::census::Owners;
 use crate::ludemes::prelude::*;
 
 choice! { pub enum ContainerChoice { Number(Int), Name(At<String>) } }
@@ -31,7 +32,7 @@ enum Kinds {
 /// What `sites Occupied` looks for.
 #[derive(Clone)]
 struct Search {
-    owners: Eval<PlayerSet>,
+    owners: Owners,
     /// Set where the plane of this one owner is the whole answer.
     sole_owner: Option<Int>,
     kinds: Kinds,
@@ -81,7 +82,7 @@ impl Search {
     /// The owners, and their kinds of piece if only some count.
     #[inline(always)]
     fn wanted(&self, cx: &mut Cx<'_>) -> (PlayerSet, Option<SmallVec<[Piece; 8]>>) {
-        let (owners, equipment) = ((self.owners)(cx), cx.equipment());
+        let (owners, equipment) = (self.owners.eval(cx), cx.equipment());
         let theirs = |kinds: &[Piece], owners: PlayerSet| {
             let mut theirs = SmallVec::new();
             kinds
@@ -114,7 +115,7 @@ impl Search {
 
     #[inline(always)]
     fn owners_of_kinds(&self, cx: &mut Cx<'_>, owner: &Option<Int>) -> PlayerSet {
-        let owners = (self.owners)(cx);
+        let owners = self.owners.eval(cx);
         owner.as_ref().map_or(owners, |owner| PlayerSet(owners.0 & PlayerSet::only(owner.player(cx)).0))
     }
 
@@ -267,7 +268,7 @@ ludemes! {
         let may_be_nobody = matches!(role, Role::Neutral | Role::Prev | Role::Player);
         let takes_in_holes = may_be_nobody && b.has(Traits::COUNTS | Traits::LARGE_PIECES);
         let is_plain = any_kind && !(digs || role.is_plural() || takes_in_holes);
-        let search = Search { owners: b.owners(by), sole_owner: is_plain.then_some(player), kinds, must_own_top, digs };
+        let search = Search { owners: Owners::new(b, by), sole_owner: is_plain.then_some(player), kinds, must_own_top, digs };
 
         let space = b.space(on);
         let Some(container) = container else {

@@ -15,24 +15,31 @@ pub use rays::walk;
 use super::directions::Dependence;
 use super::frozen::region as frozen;
 use super::prelude::*;
+use crate::board::Derived;
 
 pub fn set_of(sites: &[Site]) -> SiteSet {
     sites.iter().copied().collect()
 }
 
+#[inline(always)]
 pub fn layer<'r>(cx: &Cx<'r>, space: Space) -> &'r Layer {
     cx.equipment().topology.layer(space.site_type)
 }
 
+/// A hold on a table for some directions, if they are fixed and tables are allowed.
+pub fn table_along<T: Send + Sync + 'static>(b: &Builder, directions: &Directions) -> Derived<T> {
+    directions.fixed.as_ref().filter(|_| b.optimise).map_or_else(Derived::never, |fixed| Derived::new(fixed, 0))
+}
+
 /// Drops the sites that have no piece of their own. A hole that has only a count has none.
-#[inline]
+#[inline(always)]
 pub fn keep_pieces(cx: &Cx<'_>, space: Space, sites: &mut SiteSet) {
     cx.state.pieces.keep_plane(sites, Plane::OCCUPIED, space);
     cx.state.pieces.drop_plane(sites, Plane::piece(Piece::NONE), space);
 }
 
 /// Keeps the sites with this piece on top, which may be no piece.
-#[inline]
+#[inline(always)]
 pub fn keep_piece(cx: &Cx<'_>, space: Space, piece: Piece, sites: &mut SiteSet) {
     if piece == Piece::NONE {
         let mut taken = sites.clone();

@@ -1,7 +1,10 @@
 //! Sites that are close to others.
 
+use std::sync::OnceLock;
+
 use super::contents::{ContainerChoice, container_number};
 use super::{frozen, keep_piece, keep_pieces, layer, reads_of, set_of};
+use crate::compile::{Sieve, Word};
 use crate::ludemes::groups::flood::Links;
 use crate::ludemes::prelude::*;
 
@@ -10,25 +13,74 @@ keywords! { pub enum Holder: "occupant" { Empty, NotEmpty, Own, NotOwn, Enemy, N
 choice! { pub enum Seed { Sites(Region), #[label("origin")] Origin(Int) } }
 
 impl Holder {
-    /// Keeps the sites that hold such a piece. Shared pieces are everyone's own.
+    /// Whose kinds of piece count, unless all do or none does. Shared pieces are everyone's own.
+    #[inline(always)]
+    fn owners(self, cx: &Cx<'_>) -> Option<PlayerSet> {
+        let equipment = cx.equipment();
+        let own = || PlayerSet::only(cx.mover()).with(equipment.shared());
+        let enemies = || equipment.all_players().minus(cx.friends());
+        match self {
+            Self::Empty | Self::NotEmpty => None,
+            // With teams, Ludii picks the enemies here.
+            Self::NotEnemy if cx.rules.has(Traits::TEAMS) => Some(enemies().with(equipment.shared())),
+            Self::Own | Self::NotEnemy => Some(own()),
+            Self::NotOwn => Some(PlayerSet(!own().0)),
+            Self::Enemy => Some(enemies()),
+        }
+    }
+
+    /// Keeps the sites that hold such a piece.
     fn narrow(self, cx: &Cx<'_>, space: Space, sites: &mut SiteSet) {
         if self == Self::Empty {
             return keep_piece(cx, space, Piece::NONE, sites);
         }
         keep_pieces(cx, space, sites);
-        let equipment = cx.equipment();
-        let (own, enemies) =
-            (PlayerSet::only(cx.mover()).with(equipment.shared()), equipment.all_players().minus(cx.friends()));
-        let owners = match self {
-            Self::Empty | Self::NotEmpty => return,
-            // With teams, Ludii picks the enemies here.
-            Self::NotEnemy if cx.rules.has(Traits::TEAMS) => enemies.with(equipment.shared()),
-            Self::Own | Self::NotEnemy => own,
-            Self::NotOwn => PlayerSet(!own.0),
-            Self::Enemy => enemies,
-        };
-        sites.retain(|site| owners.contains(equipment.piece(cx.top(space, site).what).owner));
+        if let Some(owners) = self.owners(cx) {
+            sites.retain(|site| owners.contains(cx.equipment().piece(cx.top(space, site).what).owner));
+        }
     }
+
+    /// All such sites of a narrow board, given the plane and the owner of each kind of piece.
+    #[inline(always)]
+    fn sites<W: Word>(self, cx: &Cx<'_>, kinds: &[(Plane, PlayerSet)]) -> W {
+        let Some(owners) = self.owners(cx) else {
+            let pieces = W::plane(cx, Plane::OCCUPIED) & !W::plane(cx, Plane::piece(Piece::NONE));
+            return if self == Self::Empty { !pieces } else { pieces };
+        };
+        let counted = kinds.iter().map(|&(plane, owner)| if owners.0 & owner.0 != 0 { plane } else { Plane::NONE });
+        counted.fold(W::NONE, |sites, plane| sites | W::plane(cx, plane))
+    }
+}
+
+/// With more kinds of piece than this, looking at each neighbour beats looking at each plane.
+const FEW_KINDS: usize = 12;
+
+/// The neighbours of one site of a narrow board that pass a test and have such a holder.
+fn around_one<W: Word>(
+    b: &mut Builder,
+    reads: Reads,
+    links: Links,
+    centre: Int,
+    sieve: Option<Sieve>,
+    holder: Option<Holder>,
+) -> Region {
+    let kinds = b.equipment().piece_types().map(|(piece, kind)| (Plane::piece(piece), PlayerSet::only(kind.owner)));
+    let (kinds, neighbours): (Vec<_>, OnceLock<Vec<W>>) = (kinds.collect(), OnceLock::new());
+    b.region(reads, move |cx| {
+        let centre = centre.site(cx);
+        let neighbours = neighbours.get_or_init(|| {
+            let of = |site| links.neighbours(cx, site).into_iter().fold(W::NONE, |all, next| all | W::only(next));
+            links.space.board_sites().map(of).collect()
+        });
+        let mut sites = neighbours.get(centre.index()).copied().unwrap_or(W::NONE);
+        if let Some(sieve) = &sieve {
+            sites = W::of(&sieve.apply(cx, sites.set()));
+        }
+        if let Some(holder) = holder {
+            sites = sites & holder.sites(cx, &kinds);
+        }
+        (sites & !W::only(centre)).set()
+    })
 }
 
 /// The sites so many steps along each straight line from some sites.
@@ -70,6 +122,15 @@ ludemes! {
             Some(Holder::Empty | Holder::NotEmpty) => Reads::STATE,
             Some(_) => Reads::STATE | Reads::MOVER,
         };
+        let is_next = distance.is_none() && include_self.is_none() && direction != Direction::Rotational;
+        let has_planes = holder.is_none() || space.is_default() && b.equipment().pieces.len() <= FEW_KINDS;
+        if let (SiteOrSites::Site(centre), true) = (&place, b.optimise && is_next && has_planes && !one_by_one) {
+            match b.layer(on).len() {
+                ..=64 => return Ok(around_one::<u64>(b, reads, links, centre.clone(), sieve, holder)),
+                65..=128 => return Ok(around_one::<u128>(b, reads, links, centre.clone(), sieve, holder)),
+                _ => {}
+            }
+        }
         Ok(b.region(reads, move |cx| {
             let (distance, centres) = (distance.eval_or(cx, 1), place.eval(cx));
             let passing = |cx: &mut Cx<'_>, centres: &SiteSet| {

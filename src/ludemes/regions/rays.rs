@@ -1,6 +1,9 @@
 //! Sites along straight lines and walks.
 
-use super::{binds_along, layer, reads_of};
+use super::{binds_along, layer, reads_of, table_along};
+use crate::bitboard::{self, Rays};
+use crate::board::Derived;
+use crate::ludemes::groups::flood::open_words;
 use crate::ludemes::prelude::*;
 
 keywords! { pub enum Sight: "line of sight" { Empty, Farthest, Piece } }
@@ -29,6 +32,12 @@ fn rays<'r>(
 ) -> impl Iterator<Item = &'r [Site]> + use<'r> {
     let (layer, directions) = (layer(cx, space), directions.at(cx, space, from));
     directions.into_iter().flat_map(move |direction| layer.radials(from, direction)).map(|radial| &radial.sites[1..])
+}
+
+/// The masks of those lines, if the board has any.
+#[inline(always)]
+fn masks<'t>(cx: &Cx<'_>, space: Space, directions: &Directions, table: &'t Derived<Rays>) -> Option<&'t Rays> {
+    table.get(layer(cx, space), |layer| Rays::new(layer, directions.fixed.as_ref()?))
 }
 
 ludemes! {
@@ -68,12 +77,28 @@ ludemes! {
     ) -> Region {
         let (space, directions, origin) = (b.space(on), Directions::or_adjacent(directions), b.origin());
         binds_along(b, &directions, &[Register::To], place.reads() | reads_of(&distance, &included));
+        let sight = match stop_included.as_ref().map_or(Some(false), Bool::as_constant) {
+            Some(true) => Some(bitboard::Sight::ClearAndBlocker),
+            Some(false) => Some(bitboard::Sight::Clear),
+            None => None,
+        };
+        let sieve = stop.as_ref().filter(|_| distance.is_none()).map(|stop| b.sieve(stop, Register::To));
+        let (setwise, table) = (sieve.filter(|sieve| sieve.is_setwise).zip(sight), table_along(b, &directions));
+        let board: SiteSet = space.board_sites().collect();
         Ok(b.region(Reads::NOTHING, move |cx| {
             let (starts, distance) = (place.eval(cx), distance.eval_or(cx, 1000).max(0) as usize);
             let mut sites = SiteSet::EMPTY;
             for from in &starts {
                 if included.eval_or(cx, false) {
                     sites.insert(from);
+                }
+                if let Some((sieve, sight)) = setwise.as_ref().filter(|_| space.is_on_board(from))
+                    && let Some(masks) = masks(cx, space, &directions, &table)
+                    && cx.spend(8, &origin)
+                {
+                    let stops = sieve.apply(cx, board.clone());
+                    sites.unite(&masks.seen(from, *sight, |index| stops.word(index)));
+                    continue;
                 }
                 let rays = rays(cx, space, &directions, from);
                 cx.keeping([Register::To], |cx| {
@@ -154,16 +179,21 @@ ludemes! {
             );
         }
         let from = from.unwrap_or_else(|| b.read(Register::LastTo));
+        let sight = match sight {
+            Some(Sight::Empty) => bitboard::Sight::Clear,
+            Some(Sight::Farthest) => bitboard::Sight::Farthest,
+            Some(Sight::Piece) | None => bitboard::Sight::Blocker,
+        };
+        let table = table_along(b, &directions);
         Ok(b.region(Reads::STATE, move |cx| {
             let (from, mut sites) = (from.site(cx), SiteSet::EMPTY);
+            if let Some(masks) = masks(cx, space, &directions, &table).filter(|_| space.is_on_board(from)) {
+                let open = open_words(cx, space);
+                return masks.seen(from, sight, |index| !open(index));
+            }
             for ray in rays(cx, space, &directions, from) {
-                let (clear, beyond) =
-                    ray.split_at(ray.iter().take_while(|&&site| cx.top(space, site).what == Piece::NONE).count());
-                match sight.unwrap_or(Sight::Piece) {
-                    Sight::Empty => sites.extend(clear.iter().copied()),
-                    Sight::Farthest => sites.extend(clear.last().copied()),
-                    Sight::Piece => sites.extend(beyond.first().copied()),
-                }
+                let clear = ray.iter().take_while(|&&site| cx.top(space, site).what == Piece::NONE).count();
+                sites.extend(sight.part_of(ray, clear).iter().copied());
             }
             sites
         }))

@@ -51,7 +51,7 @@ pub fn draw(sheet: &mut Sheet<'_>, sight: Sight<'_, '_>, occupied: &Occupied) {
     let mut covered = BTreeSet::new();
     for &(_, site, ref levels) in on_board().filter(|(kind, ..)| *kind == SiteType::Cell) {
         let Some((top, what)) = levels.last().and_then(|&top| Some((top, top.what?))) else { continue };
-        for cell in equipment.footprint(what, site, top.marks.state) {
+        for &cell in equipment.footprint(what, site, top.marks.state).iter() {
             sheet.fill_cell(cell, colours(symbols.side(top)).0);
             covered.extend((cell != site).then_some(cell));
         }

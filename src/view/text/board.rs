@@ -104,7 +104,7 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
                 levels.last().and_then(|top| Some((top.what.filter(|&what| equipment.piece(what).is_large())?, top)));
             let cells =
                 large.map_or_else(Default::default, |(what, top)| equipment.footprint(what, site, top.marks.state));
-            cells.into_iter().map(move |cell| (cell, site))
+            cells.into_owned().into_iter().map(move |cell| (cell, site))
         });
         let squared = scene.sowing && sites.iter().all(is_near_square);
         Self { scene, kind, sites, squared, covered: covered.collect() }
