@@ -60,10 +60,12 @@ mod bitboard;
 
 mod engine;
 
-mod bitboard;
-mod compile;
-mod exec;
 mod ir;
+
+mod exec;
+
+mod compile;
+
 mod opt;
 
 mod ludemes;

@@ -2,7 +2,7 @@
 
 use super::Word;
 use crate::board::Site;
-use crate::state::{deposit_bits, extract_bits};
+use crate::state::Bmi2;
 
 /// The rays from one site, in pairs of one whose site numbers rise and one whose numbers fall.
 #[derive(Clone, Copy)]
@@ -46,13 +46,15 @@ impl<W: Word> RayMasks<W> {
     }
 
     /// The sites of the first `PAIRS` pairs, up to and including the first that is blocked on each ray.
-    /// `GATHERS` needs a processor with the newer instructions.
     #[inline(always)]
-    pub fn reach<const PAIRS: usize, const GATHERS: bool>(&self, blocked: W) -> W {
+    pub fn reach<const PAIRS: usize>(&self, blocked: W, bmi2: Option<Bmi2>) -> W {
         let mut reached = W::NONE;
         for pair in &self.pairs[..PAIRS] {
-            reached =
-                reached | if GATHERS { W::narrowed(pair.gathered(blocked.into())) } else { pair.in_place(blocked) };
+            reached = reached
+                | match bmi2 {
+                    Some(bmi2) => W::narrowed(pair.gathered(blocked.into(), bmi2)),
+                    None => pair.in_place(blocked),
+                };
         }
         reached
     }
@@ -67,13 +69,13 @@ impl<W: Word> Pair<W> {
 
     /// The same, with the pair packed into one word first, which is quicker than working on two.
     #[inline(always)]
-    fn gathered(&self, blocked: u128) -> u128 {
+    fn gathered(&self, blocked: u128, bmi2: Bmi2) -> u128 {
         let halves = |sites: u128| [sites as u64, (sites >> 64) as u64];
         let ([low, high], [blocked_low, blocked_high]) = (halves(self.sites.into()), halves(blocked));
-        let packed = extract_bits(blocked_low, low) | extract_bits(blocked_high, high) << self.in_first_word;
+        let packed = bmi2.extract(blocked_low, low) | bmi2.extract(blocked_high, high) << self.in_first_word;
         let falling = (1 << self.below) - 1;
         let reached = (packed & !falling).up_to_lowest() & (packed & falling).down_to_highest();
-        u128::from(deposit_bits(reached, low)) | u128::from(deposit_bits(reached >> self.in_first_word, high)) << 64
+        u128::from(bmi2.deposit(reached, low)) | u128::from(bmi2.deposit(reached >> self.in_first_word, high)) << 64
     }
 }
 
@@ -83,13 +85,13 @@ mod tests {
 
     #[test]
     fn both_ways_of_sliding_stop_at_the_first_blocked_site() {
+        crate::state::detect_instructions();
         let rays = [[70, 80, 90].map(Site).to_vec(), [50, 40, 30].map(Site).to_vec()];
         let (star, _) = RayMasks::<u128>::new(Site(60), &rays, 0).unwrap();
         let sites = |numbers: &[i32]| word_of::<u128>(&numbers.iter().copied().map(Site).collect::<Vec<_>>());
         for (blocked, reached) in [(&[80, 90, 55][..], &[30, 40, 50, 70, 80][..]), (&[30, 50], &[50, 70, 80, 90])] {
-            assert_eq!(star.reach::<2, false>(sites(blocked)), sites(reached));
-            if crate::state::detect_instructions() {
-                assert_eq!(star.reach::<2, true>(sites(blocked)), sites(reached));
+            for bmi2 in [None, Bmi2::detected()] {
+                assert_eq!(star.reach::<2>(sites(blocked), bmi2), sites(reached));
             }
         }
     }

@@ -68,7 +68,7 @@ impl Cx<'_> {
             if self.has_chore(Chores::TRAILS)
                 && let Some(lists) = self.rules.stores.touched
             {
-                lists.into_iter().for_each(|list| self.state.list_mut(list).clear());
+                lists.into_iter().for_each(|list| self.state.clear_list(list));
             }
         }
     }
@@ -157,7 +157,9 @@ impl Cx<'_> {
     }
 
     pub fn remove_doomed(&mut self) {
-        let Some(doomed) = self.rules.stores.doomed else { return };
+        let Some(doomed) = self.rules.stores.doomed.filter(|&doomed| !self.state.list(doomed).is_empty()) else {
+            return;
+        };
         let level = if self.state.pieces.is_stacking() { Level(0) } else { Level::TOP };
         // These removals count as the start of the move, so they are not where it ended.
         while let Some(site) = self.state.list_mut(doomed).pop() {

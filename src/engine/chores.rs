@@ -18,7 +18,10 @@ bitflags::bitflags! {
         /// Some meta rule looks at each move.
         const WATCHED = 1 << 8;
         /// There is more to keep up to date than the site itself when a piece arrives or leaves.
-        const ADORNED = 1 << 9;
+        const ADORNED = Self::EXTRAS.bits() | Self::ROSTERS.bits();
+        /// Stacks, large pieces, hidden information, or progress along tracks.
+        const EXTRAS = 1 << 9;
+        const ROSTERS = 1 << 12;
         /// Applying a move to test it may not give the state that playing it would.
         const REPLAYS = 1 << 10;
         const DICE = 1 << 11;
@@ -41,7 +44,8 @@ impl Chores {
             (Self::DICE, !rules.equipment.dice.is_empty()),
             (Self::SWAP, meta.swap),
             (Self::WATCHED, meta.watches_moves()),
-            (Self::ADORNED, is_adorned || !stores.track_progress.is_empty()),
+            (Self::ROSTERS, rules.has(Traits::ROSTERS)),
+            (Self::EXTRAS, is_adorned || !stores.track_progress.is_empty()),
             (Self::REPLAYS, alters_moves || rules.has(Traits::CHANCE) || stores.visited.is_some()),
         ];
         needed.into_iter().filter(|&(_, is_needed)| is_needed).map(|(chore, _)| chore).collect()

@@ -14,7 +14,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::equipment::{Equipment, Player, PlayerSet};
 use crate::limits;
 use crate::source::Origin;
-use crate::state::{Chance, Checkpoint, Contents, Register, SiteSet, Space, State};
+use crate::state::{Chance, Contents, Register, SiteSet, Space, State};
 
 /// A state with the history that rules about repetition need.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,9 +45,6 @@ pub struct Cx<'r> {
     /// The actions performed while `logging`.
     pub(super) log: Vec<Action>,
     pub(super) logging: bool,
-    /// The states to return to after look-ahead. Those from `depth` up are spare.
-    saved: Vec<Checkpoint>,
-    depth: usize,
     work_left: i64,
     /// Where the call stack stood when the move began.
     stack_base: usize,
@@ -88,8 +85,6 @@ impl<'r> Cx<'r> {
             filter: Filter::default(),
             log: Vec::new(),
             logging: false,
-            saved: Vec::new(),
-            depth: 0,
             work_left: limits::WORK_PER_MOVE,
             stack_base: stack_position(),
             deepest: Recursion::default(),
@@ -181,17 +176,12 @@ impl<'r> Cx<'r> {
     }
 
     pub(super) fn save_state(&mut self) {
-        if self.depth == self.saved.len() {
-            self.saved.push(Checkpoint::default());
-        }
-        self.saved[self.depth].save(&mut self.state);
-        self.depth += 1;
+        self.state.open_checkpoint();
         self.work_left -= self.rules.layout.copy_cost();
     }
 
     pub(super) fn release_state(&mut self, undo: bool) {
-        self.depth -= 1;
-        self.saved[self.depth].release(&mut self.state, undo);
+        self.state.close_checkpoint(undo);
     }
 
     /// Keeps the moves listed since `mark` that pass a test, in their order.
@@ -214,7 +204,7 @@ impl<'r> Cx<'r> {
     #[must_use]
     pub fn spend(&mut self, steps: usize, origin: &Origin) -> bool {
         self.work_left = self.work_left.saturating_sub_unsigned(steps as u64);
-        self.work_left >= 0 && self.list.tape.len() < limits::LISTED_ACTIONS
+        self.work_left >= 0 && self.list.tape.len() + self.state.pieces.journal_len() < limits::LISTED_ACTIONS
             || self.overspent("one move takes too much work", origin)
     }
 

@@ -124,7 +124,7 @@ impl Cx<'_> {
         plan(self, &SiteSet::EMPTY);
         let (offered, listed) = (self.list.since(mark), self.list.mark());
         while self.offers.count() != 0 {
-            let (batch, offer) = self.offers.nth::<false>(self.chance.pick(self.offers.count()) as u32);
+            let (batch, offer) = self.offers.nth(self.chance.pick(self.offers.count()) as u32);
             if self.make_offer(&iterators, offer.traced(&self.state.pieces), 0) {
                 break;
             }

@@ -37,7 +37,7 @@ impl Cx<'_> {
     }
 
     fn play_sure_offer(&mut self, number: usize) -> Move {
-        let (_, offer) = self.offers.nth::<false>(number as u32);
+        let (_, offer) = self.offers.nth(number as u32);
         self.offers.withdraw(Tally::default());
         let (maker, listed) = (self.rules.maker(offer.maker()), self.list.mark());
         if let Some(shortcut) = maker.shortcut.as_ref().filter(|_| offer.acting() == Player::NOBODY)

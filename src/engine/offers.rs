@@ -174,7 +174,7 @@ impl Offers {
 
     /// The offer with `rank` earlier ones, and the number of its batch.
     #[inline(always)]
-    pub(super) fn nth<const TUNED: bool>(&self, rank: u32) -> (usize, Offer) {
+    pub(super) fn nth(&self, rank: u32) -> (usize, Offer) {
         let (mut index, mut left) = (0, self.made.batches);
         let batches = &self.batches[..left];
         while left > 1 {
@@ -183,7 +183,7 @@ impl Offers {
             left -= half;
         }
         let batch = &batches[index];
-        (index, batch.label.offer(select_bit::<TUNED>(batch.bits, rank - batch.before)))
+        (index, batch.label.offer(select_bit(batch.bits, rank - batch.before)))
     }
 
     /// Withdraws an offer that proved to be no move.

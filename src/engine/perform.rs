@@ -52,8 +52,13 @@ impl Cx<'_> {
         false
     }
 
+    #[inline(never)]
+    pub(super) fn enact_apart(&mut self, action: Action) {
+        self.enact(action);
+    }
+
     #[inline(always)]
-    pub(super) fn enact(&mut self, action: Action) {
+    fn enact(&mut self, action: Action) {
         match action {
             Action::Move { from, to } => self.move_top(from, to, Marks::NONE),
             Action::Add { to, what, count, marks } => self.add(to, what, count, marks),
@@ -178,10 +183,12 @@ impl Cx<'_> {
     /// A quick [`Self::add`] to a stack. Says whether it applied.
     #[inline(always)]
     pub(super) fn stack_plainly(&mut self, to: Slot, what: Piece) -> bool {
-        self.rules.stores.residue.is_none_or(|residue| self.state.list(residue).is_empty())
-            && !self.tracks_progress()
-            && self.state.pieces.stacks_fewer_than(limits::STORED_ITEMS)
-            && self.state.pieces.push(to, self.fresh(what))
+        let is_plain =
+            !self.has_residue() && !self.tracks_progress() && self.state.pieces.stacks_fewer_than(limits::STORED_ITEMS);
+        if is_plain {
+            self.state.pieces.insert(to, Level::TOP, self.fresh(what));
+        }
+        is_plain
     }
 
     fn stack_piece(&mut self, to: Slot, level: Level, piece: Contents, tally: i32) {
@@ -196,7 +203,7 @@ impl Cx<'_> {
 
     #[inline(always)]
     pub(super) fn add(&mut self, to: Slot, what: Piece, count: i32, marks: Marks) {
-        let is_simple = count == 1 && marks == Marks::NONE && what != Piece::NONE && !self.has_chore(Chores::ADORNED);
+        let is_simple = count == 1 && marks == Marks::NONE && what != Piece::NONE && !self.has_chore(Chores::EXTRAS);
         if !(is_simple && self.state.pieces.place_on_empty(to, self.fresh(what))) {
             self.add_carefully(to, what, count, marks);
         }
@@ -242,7 +249,7 @@ impl Cx<'_> {
 
     #[inline(always)]
     pub(super) fn move_top(&mut self, from: Slot, to: Slot, marks: Marks) {
-        let is_simple = marks == Marks::NONE && !self.has_chore(Chores::ADORNED);
+        let is_simple = marks == Marks::NONE && !self.has_chore(Chores::EXTRAS);
         if !(is_simple && self.state.pieces.shift_to_empty(from, to, &self.rules.equipment)) {
             self.move_carefully(from, to, marks);
         }
@@ -257,7 +264,7 @@ impl Cx<'_> {
             return;
         }
         self.take_one(from, source);
-        if self.has_chore(Chores::ADORNED) {
+        if self.has_chore(Chores::EXTRAS) {
             self.land_adorned(from, to, source, marks);
         } else {
             self.land(to, source, marks);
@@ -323,8 +330,11 @@ impl Cx<'_> {
     }
 
     fn carry_veil(&mut self, from: Slot, to: Slot) {
-        let veils = &mut self.state.veils;
+        if !(self.state.veils().contains_key(&(from, 0)) || self.state.veils().contains_key(&(to, 0))) {
+            return;
+        }
         let vacated = self.state.pieces.top(from).what == Piece::NONE;
+        let veils = self.state.veils_mut();
         match if vacated { veils.remove(&(from, 0)) } else { veils.get(&(from, 0)).copied() } {
             Some(veil) => veils.insert((to, 0), veil),
             None => veils.remove(&(to, 0)),
@@ -337,13 +347,6 @@ impl Cx<'_> {
         }
         if from == to {
             return;
-        }
-        if to_level.is_top() && self.leaves_no_residue(from) && !self.tracks_progress() {
-            let piece = self.state.pieces.at(from, from_level);
-            let piece = if from_level.is_top() { self.fresh(piece.what) } else { piece };
-            if self.state.pieces.relocate(from, from_level, to, piece) {
-                return;
-            }
         }
         let Some(piece) = self.lift(from, from_level) else { return };
         let piece = match (from_level.is_top(), to_level.is_top()) {

@@ -49,16 +49,16 @@ impl Cx<'_> {
         if crate::state::has_instructions() {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
             fn with_instructions(cx: &mut Cx<'_>, moves: usize) {
-                cx.play_moves::<true>(moves);
+                cx.play_moves(moves);
             }
             // SAFETY: the processor has these instructions.
             return unsafe { with_instructions(self, moves) };
         }
-        self.play_moves::<false>(moves);
+        self.play_moves(moves);
     }
 
     #[inline(always)]
-    fn play_moves<const TUNED: bool>(&mut self, moves: usize) {
+    fn play_moves(&mut self, moves: usize) {
         let mut phase = self.phase_of(self.mover());
         for _ in 0..moves {
             if self.state.is_over() || self.has_fault() {
@@ -75,7 +75,7 @@ impl Cx<'_> {
                     let made = self.pass_instead();
                     break self.end_made(made);
                 }
-                let (batch, drawn) = self.offers.nth::<TUNED>(self.chance.pick(self.offers.count()) as u32);
+                let (batch, drawn) = self.offers.nth(self.chance.pick(self.offers.count()) as u32);
                 if self.play_offer(phase, drawn) {
                     break;
                 }
@@ -113,7 +113,7 @@ impl Cx<'_> {
         let phase = self.phase_of(self.mover());
         self.forget_offers();
         self.offer_legal_moves(&phase.offer_to_pick);
-        let drawn = (rank < self.offers.count()).then(|| self.offers.nth::<false>(rank as u32).1);
+        let drawn = (rank < self.offers.count()).then(|| self.offers.nth(rank as u32).1);
         let is_move = drawn.map(|drawn| self.play_offer(phase, drawn));
         self.forget_offers();
         self.state.registers.reset_iterators();
@@ -186,16 +186,24 @@ impl Cx<'_> {
     pub fn carry_out(&mut self, deed: Deed, from: Site, to: Site) -> Level {
         let (slot, mut level) = (Slot(to.0 as u32), Level(0));
         match deed {
+            Deed::Move if self.has_chore(Chores::ROSTERS) => {
+                let from = Slot(from.0 as u32);
+                self.enact_with_rosters(Action::Move { from, to: slot }, from, slot);
+            }
             Deed::Move => self.move_top(Slot(from.0 as u32), slot, Marks::NONE),
             Deed::Add(register, offset) => {
                 let piece = Piece((self.get(register) + offset) as u16);
-                if self.has_chore(Chores::ADORNED) && self.state.pieces.is_stacking() {
+                if self.has_chore(Chores::EXTRAS) && self.state.pieces.is_stacking() {
                     level = Level(self.state.pieces.top(slot).count);
-                    if self.stack_plainly(slot, piece) {
+                    if !self.has_chore(Chores::ROSTERS) && self.stack_plainly(slot, piece) {
                         return level;
                     }
                 }
-                self.add(slot, piece, 1, Marks::NONE);
+                if self.has_chore(Chores::ROSTERS) {
+                    self.enact_with_rosters(Action::add(slot, piece), slot, slot);
+                } else {
+                    self.add(slot, piece, 1, Marks::NONE);
+                }
             }
             Deed::Remove => self.perform(Action::remove(slot)),
             Deed::Select { .. } => {}

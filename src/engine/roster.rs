@@ -9,13 +9,14 @@ use super::{Action, Cx};
 use crate::equipment::Piece;
 use crate::state::{List, Slot};
 
-/// The kinds of piece on a site, from the bottom up. A pile is listed once.
-type Held = SmallVec<[Piece; 8]>;
+/// The rosters of the pieces on a site, from the bottom up. A pile is listed once.
+type Held = SmallVec<[List; 4]>;
 
 /// The rosters that a game keeps. Each is a list of slots.
 #[derive(Clone, Debug, Default)]
 pub struct Rosters {
-    pub lists: Vec<(Piece, List)>,
+    /// Indexed by piece.
+    pub lists: Vec<Option<List>>,
     /// Whether the last entry fills a gap.
     pub swaps: bool,
 }
@@ -24,7 +25,8 @@ impl Cx<'_> {
     /// The slots where a kind of piece stands, in Ludii's order. None if the game keeps no roster for it.
     pub fn roster(&self, piece: Piece) -> impl Iterator<Item = Slot> {
         let entries = self.roster_list(piece).map_or(&[][..], |list| self.state.list(list));
-        entries.iter().map(|&slot| Slot(slot as u32)).filter(move |&slot| self.held(slot).contains(&piece))
+        let is_there = move |&slot: &Slot| self.state.pieces.stack(slot).iter().any(|held| held.what == piece);
+        entries.iter().map(|&slot| Slot(slot as u32)).filter(is_there)
     }
 
     /// The piles that a `count:` move has joined, which Ludii lists for good.
@@ -41,58 +43,75 @@ impl Cx<'_> {
         }
     }
 
+    #[inline(always)]
     fn roster_list(&self, piece: Piece) -> Option<List> {
-        self.rules.stores.rosters.lists.iter().find(|&&(kind, _)| kind == piece).map(|&(_, list)| list)
+        *self.rules.stores.rosters.lists.get(piece.index())?
+    }
+
+    #[inline(always)]
+    fn rosters_on(&self, slot: Slot) -> impl Iterator<Item = List> {
+        self.state.pieces.stack(slot).iter().filter_map(|piece| self.roster_list(piece.what))
+    }
+
+    #[inline(always)]
+    fn is_listed(&self, slot: Slot) -> bool {
+        self.rosters_on(slot).next().is_some()
     }
 
     fn held(&self, slot: Slot) -> Held {
-        self.state.pieces.stack(slot).iter().map(|piece| piece.what).collect()
+        let mut held = Held::new();
+        self.rosters_on(slot).for_each(|list| held.push(list));
+        held
     }
 
     /// Carries out an action on sites, and brings the rosters up to date.
-    #[cold]
+    #[inline(never)]
     pub(super) fn enact_with_rosters(&mut self, action: Action, from: Slot, to: Slot) {
-        let (source, target) = (self.held(from), self.held(to));
-        let is_flat = !self.state.pieces.is_stacking();
-        let is_lone = self.state.pieces.top(from).count == 1;
-        self.enact(action);
+        if self.is_listed(from) || self.is_listed(to) {
+            return self.enact_on_listed(action, from, to);
+        }
+        self.enact_apart(action);
+        if self.is_listed(to) {
+            self.held(to).into_iter().for_each(|list| self.enter(list, to));
+        }
+    }
+
+    #[inline(never)]
+    fn enact_on_listed(&mut self, action: Action, from: Slot, to: Slot) {
+        let (source, target, top) = (self.held(from), self.held(to), self.state.pieces.top(from));
+        let (is_flat, is_lone) = (!self.state.pieces.is_stacking(), top.count == 1);
+        self.enact_apart(action);
         if from != to {
-            self.strike_departed(from, &source);
+            for_each_missing(&source, self.held(from), |list| self.strike(list, from));
         }
-        self.strike_departed(to, &target);
-        self.enter_arrived(to, &target);
-        if let (Action::Copy { .. }, Some(&piece), true) = (action, source.last(), is_lone || !is_flat) {
-            self.strike(piece, from);
-            self.enter(piece, from);
-        }
+        let arrived = self.held(to);
+        for_each_missing(&target, arrived.clone(), |list| self.strike(list, to));
+        for_each_missing(&arrived, target.clone(), |list| self.enter(list, to));
+        let Some(list) = self.roster_list(top.what).filter(|_| !top.is_empty()) else { return };
         // These list a piece anew, though the site looks as it did.
-        let (Some(&piece), true) = (target.last(), is_flat && source == target) else { return };
+        let is_joined = is_flat && source == target;
         match action {
-            Action::MoveMany { .. } if from != to && self.rules.stores.rosters.swaps => self.enter(piece, to),
-            Action::Move { .. } | Action::MoveMarked { .. } if from == to && is_lone => {
-                self.strike(piece, to);
-                self.enter(piece, to);
+            Action::Copy { .. } if is_lone || !is_flat => self.move_to_end(list, from),
+            Action::MoveMany { .. } if is_joined && from != to && self.rules.stores.rosters.swaps => {
+                self.enter(list, to)
+            }
+            Action::Move { .. } | Action::MoveMarked { .. } if is_flat && from == to && is_lone => {
+                self.move_to_end(list, to);
             }
             _ => {}
         }
     }
 
-    fn strike_departed(&mut self, slot: Slot, before: &Held) {
-        without(before, &self.held(slot)).into_iter().for_each(|piece| self.strike(piece, slot));
+    fn move_to_end(&mut self, list: List, slot: Slot) {
+        self.strike(list, slot);
+        self.enter(list, slot);
     }
 
-    fn enter_arrived(&mut self, slot: Slot, before: &Held) {
-        without(&self.held(slot), before).into_iter().for_each(|piece| self.enter(piece, slot));
+    fn enter(&mut self, list: List, slot: Slot) {
+        self.append(list, slot.0 as i32);
     }
 
-    fn enter(&mut self, piece: Piece, slot: Slot) {
-        if let Some(list) = self.roster_list(piece) {
-            self.append(list, slot.0 as i32);
-        }
-    }
-
-    fn strike(&mut self, piece: Piece, slot: Slot) {
-        let Some(list) = self.roster_list(piece) else { return };
+    fn strike(&mut self, list: List, slot: Slot) {
         let (entries, is_there) = (self.state.list_mut(list), |&entry: &i32| entry == slot.0 as i32);
         if self.rules.stores.rosters.swaps {
             entries.iter().position(is_there).map(|index| entries.swap_remove(index));
@@ -103,11 +122,13 @@ impl Cx<'_> {
     }
 }
 
-/// The difference of two multisets.
-fn without(pieces: &Held, others: &Held) -> Held {
-    let mut left = pieces.clone();
-    for other in others {
-        left.iter().position(|piece| piece == other).map(|index| left.remove(index));
+/// Visits the difference of two multisets.
+#[inline(always)]
+fn for_each_missing(lists: &[List], mut others: Held, mut visit: impl FnMut(List)) {
+    for &list in lists {
+        match others.iter().position(|&other| other == list) {
+            Some(index) => _ = others.swap_remove(index),
+            None => visit(list),
+        }
     }
-    left
 }

@@ -29,11 +29,10 @@ impl Cx<'_> {
         self.strike_offer(batch, site);
     }
 
-    /// For a processor that has the newer instructions.
     #[inline(always)]
     pub fn draw_offer(&mut self) -> Drawn {
         while self.offers.count() != 0 {
-            let (batch, drawn) = self.offers.nth::<true>(self.chance.pick(self.offers.count()) as u32);
+            let (batch, drawn) = self.offers.nth(self.chance.pick(self.offers.count()) as u32);
             let Some(offer) = self.follow_route(drawn) else {
                 self.strike_offer(batch, drawn.site());
                 continue;
@@ -70,7 +69,7 @@ impl Cx<'_> {
         made.map(|made| self.end_drawn(made)).is_some()
     }
 
-    /// Plays a move of a plan in full, or failing that the last resort. It needs the newer instructions.
+    /// Plays a move of a plan in full, or failing that the last resort.
     pub fn play_one_of(&mut self, plan: &Generate, last_resort: MakerId) {
         self.offer_afresh(plan);
         self.offers.last_resort = Some(last_resort);
@@ -90,7 +89,12 @@ impl Cx<'_> {
     /// Saves the state before a direct move that may prove not to be legal; false if it must be tried another way.
     #[inline(always)]
     pub fn open_trial(&mut self) -> bool {
-        self.can_keep_trial().then(|| self.save_state()).is_some()
+        let can_keep = self.can_keep_trial();
+        if can_keep {
+            self.save_state();
+            self.state.save_numbers();
+        }
+        can_keep
     }
 
     /// Undoes that move unless it is legal, and says whether it is.

@@ -209,7 +209,7 @@ impl<'r> Cx<'r> {
         if self.has_chore(Chores::PENDING)
             && let Some(pending) = self.rules.stores.pending
         {
-            self.state.list_mut(pending).clear();
+            self.state.clear_list(pending);
         }
     }
 
@@ -284,7 +284,7 @@ impl<'r> Cx<'r> {
     #[inline(never)]
     fn note_visits(&mut self, visited: List, made: Made) {
         if !self.moves_again() {
-            return self.state.list_mut(visited).clear();
+            return self.state.clear_list(visited);
         }
         for site in [made.from, made.to].into_iter().filter(|site| site.0 >= 0) {
             self.append_once(visited, site.0);

@@ -36,6 +36,8 @@ pub struct Track {
     pub crosses_itself: bool,
     /// The first stop of each site, shifted so that `End` has an entry.
     first_stops: Vec<Option<Stop>>,
+    /// For each stop, the next at the same site.
+    later_stops: Vec<Option<Stop>>,
 }
 
 impl Track {
@@ -43,15 +45,13 @@ impl Track {
         let runs = || route.chunk_by(|a, b| a == b);
         let sites: Vec<Site> = runs().map(|run| run[0]).collect();
         let bumps = runs().map(|run| run.len() as u32 - 1).collect();
-        let mut first_stops = Vec::new();
-        let mut repeats = false;
-        for (stop, key) in sites.iter().enumerate().filter_map(|(stop, &site)| Some((stop, Self::key(site)?))) {
+        let (mut first_stops, mut later_stops) = (Vec::new(), vec![None; sites.len()]);
+        for (stop, key) in sites.iter().enumerate().rev().filter_map(|(stop, &site)| Some((stop, Self::key(site)?))) {
             first_stops.resize(first_stops.len().max(key + 1), None);
-            repeats |= first_stops[key].is_some();
-            first_stops[key].get_or_insert(Stop(stop as u32));
+            later_stops[stop] = first_stops[key].replace(Stop(stop as u32));
         }
-        let crosses_itself = repeats && sites.len() == route.len();
-        Self { name, owner, looped, directed, sites, bumps, crosses_itself, first_stops }
+        let crosses_itself = later_stops.iter().any(Option::is_some) && sites.len() == route.len();
+        Self { name, owner, looped, directed, sites, bumps, crosses_itself, first_stops, later_stops }
     }
 
     #[inline]
@@ -69,9 +69,9 @@ impl Track {
         self.first_stops.iter().flatten().count() < self.sites.len()
     }
 
+    #[inline]
     pub fn stops_at(&self, site: Site) -> impl Iterator<Item = Stop> {
-        let first = self.first_stop(site).map_or(self.sites.len(), Stop::index);
-        (first..self.sites.len()).filter(move |&stop| self.sites[stop] == site).map(|stop| Stop(stop as u32))
+        std::iter::successors(self.first_stop(site), |stop| self.later_stops[stop.index()])
     }
 
     #[inline]

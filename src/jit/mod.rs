@@ -22,7 +22,7 @@ use dynasmrt::AssemblyOffset;
 use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 
 use self::code::{Emitter, Kept};
-use crate::engine::{Cx, Playout, Rules, Traits};
+use crate::engine::{Cx, Playout, Rules};
 use crate::ir::Program;
 use crate::state::{Addresses, has_instructions};
 
@@ -56,7 +56,7 @@ impl Code {
 
 /// None if the processor lacks an instruction, the system forbids new code, or the game would gain nothing.
 pub fn compile(program: &Program, rules: &Rules) -> Option<Playout> {
-    if !has_instructions() || rules.equipment.players > MOST_PLAYERS || rules.has(Traits::ROSTERS) {
+    if !has_instructions() || rules.equipment.players > MOST_PLAYERS {
         return None;
     }
     let mut emitter = Emitter::new(program, rules);

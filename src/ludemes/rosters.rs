@@ -17,9 +17,8 @@ impl Builder {
         let (list, swaps) = (self.list(&format!("roster:{}", piece.number())), self.has_plain_lists());
         let rosters = &mut self.rules.stores.rosters;
         rosters.swaps = swaps;
-        if !rosters.lists.contains(&(piece, list)) {
-            rosters.lists.push((piece, list));
-        }
+        rosters.lists.resize(rosters.lists.len().max(piece.index() + 1), None);
+        rosters.lists[piece.index()] = Some(list);
     }
 
     /// Whether the game is flat and has only cells, or only vertices. Ludii then lists pieces by site alone.

@@ -63,18 +63,13 @@ fn count_portably(word: u64) -> u32 {
     word.count_ones()
 }
 
-/// The position of the set bit with `rank` lower ones, which must exist. `TUNED` is for code that is compiled with the
-/// instructions, and so runs only where they have been found.
+/// The position of the set bit with `rank` lower ones, which must exist.
 #[inline(always)]
-pub fn select_bit<const TUNED: bool>(word: u64, rank: u32) -> u32 {
-    #[cfg(target_arch = "x86_64")]
-    if TUNED || has_instructions() {
-        let mut bit = 1u64 << rank;
-        // SAFETY: the processor has the instruction, which touches only these registers.
-        unsafe { std::arch::asm!("pdep {0}, {0}, {1}", inout(reg) bit, in(reg) word, options(nomem, nostack)) };
-        return bit.trailing_zeros();
+pub fn select_bit(word: u64, rank: u32) -> u32 {
+    match Bmi2::detected() {
+        Some(bmi2) => bmi2.deposit(1 << rank, word).trailing_zeros(),
+        None => select_portably(word, rank),
     }
-    select_portably(word, rank)
 }
 
 #[cfg_attr(target_arch = "x86_64", cold, inline(never))]
@@ -82,15 +77,17 @@ fn select_portably(word: u64, rank: u32) -> u32 {
     (0..rank).fold(word, |word, _| word & (word - 1)).trailing_zeros()
 }
 
+/// Proof that the processor has the BMI2 instructions.
+#[derive(Clone, Copy)]
+pub struct Bmi2(());
+
 macro_rules! bit_instruction {
     ($(#[$doc:meta])* $name:ident, $instruction:literal) => {
         $(#[$doc])*
-        ///
-        /// Only for where [`has_instructions`] holds.
         #[inline(always)]
-        pub fn $name(bits: u64, mask: u64) -> u64 {
+        pub fn $name(self, bits: u64, mask: u64) -> u64 {
             #[cfg(target_arch = "x86_64")]
-            // SAFETY: it touches no memory, and without BMI2 it would trap.
+            // SAFETY: `self` proves that the processor has the instruction, which touches no memory.
             unsafe {
                 let result;
                 std::arch::asm!(concat!($instruction, " {}, {}, {}"), lateout(reg) result, in(reg) bits, in(reg) mask, options(nomem, nostack, preserves_flags));
@@ -102,14 +99,21 @@ macro_rules! bit_instruction {
     };
 }
 
-bit_instruction! {
-    /// The bits under a mask, packed at the low end.
-    extract_bits, "pext"
-}
+impl Bmi2 {
+    #[inline(always)]
+    pub fn detected() -> Option<Self> {
+        has_instructions().then_some(Self(()))
+    }
 
-bit_instruction! {
-    /// The low bits, spread out under a mask.
-    deposit_bits, "pdep"
+    bit_instruction! {
+        /// The bits under a mask, packed at the low end.
+        extract, "pext"
+    }
+
+    bit_instruction! {
+        /// The low bits, spread out under a mask.
+        deposit, "pdep"
+    }
 }
 
 #[cfg(test)]
@@ -121,8 +125,7 @@ mod tests {
         detect_instructions();
         for word in (1..500u64).map(|seed| seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)).chain([1, 1 << 63, u64::MAX]) {
             assert_eq!(count_bits(word), word.count_ones());
-            (0..word.count_ones())
-                .for_each(|rank| assert_eq!(select_bit::<false>(word, rank), select_portably(word, rank)));
+            (0..word.count_ones()).for_each(|rank| assert_eq!(select_bit(word, rank), select_portably(word, rank)));
         }
     }
 }

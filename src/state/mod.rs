@@ -2,10 +2,13 @@
 
 mod bits;
 mod chance;
+mod checkpoint;
 mod contents;
 mod digest;
+mod journal;
 mod layout;
 mod pieces;
+mod records;
 mod registers;
 mod scan;
 mod site_set;
@@ -13,22 +16,21 @@ mod sowing;
 mod stacks;
 mod tail;
 
-use std::collections::BTreeMap;
-
 #[cfg(test)]
 pub use bits::portably;
-pub use bits::{
-    count_bits, deposit_bits, detect_instructions, extract_bits, forgo_instructions, has_instructions, select_bit,
-};
+pub use bits::{Bmi2, count_bits, detect_instructions, forgo_instructions, has_instructions, select_bit};
 pub use chance::{Chance, Draw, DrawKind};
 pub use contents::{Contents, Field, Level, Marks};
 pub use digest::digest;
 pub use layout::{Layout, List, Plane, Slot, Space, Variable};
 pub use pieces::Pieces;
+pub use records::{Veil, Veils};
 pub use registers::{Iterators, Register, Registers};
 pub use site_set::SiteSet;
 pub use sowing::Circuit;
 
+use self::checkpoint::Checkpoints;
+use self::records::{Parts, Records};
 use crate::equipment::{Player, PlayerSet};
 
 /// A phase of the rules, by its place in their list.
@@ -66,19 +68,19 @@ impl Seat {
     const FRESH: Self = Self { score: 0, value: -1, amount: 0, team: -1, phase: PhaseId(0), rank: Rank::UNDECIDED };
 }
 
-/// For one piece, the players who cannot see it at all, and then those who cannot see each [`Field`] of it.
-pub type Veil = [PlayerSet; 7];
-
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct State {
     pub registers: Registers,
     pub pieces: Pieces,
-    /// Nobody, the players, and the shared owner.
-    seats: Vec<Seat>,
-    variables: Vec<i32>,
-    lists: Vec<Vec<i32>>,
-    /// Hidden information, by slot and level. The rules see everything.
-    pub veils: BTreeMap<(Slot, i32), Veil>,
+    records: Records,
+    /// No part of the position: they are neither copied nor compared.
+    checkpoints: Checkpoints,
+}
+
+impl PartialEq for State {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.registers, &self.pieces, &self.records) == (&other.registers, &other.pieces, &other.records)
+    }
 }
 
 impl Clone for State {
@@ -90,8 +92,9 @@ impl Clone for State {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
+        self.registers = source.registers;
         self.pieces.clone_from(&source.pieces);
-        self.copy_all_but_pieces(source);
+        self.records.copy_from(&source.records);
     }
 }
 
@@ -101,83 +104,22 @@ pub struct Addresses {
     pub sizes: [usize; 4],
 }
 
-/// A state to return to after looking ahead.
-pub struct Checkpoint {
-    state: State,
-    /// Where the pieces' journal stood, if they were not copied.
-    journal: Option<usize>,
-}
-
-impl Default for Checkpoint {
-    fn default() -> Self {
-        Self { state: State::blank(), journal: None }
-    }
-}
-
-impl Checkpoint {
-    #[inline]
-    pub fn save(&mut self, state: &mut State) {
-        self.journal = state.pieces.open_journal();
-        if self.journal.is_none() {
-            self.state.pieces.clone_from(&state.pieces);
-        }
-        self.state.copy_all_but_pieces(state);
-    }
-
-    /// Puts the state back as it was saved, if `undo`; otherwise leaves it as it is.
-    #[inline]
-    pub fn release(&mut self, state: &mut State, undo: bool) {
-        match self.journal {
-            Some(first) => state.pieces.close_journal(first, undo),
-            None if undo => state.pieces.clone_from(&self.state.pieces),
-            None => {}
-        }
-        if undo {
-            state.copy_all_but_pieces(&self.state);
-        }
-    }
-}
-
 impl State {
-    #[inline]
-    fn copy_all_but_pieces(&mut self, source: &Self) {
-        self.registers = source.registers;
-        self.seats.clone_from(&source.seats);
-        if !(self.variables.is_empty() && source.variables.is_empty()) {
-            self.variables.clone_from(&source.variables);
-        }
-        if self.lists.len() != source.lists.len() {
-            self.lists.resize(source.lists.len(), Vec::new());
-        }
-        for (ours, theirs) in self.lists.iter_mut().zip(&source.lists) {
-            if theirs.is_empty() { ours.clear() } else { ours.clone_from(theirs) }
-        }
-        if !(self.veils.is_empty() && source.veils.is_empty()) {
-            self.veils.clone_from(&source.veils);
-        }
-    }
-
     /// A position with no sites and no players.
     pub fn blank() -> Self {
-        Self {
-            registers: Registers::new(),
-            pieces: Pieces::default(),
-            seats: Vec::new(),
-            variables: Vec::new(),
-            lists: Vec::new(),
-            veils: BTreeMap::new(),
-        }
+        let (pieces, records, checkpoints) = Default::default();
+        Self { registers: Registers::new(), pieces, records, checkpoints }
     }
 
     /// An empty board, with the first player to move.
     pub fn new(layout: &Layout, stacking: bool, hashed: bool) -> Self {
-        let mut state = Self {
-            pieces: Pieces::new(layout, stacking, hashed),
+        let records = Records {
             seats: (0..layout.players as i32 + 2).map(|team| Seat { team, ..Seat::FRESH }).collect(),
             variables: layout.initial_variables.clone(),
             lists: vec![Vec::new(); layout.lists().count()],
-            ..Self::blank()
+            veils: Veils::new(),
         };
+        let mut state = Self { pieces: Pieces::new(layout, stacking, hashed), records, ..Self::blank() };
         state.registers[Register::Mover] = 1;
         state.registers[Register::Next] = layout.players.min(2) as i32;
         state.set_players(Register::Active, PlayerSet::first(layout.players));
@@ -188,8 +130,8 @@ impl State {
         fn of<T>(items: &mut Vec<T>) -> (*mut u8, usize) {
             (items.as_mut_ptr().cast(), items.len())
         }
-        let arrays =
-            [of(&mut self.pieces.tops), of(&mut self.pieces.planes), of(&mut self.seats), of(&mut self.variables)];
+        let Records { seats, variables, .. } = &mut self.records;
+        let arrays = [of(&mut self.pieces.tops), of(&mut self.pieces.planes), of(seats), of(variables)];
         Addresses { starts: arrays.map(|array| array.0), sizes: arrays.map(|array| array.1) }
     }
 
@@ -222,46 +164,63 @@ impl State {
     /// A player who does not exist has a fresh seat.
     #[inline(always)]
     pub fn seat(&self, player: Player) -> &Seat {
-        self.seats.get(player.index()).unwrap_or(&Seat::FRESH)
+        self.records.seats.get(player.index()).unwrap_or(&Seat::FRESH)
     }
 
     #[inline(always)]
     pub fn update_seat(&mut self, player: Player, change: impl FnOnce(&mut Seat)) {
-        self.seats.get_mut(player.index()).map(change);
+        self.records_mut(Parts::SEATS).seats.get_mut(player.index()).map(change);
     }
 
     /// The players in a team. Each starts in the team with their own number.
     pub fn team(&self, team: i32) -> PlayerSet {
-        (1..self.seats.len() as i32 - 1).map(Player).filter(|&player| self.seat(player).team == team).collect()
+        (1..self.records.seats.len() as i32 - 1).map(Player).filter(|&player| self.seat(player).team == team).collect()
     }
 
     #[inline(always)]
     pub fn variable(&self, variable: Variable) -> i32 {
-        self.variables[variable.0 as usize]
+        self.records.variables[variable.0 as usize]
     }
 
     #[inline(always)]
     pub fn variable_mut(&mut self, variable: Variable) -> &mut i32 {
-        &mut self.variables[variable.0 as usize]
+        &mut self.records_mut(Parts::page_of(variable)).variables[variable.0 as usize]
     }
 
     #[inline(always)]
     pub fn list(&self, list: List) -> &[i32] {
-        &self.lists[list.0 as usize]
+        &self.records.lists[list.0 as usize]
     }
 
     #[inline(always)]
     pub fn list_mut(&mut self, list: List) -> &mut Vec<i32> {
-        &mut self.lists[list.0 as usize]
+        &mut self.records_mut(Parts::list(list)).lists[list.0 as usize]
+    }
+
+    #[inline(always)]
+    pub fn clear_list(&mut self, list: List) {
+        if !self.list(list).is_empty() {
+            self.list_mut(list).clear();
+        }
+    }
+
+    /// What the players cannot see. The rules see everything.
+    #[inline(always)]
+    pub fn veils(&self) -> &Veils {
+        &self.records.veils
+    }
+
+    pub fn veils_mut(&mut self) -> &mut Veils {
+        &mut self.records_mut(Parts::VEILS).veils
     }
 
     /// Equal for equal variables and lists.
     pub fn stored_key(&self) -> u64 {
-        digest((&self.variables, &self.lists))
+        digest((&self.records.variables, &self.records.lists))
     }
 
     /// Equal for positions that are the same in every respect that the rules can read.
     pub fn key(&self) -> u64 {
-        self.pieces.hash() ^ digest((&self.registers, &self.seats, self.stored_key(), &self.veils))
+        self.pieces.hash() ^ digest((&self.registers, &self.records.seats, self.stored_key(), self.veils()))
     }
 }

@@ -1,12 +1,18 @@
 //! The pieces of a position. One writer keeps the sites, the bit planes and the hash in step.
 
+use super::journal::{Change, Journal};
+use super::stacks::Stacks;
 use super::{Contents, Layout, Level, Plane, SiteSet, Slot, Space, digest};
 use crate::equipment::{Equipment, Piece, Player};
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct Pieces {
     /// The pile, or the top of the stack, in each slot.
     pub(super) tops: Vec<Contents>,
+    /// How many first slots are the default space's.
+    own_slots: usize,
+    /// Whether any later slot has ever been written. Until then they are neither copied nor hashed.
+    uses_others: bool,
     pub(super) planes: Vec<u64>,
     words_per_plane: u32,
     /// The planes of the other types of site are apart, so that naming such a type slows nothing else.
@@ -15,19 +21,11 @@ pub struct Pieces {
     /// Whether any piece stands on another type of site than the board's own.
     pub(crate) has_strays: bool,
     is_journalled: bool,
-    /// Every level of every stack, sorted by slot and then from the bottom up. Empty in a flat game.
-    pub(super) levels: Vec<Contents>,
-    /// Where each slot's stack starts in `levels`, and one more entry for the end.
-    pub(super) stack_starts: Vec<u32>,
-    /// The stacks of this many first slots are filled up with blanks to [`Pieces::ROOM`] levels.
-    pub(super) roomy_slots: u32,
-    /// For each kind of piece, a byte for each of those slots, with a bit for each level.
-    pub(super) level_planes: Vec<u128>,
+    /// Empty in a flat game.
+    pub(super) stacks: Stacks,
     /// Kept only for rules about repetition, and only on a large flat board.
     running_hash: Option<u64>,
-    /// What each slot held before it was written, while some look-ahead is to be undone that way.
-    journal: Vec<(Slot, Contents)>,
-    open_journals: u32,
+    pub(super) journal: Journal,
 }
 
 /// Above this many slots, undoing writes beats copying them all.
@@ -45,22 +43,28 @@ impl Clone for Pieces {
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        self.tops.clone_from(&source.tops);
-        self.planes.clone_from(&source.planes);
-        if self.other_words + source.other_words != 0 {
+        let shape = |pieces: &Self| (pieces.own_slots, pieces.tops.len(), pieces.other_planes.len());
+        if self.uses_others || source.uses_others || shape(self) != shape(source) {
+            self.tops.clone_from(&source.tops);
             self.other_planes.clone_from(&source.other_planes);
+            (self.own_slots, self.words_per_plane) = (source.own_slots, source.words_per_plane);
+            (self.uses_others, self.has_strays) = (source.uses_others, source.has_strays);
+            self.other_words = source.other_words;
+        } else {
+            self.tops[..source.own_slots].copy_from_slice(&source.tops[..source.own_slots]);
         }
-        (self.other_words, self.is_journalled) = (source.other_words, source.is_journalled);
-        self.has_strays = source.has_strays;
+        self.planes.clone_from(&source.planes);
         if self.is_stacking() || source.is_stacking() {
-            self.levels.clone_from(&source.levels);
-            self.stack_starts.clone_from(&source.stack_starts);
-            self.roomy_slots = source.roomy_slots;
-            if source.roomy_slots != 0 || !self.level_planes.is_empty() {
-                self.level_planes.clone_from(&source.level_planes);
-            }
+            self.stacks.copy_from(&source.stacks);
         }
-        (self.words_per_plane, self.running_hash) = (source.words_per_plane, source.running_hash);
+        (self.is_journalled, self.running_hash) = (source.is_journalled, source.running_hash);
+    }
+}
+
+impl PartialEq for Pieces {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.tops, &self.planes, &self.other_planes) == (&other.tops, &other.planes, &other.other_planes)
+            && self.tall_stacks().eq(other.tall_stacks())
     }
 }
 
@@ -78,26 +82,28 @@ fn site_digest(index: usize, contents: Contents) -> u64 {
     if piece | marks == 0 { 0 } else { folded_product(folded_product(piece, marks), index as u64) }
 }
 
+/// The planes that show a pile, unless it is empty.
+#[inline(always)]
+fn planes_of(pile: Contents) -> Option<[Plane; 3]> {
+    (!pile.is_empty()).then(|| [Plane::piece(pile.what), Plane::owner_of(pile), Plane::OCCUPIED])
+}
+
 impl Pieces {
     pub(super) fn new(layout: &Layout, stacking: bool, hashed: bool) -> Self {
         let (own_slots, planes) =
             (layout.own_space().direct as usize, Plane::piece(Piece(layout.pieces as u16)).0 as usize);
         let (words_per_plane, is_large) = (own_slots.div_ceil(64), own_slots > FEW_SLOTS && !stacking);
         let other_words = layout.slots.div_ceil(64) - words_per_plane;
-        let roomy_slots = if stacking { layout.roomy_slots } else { 0 };
-        let stack_starts = (0..=layout.slots).map(|slot| (slot.min(roomy_slots) * Self::ROOM) as u32);
         Self {
             tops: vec![Contents::EMPTY; layout.slots],
+            own_slots,
             // The last plane can be read two words too far.
             planes: vec![0; words_per_plane * planes + 2],
             words_per_plane: words_per_plane as u32,
             other_planes: vec![0; other_words * planes],
             other_words,
-            is_journalled: is_large && (hashed || own_slots > COPIED_SLOTS),
-            levels: vec![Contents::EMPTY; roomy_slots * Self::ROOM],
-            stack_starts: if stacking { stack_starts.collect() } else { Vec::new() },
-            roomy_slots: roomy_slots as u32,
-            level_planes: vec![0; if roomy_slots == 0 { 0 } else { layout.pieces }],
+            is_journalled: stacking || is_large && (hashed || own_slots > COPIED_SLOTS),
+            stacks: if stacking { Stacks::new(layout) } else { Stacks::default() },
             running_hash: (hashed && is_large).then_some(0),
             ..Self::default()
         }
@@ -111,7 +117,7 @@ impl Pieces {
 
     #[inline(always)]
     pub fn is_stacking(&self) -> bool {
-        !self.stack_starts.is_empty()
+        self.stacks.exist()
     }
 
     /// The pile, or the top of the stack with its height as the count.
@@ -134,6 +140,7 @@ impl Pieces {
     }
 
     /// Whether look-ahead is undone write by write, so that each must go through [`Self::put`].
+    #[inline(always)]
     pub fn is_journalled(&self) -> bool {
         self.is_journalled
     }
@@ -165,29 +172,29 @@ impl Pieces {
 
     /// Words are passed in registers. Copying fields that were just written one by one would stall the processor.
     fn put_words(&mut self, slot: Slot, piece: u64, marks: u64) {
-        if self.open_journals != 0 {
-            self.journal.push((slot, self.top(slot)));
-        }
+        self.journal.note(Change::Pile(slot, self.top(slot)));
         self.write(slot, Contents::from_words([piece, marks]));
     }
 
     #[inline(always)]
     pub fn is_unwatched(&self) -> bool {
-        self.open_journals == 0 && self.running_hash.is_none()
+        !self.journal.is_open() && self.running_hash.is_none()
     }
 
+    /// Toggles the planes of what a slot outside the default space held, and of what it holds now.
     #[inline(never)]
-    fn toggle_other(&mut self, planes: [Plane; 2], slot: Slot) {
+    fn note_other(&mut self, slot: Slot, old: Option<[Plane; 3]>) {
         let word = slot.index() / 64 - self.width();
-        for plane in [Plane::OCCUPIED, planes[0], planes[1]] {
+        for plane in old.into_iter().chain(planes_of(self.top(slot))).flatten() {
             self.other_planes[plane.0 as usize * self.other_words + word] ^= 1 << (slot.0 % 64);
         }
+        self.uses_others = true;
         self.has_strays = self.other_planes[..self.other_words].iter().any(|&occupied| occupied != 0);
     }
 
     /// For slots of the default space, in one word.
     #[inline(always)]
-    pub(super) fn toggle_own(&mut self, piece: Contents, slot: Slot, bits: u64) {
+    fn toggle_own(&mut self, piece: Contents, slot: Slot, bits: u64) {
         let (width, word) = (self.width(), slot.index() / 64);
         let planes = self.planes.as_mut_slice();
         for plane in [Plane::piece(piece.what), Plane::owner_of(piece), Plane::OCCUPIED] {
@@ -197,7 +204,7 @@ impl Pieces {
 
     #[inline(always)]
     fn is_own(&self, slot: Slot) -> bool {
-        slot.0 / 64 < self.words_per_plane
+        slot.index() < self.own_slots
     }
 
     /// A quick `put` for a slot with nothing in it, not even marks. Says whether it applied.
@@ -231,9 +238,8 @@ impl Pieces {
             self.toggle_own(piece, from, 1 << (from.0 % 64));
             self.toggle_own(piece, to, 1 << (to.0 % 64));
         }
-        if self.open_journals != 0 {
-            self.journal.extend([(from, piece), (to, target)]);
-        }
+        self.journal.note(Change::Pile(from, piece));
+        self.journal.note(Change::Pile(to, target));
         true
     }
 
@@ -250,27 +256,6 @@ impl Pieces {
         self.planes.get(plane.0 as usize * self.width()).copied().unwrap_or(0)
     }
 
-    /// Starts to note writes, so that they can be undone, if that is cheaper than a copy.
-    #[inline(always)]
-    pub(super) fn open_journal(&mut self) -> Option<usize> {
-        self.open_journals += u32::from(self.is_journalled);
-        self.is_journalled.then_some(self.journal.len())
-    }
-
-    #[inline]
-    pub(super) fn close_journal(&mut self, first: usize, undo: bool) {
-        self.open_journals -= 1;
-        while undo
-            && self.journal.len() > first
-            && let Some((slot, old)) = self.journal.pop()
-        {
-            self.write(slot, old);
-        }
-        if self.open_journals == 0 {
-            self.journal.clear();
-        }
-    }
-
     /// The sites of a space whose pile, or top piece, passes a test.
     #[inline(always)]
     pub fn matching(&self, space: Space, test: impl Fn(&Contents) -> bool) -> SiteSet {
@@ -282,42 +267,44 @@ impl Pieces {
         SiteSet::from_words(&tops.chunks(64).map(word).collect::<smallvec::SmallVec<[u64; 16]>>())
     }
 
+    /// The one writer of piles and of the tops of stacks. It leaves the journal to its callers.
     #[inline(always)]
-    fn write(&mut self, slot: Slot, new: Contents) {
+    pub(super) fn write(&mut self, slot: Slot, new: Contents) {
         let Some(top) = self.tops.get_mut(slot.index()) else { return };
         let old = std::mem::replace(top, new);
         if let Some(hash) = &mut self.running_hash {
             *hash ^= site_digest(slot.index(), old) ^ site_digest(slot.index(), new);
         }
-        if (old.what, old.who, old.is_empty()) == (new.what, new.who, new.is_empty()) {
-            return;
+        if !self.is_own(slot) {
+            return self.note_other(slot, planes_of(old));
         }
-        self.toggle(old, slot);
-        self.toggle(new, slot);
-    }
-
-    #[inline(always)]
-    fn toggle(&mut self, contents: Contents, slot: Slot) {
-        match contents.is_empty() {
-            true => {}
-            false if self.is_own(slot) => self.toggle_own(contents, slot, 1 << (slot.0 % 64)),
-            false => self.toggle_other([Plane::owner_of(contents), Plane::piece(contents.what)], slot),
-        }
+        // Whether a site was or will be empty is hard to predict, and toggling no bit is cheaper than a wrong guess.
+        let bit = |pile: Contents| u64::from(!pile.is_empty()) << (slot.0 % 64);
+        self.toggle_own(old, slot, bit(old));
+        self.toggle_own(new, slot, bit(new));
     }
 
     /// Sets the state of a pile or of the top of a stack, and returns the one that it had.
     #[inline(always)]
     pub fn replace_state(&mut self, slot: Slot, state: i32) -> i32 {
-        let before = self.top(slot).state;
-        let is_plain = self.is_unwatched() && slot.0 >= self.roomy_slots;
-        match (self.tops.get_mut(slot.index()).filter(|_| is_plain), self.stack_starts.get(slot.index() + 1)) {
-            (Some(top), None) => top.state = state,
-            (Some(top), Some(&end)) if !top.is_empty() => {
-                (top.state, self.levels[end as usize - 1].state) = (state, state)
-            }
-            _ => self.set_state_carefully(slot, state),
+        let top = self.top(slot);
+        if self.running_hash.is_none() && self.is_own(slot) && !top.is_empty() {
+            self.journal.note(Change::State(slot, top.state));
+            self.write_state(slot, state);
+        } else {
+            self.set_state_carefully(slot, state);
         }
-        before
+        top.state
+    }
+
+    /// For an occupied slot, if there is no running hash.
+    #[inline(always)]
+    pub(super) fn write_state(&mut self, slot: Slot, state: i32) {
+        let top = &mut self.tops[slot.index()];
+        top.state = state;
+        if let Some(level) = self.stacks.level_mut(slot, top.count as usize - 1) {
+            level.state = state;
+        }
     }
 
     #[inline(never)]
@@ -332,8 +319,15 @@ impl Pieces {
             // Each site has its own multiplier, so that the products need not wait for one another.
             let keys = std::iter::successors(Some(SITE_KEY), |key| Some(key.wrapping_add(SITE_KEY).rotate_left(23)));
             let keyed = |([piece, marks], key): ([u64; 2], u64)| folded_product(piece, marks ^ key);
-            let tops = self.tops.iter().map(|top| top.words()).zip(keys).map(keyed).fold(0, |hash, site| hash ^ site);
-            if self.levels.is_empty() { tops } else { tops ^ digest(&self.levels) }
+            let own = self.tops[..self.own_slots].iter().map(|top| top.words()).zip(keys).map(keyed);
+            let own = own.fold(0, |hash, site| hash ^ site);
+            if self.uses_others || self.is_stacking() { own ^ self.hash_of_rest() } else { own }
         })
+    }
+
+    /// The other types of site, and what lies under the tops of stacks. 0 if there is nothing there.
+    fn hash_of_rest(&self) -> u64 {
+        let others = self.tops.iter().enumerate().skip(self.own_slots).map(|(index, &top)| site_digest(index, top));
+        others.chain(self.tall_stacks().map(digest)).fold(0, |hash, site| hash ^ site)
     }
 }

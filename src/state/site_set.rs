@@ -147,7 +147,7 @@ impl SiteSet {
             rank -= count_bits(word);
             (word, base) = (*rest.next()?, base + 64);
         }
-        Some(Site(base + select_bit::<false>(word, rank) as i32))
+        Some(Site(base + select_bit(word, rank) as i32))
     }
 
     #[inline(always)]
@@ -201,7 +201,13 @@ impl SiteSet {
     pub fn below(len: usize) -> Self {
         match len {
             0..64 => Self::from_word((1 << len) - 1),
-            _ => (0..len as i32).map(Site).collect(),
+            _ => {
+                let (len, mut all) = (len.min(SITE_BOUND as usize), Self::from_word(u64::MAX));
+                for (word, base) in all.grown_tail((len - 1) / 64).iter_mut().zip((64..).step_by(64)) {
+                    *word = u64::MAX >> (64 - (len - base).min(64));
+                }
+                all
+            }
         }
     }
 

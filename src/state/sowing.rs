@@ -72,7 +72,7 @@ impl Circuit {
 impl Pieces {
     #[inline(always)]
     pub fn sower(&mut self, seed: Contents) -> Sower<'_> {
-        let is_plain = self.width() == 1 && self.is_unwatched();
+        let is_plain = self.is_unwatched();
         Sower { pieces: self, seed, is_plain, filled: 0 }
     }
 

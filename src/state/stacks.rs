@@ -1,42 +1,144 @@
 //! The levels of stacks, whose tops are mirrored as piles.
+//!
+//! The stacks share one arena, so that a position is copied in a few blocks. A stack that fills its room moves to a
+//! larger one at the end, and so a change to one stack never shifts another.
 
-use super::{Contents, Level, Pieces, Slot};
+use super::journal::Change;
+use super::{Contents, Layout, Level, Pieces, Slot};
 use crate::equipment::Piece;
 
+/// The stretch of the arena that one stack may fill, from the bottom up. Its height is the count of its top.
+#[derive(Clone, Copy, Debug)]
+struct Room {
+    start: u32,
+    len: u32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Stacks {
+    arena: Vec<Contents>,
+    /// One for each slot.
+    rooms: Vec<Room>,
+    /// How many pieces all the stacks hold.
+    held: usize,
+    /// The first [`Pieces::ROOM`] levels of this many first slots are kept as bits too.
+    roomy_slots: u32,
+    /// For each kind of piece, a byte for each of those slots, with a bit for each level.
+    level_planes: Vec<u128>,
+    /// How many pieces stand on those slots too high to have a bit.
+    overflow: i32,
+}
+
+impl Stacks {
+    pub fn new(layout: &Layout) -> Self {
+        let level_planes = vec![0; if layout.roomy_slots == 0 { 0 } else { layout.pieces }];
+        let mut stacks = Self { roomy_slots: layout.roomy_slots as u32, level_planes, ..Self::default() };
+        for slot in 0..layout.slots {
+            let room = stacks.allot(if slot < layout.roomy_slots { Pieces::ROOM } else { 1 });
+            stacks.rooms.push(room);
+        }
+        stacks
+    }
+
+    #[inline(always)]
+    pub fn exist(&self) -> bool {
+        !self.rooms.is_empty()
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        self.arena.clone_from(&source.arena);
+        self.rooms.clone_from(&source.rooms);
+        self.level_planes.clone_from(&source.level_planes);
+        (self.held, self.roomy_slots, self.overflow) = (source.held, source.roomy_slots, source.overflow);
+    }
+
+    /// None in a flat game.
+    #[inline(always)]
+    pub fn level_mut(&mut self, slot: Slot, level: usize) -> Option<&mut Contents> {
+        self.arena.get_mut(self.rooms.get(slot.index())?.start as usize + level)
+    }
+
+    fn allot(&mut self, len: usize) -> Room {
+        let start = self.arena.len();
+        self.arena.resize(start + len, Contents::EMPTY);
+        Room { start: start as u32, len: len as u32 }
+    }
+
+    /// Moves a full stack to a larger room.
+    #[cold]
+    fn enlarge(&mut self, slot: Slot, tops: &[Contents]) {
+        if self.arena.len() > 8 * (self.held + self.rooms.len()) {
+            self.compact(tops);
+        }
+        let Room { start, len } = self.rooms[slot.index()];
+        let larger = self.allot(2 * len as usize + 2);
+        self.arena.copy_within(start as usize..(start + len) as usize, larger.start as usize);
+        self.rooms[slot.index()] = larger;
+    }
+
+    /// Gives back the room that stacks have left or no longer fill.
+    fn compact(&mut self, tops: &[Contents]) {
+        let old = std::mem::take(&mut self.arena);
+        for (room, top) in self.rooms.iter_mut().zip(tops) {
+            let (start, len) = (self.arena.len() as u32, top.count.max(1) as u32);
+            self.arena.extend_from_slice(&old[room.start as usize..][..len as usize]);
+            *room = Room { start, len };
+        }
+    }
+
+    /// Enters some levels of a stack in the planes of levels if `sign` is 1, or takes them out if it is -1.
+    #[inline(always)]
+    fn tally(&mut self, slot: Slot, levels: std::ops::Range<usize>, sign: i32) {
+        if slot.0 >= self.roomy_slots {
+            return;
+        }
+        let start = self.rooms[slot.index()].start as usize;
+        for level in levels {
+            if level < Pieces::ROOM {
+                self.level_planes[self.arena[start + level].what.index()] ^= Pieces::level_bit(slot, level);
+            } else {
+                self.overflow += sign;
+            }
+        }
+    }
+}
+
 impl Pieces {
-    /// A roomy stack grows to this height without moving the others.
+    /// How many levels of a roomy stack have a bit.
     pub const ROOM: usize = 8;
 
     /// From the bottom up. In a flat game, a pile is one level.
     #[inline]
     pub fn stack(&self, slot: Slot) -> &[Contents] {
-        let index = slot.index();
-        match self.tops.get(index) {
-            Some(top) if top.is_empty() => &[],
-            Some(_) if self.is_stacking() => self.stacked_on(slot),
-            Some(top) => std::slice::from_ref(top),
-            None => &[],
+        match (self.tops.get(slot.index()), self.stacks.rooms.get(slot.index())) {
+            (Some(top), Some(room)) => &self.stacks.arena[room.start as usize..][..top.count as usize],
+            (Some(top), None) if !top.is_empty() => std::slice::from_ref(top),
+            _ => &[],
         }
     }
 
-    #[inline(always)]
-    fn stacked_on(&self, slot: Slot) -> &[Contents] {
-        let levels =
-            &self.levels[self.stack_starts[slot.index()] as usize..self.stack_starts[slot.index() + 1] as usize];
-        if slot.0 < self.roomy_slots { &levels[..levels.partition_point(|level| !level.is_empty())] } else { levels }
+    /// The stacks that their tops do not tell in full.
+    pub(super) fn tall_stacks(&self) -> impl Iterator<Item = (Slot, &[Contents])> {
+        let slots = (0..self.stacks.rooms.len() as u32).map(Slot);
+        slots.filter(|&slot| self.height(slot) > 1).map(|slot| (slot, self.stack(slot)))
     }
 
-    /// The levels of the roomy stacks that hold a kind of piece. None if a stack has outgrown its room.
+    /// The levels of the roomy stacks that hold a kind of piece. None if a stack has outgrown its bits.
     #[inline(always)]
     pub fn levels_of(&self, piece: Piece) -> Option<u128> {
-        let end = *self.stack_starts.get(self.roomy_slots as usize)?;
-        self.level_planes.get(piece.index()).copied().filter(|_| end == self.roomy_slots * Self::ROOM as u32)
+        self.stacks.level_planes.get(piece.index()).copied().filter(|_| self.stacks.overflow == 0)
     }
 
     /// The bit of one level in [`Self::levels_of`].
     #[inline(always)]
     pub fn level_bit(slot: Slot, level: usize) -> u128 {
         1 << (slot.index() * Self::ROOM + level)
+    }
+
+    /// Whether the stacks hold fewer pieces than a limit.
+    #[inline(always)]
+    pub fn stacks_fewer_than(&self, limit: usize) -> bool {
+        self.stacks.held < limit
     }
 
     /// A flat game has no levels, and gives the pile for any.
@@ -48,123 +150,92 @@ impl Pieces {
         *self.stack(slot).get(level.0 as usize).unwrap_or(&Contents::EMPTY)
     }
 
-    /// Whether a stack of this height has a blank above it.
-    #[inline(always)]
-    fn has_room(&self, slot: Slot, height: usize) -> bool {
-        slot.0 < self.roomy_slots && height < Self::ROOM
-    }
-
     /// Adds a level to a stack, above all the others for [`Level::TOP`]. A level past the top is not added.
-    pub fn insert(&mut self, slot: Slot, level: Level, piece: Contents) {
-        let height = self.stack(slot).len();
-        let level = if level.is_top() { height } else { level.0 as usize };
-        if level > height || slot.index() + 1 >= self.stack_starts.len() {
-            return;
-        }
-        let start = self.stack_starts[slot.index()] as usize;
-        if self.has_room(slot, height) {
-            self.levels[start + height] = piece.with_count(1);
-            self.levels[start + level..=start + height].rotate_right(1);
-        } else {
-            self.levels.insert(start + level, piece.with_count(1));
-            self.stack_starts[slot.index() + 1..].iter_mut().for_each(|start| *start += 1);
-        }
-        self.mirror_top(slot);
-    }
-
-    /// A quick [`Self::insert`] on top of a stack with room. Says whether it applied.
     #[inline(always)]
-    pub fn push(&mut self, slot: Slot, piece: Contents) -> bool {
-        let is_plain = |top: &&Contents| self.has_room(slot, top.count as usize) && self.is_unwatched();
-        let Some(&old) = self.tops.get(slot.index()).filter(is_plain) else { return false };
-        self.levels[self.stack_starts[slot.index()] as usize + old.count as usize] = piece;
-        self.tops[slot.index()] = piece.with_count(old.count + 1);
-        self.level_planes[piece.what.index()] |= Self::level_bit(slot, old.count as usize);
-        let bit = 1 << (slot.0 % 64);
-        self.toggle_own(old, slot, if old.is_empty() { 0 } else { bit });
-        self.toggle_own(piece, slot, bit);
-        true
+    pub fn insert(&mut self, slot: Slot, level: Level, piece: Contents) {
+        let height = self.height(slot);
+        let level = if level.is_top() { height } else { level.0 as usize };
+        if level <= height && slot.index() < self.stacks.rooms.len() {
+            self.journal.note(Change::Inserted(slot, level as u32));
+            self.insert_level(slot, level, piece.with_count(1));
+        }
     }
 
     /// Removes a level from a stack.
+    #[inline(always)]
     pub fn take(&mut self, slot: Slot, level: Level) -> Option<Contents> {
-        let (index, left) = (self.level_index(slot, level)?, self.stack(slot).len() - 1);
-        let piece = self.levels[index];
-        if self.has_room(slot, left) {
-            self.levels[index] = Contents::EMPTY;
-            self.levels[index..=self.stack_starts[slot.index()] as usize + left].rotate_left(1);
-        } else {
-            self.levels.remove(index);
-            self.stack_starts[slot.index() + 1..].iter_mut().for_each(|start| *start -= 1);
-        }
-        self.mirror_top(slot);
+        let level = self.existing(slot, level)?;
+        let piece = self.remove_level(slot, level);
+        self.journal.note(Change::Taken(slot, level as u32, piece));
         Some(piece)
-    }
-
-    /// A quick [`Self::take`] and [`Self::insert`] on top of another stack. Says whether it applied.
-    #[inline]
-    pub fn relocate(&mut self, from: Slot, level: Level, to: Slot, piece: Contents) -> bool {
-        let (source, target) = (from.index(), to.index());
-        let Some(starts) = self.stack_starts.get_mut(..source.max(target).saturating_add(2)) else { return false };
-        let (bottom, height) = (starts[source] as usize, (starts[source + 1] - starts[source]) as usize);
-        let level = if level.is_top() { height.wrapping_sub(1) } else { level.0 as usize };
-        if level >= height || from == to || self.roomy_slots != 0 {
-            return false;
-        }
-        let (old, piece) = (bottom + level, piece.with_count(1));
-        let new = starts[target + 1] as usize - usize::from(from < to);
-        if from < to {
-            self.levels.copy_within(old + 1..new + 1, old);
-            starts[source + 1..=target].iter_mut().for_each(|start| *start -= 1);
-        } else {
-            self.levels.copy_within(new..old, new + 1);
-            starts[target + 1..=source].iter_mut().for_each(|start| *start += 1);
-        }
-        self.levels[new] = piece;
-        let (end, piled) = (starts[source + 1] as usize, self.tops[target].count + 1);
-        self.put(from, if height == 1 { Contents::EMPTY } else { self.levels[end - 1].with_count(height as i32 - 1) });
-        self.put(to, piece.with_count(piled));
-        true
     }
 
     /// Changes a level of a stack, or a pile.
     pub fn update(&mut self, slot: Slot, level: Level, change: impl FnOnce(Contents) -> Contents) {
         if !self.is_stacking() {
             self.put(slot, change(self.top(slot)));
-        } else if let Some(index) = self.level_index(slot, level) {
-            self.levels[index] = change(self.levels[index]).with_count(1);
-            self.mirror_top(slot);
+        } else if let Some(level) = self.existing(slot, level) {
+            let piece = self.stack(slot)[level];
+            self.journal.note(Change::Level(slot, level as u32, piece));
+            self.write_level(slot, level, change(piece).with_count(1));
         }
     }
 
-    fn level_index(&self, slot: Slot, level: Level) -> Option<usize> {
-        let height = self.stack(slot).len();
-        let level = if level.is_top() { height.checked_sub(1)? } else { level.0 as usize };
-        (level < height && self.is_stacking()).then(|| self.stack_starts[slot.index()] as usize + level)
-    }
-
-    fn mirror_top(&mut self, slot: Slot) {
-        if slot.0 < self.roomy_slots {
-            self.level_planes.iter_mut().for_each(|plane| *plane &= !(0xff * Self::level_bit(slot, 0)));
-            let room = &self.levels[self.stack_starts[slot.index()] as usize..][..Self::ROOM];
-            for (level, piece) in room.iter().enumerate().filter(|(_, piece)| !piece.is_empty()) {
-                self.level_planes[piece.what.index()] |= Self::level_bit(slot, level);
-            }
-        }
-        let stack = self.stacked_on(slot);
-        self.put(slot, stack.last().map_or(Contents::EMPTY, |top| top.with_count(stack.len() as i32)));
-    }
-
-    /// Whether the stacks hold fewer pieces than a limit.
     #[inline(always)]
-    pub fn stacks_fewer_than(&self, limit: usize) -> bool {
-        self.levels.len() < limit || self.stacked() < limit
+    fn height(&self, slot: Slot) -> usize {
+        self.top(slot).count as usize
     }
 
-    /// Blanks are left out.
-    fn stacked(&self) -> usize {
-        let filled: u32 = self.level_planes.iter().map(|plane| plane.count_ones()).sum();
-        self.levels.len() - self.roomy_slots as usize * Self::ROOM + filled as usize
+    /// The number of a level, if the slot has a stack that reaches it.
+    #[inline(always)]
+    fn existing(&self, slot: Slot, level: Level) -> Option<usize> {
+        let height = self.height(slot);
+        let level = if level.is_top() { height.wrapping_sub(1) } else { level.0 as usize };
+        (level < height && self.is_stacking()).then_some(level)
+    }
+
+    #[inline(always)]
+    pub(super) fn insert_level(&mut self, slot: Slot, level: usize, piece: Contents) {
+        let (height, stacks) = (self.height(slot), &mut self.stacks);
+        if height == stacks.rooms[slot.index()].len as usize {
+            stacks.enlarge(slot, &self.tops);
+        }
+        let (start, mut top) = (stacks.rooms[slot.index()].start as usize, piece);
+        if level < height {
+            stacks.tally(slot, level..height, -1);
+            top = stacks.arena[start + height - 1];
+            stacks.arena.copy_within(start + level..start + height, start + level + 1);
+        }
+        stacks.arena[start + level] = piece;
+        stacks.held += 1;
+        stacks.tally(slot, level..height + 1, 1);
+        self.write(slot, top.with_count(height as i32 + 1));
+    }
+
+    #[inline(always)]
+    pub(super) fn remove_level(&mut self, slot: Slot, level: usize) -> Contents {
+        let (left, stacks) = (self.height(slot) - 1, &mut self.stacks);
+        let start = stacks.rooms[slot.index()].start as usize;
+        let piece = stacks.arena[start + level];
+        stacks.held -= 1;
+        stacks.tally(slot, level..left + 1, -1);
+        if level < left {
+            stacks.arena.copy_within(start + level + 1..=start + left, start + level);
+            stacks.tally(slot, level..left, 1);
+        }
+        let top = stacks.arena[start + left.saturating_sub(1)].with_count(left as i32).words();
+        self.write(slot, Contents::from_words(top.map(|word| std::hint::select_unpredictable(left == 0, 0, word))));
+        piece
+    }
+
+    pub(super) fn write_level(&mut self, slot: Slot, level: usize, piece: Contents) {
+        let (height, stacks) = (self.height(slot), &mut self.stacks);
+        stacks.tally(slot, level..level + 1, -1);
+        stacks.arena[stacks.rooms[slot.index()].start as usize + level] = piece;
+        stacks.tally(slot, level..level + 1, 1);
+        if level + 1 == height {
+            self.write(slot, piece.with_count(height as i32));
+        }
     }
 }
 
@@ -189,9 +260,7 @@ mod tests {
             if step % 100 >= 40 {
                 assert_eq!(pieces.take(slot, Level(level as i32)), (level < stack.len()).then(|| stack.remove(level)));
             } else {
-                if level < stack.len() || !pieces.push(slot, piece) {
-                    pieces.insert(slot, Level(level as i32), piece);
-                }
+                pieces.insert(slot, Level(level as i32), piece);
                 stack.insert(level, piece);
             }
             let mut bits = Some(0);
@@ -211,26 +280,18 @@ mod tests {
     }
 
     #[test]
-    fn relocating_a_piece_is_taking_it_and_putting_it_on_top() {
-        let text = r#"(game "G" (players 2) (equipment {(board (square 2)) (hand P1) (piece "Disc" Each)})
+    fn a_stack_that_tours_the_board_does_not_keep_room_on_every_site() {
+        let text = r#"(game "G" (players 2) (equipment {(board (square 8)) (piece "Disc" Each)})
             (rules (play (move Add (to (sites Board)) stack:True)) (end (if (is Full) (result Mover Win)))))"#;
         let mut pieces = Loader::new().load("g", text.as_bytes()).unwrap().rules().empty_state().pieces;
-        for value in 0..9 {
-            let piece = Contents::single(Piece(1 + value as u16 % 2), Player(1 + value % 2));
-            pieces.insert(Slot(value as u32 % 3), Level::TOP, Contents { value, ..piece });
-        }
-        let (mut chance, mut relocated) = (Chance::seeded(1), 0);
-        for _ in 0..500 {
-            let ([from, to], level) =
-                ([6, 6].map(|slots| Slot(chance.pick(slots) as u32)), Level(chance.pick(4) as i32 - 1));
-            let (mut expected, piece) = (pieces.clone(), pieces.at(from, level));
-            if pieces.relocate(from, level, to, piece) {
-                assert!(expected.take(from, level).is_some());
-                expected.insert(to, Level::TOP, piece);
-                relocated += 1;
+        let stack: Vec<_> = (0..100).map(|value| Contents { value, ..Contents::single(Piece(1), Player(1)) }).collect();
+        stack.iter().for_each(|&piece| pieces.insert(Slot(0), Level::TOP, piece));
+        for slot in 0..63 {
+            while let Some(piece) = pieces.take(Slot(slot), Level(0)) {
+                pieces.insert(Slot(slot + 1), Level::TOP, piece);
             }
-            assert_eq!(pieces, expected);
         }
-        assert!(relocated > 100, "{relocated}");
+        assert_eq!(pieces.stack(Slot(63)), stack);
+        assert!(pieces.stacks.arena.len() < 2_000, "{}", pieces.stacks.arena.len());
     }
 }

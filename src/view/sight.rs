@@ -36,7 +36,7 @@ impl Sight<'_, '_> {
         let slot = self.cx.rules.layout.find_space(kind).map_or(Slot::NOWHERE, |space| space.slot(site));
         let levels = (0..).zip(self.cx.state.pieces.stack(slot));
         let seen = levels.filter_map(|(level, contents)| {
-            let veil = self.cx.state.veils.get(&(slot, level)).zip(self.viewer);
+            let veil = self.cx.state.veils().get(&(slot, level)).zip(self.viewer);
             let shows = |part: usize| veil.is_none_or(|(veil, viewer)| !veil[part].contains(viewer));
             let shows_field = |field: Field| shows(1 + field as usize);
             let or_zero = |field| if shows_field(field) { contents.field(field) } else { 0 };

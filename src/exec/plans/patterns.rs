@@ -7,7 +7,7 @@ use crate::bitboard::{Fills, Mask, Occupancy, RayMasks, Runs, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Label, MakerId};
 use crate::ir::{Directions, Geometry, Goal, Lengths, MovePattern, SiteTest, Stance};
-use crate::state::{Register, SiteSet, has_instructions};
+use crate::state::{Bmi2, Register, SiteSet};
 
 /// The sites from which a move passes a site `over` higher and ends on one `by` higher.
 pub struct Shift<W> {
@@ -254,17 +254,14 @@ impl<W: Word> AttackTables<W> {
         ray_masks: &[RayMasks<W>],
         [open, stops, ends]: [W; 3],
     ) {
-        let gathers = W::SITES > u64::SITES && has_instructions();
+        let bmi2 = if W::SITES > u64::SITES { Bmi2::detected() } else { None };
         self.by_origin::<SEARCHES>(
             cx,
             origins,
             #[inline(always)]
             |origin| {
                 let masks = &ray_masks[origin.index()];
-                let blocked = !open | stops & !masks.near;
-                let reached =
-                    if gathers { masks.reach::<PAIRS, true>(blocked) } else { masks.reach::<PAIRS, false>(blocked) };
-                reached & !masks.near & ends
+                masks.reach::<PAIRS>(!open | stops & !masks.near, bmi2) & !masks.near & ends
             },
         );
     }

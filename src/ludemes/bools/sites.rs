@@ -204,7 +204,7 @@ ludemes! {
         let level = level.filter(|_| b.has(Traits::STACKING));
         Ok(b.bool(Reads::STATE, move |cx| {
             let (place, viewer) = ((space.slot(site.site(cx)), level.eval_or(cx, 0)), viewer.player(cx));
-            cx.state.veils.get(&place).is_some_and(|veil| veil[part].contains(viewer))
+            cx.state.veils().get(&place).is_some_and(|veil| veil[part].contains(viewer))
         }))
     }
 }

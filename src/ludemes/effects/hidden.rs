@@ -33,7 +33,7 @@ impl Concealment {
         let kind = CustomKind::Veil(entries.iter().fold(0, |bits, entry| bits | 1 << entry));
         let change = b.custom_action(kind, move |cx, [slot, level, viewers]| {
             let key = (Slot(slot as u32), if cx.state.pieces.is_stacking() { level } else { 0 });
-            let veil = cx.state.veils.entry(key).or_default();
+            let veil = cx.state.veils_mut().entry(key).or_default();
             for &entry in &entries {
                 veil[entry] = PlayerSet(if viewers < 0 {
                     veil[entry].0 & viewers as u32
@@ -42,9 +42,9 @@ impl Concealment {
                 });
             }
             if *veil == Veil::default() {
-                cx.state.veils.remove(&key);
+                cx.state.veils_mut().remove(&key);
             }
-            if cx.state.veils.len() > crate::limits::STORED_ITEMS {
+            if cx.state.veils().len() > crate::limits::STORED_ITEMS {
                 cx.fault(&cx.rules.origin, "the rules hide too many pieces");
             }
         });

@@ -339,7 +339,7 @@ ludemes! {
         let (space, players, aspect) = (b.space(on), b.seated(from_whom), data.map_or(0, |data| data as usize + 1));
         Ok(b.region(Reads::STATE, move |cx| {
             let players = players(cx);
-            let veil = |site| cx.state.veils.get(&(space.slot(site), 0));
+            let veil = |site| cx.state.veils().get(&(space.slot(site), 0));
             space.board_sites().filter(|&site| veil(site).is_some_and(|veil| veil[aspect].0 & players.0 != 0)).collect()
         }))
     }

@@ -90,7 +90,7 @@ impl Optimiser<'_> {
     ) -> Option<Direct> {
         let stacks = if let Deed::Add(..) = deed { Traits::empty() } else { Traits::STACKING };
         let is_usual =
-            spaces.iter().all(|space| space.is_default()) && !self.has(stacks | Traits::BETWEEN | Traits::ROSTERS);
+            spaces.iter().all(|space| space.is_default()) && !self.has(stacks | Traits::BETWEEN);
         (decision && is_usual).then(|| Direct { deed, space: spaces[0], effect: effect.clone() })
     }
 
