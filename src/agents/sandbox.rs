@@ -102,7 +102,7 @@ pub fn choice_key(cx: &Cx<'_>) -> u64 {
             for action in cx.list.actions(head) {
                 key = match *action {
                     Action::SetDie { die, face } => digest((key, die, face)),
-                    Action::Add { what, count, marks, .. } => digest((key, what, count, marks)),
+                    Action::Add { what, count, attributes, .. } => digest((key, what, count, attributes)),
                     _ => key,
                 };
             }

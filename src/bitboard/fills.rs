@@ -100,7 +100,7 @@ impl Fills {
     #[inline(always)]
     fn follow_into(&self, runs: Runs, ends: &mut [Four; 2]) {
         #[cfg(target_arch = "x86_64")]
-        if crate::state::has_instructions() {
+        if crate::state::has_avx2_bmi2() {
             for ((by, arrivals), ends) in self.fours.iter().zip(ends) {
                 // SAFETY: the processor has AVX2.
                 *ends = unsafe { follow_four(by, arrivals, self.doublings, runs) };
@@ -163,8 +163,8 @@ mod tests {
     }
 
     #[test]
-    fn flows_end_where_walking_along_each_ray_does() {
-        crate::state::detect_instructions();
+    fn fills_end_where_walking_along_each_ray_does() {
+        crate::state::detect_avx2_bmi2();
         let mut chance = Chance::seeded(2);
         for (width, may_be_empty) in [3, 8, 9, 11].into_iter().flat_map(|width| [(width, true), (width, false)]) {
             let rays = rays(width, 99);
@@ -186,7 +186,7 @@ mod tests {
     }
 
     #[test]
-    fn rays_that_end_short_of_the_edge_have_no_flows() {
+    fn rays_that_end_short_of_the_edge_have_no_fills() {
         assert!(Fills::new(&rays(8, 3)).is_none());
     }
 }

@@ -1,9 +1,8 @@
 //! Tests that ask no more of a site than where it is and whose side holds it. They are a few word operations.
 
 use super::Word;
-use crate::engine::Cx;
 use crate::equipment::{Piece, Player};
-use crate::state::Plane;
+use crate::state::{Plane, State};
 
 /// The planes that tell the sides apart.
 #[derive(Clone, Copy)]
@@ -11,9 +10,9 @@ pub struct Occupancy<W>([W; 4]);
 
 impl<W: Word> Occupancy<W> {
     #[inline(always)]
-    pub fn of(cx: &Cx<'_>) -> Self {
-        let [occupied, own, neutral, holes] = Mask::<W>::planes(cx.mover());
-        Self([W::plane(cx, occupied), W::plane(cx, own), W::plane(cx, neutral), W::plane(cx, holes)])
+    pub fn of(state: &State) -> Self {
+        let [occupied, own, neutral, holes] = Mask::<W>::planes(state.mover());
+        Self([W::plane(state, occupied), W::plane(state, own), W::plane(state, neutral), W::plane(state, holes)])
     }
 
     #[inline(always)]
@@ -57,13 +56,13 @@ pub struct OccupancyMask<W = u128>(pub Box<[Mask<W>]>);
 impl<W: Word> OccupancyMask<W> {
     /// None for a mover who is not one of the players.
     #[inline(always)]
-    pub fn of_mover(&self, cx: &Cx<'_>) -> Option<&Mask<W>> {
-        self.0.get(cx.mover().index().wrapping_sub(1))
+    pub fn of_mover(&self, state: &State) -> Option<&Mask<W>> {
+        self.0.get(state.mover().index().wrapping_sub(1))
     }
 
     #[inline(always)]
-    pub fn passing(&self, cx: &Cx<'_>) -> Option<W> {
-        Some(self.of_mover(cx)?.among(Occupancy::of(cx)))
+    pub fn passing(&self, state: &State) -> Option<W> {
+        Some(self.of_mover(state)?.among(Occupancy::of(state)))
     }
 }
 

@@ -85,13 +85,13 @@ mod tests {
 
     #[test]
     fn both_ways_of_sliding_stop_at_the_first_blocked_site() {
-        crate::state::detect_instructions();
+        crate::state::detect_avx2_bmi2();
         let rays = [[70, 80, 90].map(Site).to_vec(), [50, 40, 30].map(Site).to_vec()];
-        let (star, _) = RayMasks::<u128>::new(Site(60), &rays, 0).unwrap();
+        let (masks, _) = RayMasks::<u128>::new(Site(60), &rays, 0).unwrap();
         let sites = |numbers: &[i32]| word_of::<u128>(&numbers.iter().copied().map(Site).collect::<Vec<_>>());
         for (blocked, reached) in [(&[80, 90, 55][..], &[30, 40, 50, 70, 80][..]), (&[30, 50], &[50, 70, 80, 90])] {
             for bmi2 in [None, Bmi2::detected()] {
-                assert_eq!(star.reach::<2>(sites(blocked), bmi2), sites(reached));
+                assert_eq!(masks.reach::<2>(sites(blocked), bmi2), sites(reached));
             }
         }
     }

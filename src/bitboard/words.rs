@@ -3,8 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::board::Site;
-use crate::engine::{Cx, Label};
-use crate::state::{Plane, SiteSet};
+use crate::state::{Plane, SiteSet, State};
 
 pub trait Word:
     Copy
@@ -27,15 +26,13 @@ pub trait Word:
     /// Empty if the site does not fit.
     fn only(site: Site) -> Self;
     /// A plane of the board's own type of site. Bits past its last site mean nothing.
-    fn plane(cx: &Cx<'_>, plane: Plane) -> Self;
+    fn plane(state: &State, plane: Plane) -> Self;
     fn set(self) -> SiteSet;
     /// Drops from a set the sites that are not in this one.
     fn narrow(self, sites: &mut SiteSet);
     fn count(self) -> usize;
     /// Removes the lowest site, which must exist.
     fn pop(&mut self) -> Site;
-    /// Offers `count` sets.
-    fn offer_each(cx: &mut Cx<'_>, count: usize, set: impl FnMut(usize) -> (Label, Self));
     /// Adds `offset` to each site. None may leave the word.
     fn shifted(self, offset: i32) -> Self;
     /// The sites up to and including the lowest of these; all if there is none.
@@ -66,8 +63,8 @@ macro_rules! word {
             }
 
             #[inline(always)]
-            fn plane(cx: &Cx<'_>, plane: Plane) -> Self {
-                let words = cx.state.pieces.first_words::<$words>(plane);
+            fn plane(state: &State, plane: Plane) -> Self {
+                let words = state.pieces.first_words::<$words>(plane);
                 (0..$words).fold(0, |all, index| all | Self::from(words[index]) << (64 * index))
             }
 
@@ -91,18 +88,6 @@ macro_rules! word {
                 let lowest = self.trailing_zeros();
                 *self &= self.wrapping_sub(1);
                 Site(lowest as i32)
-            }
-
-            #[inline(always)]
-            fn offer_each(cx: &mut Cx<'_>, count: usize, mut set: impl FnMut(usize) -> (Label, Self)) {
-                cx.offers.add_each::<$words>(
-                    count,
-                    #[inline(always)]
-                    |index| {
-                        let (label, sites) = set(index);
-                        (label, std::array::from_fn(|word| (sites >> (64 * word)) as u64))
-                    },
-                );
             }
 
             #[inline(always)]

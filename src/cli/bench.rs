@@ -11,7 +11,7 @@ use super::{Outcome, output};
 use crate::diagnostic::printable;
 use crate::engine::{Cx, Played, Rules, Traits};
 use crate::game::Game;
-use crate::state::{Chance, Register, forgo_instructions};
+use crate::state::{Chance, Register, forgo_avx2_bmi2};
 
 /// The clock is read after about this many moves.
 const MOVES_BETWEEN_READINGS: u64 = 2_000;
@@ -59,7 +59,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Bench {
     pub fn run(self) -> Outcome {
         if self.portable {
-            forgo_instructions();
+            forgo_avx2_bmi2();
         }
         let game = self.game.load()?;
         if self.interpreted {

@@ -33,8 +33,8 @@ pub struct NamedMap {
     pub entries: FxHashMap<i32, i32>,
 }
 
-/// Replaces a node with a quicker one that its ludeme offers.
-pub type FastPath = Box<dyn FnOnce()>;
+/// Replaces a node with a quicker one that its ludeme knows.
+pub type Replacement = Box<dyn FnOnce()>;
 
 pub struct Builder {
     pub optimise: bool,
@@ -50,7 +50,7 @@ pub struct Builder {
     /// Set to measure coverage. It gathers the rules that note when they take effect, by the number that each notes.
     pub watched: Option<Vec<Option<Origin>>>,
     pub program: Program,
-    pub fast_paths: Vec<FastPath>,
+    pub fast_paths: Vec<Replacement>,
     /// Set to gather the program as it stands before the passes and after each.
     pub stages: Option<Vec<Stage>>,
     message_numbers: FxHashMap<String, i32>,
@@ -180,8 +180,8 @@ impl Builder {
         *self.rules.stores.visited.insert(self.rules.layout.list("visited"))
     }
 
-    pub fn doomed(&mut self) -> List {
-        *self.rules.stores.doomed.insert(self.rules.layout.list("doomed"))
+    pub fn deferred_captures(&mut self) -> List {
+        *self.rules.stores.deferred_captures.insert(self.rules.layout.list("doomed"))
     }
 
     pub fn last_between(&mut self) -> List {

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Builder, FastPath, Lowered};
+use super::{Builder, Replacement, Lowered};
 use crate::ir::{AnyExpr, Expr, Intrinsic, Kind, Opaque, Outline, Part, Reads};
 use crate::source::Origin;
 use crate::state::Register;
@@ -142,7 +142,7 @@ impl Builder {
         Intrinsic { name: call.spelling, args, reads: call.reads, writes: call.writes, code }
     }
 
-    /// Gives `plain`, and offers the optimiser another way to the same value from the same arguments.
+    /// Gives `plain`, and gives the optimiser another way to the same value from the same arguments.
     pub fn with_fast_path<K: Kind>(
         &mut self,
         plain: Expr<K>,
@@ -160,7 +160,7 @@ impl Builder {
             });
             let fast = fast(self);
             self.calls.pop();
-            self.fast_paths.extend(fast.map(|fast| Box::new(move || definition.replace(fast)) as FastPath));
+            self.fast_paths.extend(fast.map(|fast| Box::new(move || definition.replace(fast)) as Replacement));
         }
         plain
     }

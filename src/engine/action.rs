@@ -3,7 +3,7 @@
 use super::ThenId;
 use crate::board::Site;
 use crate::equipment::{Piece, Player, Stop, TrackId};
-use crate::state::{Level, List, Marks, Register, Slot, Variable};
+use crate::state::{Level, List, PieceAttributes, Register, Slot, Variable};
 
 /// An entry in [`super::Rules::custom_actions`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,9 +14,9 @@ pub struct CustomId(pub u32, pub CustomKind);
 pub enum CustomKind {
     /// Its argument is a message.
     Vote,
-    /// Has a bit for each entry of a veil that it changes. Its arguments are a slot, a level, and the players as a set
+    /// Has a bit for each entry of a hidden mask that it changes. Its arguments are a slot, a level, and the players as a set
     /// that is inverted to reveal.
-    Veil(u8),
+    HiddenMask(u8),
     StorePosition,
 }
 
@@ -30,18 +30,18 @@ pub enum SeatField {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
-    /// One piece off a pile, with its marks; or the top of a stack, without them.
+    /// One piece off a pile, with its attributes; or the top of a stack, without them.
     Move {
         from: Slot,
         to: Slot,
     },
-    /// The same, giving the piece new marks.
-    MoveMarked {
+    /// The same, giving the piece new attributes.
+    MoveWithAttributes {
         from: Slot,
         to: Slot,
-        marks: Marks,
+        attributes: PieceAttributes,
     },
-    /// One level of a stack. It keeps its marks only if it lands on top.
+    /// One level of a stack. It keeps its attributes only if it lands on top.
     MoveLevel {
         from: Slot,
         to: Slot,
@@ -53,7 +53,7 @@ pub enum Action {
         to: Slot,
         to_level: Level,
     },
-    /// Several pieces off a pile, without marks; or the top levels of a stack.
+    /// Several pieces off a pile, without attributes; or the top levels of a stack.
     MoveMany {
         from: Slot,
         to: Slot,
@@ -63,7 +63,7 @@ pub enum Action {
         from: Slot,
         to: Slot,
     },
-    /// Drops seeds from a pile, one in each of the `count` holes of a track that follow a stop. They keep their marks.
+    /// Drops seeds from a pile, one in each of the `count` holes of a track that follow a stop. They keep their attributes.
     Sow {
         from: Slot,
         track: TrackId,
@@ -75,7 +75,7 @@ pub enum Action {
         to: Slot,
         what: Piece,
         count: i32,
-        marks: Marks,
+        attributes: PieceAttributes,
     },
     Insert {
         to: Slot,
@@ -88,7 +88,7 @@ pub enum Action {
         at: Slot,
         level: Level,
     },
-    /// Marks a piece for removal at the end of the turn.
+    /// Lists a piece for removal at the end of the turn.
     Doom {
         at: Slot,
     },
@@ -106,10 +106,10 @@ pub enum Action {
         what: Piece,
         count: i32,
     },
-    SetMarks {
+    SetAttributes {
         at: Slot,
         level: Level,
-        marks: Marks,
+        attributes: PieceAttributes,
     },
 
     SetNext(Player),
@@ -145,7 +145,7 @@ pub enum Action {
 impl Action {
     #[inline]
     pub fn add(to: Slot, what: Piece) -> Self {
-        Self::Add { to, what, count: 1, marks: Marks::NONE }
+        Self::Add { to, what, count: 1, attributes: PieceAttributes::NONE }
     }
 
     #[inline]
@@ -159,13 +159,13 @@ impl Action {
         let known = |level: Level| if level.is_top() { ground } else { level };
         Some(match self {
             Self::Move { from, to }
-            | Self::MoveMarked { from, to, .. }
+            | Self::MoveWithAttributes { from, to, .. }
             | Self::MoveMany { from, to, .. }
             | Self::Copy { from, to }
             | Self::Select { from, to } => [(from, ground), (to, ground)],
             Self::MoveLevel { from, to, from_level, to_level } => [(from, known(from_level)), (to, known(to_level))],
             Self::MoveStack { from, to, to_level } => [(from, ground), (to, known(to_level))],
-            Self::Insert { to: at, level, .. } | Self::Remove { at, level } | Self::SetMarks { at, level, .. } => {
+            Self::Insert { to: at, level, .. } | Self::Remove { at, level } | Self::SetAttributes { at, level, .. } => {
                 [(at, known(level)); 2]
             }
             Self::Add { to: at, .. } | Self::Doom { at } | Self::Promote { at, .. } | Self::SetCount { at, .. } => {

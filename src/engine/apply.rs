@@ -1,6 +1,6 @@
 //! Applying a move: its actions, then its consequences.
 
-use super::chores::Chores;
+use super::flags::RuntimeFlags;
 use super::move_list::ThenChain;
 use super::{Action, Cx, Mark, Move, MoveKind, ThenId};
 use crate::board::Site;
@@ -62,10 +62,10 @@ impl Cx<'_> {
     #[inline(always)]
     pub(super) fn begin_actions(&mut self) {
         self.set(Register::NextChosen, 0);
-        if self.has_chore(Chores::TOUCHES) {
+        if self.has_flag(RuntimeFlags::TOUCHES) {
             self.set_site(Register::TouchedFrom, Site::OFF);
             self.set_site(Register::TouchedTo, Site::OFF);
-            if self.has_chore(Chores::TRAILS)
+            if self.has_flag(RuntimeFlags::TRAILS)
                 && let Some(lists) = self.rules.stores.touched
             {
                 lists.into_iter().for_each(|list| self.state.clear_list(list));
@@ -79,8 +79,8 @@ impl Cx<'_> {
         self.record_details(head);
         consequences(self);
         self.record_details(head);
-        if self.has_chore(Chores::DOOMED) && self.get(Register::NextChosen) == 0 {
-            self.remove_doomed();
+        if self.has_flag(RuntimeFlags::DEFERRED_CAPTURES) && self.get(Register::NextChosen) == 0 {
+            self.remove_deferred();
         }
     }
 
@@ -98,7 +98,7 @@ impl Cx<'_> {
 
     /// A move with all that it would do, were it played now, as its actions.
     pub fn with_consequences(&mut self, head: Move) -> Move {
-        if self.list.is_plain(head) && self.rules.stores.doomed.is_none() || !self.descend(&self.rules.origin) {
+        if self.list.is_plain(head) && self.rules.stores.deferred_captures.is_none() || !self.descend(&self.rules.origin) {
             return head;
         }
         self.probe(|cx| cx.freeze(head, |cx| cx.make_move(head)))
@@ -130,7 +130,7 @@ impl Cx<'_> {
     #[inline(always)]
     fn record_details(&mut self, head: Move) {
         use Register::*;
-        if !self.has_chore(Chores::TOUCHES) {
+        if !self.has_flag(RuntimeFlags::TOUCHES) {
             return;
         }
         let pairs = [
@@ -142,7 +142,7 @@ impl Cx<'_> {
         for (last, touched) in pairs {
             self.set(last, self.get(touched));
         }
-        if self.has_chore(Chores::TRAILS) {
+        if self.has_flag(RuntimeFlags::TRAILS) {
             self.record_passed_over(head);
         }
     }
@@ -156,13 +156,13 @@ impl Cx<'_> {
         }
     }
 
-    pub fn remove_doomed(&mut self) {
-        let Some(doomed) = self.rules.stores.doomed.filter(|&doomed| !self.state.list(doomed).is_empty()) else {
+    pub fn remove_deferred(&mut self) {
+        let Some(deferred_captures) = self.rules.stores.deferred_captures.filter(|&deferred_captures| !self.state.list(deferred_captures).is_empty()) else {
             return;
         };
         let level = if self.state.pieces.is_stacking() { Level(0) } else { Level::TOP };
         // These removals count as the start of the move, so they are not where it ended.
-        while let Some(site) = self.state.list_mut(doomed).pop() {
+        while let Some(site) = self.state.list_mut(deferred_captures).pop() {
             self.perform(Action::Remove { at: Slot(site as u32), level });
         }
     }

@@ -44,9 +44,9 @@ macro_rules! closure {
             /// The same, compiled a second time for processors with newer instructions. Mark it `#[inline(always)]`.
             pub fn tuned(run: impl Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync + 'static) -> Self {
                 #[cfg(target_arch = "x86_64")]
-                if crate::state::detect_instructions() {
+                if crate::state::detect_avx2_bmi2() {
                     // SAFETY: the processor has these instructions.
-                    return unsafe { Self::with_instructions(run) };
+                    return unsafe { Self::with_avx2_bmi2(run) };
                 }
                 Self::new(run)
             }
@@ -54,7 +54,7 @@ macro_rules! closure {
             #[cfg(target_arch = "x86_64")]
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
             #[allow(clippy::redundant_closure, reason = "a closure takes on the features of the function around it")]
-            fn with_instructions(run: impl Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync + 'static) -> Self {
+            fn with_avx2_bmi2(run: impl Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync + 'static) -> Self {
                 Self::new(move |cx, $($argument),*| run(cx, $($argument),*))
             }
         }
@@ -82,7 +82,7 @@ closure! {
 }
 
 closure! {
-    /// Makes offers. Within a loop over pieces, it does so for a whole set of them, given by their sites.
+    /// Proposes candidates. Within a loop over pieces, it does so for a whole set of them, given by their sites.
     Generate(origins: &SiteSet)
 }
 

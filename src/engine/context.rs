@@ -2,9 +2,9 @@
 
 use std::mem::offset_of;
 
-use super::chores::Chores;
+use super::flags::RuntimeFlags;
 
-use super::offers::Offers;
+use super::candidates::Candidates;
 use super::recursion::Recursion;
 use super::repetition::{Filter, History};
 use super::{Action, Forest, Mark, Move, MoveList, Rules, Traits};
@@ -34,10 +34,10 @@ pub struct Cx<'r> {
     pub searching_next: bool,
     /// An `(is Threatened)` is searching, so any other that it meets is false.
     pub searching_threats: bool,
-    pub offers: Offers,
+    pub candidates: Candidates,
     pub forests: Vec<Forest>,
     pub partitions: Partitions,
-    chores: Chores,
+    flags: RuntimeFlags,
     /// How many moves of playouts have been interpreted.
     pub(super) interpreted: usize,
     pub(super) history: History,
@@ -64,10 +64,10 @@ impl<'r> Cx<'r> {
     pub const PICKS: usize = offset_of!(Self, chance.picks);
     pub const WORK_LEFT: usize = offset_of!(Self, work_left);
     pub const FAULT: usize = offset_of!(Self, fault);
-    pub const HAS_STRAYS: usize = offset_of!(Self, state.pieces.has_strays);
+    pub const HAS_OTHER_SITE_TYPES: usize = offset_of!(Self, state.pieces.has_other_site_types);
 
     pub fn new(rules: &'r Rules, state: State, chance: Chance) -> Self {
-        crate::state::detect_instructions();
+        crate::state::detect_avx2_bmi2();
         Self {
             rules,
             state,
@@ -76,10 +76,10 @@ impl<'r> Cx<'r> {
             group: SiteSet::EMPTY,
             searching_next: false,
             searching_threats: false,
-            offers: Offers::default(),
+            candidates: Candidates::default(),
             forests: Vec::new(),
             partitions: Partitions::default(),
-            chores: Chores::of(rules),
+            flags: RuntimeFlags::of(rules),
             interpreted: 0,
             history: History::default(),
             filter: Filter::default(),
@@ -98,8 +98,8 @@ impl<'r> Cx<'r> {
     }
 
     #[inline(always)]
-    pub fn has_chore(&self, chores: Chores) -> bool {
-        self.chores.intersects(chores)
+    pub fn has_flag(&self, flags: RuntimeFlags) -> bool {
+        self.flags.intersects(flags)
     }
 
     #[inline(always)]
@@ -288,7 +288,7 @@ impl<'r> Cx<'r> {
     #[inline]
     pub fn restore(&mut self, position: &Position) {
         self.state.clone_from(&position.state);
-        if self.has_chore(Chores::HISTORY) {
+        if self.has_flag(RuntimeFlags::HISTORY) {
             self.history.copy_from(&position.history);
             self.filter = Filter::of(&self.history);
         }

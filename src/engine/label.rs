@@ -1,6 +1,6 @@
-//! What a bit among the offers stands for.
+//! What a bit among the candidates stands for.
 
-use super::MakerId;
+use super::TemplateId;
 use crate::board::Site;
 use crate::equipment::Player;
 use crate::state::{Pieces, Plane};
@@ -10,7 +10,7 @@ use crate::state::{Pieces, Plane};
 /// It is two whole words, since a processor stalls when it copies what it has just written field by field.
 #[derive(Clone, Copy, Debug)]
 pub struct Label {
-    /// The maker, and above it the site of the lowest bit.
+    /// The template, and above it the site of the lowest bit.
     head: u64,
     /// The start of a move, to which its site may be added; and above it the flags.
     tail: u64,
@@ -29,8 +29,8 @@ impl Label {
     const ACTING: u32 = 40;
 
     #[inline(always)]
-    fn new(maker: MakerId, from: Site, flags: u64) -> Self {
-        Self { head: maker.0.into(), tail: u64::from(from.0 as u32) | flags }
+    fn new(template: TemplateId, from: Site, flags: u64) -> Self {
+        Self { head: template.0.into(), tail: u64::from(from.0 as u32) | flags }
     }
 
     #[inline(always)]
@@ -45,37 +45,37 @@ impl Label {
 
     /// The ends of moves from one site.
     #[inline(always)]
-    pub fn ends(maker: MakerId, origin: Site) -> Self {
-        Self::new(maker, origin, Self::ARE_ENDS)
+    pub fn ends(template: TemplateId, origin: Site) -> Self {
+        Self::new(template, origin, Self::ARE_ENDS)
     }
 
     /// The ends of moves that all add `by` to a site's number, of which `over` comes after the site that they pass.
-    pub fn shift(maker: MakerId, by: i32, over: i32) -> Self {
-        Self::new(maker, Site(-by), Self::ARE_ENDS | Self::FOLLOWS).passing(over)
+    pub fn shift(template: TemplateId, by: i32, over: i32) -> Self {
+        Self::new(template, Site(-by), Self::ARE_ENDS | Self::FOLLOWS).passing(over)
     }
 
     /// The ends of slides across empty sites, each step of which adds `by` to a site's number.
     #[inline(always)]
-    pub fn slide(maker: MakerId, by: i32) -> Self {
-        Self::new(maker, Site(-by), Self::ARE_ENDS | Self::FOLLOWS | Self::SLIDES)
+    pub fn slide(template: TemplateId, by: i32) -> Self {
+        Self::new(template, Site(-by), Self::ARE_ENDS | Self::FOLLOWS | Self::SLIDES)
     }
 
     /// One move, as the lowest bit.
     #[inline(always)]
-    pub fn hop([origin, over, end]: [Site; 3], maker: MakerId) -> Self {
-        Self::ends(maker, origin).counting_from(end.0).passing(end.0 - over.0)
+    pub fn hop([origin, over, end]: [Site; 3], template: TemplateId) -> Self {
+        Self::ends(template, origin).counting_from(end.0).passing(end.0 - over.0)
     }
 
     /// The starts of moves.
     #[inline(always)]
-    pub fn origins(maker: MakerId) -> Self {
-        Self::new(maker, Site(0), Self::FOLLOWS)
+    pub fn origins(template: TemplateId) -> Self {
+        Self::new(template, Site(0), Self::FOLLOWS)
     }
 
     /// The places in a list of the moves from one site.
     #[inline(always)]
-    pub fn ranks(maker: MakerId, origin: Site) -> Self {
-        Self::new(maker, origin, 0)
+    pub fn ranks(template: TemplateId, origin: Site) -> Self {
+        Self::new(template, origin, 0)
     }
 
     /// How far the site that a move passes is before its end; 0 for none.
@@ -96,8 +96,8 @@ impl Label {
     }
 
     #[inline(always)]
-    pub(super) fn maker(self) -> MakerId {
-        MakerId(self.head as u32)
+    pub(super) fn template(self) -> TemplateId {
+        TemplateId(self.head as u32)
     }
 
     #[inline(always)]
@@ -111,22 +111,22 @@ impl Label {
     }
 
     #[inline(always)]
-    pub(super) fn offer(self, bit: u32) -> Offer {
-        Offer { head: self.counting_from(bit as i32).head, tail: self.tail }
+    pub(super) fn candidate(self, bit: u32) -> Candidate {
+        Candidate { head: self.counting_from(bit as i32).head, tail: self.tail }
     }
 }
 
-/// The words of a label whose lowest bit is the offer's site.
+/// The words of a label whose lowest bit is the candidate's site.
 #[derive(Clone, Copy)]
-pub(super) struct Offer {
+pub(super) struct Candidate {
     head: u64,
     tail: u64,
 }
 
-impl Offer {
+impl Candidate {
     #[inline(always)]
-    pub fn new(maker: MakerId, [from, to, over]: [Site; 3]) -> Self {
-        Label::hop([from, if over == Site::OFF { to } else { over }, to], maker).offer(0)
+    pub fn new(template: TemplateId, [from, to, over]: [Site; 3]) -> Self {
+        Label::hop([from, if over == Site::OFF { to } else { over }, to], template).candidate(0)
     }
 
     #[inline(always)]
@@ -134,7 +134,7 @@ impl Offer {
         Label { head: self.head, tail: self.tail }
     }
 
-    /// The same offer, with its start found if it is a slide's.
+    /// The same candidate, with its start found if it is a slide's.
     #[inline(always)]
     pub fn traced(self, pieces: &Pieces) -> Self {
         if self.tail & Label::SLIDES == 0 {
@@ -146,7 +146,7 @@ impl Offer {
             from += back;
         }
         let flags = self.tail & (Label::ARE_ENDS | 0xff << Label::ACTING);
-        Self { tail: Label::new(self.maker(), Site(from), flags).tail, ..self }
+        Self { tail: Label::new(self.template(), Site(from), flags).tail, ..self }
     }
 
     #[inline(always)]
@@ -155,8 +155,8 @@ impl Offer {
     }
 
     #[inline(always)]
-    pub fn maker(self) -> MakerId {
-        self.label().maker()
+    pub fn template(self) -> TemplateId {
+        self.label().template()
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
-//! Plays a legal move by its number in the list, without making the list where the offers tell its length.
+//! Plays a legal move by its number in the list, without making the list where the candidates tell its length.
 
-use super::offers::Tally;
-use super::{Chores, Cx, Mark, Move, Played};
+use super::candidates::Tally;
+use super::{RuntimeFlags, Cx, Mark, Move, Played};
 use crate::equipment::Player;
 use crate::state::Register;
 
@@ -10,15 +10,15 @@ impl Cx<'_> {
     /// there were. The game must not be over.
     pub fn play_numbered(&mut self, choose: impl FnOnce(usize) -> usize) -> Played<(Move, usize)> {
         let played = self.guarded(|cx| {
-            cx.forget_offers();
+            cx.forget_candidates();
             cx.state.registers.reset_iterators();
             let iterators = cx.state.registers.iterators();
-            cx.offer_legal_moves(&cx.phase_of(cx.mover()).offer);
-            let offered = cx.offers.count();
-            if offered != 0 && cx.are_all_offers_moves() {
-                return (cx.play_sure_offer(choose(offered)), offered);
+            cx.propose_legal_moves(&cx.phase_of(cx.mover()).propose);
+            let proposed = cx.candidates.count();
+            if proposed != 0 && cx.are_all_candidates_moves() {
+                return (cx.play_sure_candidate(choose(proposed)), proposed);
             }
-            cx.list_offered(Mark::default(), Tally::default(), iterators, Self::admit);
+            cx.list_proposed(Mark::default(), Tally::default(), iterators, Self::admit);
             cx.complete_list(Mark::default());
             cx.state.registers.reset_iterators();
             cx.renew_work();
@@ -31,24 +31,24 @@ impl Cx<'_> {
         Ok(played)
     }
 
-    fn are_all_offers_moves(&self) -> bool {
-        !self.has_chore(Chores::WATCHED)
-            && !self.offers.any_by(Tally::default(), |maker| !self.rules.maker(maker).is_sure(0))
+    fn are_all_candidates_moves(&self) -> bool {
+        !self.has_flag(RuntimeFlags::MOVE_FILTERS)
+            && !self.candidates.any_by(Tally::default(), |template| !self.rules.template(template).is_sure(0))
     }
 
-    fn play_sure_offer(&mut self, number: usize) -> Move {
-        let (_, offer) = self.offers.nth(number as u32);
-        self.offers.withdraw(Tally::default());
-        let (maker, listed) = (self.rules.maker(offer.maker()), self.list.mark());
-        if let Some(shortcut) = maker.shortcut.as_ref().filter(|_| offer.acting() == Player::NOBODY)
-            && let Some(choice) = self.choose(maker, shortcut, offer)
+    fn play_sure_candidate(&mut self, number: usize) -> Move {
+        let (_, candidate) = self.candidates.nth(number as u32);
+        self.candidates.withdraw(Tally::default());
+        let (template, listed) = (self.rules.template(candidate.template()), self.list.mark());
+        if let Some(fast_path) = template.fast_path.as_ref().filter(|_| candidate.acting() == Player::NOBODY)
+            && let Some(choice) = self.choose(template, fast_path, candidate)
         {
-            let head = self.make_directly(shortcut, offer, choice);
+            let head = self.make_directly(fast_path, candidate, choice);
             self.end_move(head);
             return head;
         }
-        if !self.make_offer(&[-1; Register::ITERATORS], offer, 0) {
-            // Only a fault stops a sure offer.
+        if !self.materialise(&[-1; Register::ITERATORS], candidate, 0) {
+            // Only a fault stops a sure candidate.
             self.list_forced_pass();
         }
         let head = self.list.get(self.list.since(listed).start);

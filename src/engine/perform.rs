@@ -1,11 +1,11 @@
 //! What each action does to the state.
 
-use super::chores::Chores;
+use super::flags::RuntimeFlags;
 use super::{Action, Cx, SeatField, Traits};
 use crate::board::{Site, SiteType};
 use crate::equipment::{Piece, Stop, TrackId};
 use crate::limits;
-use crate::state::{Circuit, Contents, Level, List, Marks, Register, Slot};
+use crate::state::{Circuit, Contents, Level, List, PieceAttributes, Register, Slot};
 
 impl Cx<'_> {
     pub fn perform(&mut self, action: Action) {
@@ -60,8 +60,8 @@ impl Cx<'_> {
     #[inline(always)]
     fn enact(&mut self, action: Action) {
         match action {
-            Action::Move { from, to } => self.move_top(from, to, Marks::NONE),
-            Action::Add { to, what, count, marks } => self.add(to, what, count, marks),
+            Action::Move { from, to } => self.move_top(from, to, PieceAttributes::NONE),
+            Action::Add { to, what, count, attributes } => self.add(to, what, count, attributes),
             Action::Remove { at, level } => self.remove(at, level),
             Action::Select { .. } | Action::Between(_) => {}
             Action::Sow { from, track, after, count, skips_own } => self.sow(from, track, after, count, skips_own),
@@ -70,22 +70,22 @@ impl Cx<'_> {
                 self.set(Register::NextChosen, 1);
             }
             Action::SetRegister(register, value) => self.state.registers[register] = value,
-            Action::MoveMarked { from, to, marks } => self.move_top(from, to, marks),
+            Action::MoveWithAttributes { from, to, attributes } => self.move_top(from, to, attributes),
             Action::MoveLevel { from, to, from_level, to_level } => self.move_level(from, to, from_level, to_level),
             Action::MoveStack { from, to, to_level } => self.move_stack(from, to, to_level),
             Action::MoveMany { from, to, count } => self.move_many(from, to, count),
             Action::Copy { from, to } => self.copy(from, to),
             Action::Insert { to, level, what, state } => {
-                self.stack_piece(to, level, self.fresh(what).marked(Marks::state(state)), 1);
+                self.stack_piece(to, level, self.fresh(what).with_attributes(PieceAttributes::state(state)), 1);
             }
             Action::Doom { at } => {
-                if let Some(doomed) = self.rules.stores.doomed {
-                    self.append(doomed, self.rules.layout.site(at).0);
+                if let Some(deferred_captures) = self.rules.stores.deferred_captures {
+                    self.append(deferred_captures, self.rules.layout.site(at).0);
                 }
             }
             Action::Promote { at, what } => self.promote(at, what),
             Action::SetCount { at, what, count } => self.set_count(at, what, count),
-            Action::SetMarks { at, level, marks } => self.state.pieces.update(at, level, |piece| piece.marked(marks)),
+            Action::SetAttributes { at, level, attributes } => self.state.pieces.update(at, level, |piece| piece.with_attributes(attributes)),
             Action::SetSeat(player, field, value) => self.state.update_seat(player, |seat| match field {
                 SeatField::Score => seat.score = value,
                 SeatField::Value => seat.value = value,
@@ -114,7 +114,7 @@ impl Cx<'_> {
             Action::Then(then) => self.run_then(then),
             Action::Custom(id, arguments) => self.rules.custom_actions[id.0 as usize](self, arguments),
         }
-        if self.has_chore(Chores::DICE)
+        if self.has_flag(RuntimeFlags::DICE)
             && let Some([(from, _), (to, _)]) = action.ends()
         {
             self.note_change(from.max(to));
@@ -145,7 +145,7 @@ impl Cx<'_> {
 
     #[inline(always)]
     pub(super) fn touch(&mut self, [from, to]: [(Site, Level); 2]) {
-        if self.has_chore(Chores::TRAILS)
+        if self.has_flag(RuntimeFlags::TRAILS)
             && let Some([froms, tos]) = self.rules.stores.touched
         {
             self.append_once(froms, from.0.0);
@@ -184,7 +184,7 @@ impl Cx<'_> {
     #[inline(always)]
     pub(super) fn stack_plainly(&mut self, to: Slot, what: Piece) -> bool {
         let is_plain =
-            !self.has_residue() && !self.tracks_progress() && self.state.pieces.stacks_fewer_than(limits::STORED_ITEMS);
+            !self.has_stale_attributes() && !self.tracks_progress() && self.state.pieces.stacks_fewer_than(limits::STORED_ITEMS);
         if is_plain {
             self.state.pieces.insert(to, Level::TOP, self.fresh(what));
         }
@@ -202,18 +202,18 @@ impl Cx<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, to: Slot, what: Piece, count: i32, marks: Marks) {
-        let is_simple = count == 1 && marks == Marks::NONE && what != Piece::NONE && !self.has_chore(Chores::EXTRAS);
+    pub(super) fn add(&mut self, to: Slot, what: Piece, count: i32, attributes: PieceAttributes) {
+        let is_simple = count == 1 && attributes == PieceAttributes::NONE && what != Piece::NONE && !self.has_flag(RuntimeFlags::SITE_EXTRAS);
         if !(is_simple && self.state.pieces.place_on_empty(to, self.fresh(what))) {
-            self.add_carefully(to, what, count, marks);
+            self.add_carefully(to, what, count, attributes);
         }
     }
 
-    fn add_carefully(&mut self, to: Slot, what: Piece, count: i32, marks: Marks) {
+    fn add_carefully(&mut self, to: Slot, what: Piece, count: i32, attributes: PieceAttributes) {
         if self.state.pieces.is_stacking() {
-            let marks = if marks == Marks::NONE { self.residue(to) } else { marks };
+            let attributes = if attributes == PieceAttributes::NONE { self.stale_attributes(to) } else { attributes };
             // Ludii tallies a piece twice when it is added to a stack.
-            return self.stack_piece(to, Level::TOP, self.fresh(what).marked(marks), count.saturating_mul(2));
+            return self.stack_piece(to, Level::TOP, self.fresh(what).with_attributes(attributes), count.saturating_mul(2));
         }
         let held = self.state.pieces.top(to);
         let pile = if held.what == Piece::NONE {
@@ -222,10 +222,10 @@ impl Cx<'_> {
         } else {
             held.with_count(self.piled(held.count, count).max(0))
         };
-        self.state.pieces.put(to, pile.marked(marks));
+        self.state.pieces.put(to, pile.with_attributes(attributes));
         if self.rules.has(Traits::LARGE_PIECES) && held.what == Piece::NONE {
-            self.cover(what, to, marks.state, 1);
-            self.note_domino_added(what, to, marks.state);
+            self.cover(what, to, attributes.state, 1);
+            self.note_domino_added(what, to, attributes.state);
         }
         if self.tracks_progress() {
             self.note_arrival(what, to, count);
@@ -248,14 +248,14 @@ impl Cx<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn move_top(&mut self, from: Slot, to: Slot, marks: Marks) {
-        let is_simple = marks == Marks::NONE && !self.has_chore(Chores::EXTRAS);
+    pub(super) fn move_top(&mut self, from: Slot, to: Slot, attributes: PieceAttributes) {
+        let is_simple = attributes == PieceAttributes::NONE && !self.has_flag(RuntimeFlags::SITE_EXTRAS);
         if !(is_simple && self.state.pieces.shift_to_empty(from, to, &self.rules.equipment)) {
-            self.move_carefully(from, to, marks);
+            self.move_carefully(from, to, attributes);
         }
     }
 
-    fn move_carefully(&mut self, from: Slot, to: Slot, marks: Marks) {
+    fn move_carefully(&mut self, from: Slot, to: Slot, attributes: PieceAttributes) {
         if self.state.pieces.is_stacking() {
             return self.move_level(from, to, Level::TOP, Level::TOP);
         }
@@ -264,14 +264,14 @@ impl Cx<'_> {
             return;
         }
         self.take_one(from, source);
-        if self.has_chore(Chores::EXTRAS) {
-            self.land_adorned(from, to, source, marks);
+        if self.has_flag(RuntimeFlags::SITE_EXTRAS) {
+            self.land_with_extras(from, to, source, attributes);
         } else {
-            self.land(to, source, marks);
+            self.land(to, source, attributes);
         }
     }
 
-    /// Takes a piece off the pile that a site holds. The last one takes the marks with it.
+    /// Takes a piece off the pile that a site holds. The last one takes the attributes with it.
     #[inline(always)]
     fn take_one(&mut self, at: Slot, pile: Contents) {
         let left = if pile.count == 1 { Contents::EMPTY } else { pile.with_count(pile.count.saturating_sub(1).max(0)) };
@@ -280,7 +280,7 @@ impl Cx<'_> {
 
     /// Puts down one piece of the pile `source`. It joins a pile of its own kind, and replaces anything else.
     #[inline(always)]
-    fn land(&mut self, to: Slot, source: Contents, marks: Marks) {
+    fn land(&mut self, to: Slot, source: Contents, attributes: PieceAttributes) {
         let target = self.state.pieces.top(to);
         let (owner, count) = if target.what == source.what && target.count > 0 {
             (target.who(), self.piled(target.count, 1))
@@ -292,23 +292,23 @@ impl Cx<'_> {
         if source.what == Piece::NONE {
             pile.state = target.state;
         }
-        self.state.pieces.put(to, pile.marked(marks));
+        self.state.pieces.put(to, pile.with_attributes(attributes));
     }
 
-    /// The same, with all that follows a piece from site to site: its footprint, its veil and its progress on tracks.
+    /// The same, with all that follows a piece from site to site: its footprint, its hidden mask and its progress on tracks.
     #[inline(never)]
-    fn land_adorned(&mut self, from: Slot, to: Slot, source: Contents, marks: Marks) {
+    fn land_with_extras(&mut self, from: Slot, to: Slot, source: Contents, attributes: PieceAttributes) {
         let is_large = self.equipment().piece(source.what).is_large();
         // The old cells are freed first, since the piece may land on one of them.
         if is_large && source.count == 1 {
             self.cover(source.what, from, source.state, 0);
         }
-        self.land(to, source, marks);
+        self.land(to, source, attributes);
         if is_large {
-            self.cover(source.what, to, marks.state, 1);
+            self.cover(source.what, to, attributes.state, 1);
         }
-        self.note_domino_moved(source.what, to, marks.state);
-        self.carry_veil(from, to);
+        self.note_domino_moved(source.what, to, attributes.state);
+        self.carry_hidden_mask(from, to);
         if self.tracks_progress() && source.what != Piece::NONE {
             self.note_advance(source.what, from, to, 1);
         }
@@ -329,21 +329,21 @@ impl Cx<'_> {
         }
     }
 
-    fn carry_veil(&mut self, from: Slot, to: Slot) {
-        if !(self.state.veils().contains_key(&(from, 0)) || self.state.veils().contains_key(&(to, 0))) {
+    fn carry_hidden_mask(&mut self, from: Slot, to: Slot) {
+        if !(self.state.hidden_masks().contains_key(&(from, 0)) || self.state.hidden_masks().contains_key(&(to, 0))) {
             return;
         }
         let vacated = self.state.pieces.top(from).what == Piece::NONE;
-        let veils = self.state.veils_mut();
-        match if vacated { veils.remove(&(from, 0)) } else { veils.get(&(from, 0)).copied() } {
-            Some(veil) => veils.insert((to, 0), veil),
-            None => veils.remove(&(to, 0)),
+        let hidden_masks = self.state.hidden_masks_mut();
+        match if vacated { hidden_masks.remove(&(from, 0)) } else { hidden_masks.get(&(from, 0)).copied() } {
+            Some(mask) => hidden_masks.insert((to, 0), mask),
+            None => hidden_masks.remove(&(to, 0)),
         };
     }
 
     fn move_level(&mut self, from: Slot, to: Slot, from_level: Level, to_level: Level) {
         if !self.state.pieces.is_stacking() {
-            return self.move_top(from, to, Marks::NONE);
+            return self.move_top(from, to, PieceAttributes::NONE);
         }
         if from == to {
             return;
@@ -351,7 +351,7 @@ impl Cx<'_> {
         let Some(piece) = self.lift(from, from_level) else { return };
         let piece = match (from_level.is_top(), to_level.is_top()) {
             (false, true) => piece,
-            (true, true) => self.fresh(piece.what).marked(self.residue(to)),
+            (true, true) => self.fresh(piece.what).with_attributes(self.stale_attributes(to)),
             (_, false) => self.fresh(piece.what),
         };
         self.state.pieces.insert(to, to_level, piece);
@@ -361,7 +361,7 @@ impl Cx<'_> {
     }
 
     fn move_stack(&mut self, from: Slot, to: Slot, to_level: Level) {
-        self.clear_residue(from, 0..i32::MAX);
+        self.clear_stale_attributes(from, 0..i32::MAX);
         while from != to
             && let Some(piece) = self.state.pieces.take(from, Level(0))
         {
@@ -373,7 +373,7 @@ impl Cx<'_> {
         let source = self.state.pieces.top(from);
         if self.state.pieces.is_stacking() {
             let lowest = source.count.saturating_sub(count);
-            self.clear_residue(from, lowest..source.count);
+            self.clear_stale_attributes(from, lowest..source.count);
             for _ in 0..if lowest < 0 { 0 } else { count } {
                 if let Some(piece) = self.state.pieces.take(from, Level(lowest)) {
                     self.state.pieces.insert(to, Level::TOP, piece);
@@ -399,11 +399,11 @@ impl Cx<'_> {
     fn copy(&mut self, from: Slot, to: Slot) {
         let Contents { what, count, .. } = self.state.pieces.top(from);
         if self.state.pieces.is_stacking() {
-            // The piece itself goes, with its marks, and a new one takes its place.
+            // The piece itself goes, with its attributes, and a new one takes its place.
             self.move_level(from, to, Level(count - 1), Level::TOP);
             self.stack_piece(from, Level::TOP, self.fresh(what), 0);
         } else {
-            self.move_top(from, to, Marks::NONE);
+            self.move_top(from, to, PieceAttributes::NONE);
             self.state.pieces.put(from, self.state.pieces.top(to).with_count(count));
         }
     }

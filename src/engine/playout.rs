@@ -1,13 +1,13 @@
 //! Plays legal moves picked at random, making no other move than those that it tries.
 
-use super::chores::Chores;
-use super::label::Offer;
-use super::maker::{Deed, Maker, Shortcut};
-use super::offers::Tally;
+use super::flags::RuntimeFlags;
+use super::label::Candidate;
+use super::template::{PrimitiveAction, MoveTemplate, FastPath};
+use super::candidates::Tally;
 use super::{Action, Cx, Eval, Move, MoveKind, Phase, Traits};
 use crate::board::Site;
 use crate::equipment::{Piece, Player};
-use crate::state::{Level, Marks, Register, Slot};
+use crate::state::{Level, PieceAttributes, Register, Slot};
 
 /// How many moves are interpreted before it pays to ask the back end for code.
 const WARM_UP: usize = 2_000;
@@ -33,7 +33,7 @@ impl Cx<'_> {
         let rules = self.rules;
         if let Some(Some(playout)) = rules.playout.get() {
             playout(self, moves);
-            return self.offers.withdraw(Tally::default());
+            return self.candidates.withdraw(Tally::default());
         }
         let before = self.get(Register::Moves);
         self.interpret_moves(moves);
@@ -46,13 +46,13 @@ impl Cx<'_> {
     /// The same, without the back end.
     pub fn interpret_moves(&mut self, moves: usize) {
         #[cfg(target_arch = "x86_64")]
-        if crate::state::has_instructions() {
+        if crate::state::has_avx2_bmi2() {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            fn with_instructions(cx: &mut Cx<'_>, moves: usize) {
+            fn with_avx2_bmi2(cx: &mut Cx<'_>, moves: usize) {
                 cx.play_moves(moves);
             }
             // SAFETY: the processor has these instructions.
-            return unsafe { with_instructions(self, moves) };
+            return unsafe { with_avx2_bmi2(self, moves) };
         }
         self.play_moves(moves);
     }
@@ -65,116 +65,116 @@ impl Cx<'_> {
                 break;
             }
             self.renew_work();
-            self.forget_offers();
-            if self.has_chore(Chores::PHASES) {
+            self.forget_candidates();
+            if self.has_flag(RuntimeFlags::PHASES) {
                 phase = self.phase_of(self.mover());
             }
-            self.offer_legal_moves(&phase.offer_to_pick);
+            self.propose_legal_moves(&phase.propose_to_pick);
             loop {
-                if self.offers.count() == 0 {
+                if self.candidates.count() == 0 {
                     let made = self.pass_instead();
                     break self.end_made(made);
                 }
-                let (batch, drawn) = self.offers.nth(self.chance.pick(self.offers.count()) as u32);
-                if self.play_offer(phase, drawn) {
+                let (batch, drawn) = self.candidates.nth(self.chance.pick(self.candidates.count()) as u32);
+                if self.play_candidate(phase, drawn) {
                     break;
                 }
-                self.strike_offer(batch, drawn.site());
+                self.reject_candidate(batch, drawn.site());
             }
             self.state.registers.reset_iterators();
         }
-        self.offers.withdraw(Tally::default());
+        self.candidates.withdraw(Tally::default());
     }
 
-    /// Plays the move behind an offer in full, unless it proves to be none.
+    /// Plays the move behind a candidate in full, unless it proves to be none.
     #[inline(always)]
-    fn play_offer(&mut self, phase: &Phase, drawn: Offer) -> bool {
-        let Some(offer) = self.follow_route(drawn) else { return false };
-        let maker = self.rules.maker(offer.maker());
-        match &maker.shortcut {
-            Some(shortcut)
-                if maker.guard.is_none() && offer.acting() == Player::NOBODY && !self.has_chore(Chores::WATCHED) =>
+    fn play_candidate(&mut self, phase: &Phase, drawn: Candidate) -> bool {
+        let Some(candidate) = self.follow_route(drawn) else { return false };
+        let template = self.rules.template(candidate.template());
+        match &template.fast_path {
+            Some(fast_path)
+                if template.guard.is_none() && candidate.acting() == Player::NOBODY && !self.has_flag(RuntimeFlags::MOVE_FILTERS) =>
             {
-                let Some(choice) = self.choose(maker, shortcut, offer) else { return false };
-                let made = self.make_directly(shortcut, offer, choice).into();
+                let Some(choice) = self.choose(template, fast_path, candidate) else { return false };
+                let made = self.make_directly(fast_path, candidate, choice).into();
                 self.end_move_in(phase, made);
             }
             _ => {
-                let Some(made) = self.try_offer(maker, offer) else { return false };
+                let Some(made) = self.try_candidate(template, candidate) else { return false };
                 self.end_made(made);
             }
         }
         true
     }
 
-    /// Tries the offer that a playout would if it drew `rank`, and says whether it is a move. None past the last.
+    /// Tries the candidate that a playout would if it drew `rank`, and says whether it is a move. None past the last.
     #[cfg(test)]
-    pub fn play_offer_of_rank(&mut self, rank: usize) -> Option<bool> {
+    pub fn play_candidate_of_rank(&mut self, rank: usize) -> Option<bool> {
         let phase = self.phase_of(self.mover());
-        self.forget_offers();
-        self.offer_legal_moves(&phase.offer_to_pick);
-        let drawn = (rank < self.offers.count()).then(|| self.offers.nth(rank as u32).1);
-        let is_move = drawn.map(|drawn| self.play_offer(phase, drawn));
-        self.forget_offers();
+        self.forget_candidates();
+        self.propose_legal_moves(&phase.propose_to_pick);
+        let drawn = (rank < self.candidates.count()).then(|| self.candidates.nth(rank as u32).1);
+        let is_move = drawn.map(|drawn| self.play_candidate(phase, drawn));
+        self.forget_candidates();
         self.state.registers.reset_iterators();
         is_move
     }
 
-    /// The offer that one leads to, which is mostly itself.
+    /// The candidate that one leads to, which is mostly itself.
     #[inline(always)]
-    pub(super) fn follow_route(&mut self, offer: Offer) -> Option<Offer> {
-        let route = self.rules.maker(offer.maker()).route();
-        let Some(route) = route.filter(|_| offer.acting() == Player::NOBODY) else {
-            return Some(offer.traced(&self.state.pieces));
+    pub(super) fn follow_route(&mut self, candidate: Candidate) -> Option<Candidate> {
+        let route = self.rules.template(candidate.template()).route();
+        let Some(route) = route.filter(|_| candidate.acting() == Player::NOBODY) else {
+            return Some(candidate.traced(&self.state.pieces));
         };
         self.state.registers.reset_iterators();
-        self.set_site(Register::From, offer.from());
-        route(self).map(|(maker, end)| Offer::new(maker, [offer.from(), end, Site::OFF]))
+        self.set_site(Register::From, candidate.from());
+        route(self).map(|(template, end)| Candidate::new(template, [candidate.from(), end, Site::OFF]))
     }
 
     #[inline(always)]
-    pub(super) fn forget_offers(&mut self) {
+    pub(super) fn forget_candidates(&mut self) {
         self.list.clear();
-        self.offers.withdraw(Tally::default());
-        self.offers.last_resort = None;
+        self.candidates.withdraw(Tally::default());
+        self.candidates.last_resort = None;
     }
 
     #[inline(never)]
-    pub(super) fn strike_offer(&mut self, batch: usize, site: Site) {
-        self.offers.strike(batch, site);
-        if !self.spend(1 + self.offers.since(Tally::default()).len() / 256, &self.rules.origin) {
-            self.offers.withdraw(Tally::default());
+    pub(super) fn reject_candidate(&mut self, batch: usize, site: Site) {
+        self.candidates.reject(batch, site);
+        if !self.spend(1 + self.candidates.since(Tally::default()).len() / 256, &self.rules.origin) {
+            self.candidates.withdraw(Tally::default());
         }
     }
 
     /// Asks what a direct move needs asked beforehand: none if it is no move, or else which consequences it has.
     #[inline(always)]
-    pub(super) fn choose(&mut self, maker: &Maker, shortcut: &Shortcut, offer: Offer) -> Option<bool> {
-        if !shortcut.asks {
+    pub(super) fn choose(&mut self, template: &MoveTemplate, fast_path: &FastPath, candidate: Candidate) -> Option<bool> {
+        if !fast_path.asks {
             return Some(false);
         }
         self.state.registers.reset_iterators();
-        self.set_site(Register::From, offer.from());
-        let choice = shortcut.either.as_ref().is_some_and(|either| either(self));
-        maker.permits(self, offer.site()).then_some(choice)
+        self.set_site(Register::From, candidate.from());
+        let choice = fast_path.either.as_ref().is_some_and(|either| either(self));
+        template.permits(self, candidate.site()).then_some(choice)
     }
 
     #[inline(always)]
-    pub(super) fn make_directly(&mut self, shortcut: &Shortcut, offer: Offer, choice: bool) -> Move {
-        let to = offer.site();
-        let from = if shortcut.has_two_sites { offer.from() } else { to };
-        match &shortcut.direct.effect {
-            Some(effect) => self.begin_with_effect(effect, from, to, offer.over()),
+    pub(super) fn make_directly(&mut self, fast_path: &FastPath, candidate: Candidate, choice: bool) -> Move {
+        let to = candidate.site();
+        let from = if fast_path.has_two_sites { candidate.from() } else { to };
+        match &fast_path.direct.effect {
+            Some(effect) => self.begin_with_effect(effect, from, to, candidate.over()),
             None => self.begin_directly(),
         }
-        let level = self.carry_out(shortcut.direct.deed, from, to);
-        let head = Move::between(shortcut.kind, shortcut.direct.space, from, to).with_levels(level, level);
+        let level = self.carry_out(fast_path.direct.primitive, from, to);
+        let head = Move::between(fast_path.kind, fast_path.direct.space, from, to).with_levels(level, level);
         self.record(head, false);
-        if self.has_chore(Chores::TOUCHES) && self.rules.has(Traits::FINAL_SITES) {
+        if self.has_flag(RuntimeFlags::TOUCHES) && self.rules.has(Traits::FINAL_SITES) {
             self.touch([(from, Level(0)), (to, Level(0))]);
         }
         self.finish_actions(head, |cx| {
-            if let Some(then) = &shortcut.thens[usize::from(choice)] {
+            if let Some(then) = &fast_path.thens[usize::from(choice)] {
                 then(cx);
             }
         });
@@ -183,32 +183,32 @@ impl Cx<'_> {
 
     /// Returns the level that the move is made at.
     #[inline(always)]
-    pub fn carry_out(&mut self, deed: Deed, from: Site, to: Site) -> Level {
+    pub fn carry_out(&mut self, primitive: PrimitiveAction, from: Site, to: Site) -> Level {
         let (slot, mut level) = (Slot(to.0 as u32), Level(0));
-        match deed {
-            Deed::Move if self.has_chore(Chores::ROSTERS) => {
+        match primitive {
+            PrimitiveAction::Move if self.has_flag(RuntimeFlags::ROSTERS) => {
                 let from = Slot(from.0 as u32);
                 self.enact_with_rosters(Action::Move { from, to: slot }, from, slot);
             }
-            Deed::Move => self.move_top(Slot(from.0 as u32), slot, Marks::NONE),
-            Deed::Add(register, offset) => {
+            PrimitiveAction::Move => self.move_top(Slot(from.0 as u32), slot, PieceAttributes::NONE),
+            PrimitiveAction::Add(register, offset) => {
                 let piece = Piece((self.get(register) + offset) as u16);
-                if self.has_chore(Chores::EXTRAS) && self.state.pieces.is_stacking() {
+                if self.has_flag(RuntimeFlags::SITE_EXTRAS) && self.state.pieces.is_stacking() {
                     level = Level(self.state.pieces.top(slot).count);
-                    if !self.has_chore(Chores::ROSTERS) && self.stack_plainly(slot, piece) {
+                    if !self.has_flag(RuntimeFlags::ROSTERS) && self.stack_plainly(slot, piece) {
                         return level;
                     }
                 }
-                if self.has_chore(Chores::ROSTERS) {
+                if self.has_flag(RuntimeFlags::ROSTERS) {
                     self.enact_with_rosters(Action::add(slot, piece), slot, slot);
                 } else {
-                    self.add(slot, piece, 1, Marks::NONE);
+                    self.add(slot, piece, 1, PieceAttributes::NONE);
                 }
             }
-            Deed::Remove => self.perform(Action::remove(slot)),
-            Deed::Select { .. } => {}
+            PrimitiveAction::Remove => self.perform(Action::remove(slot)),
+            PrimitiveAction::Select { .. } => {}
         }
-        if self.has_chore(Chores::DICE) {
+        if self.has_flag(RuntimeFlags::DICE) {
             self.note_change(slot.max(Slot(from.0 as u32)));
         }
         level
@@ -234,20 +234,20 @@ impl Cx<'_> {
         self.perform_since(mark);
     }
 
-    /// Makes the move behind an offer, up to the end rules, unless it proves not to be legal.
+    /// Makes the move behind a candidate, up to the end rules, unless it proves not to be legal.
     #[inline(never)]
-    pub(super) fn try_offer(&mut self, maker: &Maker, offer: Offer) -> Option<Made> {
-        let (listed, guard) = (self.list.mark(), maker.guard.as_ref());
+    pub(super) fn try_candidate(&mut self, template: &MoveTemplate, candidate: Candidate) -> Option<Made> {
+        let (listed, guard) = (self.list.mark(), template.guard.as_ref());
         let is_tried = (guard.is_some() || self.has_restrictions()) && self.can_keep_trial();
-        let is_free = guard.is_none() && !self.has_chore(Chores::WATCHED);
-        if let Some(shortcut) =
-            maker.shortcut.as_ref().filter(|_| (is_tried || is_free) && offer.acting() == Player::NOBODY)
+        let is_free = guard.is_none() && !self.has_flag(RuntimeFlags::MOVE_FILTERS);
+        if let Some(fast_path) =
+            template.fast_path.as_ref().filter(|_| (is_tried || is_free) && candidate.acting() == Player::NOBODY)
         {
-            let choice = self.choose(maker, shortcut, offer)?;
-            let make = |cx: &mut Self| cx.make_directly_apart(shortcut, offer, choice);
+            let choice = self.choose(template, fast_path, candidate)?;
+            let make = |cx: &mut Self| cx.make_directly_apart(fast_path, candidate, choice);
             return if is_free { Some(make(self)) } else { self.try_on(guard, make) };
         }
-        if self.make_offer(&[-1; Register::ITERATORS], offer, guard.is_some().into()) {
+        if self.materialise(&[-1; Register::ITERATORS], candidate, guard.is_some().into()) {
             if is_free {
                 return Some(self.make_listed(self.list.since(listed).start));
             }
@@ -265,8 +265,8 @@ impl Cx<'_> {
     }
 
     #[inline(never)]
-    fn make_directly_apart(&mut self, shortcut: &Shortcut, offer: Offer, choice: bool) -> Made {
-        self.make_directly(shortcut, offer, choice).into()
+    fn make_directly_apart(&mut self, fast_path: &FastPath, candidate: Candidate, choice: bool) -> Made {
+        self.make_directly(fast_path, candidate, choice).into()
     }
 
     fn make_listed(&mut self, index: usize) -> Made {
@@ -278,7 +278,7 @@ impl Cx<'_> {
 
     /// Whether applying a move to test it gives just the state that playing it would.
     pub(super) fn can_keep_trial(&self) -> bool {
-        !self.has_chore(Chores::REPLAYS)
+        !self.has_flag(RuntimeFlags::REPLAYS)
             && self.rules.stores.pending.is_none_or(|pending| self.state.list(pending).is_empty())
             && self.get(Register::Decided) == -1
             && !self.state.players(Register::Stalemated).contains(self.mover())
@@ -304,9 +304,9 @@ impl Cx<'_> {
     #[cold]
     pub(super) fn pass_instead(&mut self) -> Made {
         self.state.registers.reset_iterators();
-        let last_resort = self.offers.last_resort;
+        let last_resort = self.candidates.last_resort;
         last_resort
-            .and_then(|maker| self.try_offer(self.rules.maker(maker), Offer::new(maker, [Site::OFF; 3])))
+            .and_then(|template| self.try_candidate(self.rules.template(template), Candidate::new(template, [Site::OFF; 3])))
             .unwrap_or_else(|| {
                 self.list_forced_pass();
                 self.make_listed(self.list.all().len() - 1)

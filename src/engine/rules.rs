@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::roster::Rosters;
-use super::{Cx, Eval, Generate, LengthLimit, Maker, MakerId, Move, Repetition, ThenId};
+use super::compat::rosters::Rosters;
+use super::{Cx, Eval, Generate, LengthLimit, MoveTemplate, TemplateId, Move, Repetition, ThenId};
 use crate::equipment::{Equipment, Player};
 use crate::source::Origin;
 use crate::state::{Layout, List, PhaseId, State, Variable};
@@ -21,7 +21,7 @@ bitflags::bitflags! {
         const CHANCE = 1 << 4;
         const HIDDEN = 1 << 5;
         /// Some piece has a state, a value or a rotation.
-        const MARKS = 1 << 6;
+        const ATTRIBUTES = 1 << 6;
         const ROTATION = 1 << 7;
         const LARGE_PIECES = 1 << 8;
         /// A round of passes is not a draw.
@@ -80,7 +80,7 @@ pub struct Stores {
     /// The sites moved from and to in this turn.
     pub visited: Option<List>,
     /// Sites whose pieces are removed when the turn ends.
-    pub doomed: Option<List>,
+    pub deferred_captures: Option<List>,
     /// The sites that the last move passed over.
     pub between: Option<List>,
     /// The sites that the actions of the last move went from, and to.
@@ -88,8 +88,8 @@ pub struct Stores {
     /// Each slot where a `count:` move has joined a pile, and its piece. Ludii lists it there for the rest of the game.
     pub relisted: Option<List>,
     pub rosters: Rosters,
-    /// The marks left above stacks. Only in a game of stacks whose pieces have marks.
-    pub residue: Option<List>,
+    /// The attributes left above stacks. Only in a game of stacks whose pieces have attributes.
+    pub stale_attributes: Option<List>,
     /// What is left of each die: its face value, or 0 once it is used.
     pub dice: Option<Variable>,
     /// The pieces that have never been put down. Only in a game with dominoes.
@@ -117,11 +117,11 @@ pub struct Phase {
     pub origin: Origin,
     /// The player who starts in this phase, if not all do.
     pub owner: Option<Player>,
-    /// Offers the mover's moves.
-    pub offer: Generate,
-    /// Offers them for one to be picked and played at once, which may roll the dice on the spot.
-    pub offer_to_pick: Generate,
-    /// Whether one of them ends on the site in `Offers::target`. Only in a game with [`Traits::THREATS`].
+    /// Proposes the mover's moves.
+    pub propose: Generate,
+    /// Proposes them for one to be picked and played at once, which may roll the dice on the spot.
+    pub propose_to_pick: Generate,
+    /// Whether one of them ends on the site in `Candidates::target`. Only in a game with [`Traits::THREATS`].
     pub reaches: Option<Eval<bool>>,
     /// Whether there is one that the meta rules allow.
     pub can_play: Eval<bool>,
@@ -143,13 +143,13 @@ impl Phase {
                 refuse(cx);
                 false
             });
-            let offer = Generate::new(move |cx, _| refuse(cx));
+            let candidate = Generate::new(move |cx, _| refuse(cx));
             Phase {
                 name: String::new(),
                 origin: Origin::default(),
                 owner: None,
-                offer_to_pick: offer.clone(),
-                offer,
+                propose_to_pick: candidate.clone(),
+                candidate,
                 reaches: Some(search.clone()),
                 can_play: search,
                 end: None,
@@ -210,8 +210,8 @@ pub struct Rules {
     pub pieces: Vec<Option<Eval<()>>>,
     /// Indexed by [`ThenId`]. Each generates the moves of a consequence and applies them.
     pub thens: Vec<Eval<()>>,
-    /// Indexed by [`super::MakerId`].
-    pub makers: Vec<Maker>,
+    /// Indexed by [`super::TemplateId`].
+    pub templates: Vec<MoveTemplate>,
     /// The searches for a move that conditions refer to by number, since pieces' rules may lead back to them.
     pub searches: Vec<Eval<bool>>,
     /// Indexed by [`super::CustomId`].
@@ -242,7 +242,7 @@ impl Rules {
             end: None,
             end_rules: Vec::new(),
             thens: Vec::new(),
-            makers: vec![Maker::default()],
+            templates: vec![MoveTemplate::default()],
             searches: Vec::new(),
             custom_actions: Vec::new(),
             messages: Vec::new(),
@@ -263,8 +263,8 @@ impl Rules {
     }
 
     #[inline(always)]
-    pub fn maker(&self, id: MakerId) -> &Maker {
-        &self.makers[id.0 as usize]
+    pub fn template(&self, id: TemplateId) -> &MoveTemplate {
+        &self.templates[id.0 as usize]
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! The turn loop: the set-up, the legal moves, and all that follows a move.
 
-use super::chores::Chores;
+use super::flags::RuntimeFlags;
 use super::playout::Made;
-use super::{Action, Cx, EndRule, Generate, MakerId, Mark, Move, MoveKind, Phase, Traits};
+use super::{Action, Cx, EndRule, Generate, TemplateId, Mark, Move, MoveKind, Phase, Traits};
 use crate::equipment::Player;
 use crate::state::{List, PhaseId, Register, SiteSet};
 
@@ -82,19 +82,19 @@ impl<'r> Cx<'r> {
     }
 
     #[inline(always)]
-    pub(super) fn offer_legal_moves(&mut self, offer: &Generate) {
-        offer(self, &SiteSet::EMPTY);
+    pub(super) fn propose_legal_moves(&mut self, propose: &Generate) {
+        propose(self, &SiteSet::EMPTY);
         if self.is_time_to_swap() {
-            self.offer_swap();
+            self.propose_swap();
         }
     }
 
     #[cold]
-    fn offer_swap(&mut self) {
+    fn propose_swap(&mut self) {
         if self.last_other_mover() != Player(-1) {
             let mark = self.list.mark();
             self.list_swap_of(self.mover(), self.last_other_mover());
-            self.offer_listed(MakerId::PLAIN, mark);
+            self.propose_listed(TemplateId::PLAIN, mark);
         }
     }
 
@@ -115,7 +115,7 @@ impl<'r> Cx<'r> {
             return;
         }
         let mark = self.list.mark();
-        self.list_offers(|cx| cx.offer_legal_moves(&cx.phase_of(cx.mover()).offer), Self::admit);
+        self.list_candidates(|cx| cx.propose_legal_moves(&cx.phase_of(cx.mover()).propose), Self::admit);
         self.complete_list(mark);
     }
 
@@ -136,7 +136,7 @@ impl<'r> Cx<'r> {
 
     /// Adds the moves of the mover's `play` to the list, with no regard for the meta rules.
     pub fn list_play_moves(&mut self) {
-        self.list_offers(|cx| (cx.phase_of(cx.mover()).offer)(cx, &SiteSet::EMPTY), |_, _| true);
+        self.list_candidates(|cx| (cx.phase_of(cx.mover()).propose)(cx, &SiteSet::EMPTY), |_, _| true);
     }
 
     pub fn list_forced_pass(&mut self) {
@@ -145,7 +145,7 @@ impl<'r> Cx<'r> {
 
     #[inline(always)]
     pub(super) fn is_time_to_swap(&self) -> bool {
-        self.has_chore(Chores::SWAP) && self.get(Register::Moves) == self.equipment().players as i32 - 1
+        self.has_flag(RuntimeFlags::SWAP) && self.get(Register::Moves) == self.equipment().players as i32 - 1
     }
 
     /// Lists the move by which two players change colours. The same colour then moves again.
@@ -165,7 +165,7 @@ impl<'r> Cx<'r> {
     /// Whether a meta rule can forbid a move for what it leads to.
     #[inline(always)]
     pub fn has_restrictions(&self) -> bool {
-        self.has_chore(Chores::WATCHED) && (self.rules.meta.no_repeat.is_some() || self.rules.meta.no_suicide)
+        self.has_flag(RuntimeFlags::MOVE_FILTERS) && (self.rules.meta.no_repeat.is_some() || self.rules.meta.no_suicide)
     }
 
     /// Whether a move breaks neither `(no Repeat)` nor `(no Suicide)`.
@@ -206,7 +206,7 @@ impl<'r> Cx<'r> {
         {
             self.update_stalemate();
         }
-        if self.has_chore(Chores::PENDING)
+        if self.has_flag(RuntimeFlags::PENDING)
             && let Some(pending) = self.rules.stores.pending
         {
             self.state.clear_list(pending);
@@ -243,8 +243,8 @@ impl<'r> Cx<'r> {
         if self.state.is_over() || self.has_reached_limit() {
             self.close_game();
         } else {
-            if self.has_chore(Chores::PHASES | Chores::HISTORY | Chores::VISITED) {
-                self.do_chores(made);
+            if self.has_flag(RuntimeFlags::PHASES | RuntimeFlags::HISTORY | RuntimeFlags::VISITED) {
+                self.keep_records(made);
             }
             self.pass_turn(made.kind);
         }
@@ -264,8 +264,8 @@ impl<'r> Cx<'r> {
 
     /// Phases come first, since their conditions must not find this move in the history or among the visited sites.
     #[inline(always)]
-    fn do_chores(&mut self, made: Made) {
-        if self.has_chore(Chores::PHASES) && self.get(Register::PhasesSettled) == 0 {
+    fn keep_records(&mut self, made: Made) {
+        if self.has_flag(RuntimeFlags::PHASES) && self.get(Register::PhasesSettled) == 0 {
             self.change_phases();
         }
         self.keep_history();
@@ -276,7 +276,7 @@ impl<'r> Cx<'r> {
 
     #[inline(always)]
     fn keep_history(&mut self) {
-        if self.has_chore(Chores::HISTORY) {
+        if self.has_flag(RuntimeFlags::HISTORY) {
             self.remember_position(self.rules.traits);
         }
     }

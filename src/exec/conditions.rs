@@ -59,7 +59,7 @@ impl Compile for BoolOp {
             Self::Every(region, filter) => every(region, filter, origin),
             Self::Friend { player, in_teams } => allegiance::<true>(player, *in_teams),
             Self::Enemy { player, in_teams } => allegiance::<false>(player, *in_teams),
-            Self::HasOtherSiteTypes => Eval::new(|cx| cx.state.pieces.has_strays),
+            Self::HasOtherSiteTypes => Eval::new(|cx| cx.state.pieces.has_other_site_types),
             Self::Stalemated(player) => {
                 let player = player.code().clone();
                 Eval::new(move |cx| {
@@ -166,7 +166,7 @@ fn is_next_stuck(cx: &mut Cx<'_>) -> bool {
 fn search(cx: &mut Cx<'_>, moves: &Moves, goal: Goal) -> bool {
     let mark = cx.list.mark();
     moves.eval(cx);
-    let found = cx.list.since(mark).any(|index| goal != Goal::Reach || cx.list.get(index).to == cx.offers.target);
+    let found = cx.list.since(mark).any(|index| goal != Goal::Reach || cx.list.get(index).to == cx.candidates.target);
     if goal != Goal::List {
         cx.list.truncate(mark);
     }

@@ -77,7 +77,7 @@ fn site_by_site(filter: &SetFilter) -> Narrow {
 
 fn masked<W: Word>(mask: OccupancyMask<W>, bound: usize, filter: &SetFilter) -> Narrow {
     let (known, plain) = (SiteSet::below(bound), site_by_site(filter));
-    Narrow::new(move |cx, mut sites| match mask.passing(cx) {
+    Narrow::new(move |cx, mut sites| match mask.passing(&cx.state) {
         Some(passing) if sites.is_subset(&known) => {
             passing.narrow(&mut sites);
             sites
@@ -153,7 +153,7 @@ impl Compile for BitboardOp {
             Self::Passing(filter, among) => {
                 let (mask, filter, among) = (filter.mask().cloned(), filter.code().clone(), among.clone());
                 Eval::new(move |cx| {
-                    let masked = mask.as_ref().and_then(|mask| mask.passing(cx));
+                    let masked = mask.as_ref().and_then(|mask| mask.passing(&cx.state));
                     masked.unwrap_or_else(|| u128::of(&filter(cx, among.clone())))
                 })
             }
@@ -168,7 +168,7 @@ impl Compile for BitboardOp {
             &Self::Stored(list) => {
                 Eval::new(move |cx| cx.state.list(list).iter().fold(0, |all, &site| all | u128::only(Site(site))))
             }
-            &Self::Piece(number) => Eval::new(move |cx| u128::plane(cx, Plane::piece_numbered(number))),
+            &Self::Piece(number) => Eval::new(move |cx| u128::plane(&cx.state, Plane::piece_numbered(number))),
             &Self::State(sites, ref states) => {
                 let states = states.each_ref().map(|state| state.code().clone());
                 Eval::new(move |cx| {

@@ -22,7 +22,7 @@ pub fn link(program: &Program, rules: &mut Rules) {
     rules.end = program.end.as_deref().map(end_rules);
     rules.thens = codes(&program.consequences);
     rules.searches = program.searches.iter().map(|search| searcher(&search.plan, search.goal)).collect();
-    rules.makers = program.templates.iter().map(|template| templates::compile(template, &rules.thens)).collect();
+    rules.templates = program.templates.iter().map(|template| templates::compile(template, &rules.thens)).collect();
 }
 
 fn end_rules(rules: &[EndRule]) -> Box<[engine::EndRule]> {
@@ -42,8 +42,8 @@ fn phase(phase: &Phase) -> Option<engine::Phase> {
         name: phase.name.clone(),
         origin: phase.origin,
         owner: phase.owner,
-        offer: phase.plan(Goal::List)?.code().clone(),
-        offer_to_pick: phase.plan(Goal::Pick)?.code().clone(),
+        propose: phase.plan(Goal::List)?.code().clone(),
+        propose_to_pick: phase.plan(Goal::Pick)?.code().clone(),
         reaches: phase.plan(Goal::Reach).map(|plan| searcher(plan, Goal::Reach)),
         can_play: searcher(phase.plan(Goal::Any)?, Goal::Any),
         end: phase.end.as_deref().map(end_rules),

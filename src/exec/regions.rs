@@ -145,8 +145,8 @@ fn combine(parts: &[Region], merge: impl Fn(&mut SiteSet, &SiteSet) + Send + Syn
 fn masked<W: Word>(within: Option<&Region>, mask: OccupancyMask<W>, plain: &Region) -> Eval<SiteSet> {
     let plain = plain.code().clone();
     match within.map(|within| within.code().clone()) {
-        None => Eval::new(move |cx| mask.passing(cx).map_or_else(|| plain(cx), W::set)),
-        Some(within) => Eval::new(move |cx| match mask.passing(cx) {
+        None => Eval::new(move |cx| mask.passing(&cx.state).map_or_else(|| plain(cx), W::set)),
+        Some(within) => Eval::new(move |cx| match mask.passing(&cx.state) {
             Some(passing) => (W::of(&within(cx)) & passing).set(),
             None => plain(cx),
         }),

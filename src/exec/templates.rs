@@ -1,21 +1,21 @@
 //! How the engine makes the move behind a candidate.
 
-use super::moves::maker_of_one;
+use super::moves::template_of_one;
 use crate::board::Site;
-use crate::engine::{self, Cx, Eval, Maker, Mark};
+use crate::engine::{self, Cx, Eval, MoveTemplate, Mark};
 use crate::ir::{Listing, Make, Moves, Route, Template};
 use crate::state::Register;
 
-pub(super) fn compile(template: &Template, consequences: &[Eval<()>]) -> Maker {
+pub(super) fn compile(template: &Template, consequences: &[Eval<()>]) -> MoveTemplate {
     let wrappers = template.wrappers.iter().map(|wrapper| wrapper.map(|test| test.code().clone())).collect();
-    Maker::new(template.make.as_ref().map(make), template.always_makes, wrappers, consequences)
+    MoveTemplate::new(template.make.as_ref().map(make), template.always_makes, wrappers, consequences)
 }
 
 fn make(Make { listing, test, direct, route }: &Make) -> engine::Make {
     let mut make = lister(listing.clone());
     make.test = test.as_ref().map(|(register, test)| (*register, test.code().clone()));
     make.direct = direct.as_ref().map(|direct| engine::Direct {
-        deed: direct.deed,
+        primitive: direct.primitive,
         space: direct.space,
         effect: direct.effect.as_ref().map(|effect| effect.code().clone()),
     });
@@ -25,7 +25,7 @@ fn make(Make { listing, test, direct, route }: &Make) -> engine::Make {
 
 fn lister(listing: Listing) -> engine::Make {
     match listing {
-        Listing::To(moves) => maker_of_one(&moves),
+        Listing::To(moves) => template_of_one(&moves),
         Listing::Whole(moves) => engine::Make::new(move |cx, _, _| moves.eval(cx)),
         Listing::Nth(moves, registers, index) => engine::Make::new(move |cx, site, _| {
             let mark = list_with(cx, &moves, registers, site.0);
@@ -35,7 +35,7 @@ fn lister(listing: Listing) -> engine::Make {
             let (mark, index) = (list_with(cx, &moves, registers, place.0 / 64), place.index() % 64);
             let listed = cx.list.since(mark).len();
             if index >= listed {
-                cx.offers.void = u64::MAX << listed;
+                cx.candidates.void = u64::MAX << listed;
             }
             cx.list.keep_only(mark, index);
         }),

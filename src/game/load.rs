@@ -5,10 +5,12 @@ use std::sync::{Arc, OnceLock};
 use super::{Error, Game, Metadata, Report};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::{Description, Expanded, Selection, Term};
+use crate::compile::Builder;
+use crate::ir::Stage;
 use crate::limits;
-use crate::ludemes::game::{Compiled, compile};
+use crate::ludemes::game::{Compiled, compile, compile_with};
 use crate::ludemes::table::rehearse;
-use crate::source::{self, SourceFile, Sources, Span};
+use crate::source::{self, LineColumn, SourceFile, Sources, Span};
 
 /// Loads games with a choice of options, or with defines from other files.
 #[derive(Clone, Debug, Default)]
@@ -97,6 +99,25 @@ impl Reading {
 
     pub fn compile(&self, selection: &Selection) -> Result<Game, Report> {
         self.compile_by(selection, compile)
+    }
+
+    /// The rules as written, and after each pass that changes them.
+    pub fn print_ir(&self, selection: &Selection) -> Result<String, Report> {
+        let mut b = Builder::default();
+        b.stages = Some(Vec::new());
+        let game = self.compile_by(selection, |term, optimise, diagnostics| {
+            b.optimise = optimise;
+            compile_with(&mut b, term, diagnostics)
+        })?;
+        let (mut stages, sources) = (b.stages.unwrap_or_default(), &game.warnings.sources);
+        stages.dedup_by(|later, earlier| later.is_like(earlier));
+        let locate = |origin| {
+            let span = sources.authored(origin).span;
+            let LineColumn { line, column } = sources.lines(span.file).locate(span.start as usize);
+            format!("{line}:{column}")
+        };
+        let render = |stage: &Stage| format!("== {} ==\n{}", stage.name, stage.render(locate));
+        Ok(stages.iter().map(render).collect::<Vec<_>>().join("\n"))
     }
 
     /// Compiles by a function that is given the game's term, and whether to optimise it.

@@ -6,7 +6,7 @@ use super::SiteNames;
 use crate::board::Site;
 use crate::engine::{Action, Cx, Move, MoveKind, OwnedMove, Traits};
 use crate::equipment::{Piece, Player};
-use crate::state::{Chance, Level, Marks, Slot, State};
+use crate::state::{Chance, Level, PieceAttributes, Slot, State};
 
 /// Moves that look alike are compared pair by pair, to merge those that are alike, while there are this few.
 const MOST_COMPARED: usize = 256;
@@ -76,7 +76,7 @@ enum Detail {
     Level,
     Count,
     Pips,
-    Marks,
+    PieceAttributes,
     Captures,
     Source,
     Sowing,
@@ -90,7 +90,7 @@ impl Detail {
         Self::Level,
         Self::Count,
         Self::Pips,
-        Self::Marks,
+        Self::PieceAttributes,
         Self::Captures,
         Self::Source,
         Self::Sowing,
@@ -228,7 +228,7 @@ impl Writer<'_, '_> {
             Detail::Level => self.level(head),
             Detail::Count => self.count(head),
             Detail::Pips => self.dice_used(head),
-            Detail::Marks => self.marks(head),
+            Detail::PieceAttributes => self.attributes(head),
             Detail::Captures => self.captures(head),
             Detail::Source if self.is_drop(head) => self.names.get(head.from_type, head.from).into_owned(),
             Detail::Source => String::new(),
@@ -243,7 +243,7 @@ impl Writer<'_, '_> {
             Action::MoveLevel { from_level: level, .. }
             | Action::Remove { level, .. }
             | Action::Insert { level, .. } => Some(level),
-            Action::Select { .. } | Action::SetMarks { .. } => Some(head.from_level),
+            Action::Select { .. } | Action::SetAttributes { .. } => Some(head.from_level),
             _ => None,
         });
         let level = level.filter(|level| !level.is_top() && self.cx.state.pieces.is_stacking());
@@ -270,14 +270,14 @@ impl Writer<'_, '_> {
         if used.is_empty() { String::new() } else { format!("die{}", used.join("+")) }
     }
 
-    fn marks(&self, head: Move) -> String {
-        let marks = self.own_actions(head).rev().find_map(|action| match action {
-            Action::MoveMarked { marks, .. } | Action::Add { marks, .. } | Action::SetMarks { marks, .. } => {
-                Some(marks).filter(|&marks| marks != Marks::NONE)
+    fn attributes(&self, head: Move) -> String {
+        let attributes = self.own_actions(head).rev().find_map(|action| match action {
+            Action::MoveWithAttributes { attributes, .. } | Action::Add { attributes, .. } | Action::SetAttributes { attributes, .. } => {
+                Some(attributes).filter(|&attributes| attributes != PieceAttributes::NONE)
             }
             _ => None,
         });
-        let Marks { state, value, rotation } = marks.unwrap_or(Marks::NONE);
+        let PieceAttributes { state, value, rotation } = attributes.unwrap_or(PieceAttributes::NONE);
         let set = [("state", state), ("value", value), ("turn", rotation)].into_iter().filter(|(_, mark)| *mark >= 0);
         set.map(|(name, mark)| format!("{name}{mark}")).collect::<Vec<_>>().join(":")
     }

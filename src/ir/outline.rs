@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::{AnyExpr, Expr, Kind, Opaque, Reads};
-use crate::engine::MakerId;
+use crate::engine::TemplateId;
 use crate::state::{Register, SiteSet};
 
 /// What a node does.
@@ -17,7 +17,7 @@ pub struct Outline {
     pub text: Option<String>,
     /// Each with its label, which may be empty.
     pub children: Vec<(&'static str, AnyExpr)>,
-    pub templates: Vec<MakerId>,
+    pub templates: Vec<TemplateId>,
     pub reads: Reads,
     pub writes: Reads,
 }
@@ -53,7 +53,7 @@ impl Outline {
         self.say(Runs(sites))
     }
 
-    pub fn template(&mut self, template: MakerId) -> &mut Self {
+    pub fn template(&mut self, template: TemplateId) -> &mut Self {
         self.templates.push(template);
         self.say(format_args!("template:{}", template.0))
     }

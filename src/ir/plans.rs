@@ -8,7 +8,7 @@ use super::{
     Bitboard, Bool, Directions, Effect, Generator, Int, Intrinsic, Keep, Moves, Op, Outline, Part, Plan, Prepare,
     Region, SetFilter,
 };
-use crate::engine::MakerId;
+use crate::engine::TemplateId;
 use crate::equipment::{Piece, Player};
 use crate::state::{SiteSet, Space};
 
@@ -28,30 +28,30 @@ pub enum Goal {
 #[derive(Clone)]
 pub enum PlanOp {
     /// The definition: lists the moves, and proposes each.
-    Listed(Moves, MakerId),
+    Listed(Moves, TemplateId),
     /// The sites of a region, as ends.
-    Sites(Region, MakerId),
+    Sites(Region, TemplateId),
     /// The empty sites of a fixed set.
-    EmptySites(SiteSet, MakerId),
+    EmptySites(SiteSet, TemplateId),
     /// From each site of one region to those of another, which `varies` if it must be worked out for each.
     Pairs {
         from: Region,
         to: Region,
         varies: bool,
-        template: MakerId,
+        template: TemplateId,
     },
     /// The given sites as starts, for each template.
-    Origins(Vec<MakerId>),
+    Origins(Vec<TemplateId>),
     /// The indices in the lists of the given pieces. `few` serves when there are too few for that to pay.
     IndexedPieces {
-        template: MakerId,
+        template: TemplateId,
         indices: u64,
         few: Plan,
     },
     /// The indices in the lists for each site of a region.
     IndexedSites {
         sites: Region,
-        template: MakerId,
+        template: TemplateId,
         indices: u64,
     },
     /// Generators, run as one loop over words.
@@ -89,20 +89,20 @@ pub enum PlanOp {
         by_player: Arc<[Vec<(Piece, MoveIndex)>]>,
     },
     /// Lists the moves of a plan, and proposes those that a filter of the list keeps.
-    Best(Plan, Intrinsic<Keep>, MakerId),
+    Best(Plan, Intrinsic<Keep>, TemplateId),
     /// Lists whole moves from the second parts that a plan gives for a goal, and proposes each.
     Prepared {
         list: Intrinsic<Prepare>,
         prior: Moves,
         next: Plan,
         goal: Goal,
-        template: MakerId,
+        template: TemplateId,
     },
     /// Every move starts with the same roll, so that is made first and only once. `pass` is the last resort.
     Rolled {
         roll: Effect,
         next: Plan,
-        pass: MakerId,
+        pass: TemplateId,
     },
 }
 
@@ -116,9 +116,9 @@ impl PlanOp {
 #[derive(Clone)]
 pub enum MoveIndex {
     /// A template for each index. A candidate's site goes to a register.
-    Few(Vec<MakerId>),
+    Few(Vec<TemplateId>),
     /// The indices, as bits. The number of a candidate's word goes to the register.
-    Many(MakerId, u64),
+    Many(TemplateId, u64),
 }
 
 pub struct Fused {
@@ -185,7 +185,7 @@ pub struct MovePattern {
     pub geometry: Geometry,
     /// Where it may end; for a slide, the sites that stop it.
     pub lands: Option<SiteTest>,
-    pub template: MakerId,
+    pub template: TemplateId,
 }
 
 pub enum Geometry {
@@ -226,7 +226,7 @@ pub struct RoamingHop {
     pub directions: Directions,
     pub hurdles: Bitboard,
     pub lands: Bitboard,
-    pub template: MakerId,
+    pub template: TemplateId,
 }
 
 /// Sites on which some moves of a piece could end, whatever else is on the board.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{AnyExpr, Bool, Effect, Goal, Int, Moves, Op, Outline, Part, Plan, Template};
-use crate::engine::MakerId;
+use crate::engine::TemplateId;
 use crate::equipment::Player;
 use crate::source::Origin;
 use crate::state::PhaseId;
@@ -18,7 +18,7 @@ pub struct Program {
     pub consequences: Vec<Effect>,
     /// Indexed by [`SearchId`].
     pub searches: Vec<Search>,
-    /// Indexed by [`crate::engine::MakerId`].
+    /// Indexed by [`crate::engine::TemplateId`].
     pub templates: Vec<Template>,
 }
 
@@ -131,7 +131,7 @@ impl Program {
     }
 
     /// The templates of the candidates that a plan may propose.
-    pub fn templates_of(&self, plan: &Plan) -> Vec<MakerId> {
+    pub fn templates_of(&self, plan: &Plan) -> Vec<TemplateId> {
         let (mut templates, mut waiting) = (Vec::new(), vec![Outline::of(plan.op())]);
         while let Some(outline) = waiting.pop() {
             for &id in &outline.templates {

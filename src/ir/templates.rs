@@ -1,7 +1,7 @@
 //! How a candidate becomes a move: the kind of move, and the rules around it.
 
 use super::{Bool, Effect, Int, Moves, Op, Outline};
-use crate::engine::{self, MakerId};
+use crate::engine::{self, TemplateId};
 use crate::state::{Register, Space};
 
 pub type Wrapper = engine::Wrapper<Bool>;
@@ -52,7 +52,7 @@ pub enum Route {
     Nowhere,
     If(Bool, Box<Self>, Box<Self>),
     /// To a site, if the space has it.
-    To(Space, Int, MakerId),
+    To(Space, Int, TemplateId),
 }
 
 impl Op for Template {
@@ -80,7 +80,7 @@ impl Op for Make {
             Listing::ForcedPass => out.say("forced-pass"),
         };
         self.test.iter().for_each(|(_, test)| _ = out.part("if", test));
-        self.direct.iter().for_each(|direct| _ = out.say("direct").note(direct.deed).part("first", &direct.effect));
+        self.direct.iter().for_each(|direct| _ = out.say("direct").note(direct.primitive).part("first", &direct.effect));
         self.route.iter().for_each(|route| route.outline(out));
     }
 }

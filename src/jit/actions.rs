@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use super::code::{Emitter, Label, asm, frame, register};
 use super::runtime;
-use crate::engine::Chores;
+use crate::engine::RuntimeFlags;
 use crate::equipment::Player;
 use crate::ir::{ActionOp, Effect, EffectOp, Int};
 use crate::state::{Register, Seat};
@@ -116,7 +116,7 @@ impl<'r> Emitter<'r> {
         self.place(done);
     }
 
-    /// Puts the operands in the frame, and marks the action as written unless the closure would not write it.
+    /// Puts the operands in the frame, and notes the action as written unless the closure would not write it.
     fn note_action(&mut self, action: &Simple, place: usize) {
         let skipped = self.label();
         match action {
@@ -179,7 +179,7 @@ impl<'r> Emitter<'r> {
             Simple::Action(ActionOp::AddScore(player, _)) => {
                 self.score_of(player).into_iter().for_each(|score| asm!(self; add [r14 + score], esi));
             }
-            Simple::Remove(_) => match self.plain_slots().filter(|_| !self.scratch.has_chore(Chores::TOUCHES)) {
+            Simple::Remove(_) => match self.plain_slots().filter(|_| !self.scratch.has_flag(RuntimeFlags::TOUCHES)) {
                 Some(slots) => {
                     asm!(self; mov eax, esi);
                     self.remove(slots);

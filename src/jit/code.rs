@@ -39,7 +39,7 @@ pub(super) mod frame {
     pub const WRITTEN: i32 = VARIABLES + 8;
     /// The most sets that one draw can choose among.
     pub const SETS: usize = 152;
-    /// For each set, how many offers the earlier ones hold. The bits and the starts of the sets follow straight on, so
+    /// For each set, how many candidates the earlier ones hold. The bits and the starts of the sets follow straight on, so
     /// that a small draw keeps to a few lines of the cache.
     pub const BEFORE: i32 = WRITTEN + 8;
     pub const ACTIONS: usize = 30;

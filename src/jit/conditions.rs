@@ -80,7 +80,7 @@ impl<'r> Emitter<'r> {
                 self.decide(Comparison::Unequal, when);
             }
             BoolOp::HasOtherSiteTypes => {
-                asm!(self; cmp BYTE [rbx + Cx::HAS_STRAYS as i32], 0);
+                asm!(self; cmp BYTE [rbx + Cx::HAS_OTHER_SITE_TYPES as i32], 0);
                 self.decide(Comparison::Unequal, when);
             }
             BoolOp::NextIsStuck => self.usually(test.code(), when, |emitter, unsure| {

@@ -1,32 +1,32 @@
-//! The draw of one offer, and the way to the code that makes its move.
+//! The draw of one candidate, and the way to the code that makes its move.
 
 use super::code::{Emitter, Label, asm, frame};
 use super::runtime;
 use super::turns::Exits;
-use crate::engine::{Cx, MakerId, Shortcut};
+use crate::engine::{Cx, TemplateId, FastPath};
 use crate::ir::Plan;
 use crate::state::Chance;
 
 /// How the sites of one set in the frame stand for moves.
 #[derive(Clone, Copy)]
 pub(super) struct Set {
-    pub maker: MakerId,
+    pub template: TemplateId,
     pub base: i32,
     /// How far the start and the site that is passed are before the end. Otherwise the start is in the frame.
     pub shift: Option<(i32, i32)>,
 }
 
 /// The most kinds of move that are written out behind a plan that is called.
-const MOST_MAKERS: usize = 32;
+const MOST_TEMPLATES: usize = 32;
 /// Among more sets than this, the draw halves them first.
 const SCANNED_SETS: i32 = 16;
 
 impl Emitter<'_> {
-    /// Leaves the offers and the draw to their closures. None if no move would be made in line either.
+    /// Leaves the candidates and the draw to their closures. None if no move would be made in line either.
     pub fn draw_by_call(&mut self, plan: &Plan, none: Label, exits: Exits) -> Option<()> {
-        let mut makers = self.program.templates_of(plan);
-        makers.retain(|&id| self.shortcut(id).is_some());
-        (1..=MOST_MAKERS).contains(&makers.len()).then_some(())?;
+        let mut templates = self.program.templates_of(plan);
+        templates.retain(|&id| self.fast_path(id).is_some());
+        (1..=MOST_TEMPLATES).contains(&templates.len()).then_some(())?;
         self.draws += 1;
         let draw = self.label();
         let again = self.detour(move |emitter| asm!(emitter; xor esi, esi; jmp =>draw));
@@ -34,10 +34,10 @@ impl Emitter<'_> {
         asm!(self; mov rsi, QWORD plan; =>draw; lea rdx, [rsp + frame::FROM]);
         self.call(runtime::draw as _);
         asm!(self; mov ebp, [rsp + frame::TO]);
-        for maker in makers {
+        for template in templates {
             let others = self.label();
-            asm!(self; cmp eax, maker.0 as i32; jne =>others);
-            self.make(maker, again, exits);
+            asm!(self; cmp eax, template.0 as i32; jne =>others);
+            self.make(template, again, exits);
             self.place(others);
         }
         asm!(self; cmp eax, runtime::NOTHING; je =>none; cmp eax, runtime::PLAYED; je =>exits.dispatch; mov esi, eax);
@@ -85,7 +85,7 @@ impl Emitter<'_> {
         if sets.len() > 1 {
             asm!(self; sub edx, [rsp + rsi * 4 + frame::BEFORE]);
         }
-        // The offer is struck at once, in case it proves to be no move.
+        // The candidate is rejected at once, in case it proves to be no move.
         asm!(self
             ; mov rcx, [rsp + rsi * 8 + bits]; mov eax, 1; shlx rax, rax, rdx; pdep rax, rax, rcx
             ; tzcnt rbp, rax; xor rcx, rax; mov [rsp + rsi * 8 + bits], rcx
@@ -94,26 +94,26 @@ impl Emitter<'_> {
             self.of_set(sets.iter().map(|set| set.base).collect());
             asm!(self; add ebp, eax);
         }
-        let mut makers: Vec<MakerId> = sets.iter().map(|set| set.maker).collect();
-        makers.dedup();
-        for (place, &maker) in makers.iter().enumerate() {
-            let (others, last) = (self.label(), sets.iter().rposition(|set| set.maker == maker).unwrap_or(0));
-            if place + 1 < makers.len() {
+        let mut templates: Vec<TemplateId> = sets.iter().map(|set| set.template).collect();
+        templates.dedup();
+        for (place, &template) in templates.iter().enumerate() {
+            let (others, last) = (self.label(), sets.iter().rposition(|set| set.template == template).unwrap_or(0));
+            if place + 1 < templates.len() {
                 asm!(self; cmp esi, last as i32; ja =>others);
             }
-            if self.needs_start(maker) {
+            if self.needs_start(template) {
                 self.locate(sets, sets[last]);
             }
-            self.make(maker, again, exits);
+            self.make(template, again, exits);
             self.place(others);
         }
     }
 
     /// False for a move on one site that is made without a question.
-    pub fn needs_start(&self, maker: MakerId) -> bool {
+    pub fn needs_start(&self, template: TemplateId) -> bool {
         let is_plain =
-            |shortcut: &Shortcut| !shortcut.has_two_sites && !shortcut.asks && shortcut.direct.effect.is_none();
-        !self.shortcut(maker).is_some_and(is_plain) || self.needs_trial(maker)
+            |fast_path: &FastPath| !fast_path.has_two_sites && !fast_path.asks && fast_path.direct.effect.is_none();
+        !self.fast_path(template).is_some_and(is_plain) || self.needs_trial(template)
     }
 
     /// Puts the start of the drawn move, and the site that it passes, in the frame.

@@ -1,6 +1,6 @@
 //! Writes the loop of a random playout as x86-64 machine code, once for each mover and phase.
 //!
-//! It is a shortcut, not a second evaluator. It writes out the usual case of the commonest shapes, and calls the
+//! It is a fast path, not a second evaluator. It writes out the usual case of the commonest shapes, and calls the
 //! closures and the turn loop for everything else. From one seed it plays the very game that they would.
 
 mod actions;
@@ -15,7 +15,7 @@ mod runtime;
 mod searches;
 mod sites;
 mod sowing;
-mod strides;
+mod shifts;
 mod turns;
 
 use dynasmrt::AssemblyOffset;
@@ -24,7 +24,7 @@ use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 use self::code::{Emitter, Kept};
 use crate::engine::{Cx, Playout, Rules};
 use crate::ir::Program;
-use crate::state::{Addresses, has_instructions};
+use crate::state::{Addresses, has_avx2_bmi2};
 
 /// The code grows with the square of the number of players.
 const MOST_PLAYERS: usize = 6;
@@ -56,7 +56,7 @@ impl Code {
 
 /// None if the processor lacks an instruction, the system forbids new code, or the game would gain nothing.
 pub fn compile(program: &Program, rules: &Rules) -> Option<Playout> {
-    if !has_instructions() || rules.equipment.players > MOST_PLAYERS {
+    if !has_avx2_bmi2() || rules.equipment.players > MOST_PLAYERS {
         return None;
     }
     let mut emitter = Emitter::new(program, rules);

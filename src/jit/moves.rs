@@ -4,31 +4,31 @@ use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
 use super::runtime;
 use super::turns::Exits;
-use crate::engine::{Chores, Deed, MakerId, Shortcut};
+use crate::engine::{RuntimeFlags, PrimitiveAction, TemplateId, FastPath};
 use crate::equipment::{Piece, Player};
 use crate::ir::{Comparison, Effect, Route, Template, Wrapper};
 use crate::state::{Contents, Field, Plane, Register};
 
 impl<'r> Emitter<'r> {
-    /// None for a maker whose moves are left to the turn loop.
-    pub fn shortcut(&self, id: MakerId) -> Option<&'r Shortcut> {
-        let hindrance = if self.needs_trial(id) { Chores::REPLAYS } else { Chores::WATCHED };
-        self.rules.maker(id).shortcut.as_ref().filter(|_| !self.scratch.has_chore(hindrance | Chores::TRAILS))
+    /// None for a template whose moves are left to the turn loop.
+    pub fn fast_path(&self, id: TemplateId) -> Option<&'r FastPath> {
+        let hindrance = if self.needs_trial(id) { RuntimeFlags::REPLAYS } else { RuntimeFlags::MOVE_FILTERS };
+        self.rules.template(id).fast_path.as_ref().filter(|_| !self.scratch.has_flag(hindrance | RuntimeFlags::TRAILS))
     }
 
-    pub fn needs_trial(&self, id: MakerId) -> bool {
-        self.rules.maker(id).guard.is_some() || self.scratch.has_restrictions()
+    pub fn needs_trial(&self, id: TemplateId) -> bool {
+        self.rules.template(id).guard.is_some() || self.scratch.has_restrictions()
     }
 
-    /// Has the turn loop play the move of the maker in `esi`.
+    /// Has the turn loop play the move of the template in `esi`.
     pub fn make_by_call(&mut self, again: Label, exits: Exits) {
         asm!(self; mov edx, [rsp + frame::FROM]; mov ecx, ebp; mov r8d, [rsp + frame::OVER]);
         self.call(runtime::play_if_legal as _);
         asm!(self; test al, al; jz =>again; jmp =>exits.dispatch);
     }
 
-    /// Goes to `again` if the offer proves to be no move.
-    pub fn make(&mut self, id: MakerId, again: Label, exits: Exits) {
+    /// Goes to `again` if the candidate proves to be no move.
+    pub fn make(&mut self, id: TemplateId, again: Label, exits: Exits) {
         let by_call = move |emitter: &mut Self| {
             asm!(emitter; mov esi, id.0 as i32);
             emitter.make_by_call(again, exits);
@@ -39,8 +39,8 @@ impl<'r> Emitter<'r> {
             asm!(self; mov eax, [rsp + frame::FROM]; mov [rbx + register(Register::From)], eax);
             return self.follow(id, route, again, exits);
         }
-        let Some(shortcut) = self.shortcut(id) else { return by_call(self) };
-        if shortcut.asks {
+        let Some(fast_path) = self.fast_path(id) else { return by_call(self) };
+        if fast_path.asks {
             self.ask(template, again);
         }
         self.is_on_trial = self.needs_trial(id);
@@ -49,13 +49,13 @@ impl<'r> Emitter<'r> {
             self.call(runtime::open_trial as _);
             asm!(self; test al, al; jz =>unusual);
         }
-        if !shortcut.has_two_sites {
+        if !fast_path.has_two_sites {
             asm!(self; mov [rsp + frame::FROM], ebp);
         }
         self.begin(template.make.as_ref().and_then(|make| make.direct.as_ref()?.effect.as_ref()));
-        self.carry_out(shortcut.direct.deed);
-        self.record(shortcut);
-        self.consequences(shortcut);
+        self.carry_out(fast_path.direct.primitive);
+        self.record(fast_path);
+        self.consequences(fast_path);
         if std::mem::take(&mut self.is_on_trial) {
             asm!(self; mov esi, id.0 as i32);
             self.call(runtime::close_trial as _);
@@ -64,8 +64,8 @@ impl<'r> Emitter<'r> {
         self.jump(exits.end);
     }
 
-    /// As `Cx::follow_route` does for the route of a maker, and then makes the move.
-    fn follow(&mut self, id: MakerId, route: &Route, again: Label, exits: Exits) {
+    /// As `Cx::follow_route` does for the route of a template, and then makes the move.
+    fn follow(&mut self, id: TemplateId, route: &Route, again: Label, exits: Exits) {
         match route {
             Route::If(test, yes, no) => {
                 let is_written = self.inlining(|emitter| {
@@ -81,12 +81,12 @@ impl<'r> Emitter<'r> {
                     self.make_by_call(again, exits);
                 }
             }
-            Route::To(_, end, maker) => {
+            Route::To(_, end, template) => {
                 self.number(end);
                 asm!(self; mov ebp, eax; cmp eax, self.sites(); jae =>again);
                 let gap = self.rules.equipment.board().len() as i32..self.rules.equipment.off_board().start as i32;
                 asm!(self; sub eax, gap.start; cmp eax, gap.len() as i32; jb =>again);
-                self.make(*maker, again, exits);
+                self.make(*template, again, exits);
             }
             Route::Nowhere => self.jump(again),
         }
@@ -134,7 +134,7 @@ impl<'r> Emitter<'r> {
     }
 
     fn begin_plainly(&mut self) {
-        if self.scratch.has_chore(Chores::PENDING) {
+        if self.scratch.has_flag(RuntimeFlags::PENDING) {
             return self.call(runtime::begin_move as _);
         }
         self.reset_iterators();
@@ -144,18 +144,18 @@ impl<'r> Emitter<'r> {
     }
 
     /// Changes the board, and notes the levels of the move.
-    fn carry_out(&mut self, deed: Deed) {
+    fn carry_out(&mut self, primitive: PrimitiveAction) {
         let [from_level, to_level] = [Register::LastLevelFrom, Register::LastLevelTo].map(register);
         asm!(self; mov DWORD [rbx + from_level], 0; mov DWORD [rbx + to_level], 0);
-        let (address, done) = (self.keep(deed), self.label());
+        let (address, done) = (self.keep(primitive), self.label());
         let call = move |emitter: &mut Self| {
             asm!(emitter; mov rsi, QWORD address; mov edx, [rsp + frame::FROM]; mov ecx, ebp);
             emitter.call(runtime::carry_out as _);
             asm!(emitter; mov [rbx + from_level], eax; mov [rbx + to_level], eax; jmp =>done);
         };
-        match (deed, self.plain_slots()) {
-            (Deed::Select { .. }, _) => {}
-            (Deed::Add(name @ (Register::Zero | Register::Mover), offset), Some(slots)) => {
+        match (primitive, self.plain_slots()) {
+            (PrimitiveAction::Select { .. }, _) => {}
+            (PrimitiveAction::Add(name @ (Register::Zero | Register::Mover), offset), Some(slots)) => {
                 let unusual = self.detour(call);
                 let number = offset + if name == Register::Mover { self.mover().0 } else { 0 };
                 match self.rules.equipment.piece_numbered(number) {
@@ -163,7 +163,7 @@ impl<'r> Emitter<'r> {
                     None => self.jump(unusual),
                 }
             }
-            (Deed::Move, Some(slots)) => {
+            (PrimitiveAction::Move, Some(slots)) => {
                 let unusual = self.detour(call);
                 self.shift(slots, unusual);
             }
@@ -174,7 +174,7 @@ impl<'r> Emitter<'r> {
 
     /// How many slots come before the dice, if pieces can be added, moved and removed there in line.
     pub fn plain_slots(&self) -> Option<i32> {
-        let is_plain = self.writes_plainly() && !self.scratch.has_chore(Chores::ADORNED);
+        let is_plain = self.writes_plainly() && !self.scratch.has_flag(RuntimeFlags::EXTRAS_OR_ROSTERS);
         let first_die = self.rules.equipment.dice.first().map(|die| die.site.0);
         self.rules.layout.own_space().slots().filter(|_| is_plain).map(|slots| first_die.unwrap_or(slots as i32))
     }
@@ -250,10 +250,10 @@ impl<'r> Emitter<'r> {
     }
 
     /// As `Cx::record` does for a move that is no pass.
-    fn record(&mut self, shortcut: &Shortcut) {
+    fn record(&mut self, fast_path: &FastPath) {
         use Register::*;
         let (site_type, mover, same_run, done) =
-            (shortcut.direct.space.site_type as i32, self.mover().0, self.label(), self.label());
+            (fast_path.direct.space.site_type as i32, self.mover().0, self.label(), self.label());
         let new_run = self.label();
         let after_pass = self.detour(move |emitter| {
             asm!(emitter
@@ -278,7 +278,7 @@ impl<'r> Emitter<'r> {
             ; inc DWORD [rbx + register(RunLength)]
             ; =>done
         );
-        if self.scratch.has_chore(Chores::TOUCHES) {
+        if self.scratch.has_flag(RuntimeFlags::TOUCHES) {
             for [from, to, from_level, to_level] in [TOUCHED, FINAL] {
                 asm!(self; mov [rbx + register(from)], edx; mov [rbx + register(to)], ebp);
                 [from_level, to_level].into_iter().for_each(|level| self.set(level, 0));
@@ -286,9 +286,9 @@ impl<'r> Emitter<'r> {
         }
     }
 
-    fn consequences(&mut self, shortcut: &Shortcut) {
-        let ([usual, chosen], other, done) = (&shortcut.consequences, self.label(), self.label());
-        if shortcut.either.is_some() {
+    fn consequences(&mut self, fast_path: &FastPath) {
+        let ([usual, chosen], other, done) = (&fast_path.consequences, self.label(), self.label());
+        if fast_path.either.is_some() {
             asm!(self; cmp DWORD [rsp + frame::CHOICE], 0; je =>other);
             chosen.iter().for_each(|then| self.effect(&self.program.consequences[then.0 as usize]));
             self.jump(done);
@@ -296,15 +296,15 @@ impl<'r> Emitter<'r> {
         self.place(other);
         usual.iter().for_each(|then| self.effect(&self.program.consequences[then.0 as usize]));
         self.place(done);
-        if self.scratch.has_chore(Chores::TOUCHES) {
+        if self.scratch.has_flag(RuntimeFlags::TOUCHES) {
             for (touched, last) in TOUCHED.into_iter().zip(FINAL) {
                 asm!(self; mov eax, [rbx + register(touched)]; mov [rbx + register(last)], eax);
             }
         }
-        if self.scratch.has_chore(Chores::DOOMED) {
+        if self.scratch.has_flag(RuntimeFlags::DEFERRED_CAPTURES) {
             let goes_on = self.label();
             self.jump_when(Register::NextChosen, Comparison::Unequal, 0, goes_on);
-            self.call(runtime::remove_doomed as _);
+            self.call(runtime::remove_deferred as _);
             self.place(goes_on);
         }
     }

@@ -1,27 +1,27 @@
-//! Offers as sets of sites in the frame.
+//! Candidates as sets of sites in the frame.
 
 use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
 use super::draws::Set;
 use super::runtime;
-use super::strides::has_plain_start;
+use super::shifts::has_plain_start;
 use super::turns::Exits;
-use crate::engine::{MakerId, Traits};
+use crate::engine::{TemplateId, Traits};
 use crate::exec::{Prepared, ShiftMoves, prepare};
 use crate::ir::{Bool, BoolOp, Plan, PlanOp, Region, RegionOp};
 use crate::state::{Plane, Register, SiteSet};
 
-/// The most starts that are offered in line with one set of ends.
+/// The most starts that are proposed in line with one set of ends.
 const MOST_STARTS: usize = 4;
 
-/// Some of the offers of one draw.
+/// Some of the candidates of one draw.
 enum Part {
-    Strides(Box<ShiftMoves>),
-    Origins(Plane, u64, MakerId),
-    Sites(Region, MakerId),
-    Empty(Vec<u64>, MakerId),
-    Pairs(Region, Region, MakerId),
-    /// The offers if a test holds, and if it fails. None leaves the move to the turn loop.
+    Shifts(Box<ShiftMoves>),
+    Origins(Plane, u64, TemplateId),
+    Sites(Region, TemplateId),
+    Empty(Vec<u64>, TemplateId),
+    Pairs(Region, Region, TemplateId),
+    /// The candidates if a test holds, and if it fails. None leaves the move to the turn loop.
     Branch(Bool, [Option<Vec<Part>>; 2]),
 }
 
@@ -37,19 +37,19 @@ fn most_starts(region: &Region) -> usize {
 }
 
 fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set> {
-    let set = |maker, word: usize| Set { maker, base: 64 * word as i32, shift: None };
+    let set = |template, word: usize| Set { template, base: 64 * word as i32, shift: None };
     let mut sets = Vec::new();
     for part in parts {
         match part {
-            Part::Strides(strides) => {
-                for shift in strides.shifts.iter().map(|shift| Some((shift.by, shift.label.over()))) {
-                    sets.extend((0..strides.words).map(|word| Set { shift, ..set(strides.template, word) }));
+            Part::Shifts(shifts) => {
+                for shift in shifts.shifts.iter().map(|shift| Some((shift.by, shift.label.over()))) {
+                    sets.extend((0..shifts.words).map(|word| Set { shift, ..set(shifts.template, word) }));
                 }
             }
-            Part::Origins(.., maker) => sets.push(Set { shift: Some((0, 0)), ..set(*maker, 0) }),
-            Part::Sites(_, maker) => sets.push(set(*maker, 0)),
-            Part::Empty(words, maker) => sets.extend((0..words.len()).map(|word| set(*maker, word))),
-            Part::Pairs(from, _, maker) => sets.extend(vec![set(*maker, 0); most_starts(from)]),
+            Part::Origins(.., template) => sets.push(Set { shift: Some((0, 0)), ..set(*template, 0) }),
+            Part::Sites(_, template) => sets.push(set(*template, 0)),
+            Part::Empty(words, template) => sets.extend((0..words.len()).map(|word| set(*template, word))),
+            Part::Pairs(from, _, template) => sets.extend(vec![set(*template, 0); most_starts(from)]),
             Part::Branch(_, sides) => sets.extend(sets_of(sides.iter().flatten().flatten())),
         }
     }
@@ -65,10 +65,10 @@ impl Emitter<'_> {
 
     fn parts(&mut self, plan: &Plan) -> Option<Vec<Part>> {
         Some(vec![match plan.op() {
-            PlanOp::Sites(sites, maker) if self.is_word(sites) => Part::Sites(sites.clone(), *maker),
-            PlanOp::EmptySites(among, maker) => Part::Empty(among.words().collect(), *maker),
-            PlanOp::Pairs { from, to, varies: false, template: maker } if self.is_word(from) && self.is_word(to) => {
-                Part::Pairs(from.clone(), to.clone(), *maker)
+            PlanOp::Sites(sites, template) if self.is_word(sites) => Part::Sites(sites.clone(), *template),
+            PlanOp::EmptySites(among, template) => Part::Empty(among.words().collect(), *template),
+            PlanOp::Pairs { from, to, varies: false, template: template } if self.is_word(from) && self.is_word(to) => {
+                Part::Pairs(from.clone(), to.clone(), *template)
             }
             PlanOp::If(test, yes, no) if test.is_pure() => {
                 let (yes, is_rare) = (self.parts(yes), matches!(test.op(), BoolOp::HasOtherSiteTypes));
@@ -78,11 +78,11 @@ impl Emitter<'_> {
                 let mut parts = Vec::new();
                 for prepared in prepare(fused, &mut self.scratch) {
                     match prepared? {
-                        Prepared::Shifts(strides) if strides.keeps_order && has_plain_start(&strides) => {
-                            parts.push(Part::Strides(strides))
+                        Prepared::Shifts(shifts) if shifts.keeps_order && has_plain_start(&shifts) => {
+                            parts.push(Part::Shifts(shifts))
                         }
                         Prepared::Shifts(_) => return None,
-                        Prepared::Origins(plane, among, maker) => parts.push(Part::Origins(plane, among, maker)),
+                        Prepared::Origins(plane, among, template) => parts.push(Part::Origins(plane, among, template)),
                         Prepared::Call(plan) => parts.extend(self.parts(&plan)?),
                     }
                 }
@@ -137,7 +137,7 @@ impl Emitter<'_> {
             _ => {
                 let parts = self.parts(plan)?;
                 let sets = Some(sets_of(&parts)).filter(|sets| sets.len() <= frame::SETS)?;
-                self.offer_each(&parts, sets.len(), 0, exits.interpret);
+                self.propose_each(&parts, sets.len(), 0, exits.interpret);
                 self.draw(&sets, none, exits);
             }
         }
@@ -150,27 +150,27 @@ impl Emitter<'_> {
         let mut templates = choices.iter().rev().skip(1).flat_map(|choice| self.program.templates_of(choice));
         !self.rules.has(Traits::CHANCE)
             && self.rules.equipment.dice.is_empty()
-            && templates.all(|id| self.rules.maker(id).is_sure(outer))
+            && templates.all(|id| self.rules.template(id).is_sure(outer))
     }
 
     /// Writes some of the `sets` of a draw, from number `first` on.
-    fn offer_each(&mut self, parts: &[Part], sets: usize, mut first: i32, unusual: Label) {
+    fn propose_each(&mut self, parts: &[Part], sets: usize, mut first: i32, unusual: Label) {
         for part in parts {
-            self.offer(part, sets, first, unusual);
+            self.propose(part, sets, first, unusual);
             first += sets_of([part]).len() as i32;
         }
     }
 
-    fn offer(&mut self, part: &Part, sets: usize, first: i32, unusual: Label) {
+    fn propose(&mut self, part: &Part, sets: usize, first: i32, unusual: Label) {
         let (bits, start) = (frame::bits(sets) + 8 * first, frame::starts(sets) + 4 * first);
         match part {
             // The empty sets past the last fall on later ones, which are yet to be written or are empty too.
-            Part::Strides(strides) if Self::has_many_shifts(strides) => {
-                self.stride_by_fours(strides, |emitter, index| asm!(emitter; vmovdqu [rsp + bits + 8 * index], ymm0));
+            Part::Shifts(shifts) if Self::has_many_shifts(shifts) => {
+                self.stride_by_fours(shifts, |emitter, index| asm!(emitter; vmovdqu [rsp + bits + 8 * index], ymm0));
                 asm!(self; vzeroupper);
             }
-            Part::Strides(strides) => {
-                self.stride(strides, |emitter, index| asm!(emitter; mov [rsp + bits + 8 * index], rax))
+            Part::Shifts(shifts) => {
+                self.stride(shifts, |emitter, index| asm!(emitter; mov [rsp + bits + 8 * index], rax))
             }
             &Part::Origins(plane, among, _) => {
                 asm!(self; mov rax, QWORD among as i64; and rax, [r13 + self.plane(plane)]; mov [rsp + bits], rax);
@@ -179,7 +179,7 @@ impl Emitter<'_> {
                 self.first_sites(sites, unusual);
                 asm!(self; mov [rsp + bits], rax; mov eax, [rbx + register(Register::From)]; mov [rsp + start], eax);
             }
-            Part::Empty(words, maker) => {
+            Part::Empty(words, template) => {
                 for (index, &word) in (0..).zip(words) {
                     asm!(self; mov rax, [r13 + self.plane(Plane::OCCUPIED) + 8 * index]);
                     if word == u64::MAX {
@@ -188,7 +188,7 @@ impl Emitter<'_> {
                         asm!(self; mov rdx, QWORD word as i64; andn rax, rax, rdx)
                     }
                     asm!(self; mov [rsp + bits + 8 * index], rax);
-                    if self.needs_start(*maker) {
+                    if self.needs_start(*template) {
                         asm!(self; mov ecx, [rbx + register(Register::From)]; mov [rsp + start + 4 * index], ecx);
                     }
                 }
@@ -217,7 +217,7 @@ impl Emitter<'_> {
                     match parts {
                         Some(parts) => {
                             other.for_each(|index| asm!(self; mov QWORD [rsp + bits + 8 * index], 0));
-                            self.offer_each(parts, sets, first + own, unusual);
+                            self.propose_each(parts, sets, first + own, unusual);
                             self.jump(done);
                         }
                         None => self.jump(unusual),

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::board::Site;
-use crate::engine::{Action, Cx, Deed, Drawn, Eval, Generate, MakerId, Mark};
+use crate::engine::{Action, Cx, PrimitiveAction, Drawn, Eval, Generate, TemplateId, Mark};
 use crate::state::{SiteSet, Slot};
 
 /// A panic cannot unwind through generated code, and would abort the process. It becomes a fault, which ends the playout.
@@ -50,15 +50,15 @@ pub extern "sysv64" fn play_move(cx: &mut Cx<'_>) {
 }
 
 pub extern "sysv64" fn play_rolled(cx: &mut Cx<'_>, plan: &Generate, pass: u32) {
-    shielded(cx, (), |cx| cx.play_one_of(plan, MakerId(pass)));
+    shielded(cx, (), |cx| cx.play_one_of(plan, TemplateId(pass)));
 }
 
 pub extern "sysv64" fn play_pass(cx: &mut Cx<'_>) {
     shielded(cx, (), |cx| cx.play_forced_pass());
 }
 
-pub extern "sysv64" fn play_if_legal(cx: &mut Cx<'_>, maker: u32, from: i32, to: i32, over: i32) -> bool {
-    shielded(cx, true, |cx| cx.play_if_legal(MakerId(maker), [from, to, over].map(Site)))
+pub extern "sysv64" fn play_if_legal(cx: &mut Cx<'_>, template: u32, from: i32, to: i32, over: i32) -> bool {
+    shielded(cx, true, |cx| cx.play_if_legal(TemplateId(template), [from, to, over].map(Site)))
 }
 
 pub extern "sysv64" fn begin_move(cx: &mut Cx<'_>) {
@@ -71,8 +71,8 @@ pub extern "sysv64" fn begin_with_effect(cx: &mut Cx<'_>, effect: &Eval<()>, fro
 
 /// Returns the level of the move.
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub extern "sysv64" fn carry_out(cx: &mut Cx<'_>, deed: &Deed, from: i32, to: i32) -> i32 {
-    shielded(cx, 0, |cx| cx.carry_out(*deed, Site(from), Site(to)).0)
+pub extern "sysv64" fn carry_out(cx: &mut Cx<'_>, primitive: &PrimitiveAction, from: i32, to: i32) -> i32 {
+    shielded(cx, 0, |cx| cx.carry_out(*primitive, Site(from), Site(to)).0)
 }
 
 pub extern "sysv64" fn remove(cx: &mut Cx<'_>, at: u32) {
@@ -87,8 +87,8 @@ pub extern "sysv64" fn move_many(cx: &mut Cx<'_>, from: u32, to: u32, count: i32
     shielded(cx, (), |cx| cx.perform_inline(Action::MoveMany { from: Slot(from), to: Slot(to), count }));
 }
 
-pub extern "sysv64" fn remove_doomed(cx: &mut Cx<'_>) {
-    shielded(cx, (), |cx| cx.remove_doomed());
+pub extern "sysv64" fn remove_deferred(cx: &mut Cx<'_>) {
+    shielded(cx, (), |cx| cx.remove_deferred());
 }
 
 pub extern "sysv64" fn conclude_move(cx: &mut Cx<'_>, from: i32, to: i32) {
@@ -122,24 +122,24 @@ pub unsafe extern "sysv64" fn perform_written(cx: &mut Cx<'_>, draft: &Draft) {
     });
 }
 
-/// What [`draw`] returns in place of a maker.
+/// What [`draw`] returns in place of a template.
 pub const NOTHING: i32 = -1;
 pub const PLAYED: i32 = -2;
 
-/// Draws from a plan's offers; or with no plan, again from those that are left.
+/// Draws from a plan's candidates; or with no plan, again from those that are left.
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub extern "sysv64" fn draw(cx: &mut Cx<'_>, plan: Option<&Generate>, sites: &mut MaybeUninit<[i32; 3]>) -> i32 {
     shielded(cx, PLAYED, |cx| {
         match plan {
-            Some(plan) => cx.offer_afresh(plan),
-            None => cx.strike_drawn(),
+            Some(plan) => cx.propose_afresh(plan),
+            None => cx.reject_drawn(),
         }
-        match cx.draw_offer() {
+        match cx.draw_candidate() {
             Drawn::Nothing => NOTHING,
             Drawn::Played => PLAYED,
-            Drawn::Direct(maker, ends) => {
+            Drawn::Direct(template, ends) => {
                 sites.write(ends.map(|site| site.0));
-                maker.0 as i32
+                template.0 as i32
             }
         }
     })
@@ -149,6 +149,6 @@ pub extern "sysv64" fn open_trial(cx: &mut Cx<'_>) -> bool {
     shielded(cx, false, |cx| cx.open_trial())
 }
 
-pub extern "sysv64" fn close_trial(cx: &mut Cx<'_>, maker: u32) -> bool {
-    shielded(cx, true, |cx| cx.close_trial(MakerId(maker)))
+pub extern "sysv64" fn close_trial(cx: &mut Cx<'_>, template: u32) -> bool {
+    shielded(cx, true, |cx| cx.close_trial(TemplateId(template)))
 }

@@ -2,8 +2,8 @@
 
 use super::code::{Emitter, Label, asm, register};
 use super::conditions::When;
-use super::strides::has_plain_start;
-use crate::engine::MakerId;
+use super::shifts::has_plain_start;
+use crate::engine::TemplateId;
 use crate::exec::{Prepared, ShiftMoves, prepare};
 use crate::ir::{Comparison, Goal, Plan, PlanOp, Region};
 use crate::state::{Plane, Register};
@@ -23,7 +23,7 @@ impl Emitter<'_> {
     }
 
     fn shaped_find(&mut self, plan: &PlanOp, found: Label) -> bool {
-        let is_sure = |maker: &MakerId| self.rules.maker(*maker).is_sure(0) && !self.scratch.has_restrictions();
+        let is_sure = |template: &TemplateId| self.rules.template(*template).is_sure(0) && !self.scratch.has_restrictions();
         match plan {
             PlanOp::If(test, yes, no) if test.is_pure() => {
                 let (otherwise, done) = (self.label(), self.label());
@@ -34,15 +34,15 @@ impl Emitter<'_> {
                 self.place(done);
                 sees_yes && sees_no
             }
-            PlanOp::EmptySites(among, maker) if is_sure(maker) => {
+            PlanOp::EmptySites(among, template) if is_sure(template) => {
                 for (index, word) in (0..).zip(among.words()) {
                     let occupied = self.plane(Plane::OCCUPIED) + 8 * index;
                     asm!(self; mov rax, [r13 + occupied]; mov rdx, QWORD word as i64; andn rax, rax, rdx; jnz =>found);
                 }
                 true
             }
-            PlanOp::Sites(sites, maker) if is_sure(maker) => self.find_in_each(&[sites], found),
-            PlanOp::Pairs { from, to, varies: false, template: maker } if is_sure(maker) => {
+            PlanOp::Sites(sites, template) if is_sure(template) => self.find_in_each(&[sites], found),
+            PlanOp::Pairs { from, to, varies: false, template: template } if is_sure(template) => {
                 self.find_in_each(&[from, to], found)
             }
             PlanOp::Fused(fused) => {
@@ -50,12 +50,12 @@ impl Emitter<'_> {
                 // Steps are likelier than hops to have a move.
                 for run in generators.split_mut(|generator| !matches!(generator, Some(Prepared::Shifts(_)))) {
                     run.sort_by_key(
-                        |generator| matches!(generator, Some(Prepared::Shifts(strides)) if strides.hurdles.is_some()),
+                        |generator| matches!(generator, Some(Prepared::Shifts(shifts)) if shifts.hurdles.is_some()),
                     );
                 }
                 generators.into_iter().all(|generator| match generator {
-                    Some(Prepared::Shifts(strides)) => {
-                        self.find_stride(*strides, found);
+                    Some(Prepared::Shifts(shifts)) => {
+                        self.find_stride(*shifts, found);
                         true
                     }
                     Some(Prepared::Call(plan)) => self.find(&plan, found),
@@ -66,24 +66,24 @@ impl Emitter<'_> {
         }
     }
 
-    fn find_stride(&mut self, mut strides: ShiftMoves, found: Label) {
-        if !(strides.decides && has_plain_start(&strides)) {
+    fn find_stride(&mut self, mut shifts: ShiftMoves, found: Label) {
+        if !(shifts.decides && has_plain_start(&shifts)) {
             return;
         }
         // The commonest steps nearly always settle it, so the branch after them is predictable.
-        strides.shifts.sort_by_key(|shift| std::cmp::Reverse(shift.origins.count_ones()));
-        if Self::has_many_shifts(&strides) {
+        shifts.shifts.sort_by_key(|shift| std::cmp::Reverse(shift.origins.count_ones()));
+        if Self::has_many_shifts(&shifts) {
             let done = self.label();
             asm!(self; vpxor xmm5, xmm5, xmm5);
-            self.stride_by_fours(&strides, |emitter, first| {
+            self.stride_by_fours(&shifts, |emitter, first| {
                 asm!(emitter; vpor ymm5, ymm5, ymm0);
-                (first == 0 && strides.hurdles.is_none()).then(|| asm!(emitter; vptest ymm5, ymm5; jnz =>done));
+                (first == 0 && shifts.hurdles.is_none()).then(|| asm!(emitter; vptest ymm5, ymm5; jnz =>done));
             });
             return asm!(self; vptest ymm5, ymm5; =>done; vzeroupper; jnz =>found);
         }
-        let early = strides.hurdles.is_none().then_some(COMMONEST_STEPS * strides.words as i32 - 1);
+        let early = shifts.hurdles.is_none().then_some(COMMONEST_STEPS * shifts.words as i32 - 1);
         asm!(self; xor r11d, r11d);
-        self.stride(&strides, |emitter, index| {
+        self.stride(&shifts, |emitter, index| {
             asm!(emitter; or r11, rax);
             (Some(index) == early).then(|| asm!(emitter; jnz =>found));
         });

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
 use super::runtime;
-use crate::engine::{Chores, Cx};
+use crate::engine::{RuntimeFlags, Cx};
 use crate::equipment::Player;
 use crate::ir::Comparison::{AtLeast, Equal, Unequal};
 use crate::ir::{EndRule, Goal, Phase};
@@ -121,7 +121,7 @@ impl<'r> Emitter<'r> {
     /// Leaves all but the plainest change of turn to the turn loop, at `unusual`.
     fn pass_turn(&mut self, phase: &Phase, heads: &[(Player, Label)], unusual: Label) {
         use Register::*;
-        if self.scratch.has_chore(Chores::HISTORY | Chores::VISITED) {
+        if self.scratch.has_flag(RuntimeFlags::HISTORY | RuntimeFlags::VISITED) {
             return self.jump(unusual);
         }
         let (everyone, mover) = (self.rules.equipment.all_players(), self.mover());
@@ -129,7 +129,7 @@ impl<'r> Emitter<'r> {
         self.jump_when(Active, Unequal, everyone.0 as i32, unusual);
         self.jump_when(Turns, AtLeast, self.rules.limit.turns, unusual);
         self.jump_when(Moves, AtLeast, self.rules.limit.moves, unusual);
-        if self.scratch.has_chore(Chores::PHASES) {
+        if self.scratch.has_flag(RuntimeFlags::PHASES) {
             let settled = self.label();
             self.jump_when(PhasesSettled, Unequal, 0, settled);
             self.stay_in_phases(phase, unusual);

@@ -62,7 +62,7 @@ fn passing(cx: &mut Cx<'_>, players: PlayerSet, test: &Option<Bool>) -> Numbers 
 }
 
 fn rotations_facing(b: &mut Builder, directions: &[Direction]) -> Lowered<Ints> {
-    b.uses(Traits::MARKS | Traits::ROTATION);
+    b.uses(Traits::ATTRIBUTES | Traits::ROTATION);
     let sides = b.equipment().topology.cell_sides().map_or(-1, |sides| sides as i32);
     if sides < 0 {
         b.quirk(

@@ -175,7 +175,7 @@ ludemes! {
     #[form("piece")]
     fn piece(b, pieces: PieceChoice, #[label("state")] state: Option<Int>) -> PieceClause {
         if state.is_some() {
-            b.uses(crate::engine::Traits::MARKS);
+            b.uses(crate::engine::Traits::ATTRIBUTES);
         }
         Ok(PieceClause { pieces, state })
     }

@@ -156,7 +156,7 @@ fn sites_taken_for_hands(b: &mut Builder, calls: &[Written<'_>]) {
 }
 
 fn late_consequences(b: &mut Builder, calls: &[Written<'_>]) {
-    if b.rules.stores.doomed.is_none() {
+    if b.rules.stores.deferred_captures.is_none() {
         return;
     }
     for &call in calls.iter().filter(|call| !call.is(&["max Moves"])) {

@@ -97,8 +97,8 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
         if b.is_stale() || frozen::find(b, game) {
             continue;
         }
-        if b.rules.traits.contains(Traits::STACKING | Traits::MARKS) {
-            b.rules.stores.residue = Some(b.list("residue"));
+        if b.rules.traits.contains(Traits::STACKING | Traits::ATTRIBUTES) {
+            b.rules.stores.stale_attributes = Some(b.list("residue"));
         }
         start::complete(b);
         if b.diagnostics.iter().any(Diagnostic::is_error) {

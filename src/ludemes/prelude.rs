@@ -14,4 +14,4 @@ pub use crate::equipment::{Piece, Player, PlayerSet};
 pub use crate::exec::OrDefault;
 pub use crate::ir::{Bool, Comparison, Float, Int, Ints, Moves, Numbers, Occupant, Range, Reads, Region, SiteOrSites};
 pub use crate::source::Origin;
-pub use crate::state::{Contents, Field, Level, Marks, Plane, Register, SiteSet, Slot, Space};
+pub use crate::state::{Contents, Field, Level, PieceAttributes, Plane, Register, SiteSet, Slot, Space};

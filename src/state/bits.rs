@@ -5,33 +5,33 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// One flag is quicker to test than the standard library's cache of features.
-static HAS_INSTRUCTIONS: AtomicBool = AtomicBool::new(false);
+static HAS_AVX2_BMI2: AtomicBool = AtomicBool::new(false);
 
 static ARE_FORGONE: AtomicBool = AtomicBool::new(false);
 
 /// Keeps the whole process to portable code. It has no effect once a game has been loaded.
-pub fn forgo_instructions() {
+pub fn forgo_avx2_bmi2() {
     ARE_FORGONE.store(true, Relaxed);
 }
 
 /// Looks for the instructions that tuned code uses. Until this is called, the portable code runs.
-pub fn detect_instructions() -> bool {
+pub fn detect_avx2_bmi2() -> bool {
     #[cfg(target_arch = "x86_64")]
-    if !has_instructions() && !ARE_FORGONE.load(Relaxed) {
+    if !has_avx2_bmi2() && !ARE_FORGONE.load(Relaxed) {
         use std::is_x86_feature_detected as has;
-        HAS_INSTRUCTIONS
+        HAS_AVX2_BMI2
             .store(has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt"), Relaxed);
     }
-    has_instructions()
+    has_avx2_bmi2()
 }
 
 #[inline(always)]
-pub fn has_instructions() -> bool {
+pub fn has_avx2_bmi2() -> bool {
     #[cfg(test)]
     if IS_PORTABLE.get() {
         return false;
     }
-    HAS_INSTRUCTIONS.load(Relaxed)
+    HAS_AVX2_BMI2.load(Relaxed)
 }
 
 #[cfg(test)]
@@ -49,7 +49,7 @@ pub fn portably<T>(body: impl FnOnce() -> T) -> T {
 #[inline(always)]
 pub fn count_bits(word: u64) -> u32 {
     #[cfg(all(target_arch = "x86_64", not(target_feature = "popcnt")))]
-    if has_instructions() {
+    if has_avx2_bmi2() {
         let mut count = word;
         // SAFETY: the processor has the instruction, which touches one register and the flags.
         unsafe { std::arch::asm!("popcnt {0}, {0}", inout(reg) count, options(nomem, nostack)) };
@@ -102,7 +102,7 @@ macro_rules! bit_instruction {
 impl Bmi2 {
     #[inline(always)]
     pub fn detected() -> Option<Self> {
-        has_instructions().then_some(Self(()))
+        has_avx2_bmi2().then_some(Self(()))
     }
 
     bit_instruction! {
@@ -122,7 +122,7 @@ mod tests {
 
     #[test]
     fn the_instructions_agree_with_the_portable_code() {
-        detect_instructions();
+        detect_avx2_bmi2();
         for word in (1..500u64).map(|seed| seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)).chain([1, 1 << 63, u64::MAX]) {
             assert_eq!(count_bits(word), word.count_ones());
             (0..word.count_ones()).for_each(|rank| assert_eq!(select_bit(word, rank), select_portably(word, rank)));

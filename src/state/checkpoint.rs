@@ -118,7 +118,7 @@ mod tests {
             1 => state.update_seat(Player(1), |seat| seat.score += value),
             2 => *state.variable_mut(Variable(chance.pick(VARIABLES) as u32)) += 1,
             3 => state.list_mut(List(chance.pick(LISTS) as u32)).push(value),
-            4 => _ = state.veils_mut().insert((slot, level.0), Default::default()),
+            4 => _ = state.hidden_masks_mut().insert((slot, level.0), Default::default()),
             5 => _ = state.pieces.replace_state(slots[value as usize], level.0),
             6 => state.pieces.update(slot, level, |_| piece),
             7 => _ = state.pieces.take(slot, level),

@@ -47,7 +47,7 @@ impl Contents {
         self.count == 0
     }
 
-    /// Empty, and with no marks either.
+    /// Empty, and with no attributes either.
     #[inline(always)]
     pub fn is_blank(&self) -> bool {
         self.count | self.state | self.value | i32::from(self.rotation) == 0
@@ -74,9 +74,9 @@ impl Contents {
     }
 
     #[inline(always)]
-    pub(super) fn from_words([piece, marks]: [u64; 2]) -> Self {
+    pub(super) fn from_words([piece, attributes]: [u64; 2]) -> Self {
         let (what, who, rotation) = (Piece(piece as u16), (piece >> 16) as u8, (piece >> 24) as u8);
-        Self { what, who, rotation, count: (piece >> 32) as i32, state: marks as i32, value: (marks >> 32) as i32 }
+        Self { what, who, rotation, count: (piece >> 32) as i32, state: attributes as i32, value: (attributes >> 32) as i32 }
     }
 
     #[inline(always)]
@@ -91,21 +91,21 @@ impl Contents {
         }
     }
 
-    /// Applies the marks that are set.
+    /// Applies the attributes that are set.
     #[inline]
-    pub fn marked(self, marks: Marks) -> Self {
-        let or = |mark: i32, current: i32| if mark == Marks::KEEP { current } else { mark };
+    pub fn with_attributes(self, attributes: PieceAttributes) -> Self {
+        let or = |mark: i32, current: i32| if mark == PieceAttributes::KEEP { current } else { mark };
         Self {
-            state: or(marks.state, self.state),
-            value: or(marks.value, self.value),
-            rotation: or(marks.rotation, self.rotation.into()) as u8,
+            state: or(attributes.state, self.state),
+            value: or(attributes.value, self.value),
+            rotation: or(attributes.rotation, self.rotation.into()) as u8,
             ..self
         }
     }
 
     #[inline]
-    pub fn marks(self) -> Marks {
-        Marks { state: self.state, value: self.value, rotation: self.rotation.into() }
+    pub fn attributes(self) -> PieceAttributes {
+        PieceAttributes { state: self.state, value: self.value, rotation: self.rotation.into() }
     }
 }
 
@@ -121,13 +121,13 @@ pub enum Field {
 
 /// A new state, value and rotation for a piece; -1 leaves one as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Marks {
+pub struct PieceAttributes {
     pub state: i32,
     pub value: i32,
     pub rotation: i32,
 }
 
-impl Marks {
+impl PieceAttributes {
     pub const KEEP: i32 = -1;
     pub const NONE: Self = Self { state: Self::KEEP, value: Self::KEEP, rotation: Self::KEEP };
 

@@ -18,13 +18,13 @@ mod tail;
 
 #[cfg(test)]
 pub use bits::portably;
-pub use bits::{Bmi2, count_bits, detect_instructions, forgo_instructions, has_instructions, select_bit};
+pub use bits::{Bmi2, count_bits, detect_avx2_bmi2, forgo_avx2_bmi2, has_avx2_bmi2, select_bit};
 pub use chance::{Chance, Draw, DrawKind};
-pub use contents::{Contents, Field, Level, Marks};
+pub use contents::{Contents, Field, Level, PieceAttributes};
 pub use digest::digest;
 pub use layout::{Layout, List, Plane, Slot, Space, Variable};
 pub use pieces::Pieces;
-pub use records::{Veil, Veils};
+pub use records::{HiddenMask, HiddenMasks};
 pub use registers::{Iterators, Register, Registers};
 pub use site_set::SiteSet;
 pub use sowing::Circuit;
@@ -117,7 +117,7 @@ impl State {
             seats: (0..layout.players as i32 + 2).map(|team| Seat { team, ..Seat::FRESH }).collect(),
             variables: layout.initial_variables.clone(),
             lists: vec![Vec::new(); layout.lists().count()],
-            veils: Veils::new(),
+            hidden_masks: HiddenMasks::new(),
         };
         let mut state = Self { pieces: Pieces::new(layout, stacking, hashed), records, ..Self::blank() };
         state.registers[Register::Mover] = 1;
@@ -206,12 +206,12 @@ impl State {
 
     /// What the players cannot see. The rules see everything.
     #[inline(always)]
-    pub fn veils(&self) -> &Veils {
-        &self.records.veils
+    pub fn hidden_masks(&self) -> &HiddenMasks {
+        &self.records.hidden_masks
     }
 
-    pub fn veils_mut(&mut self) -> &mut Veils {
-        &mut self.records_mut(Parts::VEILS).veils
+    pub fn hidden_masks_mut(&mut self) -> &mut HiddenMasks {
+        &mut self.records_mut(Parts::HIDDEN_MASKS).hidden_masks
     }
 
     /// Equal for equal variables and lists.
@@ -221,6 +221,6 @@ impl State {
 
     /// Equal for positions that are the same in every respect that the rules can read.
     pub fn key(&self) -> u64 {
-        self.pieces.hash() ^ digest((&self.registers, &self.records.seats, self.stored_key(), self.veils()))
+        self.pieces.hash() ^ digest((&self.registers, &self.records.seats, self.stored_key(), self.hidden_masks()))
     }
 }

@@ -19,7 +19,7 @@ pub struct Pieces {
     other_planes: Vec<u64>,
     other_words: usize,
     /// Whether any piece stands on another type of site than the board's own.
-    pub(crate) has_strays: bool,
+    pub(crate) has_other_site_types: bool,
     is_journalled: bool,
     /// Empty in a flat game.
     pub(super) stacks: Stacks,
@@ -48,7 +48,7 @@ impl Clone for Pieces {
             self.tops.clone_from(&source.tops);
             self.other_planes.clone_from(&source.other_planes);
             (self.own_slots, self.words_per_plane) = (source.own_slots, source.words_per_plane);
-            (self.uses_others, self.has_strays) = (source.uses_others, source.has_strays);
+            (self.uses_others, self.has_other_site_types) = (source.uses_others, source.has_other_site_types);
             self.other_words = source.other_words;
         } else {
             self.tops[..source.own_slots].copy_from_slice(&source.tops[..source.own_slots]);
@@ -78,8 +78,8 @@ fn folded_product(a: u64, b: u64) -> u64 {
 /// 0 for an empty site.
 #[inline(always)]
 fn site_digest(index: usize, contents: Contents) -> u64 {
-    let [piece, marks] = contents.words();
-    if piece | marks == 0 { 0 } else { folded_product(folded_product(piece, marks), index as u64) }
+    let [piece, attributes] = contents.words();
+    if piece | attributes == 0 { 0 } else { folded_product(folded_product(piece, attributes), index as u64) }
 }
 
 /// The planes that show a pile, unless it is empty.
@@ -166,14 +166,14 @@ impl Pieces {
     /// Replaces a pile. In a stacking game, use the methods for levels.
     #[inline(always)]
     pub fn put(&mut self, slot: Slot, new: Contents) {
-        let [piece, marks] = if new.is_empty() { new.with_piece(Piece::NONE, Player::NOBODY) } else { new }.words();
-        self.put_words(slot, piece, marks);
+        let [piece, attributes] = if new.is_empty() { new.with_piece(Piece::NONE, Player::NOBODY) } else { new }.words();
+        self.put_words(slot, piece, attributes);
     }
 
     /// Words are passed in registers. Copying fields that were just written one by one would stall the processor.
-    fn put_words(&mut self, slot: Slot, piece: u64, marks: u64) {
+    fn put_words(&mut self, slot: Slot, piece: u64, attributes: u64) {
         self.journal.note(Change::Pile(slot, self.top(slot)));
-        self.write(slot, Contents::from_words([piece, marks]));
+        self.write(slot, Contents::from_words([piece, attributes]));
     }
 
     #[inline(always)]
@@ -189,7 +189,7 @@ impl Pieces {
             self.other_planes[plane.0 as usize * self.other_words + word] ^= 1 << (slot.0 % 64);
         }
         self.uses_others = true;
-        self.has_strays = self.other_planes[..self.other_words].iter().any(|&occupied| occupied != 0);
+        self.has_other_site_types = self.other_planes[..self.other_words].iter().any(|&occupied| occupied != 0);
     }
 
     /// For slots of the default space, in one word.
@@ -207,7 +207,7 @@ impl Pieces {
         slot.index() < self.own_slots
     }
 
-    /// A quick `put` for a slot with nothing in it, not even marks. Says whether it applied.
+    /// A quick `put` for a slot with nothing in it, not even attributes. Says whether it applied.
     #[inline(always)]
     pub fn place_on_empty(&mut self, slot: Slot, piece: Contents) -> bool {
         let is_plain = self.is_unwatched() && self.is_own(slot);
@@ -318,7 +318,7 @@ impl Pieces {
         self.running_hash.unwrap_or_else(|| {
             // Each site has its own multiplier, so that the products need not wait for one another.
             let keys = std::iter::successors(Some(SITE_KEY), |key| Some(key.wrapping_add(SITE_KEY).rotate_left(23)));
-            let keyed = |([piece, marks], key): ([u64; 2], u64)| folded_product(piece, marks ^ key);
+            let keyed = |([piece, attributes], key): ([u64; 2], u64)| folded_product(piece, attributes ^ key);
             let own = self.tops[..self.own_slots].iter().map(|top| top.words()).zip(keys).map(keyed);
             let own = own.fold(0, |hash, site| hash ^ site);
             if self.uses_others || self.is_stacking() { own ^ self.hash_of_rest() } else { own }

@@ -6,10 +6,10 @@ use super::{List, Seat, Slot, Variable};
 use crate::equipment::PlayerSet;
 
 /// For one piece, the players who cannot see it at all, and then those who cannot see each [`super::Field`] of it.
-pub type Veil = [PlayerSet; 7];
+pub type HiddenMask = [PlayerSet; 7];
 
 /// Hidden information, by slot and level.
-pub type Veils = BTreeMap<(Slot, i32), Veil>;
+pub type HiddenMasks = BTreeMap<(Slot, i32), HiddenMask>;
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Records {
@@ -17,10 +17,10 @@ pub(super) struct Records {
     pub seats: Vec<Seat>,
     pub variables: Vec<i32>,
     pub lists: Vec<Vec<i32>>,
-    pub veils: Veils,
+    pub hidden_masks: HiddenMasks,
 }
 
-/// A set of parts of the records: the seats, the veils, each list, and each page of variables. Where there are more
+/// A set of parts of the records: the seats, the hidden masks, each list, and each page of variables. Where there are more
 /// lists or pages than bits, they take the bits in rotation.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Parts(pub u64);
@@ -33,7 +33,7 @@ const PAGE_LEN: usize = 64;
 
 impl Parts {
     pub const SEATS: Self = Self(1 << 0);
-    pub const VEILS: Self = Self(1 << 1);
+    pub const HIDDEN_MASKS: Self = Self(1 << 1);
 
     #[inline(always)]
     pub fn list(list: List) -> Self {
@@ -60,8 +60,8 @@ impl Records {
         copy_numbers(&mut self.variables, &source.variables);
         self.lists.resize_with(source.lists.len(), Vec::new);
         self.lists.iter_mut().zip(&source.lists).for_each(|(ours, theirs)| copy_numbers(ours, theirs));
-        if !(self.veils.is_empty() && source.veils.is_empty()) {
-            self.veils.clone_from(&source.veils);
+        if !(self.hidden_masks.is_empty() && source.hidden_masks.is_empty()) {
+            self.hidden_masks.clone_from(&source.hidden_masks);
         }
     }
 
@@ -72,7 +72,7 @@ impl Records {
         while parts != 0 {
             match parts.trailing_zeros() as usize {
                 0 => self.seats.clone_from(&source.seats),
-                1 => self.veils.clone_from(&source.veils),
+                1 => self.hidden_masks.clone_from(&source.hidden_masks),
                 bit @ ..FIRST_PAGE => self.copy_lists(source, bit - FIRST_LIST),
                 bit => self.copy_pages(source, bit - FIRST_PAGE),
             }

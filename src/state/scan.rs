@@ -19,7 +19,7 @@ fn one_by_one(tops: &[Contents], [first, second]: [i32; 2]) -> u64 {
 #[inline(always)]
 fn word(tops: &[Contents], states: [i32; 2]) -> u64 {
     #[cfg(target_arch = "x86_64")]
-    if super::has_instructions() {
+    if super::has_avx2_bmi2() {
         // SAFETY: the processor has AVX2.
         return unsafe { by_eights(tops, states) };
     }
@@ -51,7 +51,7 @@ mod tests {
 
     #[test]
     fn a_scan_finds_the_sites_that_comparing_each_does() {
-        crate::state::detect_instructions();
+        crate::state::detect_avx2_bmi2();
         let tops: Vec<Contents> =
             (0..64).map(|site| Contents { state: site * site % 5, value: 1, ..Contents::EMPTY }).collect();
         assert_eq!(word(&tops[..5], [1, 0]), 0b10011);

@@ -13,7 +13,7 @@ pub struct Sower<'p> {
 }
 
 impl Sower<'_> {
-    /// Any other kind of piece there is replaced. The pile keeps its marks.
+    /// Any other kind of piece there is replaced. The pile keeps its attributes.
     #[inline(always)]
     pub fn drop_at(&mut self, slot: Slot) {
         let Some(pile) = self.pieces.tops.get_mut(slot.index()) else { return };

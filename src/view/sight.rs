@@ -3,7 +3,7 @@
 use crate::board::{Site, SiteType};
 use crate::engine::{Action, Cx};
 use crate::equipment::{Piece, Player};
-use crate::state::{Field, Marks, Slot};
+use crate::state::{Field, PieceAttributes, Slot};
 
 /// A pile, or one level of a stack, without what is hidden.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub struct Seen {
     /// 1 if it is hidden.
     pub count: i32,
     /// Each is 0 if it is hidden.
-    pub marks: Marks,
+    pub attributes: PieceAttributes,
 }
 
 /// A die as the mover finds it.
@@ -36,8 +36,8 @@ impl Sight<'_, '_> {
         let slot = self.cx.rules.layout.find_space(kind).map_or(Slot::NOWHERE, |space| space.slot(site));
         let levels = (0..).zip(self.cx.state.pieces.stack(slot));
         let seen = levels.filter_map(|(level, contents)| {
-            let veil = self.cx.state.veils().get(&(slot, level)).zip(self.viewer);
-            let shows = |part: usize| veil.is_none_or(|(veil, viewer)| !veil[part].contains(viewer));
+            let mask = self.cx.state.hidden_masks().get(&(slot, level)).zip(self.viewer);
+            let shows = |part: usize| mask.is_none_or(|(mask, viewer)| !mask[part].contains(viewer));
             let shows_field = |field: Field| shows(1 + field as usize);
             let or_zero = |field| if shows_field(field) { contents.field(field) } else { 0 };
             shows(0).then(|| Seen {
@@ -45,7 +45,7 @@ impl Sight<'_, '_> {
                 what: (shows_field(Field::What) && shows_field(Field::Who)).then_some(contents.what),
                 who: shows_field(Field::Who).then(|| contents.who()),
                 count: or_zero(Field::Count).max(1),
-                marks: Marks {
+                attributes: PieceAttributes {
                     state: or_zero(Field::State),
                     value: or_zero(Field::Value),
                     rotation: or_zero(Field::Rotation),

@@ -45,7 +45,7 @@ impl<'e> Symbols<'e> {
         let kind = self.equipment.piece(piece);
         match (pictured(kind), self.letters.get(kind.stem.as_str())) {
             (Some(picture), _) => picture,
-            _ if self.shows_side(seen) => player_symbol(Player(seen.marks.state)),
+            _ if self.shows_side(seen) => player_symbol(Player(seen.attributes.state)),
             _ if !self.is_player(kind.owner) => self.unowned.get(&piece).map_or("#".into(), String::clone),
             (_, None) => player_symbol(kind.owner),
             (_, Some(letters)) if self.equipment.players > 2 => format!("{letters}{}", kind.owner.0),
@@ -66,7 +66,7 @@ impl<'e> Symbols<'e> {
 
     /// Whose colour a piece is shown in.
     pub fn side(&self, seen: Seen) -> Option<Player> {
-        if self.shows_side(seen) { Some(Player(seen.marks.state)) } else { seen.who.filter(|&who| self.is_player(who)) }
+        if self.shows_side(seen) { Some(Player(seen.attributes.state)) } else { seen.who.filter(|&who| self.is_player(who)) }
     }
 
     /// Whether this is a two-sided piece of nobody's, which is drawn as the player whose side is up.
@@ -75,7 +75,7 @@ impl<'e> Symbols<'e> {
         kind.flips.is_some()
             && !self.is_player(kind.owner)
             && self.letters.is_empty()
-            && self.is_player(Player(seen.marks.state))
+            && self.is_player(Player(seen.attributes.state))
     }
 
     /// How to know a player's pieces.

@@ -19,7 +19,7 @@ mod prelude {
     pub use crate::exec::OrDefault;
     pub use crate::ir::{Bool, Int, Moves, SiteOrSites};
     pub use crate::source::Origin;
-    pub use crate::state::{Contents, Level, Marks, Plane, Register, SiteSet, Slot, Space};
+    pub use crate::state::{Contents, Level, PieceAttributes, Plane, Register, SiteSet, Slot, Space};
 }
 
 pub(super) use dice::roll_at_once;
@@ -99,7 +99,7 @@ impl Compile for MovesOp {
 }
 
 /// Lists the one move of a primitive from the site in `(from)` to another, over a third, with none of its tests.
-pub(super) fn maker_of_one(moves: &Moves) -> Make {
+pub(super) fn template_of_one(moves: &Moves) -> Make {
     match moves.op() {
         MovesOp::Add(add) => holding!(add, Make::new, move |cx, to, _| add.list_to(cx, to)),
         MovesOp::Remove(remove) => holding!(remove, Make::new, move |cx, to, _| remove.list(cx, to)),

@@ -85,7 +85,7 @@ impl SlideRule {
         for distance in (1..=max).take(track.sites.len() - 1) {
             let Some(stop) = track.after(previous).filter(|&stop| track.site(stop) != Site::OFF) else { return };
             let (from, to, is_far_enough) = (track.site(start), track.site(stop), distance >= min);
-            // A track marks a loop by naming the site before it twice.
+            // A track shows a loop by naming the site before it twice.
             may_land |= track.bumps[previous.index()] > 0;
             cx.set_site(Register::To, to);
             if may_land {

@@ -143,10 +143,10 @@ impl Transfer {
         for rotation in rotations.eval(cx) {
             let draft = cx.list.draft();
             cx.list.write(action);
-            cx.list.write(Action::SetMarks {
+            cx.list.write(Action::SetAttributes {
                 at: self.spaces[1].slot(to),
                 level: Level::TOP,
-                marks: Marks { rotation, ..Marks::NONE },
+                attributes: PieceAttributes { rotation, ..PieceAttributes::NONE },
             });
             cx.list.finish(draft, head);
         }
@@ -184,12 +184,12 @@ impl Transfer {
         let (draft, head) = (cx.list.draft(), self.head(from, root));
         let (from, to) = (self.spaces[0].slot(from), self.spaces[1].slot(root));
         self.effect.write(cx);
-        cx.list.write(Action::MoveMarked { from, to, marks: Marks::state(pose) });
+        cx.list.write(Action::MoveWithAttributes { from, to, attributes: PieceAttributes::state(pose) });
         cx.list.finish(draft, head);
     }
 }
 
-/// Whether a large piece may cover sites that it was not offered. A domino may, on a board or as the first move.
+/// Whether a large piece may cover sites that it was not proposed. A domino may, on a board or as the first move.
 fn may_overlap(cx: &Cx<'_>, piece: Piece) -> bool {
     let equipment = cx.equipment();
     equipment.piece(piece).domino.is_some() && (!equipment.boardless || cx.get(Register::Moves) == 0)

@@ -6,7 +6,7 @@ use super::patterns::{AttackTables, ShiftMoves};
 use super::threats::attackers;
 use crate::bitboard::{Occupancy, Word};
 use crate::board::Site;
-use crate::engine::{Cx, Generate, MakerId};
+use crate::engine::{Cx, Generate, TemplateId};
 use crate::ir::{Fused, Generation, Generator, GeneratorOp, Geometry, Goal, Int, Plan, PlanOp, Source};
 use crate::state::{Plane, Register, SiteSet};
 
@@ -36,7 +36,7 @@ enum Method<W> {
 pub enum Prepared {
     Shifts(Box<ShiftMoves>),
     /// The pieces of a plane on some of the first 64 sites, as the starts of moves.
-    Origins(Plane, u64, MakerId),
+    Origins(Plane, u64, TemplateId),
     Call(Plan),
 }
 
@@ -150,13 +150,13 @@ fn for_stranger<W: Word>(fused: &Fused, cx: &mut Cx<'_>, given: &SiteSet) {
 
 #[inline(always)]
 fn propose<W: Word, const SEARCHES: bool>(cx: &mut Cx<'_>, ready: &[Ready<W>], goal: Goal, given: &SiteSet) {
-    let occupancy = Occupancy::<W>::of(cx);
-    let target = if SEARCHES && goal == Goal::Reach { cx.offers.target } else { Site::OFF };
+    let occupancy = Occupancy::<W>::of(&cx.state);
+    let target = if SEARCHES && goal == Goal::Reach { cx.candidates.target } else { Site::OFF };
     for generator in ready {
         let mut origins = generator.origins
             & match &generator.start {
                 Start::Plane(_) if cx.state.is_over() => continue,
-                Start::Plane(plane) => W::plane(cx, *plane),
+                Start::Plane(plane) => W::plane(&cx.state, *plane),
                 Start::Given => W::of(given),
                 Start::At(site) => W::only(site.site(cx)),
                 Start::Unchanged => generator.origins,
@@ -170,7 +170,7 @@ fn propose<W: Word, const SEARCHES: bool>(cx: &mut Cx<'_>, ready: &[Ready<W>], g
         match &generator.method {
             Method::Tables(tables) => tables.propose::<SEARCHES>(cx, origins, occupancy),
             Method::Call(plan) => {
-                let tally = cx.offers.tally();
+                let tally = cx.candidates.tally();
                 match generator.start {
                     Start::Unchanged => plan.code()(cx, given),
                     _ => plan.code()(cx, &origins.set()),
@@ -180,7 +180,7 @@ fn propose<W: Word, const SEARCHES: bool>(cx: &mut Cx<'_>, ready: &[Ready<W>], g
                 }
             }
         }
-        if SEARCHES && cx.offers.found {
+        if SEARCHES && cx.candidates.found {
             return;
         }
     }

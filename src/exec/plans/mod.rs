@@ -10,7 +10,7 @@ pub use fused::{Prepared, Start, prepare};
 pub use patterns::{Shift, ShiftMoves};
 
 use super::{Compile, codes};
-use crate::engine::{Cx, Eval, Generate, Label, MakerId, Wanted};
+use crate::engine::{Cx, Eval, Generate, Label, TemplateId, Wanted};
 use crate::ir::{Generator, GeneratorOp, Goal, Plan, PlanOp, Region, SetFilter};
 use crate::source::Origin;
 use crate::state::{Plane, Register, SiteSet};
@@ -38,7 +38,7 @@ impl Compile for PlanOp {
             },
             Self::Origins(templates) => {
                 let labels: Vec<Label> = templates.iter().copied().map(Label::origins).collect();
-                Generate::new(move |cx, origins| labels.iter().for_each(|&label| cx.offers.add(label, origins)))
+                Generate::new(move |cx, origins| labels.iter().for_each(|&label| cx.candidates.add(label, origins)))
             }
             &Self::IndexedPieces { template, indices, ref few } => {
                 let few = few.code().clone();
@@ -46,7 +46,7 @@ impl Compile for PlanOp {
                     if origins.len() < MANY_PIECES {
                         return few(cx, origins);
                     }
-                    origins.iter().for_each(|origin| cx.offers.add_word(Label::ranks(template, origin), indices));
+                    origins.iter().for_each(|origin| cx.candidates.add_word(Label::ranks(template, origin), indices));
                 })
             }
             Self::Fused(fused) => fused::compile(fused.clone()),
@@ -77,7 +77,7 @@ impl Compile for PlanOp {
                     let mark = cx.list.mark();
                     list(cx);
                     keep(cx, mark);
-                    cx.offer_listed(template, mark);
+                    cx.propose_listed(template, mark);
                 })
             }
             &Self::Prepared { ref list, ref next, goal, template, .. } => {
@@ -85,7 +85,7 @@ impl Compile for PlanOp {
                 Generate::new(move |cx, _| {
                     let mark = cx.list.mark();
                     list(cx, &next);
-                    cx.offer_listed(template, mark);
+                    cx.propose_listed(template, mark);
                 })
             }
             &Self::Rolled { ref roll, ref next, pass } => {
@@ -93,7 +93,7 @@ impl Compile for PlanOp {
                 Generate::new(move |cx, origins| {
                     roll(cx);
                     next(cx, origins);
-                    cx.offers.last_resort = Some(pass);
+                    cx.candidates.last_resort = Some(pass);
                 })
             }
         }
@@ -105,7 +105,7 @@ pub(super) fn searcher(plan: &Plan, goal: Goal) -> Eval<bool> {
     let propose = plan.code().clone();
     match goal {
         Goal::Any => Eval::new(move |cx| cx.search(&propose, Wanted::Allowed)),
-        Goal::Reach => Eval::new(move |cx| cx.search(&propose, Wanted::EndingOn(cx.offers.target))),
+        Goal::Reach => Eval::new(move |cx| cx.search(&propose, Wanted::EndingOn(cx.candidates.target))),
         Goal::List | Goal::Pick => {
             let list = lister(plan, goal);
             Eval::new(move |cx| {
@@ -122,7 +122,7 @@ fn lister(plan: &Plan, goal: Goal) -> Eval<()> {
     let propose = plan.code().clone();
     match goal {
         Goal::Pick => Eval::new(move |cx| cx.list_one_of(&propose)),
-        _ => Eval::new(move |cx| cx.list_offers(|cx| propose(cx, &SiteSet::EMPTY), |_, _| true)),
+        _ => Eval::new(move |cx| cx.list_candidates(|cx| propose(cx, &SiteSet::EMPTY), |_, _| true)),
     }
 }
 
@@ -134,14 +134,14 @@ fn from_each(plan: &Plan, each: Option<Goal>) -> Generate {
             for_origins(each, move |cx| {
                 let mark = cx.list.mark();
                 moves(cx);
-                cx.offer_listed(template, mark);
+                cx.propose_listed(template, mark);
             })
         }
         PlanOp::Sites(ref sites, template) => {
             let sites = sites.code().clone();
             for_origins(each, move |cx| {
                 let sites = sites(cx);
-                cx.offers.add(Label::ends(template, cx.site(Register::From)), &sites);
+                cx.candidates.add(Label::ends(template, cx.site(Register::From)), &sites);
             })
         }
         PlanOp::Pairs { ref from, ref to, varies, template } => {
@@ -151,7 +151,7 @@ fn from_each(plan: &Plan, each: Option<Goal>) -> Generate {
             let sites = sites.code().clone();
             for_origins(each, move |cx| {
                 let label = Label::ranks(template, cx.site(Register::From));
-                sites(cx).iter().for_each(|site| cx.offers.add_word(label.of_word(site.index()), indices));
+                sites(cx).iter().for_each(|site| cx.candidates.add_word(label.of_word(site.index()), indices));
             })
         }
         _ => {
@@ -167,7 +167,7 @@ fn for_origins(each: Option<Goal>, propose: impl Fn(&mut Cx<'_>) + Send + Sync +
         let outside = cx.site(Register::From);
         for origin in origins {
             cx.set_site(Register::From, origin);
-            let tally = cx.offers.tally();
+            let tally = cx.candidates.tally();
             propose(cx);
             if goal == Goal::Any && cx.has_found_move(tally) {
                 break;
@@ -177,7 +177,7 @@ fn for_origins(each: Option<Goal>, propose: impl Fn(&mut Cx<'_>) + Send + Sync +
     })
 }
 
-fn pairs(ends: [&Region; 2], varies: bool, template: MakerId, origin: Origin) -> impl Fn(&mut Cx<'_>) + use<> {
+fn pairs(ends: [&Region; 2], varies: bool, template: TemplateId, origin: Origin) -> impl Fn(&mut Cx<'_>) + use<> {
     let [from, to] = ends.map(|region| region.code().clone());
     move |cx| {
         let starts = from(cx);
@@ -186,26 +186,26 @@ fn pairs(ends: [&Region; 2], varies: bool, template: MakerId, origin: Origin) ->
         }
         if !varies {
             let ends = to(cx);
-            return starts.iter().for_each(|start| cx.offers.add(Label::ends(template, start), &ends));
+            return starts.iter().for_each(|start| cx.candidates.add(Label::ends(template, start), &ends));
         }
         cx.keeping([Register::From], |cx| {
             for start in &starts {
                 cx.set_site(Register::From, start);
                 let ends = to(cx);
-                cx.offers.add(Label::ends(template, start), &ends);
+                cx.candidates.add(Label::ends(template, start), &ends);
             }
         });
     }
 }
 
-fn empty_sites<const WORDS: usize>(among: &SiteSet, template: MakerId) -> Generate {
+fn empty_sites<const WORDS: usize>(among: &SiteSet, template: TemplateId) -> Generate {
     let among: [u64; WORDS] = std::array::from_fn(|index| among.word(index));
     Generate::tuned(
         #[inline(always)]
         move |cx, _| {
             let occupied = cx.state.pieces.first_words::<WORDS>(Plane::OCCUPIED);
             let label = Label::ends(template, cx.site(Register::From));
-            cx.offers.add_each::<WORDS>(1, |_| (label, std::array::from_fn(|word| among[word] & !occupied[word])));
+            cx.candidates.add_each::<WORDS>(1, |_| (label, std::array::from_fn(|word| among[word] & !occupied[word])));
         },
     )
 }
@@ -230,13 +230,13 @@ fn split(filter: &SetFilter, yes: &Plan, no: Option<&Plan>) -> Generate {
 fn first_of(mut choices: Vec<Generate>, outer: usize) -> Generate {
     let last = choices.pop();
     Generate::new(move |cx, origins| {
-        let tally = cx.offers.tally();
+        let tally = cx.candidates.tally();
         for choice in &choices {
             choice(cx, origins);
-            if cx.offers.grew(tally) && (cx.has_sure_offer(tally, outer) || cx.has_offer(tally, outer, Wanted::Any)) {
+            if cx.candidates.grew(tally) && (cx.has_sure_candidate(tally, outer) || cx.has_candidate(tally, outer, Wanted::Any)) {
                 return;
             }
-            cx.offers.withdraw(tally);
+            cx.candidates.withdraw(tally);
         }
         last.iter().for_each(|choice| choice(cx, origins));
     })

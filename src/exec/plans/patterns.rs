@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Start;
 use crate::bitboard::{Fills, Mask, Occupancy, RayMasks, Runs, Word};
 use crate::board::Site;
-use crate::engine::{Cx, Eval, Label, MakerId};
+use crate::engine::{Cx, Eval, Label, TemplateId};
 use crate::ir::{Directions, Geometry, Goal, Lengths, MovePattern, SiteTest, Stance};
 use crate::state::{Bmi2, Register, SiteSet};
 
@@ -36,7 +36,7 @@ enum Tables<W> {
     /// The same moves by their differences of site numbers, and by their origins.
     Steps(Vec<Shift<W>>, Vec<W>),
     Hops(Test<W>, Vec<Shift<W>>),
-    /// With the most pairs of rays at any site, and the same rays as fills if they may be offered so.
+    /// With the most pairs of rays at any site, and the same rays as fills if they may be proposed so.
     Masked(Test<W>, Vec<RayMasks<W>>, usize, Option<Fills>),
     /// For rays that bend back, meet or are too many for masks.
     Rays(Test<W>, Vec<Vec<Vec<Site>>>, Lengths),
@@ -46,12 +46,12 @@ enum Tables<W> {
 pub(super) struct AttackTables<W> {
     lands: Test<W>,
     tables: Tables<W>,
-    template: MakerId,
-    /// Any offer settles the search.
+    template: TemplateId,
+    /// Any candidate settles the search.
     decides: bool,
     /// Only moves to the target count.
     aims: bool,
-    /// Steps are offered by their shifts, however few the pieces.
+    /// Steps are proposed by their shifts, however few the pieces.
     keeps_order: bool,
 }
 
@@ -63,12 +63,12 @@ pub struct ShiftMoves {
     pub hurdles: Option<Mask<u128>>,
     pub lands: Mask<u128>,
     pub shifts: Vec<Shift<u128>>,
-    pub template: MakerId,
+    pub template: TemplateId,
     pub decides: bool,
     pub keeps_order: bool,
 }
 
-/// With more shifts than this, of one word and of two, a few pieces are always better offered one by one.
+/// With more shifts than this, of one word and of two, a few pieces are always better proposed one by one.
 const ORDERED_SHIFTS: [usize; 2] = [80, 16];
 
 impl<W: Word> AttackTables<W> {
@@ -98,7 +98,7 @@ impl MovePattern {
 
     fn test<W: Word>(&self, cx: &Cx<'_>, test: Option<&SiteTest>) -> Test<W> {
         let Some(SiteTest { filter, bits }) = test else { return Test::Mask(Mask::fixed(W::NONE)) };
-        match (filter.mask().and_then(|mask| mask.of_mover(cx)), bits, self.space.is_default()) {
+        match (filter.mask().and_then(|mask| mask.of_mover(&cx.state)), bits, self.space.is_default()) {
             (Some(mask), _, true) => Test::Mask(mask.map(W::narrowed)),
             (_, Some(bits), true) => Test::Bits(bits.code().clone()),
             _ => {
@@ -146,7 +146,7 @@ impl MovePattern {
         keeps_order: bool,
     ) -> AttackTables<W> {
         let (aims, mut lands) = (goal == Goal::Reach, self.lands.as_ref());
-        let decides = cx.rules.maker(self.template).is_sure(0) && (aims || goal == Goal::Any && !cx.has_restrictions());
+        let decides = cx.rules.template(self.template).is_sure(0) && (aims || goal == Goal::Any && !cx.has_restrictions());
         let tables = match &self.geometry {
             Geometry::Steps(directions) => self.steps(&self.along_rays(cx, directions, origins, 1)),
             // If any slide will do, its first step does.
@@ -224,11 +224,11 @@ impl<W: Word> AttackTables<W> {
     #[inline(always)]
     fn emit<const SEARCHES: bool>(&self, cx: &mut Cx<'_>, count: usize, mut set: impl FnMut(usize) -> (Label, W)) {
         if !(SEARCHES && self.decides) {
-            return W::offer_each(cx, count, set);
+            return cx.candidates.add_sets(count, set);
         }
         for index in 0..count {
             if set(index).1 != W::NONE {
-                return cx.offers.found = true;
+                return cx.candidates.found = true;
             }
         }
     }
@@ -274,7 +274,7 @@ impl<W: Word> AttackTables<W> {
 
     #[inline(always)]
     pub fn propose<const SEARCHES: bool>(&self, cx: &mut Cx<'_>, origins: W, occupancy: Occupancy<W>) {
-        let wanted = if SEARCHES && self.aims { W::only(cx.offers.target) } else { !W::NONE };
+        let wanted = if SEARCHES && self.aims { W::only(cx.candidates.target) } else { !W::NONE };
         let stops = self.lands.passing(cx, occupancy);
         let lands = stops & wanted;
         match &self.tables {
@@ -302,15 +302,14 @@ impl<W: Word> AttackTables<W> {
             Tables::Masked(open, ray_masks, pairs, fills) => {
                 let open = open.passing(cx, occupancy);
                 let (sets, through) = ([open, stops, (open | stops) & wanted], open & !stops);
-                // A fill costs about as much as a piece. The start of such an offer is found again as the first piece behind its end.
+                // A fill costs about as much as a piece. The start of such a candidate is found again as the first piece behind its end.
                 let are_traceable = || (through & occupancy.occupied() | origins & !occupancy.occupied()) == W::NONE;
                 if let Some(fills) =
                     fills.as_ref().filter(|fills| !SEARCHES && origins.count() > fills.len().max(3) && are_traceable())
                 {
                     let reached =
                         fills.follow(Runs { origins: origins.into(), through: through.into(), may_be_empty: true });
-                    W::offer_each(
-                        cx,
+                    cx.candidates.add_sets(
                         fills.len(),
                         #[inline(always)]
                         |index| {
@@ -326,7 +325,7 @@ impl<W: Word> AttackTables<W> {
             }
             Tables::Rays(open, rays, lengths) => {
                 let open = open.passing(cx, occupancy);
-                // Each ray is offered apart, since a site that two of them reach is the end of two moves.
+                // Each ray is proposed apart, since a site that two of them reach is the end of two moves.
                 for origin in &origins.set() {
                     let (rays, label) = (&rays[origin.index()], Label::ends(self.template, origin));
                     let ends = |ray: usize| (label, Self::slide_along(&rays[ray], *lengths, open, stops) & wanted);

@@ -27,7 +27,7 @@ impl Kind {
         origins.intersect(among);
         if let Some(spans) = &self.spans
             && let Some(table) = self.attackers.get_or_init(|| attackers(cx, spans, self.piece, among))
-            && let Some(attackers) = table.get(cx.offers.target.index())
+            && let Some(attackers) = table.get(cx.candidates.target.index())
         {
             origins.intersect(attackers);
         }
@@ -50,11 +50,11 @@ pub(super) fn each_kind(
     };
     let by_player: Vec<Vec<Kind>> = by_player.iter().map(|kinds| kinds.iter().map(kind).collect()).collect();
     Generate::new(move |cx, _| {
-        let (player, tally) = (player.player(cx), cx.offers.tally());
+        let (player, tally) = (player.player(cx), cx.candidates.tally());
         let Some(kinds) = by_player.get(player.index()).filter(|_| !cx.state.is_over()) else { return };
         cx.standing_in(player, |cx| {
             for kind in kinds {
-                let (origins, tally) = (kind.origins(cx, space, &among), cx.offers.tally());
+                let (origins, tally) = (kind.origins(cx, space, &among), cx.candidates.tally());
                 if !origins.is_empty() {
                     (kind.propose)(cx, &origins);
                     if goal == Goal::Any && cx.has_found_move(tally) {
@@ -64,7 +64,7 @@ pub(super) fn each_kind(
             }
         });
         if player != cx.mover() {
-            cx.offers.attribute(tally, player);
+            cx.candidates.attribute(tally, player);
         }
     })
 }
@@ -109,11 +109,11 @@ fn propose_levels(cx: &mut Cx<'_>, index: &MoveIndex, site: Site, word: usize, l
         MoveIndex::Few(templates) => {
             templates
                 .iter()
-                .for_each(|&template| cx.offers.add_word(Label::ranks(template, site).of_word(word), levels));
+                .for_each(|&template| cx.candidates.add_word(Label::ranks(template, site).of_word(word), levels));
         }
         &MoveIndex::Many(template, indices) => {
             for level in &SiteSet::from_word(levels) {
-                cx.offers.add_word(Label::ranks(template, site).of_word(64 * word + level.index()), indices);
+                cx.candidates.add_word(Label::ranks(template, site).of_word(64 * word + level.index()), indices);
             }
         }
     }

@@ -21,18 +21,18 @@ pub(super) fn wide(pattern: Arc<MovePattern>, goal: Goal) -> Generate {
         };
         let stops = passing(pattern.lands.as_ref());
         for origin in origins {
-            let (tally, rays) = (cx.offers.tally(), pattern.rays(cx, directions, origin));
+            let (tally, rays) = (cx.candidates.tally(), pattern.rays(cx, directions, origin));
             let (label, mut ends) = (Label::ends(pattern.template, origin), SiteSet::EMPTY);
             for end in
                 rays.flat_map(|ray| slide_ends(ray, lengths, |site| open.contains(site), |site| stops.contains(site)))
             {
                 // A site that two rays reach is the end of two slides, but of one step.
                 if ends.contains(end) && matches!(pattern.geometry, Geometry::Slides(..)) {
-                    cx.offers.add(label, &SiteSet::only(end));
+                    cx.candidates.add(label, &SiteSet::only(end));
                 }
                 ends.insert(end);
             }
-            cx.offers.add(label, &ends);
+            cx.candidates.add(label, &ends);
             if goal == Goal::Any && cx.has_found_move(tally) {
                 return;
             }
@@ -54,7 +54,7 @@ pub(super) fn roaming_hop(hop: Arc<RoamingHop>) -> Generate {
                 for radial in layer.radials(origin, direction) {
                     if let [_, over, end, ..] = radial.sites[..] {
                         let is_open = (hurdles >> over.0 & lands >> end.0) as u64 & 1;
-                        cx.offers.add_word(Label::hop([origin, over, end], hop.template), is_open);
+                        cx.candidates.add_word(Label::hop([origin, over, end], hop.template), is_open);
                     }
                 }
             }

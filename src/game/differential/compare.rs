@@ -6,8 +6,8 @@ use crate::engine::{Cx, Move, Position};
 use crate::game::{Game, Loader};
 use crate::state::{Chance, Register, digest, portably};
 
-/// In a position with more offers than this, only some are tried.
-const MOST_OFFERS: usize = 400;
+/// In a position with more candidates than this, only some are tried.
+const MOST_CANDIDATES: usize = 400;
 
 /// A digest of all that the rules can tell apart after a move.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -163,12 +163,12 @@ fn pick(cx: &mut Cx<'_>, position: &Position) -> Option<Outcome> {
     cx.play_random_move().ok().map(|()| outcome(cx))
 }
 
-/// Tries each offer of a playout in turn. None if they are too many, or if making them is itself a random pick.
-fn offered(cx: &mut Cx<'_>, position: &Position) -> Option<Outcomes> {
+/// Tries each candidate of a playout in turn. None if they are too many, or if making them is itself a random pick.
+fn proposed(cx: &mut Cx<'_>, position: &Position) -> Option<Outcomes> {
     let (picks, mut outcomes) = (cx.chance.picks, Vec::new());
-    for rank in 0..MOST_OFFERS {
+    for rank in 0..MOST_CANDIDATES {
         cx.restore(position);
-        let is_move = cx.guarded(|cx| cx.play_offer_of_rank(rank)).ok().filter(|_| cx.chance.picks == picks)?;
+        let is_move = cx.guarded(|cx| cx.play_candidate_of_rank(rank)).ok().filter(|_| cx.chance.picks == picks)?;
         match is_move {
             Some(true) => outcomes.push(outcome(cx)),
             Some(false) => {}
@@ -182,12 +182,12 @@ fn offered(cx: &mut Cx<'_>, position: &Position) -> Option<Outcomes> {
 fn picks_just(cx: &mut Cx<'_>, position: &Position, expected: &Outcomes) -> bool {
     const MOST_MOVES: usize = 200;
     let moves: usize = expected.values().sum();
-    // With no offer that holds, a playout passes.
-    let offered = offered(cx, position).filter(|offered| !offered.is_empty());
-    if offered.as_ref().is_some_and(|offered| offered != expected) {
+    // With no candidate that holds, a playout passes.
+    let proposed = proposed(cx, position).filter(|proposed| !proposed.is_empty());
+    if proposed.as_ref().is_some_and(|proposed| proposed != expected) {
         return false;
     }
-    let must_see_each = offered.is_none() && moves <= MOST_MOVES;
+    let must_see_each = proposed.is_none() && moves <= MOST_MOVES;
     let mut unseen: BTreeSet<_> = expected.keys().filter(|_| must_see_each).collect();
     for draw in 0..25 * moves {
         let Some(outcome) = pick(cx, position).filter(|outcome| expected.contains_key(outcome)) else { return false };

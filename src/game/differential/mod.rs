@@ -1,4 +1,4 @@
-//! Holds the optimiser, the shortcuts of playouts, portable code and generated code to the plain evaluator.
+//! Holds the optimiser, the fast paths of playouts, portable code and generated code to the plain evaluator.
 
 mod compare;
 mod descriptions;
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use self::compare::Builds;
 use self::mutator::{Dice, mutate};
 use super::embedded;
-use crate::state::detect_instructions;
+use crate::state::detect_avx2_bmi2;
 
 struct Case {
     name: String,
@@ -46,7 +46,7 @@ fn assert_alike(cases: &[Case], plies: &[usize], moves: usize, least: Coverage) 
     let (cases, playable) = (cases.len(), verdicts.len());
     let generated = verdicts.iter().filter(|verdict| **verdict == Ok(true)).count();
     assert!(playable > 0 && 100 * playable >= least.playable * cases, "{playable} of {cases} are playable");
-    let least_generated = if cfg!(feature = "jit") && detect_instructions() { least.generated } else { 0 };
+    let least_generated = if cfg!(feature = "jit") && detect_avx2_bmi2() { least.generated } else { 0 };
     assert!(100 * generated >= least_generated * cases, "code was generated for {generated} of {cases}");
 }
 
@@ -111,7 +111,7 @@ fn questions_of_space_have_the_same_answers_in_every_way() {
 }
 
 #[test]
-fn shortcuts_of_playouts_play_alike_in_every_way() {
+fn fast_paths_of_playouts_play_alike_in_every_way() {
     let cases: Vec<_> = samples::shortcuts().into_iter().map(Case::written).collect();
     assert_alike(&cases, &Vec::from_iter((0..40).step_by(4)), 1_000, Coverage { playable: 100, generated: 50 });
 }

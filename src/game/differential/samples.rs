@@ -53,7 +53,7 @@ pub fn spaces() -> Vec<String> {
     boards.iter().flat_map(|board| scores.iter().map(|score| text(board, score))).collect()
 }
 
-/// Descriptions that reach the shortcuts by which a playout picks a move without listing the others.
+/// Descriptions that reach the fast paths by which a playout picks a move without listing the others.
 pub fn shortcuts() -> Vec<String> {
     let rows = r#"(place "Disc1" (sites Bottom)) (place "Disc2" (sites Top))"#;
     let stacked = r#"(place Stack "Disc1" 0 count:3) (place Stack "Disc2" 1 count:3) (place Stack "Disc1" 4)"#;

@@ -150,7 +150,7 @@ ludemes! {
         });
         Ok(b.with_fast_path(plain, |b| {
             let (kind, sites) = kind.zip(fixed)?;
-            Some(b.bool(Reads::STATE, move |cx| u128::plane(cx, Plane::piece(kind)) & sites != 0))
+            Some(b.bool(Reads::STATE, move |cx| u128::plane(&cx.state, Plane::piece(kind)) & sites != 0))
         }))
     }
 
@@ -204,7 +204,7 @@ ludemes! {
         let level = level.filter(|_| b.has(Traits::STACKING));
         Ok(b.bool(Reads::STATE, move |cx| {
             let (place, viewer) = ((space.slot(site.site(cx)), level.eval_or(cx, 0)), viewer.player(cx));
-            cx.state.veils().get(&place).is_some_and(|veil| veil[part].contains(viewer))
+            cx.state.hidden_masks().get(&place).is_some_and(|mask| mask[part].contains(viewer))
         }))
     }
 }

@@ -84,7 +84,7 @@ impl Table {
             }
             let (to, what) =
                 (self.space.slot(Site::at(hand.first.index() + place)), pool.remove(cx.chance.choose(pool.len())));
-            dealt.push(Action::Add { to, what, count, marks: Marks::NONE });
+            dealt.push(Action::Add { to, what, count, attributes: PieceAttributes::NONE });
         }
         dealt
     }
@@ -182,7 +182,7 @@ ludemes! {
             let site = hand.sites().find(|&site| cx.top(space, site).what == Piece::NONE)?;
             let stock = cx.state.list(cx.rules.stores.stock?);
             let what = cx.equipment().piece_numbered(*stock.get(cx.chance.choose(stock.len()))?)?;
-            Some(Action::Add { to: space.slot(site), what, count: 1, marks: Marks::state(0) })
+            Some(Action::Add { to: space.slot(site), what, count: 1, attributes: PieceAttributes::state(0) })
         }))
     }
 }

@@ -4,9 +4,9 @@ use super::push_all;
 use crate::engine::{CustomId, CustomKind};
 use crate::ludemes::prelude::*;
 use crate::ludemes::start::StartRule;
-use crate::state::Veil;
+use crate::state::HiddenMask;
 
-choice! { enum Veiled { #[label("at")] Site(Int), Sites(Region) } }
+choice! { enum HiddenSites { #[label("at")] Site(Int), Sites(Region) } }
 
 struct Concealment {
     change: CustomId,
@@ -22,7 +22,7 @@ impl Concealment {
         b: &mut Builder,
         facts: Option<OneOrMany<HiddenData>>,
         on: Option<SiteType>,
-        sites: Veiled,
+        sites: HiddenSites,
         level: Option<Int>,
         hide: Option<Bool>,
         viewers: Who,
@@ -30,27 +30,27 @@ impl Concealment {
         b.uses(Traits::HIDDEN);
         let entries: Vec<usize> =
             facts.map_or(vec![0], |facts| facts.0.iter().map(|&fact| fact as usize + 1).collect());
-        let kind = CustomKind::Veil(entries.iter().fold(0, |bits, entry| bits | 1 << entry));
+        let kind = CustomKind::HiddenMask(entries.iter().fold(0, |bits, entry| bits | 1 << entry));
         let change = b.custom_action(kind, move |cx, [slot, level, viewers]| {
             let key = (Slot(slot as u32), if cx.state.pieces.is_stacking() { level } else { 0 });
-            let veil = cx.state.veils_mut().entry(key).or_default();
+            let mask = cx.state.hidden_masks_mut().entry(key).or_default();
             for &entry in &entries {
-                veil[entry] = PlayerSet(if viewers < 0 {
-                    veil[entry].0 & viewers as u32
+                mask[entry] = PlayerSet(if viewers < 0 {
+                    mask[entry].0 & viewers as u32
                 } else {
-                    veil[entry].0 | viewers as u32
+                    mask[entry].0 | viewers as u32
                 });
             }
-            if *veil == Veil::default() {
-                cx.state.veils_mut().remove(&key);
+            if *mask == HiddenMask::default() {
+                cx.state.hidden_masks_mut().remove(&key);
             }
-            if cx.state.veils().len() > crate::limits::STORED_ITEMS {
+            if cx.state.hidden_masks().len() > crate::limits::STORED_ITEMS {
                 cx.fault(&cx.rules.origin, "the rules hide too many pieces");
             }
         });
         let sites = match sites {
-            Veiled::Site(site) => SiteOrSites::Site(site),
-            Veiled::Sites(sites) => SiteOrSites::Sites(sites),
+            HiddenSites::Site(site) => SiteOrSites::Site(site),
+            HiddenSites::Sites(sites) => SiteOrSites::Sites(sites),
         };
         Self { change, space: b.space(on), sites, level, hide, viewers: b.seated(viewers) }
     }
@@ -74,7 +74,7 @@ ludemes! {
         /// The whole site if left out.
         facts: Option<OneOrMany<HiddenData>>,
         on: Option<SiteType>,
-        sites: Veiled,
+        sites: HiddenSites,
         /// 0 if left out.
         #[label("level")] level: Option<Int>,
         /// `False` shows it again.
@@ -97,7 +97,7 @@ ludemes! {
         /// The whole site if left out.
         facts: Option<OneOrMany<HiddenData>>,
         on: Option<SiteType>,
-        sites: Veiled,
+        sites: HiddenSites,
         /// 0 if left out.
         #[label("level")] level: Option<Int>,
         /// `False` shows it again.

@@ -23,7 +23,7 @@ fn forbid(
             let (from, to) = match *action {
                 Action::Remove { at, .. } | Action::Doom { at } => (at, None),
                 Action::Move { from, to }
-                | Action::MoveMarked { from, to, .. }
+                | Action::MoveWithAttributes { from, to, .. }
                 | Action::MoveLevel { from, to, .. }
                 | Action::MoveStack { from, to, .. } => (from, Some(to)),
                 _ => return false,

@@ -16,9 +16,9 @@ fn set_mark(
     site: Int,
     level: Option<Int>,
     value: Int,
-    marks: impl Fn(i32) -> Marks + Clone + Send + Sync + 'static,
+    attributes: impl Fn(i32) -> PieceAttributes + Clone + Send + Sync + 'static,
 ) -> Moves {
-    b.uses(Traits::MARKS);
+    b.uses(Traits::ATTRIBUTES);
     let space = b.space(on);
     b.effect(None, move |cx| {
         let (value, level) = (value.eval(cx), Level(level.eval_or(cx, Level::TOP.0)));
@@ -26,7 +26,7 @@ fn set_mark(
             return None;
         }
         let site = site.site(cx);
-        space.has(site).then(|| Action::SetMarks { at: space.slot(site), level, marks: marks(value) })
+        space.has(site).then(|| Action::SetAttributes { at: space.slot(site), level, attributes: attributes(value) })
     })
 }
 
@@ -81,7 +81,7 @@ ludemes! {
         state: Int,
         then: Option<Then>,
     ) -> Moves {
-        let moves = set_mark(b, on, site, level, state, Marks::state);
+        let moves = set_mark(b, on, site, level, state, PieceAttributes::state);
         Ok(b.followed_by(moves, then))
     }
 
@@ -98,7 +98,7 @@ ludemes! {
         value: Int,
         then: Option<Then>,
     ) -> Moves {
-        let moves = set_mark(b, on, site, level, value, |value| Marks { value, ..Marks::NONE });
+        let moves = set_mark(b, on, site, level, value, |value| PieceAttributes { value, ..PieceAttributes::NONE });
         Ok(b.followed_by(moves, then))
     }
 
@@ -136,7 +136,7 @@ ludemes! {
         #[label("next")] forth: Option<Bool>,
         then: Option<Then>,
     ) -> Moves {
-        b.uses(Traits::ROTATION | Traits::MARKS);
+        b.uses(Traits::ROTATION | Traits::ATTRIBUTES);
         let unnamed = if to.as_ref().is_some_and(|to| to.place.is_none()) { Register::To } else { Register::From };
         let (to, decision, rotations) = (to.unwrap_or_default(), b.is_decision(), rotations.map_or(Vec::new(), |listed| listed.0));
         if matches!(to.place, Some(SiteOrSites::Sites(_))) {
@@ -153,7 +153,7 @@ ludemes! {
             let turn = |cx: &mut Cx<'_>, rotation: i32| {
                 let mut head = Move::at(MoveKind::Rotate, space, site).decided(decision);
                 head.detail = rotation;
-                cx.list.push(head, Action::SetMarks { at: space.slot(site), level: Level::TOP, marks: Marks { rotation, ..Marks::NONE } });
+                cx.list.push(head, Action::SetAttributes { at: space.slot(site), level: Level::TOP, attributes: PieceAttributes { rotation, ..PieceAttributes::NONE } });
             };
             for rotation in &rotations {
                 let rotation = rotation.eval(cx);
@@ -179,21 +179,21 @@ ludemes! {
         site: Option<Int>,
         then: Option<Then>,
     ) -> Moves {
-        b.uses(Traits::MARKS);
+        b.uses(Traits::ATTRIBUTES);
         let (space, site) = (b.space(on), site.unwrap_or_else(|| b.read(Register::To)));
         Ok(b.moves(then, move |cx| {
             let (at, equipment) = (space.slot(site.site(cx)), cx.equipment());
             let state = |piece: Contents| flipped(equipment.piece(piece.what), piece.state);
             match cx.state.pieces.stack(at) {
                 &[piece] if equipment.piece(piece.what).flips.is_some() => {
-                    cx.list.push_effect(Action::SetMarks { at, level: Level::TOP, marks: Marks::state(state(piece)) });
+                    cx.list.push_effect(Action::SetAttributes { at, level: Level::TOP, attributes: PieceAttributes::state(state(piece)) });
                 }
                 [] | [_] => {}
                 stack => {
                     let draft = cx.list.draft();
                     stack.iter().for_each(|_| cx.list.write(Action::remove(at)));
                     for &piece in stack.iter().rev() {
-                        cx.list.write(Action::Add { to: at, what: piece.what, count: 1, marks: Marks { state: state(piece), ..piece.marks() } });
+                        cx.list.write(Action::Add { to: at, what: piece.what, count: 1, attributes: PieceAttributes { state: state(piece), ..piece.attributes() } });
                     }
                     cx.list.finish(draft, Move::new(MoveKind::Other));
                 }
@@ -306,7 +306,7 @@ ludemes! {
                 let (at, top) = (space.slot(site), cx.top(space, site));
                 let held = cx.state.pieces.stack(at).iter().any(|piece| piece.what != Piece::NONE && former.is_none_or(|former| piece.who() == former));
                 if held && cx.spend(cx.equipment().pieces.len(), &origin) && let Some(what) = counterpart(cx.equipment(), top.what, successor) {
-                    let replacement = Action::Add { to: at, what, count: top.count, marks: top.marks() };
+                    let replacement = Action::Add { to: at, what, count: top.count, attributes: top.attributes() };
                     push_all(cx, Move::at(MoveKind::Other, space, site), [Action::remove(at), replacement]);
                 }
             }
@@ -342,7 +342,7 @@ ludemes! {
                         if !to.test.eval_or(cx, true) {
                             continue;
                         }
-                        let (head, marks) = (Move::at(MoveKind::Add, space, site).decided(decision), Marks::state(state.eval_or(cx, Marks::KEEP)));
+                        let (head, attributes) = (Move::at(MoveKind::Add, space, site).decided(decision), PieceAttributes::state(state.eval_or(cx, PieceAttributes::KEEP)));
                         let foreseen = early.map(|then| {
                             cx.probe(|cx| {
                                 cx.set_site(Register::From, site);
@@ -350,7 +350,7 @@ ludemes! {
                             })
                         });
                         let draft = cx.list.draft();
-                        cx.list.write(Action::Add { to: space.slot(site), what, count: 1, marks });
+                        cx.list.write(Action::Add { to: space.slot(site), what, count: 1, attributes });
                         foreseen.into_iter().for_each(|foreseen| cx.list.write_actions_of(foreseen));
                         cx.list.finish(draft, head);
                     }

@@ -124,9 +124,9 @@ fn moves_are_picked_by_chance_or_along_a_track() {
 fn hiding_is_undone_without_a_trace() {
     let rules = rules(DISCS, "(set Hidden What at:4 to:All)", "(set Hidden What at:4 False to:All)");
     let mut cx = begin(&rules);
-    assert_eq!(cx.state.veils()[&(Slot(4), 0)][1], PlayerSet::first(2));
+    assert_eq!(cx.state.hidden_masks()[&(Slot(4), 0)][1], PlayerSet::first(2));
     apply_all(&mut cx);
-    assert!(cx.state.veils().is_empty());
+    assert!(cx.state.hidden_masks().is_empty());
 }
 
 /// The picture after the first legal move, under a meta rule.

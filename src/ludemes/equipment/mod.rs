@@ -135,10 +135,10 @@ fn implied_traits(equipment: &Equipment) -> Traits {
     let any = |test: fn(&PieceType) -> bool| equipment.pieces.iter().any(test);
     let implications = [
         (equipment.containers.len() > 1, Traits::COUNTS),
-        (!equipment.dice.is_empty(), Traits::MARKS | Traits::PASSES_GO_ON),
+        (!equipment.dice.is_empty(), Traits::ATTRIBUTES | Traits::PASSES_GO_ON),
         (!equipment.decks.is_empty(), Traits::CHANCE | Traits::RANDOM_START),
         (any(|piece| !piece.faces.is_empty()), Traits::CHANCE),
-        (any(PieceType::is_large), Traits::LARGE_PIECES | Traits::MARKS),
+        (any(PieceType::is_large), Traits::LARGE_PIECES | Traits::ATTRIBUTES),
         (any(|piece| piece.card.is_some()), Traits::STACKING),
     ];
     implications.into_iter().filter_map(|(holds, traits)| holds.then_some(traits)).collect()

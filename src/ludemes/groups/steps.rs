@@ -105,9 +105,9 @@ impl Walker {
 
     /// The fewest steps from a site that is no goal to one that is.
     fn distance(&self, cx: &mut Cx<'_>, start: Site, goals: &SiteSet) -> Option<i32> {
-        let is_plain = self.is_uniform && self.sieve.is_setwise && self.links.space.is_on_board(start);
+        let is_plain = self.is_uniform && self.filter.is_setwise() && self.links.space.is_on_board(start);
         if let Some(masks) = self.links.masks(cx).filter(|_| is_plain) {
-            let members = self.sieve.apply(cx, self.links.board.clone());
+            let members = self.filter.apply(cx, self.links.board.clone());
             return masks
                 .distance(start, &members, goals)
                 .filter(|&steps| cx.spend(steps as usize, &self.links.origin));

@@ -136,13 +136,13 @@ impl Census {
         let owned = match &self.owners {
             Owners::One(owner) => {
                 let owner = owner.player(cx);
-                W::plane(cx, Plane::owner(owner))
+                W::plane(&cx.state, Plane::owner(owner))
             }
-            owners => owners.eval(cx).iter().fold(W::NONE, |owned, owner| owned | W::plane(cx, Plane::owner(owner))),
+            owners => owners.eval(cx).iter().fold(W::NONE, |owned, owner| owned | W::plane(&cx.state, Plane::owner(owner))),
         };
         let named = match &self.kinds {
-            Some(kinds) => kinds.iter().fold(W::NONE, |named, &kind| named | W::plane(cx, Plane::piece(kind))),
-            None => !W::plane(cx, Plane::piece(Piece::NONE)),
+            Some(kinds) => kinds.iter().fold(W::NONE, |named, &kind| named | W::plane(&cx.state, Plane::piece(kind))),
+            None => !W::plane(&cx.state, Plane::piece(Piece::NONE)),
         };
         self.varying.as_ref().map_or(fixed, |region| fixed & W::of(&region.eval(cx))) & owned & named
     }

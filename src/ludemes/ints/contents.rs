@@ -40,7 +40,7 @@ struct Sought {
 impl Sought {
     fn named(b: &mut Builder, name: &At<String>, owner: IntOrRole, state: Option<Int>) -> Self {
         if state.is_some() {
-            b.uses(Traits::MARKS);
+            b.uses(Traits::ATTRIBUTES);
         }
         let owner = b.player(owner);
         Self { piece: piece_of(b, name, owner), state }
@@ -155,7 +155,7 @@ ludemes! {
             "rotation" => Field::Rotation,
             _ => Field::Value,
         };
-        b.uses(if field == Field::Rotation { Traits::MARKS | Traits::ROTATION } else { Traits::MARKS });
+        b.uses(if field == Field::Rotation { Traits::ATTRIBUTES | Traits::ROTATION } else { Traits::ATTRIBUTES });
         let space = b.space(on);
         Ok(field_at(b, space, field, site, level))
     }

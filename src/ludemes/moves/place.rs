@@ -99,7 +99,7 @@ ludemes! {
         then: Option<Then>,
     ) -> Moves {
         if when.is_some() {
-            b.doomed();
+            b.deferred_captures();
         }
         let (space, decision, origin) = (b.space(on), b.is_decision(), b.origin());
         let remove = Remove { space, decision, place, level, count, is_deferred: when == Some(When::EndOfTurn), origin };

@@ -24,7 +24,7 @@ fn is_attacked(
             search.map(Bool::code).or(cx.phase_of(enemy).reaches.as_ref()).is_some_and(|search| search(cx))
         })
     };
-    let (slot, outer_target) = (space.slot(site), std::mem::replace(&mut cx.offers.target, site));
+    let (slot, outer_target) = (space.slot(site), std::mem::replace(&mut cx.candidates.target, site));
     cx.searching_threats = true;
     let found = if cx.state.pieces.top(slot).what == piece {
         cx.keeping([Register::Mover, Register::Next, Register::Prev, Register::Stalemated], attack)
@@ -40,7 +40,7 @@ fn is_attacked(
                 attack(cx)
             })
     };
-    (cx.searching_threats, cx.offers.target) = (false, outer_target);
+    (cx.searching_threats, cx.candidates.target) = (false, outer_target);
     found
 }
 

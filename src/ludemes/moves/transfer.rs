@@ -42,7 +42,7 @@ ludemes! {
             b.quirk("with rotations, the `apply` never happens", "put the effect in a `then`");
         }
         if to.rotations.is_some() {
-            b.uses(Traits::ROTATION | Traits::MARKS);
+            b.uses(Traits::ROTATION | Traits::ATTRIBUTES);
         }
         let unless_true = |test: Option<Bool>| test.filter(|test| test.as_constant() != Some(true));
         let transfer = Transfer {

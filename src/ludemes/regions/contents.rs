@@ -71,8 +71,8 @@ impl Search {
             word.map(|among| {
                 b.region(Reads::STATE, move |cx| {
                     let mut found = 0;
-                    fast.each_plane(cx, |cx, plane| found |= u128::plane(cx, plane));
-                    found &= among & !u128::plane(cx, Plane::piece(Piece::NONE));
+                    fast.each_plane(cx, |cx, plane| found |= u128::plane(&cx.state, plane));
+                    found &= among & !u128::plane(&cx.state, Plane::piece(Piece::NONE));
                     u64::try_from(found).map_or_else(|_| found.set(), u64::set)
                 })
             })
@@ -339,8 +339,8 @@ ludemes! {
         let (space, players, aspect) = (b.space(on), b.seated(from_whom), data.map_or(0, |data| data as usize + 1));
         Ok(b.region(Reads::STATE, move |cx| {
             let players = players(cx);
-            let veil = |site| cx.state.veils().get(&(space.slot(site), 0));
-            space.board_sites().filter(|&site| veil(site).is_some_and(|veil| veil[aspect].0 & players.0 != 0)).collect()
+            let mask = |site| cx.state.hidden_masks().get(&(space.slot(site), 0));
+            space.board_sites().filter(|&site| mask(site).is_some_and(|mask| mask[aspect].0 & players.0 != 0)).collect()
         }))
     }
 

@@ -140,8 +140,8 @@ ludemes! {
     fn to_clear(b,
         #[ignored] _on: Option<SiteType>,
     ) -> Region {
-        let doomed = b.doomed();
-        Ok(b.listed_sites(doomed))
+        let deferred_captures = b.deferred_captures();
+        Ok(b.listed_sites(deferred_captures))
     }
 
     /// The sites of the board that a kind of piece stood on after the set-up.

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use super::contents::{ContainerChoice, container_number};
 use super::{frozen, keep_piece, keep_pieces, layer, reads_of, set_of};
-use crate::compile::{Sieve, Word};
+use crate::bitboard::Word;
+use crate::ir::SetFilter;
 use crate::ludemes::groups::flood::Links;
 use crate::ludemes::prelude::*;
 
@@ -44,11 +45,11 @@ impl Holder {
     #[inline(always)]
     fn sites<W: Word>(self, cx: &Cx<'_>, kinds: &[(Plane, PlayerSet)]) -> W {
         let Some(owners) = self.owners(cx) else {
-            let pieces = W::plane(cx, Plane::OCCUPIED) & !W::plane(cx, Plane::piece(Piece::NONE));
+            let pieces = W::plane(&cx.state, Plane::OCCUPIED) & !W::plane(&cx.state, Plane::piece(Piece::NONE));
             return if self == Self::Empty { !pieces } else { pieces };
         };
         let counted = kinds.iter().map(|&(plane, owner)| if owners.0 & owner.0 != 0 { plane } else { Plane::NONE });
-        counted.fold(W::NONE, |sites, plane| sites | W::plane(cx, plane))
+        counted.fold(W::NONE, |sites, plane| sites | W::plane(&cx.state, plane))
     }
 }
 
@@ -61,7 +62,7 @@ fn around_one<W: Word>(
     reads: Reads,
     links: Links,
     centre: Int,
-    sieve: Option<Sieve>,
+    filter: Option<SetFilter>,
     holder: Option<Holder>,
 ) -> Region {
     let kinds = b.equipment().piece_types().map(|(piece, kind)| (Plane::piece(piece), PlayerSet::only(kind.owner)));
@@ -73,8 +74,8 @@ fn around_one<W: Word>(
             links.space.board_sites().map(of).collect()
         });
         let mut sites = neighbours.get(centre.index()).copied().unwrap_or(W::NONE);
-        if let Some(sieve) = &sieve {
-            sites = W::of(&sieve.apply(cx, sites.set()));
+        if let Some(filter) = &filter {
+            sites = W::of(&filter.apply(cx, sites.set()));
         }
         if let Some(holder) = holder {
             sites = sites & holder.sites(cx, &kinds);
@@ -126,8 +127,8 @@ ludemes! {
         let has_planes = holder.is_none() || space.is_default() && b.equipment().pieces.len() <= FEW_KINDS;
         if let (SiteOrSites::Site(centre), true) = (&place, b.optimise && is_next && has_planes && !one_by_one) {
             match b.layer(on).len() {
-                ..=64 => return Ok(around_one::<u64>(b, reads, links, centre.clone(), sieve, holder)),
-                65..=128 => return Ok(around_one::<u128>(b, reads, links, centre.clone(), sieve, holder)),
+                ..=64 => return Ok(around_one::<u64>(b, reads, links, centre.clone(), filter, holder)),
+                65..=128 => return Ok(around_one::<u128>(b, reads, links, centre.clone(), filter, holder)),
                 _ => {}
             }
         }

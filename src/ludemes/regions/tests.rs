@@ -42,9 +42,9 @@ impl Scene {
             ..PieceType::default()
         };
         equipment.pieces.extend([1, 2].map(disc));
-        let marks: Vec<char> = picture.split_whitespace().rev().flat_map(str::chars).collect();
-        let owners = marks.iter().map(|mark| ".xo".find(mark.to_ascii_lowercase()).unwrap() as i32).collect();
-        let last = marks.iter().position(char::is_ascii_uppercase).map_or(Site::OFF, Site::at);
+        let attributes: Vec<char> = picture.split_whitespace().rev().flat_map(str::chars).collect();
+        let owners = attributes.iter().map(|mark| ".xo".find(mark.to_ascii_lowercase()).unwrap() as i32).collect();
+        let last = attributes.iter().position(char::is_ascii_uppercase).map_or(Site::OFF, Site::at);
         Self { equipment: Arc::new(equipment), on, owners, last }
     }
 

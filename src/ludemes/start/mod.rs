@@ -48,7 +48,7 @@ pub fn complete(b: &mut Builder) {
         }
         equipment.dice.iter().for_each(|die| cx.set_up(Action::add(space.slot(die.site), die.piece)));
         for (deck, cards) in equipment.containers_of_kind(ContainerKind::Deck).zip(&equipment.decks) {
-            place::shuffle_onto(cx, space.slot(deck.first), cards.clone(), Marks::NONE);
+            place::shuffle_onto(cx, space.slot(deck.first), cards.clone(), PieceAttributes::NONE);
         }
         if let Some(written) = &written {
             written.eval(cx);

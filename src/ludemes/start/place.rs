@@ -24,19 +24,19 @@ struct Marking([Option<Int>; 3]);
 
 impl Marking {
     fn new(b: &mut Builder, state: Option<Int>, rotation: Option<Int>, value: Option<Int>) -> Self {
-        let is_set = |mark: &Option<Int>| mark.as_ref().is_some_and(|mark| mark.as_constant() != Some(Marks::KEEP));
+        let is_set = |mark: &Option<Int>| mark.as_ref().is_some_and(|mark| mark.as_constant() != Some(PieceAttributes::KEEP));
         if is_set(&rotation) {
-            b.uses(Traits::ROTATION | Traits::MARKS);
+            b.uses(Traits::ROTATION | Traits::ATTRIBUTES);
         }
         if is_set(&state) || is_set(&value) {
-            b.uses(Traits::MARKS);
+            b.uses(Traits::ATTRIBUTES);
         }
         Self([state, rotation, value])
     }
 
-    fn eval(&self, cx: &mut Cx<'_>) -> Marks {
-        let [state, rotation, value] = self.0.each_ref().map(|mark| mark.eval_or(cx, Marks::KEEP));
-        Marks { state, value, rotation }
+    fn eval(&self, cx: &mut Cx<'_>) -> PieceAttributes {
+        let [state, rotation, value] = self.0.each_ref().map(|mark| mark.eval_or(cx, PieceAttributes::KEEP));
+        PieceAttributes { state, value, rotation }
     }
 }
 
@@ -89,8 +89,8 @@ fn pile_size(b: &mut Builder, count: Option<At<Int>>) -> Lowered<Int> {
 
 fn piles(targets: Targets, what: Piece, count: Int, marking: Marking) -> Lowered<StartRule> {
     StartRule::new(move |cx| {
-        let (count, marks) = (count.eval(cx), marking.eval(cx));
-        targets.each(cx, |cx, _, to| cx.set_up(Action::Add { to, what, count, marks }));
+        let (count, attributes) = (count.eval(cx), marking.eval(cx));
+        targets.each(cx, |cx, _, to| cx.set_up(Action::Add { to, what, count, attributes }));
     })
 }
 
@@ -122,10 +122,10 @@ fn fill_hands(
         shares.push((piece, hand.clone()));
     }
     StartRule::new(move |cx| {
-        let (count, marks) = (count.eval(cx), marking.eval(cx));
+        let (count, attributes) = (count.eval(cx), marking.eval(cx));
         for &(what, ref hand) in &shares {
             match hand.sites().find(|&site| cx.top(space, site).is_empty()) {
-                Some(site) => cx.set_up(Action::Add { to: space.slot(site), what, count, marks }),
+                Some(site) => cx.set_up(Action::Add { to: space.slot(site), what, count, attributes }),
                 None => cx.fault(&origin, format!("{} is full: give the hand a larger `size:`", hand.name)),
             }
         }
@@ -133,16 +133,16 @@ fn fill_hands(
 }
 
 /// Adds a piece to a stack, and says whether the work allowed is enough to go on.
-fn stack(cx: &mut Cx<'_>, to: Slot, what: Piece, marks: Marks, origin: &Origin) -> bool {
-    cx.set_up(Action::Add { to, what, count: 1, marks });
+fn stack(cx: &mut Cx<'_>, to: Slot, what: Piece, attributes: PieceAttributes, origin: &Origin) -> bool {
+    cx.set_up(Action::Add { to, what, count: 1, attributes });
     cx.spend(cx.rules.layout.copy_cost() as usize * 8, origin)
 }
 
 /// Stacks the pieces in a random order.
-pub fn shuffle_onto(cx: &mut Cx<'_>, to: Slot, mut pieces: Vec<Piece>, marks: Marks) {
+pub fn shuffle_onto(cx: &mut Cx<'_>, to: Slot, mut pieces: Vec<Piece>, attributes: PieceAttributes) {
     while !pieces.is_empty() {
         let what = pieces.remove(cx.chance.choose(pieces.len()));
-        if !stack(cx, to, what, marks, &cx.rules.origin) {
+        if !stack(cx, to, what, attributes, &cx.rules.origin) {
             break;
         }
     }
@@ -168,8 +168,8 @@ fn shuffled(
                 }
                 pieces.resize(total, *what);
             }
-            let marks = marking.eval(cx);
-            shuffle_onto(cx, to, pieces, marks);
+            let attributes = marking.eval(cx);
+            shuffle_onto(cx, to, pieces, attributes);
         });
     })
 }
@@ -297,7 +297,7 @@ ludemes! {
         };
         let targets = Targets::new(b, on, location)?;
         StartRule::new(move |cx| {
-            let marks = marking.eval(cx);
+            let attributes = marking.eval(cx);
             targets.each(cx, |cx, index, to| {
                 let count = match &counts {
                     None => 1,
@@ -305,7 +305,7 @@ ludemes! {
                     Some(Counts::BySite(counts)) if index < counts.len() => counts[index].eval(cx),
                     Some(Counts::BySite(_)) => return cx.fault(&origin, "there are more sites than counts"),
                 };
-                pieces.iter().all(|&what| (0..count).all(|_| stack(cx, to, what, marks, &origin)));
+                pieces.iter().all(|&what| (0..count).all(|_| stack(cx, to, what, attributes, &origin)));
             });
         })
     }
@@ -332,11 +332,11 @@ ludemes! {
             for &what in &pieces {
                 let mut free = sites.eval(cx);
                 free.retain(|site| space.has(site) && cx.top(space, site).what == Piece::NONE);
-                let (marks, mut placed) = (marking.eval(cx), 0);
+                let (attributes, mut placed) = (marking.eval(cx), 0);
                 while placed < count.eval_or(cx, 1) && !free.is_empty() && cx.spend(1 + free.tail().len(), &origin) {
                     let site = free.nth(cx.chance.choose(free.len())).unwrap_or(Site::OFF);
                     free.remove(site);
-                    cx.set_up(Action::Add { to: space.slot(site), what, count: 1, marks });
+                    cx.set_up(Action::Add { to: space.slot(site), what, count: 1, attributes });
                     placed += 1;
                 }
             }

@@ -41,9 +41,9 @@ pub fn begin(rules: &Rules) -> Cx<'_> {
 pub fn picture(cx: &Cx<'_>) -> String {
     let space = cx.rules.layout.spaces()[0];
     let level = |piece: &Contents| {
-        let marks =
+        let attributes =
             [('x', piece.count, 1), ('s', piece.state, 0), ('v', piece.value, 0), ('r', piece.rotation.into(), 0)];
-        let unusual = marks.iter().filter(|(_, value, usual)| value != usual);
+        let unusual = attributes.iter().filter(|(_, value, usual)| value != usual);
         unusual.fold(cx.equipment().piece(piece.what).name.clone(), |text, (mark, value, _)| {
             format!("{text}{mark}{value}")
         })

@@ -17,7 +17,7 @@ pub(super) use spreads::Spreads;
 
 use self::scope::Scope;
 use super::Optimiser;
-use crate::engine::{MakerId, Traits};
+use crate::engine::{TemplateId, Traits};
 use crate::ir::{
     AnyExpr, BoolOp, Fused, Generation, GeneratorOp, Goal, Make, Moves, MovesOp, Plan, PlanOp, Search, SearchId,
     Source, Template,
@@ -111,9 +111,9 @@ impl Optimiser<'_> {
         if scope.piece.is_some() { self.b.add(PlanOp::EachOrigin(plan, scope.goal)) } else { plan }
     }
 
-    fn template(&mut self, make: Option<Make>, always_makes: bool, scope: &Scope) -> MakerId {
+    fn template(&mut self, make: Option<Make>, always_makes: bool, scope: &Scope) -> TemplateId {
         let templates = &mut self.b.program.templates;
         templates.push(Template { make, always_makes, wrappers: scope.wrappers.iter().rev().cloned().collect() });
-        MakerId(templates.len() as u32 - 1)
+        TemplateId(templates.len() as u32 - 1)
     }
 }

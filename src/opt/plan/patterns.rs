@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Scope;
 use super::spreads::{Gait, Spread, Walk};
 use crate::bitboard::Word;
-use crate::engine::{MakerId, Traits};
+use crate::engine::{TemplateId, Traits};
 use crate::ir::{
     Bool, BoolOp, Dependence, Directions, Generation, GeneratorOp, Geometry, Int, IntOp, Lengths, Make, MovePattern,
     Moves, Plan, PlanOp, Reads, Region, RegionOp, RoamingHop, SiteTest, Source,
@@ -58,7 +58,7 @@ impl Optimiser<'_> {
     }
 
     /// The parts of a test of the end that are cheap for the whole board. The rest wait until a move is picked.
-    fn landings(&mut self, test: &Bool, make: &Make, scope: &Scope) -> Option<(SiteTest, MakerId)> {
+    fn landings(&mut self, test: &Bool, make: &Make, scope: &Scope) -> Option<(SiteTest, TemplateId)> {
         if let Some(lands) = self.site_test(test, Register::To) {
             return Some((lands, self.template(Some(make.clone()), true, scope)));
         }

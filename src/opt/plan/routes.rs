@@ -2,7 +2,7 @@
 
 use super::Scope;
 use super::bounds::has_at_most_one;
-use crate::engine::Deed;
+use crate::engine::PrimitiveAction;
 use crate::ir::{Goal, Int, Listing, Make, Moves, MovesOp, Plan, PlanOp, Route, Wrapper};
 use crate::opt::Optimiser;
 use crate::state::Register;
@@ -33,7 +33,7 @@ impl Optimiser<'_> {
             && !transfer.has_levels()
             && transfer.spaces.iter().all(|space| space.is_default());
         let test = transfer.end_test.clone().map(|test| (Register::To, test));
-        let direct = self.direct(Deed::Move, transfer.decision, &transfer.spaces, &transfer.effect);
+        let direct = self.direct(PrimitiveAction::Move, transfer.decision, &transfer.spaces, &transfer.effect);
         (from.is(Register::From) && is_plain)
             .then(|| (to.clone(), Make { test, direct, ..Listing::To(moves.clone()).into() }))
     }

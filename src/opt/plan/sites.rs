@@ -3,7 +3,7 @@
 use super::Scope;
 use super::bounds::has_at_most_one;
 use crate::bitboard::Fills;
-use crate::engine::MakerId;
+use crate::engine::TemplateId;
 use crate::ir::{
     Bitboard, BitboardOp, Bool, BoolOp, Custodial, GeneratorOp, Goal, IntOp, Make, MoveIndex, Moves, MovesOp, Occupant,
     Opaque, Plan, PlanOp, Reads, Region, RegionOp,
@@ -26,7 +26,7 @@ impl Optimiser<'_> {
         test: &Bool,
         make: &Make,
         scope: &Scope,
-    ) -> (Region, MakerId) {
+    ) -> (Region, TemplateId) {
         let parts = if is_comparison(test) || !test.is_pure() { Vec::new() } else { test.conjuncts() };
         let (cheap, costly): (Vec<_>, Vec<_>) =
             parts.into_iter().partition(|part| self.set_filter(part, register).is_setwise());

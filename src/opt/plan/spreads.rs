@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::bounds::{has_unit_hurdle, is};
-use crate::engine::{Deed, Traits};
+use crate::engine::{PrimitiveAction, Traits};
 use crate::ir::{
     Add, Bool, Carry, Comparison, Direct, Directions, Effect, Hop, Int, Leap, Listing, Make, Moves, MovesOp, Reads,
     Region, Remove, Select, Shoot, SiteOrSites, Slide, SlideRule, Step, Transfer,
@@ -83,19 +83,19 @@ impl Optimiser<'_> {
     /// None unless the move is a decision on the board's own type of site, in a game that notes no more about it.
     pub(super) fn direct(
         &self,
-        deed: Deed,
+        primitive: PrimitiveAction,
         decision: bool,
         spaces: &[Space],
         effect: &Option<Effect>,
     ) -> Option<Direct> {
-        let stacks = if let Deed::Add(..) = deed { Traits::empty() } else { Traits::STACKING };
+        let stacks = if let PrimitiveAction::Add(..) = primitive { Traits::empty() } else { Traits::STACKING };
         let is_usual =
             spaces.iter().all(|space| space.is_default()) && !self.has(stacks | Traits::BETWEEN);
-        (decision && is_usual).then(|| Direct { deed, space: spaces[0], effect: effect.clone() })
+        (decision && is_usual).then(|| Direct { primitive, space: spaces[0], effect: effect.clone() })
     }
 
     fn direct_move(&self, carry: Carry, effect: &Option<Effect>) -> Option<Direct> {
-        self.direct(Deed::Move, carry.decision, &[carry.space], effect)
+        self.direct(PrimitiveAction::Move, carry.decision, &[carry.space], effect)
     }
 
     fn of_add(&mut self, add: &Add) -> Found {
@@ -104,20 +104,20 @@ impl Optimiser<'_> {
         };
         (!add.has_large && !what.reads().intersects(Reads::ITERATORS | Reads::EFFECTS)).then_some(())?;
         let exists = |number: i32| self.b.equipment().piece_numbered(number).is_some();
-        let deed = match what.as_constant() {
-            Some(number) => exists(number).then_some(Deed::Add(Register::Zero, number)),
+        let primitive = match what.as_constant() {
+            Some(number) => exists(number).then_some(PrimitiveAction::Add(Register::Zero, number)),
             None => {
-                (what.is(Register::Mover) && exists(self.b.players() as i32)).then_some(Deed::Add(Register::Mover, 0))
+                (what.is(Register::Mover) && exists(self.b.players() as i32)).then_some(PrimitiveAction::Add(Register::Mover, 0))
             }
         };
         let mut test = add.test.clone();
-        if deed.is_none() {
+        if primitive.is_none() {
             let none = self.b.constant(-1);
             let is_piece = self.b.compare(Comparison::Unequal, what.clone(), none);
             test = self.b.all(vec![is_piece, test]);
         }
-        let deed = deed.filter(|_| add.state.is_none() && add.level.is_none() && add.effect.is_none());
-        let direct = deed.and_then(|deed| self.direct(deed, add.decision, &[add.space], &None));
+        let primitive = primitive.filter(|_| add.state.is_none() && add.level.is_none() && add.effect.is_none());
+        let direct = primitive.and_then(|primitive| self.direct(primitive, add.decision, &[add.space], &None));
         Some((Spread::Sites(region.clone(), Register::To, test), direct))
     }
 
@@ -126,7 +126,7 @@ impl Optimiser<'_> {
             return None;
         };
         let site = self.b.read(Register::To);
-        let direct = self.direct(Deed::Remove, remove.decision, &[remove.space], &None).filter(|_| !remove.is_deferred);
+        let direct = self.direct(PrimitiveAction::Remove, remove.decision, &[remove.space], &None).filter(|_| !remove.is_deferred);
         Some((Spread::Sites(region.clone(), Register::To, self.b.is_occupied(remove.space, site)), direct))
     }
 
@@ -148,7 +148,7 @@ impl Optimiser<'_> {
         };
         Some((
             spread,
-            self.direct(Deed::Select { pair: select.ends.is_some() }, select.decision, &select.spaces, &None),
+            self.direct(PrimitiveAction::Select { pair: select.ends.is_some() }, select.decision, &select.spaces, &None),
         ))
     }
 
@@ -204,7 +204,7 @@ impl Optimiser<'_> {
             gait,
             is_plain: false,
         };
-        let direct = self.direct(Deed::Add(Register::Zero, piece.number()), shoot.decision, &[shoot.space], &None);
+        let direct = self.direct(PrimitiveAction::Add(Register::Zero, piece.number()), shoot.decision, &[shoot.space], &None);
         Some((Spread::Walk(walk), direct.filter(|_| !self.has(Traits::STACKING))))
     }
 
@@ -227,7 +227,7 @@ impl Optimiser<'_> {
             to: self.simpler_region(&to).unwrap_or(to),
             test,
         };
-        let direct = self.direct(Deed::Move, transfer.decision, spaces, &transfer.effect);
+        let direct = self.direct(PrimitiveAction::Move, transfer.decision, spaces, &transfer.effect);
         Some((pairs, direct.filter(|_| count.is_none() && !copies)))
     }
 }

@@ -22,7 +22,7 @@ impl Optimiser<'_> {
     pub(super) fn may_hold_target(&mut self, region: &Region) -> Option<Bool> {
         match region.op() {
             RegionOp::Holding(_, Occupant::None, _) => {
-                let target = self.b.apart(|b| b.int(Reads::STATE, |cx| cx.offers.target.0));
+                let target = self.b.apart(|b| b.int(Reads::STATE, |cx| cx.candidates.target.0));
                 Some(self.is_in(target, region.clone()))
             }
             RegionOp::Difference(wider, _) | RegionOp::Filter(wider, _) | RegionOp::Masked { plain: wider, .. } => {

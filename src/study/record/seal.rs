@@ -41,8 +41,8 @@ pub(super) fn of(previous: &str, line: &str, play: &Play<'_>) -> String {
     sites.sort_unstable_by_key(|&(letter, site, _)| (letter, site));
     for (letter, site, levels) in sites {
         for level in levels {
-            let (name, marks) = (&cx.equipment().piece(level.what.unwrap_or_default()).name, level.marks);
-            let (count, state, value, rotation) = (level.count, marks.state, marks.value, marks.rotation);
+            let (name, attributes) = (&cx.equipment().piece(level.what.unwrap_or_default()).name, level.attributes);
+            let (count, state, value, rotation) = (level.count, attributes.state, attributes.value, attributes.rotation);
             digest.add(&format!("{letter}{site} {name} {count} {state} {value} {rotation} "));
         }
     }

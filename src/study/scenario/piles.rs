@@ -7,7 +7,7 @@ use crate::engine::{Action, Cx, Traits};
 use crate::equipment::Piece;
 use crate::game::Game;
 use crate::limits;
-use crate::state::{Contents, Marks, Slot};
+use crate::state::{Contents, PieceAttributes, Slot};
 use crate::study::script::{Checked, Text, counted};
 use crate::view::{Seen, Symbols};
 
@@ -20,7 +20,7 @@ pub struct Pile {
     /// None for seeds, which match any piece.
     what: Option<Piece>,
     count: i32,
-    marks: Marks,
+    attributes: PieceAttributes,
 }
 
 /// A site, the word that is written for it, and the piles that this means from the bottom up.
@@ -44,7 +44,7 @@ impl<'g> Legend<'g> {
         let (equipment, layout) = (&*game.rules().equipment, &game.rules().layout);
         let drawn = Symbols::new(equipment);
         let pieces = || equipment.piece_types().filter(|(_, kind)| kind.faces.is_empty());
-        let symbol = |what| drawn.piece(Seen { what: Some(what), who: None, count: 1, marks: Marks::NONE });
+        let symbol = |what| drawn.piece(Seen { what: Some(what), who: None, count: 1, attributes: PieceAttributes::NONE });
         let is_die = |name: &str| name.starts_with("die");
         let slot = |(kind, site, name): (_, Site, &'g str)| {
             let space = layout.find_space(kind).filter(|space| space.has(site));
@@ -126,7 +126,7 @@ impl<'g> Legend<'g> {
     }
 
     pub fn written(&self, cx: &Cx<'_>, slot: Slot) -> String {
-        let is_alike = |a: &Contents, b: &Contents| (a.what, a.marks()) == (b.what, b.marks());
+        let is_alike = |a: &Contents, b: &Contents| (a.what, a.attributes()) == (b.what, b.attributes());
         let pile = |levels: &[Contents]| {
             let (first, count) = (levels[0], levels.iter().map(|level| i64::from(pieces(level))).sum::<i64>());
             let symbol = self.symbols.iter().find(|(piece, _)| *piece == first.what).map(|(_, symbol)| &**symbol);
@@ -137,8 +137,8 @@ impl<'g> Legend<'g> {
                 1 => name.to_owned(),
                 _ => format!("{count}{name}"),
             };
-            let marks = [("state", first.state), ("value", first.value), ("turn", first.rotation.into())];
-            marks.iter().filter(|(_, mark)| *mark > 0).fold(pile, |pile, (key, mark)| format!("{pile}:{key}{mark}"))
+            let attributes = [("state", first.state), ("value", first.value), ("turn", first.rotation.into())];
+            attributes.iter().filter(|(_, mark)| *mark > 0).fold(pile, |pile, (key, mark)| format!("{pile}:{key}{mark}"))
         };
         let piles: Vec<String> = cx.state.pieces.stack(slot).chunk_by(is_alike).map(pile).collect();
         if piles.is_empty() { ".".into() } else { piles.join("+") }
@@ -151,15 +151,15 @@ impl<'g> Legend<'g> {
 
     fn pile(&self, text: Text<'_>) -> Checked<Pile> {
         let mut parts = text.split(|c| c == ':');
-        let (first, mut marks) = (parts.next().unwrap_or(text), Marks::NONE);
+        let (first, mut attributes) = (parts.next().unwrap_or(text), PieceAttributes::NONE);
         for part in parts {
-            let fields = [("state", &mut marks.state), ("value", &mut marks.value), ("turn", &mut marks.rotation)];
+            let fields = [("state", &mut attributes.state), ("value", &mut attributes.value), ("turn", &mut attributes.rotation)];
             let field = fields.into_iter().find_map(|(key, field)| Some((field, part.after(key)?)));
             let (field, number) = field.ok_or_else(|| part.expected("`state`, `value` or `turn`, and a number"))?;
             *field = number.number::<u16>("a number")?.into();
         }
         if let Some(what) = self.piece(first.text) {
-            return Ok(Pile { what: Some(what), count: 1, marks });
+            return Ok(Pile { what: Some(what), count: 1, attributes });
         }
         let name = first.text.trim_start_matches(|c: char| c.is_ascii_digit());
         let count = first.part(&first.text[..first.text.len() - name.len()]);
@@ -173,7 +173,7 @@ impl<'g> Legend<'g> {
         };
         let range = format!("a count from 1 to {}", limits::STORED_ITEMS);
         match count.number(&range)? {
-            found @ 1.. if found as usize <= limits::STORED_ITEMS => Ok(Pile { what, count: found, marks }),
+            found @ 1.. if found as usize <= limits::STORED_ITEMS => Ok(Pile { what, count: found, attributes }),
             _ => Err(count.expected(&range)),
         }
     }
@@ -192,15 +192,15 @@ impl<'g> Legend<'g> {
             return Err(word.malformed("a site of this game cannot hold these pieces together"));
         }
         let mut actions = Vec::new();
-        for &Pile { what: named, count, marks } in piles {
+        for &Pile { what: named, count, attributes } in piles {
             let no_seeds = || word.malformed("the game has no seeds").help("name the piece too, as in `3X`");
             let what = named.or(self.seed).ok_or_else(no_seeds)?;
             match named {
-                _ if stacks => actions.push((Action::Add { to, what, count: 1, marks }, count)),
-                Some(_) => actions.push((Action::Add { to, what, count, marks }, 1)),
+                _ if stacks => actions.push((Action::Add { to, what, count: 1, attributes }, count)),
+                Some(_) => actions.push((Action::Add { to, what, count, attributes }, 1)),
                 None => actions.extend([
                     (Action::SetCount { at: to, what, count }, 1),
-                    (Action::SetMarks { at: to, level: crate::state::Level::TOP, marks }, 1),
+                    (Action::SetAttributes { at: to, level: crate::state::Level::TOP, attributes }, 1),
                 ]),
             }
         }
@@ -221,7 +221,7 @@ impl Placing<'_> {
             let mut left = pile.count;
             while left > 0 {
                 let fits = |level: &&Contents| {
-                    pile.what.is_none_or(|what| what == level.what) && level.marked(pile.marks) == **level
+                    pile.what.is_none_or(|what| what == level.what) && level.with_attributes(pile.attributes) == **level
                 };
                 let Some(level) = levels.next().filter(fits) else { return false };
                 left -= pieces(level);

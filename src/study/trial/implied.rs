@@ -5,7 +5,7 @@ use crate::board::Site;
 use crate::engine::{Action, Cx, Move, MoveKind, OwnedMove, Played, Rules, SeatField, Traits};
 use crate::equipment::Player;
 use crate::game::Game;
-use crate::state::{Contents, Level, List, Marks, Register, Slot, State, Variable};
+use crate::state::{Contents, Level, List, PieceAttributes, Register, Slot, State, Variable};
 use crate::study::scenario::Legend;
 
 /// Turns Ludii's actions into ours, and compares what they lead to.
@@ -52,19 +52,19 @@ impl<'r> Interpreter<'r> {
 
     /// Ludii lists the removals that end a turn at the head of its last move. The engine makes them itself, afterwards.
     fn early_removals(&self, cx: &Cx<'_>, actions: &[Action]) -> usize {
-        let Some(doomed) = self.rules.stores.doomed else { return 0 };
+        let Some(deferred_captures) = self.rules.stores.deferred_captures else { return 0 };
         let newly = actions.iter().filter_map(|action| match *action {
             Action::Doom { at } => Some(self.rules.layout.site(at).0),
             _ => None,
         });
-        let mut doomed: Vec<i32> = cx.state.list(doomed).iter().copied().chain(newly).collect();
-        doomed.sort_unstable();
-        let is_doomed = |action: &&Action| match **action {
-            Action::Remove { at, .. } => doomed.binary_search(&self.rules.layout.site(at).0).is_ok(),
+        let mut deferred_captures: Vec<i32> = cx.state.list(deferred_captures).iter().copied().chain(newly).collect();
+        deferred_captures.sort_unstable();
+        let is_deferred = |action: &&Action| match **action {
+            Action::Remove { at, .. } => deferred_captures.binary_search(&self.rules.layout.site(at).0).is_ok(),
             _ => false,
         };
         let ends_turn = !actions.iter().any(|action| matches!(action, Action::SetNext(_)));
-        if ends_turn { actions.iter().take(doomed.len()).take_while(is_doomed).count() } else { 0 }
+        if ends_turn { actions.iter().take(deferred_captures.len()).take_while(is_deferred).count() } else { 0 }
     }
 
     /// The face that each die lands on last in these acts, if they roll any.
@@ -91,8 +91,8 @@ impl<'r> Interpreter<'r> {
         let ends = || self.slot(act, "typeFrom", "from").zip(self.slot(act, "typeTo", "to"));
         let what = || equipment.piece_numbered(act.number("what")?);
         let level = |key| act.number(key).map_or(Level::TOP, Level);
-        let mark = |key| act.number(key).filter(|&mark| mark >= 0).unwrap_or(Marks::KEEP);
-        let marks = || Marks { state: mark("state"), value: mark("value"), rotation: mark("rotation") };
+        let mark = |key| act.number(key).filter(|&mark| mark >= 0).unwrap_or(PieceAttributes::KEEP);
+        let attributes = || PieceAttributes { state: mark("state"), value: mark("value"), rotation: mark("rotation") };
         let player = || act.number("player").map(Player);
         let die = || equipment.dice.iter().position(|die| Some(die.site.0) == act.number("site")).map(|die| die as u16);
         let list = || {
@@ -108,19 +108,19 @@ impl<'r> Interpreter<'r> {
                     Some(count) => Action::MoveMany { from, to, count },
                     None if act.flag("stack") == Some(true) => Action::MoveStack { from, to, to_level },
                     None if has_levels => Action::MoveLevel { from, to, from_level, to_level },
-                    None => Action::MoveMarked { from, to, marks: marks() },
+                    None => Action::MoveWithAttributes { from, to, attributes: attributes() },
                 }
             }
             "StackMove" => Action::MoveMany { from: ends()?.0, to: ends()?.1, count: act.number("numLevel")? },
             "Copy" => Action::Copy { from: ends()?.0, to: ends()?.1 },
-            "Add" => Action::Add { to: at()?, what: what()?, count: act.number("count").unwrap_or(1), marks: marks() },
+            "Add" => Action::Add { to: at()?, what: what()?, count: act.number("count").unwrap_or(1), attributes: attributes() },
             "Insert" => Action::Insert { to: at()?, level: level("level"), what: what()?, state: mark("state") },
             "Remove" if act.flag("applied") == Some(false) => Action::Doom { at: at()? },
             "Remove" => Action::Remove { at: at()?, level: level("level") },
             "Promote" => Action::Promote { at: at()?, what: what()? },
             "SetCount" => Action::SetCount { at: at()?, what: what()?, count: act.number("count")? },
             "SetState" | "SetValue" | "SetRotation" => {
-                Action::SetMarks { at: at()?, level: level("level"), marks: marks() }
+                Action::SetAttributes { at: at()?, level: level("level"), attributes: attributes() }
             }
             "SetStateAndUpdateDice" => Action::SetDie { die: die()?, face: act.number("state")?.try_into().ok()? },
             "UseDie" => Action::UseDie { die: die()? },

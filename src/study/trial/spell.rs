@@ -7,10 +7,10 @@ use crate::engine::{Action, CustomKind, Cx, SeatField};
 use crate::equipment::{ContainerKind, PlayerSet, Stop, TrackId};
 use crate::expand::{Selection, Term, TermKind};
 use crate::game::Game;
-use crate::state::{Level, List, Marks, Register, Slot, Variable};
+use crate::state::{Level, List, PieceAttributes, Register, Slot, Variable};
 
 /// What follows `SetHidden` for each entry of a veil.
-const VEIL_ENTRIES: [&str; 7] = ["", "What", "Who", "Count", "State", "Value", "Rotation"];
+const MASK_ENTRIES: [&str; 7] = ["", "What", "Who", "Count", "State", "Value", "Rotation"];
 
 /// Spells actions that are about to be performed in a position.
 pub struct Speller<'a, 'r> {
@@ -25,8 +25,8 @@ impl Speller<'_, '_> {
         let (equipment, pieces) = (self.cx.equipment(), &self.cx.state.pieces);
         let act = match action {
             Action::Move { from, to } => format!("Move:{}", self.ends(from, Level::TOP, to, Level::TOP)),
-            Action::MoveMarked { from, to, marks } => {
-                format!("Move:{}{}", self.ends(from, Level::TOP, to, Level::TOP), marked(marks))
+            Action::MoveWithAttributes { from, to, attributes } => {
+                format!("Move:{}{}", self.ends(from, Level::TOP, to, Level::TOP), with_attributes(attributes))
             }
             Action::MoveLevel { from, to, from_level, to_level } => {
                 format!("Move:{}", self.ends(from, from_level, to, to_level))
@@ -44,13 +44,13 @@ impl Speller<'_, '_> {
             Action::Sow { from, track, after, count, skips_own } => {
                 return self.sowing(from, track, after, count, skips_own);
             }
-            Action::Add { to, what, count, marks } => {
+            Action::Add { to, what, count, attributes } => {
                 let level = if pieces.is_stacking() { Level(pieces.top(to).count) } else { Level::TOP };
                 let count = if count == 1 { String::new() } else { format!(",count={count}") };
-                format!("Add:{},what={}{count}{}", self.place(to, level), what.number(), marked(marks))
+                format!("Add:{},what={}{count}{}", self.place(to, level), what.number(), with_attributes(attributes))
             }
             Action::Insert { to, level, what, state } => {
-                format!("Insert:{},what={}{}", self.place(to, level), what.number(), marked(Marks::state(state)))
+                format!("Insert:{},what={}{}", self.place(to, level), what.number(), with_attributes(PieceAttributes::state(state)))
             }
             Action::Remove { at, level } => format!("Remove:{}", self.place(at, level)),
             Action::Doom { at } => format!("Remove:{},applied=false", self.place(at, Level::TOP)),
@@ -59,9 +59,9 @@ impl Speller<'_, '_> {
             Action::SetCount { at, what, count } => {
                 format!("SetCount:{},what={},count={count}", self.place(at, Level::TOP), what.number())
             }
-            Action::SetMarks { at, level, marks } => {
+            Action::SetAttributes { at, level, attributes } => {
                 let set = |(name, key, mark)| format!("Set{name}:{},{key}={mark}", self.place(at, level));
-                return each_mark(marks).map(set).collect();
+                return each_attribute(attributes).map(set).collect();
             }
             Action::SetNext(player) => format!("SetNextPlayer:player={}", player.0),
             Action::SetRegister(Register::Var, value) => format!("SetTemp:temp={value}"),
@@ -98,7 +98,7 @@ impl Speller<'_, '_> {
             Action::Custom(id, [first, level, viewers]) => match id.1 {
                 CustomKind::Vote => self.utterance("Vote", "vote", first),
                 CustomKind::StorePosition => "StoreStateInContext:".into(),
-                CustomKind::Veil(entries) => return self.veiling(entries, Slot(first as u32), Level(level), viewers),
+                CustomKind::HiddenMask(entries) => return self.hiding(entries, Slot(first as u32), Level(level), viewers),
             },
             Action::SetRegister(..) | Action::Between(_) | Action::Then(_) => return Vec::new(),
         };
@@ -163,10 +163,10 @@ impl Speller<'_, '_> {
         format!("{name}:{key}={text},{key}Int={number}")
     }
 
-    fn veiling(&self, entries: u8, slot: Slot, level: Level, viewers: i32) -> Vec<String> {
+    fn hiding(&self, entries: u8, slot: Slot, level: Level, viewers: i32) -> Vec<String> {
         let (place, hides) = (self.place(slot, level), viewers >= 0);
         let viewers = PlayerSet(if hides { viewers } else { !viewers } as u32);
-        let facts = (0..).zip(VEIL_ENTRIES).filter(|(entry, _)| entries >> entry & 1 == 1).map(|(_, fact)| fact);
+        let facts = (0..).zip(MASK_ENTRIES).filter(|(entry, _)| entries >> entry & 1 == 1).map(|(_, fact)| fact);
         let pairs = facts.flat_map(|fact| viewers.iter().map(move |viewer| (fact, viewer.0)));
         pairs.map(|(fact, viewer)| format!("SetHidden{fact}:{place},who={viewer},value={hides}")).collect()
     }
@@ -211,13 +211,13 @@ fn gather_questions<'t>(term: &'t Term, texts: &mut Vec<&'t str>) {
 }
 
 /// The marks that are set, each with its name and its key.
-fn each_mark(Marks { state, value, rotation }: Marks) -> impl Iterator<Item = (&'static str, &'static str, i32)> {
-    let marks = [("State", "state", state), ("Rotation", "rotation", rotation), ("Value", "value", value)];
-    marks.into_iter().filter(|&(.., mark)| mark != Marks::KEEP)
+fn each_attribute(PieceAttributes { state, value, rotation }: PieceAttributes) -> impl Iterator<Item = (&'static str, &'static str, i32)> {
+    let attributes = [("State", "state", state), ("Rotation", "rotation", rotation), ("Value", "value", value)];
+    attributes.into_iter().filter(|&(.., mark)| mark != PieceAttributes::KEEP)
 }
 
-fn marked(marks: Marks) -> String {
-    each_mark(marks).map(|(_, key, mark)| format!(",{key}={mark}")).collect()
+fn with_attributes(attributes: PieceAttributes) -> String {
+    each_attribute(attributes).map(|(_, key, mark)| format!(",{key}={mark}")).collect()
 }
 
 fn list_name(key: &str) -> &str {

@@ -155,9 +155,9 @@ fn move_line(step: &Step, owned: &OwnedMove, after: &Cx<'_>, messages: &[String]
     cx.restore(&step.before);
 
     // Ludii makes the removals that end a turn by itself, and lists them first. On a stack, it would then make them twice.
-    let newly_doomed = actions.iter().filter(|action| matches!(action, Action::Doom { .. })).count();
+    let newly_deferred = actions.iter().filter(|action| matches!(action, Action::Doom { .. })).count();
     let doomed =
-        rules.stores.doomed.filter(|_| ends_turn).map_or(0, |doomed| cx.state.list(doomed).len() + newly_doomed);
+        rules.stores.doomed.filter(|_| ends_turn).map_or(0, |doomed| cx.state.list(doomed).len() + newly_deferred);
     let removals = actions.split_off(actions.len().saturating_sub(doomed));
     if rules.has(Traits::CHANCE)
         && rests_on_chance(step, OwnedMove { head, actions: actions.clone(), thens: Vec::new() }, after)
@@ -215,13 +215,13 @@ fn decision(owned: &OwnedMove, cx: &Cx<'_>, performed: &[Action]) -> Option<usiz
     let is_of_kind = |action: &&Action| match head.kind {
         MoveKind::Add => matches!(action, Add { .. } | Insert { .. }),
         MoveKind::Move => {
-            matches!(action, Move { .. } | MoveMarked { .. } | MoveLevel { .. } | MoveStack { .. } | MoveMany { .. })
+            matches!(action, Move { .. } | MoveWithAttributes { .. } | MoveLevel { .. } | MoveStack { .. } | MoveMany { .. })
                 || matches!(action, Copy { .. })
         }
         MoveKind::Remove => matches!(action, Remove { .. } | Doom { .. }),
         MoveKind::Select => matches!(action, Select { .. }),
         MoveKind::Promote => matches!(action, Promote { .. }),
-        MoveKind::Rotate => matches!(action, SetMarks { .. }),
+        MoveKind::Rotate => matches!(action, SetAttributes { .. }),
         MoveKind::Swap => matches!(action, Swap(..)),
         MoveKind::Propose => matches!(action, Remember(_, message) if *message == head.detail),
         MoveKind::Vote => matches!(action, Custom(id, _) if id.1 == CustomKind::Vote),

@@ -51,7 +51,7 @@ pub fn draw(sheet: &mut Sheet<'_>, sight: Sight<'_, '_>, occupied: &Occupied) {
     let mut covered = BTreeSet::new();
     for &(_, site, ref levels) in on_board().filter(|(kind, ..)| *kind == SiteType::Cell) {
         let Some((top, what)) = levels.last().and_then(|&top| Some((top, top.what?))) else { continue };
-        for &cell in equipment.footprint(what, site, top.marks.state).iter() {
+        for &cell in equipment.footprint(what, site, top.attributes.state).iter() {
             sheet.fill_cell(cell, colours(symbols.side(top)).0);
             covered.extend((cell != site).then_some(cell));
         }
@@ -84,11 +84,11 @@ fn draw_pile(sheet: &mut Sheet<'_>, symbols: &Symbols<'_>, at: Point, levels: &[
         let font = (52.0 / letters.chars().count() as f64).min(22.0);
         sheet.write(lift(glimpsed.len() - 1), font, colours(symbols.side(top)).1, &letters);
     }
-    let state = if symbols.shows_side(top) { 0 } else { top.marks.state };
-    let marks = [("s", state), ("v", top.marks.value), ("r", top.marks.rotation)].into_iter();
-    let marks: String = marks.filter(|&(_, mark)| mark != 0).map(|(name, mark)| format!("{name}{mark}")).collect();
+    let state = if symbols.shows_side(top) { 0 } else { top.attributes.state };
+    let attributes = [("s", state), ("v", top.attributes.value), ("r", top.attributes.rotation)].into_iter();
+    let attributes: String = attributes.filter(|&(_, mark)| mark != 0).map(|(name, mark)| format!("{name}{mark}")).collect();
     let count = if size(levels) > 1 { size(levels).to_string() } else { String::new() };
-    for (text, side, font) in [(marks, -1.0, 9.0), (count, 1.0, 12.0)].into_iter().filter(|(text, ..)| !text.is_empty())
+    for (text, side, font) in [(attributes, -1.0, 9.0), (count, 1.0, 12.0)].into_iter().filter(|(text, ..)| !text.is_empty())
     {
         let (corner, width) =
             (Point::flat(at.x + side * 0.7 * RADIUS, at.y - 0.8 * RADIUS), font * (0.6 * text.len() as f64 + 0.6));

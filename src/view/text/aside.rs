@@ -15,7 +15,7 @@ impl Scene<'_, '_> {
         let mut lines: Vec<String> = everyone.iter().filter_map(|player| self.player(player, numbers)).collect();
         let common = self.equipment().containers[1..].iter().filter(|container| !everyone.contains(container.owner));
         lines.extend(common.filter_map(|container| self.container(container, numbers)));
-        lines.extend(self.dice().into_iter().chain(self.key()).chain(self.stacks()).chain(self.marks()));
+        lines.extend(self.dice().into_iter().chain(self.key()).chain(self.stacks()).chain(self.attributes()));
         lines
     }
 
@@ -103,18 +103,18 @@ impl Scene<'_, '_> {
     }
 
     /// The sites whose top pieces have each state, value and rotation.
-    fn marks(&self) -> Vec<String> {
-        let mut marked: BTreeMap<(&str, i32), Vec<String>> = BTreeMap::new();
+    fn attributes(&self) -> Vec<String> {
+        let mut with_attributes: BTreeMap<(&str, i32), Vec<String>> = BTreeMap::new();
         for (kind, site, top) in
             self.occupied.iter().filter_map(|(kind, site, levels)| Some((kind, site, *levels.last()?)))
         {
-            let state = if self.symbols.shows_side(top) { 0 } else { top.marks.state };
-            for mark in [("State", state), ("Value", top.marks.value), ("Rotation", top.marks.rotation)] {
+            let state = if self.symbols.shows_side(top) { 0 } else { top.attributes.state };
+            for mark in [("State", state), ("Value", top.attributes.value), ("Rotation", top.attributes.rotation)] {
                 if mark.1 != 0 {
-                    marked.entry(mark).or_default().push(self.names.get(*kind, *site).into_owned());
+                    with_attributes.entry(mark).or_default().push(self.names.get(*kind, *site).into_owned());
                 }
             }
         }
-        marked.into_iter().map(|((name, mark), sites)| wrap(&format!("{name} {mark}:"), sites, " ")).collect()
+        with_attributes.into_iter().map(|((name, mark), sites)| wrap(&format!("{name} {mark}:"), sites, " ")).collect()
     }
 }

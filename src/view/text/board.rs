@@ -103,7 +103,7 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
             let large =
                 levels.last().and_then(|top| Some((top.what.filter(|&what| equipment.piece(what).is_large())?, top)));
             let cells =
-                large.map_or_else(Default::default, |(what, top)| equipment.footprint(what, site, top.marks.state));
+                large.map_or_else(Default::default, |(what, top)| equipment.footprint(what, site, top.attributes.state));
             cells.into_owned().into_iter().map(move |cell| (cell, site))
         });
         let squared = scene.sowing && sites.iter().all(is_near_square);

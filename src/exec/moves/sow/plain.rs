@@ -73,18 +73,18 @@ impl Sow {
             effect.eval(cx);
             cx.list.absorb_actions(mark);
         }
-        let marks = marks_on_arrival(cx.top(self.space, start).marks(), cx.top(self.space, hole).marks());
+        let attributes = attributes_on_arrival(cx.top(self.space, start).attributes(), cx.top(self.space, hole).attributes());
         for _ in 0..seeds {
-            cx.list.write(Action::MoveMarked { from: self.space.slot(start), to: self.space.slot(hole), marks });
+            cx.list.write(Action::MoveWithAttributes { from: self.space.slot(start), to: self.space.slot(hole), attributes });
         }
         seeds
     }
 }
 
-/// Marks belong to the hole, so a seed takes on those that differ from its own.
-fn marks_on_arrival(seed: Marks, hole: Marks) -> Marks {
-    let change = |old: i32, new: i32| if old == new { Marks::KEEP } else { new };
-    Marks {
+/// Attributes belong to the hole, so a seed takes on those that differ from its own.
+fn attributes_on_arrival(seed: PieceAttributes, hole: PieceAttributes) -> PieceAttributes {
+    let change = |old: i32, new: i32| if old == new { PieceAttributes::KEEP } else { new };
+    PieceAttributes {
         state: change(seed.state, hole.state),
         value: change(seed.value, hole.value),
         rotation: change(seed.rotation, hole.rotation),

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Action, Cx};
+use crate::engine::{Action, Cx};
 use crate::equipment::Piece;
 use crate::state::{List, Slot};
 
@@ -35,7 +35,7 @@ impl Cx<'_> {
     }
 
     #[inline]
-    pub(super) fn relist(&mut self, slot: Slot, piece: Piece) {
+    pub(in crate::engine) fn relist(&mut self, slot: Slot, piece: Piece) {
         if let Some(list) = self.rules.stores.relisted
             && !self.relisted(list).any(|entry| entry == (slot, piece))
         {
@@ -66,7 +66,7 @@ impl Cx<'_> {
 
     /// Carries out an action on sites, and brings the rosters up to date.
     #[inline(never)]
-    pub(super) fn enact_with_rosters(&mut self, action: Action, from: Slot, to: Slot) {
+    pub(in crate::engine) fn enact_with_rosters(&mut self, action: Action, from: Slot, to: Slot) {
         if self.is_listed(from) || self.is_listed(to) {
             return self.enact_on_listed(action, from, to);
         }
@@ -82,10 +82,10 @@ impl Cx<'_> {
         let (is_flat, is_lone) = (!self.state.pieces.is_stacking(), top.count == 1);
         self.enact_apart(action);
         if from != to {
-            for_each_missing(&source, self.held(from), |list| self.strike(list, from));
+            for_each_missing(&source, self.held(from), |list| self.unlist(list, from));
         }
         let arrived = self.held(to);
-        for_each_missing(&target, arrived.clone(), |list| self.strike(list, to));
+        for_each_missing(&target, arrived.clone(), |list| self.unlist(list, to));
         for_each_missing(&arrived, target.clone(), |list| self.enter(list, to));
         let Some(list) = self.roster_list(top.what).filter(|_| !top.is_empty()) else { return };
         // These list a piece anew, though the site looks as it did.
@@ -95,7 +95,7 @@ impl Cx<'_> {
             Action::MoveMany { .. } if is_joined && from != to && self.rules.stores.rosters.swaps => {
                 self.enter(list, to)
             }
-            Action::Move { .. } | Action::MoveMarked { .. } if is_flat && from == to && is_lone => {
+            Action::Move { .. } | Action::MoveWithAttributes { .. } if is_flat && from == to && is_lone => {
                 self.move_to_end(list, to);
             }
             _ => {}
@@ -103,7 +103,7 @@ impl Cx<'_> {
     }
 
     fn move_to_end(&mut self, list: List, slot: Slot) {
-        self.strike(list, slot);
+        self.unlist(list, slot);
         self.enter(list, slot);
     }
 
@@ -111,7 +111,7 @@ impl Cx<'_> {
         self.append(list, slot.0 as i32);
     }
 
-    fn strike(&mut self, list: List, slot: Slot) {
+    fn unlist(&mut self, list: List, slot: Slot) {
         let (entries, is_there) = (self.state.list_mut(list), |&entry: &i32| entry == slot.0 as i32);
         if self.rules.stores.rosters.swaps {
             entries.iter().position(is_there).map(|index| entries.swap_remove(index));

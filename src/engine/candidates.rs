@@ -1,64 +1,65 @@
-//! Moves that are offered as sets of sites, and made only when one is wanted.
+//! Moves that are proposed as sets of sites, and made only when one is wanted.
 //!
-//! An offer may turn out to be no move. Drawing without replacement until one holds is still a uniform choice.
+//! A candidate may turn out to be no move. Drawing without replacement until one holds is still a uniform choice.
 
 use std::ops::Range;
 
-use super::label::{Label, Offer};
-use super::{MakerId, Mark};
+use super::label::{Label, Candidate};
+use super::{TemplateId, Mark};
+use crate::bitboard::Word;
 use crate::board::Site;
 use crate::equipment::Player;
 use crate::state::{SiteSet, count_bits, select_bit};
 
-/// Up to 64 offers that differ only in their site. It may be empty.
+/// Up to 64 candidates that differ only in their site. It may be empty.
 #[derive(Clone, Copy)]
 pub(super) struct Batch {
     bits: u64,
-    /// How many offers the earlier batches hold.
+    /// How many candidates the earlier batches hold.
     before: u32,
     label: Label,
 }
 
 impl Batch {
-    /// Takes out the first offer.
+    /// Takes out the first candidate.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Offer> {
-        let first = (self.bits != 0).then(|| self.label.offer(self.bits.trailing_zeros()));
+    pub fn pop(&mut self) -> Option<Candidate> {
+        let first = (self.bits != 0).then(|| self.label.candidate(self.bits.trailing_zeros()));
         self.bits &= self.bits.wrapping_sub(1);
         first
     }
 
-    /// Drops the offers that have just been found to be no moves.
+    /// Drops the candidates that have just been found to be no moves.
     #[inline(always)]
-    pub fn drop_void(&mut self, offers: &mut Offers) {
-        self.bits &= !std::mem::take(&mut offers.void);
+    pub fn drop_void(&mut self, candidates: &mut Candidates) {
+        self.bits &= !std::mem::take(&mut candidates.void);
     }
 }
 
-/// How many offers had been made at some point.
+/// How many candidates had been made at some point.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     batches: usize,
-    offers: u32,
+    candidates: u32,
 }
 
-pub struct Offers {
+pub struct Candidates {
     /// Those past `made` are spare.
     batches: Vec<Batch>,
     made: Tally,
-    /// What to pick if no offer holds.
-    pub last_resort: Option<MakerId>,
+    /// What to pick if no candidate holds.
+    pub last_resort: Option<TemplateId>,
     /// The site that a search for threats wants a move to.
     pub target: Site,
-    /// The search under way has met a move that it wants, and so needs no more offers.
+    /// The search under way has met a move that it wants, and so needs no more candidates.
     pub found: bool,
-    /// Set by a maker that fails: the bits of the same batch that it knows to be no moves either.
+    /// Set by a template that fails: the bits of the same batch that it knows to be no moves either.
     pub void: u64,
-    /// The batch and site of the offer that a back end is trying.
+    /// The batch and site of the candidate that a back end is trying.
     pub(super) drawn: (usize, Site),
 }
 
-impl Default for Offers {
+impl Default for Candidates {
     fn default() -> Self {
         Self {
             batches: Vec::new(),
@@ -72,7 +73,7 @@ impl Default for Offers {
     }
 }
 
-impl Offers {
+impl Candidates {
     #[inline(always)]
     pub fn tally(&self) -> Tally {
         self.made
@@ -80,7 +81,7 @@ impl Offers {
 
     #[inline(always)]
     pub fn grew(&self, since: Tally) -> bool {
-        self.made.offers > since.offers
+        self.made.candidates > since.candidates
     }
 
     #[inline(always)]
@@ -101,14 +102,14 @@ impl Offers {
 
     #[cold]
     fn spare(&mut self, wanted: Range<usize>) -> &mut [Batch] {
-        self.batches.resize(wanted.end, Batch { bits: 0, before: 0, label: Label::origins(MakerId::PLAIN) });
+        self.batches.resize(wanted.end, Batch { bits: 0, before: 0, label: Label::origins(TemplateId::PLAIN) });
         &mut self.batches[wanted]
     }
 
-    /// Makes `count` runs of offers, each of `WORDS` words. Meant for tuned closures, which count bits quickly.
+    /// Makes `count` runs of candidates, each of `WORDS` words. Meant for tuned closures, which count bits quickly.
     #[inline(always)]
     pub fn add_each<const WORDS: usize>(&mut self, count: usize, mut run: impl FnMut(usize) -> (Label, [u64; WORDS])) {
-        let (wanted, mut before) = (self.made.batches..self.made.batches + count * WORDS, self.made.offers);
+        let (wanted, mut before) = (self.made.batches..self.made.batches + count * WORDS, self.made.candidates);
         self.made.batches = wanted.end;
         let batches = if wanted.end <= self.batches.len() { &mut self.batches[wanted] } else { self.spare(wanted) };
         for (index, batches) in batches.as_chunks_mut::<WORDS>().0.iter_mut().enumerate().take(count) {
@@ -118,14 +119,27 @@ impl Offers {
                 before += words[word].count_ones();
             }
         }
-        self.made.offers = before;
+        self.made.candidates = before;
     }
 
-    /// Offers up to 64 sites.
+    /// The same for sets of one word or two.
+    #[inline(always)]
+    pub fn add_sets<W: Word>(&mut self, count: usize, mut set: impl FnMut(usize) -> (Label, W)) {
+        #[inline(always)]
+        fn split<const WORDS: usize>((label, sites): (Label, impl Word)) -> (Label, [u64; WORDS]) {
+            (label, std::array::from_fn(|word| (sites.into() >> (64 * word)) as u64))
+        }
+        match W::SITES {
+            64 => self.add_each::<1>(count, #[inline(always)] |index| split(set(index))),
+            _ => self.add_each::<2>(count, #[inline(always)] |index| split(set(index))),
+        }
+    }
+
+    /// Proposes up to 64 sites.
     #[inline(always)]
     pub fn add_word(&mut self, label: Label, bits: u64) {
-        let Tally { batches: index, offers: before } = self.made;
-        self.made = Tally { batches: index + 1, offers: before + count_bits(bits) };
+        let Tally { batches: index, candidates: before } = self.made;
+        self.made = Tally { batches: index + 1, candidates: before + count_bits(bits) };
         match self.batches.get_mut(index) {
             Some(spare) => *spare = Batch { bits, before, label },
             None => self.append(bits, before, label),
@@ -151,17 +165,17 @@ impl Offers {
         }
     }
 
-    /// Offers moves by their indices in the list.
+    /// Proposes moves by their indices in the list.
     #[inline]
-    pub fn add_listed(&mut self, maker: MakerId, mut listed: Range<usize>) {
+    pub fn add_listed(&mut self, template: TemplateId, mut listed: Range<usize>) {
         while !listed.is_empty() {
-            let label = Label::ranks(maker, Site::OFF).counting_from(listed.start as i32);
+            let label = Label::ranks(template, Site::OFF).counting_from(listed.start as i32);
             self.add_word(label, u64::MAX >> (64 - listed.len().min(64)));
             listed.start += 64;
         }
     }
 
-    /// Says that a player stood in as the mover for the offers made since some point.
+    /// Says that a player stood in as the mover for the candidates made since some point.
     pub fn attribute(&mut self, since: Tally, acting: Player) {
         let made = self.since(since);
         self.batches[made].iter_mut().for_each(|batch| batch.label = batch.label.acted_by(acting));
@@ -169,12 +183,12 @@ impl Offers {
 
     #[inline(always)]
     pub(super) fn count(&self) -> usize {
-        self.made.offers as usize
+        self.made.candidates as usize
     }
 
-    /// The offer with `rank` earlier ones, and the number of its batch.
+    /// The candidate with `rank` earlier ones, and the number of its batch.
     #[inline(always)]
-    pub(super) fn nth(&self, rank: u32) -> (usize, Offer) {
+    pub(super) fn nth(&self, rank: u32) -> (usize, Candidate) {
         let (mut index, mut left) = (0, self.made.batches);
         let batches = &self.batches[..left];
         while left > 1 {
@@ -183,27 +197,27 @@ impl Offers {
             left -= half;
         }
         let batch = &batches[index];
-        (index, batch.label.offer(select_bit(batch.bits, rank - batch.before)))
+        (index, batch.label.candidate(select_bit(batch.bits, rank - batch.before)))
     }
 
-    /// Withdraws an offer that proved to be no move.
-    pub(super) fn strike(&mut self, batch: usize, site: Site) {
-        let Some((struck, later)) = self.batches[batch..self.made.batches].split_first_mut() else { return };
-        let gone = struck.bits & (1 << (site.0 - struck.label.base()) | std::mem::take(&mut self.void));
+    /// Withdraws a candidate that proved to be no move.
+    pub(super) fn reject(&mut self, batch: usize, site: Site) {
+        let Some((rejected, later)) = self.batches[batch..self.made.batches].split_first_mut() else { return };
+        let gone = rejected.bits & (1 << (site.0 - rejected.label.base()) | std::mem::take(&mut self.void));
         let count = count_bits(gone);
-        struck.bits ^= gone;
+        rejected.bits ^= gone;
         later.iter_mut().for_each(|batch| batch.before -= count);
-        self.made.offers -= count;
+        self.made.candidates -= count;
     }
 
-    /// Whether a maker that passes a test has an offer among those made since some point.
+    /// Whether a template that passes a test has a candidate among those made since some point.
     #[inline(always)]
-    pub fn any_by(&self, since: Tally, test: impl Fn(MakerId) -> bool) -> bool {
+    pub fn any_by(&self, since: Tally, test: impl Fn(TemplateId) -> bool) -> bool {
         self.grew(since)
-            && self.batches[self.since(since)].iter().any(|batch| batch.bits != 0 && test(batch.label.maker()))
+            && self.batches[self.since(since)].iter().any(|batch| batch.bits != 0 && test(batch.label.template()))
     }
 
-    /// Drops the offers made since some point that cannot end on a site. None can be drawn afterwards.
+    /// Drops the candidates made since some point that cannot end on a site. None can be drawn afterwards.
     #[inline]
     pub fn narrow(&mut self, since: Tally, target: Site) {
         let made = self.since(since);
@@ -214,9 +228,9 @@ impl Offers {
 }
 
 impl super::Cx<'_> {
-    /// Offers the moves listed since `mark`.
+    /// Proposes the moves listed since `mark`.
     #[inline]
-    pub fn offer_listed(&mut self, maker: MakerId, mark: Mark) {
-        self.offers.add_listed(maker, self.list.since(mark));
+    pub fn propose_listed(&mut self, template: TemplateId, mark: Mark) {
+        self.candidates.add_listed(template, self.list.since(mark));
     }
 }

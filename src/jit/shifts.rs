@@ -7,27 +7,27 @@ use crate::bitboard::Mask;
 use crate::exec::{Shift, ShiftMoves, Start};
 use crate::ir::IntOp;
 
-pub(super) fn has_plain_start(strides: &ShiftMoves) -> bool {
-    matches!(&strides.start, Start::Plane(_))
-        || matches!(&strides.start, Start::At(site) if matches!(site.op(), IntOp::Leaf(..)))
+pub(super) fn has_plain_start(shifts: &ShiftMoves) -> bool {
+    matches!(&shifts.start, Start::Plane(_))
+        || matches!(&shifts.start, Start::At(site) if matches!(site.op(), IntOp::Leaf(..)))
 }
 
 impl Emitter<'_> {
     /// Hands each word of the ends of each shift to `take` in `rax`, with its number. `take` may use `r11`.
-    pub fn stride(&mut self, strides: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
-        let is_wide = strides.words == 2;
-        self.load_strides(strides, is_wide);
-        for (index, shift) in (0..).zip(&strides.shifts) {
+    pub fn stride(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
+        let is_wide = shifts.words == 2;
+        self.load_shifts(shifts, is_wide);
+        for (index, shift) in (0..).zip(&shifts.shifts) {
             asm!(self; mov rax, QWORD shift.origins as i64; and rax, r8);
             is_wide.then(|| asm!(self; mov rcx, QWORD (shift.origins >> 64) as i64; and rcx, rdi));
             self.displace(shift.over, is_wide);
-            if strides.hurdles.is_some() {
+            if shifts.hurdles.is_some() {
                 asm!(self; and rax, r10);
                 is_wide.then(|| asm!(self; and rcx, rdx));
                 self.displace(shift.by - shift.over, is_wide);
             }
             asm!(self; and rax, r9);
-            take(self, strides.words as i32 * index);
+            take(self, shifts.words as i32 * index);
             if is_wide {
                 asm!(self; mov rax, rcx; and rax, rsi);
                 take(self, 2 * index + 1);
@@ -36,38 +36,38 @@ impl Emitter<'_> {
     }
 
     /// Whether [`Self::stride_by_fours`] applies, and is the quicker.
-    pub fn has_many_shifts(strides: &ShiftMoves) -> bool {
-        strides.words == 1 && strides.shifts.len() > 8
+    pub fn has_many_shifts(shifts: &ShiftMoves) -> bool {
+        shifts.words == 1 && shifts.shifts.len() > 8
     }
 
     /// Hands the ends of four shifts at a time to `take` in `ymm0`, with the number of the first. Those past the last
     /// are empty. `take` may use `ymm5`, and `vzeroupper` must follow.
-    pub fn stride_by_fours(&mut self, strides: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
+    pub fn stride_by_fours(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
         let turn = |offset: i32| [offset.rem_euclid(64) as u64, (-offset).rem_euclid(64) as u64];
         let columns = |shift: &Shift<u128>| {
             let ([over_up, over_down], [up, down]) = (turn(shift.over), turn(shift.by - shift.over));
             [shift.origins as u64, over_up, over_down, up, down]
         };
-        let table = strides.shifts.chunks(4).map(|shifts| -> [[u64; 4]; 5] {
+        let table = shifts.shifts.chunks(4).map(|shifts| -> [[u64; 4]; 5] {
             std::array::from_fn(|row| {
                 std::array::from_fn(|lane| shifts.get(lane).map_or(0, |shift| columns(shift)[row]))
             })
         });
         let table = self.keep_all(table.collect());
-        self.load_strides(strides, false);
+        self.load_shifts(shifts, false);
         asm!(self
             ; mov rax, QWORD table
             ; vmovq xmm2, r8; vpbroadcastq ymm2, xmm2; vmovq xmm3, r9; vpbroadcastq ymm3, xmm3
         );
-        strides.hurdles.is_some().then(|| asm!(self; vmovq xmm4, r10; vpbroadcastq ymm4, xmm4));
-        for first in (0..strides.shifts.len() as i32).step_by(4) {
+        shifts.hurdles.is_some().then(|| asm!(self; vmovq xmm4, r10; vpbroadcastq ymm4, xmm4));
+        for first in (0..shifts.shifts.len() as i32).step_by(4) {
             let row = |index: i32| 40 * first + 32 * index;
             let rotate = |emitter: &mut Self, up: i32| {
                 asm!(emitter; vpsllvq ymm1, ymm0, [rax + row(up)]; vpsrlvq ymm0, ymm0, [rax + row(up + 1)]; vpor ymm0, ymm0, ymm1);
             };
             asm!(self; vpand ymm0, ymm2, [rax + row(0)]);
             rotate(self, 1);
-            if strides.hurdles.is_some() {
+            if shifts.hurdles.is_some() {
                 asm!(self; vpand ymm0, ymm0, ymm4);
                 rotate(self, 3);
             }
@@ -76,8 +76,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn load_strides(&mut self, strides: &ShiftMoves, is_wide: bool) {
-        match &strides.start {
+    fn load_shifts(&mut self, shifts: &ShiftMoves, is_wide: bool) {
+        match &shifts.start {
             Start::At(site) => {
                 self.number(site);
                 asm!(self; xor ecx, ecx; cmp eax, 64; setb cl; shlx r8, rcx, rax);
@@ -92,13 +92,13 @@ impl Emitter<'_> {
         let word = |emitter: &mut Self, mask: Mask<u128>, index: i32| {
             emitter.mask(mask.map(|sites| (sites >> (64 * index)) as u64), index);
         };
-        word(self, strides.lands, 0);
+        word(self, shifts.lands, 0);
         asm!(self; mov r9, rax);
         if is_wide {
-            word(self, strides.lands, 1);
+            word(self, shifts.lands, 1);
             asm!(self; mov rsi, rax);
         }
-        let Some(hurdles) = strides.hurdles else { return };
+        let Some(hurdles) = shifts.hurdles else { return };
         word(self, hurdles, 0);
         asm!(self; mov r10, rax);
         if is_wide {

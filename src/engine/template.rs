@@ -1,4 +1,4 @@
-//! How an offer becomes a move: the kind of move, and the rules around it.
+//! How a candidate becomes a move: the kind of move, and the rules around it.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::state::{Register, Space};
 
 /// What a simple move does on the board's own type of site.
 #[derive(Clone, Copy, Debug)]
-pub enum Deed {
+pub enum PrimitiveAction {
     /// Adds the piece whose number is a register plus a constant.
     Add(Register, i32),
     Move,
@@ -22,7 +22,7 @@ pub enum Deed {
 /// A decision that a playout can make without listing it.
 #[derive(Clone)]
 pub struct Direct<Effect = Eval<()>> {
-    pub deed: Deed,
+    pub primitive: PrimitiveAction,
     pub space: Space,
     /// Writes the actions that come first, with `(from)`, `(to)` and `(between)` set.
     pub effect: Option<Effect>,
@@ -42,8 +42,8 @@ pub struct Make {
     pub route: Option<Route>,
 }
 
-/// Asked with `(from)` set: the maker of that piece's one move, and where it ends.
-pub type Route = Eval<Option<(MakerId, Site)>>;
+/// Asked with `(from)` set: the template of that piece's one move, and where it ends.
+pub type Route = Eval<Option<(TemplateId, Site)>>;
 
 impl Make {
     pub fn new(list: impl Fn(&mut Cx<'_>, Site, Site) + Send + Sync + 'static) -> Self {
@@ -74,17 +74,17 @@ impl<Test> Wrapper<Test> {
     }
 }
 
-/// An entry in [`super::Rules::makers`].
+/// An entry in [`super::Rules::templates`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MakerId(pub u32);
+pub struct TemplateId(pub u32);
 
-impl MakerId {
+impl TemplateId {
     /// For listed moves with no rules around them.
     pub const PLAIN: Self = Self(0);
 }
 
 /// A direct move with its wrappers sorted out.
-pub struct Shortcut {
+pub struct FastPath {
     pub direct: Direct,
     pub kind: MoveKind,
     pub has_two_sites: bool,
@@ -97,7 +97,7 @@ pub struct Shortcut {
     pub thens: [Option<Eval<()>>; 2],
 }
 
-pub struct Maker {
+pub struct MoveTemplate {
     /// None for moves that are listed already.
     pub make: Option<Make>,
     /// Innermost first.
@@ -105,20 +105,20 @@ pub struct Maker {
     requirements: Vec<Eval<bool>>,
     /// The outermost wrapper, if it is asked once the move is made.
     pub guard: Option<Eval<bool>>,
-    pub shortcut: Option<Shortcut>,
-    /// How many of the outermost wrappers must be left out for an offer that passes its tests to be sure to be a move.
+    pub fast_path: Option<FastPath>,
+    /// How many of the outermost wrappers must be left out for a candidate that passes its tests to be sure to be a move.
     unsure_wrappers: usize,
     is_tested: bool,
 }
 
-impl Default for Maker {
+impl Default for MoveTemplate {
     fn default() -> Self {
         Self::new(None, true, Vec::new(), &[])
     }
 }
 
-impl Maker {
-    /// `always_makes` says whether `make` lists a move for each offer that passes its test.
+impl MoveTemplate {
+    /// `always_makes` says whether `make` lists a move for each candidate that passes its test.
     pub fn new(make: Option<Make>, always_makes: bool, wrappers: Vec<Wrapper>, thens: &[Eval<()>]) -> Self {
         let unsure = wrappers.iter().skip_while(|wrapper| !matches!(wrapper, Wrapper::Afterwards(_))).count();
         let required = |wrapper: &Wrapper| if let Wrapper::Require(test) = wrapper { Some(test.clone()) } else { None };
@@ -127,9 +127,9 @@ impl Maker {
         let inner = &wrappers[..wrappers.len() - usize::from(guard.is_some())];
         let direct = make.as_ref().and_then(|make| make.direct.clone());
         let is_tested = make.as_ref().is_some_and(|make| make.test.is_some()) || !requirements.is_empty();
-        let shortcut = direct.and_then(|direct| Shortcut::new(direct, is_tested, inner, thens));
+        let fast_path = direct.and_then(|direct| FastPath::new(direct, is_tested, inner, thens));
         let unsure_wrappers = if always_makes { unsure } else { usize::MAX };
-        Self { make, wrappers, requirements, guard, shortcut, unsure_wrappers, is_tested }
+        Self { make, wrappers, requirements, guard, fast_path, unsure_wrappers, is_tested }
     }
 
     #[inline(always)]
@@ -137,7 +137,7 @@ impl Maker {
         self.make.as_ref()?.route.as_ref()
     }
 
-    /// Whether every offer is a move, inside the `outer` outermost wrappers.
+    /// Whether every candidate is a move, inside the `outer` outermost wrappers.
     #[inline(always)]
     pub fn is_sure(&self, outer: usize) -> bool {
         self.is_sure_if_permitted(outer) && !self.is_tested
@@ -162,7 +162,7 @@ impl Maker {
     }
 }
 
-impl Shortcut {
+impl FastPath {
     fn new(direct: Direct, asks: bool, wrappers: &[Wrapper], known: &[Eval<()>]) -> Option<Self> {
         let (mut either, mut consequences) = (None, [Vec::new(), Vec::new()]);
         for wrapper in wrappers {
@@ -174,11 +174,11 @@ impl Shortcut {
             };
             consequences.iter_mut().zip(added).for_each(|(thens, then)| thens.extend(then));
         }
-        let (kind, has_two_sites) = match direct.deed {
-            Deed::Add(..) => (MoveKind::Add, false),
-            Deed::Move => (MoveKind::Move, true),
-            Deed::Remove => (MoveKind::Remove, false),
-            Deed::Select { pair } => (MoveKind::Select, pair),
+        let (kind, has_two_sites) = match direct.primitive {
+            PrimitiveAction::Add(..) => (MoveKind::Add, false),
+            PrimitiveAction::Move => (MoveKind::Move, true),
+            PrimitiveAction::Remove => (MoveKind::Remove, false),
+            PrimitiveAction::Select { pair } => (MoveKind::Select, pair),
         };
         let thens = consequences
             .each_ref()
