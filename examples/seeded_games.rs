@@ -18,20 +18,20 @@ macro_rules! games {
 }
 
 const GAMES: &[(&str, Fingerprint)] = games! {
-    "breakthrough" => 0,
-    "chess" => 0,
-    "connect_four" => 0,
-    "dala" => 0,
-    "dara" => 0,
-    "english_draughts" => 0,
-    "hex" => 0,
-    "kalah" => 0,
-    "nine_mens_morris" => 0,
-    "oware" => 0,
-    "reversi" => 0,
-    "royal_game_of_ur" => 0,
-    "tap_urdy" => 0,
-    "tic_tac_toe" => 0,
+    "breakthrough" => 0x3f34_7d21_bc34_3f9d,
+    "chess" => 0x3319_d8f9_93ec_3f76,
+    "connect_four" => 0xafc4_f4d2_bfd8_048b,
+    "dala" => 0x7a5d_449e_99f6_d7f5,
+    "dara" => 0xef99_abe2_5621_33ee,
+    "english_draughts" => 0x6e7c_0fb1_f25d_ccc9,
+    "hex" => 0xb642_8420_f566_2538,
+    "kalah" => 0xddbd_905f_7478_a5c4,
+    "nine_mens_morris" => 0x1d5e_4b73_94aa_762a,
+    "oware" => 0xe140_55fd_fb04_bbc7,
+    "reversi" => 0x6c3e_de4c_f84e_6ea5,
+    "royal_game_of_ur" => 0x211e_c0ed_ee92_0b07,
+    "tap_urdy" => 0xcbbb_9bcf_9ef7_abba,
+    "tic_tac_toe" => 0xc8a2_d2ec_d858_5743,
 };
 
 /// The hash so far picks each move, so a difference anywhere changes all that follows.

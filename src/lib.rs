@@ -26,6 +26,7 @@
 //! A [`Loader`] chooses options and rulesets. The library reads no files and starts no threads. A description at the
 //! limits of nesting needs a few MiB of call stack, so load those of strangers on a thread with 8 MiB or more.
 
+#![deny(unsafe_code)]
 // Some of the core serves only the commands, or only generated code.
 #![cfg_attr(
     not(all(feature = "cli", feature = "jit", target_arch = "x86_64")),
@@ -71,6 +72,7 @@ mod opt;
 mod ludemes;
 
 #[cfg(all(feature = "jit", target_arch = "x86_64"))]
+#[allow(unsafe_code, reason = "it runs generated code")]
 mod jit;
 
 mod game;

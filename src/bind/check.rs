@@ -101,7 +101,7 @@ impl<'a> Checker<'a> {
         }
         let call = candidates.find_map(|signature| {
             let args = self.arguments(signature, args, term.origin)?;
-            Some(Arc::new(Call { form: signature.form, spelling: signature.spelling, args }))
+            Some(Arc::new(Call::new(signature.form, signature.spelling, args)))
         });
         self.calls.insert(key, call.clone());
         call

@@ -10,7 +10,7 @@ mod next;
 mod rehearse;
 mod written;
 
-pub use bound::{Bound, Call, Value};
+pub use bound::{Bound, Call, TextDigest, Value};
 pub use check::MAX_SLOTS;
 pub use form::{Alternative, Effect, Form, Keywords, Kind, Place, Signature, Slot, Type};
 pub use index::Index;

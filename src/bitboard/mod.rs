@@ -1,6 +1,7 @@
 //! Algorithms on sets of sites as machine words. They know boards and planes, and no rule.
 
 mod bits;
+#[allow(unsafe_code, reason = "it uses special instructions")]
 mod fills;
 mod masks;
 mod occupancy;

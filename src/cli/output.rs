@@ -14,7 +14,9 @@ use crate::diagnostic::{Colour, visible};
 pub fn colour(stream: &impl IsTerminal) -> Colour {
     let refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
         || std::env::var_os("TERM").is_some_and(|terminal| terminal == "dumb");
-    if stream.is_terminal() && !refused { Colour::On } else { Colour::Off }
+    // A Windows console shows colours only once it has been asked to.
+    let is_able = || anstyle_query::windows::enable_ansi_colors().unwrap_or(true);
+    if stream.is_terminal() && !refused && is_able() { Colour::On } else { Colour::Off }
 }
 
 /// Prints any text, and ends it with one newline whether or not it had any.

@@ -5,7 +5,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Builder, Replacement, Lowered};
+use super::{Builder, Replacement};
+use crate::bind::{self, TextDigest};
 use crate::ir::{AnyExpr, Expr, Intrinsic, Kind, Opaque, Outline, Part, Reads};
 use crate::source::Origin;
 use crate::state::Register;
@@ -14,6 +15,8 @@ use crate::state::Register;
 pub(super) struct Call {
     spelling: &'static str,
     origin: Origin,
+    /// None within a pass.
+    digest: Option<TextDigest>,
     reads: Reads,
     writes: Reads,
     /// Oldest first, so each comes after its children.
@@ -21,6 +24,12 @@ pub(super) struct Call {
 }
 
 impl Call {
+    /// Tells apart the things that one call builds.
+    fn next_digest(&mut self) -> Option<TextDigest> {
+        self.digest = self.digest.map(|digest| digest.with("next"));
+        self.digest
+    }
+
     /// Forgets the nodes that have been dropped, and those that are within another or within one of `others`.
     fn keep_outermost(&mut self, others: &[AnyExpr]) {
         let mut inner: FxHashSet<_> = others.iter().map(AnyExpr::identity).collect();
@@ -37,11 +46,16 @@ impl Call {
 
 impl Builder {
     /// Called before a form's arguments are lowered. If it fails, `leave` is not called.
-    pub fn enter(&mut self, spelling: &'static str, origin: Origin) -> Lowered<()> {
+    pub fn enter(&mut self, &bind::Call { spelling, digest, .. }: &bind::Call, origin: Origin) {
         self.forms_used.insert(spelling);
         self.rules.calls.push((origin, spelling));
-        self.calls.push(Call { spelling, origin, ..Call::default() });
-        Ok(())
+        self.calls.push(Call { spelling, origin, digest: Some(digest), ..Call::default() });
+    }
+
+    /// A part of the innermost call that has no arguments yet.
+    fn part(&mut self) -> Call {
+        let digest = self.calls.last_mut().and_then(Call::next_digest).map(|digest| digest.with("part"));
+        Call { spelling: self.form(), origin: self.origin(), digest, ..Call::default() }
     }
 
     pub fn leave(&mut self) {
@@ -54,7 +68,8 @@ impl Builder {
 
     /// Builds something that depends on none of the innermost call's arguments but those that it adopts.
     pub fn apart<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
-        self.calls.push(Call { spelling: self.form(), origin: self.origin(), ..Call::default() });
+        let part = self.part();
+        self.calls.push(part);
         let built = build(self);
         self.leave();
         built
@@ -70,7 +85,8 @@ impl Builder {
 
     /// For a pass: the nodes that are made from now on stand for the rule written at `origin`.
     pub fn stand_at(&mut self, origin: Origin) {
-        self.calls = vec![Call { origin, ..Call::default() }];
+        self.calls.clear();
+        self.calls.push(Call { spelling: "built-in", origin, ..Call::default() });
     }
 
     /// The spelling of the innermost call.
@@ -78,9 +94,11 @@ impl Builder {
         self.calls.last().map_or("", |call| call.spelling)
     }
 
-    /// The spelling of the call around that one.
-    pub fn enclosing_form(&self) -> &'static str {
-        self.calls.iter().nth_back(1).map_or("", |call| call.spelling)
+    /// The spelling of the call around that one, which from now on is part of what the innermost call means.
+    pub fn enclosing_form(&mut self) -> &'static str {
+        let [.., outer, inner] = &mut self.calls[..] else { return "" };
+        inner.digest = inner.digest.map(|digest| digest.with(outer.spelling));
+        outer.spelling
     }
 
     pub fn origin(&self) -> Origin {
@@ -139,7 +157,14 @@ impl Builder {
         let call = self.calls.last_mut().unwrap_or(&mut outside);
         call.keep_outermost(others);
         let args = Opaque(call.nodes.iter().cloned().collect());
-        Intrinsic { name: call.spelling, args, reads: call.reads, writes: call.writes, code }
+        Intrinsic {
+            name: call.spelling,
+            digest: call.next_digest(),
+            args,
+            reads: call.reads,
+            writes: call.writes,
+            code,
+        }
     }
 
     /// Gives `plain`, and gives the optimiser another way to the same value from the same arguments.
@@ -151,13 +176,8 @@ impl Builder {
         if self.optimise {
             let (reads, definition) = (plain.reads(), plain.clone());
             let arguments = plain.erased().children().to_vec();
-            self.calls.push(Call {
-                spelling: self.form(),
-                origin: self.origin(),
-                reads,
-                writes: plain.writes(),
-                nodes: arguments,
-            });
+            let part = Call { reads, writes: plain.writes(), nodes: arguments, ..self.part() };
+            self.calls.push(part);
             let fast = fast(self);
             self.calls.pop();
             self.fast_paths.extend(fast.map(|fast| Box::new(move || definition.replace(fast)) as Replacement));

@@ -6,5 +6,5 @@ mod moves;
 mod values;
 mod watch;
 
-pub use builder::{Builder, Replacement, Lowered, NamedMap, NamedRegion};
+pub use builder::{Builder, Lowered, NamedMap, NamedRegion, Replacement};
 pub use watch::TAKEN_EFFECT;

@@ -89,7 +89,7 @@ pub enum Action {
         level: Level,
     },
     /// Lists a piece for removal at the end of the turn.
-    Doom {
+    RemoveLater {
         at: Slot,
     },
     Promote {
@@ -168,9 +168,10 @@ impl Action {
             Self::Insert { to: at, level, .. } | Self::Remove { at, level } | Self::SetAttributes { at, level, .. } => {
                 [(at, known(level)); 2]
             }
-            Self::Add { to: at, .. } | Self::Doom { at } | Self::Promote { at, .. } | Self::SetCount { at, .. } => {
-                [(at, ground); 2]
-            }
+            Self::Add { to: at, .. }
+            | Self::RemoveLater { at }
+            | Self::Promote { at, .. }
+            | Self::SetCount { at, .. } => [(at, ground); 2],
             _ => return None,
         })
     }

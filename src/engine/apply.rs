@@ -98,7 +98,9 @@ impl Cx<'_> {
 
     /// A move with all that it would do, were it played now, as its actions.
     pub fn with_consequences(&mut self, head: Move) -> Move {
-        if self.list.is_plain(head) && self.rules.stores.deferred_captures.is_none() || !self.descend(&self.rules.origin) {
+        if self.list.is_plain(head) && self.rules.stores.deferred_captures.is_none()
+            || !self.descend(&self.rules.origin)
+        {
             return head;
         }
         self.probe(|cx| cx.freeze(head, |cx| cx.make_move(head)))
@@ -157,7 +159,12 @@ impl Cx<'_> {
     }
 
     pub fn remove_deferred(&mut self) {
-        let Some(deferred_captures) = self.rules.stores.deferred_captures.filter(|&deferred_captures| !self.state.list(deferred_captures).is_empty()) else {
+        let Some(deferred_captures) = self
+            .rules
+            .stores
+            .deferred_captures
+            .filter(|&deferred_captures| !self.state.list(deferred_captures).is_empty())
+        else {
             return;
         };
         let level = if self.state.pieces.is_stacking() { Level(0) } else { Level::TOP };

@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::label::{Label, Candidate};
-use super::{TemplateId, Mark};
+use super::label::{Candidate, Label};
+use super::{Mark, TemplateId};
 use crate::bitboard::Word;
 use crate::board::Site;
 use crate::equipment::Player;
@@ -55,6 +55,8 @@ pub struct Candidates {
     pub found: bool,
     /// Set by a template that fails: the bits of the same batch that it knows to be no moves either.
     pub void: u64,
+    /// How many more moves the one that was just sampled stands for.
+    pub copies: usize,
     /// The batch and site of the candidate that a back end is trying.
     pub(super) drawn: (usize, Site),
 }
@@ -68,6 +70,7 @@ impl Default for Candidates {
             target: Site::OFF,
             found: false,
             void: 0,
+            copies: 0,
             drawn: (0, Site::OFF),
         }
     }
@@ -82,6 +85,11 @@ impl Candidates {
     #[inline(always)]
     pub fn grew(&self, since: Tally) -> bool {
         self.made.candidates > since.candidates
+    }
+
+    /// The ranks of the candidates made since some point.
+    pub(super) fn ranks_since(&self, since: Tally) -> Range<u32> {
+        since.candidates..self.made.candidates
     }
 
     #[inline(always)]
@@ -130,8 +138,16 @@ impl Candidates {
             (label, std::array::from_fn(|word| (sites.into() >> (64 * word)) as u64))
         }
         match W::SITES {
-            64 => self.add_each::<1>(count, #[inline(always)] |index| split(set(index))),
-            _ => self.add_each::<2>(count, #[inline(always)] |index| split(set(index))),
+            64 => self.add_each::<1>(
+                count,
+                #[inline(always)]
+                |index| split(set(index)),
+            ),
+            _ => self.add_each::<2>(
+                count,
+                #[inline(always)]
+                |index| split(set(index)),
+            ),
         }
     }
 

@@ -69,7 +69,7 @@ pub struct Forest {
 }
 
 impl Forest {
-    pub const FEW_REGIONS: usize = 4;
+    pub const FEW_REGIONS: usize = 2;
     const COST_OF_STARTING: u32 = 8;
 
     /// The regions that the group of a member touches; none if the forest is too stale to be worth using.

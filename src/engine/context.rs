@@ -5,9 +5,10 @@ use std::mem::offset_of;
 use super::flags::RuntimeFlags;
 
 use super::candidates::Candidates;
+use super::memos::Memos;
 use super::recursion::Recursion;
 use super::repetition::{Filter, History};
-use super::{Action, Forest, Mark, Move, MoveList, Rules, Traits};
+use super::{Action, Forest, Guess, Mark, Move, MoveList, Rules, Traits};
 use crate::bitboard::Partitions;
 use crate::board::Site;
 use crate::diagnostic::{Code, Diagnostic};
@@ -37,6 +38,10 @@ pub struct Cx<'r> {
     pub candidates: Candidates,
     pub forests: Vec<Forest>,
     pub partitions: Partitions,
+    pub memos: Memos,
+    pub(super) guess: Guess,
+    /// A playout is running that will check any guess.
+    pub(super) may_guess: bool,
     flags: RuntimeFlags,
     /// How many moves of playouts have been interpreted.
     pub(super) interpreted: usize,
@@ -63,6 +68,7 @@ impl<'r> Cx<'r> {
     pub const REGISTERS: usize = offset_of!(Self, state.registers);
     pub const PICKS: usize = offset_of!(Self, chance.picks);
     pub const WORK_LEFT: usize = offset_of!(Self, work_left);
+    pub const GUESS: usize = offset_of!(Self, guess);
     pub const FAULT: usize = offset_of!(Self, fault);
     pub const HAS_OTHER_SITE_TYPES: usize = offset_of!(Self, state.pieces.has_other_site_types);
 
@@ -79,6 +85,9 @@ impl<'r> Cx<'r> {
             candidates: Candidates::default(),
             forests: Vec::new(),
             partitions: Partitions::default(),
+            memos: Memos::default(),
+            guess: Guess::NONE,
+            may_guess: false,
             flags: RuntimeFlags::of(rules),
             interpreted: 0,
             history: History::default(),
@@ -165,8 +174,10 @@ impl<'r> Cx<'r> {
     #[inline(always)]
     pub(super) fn attempt<T>(&mut self, body: impl FnOnce(&mut Self) -> (T, bool)) -> (T, bool) {
         let (history, logging) = (self.history.mark(), std::mem::replace(&mut self.logging, false));
+        let epoch = std::mem::take(&mut self.memos.epoch);
         self.save_state();
         let (result, keep) = body(self);
+        self.memos.epoch = epoch;
         self.release_state(!keep);
         if !keep {
             self.history.truncate(history);

@@ -1,7 +1,7 @@
 //! Turns candidates into moves: all of them for a list, or as few as a search needs.
 
-use super::label::Candidate;
 use super::candidates::Tally;
+use super::label::Candidate;
 use super::{Cx, Eval, Generate, Mark, Move, Wrapper};
 use crate::board::Site;
 use crate::equipment::Player;
@@ -107,10 +107,13 @@ impl Cx<'_> {
             let mut batch = self.candidates.batch(batch);
             while let Some(candidate) = batch.pop() {
                 let listed = self.list.mark();
-                if !(self.spend(1, &self.rules.origin) && self.materialise(&iterators, candidate, 0) && admit(self, listed))
+                if !(self.spend(1, &self.rules.origin)
+                    && self.materialise(&iterators, candidate.traced(&self.state.pieces), 0)
+                    && admit(self, listed))
                 {
                     self.list.truncate(listed);
                 }
+                batch.drop_void(&mut self.candidates);
             }
         }
         self.list.unlist(proposed);
@@ -134,6 +137,22 @@ impl Cx<'_> {
         self.list.unlist(proposed);
         self.candidates.withdraw(Tally::default());
         self.state.registers.set_iterators(iterators);
+    }
+
+    /// Lists one move of a plan to stand for them all, if its candidates tell how many they are. Otherwise lists each.
+    pub fn list_sample_of(&mut self, plan: &Generate) {
+        let (mark, tally, iterators) = (self.list.mark(), self.candidates.tally(), self.state.registers.iterators());
+        plan(self, &SiteSet::EMPTY);
+        let (proposed, ranks) = (self.list.since(mark), self.candidates.ranks_since(tally));
+        if ranks.is_empty() || self.candidates.any_by(tally, |template| !self.rules.template(template).is_sure(0)) {
+            return self.list_proposed(mark, tally, iterators, |_, _| true);
+        }
+        let (_, candidate) = self.candidates.nth(ranks.start + self.chance.pick(ranks.len()) as u32);
+        if self.materialise(&iterators, candidate.traced(&self.state.pieces), 0) {
+            self.candidates.copies = ranks.len() - 1;
+        }
+        self.list.unlist(proposed);
+        self.candidates.withdraw(tally);
     }
 
     /// Whether a plan proposes a move that is wanted.

@@ -1,7 +1,7 @@
 //! Plays a legal move by its number in the list, without making the list where the candidates tell its length.
 
 use super::candidates::Tally;
-use super::{RuntimeFlags, Cx, Mark, Move, Played};
+use super::{Cx, Mark, Move, Played, RuntimeFlags};
 use crate::equipment::Player;
 use crate::state::Register;
 

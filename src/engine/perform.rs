@@ -78,14 +78,16 @@ impl Cx<'_> {
             Action::Insert { to, level, what, state } => {
                 self.stack_piece(to, level, self.fresh(what).with_attributes(PieceAttributes::state(state)), 1);
             }
-            Action::Doom { at } => {
+            Action::RemoveLater { at } => {
                 if let Some(deferred_captures) = self.rules.stores.deferred_captures {
                     self.append(deferred_captures, self.rules.layout.site(at).0);
                 }
             }
             Action::Promote { at, what } => self.promote(at, what),
             Action::SetCount { at, what, count } => self.set_count(at, what, count),
-            Action::SetAttributes { at, level, attributes } => self.state.pieces.update(at, level, |piece| piece.with_attributes(attributes)),
+            Action::SetAttributes { at, level, attributes } => {
+                self.state.pieces.update(at, level, |piece| piece.with_attributes(attributes))
+            }
             Action::SetSeat(player, field, value) => self.state.update_seat(player, |seat| match field {
                 SeatField::Score => seat.score = value,
                 SeatField::Value => seat.value = value,
@@ -183,8 +185,9 @@ impl Cx<'_> {
     /// A quick [`Self::add`] to a stack. Says whether it applied.
     #[inline(always)]
     pub(super) fn stack_plainly(&mut self, to: Slot, what: Piece) -> bool {
-        let is_plain =
-            !self.has_stale_attributes() && !self.tracks_progress() && self.state.pieces.stacks_fewer_than(limits::STORED_ITEMS);
+        let is_plain = !self.has_stale_attributes()
+            && !self.tracks_progress()
+            && self.state.pieces.stacks_fewer_than(limits::STORED_ITEMS);
         if is_plain {
             self.state.pieces.insert(to, Level::TOP, self.fresh(what));
         }
@@ -203,7 +206,10 @@ impl Cx<'_> {
 
     #[inline(always)]
     pub(super) fn add(&mut self, to: Slot, what: Piece, count: i32, attributes: PieceAttributes) {
-        let is_simple = count == 1 && attributes == PieceAttributes::NONE && what != Piece::NONE && !self.has_flag(RuntimeFlags::SITE_EXTRAS);
+        let is_simple = count == 1
+            && attributes == PieceAttributes::NONE
+            && what != Piece::NONE
+            && !self.has_flag(RuntimeFlags::SITE_EXTRAS);
         if !(is_simple && self.state.pieces.place_on_empty(to, self.fresh(what))) {
             self.add_carefully(to, what, count, attributes);
         }
@@ -213,7 +219,12 @@ impl Cx<'_> {
         if self.state.pieces.is_stacking() {
             let attributes = if attributes == PieceAttributes::NONE { self.stale_attributes(to) } else { attributes };
             // Ludii tallies a piece twice when it is added to a stack.
-            return self.stack_piece(to, Level::TOP, self.fresh(what).with_attributes(attributes), count.saturating_mul(2));
+            return self.stack_piece(
+                to,
+                Level::TOP,
+                self.fresh(what).with_attributes(attributes),
+                count.saturating_mul(2),
+            );
         }
         let held = self.state.pieces.top(to);
         let pile = if held.what == Piece::NONE {

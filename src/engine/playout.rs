@@ -1,13 +1,13 @@
 //! Plays legal moves picked at random, making no other move than those that it tries.
 
+use super::candidates::Tally;
 use super::flags::RuntimeFlags;
 use super::label::Candidate;
-use super::template::{PrimitiveAction, MoveTemplate, FastPath};
-use super::candidates::Tally;
+use super::template::{FastPath, MoveTemplate, PrimitiveAction};
 use super::{Action, Cx, Eval, Move, MoveKind, Phase, Traits};
 use crate::board::Site;
 use crate::equipment::{Piece, Player};
-use crate::state::{Level, PieceAttributes, Register, Slot};
+use crate::state::{Level, PieceAttributes, Register, Slot, tuned};
 
 /// How many moves are interpreted before it pays to ask the back end for code.
 const WARM_UP: usize = 2_000;
@@ -45,16 +45,15 @@ impl Cx<'_> {
 
     /// The same, without the back end.
     pub fn interpret_moves(&mut self, moves: usize) {
-        #[cfg(target_arch = "x86_64")]
-        if crate::state::has_avx2_bmi2() {
-            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            fn with_avx2_bmi2(cx: &mut Cx<'_>, moves: usize) {
-                cx.play_moves(moves);
-            }
-            // SAFETY: the processor has these instructions.
-            return unsafe { with_avx2_bmi2(self, moves) };
-        }
-        self.play_moves(moves);
+        self.guessing(moves, |cx| cx.go_on_interpreting(moves));
+    }
+
+    /// The same, as part of a longer playout.
+    pub fn go_on_interpreting(&mut self, moves: usize) {
+        tuned(
+            #[inline(always)]
+            || self.play_moves(moves),
+        );
     }
 
     #[inline(always)]
@@ -72,8 +71,7 @@ impl Cx<'_> {
             self.propose_legal_moves(&phase.propose_to_pick);
             loop {
                 if self.candidates.count() == 0 {
-                    let made = self.pass_instead();
-                    break self.end_made(made);
+                    break self.play_without_move();
                 }
                 let (batch, drawn) = self.candidates.nth(self.chance.pick(self.candidates.count()) as u32);
                 if self.play_candidate(phase, drawn) {
@@ -93,15 +91,17 @@ impl Cx<'_> {
         let template = self.rules.template(candidate.template());
         match &template.fast_path {
             Some(fast_path)
-                if template.guard.is_none() && candidate.acting() == Player::NOBODY && !self.has_flag(RuntimeFlags::MOVE_FILTERS) =>
+                if template.guard.is_none()
+                    && candidate.acting() == Player::NOBODY
+                    && !self.has_flag(RuntimeFlags::MOVE_FILTERS) =>
             {
                 let Some(choice) = self.choose(template, fast_path, candidate) else { return false };
                 let made = self.make_directly(fast_path, candidate, choice).into();
-                self.end_move_in(phase, made);
+                self.end_or_guess(phase, made);
             }
             _ => {
                 let Some(made) = self.try_candidate(template, candidate) else { return false };
-                self.end_made(made);
+                self.end_tried(made);
             }
         }
         true
@@ -115,6 +115,7 @@ impl Cx<'_> {
         self.propose_legal_moves(&phase.propose_to_pick);
         let drawn = (rank < self.candidates.count()).then(|| self.candidates.nth(rank as u32).1);
         let is_move = drawn.map(|drawn| self.play_candidate(phase, drawn));
+        self.candidates.void = 0;
         self.forget_candidates();
         self.state.registers.reset_iterators();
         is_move
@@ -149,7 +150,12 @@ impl Cx<'_> {
 
     /// Asks what a direct move needs asked beforehand: none if it is no move, or else which consequences it has.
     #[inline(always)]
-    pub(super) fn choose(&mut self, template: &MoveTemplate, fast_path: &FastPath, candidate: Candidate) -> Option<bool> {
+    pub(super) fn choose(
+        &mut self,
+        template: &MoveTemplate,
+        fast_path: &FastPath,
+        candidate: Candidate,
+    ) -> Option<bool> {
         if !fast_path.asks {
             return Some(false);
         }
@@ -249,7 +255,7 @@ impl Cx<'_> {
         }
         if self.materialise(&[-1; Register::ITERATORS], candidate, guard.is_some().into()) {
             if is_free {
-                return Some(self.make_listed(self.list.since(listed).start));
+                return Some(self.make_listed(self.list.since(listed).start, template.follows_roll.then_some(false)));
             }
             let head = self.list.get(self.list.since(listed).start);
             if is_tried && !head.is_pass() {
@@ -257,7 +263,7 @@ impl Cx<'_> {
                     return Some(head.into());
                 }
             } else if guard.is_none_or(|guard| self.holds_after(head, guard)) && self.admit(listed) {
-                return Some(self.make_listed(self.list.since(listed).start));
+                return Some(self.make_listed(self.list.since(listed).start, template.follows_roll.then_some(false)));
             }
         }
         self.list.truncate(listed);
@@ -269,10 +275,12 @@ impl Cx<'_> {
         self.make_directly(fast_path, candidate, choice).into()
     }
 
-    fn make_listed(&mut self, index: usize) -> Made {
+    /// Before a pass it is asked whether the mover is stalemated, unless that is known.
+    fn make_listed(&mut self, index: usize, is_stalemated: Option<bool>) -> Made {
         let head = self.list.get(index);
-        self.clear_stalemate();
-        self.make_move(head);
+        self.state.flag_player(Register::Stalemated, self.mover(), is_stalemated == Some(true));
+        self.prepare_move(head.is_pass() && is_stalemated.is_none());
+        self.apply_recorded(head);
         head.into()
     }
 
@@ -301,15 +309,33 @@ impl Cx<'_> {
         holds && !self.rules.meta.no_repeat.is_some_and(|kind| self.repeats(kind))
     }
 
+    #[inline(never)]
+    pub(super) fn end_tried(&mut self, made: Made) {
+        self.end_or_guess(self.phase_of(self.mover()), made);
+    }
+
+    /// Plays on in full once no candidate is left: by a pass, unless it was a wrong guess that the mover has a move.
     #[cold]
-    pub(super) fn pass_instead(&mut self) -> Made {
+    pub(super) fn play_without_move(&mut self) {
+        if self.take_back_guess() {
+            return self.go_on_interpreting(1);
+        }
+        let made = self.pass_instead();
+        self.end_made(made);
+    }
+
+    fn pass_instead(&mut self) -> Made {
         self.state.registers.reset_iterators();
         let last_resort = self.candidates.last_resort;
         last_resort
-            .and_then(|template| self.try_candidate(self.rules.template(template), Candidate::new(template, [Site::OFF; 3])))
+            .and_then(|template| {
+                self.try_candidate(self.rules.template(template), Candidate::new(template, [Site::OFF; 3]))
+            })
             .unwrap_or_else(|| {
                 self.list_forced_pass();
-                self.make_listed(self.list.all().len() - 1)
+                let would_agree = !self.has_flag(RuntimeFlags::MOVE_FILTERS | RuntimeFlags::DICE | RuntimeFlags::SWAP)
+                    && !self.rules.has(Traits::CHANCE);
+                self.make_listed(self.list.all().len() - 1, would_agree.then_some(true))
             })
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::compat::rosters::Rosters;
-use super::{Cx, Eval, Generate, LengthLimit, MoveTemplate, TemplateId, Move, Repetition, ThenId};
+use super::{Cx, Eval, Generate, LengthLimit, Move, MoveTemplate, Repetition, TemplateId, ThenId};
 use crate::equipment::{Equipment, Player};
 use crate::source::Origin;
 use crate::state::{Layout, List, PhaseId, State, Variable};
@@ -126,6 +126,8 @@ pub struct Phase {
     /// Whether there is one that the meta rules allow.
     pub can_play: Eval<bool>,
     pub end: Option<Box<[EndRule]>>,
+    /// If this fails, no end rule holds unless the next player is stuck.
+    pub may_end: Option<Eval<bool>>,
     pub next: Vec<NextPhase>,
     /// Each of `next` is for everyone, and asking it changes nothing.
     pub changes_together: bool,
@@ -143,16 +145,17 @@ impl Phase {
                 refuse(cx);
                 false
             });
-            let candidate = Generate::new(move |cx, _| refuse(cx));
+            let propose = Generate::new(move |cx, _| refuse(cx));
             Phase {
                 name: String::new(),
                 origin: Origin::default(),
                 owner: None,
-                propose_to_pick: candidate.clone(),
-                candidate,
+                propose_to_pick: propose.clone(),
+                propose,
                 reaches: Some(search.clone()),
                 can_play: search,
                 end: None,
+                may_end: None,
                 next: Vec::new(),
                 changes_together: false,
             }
@@ -169,6 +172,8 @@ pub type CustomAction = Box<dyn Fn(&mut Cx<'_>, [i32; 3]) + Send + Sync>;
 
 /// Plays up to a number of random moves, just as the turn loop would.
 pub type Playout = Box<dyn Fn(&mut Cx<'_>, usize) + Send + Sync>;
+/// Writes code for the playouts of some rules, if it can.
+pub type BackEnd = Box<dyn Fn(&Rules) -> Option<Playout> + Send + Sync>;
 
 #[derive(Default)]
 pub struct Meta {
@@ -219,7 +224,7 @@ pub struct Rules {
     /// The texts of proposals, votes and notes, which actions carry by number.
     pub messages: Vec<String>,
     /// Makes a quicker playout, once enough have been played.
-    pub back_end: Box<dyn Fn(&Rules) -> Option<Playout> + Send + Sync>,
+    pub back_end: BackEnd,
     pub playout: OnceLock<Option<Playout>>,
 }
 

@@ -2,7 +2,7 @@
 
 use super::label::Candidate;
 use super::playout::Made;
-use super::{Cx, Generate, TemplateId, MoveKind};
+use super::{Cx, Generate, MoveKind, TemplateId};
 use crate::board::Site;
 use crate::equipment::Player;
 use crate::state::SiteSet;
@@ -51,13 +51,17 @@ impl Cx<'_> {
         if self.candidates.last_resort.is_none() {
             return Drawn::Nothing;
         }
-        let made = self.pass_instead();
-        self.end_drawn(made);
+        self.play_without_move();
+        self.tidy_up();
         Drawn::Played
     }
 
     fn end_drawn(&mut self, made: Made) {
-        self.end_made(made);
+        self.end_tried(made);
+        self.tidy_up();
+    }
+
+    fn tidy_up(&mut self) {
         self.forget_candidates();
         self.state.registers.reset_iterators();
     }
@@ -82,8 +86,8 @@ impl Cx<'_> {
 
     pub fn play_forced_pass(&mut self) {
         self.forget_candidates();
-        let made = self.pass_instead();
-        self.end_drawn(made);
+        self.play_without_move();
+        self.tidy_up();
     }
 
     /// Saves the state before a direct move that may prove not to be legal; false if it must be tried another way.

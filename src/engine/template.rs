@@ -106,6 +106,8 @@ pub struct MoveTemplate {
     /// The outermost wrapper, if it is asked once the move is made.
     pub guard: Option<Eval<bool>>,
     pub fast_path: Option<FastPath>,
+    /// The dice are rolled before its move is picked, so the mover is never stalemated.
+    pub follows_roll: bool,
     /// How many of the outermost wrappers must be left out for a candidate that passes its tests to be sure to be a move.
     unsure_wrappers: usize,
     is_tested: bool,
@@ -129,7 +131,7 @@ impl MoveTemplate {
         let is_tested = make.as_ref().is_some_and(|make| make.test.is_some()) || !requirements.is_empty();
         let fast_path = direct.and_then(|direct| FastPath::new(direct, is_tested, inner, thens));
         let unsure_wrappers = if always_makes { unsure } else { usize::MAX };
-        Self { make, wrappers, requirements, guard, fast_path, unsure_wrappers, is_tested }
+        Self { make, wrappers, requirements, guard, fast_path, follows_roll: false, unsure_wrappers, is_tested }
     }
 
     #[inline(always)]

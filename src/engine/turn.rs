@@ -2,7 +2,7 @@
 
 use super::flags::RuntimeFlags;
 use super::playout::Made;
-use super::{Action, Cx, EndRule, Generate, TemplateId, Mark, Move, MoveKind, Phase, Traits};
+use super::{Action, Cx, EndRule, Generate, Mark, Move, MoveKind, Phase, TemplateId, Traits};
 use crate::equipment::Player;
 use crate::state::{List, PhaseId, Register, SiteSet};
 

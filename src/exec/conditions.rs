@@ -106,9 +106,9 @@ fn compare(comparison: Comparison, left: &Int, right: &Int) -> Eval<bool> {
             Eval::new(move |cx| holds(left.eval(cx), right.eval(cx)))
         }));
     };
-    match left.op() {
-        &IntOp::Field(space, field, ref site) => on_field!(space, field, site, |_cx, value| holds(value)),
-        &IntOp::Variable(variable) => Eval::new(move |cx| holds(cx.state.variable(variable))),
+    match *left.op() {
+        IntOp::Field(space, field, ref site) => on_field!(space, field, site, |_cx, value| holds(value)),
+        IntOp::Variable(variable) => Eval::new(move |cx| holds(cx.state.variable(variable))),
         _ => with_operand!(left, |left| Eval::new(move |cx| holds(left.eval(cx)))),
     }
 }
@@ -156,7 +156,9 @@ fn is_next_stuck(cx: &mut Cx<'_>) -> bool {
             cx.set(Register::Next, cx.following(next).0);
         }
         cx.searching_next = true;
+        cx.memos.forget();
         cx.update_stalemate();
+        cx.memos.forget();
         cx.searching_next = false;
     });
     cx.state.players(Register::Stalemated).contains(next)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::moves::{ShortSowing, roll_at_once};
+use super::moves::{ShortSowing, each_site, roll_at_once};
 use super::{Compile, codes};
 use crate::engine::{Action, Cx, Eval, SeatField};
 use crate::equipment::Player;
@@ -27,6 +27,15 @@ impl Compile for EffectOp {
                     cx.perform_since(mark);
                 })
             }
+            Self::Ahead(first, write) => {
+                let (first, write) = (first.code().clone(), write.code().clone());
+                Eval::new(move |cx| {
+                    let mark = cx.list.mark();
+                    write(cx);
+                    first(cx);
+                    cx.perform_since(mark);
+                })
+            }
             Self::InTurn(parts) => {
                 let parts = codes(parts);
                 Eval::new(move |cx| parts.iter().for_each(|part| part(cx)))
@@ -42,6 +51,7 @@ impl Compile for EffectOp {
                     }
                 })
             }
+            Self::EachSite(region, write) => each_site(region, write.code().clone(), effect.origin()),
             Self::WriteAction(action) => with_action(action, |cx, action| cx.list.write(action)),
             Self::PerformAction(action) => with_action(
                 action,

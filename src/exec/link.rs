@@ -7,11 +7,17 @@ use crate::ir::{AnyExpr, EndRule, Expr, Goal, Phase, Program, in_post_order, wit
 
 /// No node under these roots may be replaced afterwards.
 fn link_nodes(roots: Vec<AnyExpr>) {
+    // Each handle has the code of what stands for it, so that nothing need follow replacements in play.
     fn link<K: Compile>(expr: &Expr<K>) {
         let code = expr.current().linked().get_or_init(|| K::compile(expr.current()));
         expr.linked().get_or_init(|| code.clone());
     }
-    in_post_order(roots).iter().for_each(|node| with_expr!(node, |expr| link(expr)));
+    let link_each = |nodes: &[AnyExpr]| nodes.iter().for_each(|node| with_expr!(node, |expr| link(expr)));
+    for node in in_post_order(roots.clone()) {
+        link_each(node.children());
+        link_each(&[node]);
+    }
+    link_each(&roots);
 }
 
 pub fn link(program: &Program, rules: &mut Rules) {
@@ -47,6 +53,7 @@ fn phase(phase: &Phase) -> Option<engine::Phase> {
         reaches: phase.plan(Goal::Reach).map(|plan| searcher(plan, Goal::Reach)),
         can_play: searcher(phase.plan(Goal::Any)?, Goal::Any),
         end: phase.end.as_deref().map(end_rules),
+        may_end: phase.may_end.as_ref().map(|test| test.code().clone()),
         next: next.collect(),
         changes_together: phase.next.iter().all(|next| next.who.is_none() && next.when.is_pure()),
     })

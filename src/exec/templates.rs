@@ -2,13 +2,16 @@
 
 use super::moves::template_of_one;
 use crate::board::Site;
-use crate::engine::{self, Cx, Eval, MoveTemplate, Mark};
+use crate::engine::{self, Cx, Eval, Mark, MoveTemplate};
 use crate::ir::{Listing, Make, Moves, Route, Template};
 use crate::state::Register;
 
 pub(super) fn compile(template: &Template, consequences: &[Eval<()>]) -> MoveTemplate {
     let wrappers = template.wrappers.iter().map(|wrapper| wrapper.map(|test| test.code().clone())).collect();
-    MoveTemplate::new(template.make.as_ref().map(make), template.always_makes, wrappers, consequences)
+    let mut compiled =
+        MoveTemplate::new(template.make.as_ref().map(make), template.always_makes, wrappers, consequences);
+    compiled.follows_roll = template.follows_roll;
+    compiled
 }
 
 fn make(Make { listing, test, direct, route }: &Make) -> engine::Make {

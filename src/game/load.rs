@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Error, Game, Metadata, Report};
+use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::{Description, Expanded, Selection, Term};
-use crate::compile::Builder;
 use crate::ir::Stage;
 use crate::limits;
 use crate::ludemes::game::{Compiled, compile, compile_with};

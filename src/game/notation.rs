@@ -76,7 +76,7 @@ enum Detail {
     Level,
     Count,
     Pips,
-    PieceAttributes,
+    Attributes,
     Captures,
     Source,
     Sowing,
@@ -90,7 +90,7 @@ impl Detail {
         Self::Level,
         Self::Count,
         Self::Pips,
-        Self::PieceAttributes,
+        Self::Attributes,
         Self::Captures,
         Self::Source,
         Self::Sowing,
@@ -228,7 +228,7 @@ impl Writer<'_, '_> {
             Detail::Level => self.level(head),
             Detail::Count => self.count(head),
             Detail::Pips => self.dice_used(head),
-            Detail::PieceAttributes => self.attributes(head),
+            Detail::Attributes => self.attributes(head),
             Detail::Captures => self.captures(head),
             Detail::Source if self.is_drop(head) => self.names.get(head.from_type, head.from).into_owned(),
             Detail::Source => String::new(),
@@ -272,7 +272,9 @@ impl Writer<'_, '_> {
 
     fn attributes(&self, head: Move) -> String {
         let attributes = self.own_actions(head).rev().find_map(|action| match action {
-            Action::MoveWithAttributes { attributes, .. } | Action::Add { attributes, .. } | Action::SetAttributes { attributes, .. } => {
+            Action::MoveWithAttributes { attributes, .. }
+            | Action::Add { attributes, .. }
+            | Action::SetAttributes { attributes, .. } => {
                 Some(attributes).filter(|&attributes| attributes != PieceAttributes::NONE)
             }
             _ => None,
@@ -284,7 +286,7 @@ impl Writer<'_, '_> {
 
     fn captures(&self, head: Move) -> String {
         let taken = self.actions(head).filter_map(|action| match action {
-            Action::Remove { at, .. } | Action::Doom { at } => self.cx.rules.layout.locate(at),
+            Action::Remove { at, .. } | Action::RemoveLater { at } => self.cx.rules.layout.locate(at),
             _ => None,
         });
         taken.map(|(kind, site)| format!("x{}", self.names.get(kind, site))).collect()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{AnyExpr, Outline, Part, Reads};
+use super::{AnyExpr, Bool, Outline, Part, Reads};
 use crate::board::{Direction, Layer, Site};
 use crate::engine::Cx;
 use crate::equipment::Piece;
@@ -48,6 +48,8 @@ pub struct Directions {
     pub dependence: Dependence,
     /// The list, if it is the same everywhere.
     pub fixed: Option<DirectionList>,
+    /// The condition and its two sides, if they are written as an `if`.
+    pub choice: Option<Arc<(Bool, [Self; 2])>>,
     resolve: Resolver,
     /// The nodes that `resolve` holds, and all that it reads.
     args: Vec<AnyExpr>,
@@ -75,7 +77,14 @@ impl Directions {
         dependence: Dependence,
         resolve: impl Fn(&mut Cx<'_>, Stance) -> DirectionList + Send + Sync + 'static,
     ) -> Self {
-        Self { dependence, fixed: None, resolve: Arc::new(resolve), args: Vec::new(), reads: Reads::NOTHING }
+        Self {
+            dependence,
+            fixed: None,
+            choice: None,
+            resolve: Arc::new(resolve),
+            args: Vec::new(),
+            reads: Reads::NOTHING,
+        }
     }
 
     pub fn reading(mut self, reads: Reads) -> Self {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Bool, Dice, Effect, Int, Intrinsic, Moves, Op, Outline, Part, Reads, Remove, SetFilter, Sow, Transfer};
+use super::{
+    Bool, Dice, Effect, Int, Intrinsic, Moves, Op, Outline, Part, Reads, Region, Remove, SetFilter, Sow, Transfer,
+};
 use crate::engine::{Action, Eval, ThenId};
 use crate::state::{Circuit, Register, Variable};
 
@@ -40,7 +42,7 @@ impl Op for ActionOp {
             Self::SetVariable(variable, value) => out.say("set-variable").say(variable.index()).arg(value),
             Self::SetScore(player, points) => out.say("set-score").arg(player).arg(points),
             Self::AddScore(player, points) => out.say("add-score").arg(player).arg(points),
-            Self::Intrinsic(intrinsic) => return intrinsic.outline(out),
+            Self::Intrinsic(intrinsic) => out.include(intrinsic),
         };
     }
 }
@@ -51,8 +53,12 @@ pub enum EffectOp {
     Write(Moves),
     /// Performs what another effect writes, once all of it is written.
     Perform(Effect),
+    /// Performs what the second writes, but only after the first has taken effect, which it does not see.
+    Ahead(Effect, Effect),
     InTurn(Vec<Effect>),
     If(Bool, Effect, Option<Effect>),
+    /// Writes for each site, with `(site)` and `(to)` set to it.
+    EachSite(Region, Effect),
     WriteAction(ActionOp),
     PerformAction(ActionOp),
     /// Writes the removal of the piece on one site.
@@ -87,8 +93,10 @@ impl Op for EffectOp {
         match self {
             Self::Write(moves) => _ = out.say("write").arg(moves),
             Self::Perform(effect) => _ = out.say("perform").arg(effect),
+            Self::Ahead(first, write) => _ = out.say("ahead").arg(first).part("of", write),
             Self::InTurn(parts) => _ = out.say("in-turn").arg(parts),
             Self::If(test, yes, no) => _ = out.say("if").arg(test).arg(yes).arg(no),
+            Self::EachSite(region, write) => _ = out.say("each-site").arg(region).arg(write),
             Self::WriteAction(action) => action.outline(out.say("write")),
             Self::PerformAction(action) => action.outline(out.say("perform")),
             Self::WriteRemoval(remove) => remove.outline(out.say("write")),

@@ -107,7 +107,7 @@ impl<K: Kind> Clone for Expr<K> {
 /// Equal expressions have the same value, but not all that have the same value are equal.
 impl<K: Kind + PartialEq> PartialEq for Expr<K> {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.op() == other.op()
+        Arc::ptr_eq(&self.current().0, &other.current().0) || self.op() == other.op()
     }
 }
 
@@ -197,27 +197,22 @@ impl<K: Kind> Expr<K> {
     }
 }
 
-impl AnyExpr {
-    fn facts(&self) -> &Facts {
-        with_expr!(self, |expr| &expr.0.facts)
-    }
+/// Tells nodes apart for as long as they are held.
+#[derive(Clone, Copy, Hash, PartialEq, Eq)]
+pub struct Identity(usize);
 
-    /// Tells nodes apart for as long as they are held.
-    pub fn identity(&self) -> *const () {
-        with_expr!(self, |expr| Arc::as_ptr(&expr.0).cast())
+/// Each of these is about the node that now stands for this one.
+impl AnyExpr {
+    pub fn identity(&self) -> Identity {
+        with_expr!(self, |expr| Identity(Arc::as_ptr(&expr.current().0).addr()))
     }
 
     pub fn current(&self) -> Self {
         with_expr!(self, |expr| expr.current().erased())
     }
 
-    pub fn replacement(&self) -> Option<Self> {
-        with_expr!(self, |expr| expr.0.replacement.get().map(Expr::erased))
-    }
-
-    /// Those of this very node, whether or not it has been replaced.
     pub fn children(&self) -> &[Self] {
-        &self.facts().children
+        with_expr!(self, |expr| &expr.current().0.facts.children)
     }
 
     pub fn reads(&self) -> Reads {

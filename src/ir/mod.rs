@@ -24,22 +24,22 @@ pub use directions::{Dependence, DirectionList, Directions, Stance, extend_uniqu
 pub use effects::{ActionOp, Consequence, EffectOp, ShortSow};
 pub(crate) use expr::with_expr;
 pub use expr::{
-    AnyExpr, Bitboard, Bool, Effect, Expr, Float, Generator, Int, Ints, Kind, Moves, Numbers, Opaque, Plan, Region,
-    SetFilter,
+    AnyExpr, Bitboard, Bool, Effect, Expr, Float, Generator, Identity, Int, Ints, Kind, Moves, Numbers, Opaque, Plan,
+    Region, SetFilter,
 };
 pub use filters::{BitboardOp, FilterOp, Filtering};
 pub use moves::{Dice, DiceLoop, DieUse, Keep, MovesOp, PieceLoop, Preparation, Prepare};
 pub use outline::{Intrinsic, Op, Outline, Part};
 pub use plans::{
     Fused, Generation, GeneratorOp, Geometry, Goal, Lengths, MoveIndex, MovePattern, PiecePlan, PlanOp, RoamingHop,
-    SiteTest, Source, Span,
+    Sample, SiteTest, Source, Span,
 };
 pub use primitives::{
     Add, Capture, Carry, Custodial, Hop, Leap, Onward, Range, Remove, Select, Shoot, SiteOrSites, Slide, SlideRule,
     Sow, Step, Transfer,
 };
 pub use print::Stage;
-pub use program::{EndRule, NextPhase, Phase, Program, Search, SearchId, in_post_order};
+pub use program::{EndRule, NextPhase, Phase, Program, Search, SearchId, Walk, in_post_order};
 pub use reads::Reads;
 pub use tables::{Keys, SetTable, Table};
 pub use templates::{Direct, Listing, Make, Route, Template, Wrapper};

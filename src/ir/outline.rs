@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::{AnyExpr, Expr, Kind, Opaque, Reads};
+use crate::bind::TextDigest;
 use crate::engine::TemplateId;
 use crate::state::{Register, SiteSet};
 
@@ -56,6 +57,12 @@ impl Outline {
     pub fn template(&mut self, template: TemplateId) -> &mut Self {
         self.templates.push(template);
         self.say(format_args!("template:{}", template.0))
+    }
+
+    /// Takes in the outline of an operation that is part of this one.
+    pub fn include(&mut self, op: &impl Op) -> &mut Self {
+        op.outline(self);
+        self
     }
 
     pub fn arg(&mut self, part: &(impl Part + ?Sized)) -> &mut Self {
@@ -131,6 +138,8 @@ impl<T: Part> Part for Vec<T> {
 #[derive(Clone)]
 pub struct Intrinsic<C> {
     pub name: &'static str,
+    /// Equal for those that have the same code, if that is known.
+    pub digest: Option<TextDigest>,
     pub args: Opaque<[AnyExpr]>,
     /// All that it reads, through its arguments too. It may bind registers for them.
     pub reads: Reads,
@@ -140,7 +149,10 @@ pub struct Intrinsic<C> {
 
 impl<C> PartialEq for Intrinsic<C> {
     fn eq(&self, other: &Self) -> bool {
-        self.args == other.args
+        let identities = |args: &[AnyExpr]| args.iter().map(|arg| arg.identity()).collect::<Vec<_>>();
+        let is_written_alike =
+            self.digest.is_some() && self.digest == other.digest && !self.reads.contains(Reads::EFFECTS);
+        self.args == other.args || is_written_alike && identities(&self.args) == identities(&other.args)
     }
 }
 

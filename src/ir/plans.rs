@@ -90,12 +90,12 @@ pub enum PlanOp {
     },
     /// Lists the moves of a plan, and proposes those that a filter of the list keeps.
     Best(Plan, Intrinsic<Keep>, TemplateId),
-    /// Lists whole moves from the second parts that a plan gives for a goal, and proposes each.
+    /// Lists whole moves from the second parts that a plan gives, and proposes each.
     Prepared {
         list: Intrinsic<Prepare>,
         prior: Moves,
         next: Plan,
-        goal: Goal,
+        wanted: Sample,
         template: TemplateId,
     },
     /// Every move starts with the same roll, so that is made first and only once. `pass` is the last resort.
@@ -109,6 +109,16 @@ pub enum PlanOp {
 impl PlanOp {
     /// The most words of [`Self::EmptySites`].
     pub const EMPTY_WORDS: usize = 6;
+}
+
+/// Which of the moves of a plan are listed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sample {
+    All,
+    /// One at random. There are no other moves to pick from.
+    One,
+    /// One at random, as many times as there are moves, which keeps the choice between it and others uniform.
+    Weighted,
 }
 
 /// How the moves of one piece or site are proposed by their indices in its list, which is worked out only if one is
@@ -279,8 +289,8 @@ impl Op for PlanOp {
                 }
             }
             Self::Best(plan, keep, template) => keep.outline(out.say("best").template(*template).arg(plan)),
-            Self::Prepared { list, prior, next, template, .. } => {
-                list.outline(out.template(*template).arg(prior).part("next", next));
+            Self::Prepared { list, prior, next, wanted, template } => {
+                list.outline(out.note(wanted).template(*template).arg(prior).part("next", next));
             }
             Self::Rolled { roll, next, pass } => _ = out.say("rolled").template(*pass).arg(roll).arg(next),
         }

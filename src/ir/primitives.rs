@@ -114,8 +114,6 @@ pub struct Select {
     pub start_test: Bool,
     pub ends: Option<(Region, Bool)>,
     pub levels: [Option<Int>; 2],
-    /// It starts from one site, and has no ends.
-    pub is_single: bool,
     pub origin: Origin,
 }
 

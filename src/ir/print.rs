@@ -2,15 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{AnyExpr, Outline, Program, Reads, in_post_order, with_expr};
+use super::{AnyExpr, Identity, Outline, Program, Reads, in_post_order, with_expr};
 use crate::source::Origin;
 
 /// The most characters of a node that is written on one line with all its children.
 const INLINE_WIDTH: usize = 64;
 /// Where the notes on a line begin, if there is room.
 const NOTE_COLUMN: usize = 72;
-
-type Identity = *const ();
 
 /// A program as it stands after a pass.
 pub struct Stage {
@@ -50,10 +48,9 @@ struct Printer {
 impl Program {
     pub fn print(&self, name: &'static str) -> Stage {
         let (roots, mut uses) = (self.roots(), FxHashMap::default());
-        let parents: Vec<_> =
-            in_post_order(roots.clone()).into_iter().filter(|node| node.replacement().is_none()).collect();
+        let parents: Vec<_> = in_post_order(roots.clone());
         for child in parents.iter().flat_map(AnyExpr::children).chain(&roots) {
-            *uses.entry(child.current().identity()).or_default() += 1;
+            *uses.entry(child.identity()).or_default() += 1;
         }
         let mut printer = Printer { lines: Vec::new(), uses, numbers: FxHashMap::default() };
         for section in self.sections(Outline::for_printing) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{AnyExpr, Bool, Effect, Goal, Int, Moves, Op, Outline, Part, Plan, Template};
+use super::{AnyExpr, Bool, Effect, Goal, Identity, Int, Moves, Op, Outline, Part, Plan, Template};
 use crate::engine::TemplateId;
 use crate::equipment::Player;
 use crate::source::Origin;
@@ -31,6 +31,9 @@ pub struct Phase {
     /// The same moves, planned for each goal that the game has.
     pub plans: Vec<Search>,
     pub end: Option<Vec<EndRule>>,
+    /// Holds after a move whenever some end rule does, unless the next player is stuck. Given this, a playout need not
+    /// search for their moves: it goes on, and comes back if it finds none.
+    pub may_end: Option<Bool>,
     pub next: Vec<NextPhase>,
 }
 
@@ -86,7 +89,7 @@ impl Op for Phase {
         if self.plans.is_empty() {
             out.part("play", &self.play);
         }
-        out.arg(&self.plans).arg(&self.end);
+        out.arg(&self.plans).arg(&self.end).part("may-end", &self.may_end);
         self.next.iter().for_each(|next| _ = out.part("next-for", &next.who).part("next-if", &next.when));
     }
 }
@@ -100,7 +103,7 @@ impl Program {
             end: None,
             consequences: Vec::new(),
             searches: Vec::new(),
-            templates: vec![Template { make: None, always_makes: true, wrappers: Vec::new() }],
+            templates: vec![Template { make: None, always_makes: true, follows_roll: false, wrappers: Vec::new() }],
         }
     }
 
@@ -154,21 +157,28 @@ impl Program {
     }
 }
 
-/// Every node under some roots, once, each after its children. A replaced node has its replacement for its only child.
+/// Every node that stands under some roots, once, each after its children.
 pub fn in_post_order(roots: impl IntoIterator<Item = AnyExpr>) -> Vec<AnyExpr> {
-    let (mut order, mut seen) = (Vec::new(), FxHashSet::default());
-    let mut waiting: Vec<(AnyExpr, bool)> = roots.into_iter().map(|root| (root, false)).collect();
-    waiting.reverse();
-    while let Some((node, is_expanded)) = waiting.pop() {
-        if is_expanded {
-            order.push(node);
-        } else if seen.insert(node.identity()) {
-            waiting.push((node.clone(), true));
-            match node.replacement() {
-                Some(replacement) => waiting.push((replacement, false)),
-                None => waiting.extend(node.children().iter().rev().map(|child| (child.clone(), false))),
+    Walk::default().through(&roots.into_iter().collect::<Vec<_>>())
+}
+
+/// A depth-first search, which may be taken up again from other roots.
+#[derive(Default)]
+pub struct Walk(FxHashSet<Identity>);
+
+impl Walk {
+    /// The nodes that it has not come to before, each after its children. It follows replacements.
+    pub fn through(&mut self, roots: &[AnyExpr]) -> Vec<AnyExpr> {
+        let (mut order, mut path) = (Vec::new(), vec![(None, roots.iter())]);
+        while let Some((parent, children)) = path.last_mut() {
+            match children.find(|child| self.0.insert(child.identity())) {
+                Some(child) => path.push((Some(child), child.children().iter())),
+                None => {
+                    order.extend(parent.map(AnyExpr::current));
+                    path.pop();
+                }
             }
         }
+        order
     }
-    order
 }

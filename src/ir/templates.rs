@@ -12,6 +12,8 @@ pub struct Template {
     pub make: Option<Make>,
     /// Whether `make` lists a move for each candidate that passes its test.
     pub always_makes: bool,
+    /// The dice are rolled before its move is picked, so the mover is never stalemated.
+    pub follows_roll: bool,
     /// Innermost first.
     pub wrappers: Vec<Wrapper>,
 }
@@ -80,7 +82,9 @@ impl Op for Make {
             Listing::ForcedPass => out.say("forced-pass"),
         };
         self.test.iter().for_each(|(_, test)| _ = out.part("if", test));
-        self.direct.iter().for_each(|direct| _ = out.say("direct").note(direct.primitive).part("first", &direct.effect));
+        self.direct
+            .iter()
+            .for_each(|direct| _ = out.say("direct").note(direct.primitive).part("first", &direct.effect));
         self.route.iter().for_each(|route| route.outline(out));
     }
 }

@@ -77,11 +77,11 @@ impl Op for IntOp {
             Self::If(test, yes, no) => out.say("if").arg(test).arg(yes).arg(no),
             Self::Size(region) => out.say("size").arg(region),
             Self::Total(_, region) => out.say("total").arg(region).reading(Reads::STATE),
-            Self::Capped(count, i32::MAX) => return count.outline(out),
-            Self::Capped(count, cap) => return count.outline(out.say("up-to").say(cap)),
+            Self::Capped(count, i32::MAX) => out.include(count),
+            Self::Capped(count, cap) => out.say("up-to").say(cap).include(count),
             Self::ByEnds(number) => out.say("by-ends").arg(number),
             Self::Tabled(table, number) => out.say("table").say(table.keys()).arg(number),
-            Self::Intrinsic(intrinsic) => return intrinsic.outline(out),
+            Self::Intrinsic(intrinsic) => out.include(intrinsic),
         };
     }
 }
@@ -204,7 +204,7 @@ impl Op for BoolOp {
                 out.say("line-in-windows").say(line.length.sites).part("through", &line.pivot).arg(&line.definition)
             }
             Self::Tabled(table, test) => out.say("table").say(table.keys()).arg(test),
-            Self::Threatened(intrinsic) | Self::Intrinsic(intrinsic) => return intrinsic.outline(out),
+            Self::Threatened(intrinsic) | Self::Intrinsic(intrinsic) => out.include(intrinsic),
         };
     }
 }
@@ -298,7 +298,7 @@ impl Op for RegionOp {
             Self::Masked { within, plain, .. } => out.say("occupancy-mask").part("within", within).part("for", plain),
             Self::Pruned(region, prospects, _) => out.say("pruned").arg(region).part("by", prospects),
             Self::Tabled(table, region) => out.say("table").say(table.keys()).arg(region),
-            Self::Testable(intrinsic, _) | Self::Intrinsic(intrinsic) => return intrinsic.outline(out),
+            Self::Testable(intrinsic, _) | Self::Intrinsic(intrinsic) => out.include(intrinsic),
         };
     }
 }
@@ -328,7 +328,7 @@ impl Op for IntsOp {
         match self {
             Self::Listed(items) => out.say("list").arg(items),
             Self::Stored(list) => out.say("stored").note(list).reading(Reads::STATE),
-            Self::Intrinsic(intrinsic) => return intrinsic.outline(out),
+            Self::Intrinsic(intrinsic) => out.include(intrinsic),
         };
     }
 }

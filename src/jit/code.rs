@@ -84,6 +84,8 @@ pub(super) struct Emitter<'r> {
     pub draws: usize,
     /// The move being written may have to be undone.
     pub is_on_trial: bool,
+    /// Those whose values in `scratch` are the ones that the code will find.
+    known_registers: Reads,
     kept: Kept,
     /// Rare paths, which are written last.
     detours: Vec<Detour<'r>>,
@@ -107,6 +109,7 @@ impl<'r> Emitter<'r> {
             scratch,
             draws: 0,
             is_on_trial: false,
+            known_registers: Reads::MOVER,
             kept: Vec::new(),
             detours: Vec::new(),
             spares: 0,
@@ -141,9 +144,22 @@ impl<'r> Emitter<'r> {
         written
     }
 
-    /// The value of a rule that reads nothing but the board and the mover.
+    /// Writes code in which a register of the rules has a value that is known, or else one that is not.
+    pub fn knowing(&mut self, name: Register, value: Option<i32>, write: impl FnOnce(&mut Self)) {
+        let (outer_value, outer) = (self.scratch.set(name, value.unwrap_or(-1)), self.known_registers);
+        self.known_registers.set(Reads::of(name), value.is_some());
+        write(self);
+        self.known_registers = outer;
+        self.scratch.set(name, outer_value);
+    }
+
+    /// The value of a rule that reads nothing but the board and the registers that are known.
     pub fn known<T>(&mut self, rule: &Eval<T>, reads: Reads) -> Option<T> {
-        Reads::MOVER.contains(reads).then(|| self.scratch.guarded(|cx| rule(cx)).ok())?
+        self.known_with(reads, |cx| rule(cx))
+    }
+
+    pub fn known_with<T>(&mut self, reads: Reads, run: impl FnOnce(&mut Cx<'_>) -> T) -> Option<T> {
+        self.known_registers.contains(reads).then(|| self.scratch.guarded(run).ok())?
     }
 
     /// Tries to write a rule in line, unless too much has been. `write` writes nothing if it gives none.
@@ -154,11 +170,12 @@ impl<'r> Emitter<'r> {
         is_written
     }
 
-    /// Lends `N` words of the frame. No rule takes more than five.
+    /// Lends `N` words of the frame. No rule takes more than five in all.
     pub fn with_spares<const N: usize, T>(&mut self, write: impl FnOnce(&mut Self, [i32; N]) -> T) -> T {
         const { assert!(N <= 5 && 5 * (DEEPEST + 1) < frame::SPARES as usize) };
         let first = self.spares;
         self.spares += N as i32;
+        assert!(self.spares <= frame::SPARES, "the frame has no room for a rule");
         let written = write(self, std::array::from_fn(|index| frame::SPARE + 8 * (first + index as i32)));
         self.spares = first;
         written

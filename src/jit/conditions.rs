@@ -59,6 +59,17 @@ impl<'r> Emitter<'r> {
             BoolOp::If(test, yes, no) => {
                 self.either(test, |emitter| emitter.test(yes, when), |emitter| emitter.test(no, when));
             }
+            &BoolOp::With(name, ref value, ref test) => self.with_spares(|emitter, [outside]| {
+                let (known, taken, done) = (emitter.constant(value), emitter.label(), emitter.label());
+                let restore = |emitter: &mut Self| asm!(emitter; mov eax, [rsp + outside]; mov [rbx + register(name)], eax);
+                emitter.number(value);
+                asm!(emitter; mov ecx, [rbx + register(name)]; mov [rsp + outside], ecx; mov [rbx + register(name)], eax);
+                emitter.knowing(name, known, |emitter| emitter.test(test, When(when.0, taken)));
+                restore(emitter);
+                asm!(emitter; jmp =>done; =>taken);
+                restore(emitter);
+                asm!(emitter; jmp =>when.1; =>done);
+            }),
             BoolOp::Compare(comparison, left, right) => {
                 self.both(left, right);
                 asm!(self; cmp eax, ecx);
@@ -126,6 +137,13 @@ impl<'r> Emitter<'r> {
                 asm!(emitter; test rax, rax);
                 emitter.decide(Comparison::Equal, when);
             }),
+            BoolOp::Every(region, filter) if self.is_word(region) && filter.writes().is_empty() => {
+                self.usually(test.code(), when, |emitter, unusual| {
+                    emitter.find_failing(region, filter, unusual);
+                    asm!(emitter; test rax, rax);
+                    emitter.decide(Comparison::Equal, when);
+                })
+            }
             BoolOp::Tabled(table, _) => self.usually(test.code(), when, |emitter, unknown| {
                 emitter.look_up(table, unknown);
                 asm!(emitter; test eax, eax);

@@ -3,7 +3,7 @@
 use super::code::{Emitter, Label, asm, frame};
 use super::runtime;
 use super::turns::Exits;
-use crate::engine::{Cx, TemplateId, FastPath};
+use crate::engine::{Cx, FastPath, TemplateId};
 use crate::ir::Plan;
 use crate::state::Chance;
 

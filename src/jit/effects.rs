@@ -38,21 +38,30 @@ impl Emitter<'_> {
         }
     }
 
+    /// Has closures write the actions of an effect, and performs them after another effect, if there is one.
+    fn by_tape(&mut self, write: &Effect, first: Option<&Effect>) {
+        let done = self.label();
+        self.with_spares(|emitter, [draft, _]| {
+            asm!(emitter; mov DWORD [rsp + draft], 0);
+            emitter.branches(write, &mut |emitter, write| {
+                asm!(emitter; lea rdx, [rsp + draft]);
+                emitter.call_on(runtime::write as _, write.code());
+            });
+            first.into_iter().for_each(|first| emitter.effect(first));
+            asm!(emitter; cmp DWORD [rsp + draft], 0; je =>done; lea rsi, [rsp + draft]);
+            emitter.call(runtime::perform_written as _);
+        });
+        self.place(done);
+    }
+
     fn shaped_effect(&mut self, effect: &Effect) -> Option<()> {
         let (done, whole) = (self.label(), effect.code().clone());
         let by_call = move |emitter: &mut Self| emitter.call_on(runtime::effect as _, &whole);
         match effect.op() {
             EffectOp::PerformAction(_) if self.can_act(effect) => self.act(effect, |_| {}, by_call),
             EffectOp::Perform(write) if self.can_act(write) => self.act(write, |_| {}, by_call),
-            EffectOp::Perform(write) => self.with_spares(|emitter, [draft, _]| {
-                asm!(emitter; mov DWORD [rsp + draft], 0);
-                emitter.branches(write, &mut |emitter, write| {
-                    asm!(emitter; lea rdx, [rsp + draft]);
-                    emitter.call_on(runtime::write as _, write.code());
-                });
-                asm!(emitter; cmp DWORD [rsp + draft], 0; je =>done; lea rsi, [rsp + draft]);
-                emitter.call(runtime::perform_written as _);
-            }),
+            EffectOp::Perform(write) => self.by_tape(write, None),
+            EffectOp::Ahead(first, write) => self.by_tape(write, Some(first)),
             EffectOp::Sow { sow, short, then } => {
                 let whole = sower(sow, short);
                 match short.as_deref().and_then(|short| Some((short, self.plan_sowing(sow, short)?))) {

@@ -8,14 +8,15 @@ mod code;
 mod conditions;
 mod draws;
 mod effects;
+mod filters;
 mod moves;
 mod numbers;
 mod picks;
 mod runtime;
 mod searches;
+mod shifts;
 mod sites;
 mod sowing;
-mod shifts;
 mod turns;
 
 use dynasmrt::AssemblyOffset;
@@ -67,5 +68,5 @@ pub fn compile(program: &Program, rules: &Rules) -> Option<Playout> {
     buffer.set_len(bytes.len());
     buffer.copy_from_slice(&bytes);
     let code = Code { code: buffer.make_exec().ok()?, _kept: kept, sizes };
-    Some(Box::new(move |cx, moves| code.run(cx, moves)))
+    Some(Box::new(move |cx, moves| cx.guessing(moves, |cx| code.run(cx, moves))))
 }

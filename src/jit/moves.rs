@@ -4,7 +4,7 @@ use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
 use super::runtime;
 use super::turns::Exits;
-use crate::engine::{RuntimeFlags, PrimitiveAction, TemplateId, FastPath};
+use crate::engine::{FastPath, PrimitiveAction, RuntimeFlags, TemplateId};
 use crate::equipment::{Piece, Player};
 use crate::ir::{Comparison, Effect, Route, Template, Wrapper};
 use crate::state::{Contents, Field, Plane, Register};

@@ -64,6 +64,12 @@ impl<'r> Emitter<'r> {
                 self.first_sites(region, wide);
                 asm!(self; popcnt rax, rax);
             }
+            &IntOp::Total(space, ref region) if self.is_word(region) => {
+                let wide = self.number_detour(rule, done);
+                if self.total(space, region, wide).is_none() {
+                    self.jump(wide);
+                }
+            }
             _ => return None,
         }
         self.place(done);

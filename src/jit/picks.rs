@@ -67,7 +67,7 @@ impl Emitter<'_> {
         Some(vec![match plan.op() {
             PlanOp::Sites(sites, template) if self.is_word(sites) => Part::Sites(sites.clone(), *template),
             PlanOp::EmptySites(among, template) => Part::Empty(among.words().collect(), *template),
-            PlanOp::Pairs { from, to, varies: false, template: template } if self.is_word(from) && self.is_word(to) => {
+            PlanOp::Pairs { from, to, varies: false, template } if self.is_word(from) && self.is_word(to) => {
                 Part::Pairs(from.clone(), to.clone(), *template)
             }
             PlanOp::If(test, yes, no) if test.is_pure() => {
@@ -166,11 +166,11 @@ impl Emitter<'_> {
         match part {
             // The empty sets past the last fall on later ones, which are yet to be written or are empty too.
             Part::Shifts(shifts) if Self::has_many_shifts(shifts) => {
-                self.stride_by_fours(shifts, |emitter, index| asm!(emitter; vmovdqu [rsp + bits + 8 * index], ymm0));
+                self.shift_by_fours(shifts, |emitter, index| asm!(emitter; vmovdqu [rsp + bits + 8 * index], ymm0));
                 asm!(self; vzeroupper);
             }
             Part::Shifts(shifts) => {
-                self.stride(shifts, |emitter, index| asm!(emitter; mov [rsp + bits + 8 * index], rax))
+                self.shift_each(shifts, |emitter, index| asm!(emitter; mov [rsp + bits + 8 * index], rax))
             }
             &Part::Origins(plane, among, _) => {
                 asm!(self; mov rax, QWORD among as i64; and rax, [r13 + self.plane(plane)]; mov [rsp + bits], rax);

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::board::Site;
-use crate::engine::{Action, Cx, PrimitiveAction, Drawn, Eval, Generate, TemplateId, Mark};
+use crate::engine::{Action, Cx, Drawn, Eval, Generate, Mark, PrimitiveAction, TemplateId};
 use crate::state::{SiteSet, Slot};
 
 /// A panic cannot unwind through generated code, and would abort the process. It becomes a fault, which ends the playout.
@@ -45,7 +45,7 @@ pub extern "sysv64" fn sites(cx: &mut Cx<'_>, rule: &Eval<SiteSet>) -> FirstSite
 pub extern "sysv64" fn play_move(cx: &mut Cx<'_>) {
     shielded(cx, (), |cx| {
         cx.state.registers.reset_iterators();
-        cx.interpret_moves(1);
+        cx.go_on_interpreting(1);
     });
 }
 
@@ -151,4 +151,19 @@ pub extern "sysv64" fn open_trial(cx: &mut Cx<'_>) -> bool {
 
 pub extern "sysv64" fn close_trial(cx: &mut Cx<'_>, template: u32) -> bool {
     shielded(cx, true, |cx| cx.close_trial(TemplateId(template)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+    use crate::state::Chance;
+
+    #[test]
+    fn a_panic_under_generated_code_becomes_a_fault() {
+        let game = Game::from_text(include_str!("../../games/tic_tac_toe.lud")).unwrap();
+        let mut cx = Cx::begin(game.rules(), Chance::seeded(0)).unwrap();
+        let fault = cx.guarded(|cx| effect(cx, &Eval::new(|_| panic!("on purpose")))).unwrap_err();
+        assert!(fault.message.contains("a bug in Nugara"), "{}", fault.message);
+    }
 }

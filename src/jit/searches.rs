@@ -23,7 +23,8 @@ impl Emitter<'_> {
     }
 
     fn shaped_find(&mut self, plan: &PlanOp, found: Label) -> bool {
-        let is_sure = |template: &TemplateId| self.rules.template(*template).is_sure(0) && !self.scratch.has_restrictions();
+        let is_sure =
+            |template: &TemplateId| self.rules.template(*template).is_sure(0) && !self.scratch.has_restrictions();
         match plan {
             PlanOp::If(test, yes, no) if test.is_pure() => {
                 let (otherwise, done) = (self.label(), self.label());
@@ -42,7 +43,7 @@ impl Emitter<'_> {
                 true
             }
             PlanOp::Sites(sites, template) if is_sure(template) => self.find_in_each(&[sites], found),
-            PlanOp::Pairs { from, to, varies: false, template: template } if is_sure(template) => {
+            PlanOp::Pairs { from, to, varies: false, template } if is_sure(template) => {
                 self.find_in_each(&[from, to], found)
             }
             PlanOp::Fused(fused) => {
@@ -55,7 +56,7 @@ impl Emitter<'_> {
                 }
                 generators.into_iter().all(|generator| match generator {
                     Some(Prepared::Shifts(shifts)) => {
-                        self.find_stride(*shifts, found);
+                        self.find_shift(*shifts, found);
                         true
                     }
                     Some(Prepared::Call(plan)) => self.find(&plan, found),
@@ -66,7 +67,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn find_stride(&mut self, mut shifts: ShiftMoves, found: Label) {
+    fn find_shift(&mut self, mut shifts: ShiftMoves, found: Label) {
         if !(shifts.decides && has_plain_start(&shifts)) {
             return;
         }
@@ -75,7 +76,7 @@ impl Emitter<'_> {
         if Self::has_many_shifts(&shifts) {
             let done = self.label();
             asm!(self; vpxor xmm5, xmm5, xmm5);
-            self.stride_by_fours(&shifts, |emitter, first| {
+            self.shift_by_fours(&shifts, |emitter, first| {
                 asm!(emitter; vpor ymm5, ymm5, ymm0);
                 (first == 0 && shifts.hurdles.is_none()).then(|| asm!(emitter; vptest ymm5, ymm5; jnz =>done));
             });
@@ -83,7 +84,7 @@ impl Emitter<'_> {
         }
         let early = shifts.hurdles.is_none().then_some(COMMONEST_STEPS * shifts.words as i32 - 1);
         asm!(self; xor r11d, r11d);
-        self.stride(&shifts, |emitter, index| {
+        self.shift_each(&shifts, |emitter, index| {
             asm!(emitter; or r11, rax);
             (Some(index) == early).then(|| asm!(emitter; jnz =>found));
         });

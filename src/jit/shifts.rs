@@ -14,7 +14,7 @@ pub(super) fn has_plain_start(shifts: &ShiftMoves) -> bool {
 
 impl Emitter<'_> {
     /// Hands each word of the ends of each shift to `take` in `rax`, with its number. `take` may use `r11`.
-    pub fn stride(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
+    pub fn shift_each(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
         let is_wide = shifts.words == 2;
         self.load_shifts(shifts, is_wide);
         for (index, shift) in (0..).zip(&shifts.shifts) {
@@ -35,14 +35,14 @@ impl Emitter<'_> {
         }
     }
 
-    /// Whether [`Self::stride_by_fours`] applies, and is the quicker.
+    /// Whether [`Self::shift_by_fours`] applies, and is the quicker.
     pub fn has_many_shifts(shifts: &ShiftMoves) -> bool {
         shifts.words == 1 && shifts.shifts.len() > 8
     }
 
     /// Hands the ends of four shifts at a time to `take` in `ymm0`, with the number of the first. Those past the last
     /// are empty. `take` may use `ymm5`, and `vzeroupper` must follow.
-    pub fn stride_by_fours(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
+    pub fn shift_by_fours(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
         let turn = |offset: i32| [offset.rem_euclid(64) as u64, (-offset).rem_euclid(64) as u64];
         let columns = |shift: &Shift<u128>| {
             let ([over_up, over_down], [up, down]) = (turn(shift.over), turn(shift.by - shift.over));

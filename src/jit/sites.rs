@@ -3,13 +3,10 @@
 use super::code::{Emitter, Label, asm, register};
 use super::runtime;
 use crate::bitboard::Mask;
-use crate::board::Site;
 use crate::equipment::{Piece, Player};
-use crate::ir::{Comparison, FilterOp, Filtering, Keys, Occupant, Region, RegionOp};
-use crate::state::{Contents, Field, Plane, Register};
+use crate::ir::{Keys, Occupant, Region, RegionOp};
+use crate::state::{Plane, Register};
 
-/// The most sites whose piles are compared one by one.
-const COMPARED_SITES: usize = 40;
 const TABLED_WORDS: u32 = 128;
 
 impl<'r> Emitter<'r> {
@@ -40,7 +37,7 @@ impl<'r> Emitter<'r> {
                 self.sites_by_key(table.keys(), inner, wide).or_else(|| self.shaped_sites(inner, wide))?
             }
             RegionOp::Masked { within, mask, .. } if mask.fits_one_word() => {
-                let mask = mask.of_mover(&self.scratch)?.map(|sites| sites as u64);
+                let mask = mask.of_mover(&self.scratch.state)?.map(|sites| sites as u64);
                 match within {
                     None => self.mask(mask, 0),
                     Some(within) => {
@@ -60,32 +57,56 @@ impl<'r> Emitter<'r> {
             }
             RegionOp::Only(site) => {
                 self.number(site);
-                asm!(self; cmp eax, 64; jae =>wide; mov ecx, 1; shlx rax, rcx, rax);
+                asm!(self; cmp eax, 64; jge =>wide; xor ecx, ecx; test eax, eax; setns cl; shlx rax, rcx, rax);
             }
             RegionOp::Holding(space, occupant, among) if space.is_default() && among.bound() <= 64 => {
                 self.holding(occupant, wide);
                 asm!(self; mov rcx, QWORD among.head() as i64; and rax, rcx);
             }
-            RegionOp::Intersection(parts) | RegionOp::Union(parts) if parts.len() == 2 => {
-                self.both_sites([&parts[0], &parts[1]], wide);
-                if let RegionOp::Union(_) = region.op() { asm!(self; or rax, rcx) } else { asm!(self; and rax, rcx) }
+            RegionOp::Intersection(parts) | RegionOp::Union(parts) => {
+                let (first, others) = parts.split_first()?;
+                self.first_sites(first, wide);
+                for other in others {
+                    self.more_sites(other, wide);
+                    if let RegionOp::Union(_) = region.op() {
+                        asm!(self; or rax, rcx)
+                    } else {
+                        asm!(self; and rax, rcx)
+                    }
+                }
             }
             RegionOp::Difference(kept, removed) => {
-                self.both_sites([kept, removed], wide);
+                self.first_sites(kept, wide);
+                self.more_sites(removed, wide);
                 asm!(self; andn rax, rax, rcx);
             }
-            RegionOp::Filter(sites, filter) => self.compared_piles(sites, filter.op(), wide)?,
+            RegionOp::Filter(sites, filter) if filter.writes().is_empty() => {
+                self.first_sites(sites, wide);
+                let among = self.possible_sites(sites);
+                self.narrow(filter, among, wide);
+            }
             _ => return None,
         }
         Some(())
     }
 
-    /// Leaves the first in `rcx`, and the second in `rax`.
-    fn both_sites(&mut self, [first, second]: [&Region; 2], wide: Label) {
+    /// All that [`Self::first_sites`] could give for a region.
+    pub fn possible_sites(&mut self, region: &Region) -> u64 {
+        if let Some(sites) = self.known(region.code(), region.reads()) {
+            return sites.head();
+        }
+        match region.op() {
+            RegionOp::Holding(_, _, among) => among.head(),
+            RegionOp::Intersection(parts) => parts.iter().fold(u64::MAX, |all, part| all & self.possible_sites(part)),
+            _ => u64::MAX,
+        }
+    }
+
+    /// Works out a region, and leaves what was in `rax` in `rcx`.
+    pub fn more_sites(&mut self, region: &Region, wide: Label) {
         self.with_spares(|emitter, [spare]| {
-            emitter.first_sites(first, wide);
             asm!(emitter; mov [rsp + spare], rax);
-            emitter.first_sites(second, wide);
+            emitter.first_sites(region, wide);
             asm!(emitter; mov rcx, [rsp + spare]);
         });
     }
@@ -119,36 +140,5 @@ impl<'r> Emitter<'r> {
                 }
             }
         }
-    }
-
-    /// Keeps the sites of a region whose counts compare so with a number, without a branch for each.
-    fn compared_piles(&mut self, region: &Region, filter: &FilterOp, wide: Label) -> Option<()> {
-        let Filtering::Compared(space, Field::Count, comparison, right) = &filter.method else { return None };
-        let (slots, value) = (space.slots()?, self.constant(right)?);
-        let known = self.known(region.code(), region.reads());
-        let sites: Vec<Site> = known.map_or_else(|| (0..slots).map(Site::at).collect(), |sites| sites.iter().collect());
-        if sites.len() > COMPARED_SITES || sites.last().is_some_and(|last| last.index() >= slots.min(64)) {
-            return None;
-        }
-        self.first_sites(region, wide);
-        let compared = sites.iter().fold(0u64, |word, site| word | 1 << site.0);
-        asm!(self; mov rcx, QWORD !compared as i64; test rax, rcx; jnz =>wide; xor edx, edx; xor ecx, ecx);
-        let mut above = sites.last().map_or(0, |site| site.0);
-        for site in sites.iter().rev() {
-            let count = 16 * site.0 + Contents::offset(Field::Count) as i32;
-            asm!(self; shl rdx, (above - site.0) as i8; cmp DWORD [r12 + count], value);
-            match comparison {
-                Comparison::Equal => asm!(self; sete cl),
-                Comparison::Unequal => asm!(self; setne cl),
-                Comparison::Less => asm!(self; setl cl),
-                Comparison::AtMost => asm!(self; setle cl),
-                Comparison::Greater => asm!(self; setg cl),
-                Comparison::AtLeast => asm!(self; setge cl),
-            }
-            asm!(self; or rdx, rcx);
-            above = site.0;
-        }
-        asm!(self; shl rdx, above as i8; and rax, rdx);
-        Some(())
     }
 }

@@ -5,10 +5,10 @@ use std::mem::offset_of;
 use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
 use super::runtime;
-use crate::engine::{RuntimeFlags, Cx};
+use crate::engine::{Cx, Guess, RuntimeFlags};
 use crate::equipment::Player;
 use crate::ir::Comparison::{AtLeast, Equal, Unequal};
-use crate::ir::{EndRule, Goal, Phase};
+use crate::ir::{Bool, EndRule, Goal, Phase};
 use crate::limits;
 use crate::state::{Register, Seat};
 
@@ -72,6 +72,7 @@ impl<'r> Emitter<'r> {
                         None => emitter.jump(interpret),
                     }
                     emitter.place(end);
+                    phase.may_end.iter().for_each(|may_end| emitter.guess(may_end, &heads));
                     [&phase.end, &emitter.program.end].into_iter().flatten().for_each(|rules| emitter.judge(rules));
                     emitter.pass_turn(phase, &heads, conclude);
                 });
@@ -102,6 +103,33 @@ impl<'r> Emitter<'r> {
         }
     }
 
+    /// Passes the turn as `Cx::end_or_guess` does, or goes on.
+    fn guess(&mut self, may_end: &Bool, heads: &[(Player, Label)]) {
+        let careful = self.label();
+        asm!(self; test r15, r15; jz =>careful);
+        self.jump_when(Register::Stalemated, Unequal, 0, careful);
+        self.jump_unless_all_go_on(careful);
+        if self.scratch.has_flag(RuntimeFlags::PHASES) {
+            self.jump_when(Register::PhasesSettled, Equal, 0, careful);
+        }
+        self.test(may_end, When(true, careful));
+        let [moves, saved, picks] = [offset_of!(Guess, moves), offset_of!(Guess, registers), offset_of!(Guess, picks)]
+            .map(|field| (Cx::GUESS + field) as i32);
+        for (place, name) in (saved..).step_by(4).zip(Guess::SAVED).chain([(moves, Register::Moves)]) {
+            asm!(self; mov eax, [rbx + register(name)]; mov [rbx + place], eax);
+        }
+        asm!(self; mov rax, [rbx + Cx::PICKS as i32]; mov [rbx + picks], rax);
+        self.make_next_the_mover(heads);
+        asm!(self; mov DWORD [rbx + moves], -1; =>careful);
+    }
+
+    fn jump_unless_all_go_on(&mut self, label: Label) {
+        // Nobody is active once the game is over.
+        self.jump_when(Register::Active, Unequal, self.rules.equipment.all_players().0 as i32, label);
+        self.jump_when(Register::Turns, AtLeast, self.rules.limit.turns, label);
+        self.jump_when(Register::Moves, AtLeast, self.rules.limit.moves, label);
+    }
+
     fn judge(&mut self, rules: &[EndRule]) {
         let done = self.label();
         self.jump_when(Register::Over, Unequal, 0, done);
@@ -120,21 +148,24 @@ impl<'r> Emitter<'r> {
 
     /// Leaves all but the plainest change of turn to the turn loop, at `unusual`.
     fn pass_turn(&mut self, phase: &Phase, heads: &[(Player, Label)], unusual: Label) {
-        use Register::*;
         if self.scratch.has_flag(RuntimeFlags::HISTORY | RuntimeFlags::VISITED) {
             return self.jump(unusual);
         }
-        let (everyone, mover) = (self.rules.equipment.all_players(), self.mover());
-        // Nobody is active once the game is over.
-        self.jump_when(Active, Unequal, everyone.0 as i32, unusual);
-        self.jump_when(Turns, AtLeast, self.rules.limit.turns, unusual);
-        self.jump_when(Moves, AtLeast, self.rules.limit.moves, unusual);
+        self.jump_unless_all_go_on(unusual);
         if self.scratch.has_flag(RuntimeFlags::PHASES) {
             let settled = self.label();
-            self.jump_when(PhasesSettled, Unequal, 0, settled);
+            self.jump_when(Register::PhasesSettled, Unequal, 0, settled);
             self.stay_in_phases(phase, unusual);
             self.place(settled);
         }
+        self.make_next_the_mover(heads);
+        self.jump(unusual);
+    }
+
+    /// Goes to the head of the next player's code, or goes on if `(next)` is no player.
+    fn make_next_the_mover(&mut self, heads: &[(Player, Label)]) {
+        use Register::*;
+        let mover = self.mover();
         for &(next, head) in heads.iter().cycle().skip(mover.index()).take(heads.len()) {
             let others = self.label();
             self.jump_when(Next, Unequal, next.0, others);
@@ -151,7 +182,6 @@ impl<'r> Emitter<'r> {
             self.reset_iterators();
             asm!(self; inc DWORD [rbx + register(Counter)]; jmp =>head; =>others);
         }
-        self.jump(unusual);
     }
 
     /// Goes on if some player's phase has a way out, but nobody's is taken.

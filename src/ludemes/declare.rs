@@ -26,6 +26,10 @@ pub mod expansion {
         labels.first().copied()
     }
 
+    pub fn meaning<T: Copy, const N: usize>(meanings: [T; N], spelling: usize) -> T {
+        meanings[spelling]
+    }
+
     /// Takes the `#[ignored]` of a parameter, if it has one, and the help in it.
     pub const fn effect(attribute: &[Option<&'static str>]) -> Effect {
         match attribute.first() {
@@ -41,15 +45,18 @@ pub mod expansion {
 /// Each is a function from the builder and its lowered arguments to `Lowered<T>`, where `T` is one of the [`kinds!`].
 /// `#[form]` gives its spellings: a head, then any leading keywords. A parameter's type is an [`Arg`].
 ///
+/// Spellings that differ in meaning each say theirs, as in `#[form("min" => Operator::Min, "max" => Operator::Max)]`,
+/// and the body takes it beside the builder: `b[operator: Operator]`.
+///
 /// A parameter that has no effect, here or in Ludii, is marked `#[ignored("what to write instead")]`, and gets a
 /// warning wherever it is given. A bare `#[ignored]` is for one that could mislead nobody. The manual tells of both.
 macro_rules! ludemes {
     ($(
         $(#[doc = $doc:literal])*
-        #[form($($spelling:literal),+ $(,)?)]
+        #[form($($spelling:literal $(=> $meant:expr)?),+ $(,)?)]
         $(#[$attribute:meta])*
         $visibility:vis fn $name:ident(
-            $b:ident
+            $b:ident $([$meaning:ident: $meaning_ty:ty])?
             $(,
                 $(#[doc = $slot_doc:literal])*
                 $(#[label($label:literal)])?
@@ -63,6 +70,7 @@ macro_rules! ludemes {
             #[allow(clippy::too_many_arguments)]
             $visibility fn $name(
                 #[allow(unused_variables)] $b: &mut $crate::compile::Builder,
+                $($meaning: $meaning_ty,)?
                 $($($slot)+: $ty),*
             ) -> $crate::ludemes::declare::Lowered<$returns> $body
         )*
@@ -87,12 +95,24 @@ macro_rules! ludemes {
                     lower: |args| {
                         let body = $name;
                         $(let $crate::ludemes::declare::binding!($($slot)+) = args.lower::<$ty>()?;)*
-                        Some(body(args.builder, $($crate::ludemes::declare::binding!($($slot)+)),*))
+                        Some($crate::ludemes::declare::invoke!(
+                            body, args, [$($($meant,)?)+] $($crate::ludemes::declare::binding!($($slot)+)),*
+                        ))
                     },
                     probes: &[$(x::probe::<$ty>),*],
                 },
             }),*]
         };
+    };
+}
+
+/// Calls the body of a form, with the meaning of its spelling if the spellings have meanings.
+macro_rules! invoke {
+    ($body:ident, $args:ident, [] $($value:expr),*) => {
+        $body($args.builder, $($value),*)
+    };
+    ($body:ident, $args:ident, [$($meant:expr,)+] $($value:expr),*) => {
+        $body($args.builder, x::meaning([$($meant),+], $args.spelling), $($value),*)
     };
 }
 
@@ -192,4 +212,4 @@ macro_rules! kinds {
     )*};
 }
 
-pub(crate) use {binding, choice, keywords, kinds, ludemes};
+pub(crate) use {binding, choice, invoke, keywords, kinds, ludemes};

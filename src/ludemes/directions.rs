@@ -1,6 +1,6 @@
 //! The ways of writing a set of directions.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::declare::*;
 use crate::board::{Direction, Layer, Relation, Relative, Site, SiteType};
@@ -236,8 +236,11 @@ ludemes! {
             Some(known) => if known { yes } else { no },
             None => {
                 let arguments = (test.clone(), (yes.clone(), no.clone()));
+                let choice = Some(Arc::new((test.clone(), [yes.clone(), no.clone()])));
                 let resolve = move |cx: &mut Cx<'_>, stance| if test.eval(cx) { &yes } else { &no }.resolve(cx, stance);
-                Directions::new(Dependence::Anything, resolve).depending_on(&arguments)
+                let mut directions = Directions::new(Dependence::Anything, resolve).depending_on(&arguments);
+                directions.choice = choice;
+                directions
             }
         })
     }

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::rules::End;
-use crate::ir::EndRule;
+use crate::ir::{BoolOp, EndRule};
 use crate::state::Rank;
 
 keywords! { enum Verdict: "result" { Abandon, Crash, Draw, Loss, Tie, Win } }
@@ -101,6 +101,7 @@ ludemes! {
             b.uses(Traits::TRACK_LOOP);
         }
         let skips_mover = matches!(among, Some(Among::Role(Role::NonMover)));
+        let (asked, each) = (test.clone(), values.clone());
         let conclude = b.procedure(move |cx| {
             cx.keeping([register], |cx| {
                 for value in values.clone() {
@@ -113,7 +114,18 @@ ludemes! {
                 }
             });
         });
-        Ok(EndRule { test: b.truth(true), conclude })
+        // The loop does nothing unless the test holds for someone, and passes can see into that question.
+        let always = b.truth(true);
+        let test = b.with_fast_path(always, |b| {
+            (asked.is_pure() && asked.writes().is_empty()).then_some(())?;
+            let for_each = each.map(|value| {
+                let value = b.constant(value);
+                b.add(BoolOp::With(register, value, asked.clone()))
+            });
+            let for_each = for_each.collect();
+            Some(b.add(BoolOp::Any(for_each)))
+        });
+        Ok(EndRule { test, conclude })
     }
 
     /// A result for a player or a team. After a win or a loss the others play on, until one is left.

@@ -1,18 +1,29 @@
 //! Decimal numbers that are worked out during play. They have 32 bits.
 
+use std::ops::{Add, Mul, Sub};
+
 use super::prelude::*;
 
 choice! { enum BoolOrInt { Bool(Bool), Int(Int) } }
 
-fn operator(spelling: &str) -> fn(f32, f32) -> f32 {
-    match spelling {
-        "+" => |left, right| left + right,
-        "-" => |left, right| left - right,
-        "*" => |left, right| left * right,
-        "^" => |base, exponent| pxfm::f_pow(base.into(), exponent.into()) as f32,
-        "min" => |left, right| if left < right || left.is_nan() { left } else { right },
-        _ => |left, right| if left > right || left.is_nan() { left } else { right },
-    }
+type Operation = fn(f32, f32) -> f32;
+type Function = fn(f64) -> f64;
+/// The arguments that a function has no value for, and what to call the fault.
+type Refusal = (fn(f32) -> bool, &'static str);
+
+const NO_ROOT: Refusal = (|value| value < 0.0, "the square root of a negative number");
+const NO_LOGARITHM: Refusal = (|value| value == 0.0, "the logarithm of zero");
+
+fn power(base: f32, exponent: f32) -> f32 {
+    pxfm::f_pow(base.into(), exponent.into()) as f32
+}
+
+fn least(left: f32, right: f32) -> f32 {
+    if left < right || left.is_nan() { left } else { right }
+}
+
+fn greatest(left: f32, right: f32) -> f32 {
+    if left > right || left.is_nan() { left } else { right }
 }
 
 /// `operand`, which stops the game with a message when `is_refused` holds of it.
@@ -34,22 +45,26 @@ ludemes! {
     /// The sum, difference, product or power of two decimals, or the smaller or larger of them.
     ///
     /// Example: `(* 0.5 (toFloat (score Mover)))`
-    #[form("+", "-", "*", "^", "min", "max")]
-    fn combine(b, left: Float, right: Float) -> Float {
-        let apply = operator(b.form());
+    #[form("+" => f32::add, "-" => f32::sub, "*" => f32::mul, "^" => power, "min" => least, "max" => greatest)]
+    fn combine(b[apply: Operation], left: Float, right: Float) -> Float {
         Ok(b.float(Reads::NOTHING, move |cx| apply(left.eval(cx), right.eval(cx))))
     }
 
     /// The sum or product of a list of decimals, or the smallest or largest of them.
     ///
     /// Example: `(+ {0.5 1.5 (toFloat (mover))})`
-    #[form("+", "*", "min", "max")]
-    fn reduce(b, values: Vec<Float>) -> Float {
-        if values.is_empty() && matches!(b.form(), "min" | "max") {
+    #[form(
+        "+" => (f32::add, Some(0.0)),
+        "*" => (f32::mul, Some(1.0)),
+        "min" => (least, None),
+        "max" => (greatest, None),
+    )]
+    fn reduce(b[reduction: (Operation, Option<f32>)], values: Vec<Float>) -> Float {
+        let (apply, empty) = reduction;
+        if values.is_empty() && empty.is_none() {
             return Err(Diagnostic::error(Code::InvalidValue, format!("`{}` needs at least one number", b.form())));
         }
-        let (apply, empty) = (operator(b.form()), if b.form() == "*" { 1.0 } else { 0.0 });
-        Ok(b.float(Reads::NOTHING, move |cx| values.iter().map(|value| value.eval(cx)).reduce(apply).unwrap_or(empty)))
+        Ok(b.float(Reads::NOTHING, move |cx| values.iter().map(|value| value.eval(cx)).reduce(apply).or(empty).unwrap_or_default()))
     }
 
     /// The quotient of two decimals. Dividing by zero stops the game with an error.
@@ -65,23 +80,19 @@ ludemes! {
     /// logarithm of zero, stops the game with an error.
     ///
     /// Example: `(sqrt (toFloat (count Cells)))`
-    #[form("abs", "sqrt", "exp", "log", "log10", "sin", "cos", "tan")]
-    fn function(b, value: Float) -> Float {
-        let value = match b.form() {
-            "sqrt" => guarded(b, value, |value| value < 0.0, "the square root of a negative number"),
-            "log" | "log10" => guarded(b, value, |value| value == 0.0, "the logarithm of zero"),
-            _ => value,
-        };
-        let apply = match b.form() {
-            "abs" => f64::abs,
-            "sqrt" => f64::sqrt,
-            "exp" => f64::exp,
-            "log" => f64::ln,
-            "log10" => f64::log10,
-            "sin" => f64::sin,
-            "cos" => f64::cos,
-            _ => f64::tan,
-        };
+    #[form(
+        "abs" => (f64::abs, None),
+        "sqrt" => (f64::sqrt, Some(NO_ROOT)),
+        "exp" => (pxfm::f_exp, None),
+        "log" => (pxfm::f_log, Some(NO_LOGARITHM)),
+        "log10" => (pxfm::f_log10, Some(NO_LOGARITHM)),
+        "sin" => (pxfm::f_sin, None),
+        "cos" => (pxfm::f_cos, None),
+        "tan" => (pxfm::f_tan, None),
+    )]
+    fn function(b[function: (Function, Option<Refusal>)], value: Float) -> Float {
+        let (apply, refusal) = function;
+        let value = refusal.into_iter().fold(value, |value, (is_refused, message)| guarded(b, value, is_refused, message));
         Ok(b.float(Reads::NOTHING, move |cx| apply(value.eval(cx).into()) as f32))
     }
 

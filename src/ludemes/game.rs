@@ -104,16 +104,24 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
         if b.diagnostics.iter().any(Diagnostic::is_error) {
             return Ok(());
         }
-        opt::optimise(b);
-        exec::link(&b.program, &mut b.rules);
-        let start = Cx::begin(&b.rules, Chance::seeded(0)).map_err(|fault| *fault)?.state;
-        if b.rules.has(Traits::ROSTERS) || !rosters::is_where_ambiguous(b, game, &start) {
-            ignored::warn(b, game);
-            differences::warn(b, game);
-            return Ok(());
+        if b.rules.has(Traits::ROSTERS) || !is_where_ambiguous(b, game) {
+            break;
         }
         b.uses(Traits::ROSTERS);
     }
+    opt::optimise(b);
+    exec::link(&b.program, &mut b.rules);
+    Cx::begin(&b.rules, Chance::seeded(0)).map_err(|fault| *fault)?;
+    ignored::warn(b, game);
+    differences::warn(b, game);
+    Ok(())
+}
+
+/// Asked of the set-up as it is written, before the rules are optimised.
+fn is_where_ambiguous(b: &mut Builder, game: Written<'_>) -> bool {
+    b.rules.start = b.program.start.as_ref().map(|start| start.code().clone());
+    let start = b.forms_used.contains("where").then(|| Cx::begin(&b.rules, Chance::seeded(0)).ok().map(|cx| cx.state));
+    start.flatten().is_some_and(|start| rosters::is_where_ambiguous(b, game, &start))
 }
 
 /// The first call, outermost first, for which `visit` has an answer given its head, arguments and place.

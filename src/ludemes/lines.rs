@@ -1,5 +1,7 @@
 //! Lines of like pieces.
 
+mod stacks;
+
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -245,43 +247,6 @@ impl LineTest {
         bridges.peek().is_some() && bridges.all(|&site| cx.top(self.space, site).what != Piece::NONE)
     }
 
-    fn among_stacks(&self, cx: &mut Cx<'_>) -> bool {
-        let pivot = if let Through::Site(site) = &self.through { site.site(cx) } else { cx.site(Register::LastTo) };
-        if pivot == Site::OFF {
-            return false;
-        }
-        let (kinds, length) = (self.wanted.kinds(cx, cx.top(self.space, pivot).what), self.length(cx));
-        if length.sites == 1 {
-            return true;
-        }
-        if self.by_level.eval_or(cx, false) {
-            return match kinds.as_slice() {
-                &[only] => self.across_levels(cx, pivot, length, |piece| piece.what.number() == only),
-                _ => self.across_levels(cx, pivot, length, |piece| kinds.contains(&piece.what.number())),
-            };
-        }
-        let top_only = self.top_only.eval_or(cx, false);
-        let holds = |cx: &Cx<'_>, site: Site| match top_only {
-            true => kinds.contains(&cx.top(self.space, site).what.number()),
-            false => {
-                cx.state.pieces.stack(self.space.slot(site)).iter().any(|piece| kinds.contains(&piece.what.number()))
-            }
-        };
-        holds(cx, pivot)
-            && self.lines(cx, pivot).iter().any(|line| {
-                let mut is_member = |site: Site| {
-                    cx.set_site(Register::To, site);
-                    holds(cx, site) && self.test.eval_or(cx, true)
-                };
-                length.fits(
-                    1 + halves(line)
-                        .into_iter()
-                        .map(|half| half.iter().take_while(|&&site| is_member(site)).count())
-                        .sum::<usize>(),
-                )
-            })
-    }
-
     /// Ludii heeds some arguments only in stacks, and others only without them.
     fn warn_of_idle_arguments(&self, b: &mut Builder) {
         let may_be =
@@ -309,26 +274,6 @@ impl LineTest {
         if by_level {
             warn("beside `byLevel:`", &[("if", may_be(&self.test, false)), ("top", may_be(&self.top_only, true))]);
         }
-    }
-
-    /// Lines through the top of a stack: down it, level, or sloping.
-    #[inline(never)]
-    fn across_levels(&self, cx: &Cx<'_>, pivot: Site, length: Length, is_member: impl Fn(&Contents) -> bool) -> bool {
-        let stack = |site: Site| cx.state.pieces.stack(self.space.slot(site));
-        let Some((top, below)) = stack(pivot).split_last() else { return false };
-        let needed = length.sites as usize - 1;
-        if length.sites > 1 && below.len() >= needed && below[below.len() - needed..].iter().all(&is_member) {
-            return true;
-        }
-        let holds = |stack: &[Contents], level: usize| stack.get(level).is_some_and(&is_member);
-        let level = |distance: usize, slope: isize| below.len().wrapping_add_signed(slope * (distance as isize + 1));
-        let run = |half: &[Site], slope: isize| {
-            half.iter().enumerate().take_while(|&(distance, &site)| holds(stack(site), level(distance, slope))).count()
-        };
-        is_member(top)
-            && self.lines(cx, pivot).iter().map(halves).any(|[ahead, behind]| {
-                [0, -1, 1].into_iter().any(|slope| length.fits(1 + run(ahead, slope) + run(behind, -slope)))
-            })
     }
 
     /// The pivot and the length, if there is one pivot and the length is fixed.
@@ -364,38 +309,13 @@ impl LineTest {
         Some(b.add(BoolOp::Line(Opaque::new(ir::Line { space, pivot, direction, length, definition }))))
     }
 
-    /// Masks of levels, for like pieces across the levels of stacks.
-    fn by_level_masks(self: Arc<Self>, b: &mut Builder) -> Option<Bool> {
-        let is_by_level = self.by_level.as_ref()?.as_constant()? && matches!(self.wanted, Wanted::Alike);
-        let ((pivot, length), equipment) = (self.fixed_shape().filter(|_| is_by_level)?, b.equipment().clone());
-        let windows = (!length.exact && self.space.is_default())
-            .then(|| {
-                StackWindows::new(&equipment, self.direction, length.sites as usize, |words| b.reserve_table(words))
-            })
-            .flatten();
-        Some(b.tuned_bool(
-            Reads::STATE,
-            #[inline(always)]
-            move |cx| {
-                let pivot = pivot.site(cx);
-                if let Some(windows) = &windows
-                    && let Some(found) = windows.is_filled(&cx.state.pieces, pivot)
-                {
-                    return found;
-                }
-                let kind = cx.top(self.space, pivot).what;
-                self.across_levels(cx, pivot, length, |piece| piece.what == kind)
-            },
-        ))
-    }
-
     #[inline(never)]
     fn has_plain_run(&self, cx: &Cx<'_>, pivot: Site, kinds: &[i32], length: Length) -> bool {
         let kind = |site| cx.top(self.space, site).what.number();
-match *kinds {
-                [only] => self.runs_through(cx, pivot, length, |site| kind(site) == only),
-                _ => self.runs_through(cx, pivot, length, |site| kinds.contains(&kind(site))),
-            }
+        match *kinds {
+            [only] => self.runs_through(cx, pivot, length, |site| kind(site) == only),
+            _ => self.runs_through(cx, pivot, length, |site| kinds.contains(&kind(site))),
+        }
     }
 }
 

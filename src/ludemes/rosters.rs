@@ -7,7 +7,7 @@ use crate::bind::{Argument, Written};
 use crate::state::{List, State};
 
 /// The forms that bring a new piece into play.
-const TEMPLATES: &[&str] =
+const MAKERS: &[&str] =
     &["add", "move Add", "claim", "move Claim", "promote", "move Promote", "shoot", "move Shoot", "take Control"];
 
 impl Builder {
@@ -62,7 +62,7 @@ fn makes(b: &Builder, call: Written<'_>, piece: Piece) -> Option<bool> {
     if call.flag("copy") == Some(true) || call.has("trail:") {
         return Some(true);
     }
-    if !call.is(TEMPLATES) {
+    if !call.is(MAKERS) {
         return Some(false);
     }
     let Some(clause) = call.parts().find(|part| part.is(&["piece"])) else {

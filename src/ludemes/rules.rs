@@ -76,7 +76,16 @@ fn install(b: &mut Builder, start: Option<Start>, phases: Vec<PhaseClause>, end:
             next.push(NextPhase { who: Some(who).filter(|who| who.as_constant() != everyone), when, target });
         }
         let PhaseClause { name, origin, owner, play, end, .. } = phase;
-        b.program.phases.push(Phase { name, origin, owner, play, plans: Vec::new(), end: end.map(|end| end.0), next });
+        b.program.phases.push(Phase {
+            name,
+            origin,
+            owner,
+            play,
+            plans: Vec::new(),
+            may_end: None,
+            end: end.map(|end| end.0),
+            next,
+        });
     }
     (b.program.start, b.program.end) = (start.map(|start| start.0), end.map(|end| end.0));
     Ok(RulesClause)

@@ -6,7 +6,8 @@ use super::Optimiser;
 use crate::engine::Traits;
 use crate::equipment::Track;
 use crate::ir::{
-    AnyExpr, Bool, Capture, Effect, EffectOp, Int, Moves, MovesOp, Reads, SetFilter, ShortSow, Sow, Transfer,
+    ActionOp, AnyExpr, Bool, Capture, Effect, EffectOp, Int, Moves, MovesOp, Operator, Preparation, Reads, RegionOp,
+    SetFilter, ShortSow, Sow, Transfer,
 };
 use crate::state::{Circuit, Field, Register};
 
@@ -40,6 +41,7 @@ impl Optimiser<'_> {
                 Some(EffectOp::If(test.clone(), self.writer(yes), (!no.is_nothing()).then(|| self.writer(no))))
             }
             MovesOp::All(parts) => Some(EffectOp::InTurn(parts.iter().map(|part| self.writer(part)).collect())),
+            MovesOp::EachSite(region, body) => Some(EffectOp::EachSite(region.clone(), self.writer(body))),
             MovesOp::Remove(remove) if remove.place.as_site().is_some() => Some(EffectOp::WriteRemoval(remove.clone())),
             MovesOp::Transfer(transfer) if is_unconditional(transfer) => {
                 Some(EffectOp::WriteTransfer(transfer.clone()))
@@ -62,6 +64,7 @@ impl Optimiser<'_> {
             EffectOp::If(test, yes, no) => {
                 Some(EffectOp::If(test.clone(), self.performer(yes), no.as_ref().map(|no| self.performer(no))))
             }
+            EffectOp::InTurn(parts) => self.sowing_first(parts),
             EffectOp::Write(moves) => {
                 let (moves, then) = moves.without_consequence();
                 let then = then.map(|then| then.effect.clone());
@@ -73,12 +76,48 @@ impl Optimiser<'_> {
                     MovesOp::Sow(sow) => {
                         Some(EffectOp::Sow { sow: sow.clone(), short: self.short_sow(sow).map(Arc::new), then })
                     }
+                    MovesOp::Prepared(preparation) => self.noting_then_sowing(preparation, then, write),
                     _ => None,
                 }
             }
             _ => None,
         };
         Effect::new(op.unwrap_or_else(|| EffectOp::Perform(write.clone())), write.origin())
+    }
+
+    /// A sowing that comes first need not wait on the tape, which would take a look-ahead for its captures.
+    fn sowing_first(&mut self, parts: &[Effect]) -> Option<EffectOp> {
+        let (first, rest) = parts.split_first()?;
+        let EffectOp::Write(moves) = first.op() else { return None };
+        let are_independent = parts.iter().all(|part| part.writes().is_empty()) && rest.iter().all(Effect::is_pure);
+        (are_independent && matches!(moves.without_consequence().0.op(), MovesOp::Sow(_)))
+            .then(|| EffectOp::Ahead(self.performer(first), self.b.add(EffectOp::InTurn(rest.to_vec()))))
+    }
+
+    /// A `do` that sets a variable and then sows needs no look-ahead, if the sowing is sure to be a move.
+    fn noting_then_sowing(&mut self, both: &Preparation, then: Option<Effect>, write: &Effect) -> Option<EffectOp> {
+        let (MovesOp::Action(ActionOp::SetVariable(..)), MovesOp::Sow(sow)) =
+            (both.prior.op(), both.next.without_consequence().0.op())
+        else {
+            return None;
+        };
+        let owner = sow.owner.clone().unwrap_or_else(|| self.b.constant(-1));
+        sow.start.as_leaf().and(owner.as_leaf())?;
+        let equipment = self.b.equipment().clone();
+        let tracks =
+            sow.tracks.iter().map(|id| id.map(|id| &equipment.tracks[id.index()]).filter(|track| track.looped));
+        let holes =
+            tracks.map(|track| self.b.sites(track.iter().flat_map(|track| track.sites.clone()).collect())).collect();
+        let one = self.b.constant(1);
+        let number = self.b.arithmetic(Operator::Add, owner, one);
+        let holes = self.b.region_node(RegionOp::Switch(number, holes));
+        let steps = [&both.prior, &both.next].map(|moves| {
+            let write = self.writer(moves);
+            self.performer(&write)
+        });
+        let in_turn = self.b.add(EffectOp::InTurn(steps.into_iter().chain(then).collect()));
+        let plainly = self.b.add(EffectOp::Perform(write.clone()));
+        Some(EffectOp::If(self.is_in(sow.start.clone(), holes), in_turn, Some(plainly)))
     }
 
     fn quicker_sow(&mut self, sow: &Sow) -> Moves {

@@ -3,10 +3,13 @@
 //! Registers leak and chance has an order, so a pass may drop, repeat or move a node only if it is pure.
 
 mod bitwise;
+mod defer;
 mod effects;
 mod masks;
+mod memoise;
 mod plan;
 mod setwise;
+mod share;
 mod simplify;
 mod tabulate;
 mod unroll;
@@ -15,20 +18,23 @@ use rustc_hash::FxHashMap;
 
 use crate::compile::Builder;
 use crate::engine::Traits;
-use crate::ir::{AnyExpr, SetFilter, in_post_order};
+use crate::ir::{AnyExpr, Identity, SetFilter, in_post_order};
 use crate::state::Register;
 
 type Pass = fn(&mut Optimiser<'_>);
 
 /// In the order that they run. Without the optimiser only `plan` does, and then it lists every move.
-const PASSES: [(&str, Pass); 7] = [
+const PASSES: [(&str, Pass); 10] = [
     ("fast-paths", |opt| opt.b.fast_paths.drain(..).for_each(|choose| choose())),
+    ("share", share::program),
     ("simplify", |opt| opt.rewrite(simplify::node)),
     ("unroll", |opt| opt.rewrite(unroll::node)),
     ("setwise", |opt| opt.rewrite(setwise::node)),
     ("effects", |opt| opt.rewrite(effects::node)),
+    ("defer", defer::program),
     ("plan", plan::program),
     ("tabulate", tabulate::program),
+    ("memoise", memoise::program),
 ];
 
 /// Rewrites the program of a builder, and leaves it ready to link.
@@ -47,7 +53,7 @@ pub fn optimise(b: &mut Builder) {
 struct Optimiser<'b> {
     b: &'b mut Builder,
     /// By the identity of the test, which the filter keeps alive.
-    filters: FxHashMap<(*const (), Register), SetFilter>,
+    filters: FxHashMap<(Identity, Register), SetFilter>,
     spreads: plan::Spreads,
 }
 
@@ -59,10 +65,8 @@ impl Optimiser<'_> {
     /// Shows a rule each node after its children. It does not see the nodes that it makes.
     fn rewrite(&mut self, rule: fn(&mut Self, &AnyExpr)) {
         for node in in_post_order(self.b.program.roots()) {
-            if node.replacement().is_none() {
-                self.b.stand_at(node.origin());
-                rule(self, &node);
-            }
+            self.b.stand_at(node.origin());
+            rule(self, &node);
         }
     }
 

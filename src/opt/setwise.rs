@@ -26,6 +26,7 @@ pub(super) fn node(opt: &mut Optimiser<'_>, node: &AnyExpr) {
         },
         AnyExpr::Moves(moves) => match moves.op() {
             MovesOp::Hop(hop) => improve!(moves, opt.with_hurdles(hop)),
+            MovesOp::EachSite(region, body) => improve!(moves, opt.filtered_first(region, body)),
             MovesOp::Custodial(custodial) => improve!(moves, opt.with_bitboards(custodial)),
             _ => {}
         },
@@ -36,7 +37,7 @@ pub(super) fn node(opt: &mut Optimiser<'_>, node: &AnyExpr) {
 impl Optimiser<'_> {
     /// The quickest way to keep the sites that pass a test.
     pub(super) fn set_filter(&mut self, test: &Bool, register: Register) -> SetFilter {
-        let (test, key) = (test.current(), (test.current().erased().identity(), register));
+        let (test, key) = (test.current(), (test.erased().identity(), register));
         if let Some(known) = self.filters.get(&key) {
             return known.clone();
         }
@@ -154,6 +155,17 @@ impl Optimiser<'_> {
             _ => (Windows::nearby(layer, line.direction, line.length), false),
         };
         Some(self.b.add(BoolOp::LineInWindows { line: line.clone(), windows: Opaque::new(windows), whole }))
+    }
+
+    /// Takes a test out of a loop over sites, where it can be asked of them all at once.
+    fn filtered_first(&mut self, region: &Region, body: &Moves) -> Option<Moves> {
+        let MovesOp::If(test, yes, no) = body.op() else { return None };
+        let is_free =
+            no.is_nothing() && test.is_pure() && body.writes().is_empty() && !test.reads().contains(Reads::TO);
+        let filter = is_free.then(|| self.set_filter(test, Register::Site))?;
+        (filter.is_setwise() || matches!(filter.op().method, Filtering::Compared(..))).then_some(())?;
+        let passing = self.filter(region.clone(), Register::Site, test);
+        Some(self.b.add(MovesOp::EachSite(passing, yes.clone())))
     }
 
     fn with_hurdles(&mut self, hop: &Hop) -> Option<Moves> {

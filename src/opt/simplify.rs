@@ -3,7 +3,11 @@
 use std::sync::Arc;
 
 use super::{Optimiser, improve};
-use crate::ir::{AnyExpr, Bool, BoolOp, Comparison, Int, IntOp, Moves, MovesOp, Occupant, Region, RegionOp, Transfer};
+use crate::ir::{
+    AnyExpr, Bool, BoolOp, Comparison, Hop, Int, IntOp, Leap, Moves, MovesOp, Occupant, Region, RegionOp, Slide, Step,
+    Transfer,
+};
+use crate::state::Register;
 
 pub(super) fn node(opt: &mut Optimiser<'_>, node: &AnyExpr) {
     match node {
@@ -83,8 +87,34 @@ impl Optimiser<'_> {
     }
 
     fn simpler_moves(&mut self, moves: &Moves) -> Option<Moves> {
+        if let Some((test, rest)) = without_start_test(moves).filter(|_| moves.is_pure()) {
+            let (rest, none) = (self.b.add(rest), self.b.no_moves());
+            let rest = self.simpler_moves(&rest).unwrap_or(rest);
+            return Some(self.b.branch(test, rest, none));
+        }
         let MovesOp::Transfer(transfer) = moves.op() else { return None };
         transfer.single_pair()?;
         Some(self.b.add(MovesOp::Transfer(Arc::new(Transfer { is_direct: true, ..Transfer::clone(transfer) }))))
+    }
+}
+
+/// For a move from `(from)`, the condition on that site and the move without it.
+fn without_start_test(moves: &Moves) -> Option<(Bool, MovesOp)> {
+    macro_rules! split {
+        ($kind:ident, $rule:ident, $start:expr) => {{
+            let test = $rule.start_test.clone().filter(|test| $start.is(Register::From) && test.writes().is_empty())?;
+            Some((test, MovesOp::$kind(Arc::new($kind { start_test: None, ..$kind::clone($rule) }))))
+        }};
+    }
+    match moves.op() {
+        MovesOp::Step(step) => split!(Step, step, step.start),
+        MovesOp::Hop(hop) => split!(Hop, hop, hop.start),
+        MovesOp::Slide(slide) => split!(Slide, slide, slide.start),
+        MovesOp::Leap(leap) => split!(Leap, leap, leap.start),
+        MovesOp::Transfer(transfer) => {
+            let start = transfer.starts.as_site()?;
+            split!(Transfer, transfer, start)
+        }
+        _ => None,
     }
 }

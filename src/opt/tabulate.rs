@@ -24,7 +24,7 @@ pub(super) fn program(opt: &mut Optimiser<'_>) {
         if seen.insert(node.identity()) {
             opt.b.stand_at(node.origin());
             match opt.tabulate(&node) {
-                Some(()) => _ = seen.insert(node.current().identity()),
+                Some(()) => _ = seen.insert(node.identity()),
                 None => waiting.extend_from_slice(node.children()),
             }
         }
@@ -80,8 +80,9 @@ impl Optimiser<'_> {
             read.filter(|_| values != 0).map_or(Keys::UNUSED, |&register| (register, values as u32))
         };
         let throws = if THROW_KEYS.iter().any(|&register| reads.register(register)) { self.throws() } else { 0 };
-        let mut keys =
-            Keys([key(&SITE_KEYS, self.b.site_bound()), key(&PLAYER_KEYS, self.b.players() + 2), Keys::UNUSED]);
+        let spaces = self.b.rules.layout.spaces().iter();
+        let sites = spaces.map(|space| space.board_sites().count()).fold(self.b.site_bound(), usize::max);
+        let mut keys = Keys([key(&SITE_KEYS, sites), key(&PLAYER_KEYS, self.b.players() + 2), Keys::UNUSED]);
         let place = keys.0.iter().position(|key| *key == Keys::UNUSED)?;
         keys.0[place] = key(&THROW_KEYS, throws);
         let is_covered = reads == keys.0.iter().map(|&(register, _)| Reads::of(register)).collect();

@@ -1,9 +1,13 @@
-//! Takes apart loops over dice, and loops over a container that the mover decides, so that each part can be planned.
+//! Takes moves apart so that each part can be planned: a loop over dice, by dice (loop unrolling); and a loop over
+//! the mover's container, or a move whose directions hang on a condition, by cases (loop unswitching).
 
 use std::sync::Arc;
 
 use super::{Optimiser, improve};
-use crate::ir::{AnyExpr, Bool, BoolOp, Comparison, DiceLoop, DieUse, IntOp, Moves, MovesOp, PieceLoop, Reads};
+use crate::ir::{
+    AnyExpr, Bool, BoolOp, Comparison, DiceLoop, DieUse, Directions, Hop, Int, IntOp, Moves, MovesOp, PieceLoop, Reads,
+    Slide, Step,
+};
 use crate::state::Register;
 
 /// A loop over more dice stays whole.
@@ -16,11 +20,43 @@ pub(super) fn node(opt: &mut Optimiser<'_>, node: &AnyExpr) {
         MovesOp::EachPiece(each) if each.container.reads() == Reads::MOVER => {
             moves.replace(opt.mover_by_mover(moves, each))
         }
+        MovesOp::Step(step) => improve!(
+            moves,
+            opt.by_cases(&step.start, &step.directions, &|directions| {
+                MovesOp::Step(Arc::new(Step { directions, ..Step::clone(step) }))
+            })
+        ),
+        MovesOp::Hop(hop) => improve!(
+            moves,
+            opt.by_cases(&hop.start, &hop.directions, &|directions| {
+                MovesOp::Hop(Arc::new(Hop { directions, ..Hop::clone(hop) }))
+            })
+        ),
+        MovesOp::Slide(slide) => improve!(
+            moves,
+            opt.by_cases(&slide.start, &slide.directions, &|directions| {
+                MovesOp::Slide(Arc::new(Slide { directions, ..Slide::clone(slide) }))
+            })
+        ),
         _ => {}
     }
 }
 
 impl Optimiser<'_> {
+    fn by_cases(
+        &mut self,
+        start: &Int,
+        directions: &Directions,
+        along: &dyn Fn(Directions) -> MovesOp,
+    ) -> Option<Moves> {
+        let (test, sides) = &**directions.choice.as_ref()?;
+        (start.is(Register::From) && test.is_pure() && test.writes().is_empty()).then_some(())?;
+        let [yes, no] = sides
+            .each_ref()
+            .map(|side| self.by_cases(start, side, along).unwrap_or_else(|| self.b.add(along(side.clone()))));
+        Some(self.b.branch(test.clone(), yes, no))
+    }
+
     fn mover_by_mover(&mut self, whole: &Moves, each: &PieceLoop) -> Moves {
         let mut moves = whole.duplicate();
         for player in self.b.equipment().all_players().iter() {

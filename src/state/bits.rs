@@ -19,8 +19,7 @@ pub fn detect_avx2_bmi2() -> bool {
     #[cfg(target_arch = "x86_64")]
     if !has_avx2_bmi2() && !ARE_FORGONE.load(Relaxed) {
         use std::is_x86_feature_detected as has;
-        HAS_AVX2_BMI2
-            .store(has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt"), Relaxed);
+        HAS_AVX2_BMI2.store(has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt"), Relaxed);
     }
     has_avx2_bmi2()
 }
@@ -44,6 +43,21 @@ pub fn portably<T>(body: impl FnOnce() -> T) -> T {
     let result = body();
     IS_PORTABLE.set(false);
     result
+}
+
+/// Runs a closure that is compiled a second time for processors with the instructions. Mark it `#[inline(always)]`.
+#[inline(always)]
+pub fn tuned(body: impl FnOnce()) {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2_bmi2() {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_avx2_bmi2(body: impl FnOnce()) {
+            body();
+        }
+        // SAFETY: the processor has these instructions.
+        return unsafe { with_avx2_bmi2(body) };
+    }
+    body();
 }
 
 #[inline(always)]

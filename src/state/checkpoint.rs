@@ -131,7 +131,7 @@ mod tests {
         for (side, stacking, hashed) in [(3, false, false), (8, false, false), (8, false, true), (3, true, true)] {
             let text = format!(
                 r#"(game "G" (players 2) (equipment {{(board (square {side})) (piece "Disc" Each)}})
-                (rules (play (move Add Edge (to Edge (sites Empty Edge)))) (end (if (is Full) (result Mover Win)))))"#
+                (rules (play (move Add (to Edge (sites Empty Edge)))) (end (if (is Full) (result Mover Win)))))"#
             );
             let mut layout = Loader::new().load("g", text.as_bytes()).unwrap().rules().layout.clone();
             layout.variables("many", VARIABLES, 0);

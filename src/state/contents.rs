@@ -76,7 +76,14 @@ impl Contents {
     #[inline(always)]
     pub(super) fn from_words([piece, attributes]: [u64; 2]) -> Self {
         let (what, who, rotation) = (Piece(piece as u16), (piece >> 16) as u8, (piece >> 24) as u8);
-        Self { what, who, rotation, count: (piece >> 32) as i32, state: attributes as i32, value: (attributes >> 32) as i32 }
+        Self {
+            what,
+            who,
+            rotation,
+            count: (piece >> 32) as i32,
+            state: attributes as i32,
+            value: (attributes >> 32) as i32,
+        }
     }
 
     #[inline(always)]

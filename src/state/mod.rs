@@ -1,5 +1,6 @@
 //! A position, as plain data that is cheap to copy.
 
+#[allow(unsafe_code, reason = "it uses special instructions")]
 mod bits;
 mod chance;
 mod checkpoint;
@@ -10,6 +11,7 @@ mod layout;
 mod pieces;
 mod records;
 mod registers;
+#[allow(unsafe_code, reason = "it uses special instructions")]
 mod scan;
 mod site_set;
 mod sowing;
@@ -18,7 +20,7 @@ mod tail;
 
 #[cfg(test)]
 pub use bits::portably;
-pub use bits::{Bmi2, count_bits, detect_avx2_bmi2, forgo_avx2_bmi2, has_avx2_bmi2, select_bit};
+pub use bits::{Bmi2, count_bits, detect_avx2_bmi2, forgo_avx2_bmi2, has_avx2_bmi2, select_bit, tuned};
 pub use chance::{Chance, Draw, DrawKind};
 pub use contents::{Contents, Field, Level, PieceAttributes};
 pub use digest::digest;

@@ -166,7 +166,8 @@ impl Pieces {
     /// Replaces a pile. In a stacking game, use the methods for levels.
     #[inline(always)]
     pub fn put(&mut self, slot: Slot, new: Contents) {
-        let [piece, attributes] = if new.is_empty() { new.with_piece(Piece::NONE, Player::NOBODY) } else { new }.words();
+        let [piece, attributes] =
+            if new.is_empty() { new.with_piece(Piece::NONE, Player::NOBODY) } else { new }.words();
         self.put_words(slot, piece, attributes);
     }
 

@@ -4,7 +4,7 @@
 //! larger one at the end, and so a change to one stack never shifts another.
 
 use super::journal::Change;
-use super::{Contents, Layout, Level, Pieces, Slot};
+use super::{Contents, Layout, Level, Pieces, Slot, Space};
 use crate::equipment::Piece;
 
 /// The stretch of the arena that one stack may fill, from the bottom up. Its height is the count of its top.
@@ -19,6 +19,8 @@ pub(super) struct Stacks {
     arena: Vec<Contents>,
     /// One for each slot.
     rooms: Vec<Room>,
+    /// A bit for each slot whose stack may have more than one kind of piece, or more than one owner.
+    mixed: Vec<u64>,
     /// How many pieces all the stacks hold.
     held: usize,
     /// The first [`Pieces::ROOM`] levels of this many first slots are kept as bits too.
@@ -33,6 +35,7 @@ impl Stacks {
     pub fn new(layout: &Layout) -> Self {
         let level_planes = vec![0; if layout.roomy_slots == 0 { 0 } else { layout.pieces }];
         let mut stacks = Self { roomy_slots: layout.roomy_slots as u32, level_planes, ..Self::default() };
+        stacks.mixed = vec![0; layout.slots.div_ceil(64)];
         for slot in 0..layout.slots {
             let room = stacks.allot(if slot < layout.roomy_slots { Pieces::ROOM } else { 1 });
             stacks.rooms.push(room);
@@ -48,6 +51,7 @@ impl Stacks {
     pub fn copy_from(&mut self, source: &Self) {
         self.arena.clone_from(&source.arena);
         self.rooms.clone_from(&source.rooms);
+        self.mixed.clone_from(&source.mixed);
         self.level_planes.clone_from(&source.level_planes);
         (self.held, self.roomy_slots, self.overflow) = (source.held, source.roomy_slots, source.overflow);
     }
@@ -86,6 +90,13 @@ impl Stacks {
         }
     }
 
+    /// Notes that a piece is joining a stack with this top.
+    #[inline(always)]
+    fn note_neighbours(&mut self, slot: Slot, piece: Contents, top: Contents) {
+        let differs = !top.is_empty() & ((piece.what, piece.who) != (top.what, top.who));
+        self.mixed[slot.index() / 64] |= u64::from(differs) << (slot.0 % 64);
+    }
+
     /// Enters some levels of a stack in the planes of levels if `sign` is 1, or takes them out if it is -1.
     #[inline(always)]
     fn tally(&mut self, slot: Slot, levels: std::ops::Range<usize>, sign: i32) {
@@ -115,6 +126,12 @@ impl Pieces {
             (Some(top), None) if !top.is_empty() => std::slice::from_ref(top),
             _ => &[],
         }
+    }
+
+    /// One word of the sites whose stacks may hold pieces that are unlike their tops. Others hold none.
+    #[inline(always)]
+    pub fn mixed_stacks(&self, space: Space, word: usize) -> u64 {
+        self.stacks.mixed.get(space.offset as usize / 64 + word).copied().unwrap_or(0)
     }
 
     /// The stacks that their tops do not tell in full.
@@ -201,6 +218,7 @@ impl Pieces {
             stacks.enlarge(slot, &self.tops);
         }
         let (start, mut top) = (stacks.rooms[slot.index()].start as usize, piece);
+        stacks.note_neighbours(slot, piece, self.tops[slot.index()]);
         if level < height {
             stacks.tally(slot, level..height, -1);
             top = stacks.arena[start + height - 1];
@@ -218,6 +236,7 @@ impl Pieces {
         let start = stacks.rooms[slot.index()].start as usize;
         let piece = stacks.arena[start + level];
         stacks.held -= 1;
+        stacks.mixed[slot.index() / 64] &= !(u64::from(left <= 1) << (slot.0 % 64));
         stacks.tally(slot, level..left + 1, -1);
         if level < left {
             stacks.arena.copy_within(start + level + 1..=start + left, start + level);
@@ -230,6 +249,7 @@ impl Pieces {
 
     pub(super) fn write_level(&mut self, slot: Slot, level: usize, piece: Contents) {
         let (height, stacks) = (self.height(slot), &mut self.stacks);
+        stacks.note_neighbours(slot, piece, self.tops[slot.index()]);
         stacks.tally(slot, level..level + 1, -1);
         stacks.arena[stacks.rooms[slot.index()].start as usize + level] = piece;
         stacks.tally(slot, level..level + 1, 1);
@@ -251,6 +271,7 @@ mod tests {
         let text = r#"(game "G" (players 2) (equipment {(board (rectangle 1 3)) (hand P1) (piece "Disc" Each)})
             (rules (play (move Add (to (sites Board)) stack:True)) (end (if (is Line 3 byLevel:True) (result Mover Win)))))"#;
         let mut pieces = Loader::new().load("g", text.as_bytes()).unwrap().rules().empty_state().pieces;
+        let space = Loader::new().load("g", text.as_bytes()).unwrap().rules().layout.own_space();
         let (mut model, mut chance, mut outgrown) = (vec![Vec::new(); 4], Chance::seeded(1), 0);
         for step in 0..2_000 {
             let (index, owner) = (chance.pick(4), 1 + chance.pick(2));
@@ -266,6 +287,8 @@ mod tests {
             let mut bits = Some(0);
             for (slot, stack) in (0..).map(Slot).zip(&model) {
                 assert_eq!((pieces.stack(slot), pieces.top(slot).count as usize), (stack.as_slice(), stack.len()));
+                let is_mixed = pieces.mixed_stacks(space, 0) >> slot.0 & 1 == 1;
+                assert!(is_mixed || stack.windows(2).all(|pair| pair[0] == pair[1]));
                 for (level, held) in stack.iter().enumerate().filter(|_| slot.0 < 3) {
                     let add = |bits| bits | if held.what == Piece(1) { Pieces::level_bit(slot, level) } else { 0 };
                     bits = bits.filter(|_| level < Pieces::ROOM).map(add);

@@ -66,7 +66,11 @@ impl<'e> Symbols<'e> {
 
     /// Whose colour a piece is shown in.
     pub fn side(&self, seen: Seen) -> Option<Player> {
-        if self.shows_side(seen) { Some(Player(seen.attributes.state)) } else { seen.who.filter(|&who| self.is_player(who)) }
+        if self.shows_side(seen) {
+            Some(Player(seen.attributes.state))
+        } else {
+            seen.who.filter(|&who| self.is_player(who))
+        }
     }
 
     /// Whether this is a two-sided piece of nobody's, which is drawn as the player whose side is up.

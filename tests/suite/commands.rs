@@ -130,3 +130,9 @@ fn show_names_the_move_that_is_illegal() {
     let error = nugara(&["show", "tic_tac_toe", "--moves", "b2, a1 B2"]).failure(2);
     assert_eq!(error, "error: move 3: `b2` is not a legal move: b2 is occupied\nLegal moves: a2 a3 b1 b3 c1 c2 c3\n");
 }
+
+#[test]
+fn diff_takes_each_aspect_that_the_manual_names() {
+    let printed = nugara(&["diff", "tic_tac_toe", "tic_tac_toe", "--ignore", "board,marks,hands,scores"]).ok();
+    assert!(printed.contains("No disagreement found"), "{printed}");
+}

@@ -49,6 +49,16 @@ fn a_choice_whose_moves_are_all_forbidden_still_bars_the_later_ones() {
 }
 
 #[test]
+fn a_player_who_is_stuck_loses_although_the_playout_guessed_that_they_could_move() {
+    let file =
+        Saved::new(description(r#"(board (rectangle 1 7)) (piece "Disc" Each)"#, "", "(move Add (to (sites Empty)))"));
+    for flags in [&[][..], &["--interpreted"], &["--unoptimised"]] {
+        let args = ["bench", file.path(), "--threads", "1", "--seconds", "900", "--playouts", "1000", "--json"];
+        assert_eq!(nugara(&[&args, flags].concat()).json()["moves"], 7 * 1000, "{flags:?}");
+    }
+}
+
+#[test]
 fn the_pips_are_those_that_the_dice_show_whatever_else_has_happened_to_them() {
     let equipment = r#"(board (square 3)) (piece "Disc" Each) (dice num:1)"#;
     // The die is on site 9. Its first face, which an empty site shows too, is a 1.

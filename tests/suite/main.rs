@@ -23,6 +23,7 @@ mod moves;
 mod mutations;
 mod mutator;
 mod notation;
+mod passes;
 mod playing;
 mod program;
 mod prose;

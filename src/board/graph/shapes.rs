@@ -73,13 +73,13 @@ fn spiral_angles(turns: i32, sites: i32) -> Built<Vec<f64>> {
     if sites <= total {
         return Err(GraphError::Invalid(format!("this spiral needs more than {total} sites for its turns")));
     }
-    let attributes_of = |lap: i32| {
+    let marks_of = |lap: i32| {
         let count = (sites - 1) / total * weight(lap);
         let space = TAU / f64::from(count);
         let setback = if lap == 2 || lap % 2 == 1 { space / 2.0 } else { 0.0 };
         successors(Some(TAU * f64::from(lap) - setback), move |angle| Some(angle + space)).take(count as usize)
     };
-    let marks = (1..=turns + 1).flat_map(attributes_of).chain(std::iter::repeat(0.0));
+    let marks = (1..=turns + 1).flat_map(marks_of).chain(std::iter::repeat(0.0));
     // One mark more than is needed gives the last site a neighbour.
     let mut angles: Vec<f64> = marks.take(sites as usize).collect();
     // Two Gauss-Seidel sweeps of Laplacian smoothing ease the changes of spacing between laps.

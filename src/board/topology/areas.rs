@@ -45,11 +45,11 @@ impl Mark {
 }
 
 /// Where every element lies on the outline.
-pub struct PieceAttributes([Vec<Mark>; 3]);
+pub struct Marks([Vec<Mark>; 3]);
 
-impl PieceAttributes {
-    pub fn measure(mesh: &Mesh) -> PieceAttributes {
-        let mut marks = PieceAttributes(SiteType::ALL.map(|kind| vec![Mark::default(); mesh.len(kind)]));
+impl Marks {
+    pub fn measure(mesh: &Mesh) -> Marks {
+        let mut marks = Marks(SiteType::ALL.map(|kind| vec![Mark::default(); mesh.len(kind)]));
         let boundaries = outline::boundaries(mesh);
         marks.mark_rim(mesh, &boundaries);
         marks.mark_corners(mesh, &boundaries);

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use super::areas::PieceAttributes;
+use super::areas::Marks;
 use super::table::Table;
 use crate::board::SiteType::{self, Cell, Edge, Vertex};
 use crate::board::{Graph, Point, Site};
@@ -14,7 +14,7 @@ use crate::board::{Graph, Point, Site};
 pub struct Mesh {
     pub graph: Graph,
     points: [Vec<Point>; 3],
-    marks: OnceLock<PieceAttributes>,
+    marks: OnceLock<Marks>,
 }
 
 fn sites(numbers: &[usize]) -> impl Iterator<Item = Site> + Clone {
@@ -49,8 +49,8 @@ impl Mesh {
         self.points(kind)[site.index()]
     }
 
-    pub fn marks(&self) -> &PieceAttributes {
-        self.marks.get_or_init(|| PieceAttributes::measure(self))
+    pub fn marks(&self) -> &Marks {
+        self.marks.get_or_init(|| Marks::measure(self))
     }
 
     pub fn corners(&self, cell: Site) -> impl Iterator<Item = Site> + Clone {

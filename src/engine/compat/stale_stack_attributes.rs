@@ -54,6 +54,10 @@ impl Cx<'_> {
         let entries = self.state.list(stale_attributes);
         let place = [at.0 as i32, self.state.pieces.top(at).count];
         let entry = entries.chunks(ENTRY).find(|entry| entry[..2] == place);
-        entry.map_or(PieceAttributes::NONE, |entry| PieceAttributes { state: entry[2], value: entry[3], rotation: entry[4] })
+        entry.map_or(PieceAttributes::NONE, |entry| PieceAttributes {
+            state: entry[2],
+            value: entry[3],
+            rotation: entry[4],
+        })
     }
 }

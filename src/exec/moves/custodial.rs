@@ -45,11 +45,15 @@ pub(super) fn compile(rule: Arc<Custodial>) -> Eval<()> {
         move |cx| {
             let (from, layer) = (rule.start.site(cx), cx.equipment().topology.layer(rule.space.site_type));
             let (min, max) = rule.range.as_ref().map_or((0, 1000), |range| (range.min.eval(cx), range.max.eval(cx)));
-            let hopeful = rule.bitboards.as_ref().map_or(u64::MAX, |bitboards| {
-                let rings: &Vec<Ring> =
-                    rings.get_or_init(|| layer.sites().map(|site| Ring::new(layer, site, rule.direction)).collect());
-                rings.get(from.index()).map_or(0, |ring| ring.hopeful(cx, bitboards, max))
-            });
+            let hopeful = match &rule.bitboards {
+                Some(bitboards) => {
+                    let rings: &Vec<Ring> = rings
+                        .get_or_init(|| layer.sites().map(|site| Ring::new(layer, site, rule.direction)).collect());
+                    let Some(ring) = rings.get(from.index()) else { return };
+                    ring.hopeful(cx, bitboards, max)
+                }
+                None => u64::MAX,
+            };
             if hopeful == 0 {
                 return;
             }

@@ -3,8 +3,8 @@
 use super::prelude::*;
 use crate::ir::{PieceLoop, Region};
 
-pub(super) fn each_site(region: &Region, body: &Moves, origin: Origin) -> Eval<()> {
-    let (region, body) = (region.code().clone(), body.code().clone());
+pub fn each_site(region: &Region, body: Eval<()>, origin: Origin) -> Eval<()> {
+    let region = region.code().clone();
     Eval::new(move |cx| {
         let outside = visit_sites(cx, &region, &body, &origin);
         outside.into_iter().for_each(|(register, value)| _ = cx.set(register, value));

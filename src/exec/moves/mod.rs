@@ -24,6 +24,7 @@ mod prelude {
 
 pub(super) use dice::roll_at_once;
 pub use heads::located;
+pub(super) use loops::each_site;
 pub use loops::visit_sites;
 pub(super) use sow::ShortSowing;
 
@@ -72,7 +73,7 @@ impl Compile for MovesOp {
                 Eval::new(move |cx| list(cx, &next))
             }
             Self::Append(parts) => and_then(parts, append),
-            Self::EachSite(region, body) => loops::each_site(region, body, origin),
+            Self::EachSite(region, body) => each_site(region, body.code().clone(), origin),
             Self::EachPiece(each) => holding!(each, Eval::new, move |cx| each.generate(cx, &origin)),
             Self::EachDie(each) => holding!(each, Eval::new, move |cx| each.generate(cx, &origin)),
             Self::UsingDie(using) => holding!(using, Eval::new, move |cx| using.generate(cx, &origin)),

@@ -57,15 +57,17 @@ impl Add {
     /// `(to)` is set to the site.
     #[inline(always)]
     fn list(&self, cx: &mut Cx<'_>, what: Piece, site: Site, count: i32) {
-        let (draft, to, state) = (cx.list.draft(), self.space.slot(site), self.state.eval_or(cx, PieceAttributes::KEEP));
+        let (draft, to, state) =
+            (cx.list.draft(), self.space.slot(site), self.state.eval_or(cx, PieceAttributes::KEEP));
         let (action, level) = match &self.level {
             Some(level) => {
                 let level = level.level(cx);
                 (Action::Insert { to, level, what, state }, level)
             }
-            None if cx.state.pieces.is_stacking() => {
-                (Action::Add { to, what, count: 1, attributes: PieceAttributes::state(state) }, Level(cx.state.pieces.top(to).count))
-            }
+            None if cx.state.pieces.is_stacking() => (
+                Action::Add { to, what, count: 1, attributes: PieceAttributes::state(state) },
+                Level(cx.state.pieces.top(to).count),
+            ),
             None => (Action::Add { to, what, count: 1, attributes: PieceAttributes::state(state) }, Level(0)),
         };
         if self.effect.is_some() {
@@ -83,15 +85,20 @@ impl Add {
     /// One move for each way that the piece fits on empty cells.
     fn list_large(&self, cx: &mut Cx<'_>, what: Piece, sites: &SiteSet) {
         let (equipment, wanted) = (cx.equipment(), self.state.eval_or(cx, PieceAttributes::KEEP));
-        let states =
-            (0..4 * equipment.piece(what).walks.len() as i32).filter(|&state| wanted == PieceAttributes::KEEP || wanted == state);
+        let states = (0..4 * equipment.piece(what).walks.len() as i32)
+            .filter(|&state| wanted == PieceAttributes::KEEP || wanted == state);
         for (site, state) in sites.iter().flat_map(|site| states.clone().map(move |state| (site, state))) {
             let covered = equipment.footprint(what, site, state);
             if cx.spend(8, &self.origin)
                 && !covered.is_empty()
                 && covered.iter().all(|&cell| cx.top(self.space, cell).is_empty())
             {
-                let action = Action::Add { to: self.space.slot(site), what, count: 1, attributes: PieceAttributes::state(state) };
+                let action = Action::Add {
+                    to: self.space.slot(site),
+                    what,
+                    count: 1,
+                    attributes: PieceAttributes::state(state),
+                };
                 cx.list.push(Move::at(MoveKind::Add, self.space, site).decided(self.decision), action);
             }
         }
@@ -134,7 +141,7 @@ impl Remove {
         let level = self.level.as_ref().map(|level| Level(level.eval(cx).max(0)));
         let level = level.filter(|level| cx.state.pieces.is_stacking() && level.0 + 1 != top.count);
         let action = if self.is_deferred {
-            Action::Doom { at }
+            Action::RemoveLater { at }
         } else {
             Action::Remove { at, level: level.unwrap_or(Level::TOP) }
         };

@@ -97,7 +97,7 @@ impl GeneratorOp {
 impl<W: Word> Ready<W> {
     fn prepared(self) -> Option<Prepared> {
         match (self.method, self.start) {
-            (Method::Tables(tables), start) => tables.as_shifts(start).map(Box::new).map(Prepared::Shifts),
+            (Method::Tables(tables), start) => tables.into_shifts(start).map(Box::new).map(Prepared::Shifts),
             (Method::Call(plan), Start::Unchanged) => Some(Prepared::Call(plan)),
             (Method::Call(plan), Start::Plane(plane)) => match plan.op() {
                 PlanOp::Origins(templates) if templates.len() == 1 => {
@@ -168,7 +168,9 @@ fn propose<W: Word, const SEARCHES: bool>(cx: &mut Cx<'_>, ready: &[Ready<W>], g
             continue;
         }
         match &generator.method {
-            Method::Tables(tables) => tables.propose::<SEARCHES>(cx, origins, occupancy),
+            Method::Tables(tables) => {
+                tables.propose::<SEARCHES>(cx, origins, matches!(generator.start, Start::At(_)), occupancy)
+            }
             Method::Call(plan) => {
                 let tally = cx.candidates.tally();
                 match generator.start {

@@ -11,7 +11,7 @@ pub use patterns::{Shift, ShiftMoves};
 
 use super::{Compile, codes};
 use crate::engine::{Cx, Eval, Generate, Label, TemplateId, Wanted};
-use crate::ir::{Generator, GeneratorOp, Goal, Plan, PlanOp, Region, SetFilter};
+use crate::ir::{Generator, GeneratorOp, Goal, Plan, PlanOp, Region, Sample, SetFilter};
 use crate::source::Origin;
 use crate::state::{Plane, Register, SiteSet};
 
@@ -72,7 +72,7 @@ impl Compile for PlanOp {
                 pieces::each_level(space, among.clone(), top_only, by_player.clone())
             }
             &Self::Best(ref inner, ref keep, template) => {
-                let (list, keep) = (lister(inner, Goal::List), keep.code.clone());
+                let (list, keep) = (lister(inner, Sample::All), keep.code.clone());
                 Generate::new(move |cx, _| {
                     let mark = cx.list.mark();
                     list(cx);
@@ -80,11 +80,14 @@ impl Compile for PlanOp {
                     cx.propose_listed(template, mark);
                 })
             }
-            &Self::Prepared { ref list, ref next, goal, template, .. } => {
-                let (list, next) = (list.code.clone(), lister(next, goal));
+            &Self::Prepared { ref list, ref next, wanted, template, .. } => {
+                let (list, next) = (list.code.clone(), lister(next, wanted));
                 Generate::new(move |cx, _| {
                     let mark = cx.list.mark();
                     list(cx, &next);
+                    for _ in 0..std::mem::take(&mut cx.candidates.copies) {
+                        cx.list.relist(cx.list.get(cx.list.since(mark).start));
+                    }
                     cx.propose_listed(template, mark);
                 })
             }
@@ -107,7 +110,7 @@ pub(super) fn searcher(plan: &Plan, goal: Goal) -> Eval<bool> {
         Goal::Any => Eval::new(move |cx| cx.search(&propose, Wanted::Allowed)),
         Goal::Reach => Eval::new(move |cx| cx.search(&propose, Wanted::EndingOn(cx.candidates.target))),
         Goal::List | Goal::Pick => {
-            let list = lister(plan, goal);
+            let list = lister(plan, Sample::All);
             Eval::new(move |cx| {
                 let mark = cx.list.mark();
                 list(cx);
@@ -117,12 +120,12 @@ pub(super) fn searcher(plan: &Plan, goal: Goal) -> Eval<bool> {
     }
 }
 
-/// Lists one move of a plan for [`Goal::Pick`], and otherwise all.
-fn lister(plan: &Plan, goal: Goal) -> Eval<()> {
+fn lister(plan: &Plan, wanted: Sample) -> Eval<()> {
     let propose = plan.code().clone();
-    match goal {
-        Goal::Pick => Eval::new(move |cx| cx.list_one_of(&propose)),
-        _ => Eval::new(move |cx| cx.list_candidates(|cx| propose(cx, &SiteSet::EMPTY), |_, _| true)),
+    match wanted {
+        Sample::All => Eval::new(move |cx| cx.list_candidates(|cx| propose(cx, &SiteSet::EMPTY), |_, _| true)),
+        Sample::One => Eval::new(move |cx| cx.list_one_of(&propose)),
+        Sample::Weighted => Eval::new(move |cx| cx.list_sample_of(&propose)),
     }
 }
 
@@ -233,7 +236,9 @@ fn first_of(mut choices: Vec<Generate>, outer: usize) -> Generate {
         let tally = cx.candidates.tally();
         for choice in &choices {
             choice(cx, origins);
-            if cx.candidates.grew(tally) && (cx.has_sure_candidate(tally, outer) || cx.has_candidate(tally, outer, Wanted::Any)) {
+            if cx.candidates.grew(tally)
+                && (cx.has_sure_candidate(tally, outer) || cx.has_candidate(tally, outer, Wanted::Any))
+            {
                 return;
             }
             cx.candidates.withdraw(tally);

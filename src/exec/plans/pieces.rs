@@ -75,31 +75,51 @@ pub(super) fn each_level(
     top_only: bool,
     by_player: Arc<[Vec<(Piece, MoveIndex)>]>,
 ) -> Generate {
+    let among: Box<[u64]> = among.words().collect();
     Generate::tuned(
         #[inline(always)]
         move |cx, _| {
             let Some(kinds) = by_player.get(cx.mover().index()).filter(|_| !cx.state.is_over()) else { return };
             for (piece, index) in kinds {
-                let mut sites = among.clone();
-                cx.state.pieces.keep_plane(
-                    &mut sites,
-                    if top_only { Plane::piece(*piece) } else { Plane::OCCUPIED },
-                    space,
-                );
-                for site in &sites {
-                    let (slot, height) = (space.slot(site), cx.top(space, site).count as usize);
-                    for word in if top_only { (height - 1) / 64 } else { 0 }..height.div_ceil(64) {
-                        let is_visited = |bits, level: &Contents| 2 * bits + u64::from(level.what == *piece);
-                        let levels = match top_only {
-                            true => 1 << ((height - 1) % 64),
-                            false => cx.state.pieces.stack(slot)[64 * word..].iter().take(64).rfold(0, is_visited),
-                        };
-                        propose_levels(cx, index, site, word, levels);
+                for (word, among) in among.iter().enumerate() {
+                    let on_top = cx.state.pieces.words(Plane::piece(*piece), space).get(word).copied().unwrap_or(0);
+                    let mixed = if top_only { 0 } else { cx.state.pieces.mixed_stacks(space, word) };
+                    for bit in &SiteSet::from_word(among & (on_top | mixed)) {
+                        let site = Site::at(64 * word + bit.index());
+                        let stack = Stack { space, site, top_only, is_mixed: mixed >> bit.0 & 1 != 0 };
+                        stack.propose(cx, *piece, index);
                     }
                 }
             }
         },
     )
+}
+
+/// A stack that may hold a kind of piece. Unless it is mixed, that is on top.
+struct Stack {
+    space: Space,
+    site: Site,
+    top_only: bool,
+    is_mixed: bool,
+}
+
+impl Stack {
+    #[inline(always)]
+    fn propose(self, cx: &mut Cx<'_>, piece: Piece, index: &MoveIndex) {
+        let Self { space, site, top_only, is_mixed } = self;
+        let height = cx.top(space, site).count as usize;
+        if top_only {
+            return propose_levels(cx, index, site, (height - 1) / 64, 1 << ((height - 1) % 64));
+        }
+        for word in 0..height.div_ceil(64) {
+            let is_visited = |bits, level: &Contents| 2 * bits + u64::from(level.what == piece);
+            let levels = match is_mixed {
+                true => cx.state.pieces.stack(space.slot(site))[64 * word..].iter().take(64).rfold(0, is_visited),
+                false => u64::MAX >> (64 - (height - 64 * word).min(64)),
+            };
+            propose_levels(cx, index, site, word, levels);
+        }
+    }
 }
 
 /// Proposes the moves of some levels of a stack, given as one word of bits.

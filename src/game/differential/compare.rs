@@ -79,6 +79,8 @@ impl<'t> Builds<'t> {
             None if found.len() == expected.len() => Ok(()),
             run => Err(format!("{code} code strays in run {}", run.unwrap_or(found.len().min(expected.len())))),
         };
+        // A playout of one move makes no guesses.
+        agree(positions(&self.fast, moves, |cx, run| (0..run).for_each(|_| cx.interpret_moves(1))), "stepwise")?;
         let portable = || positions(&load(self.text, true).unwrap(), moves, |cx, run| cx.interpret_moves(run));
         agree(portably(portable), "portable")?;
         let Some(playout) = (rules.back_end)(rules) else { return Ok(false) };

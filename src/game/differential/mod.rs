@@ -38,10 +38,17 @@ fn assert_alike(cases: &[Case], plies: &[usize], moves: usize, least: Coverage) 
     let judge = |Case { name, text }: &Case| {
         let builds = Builds::new(text)?;
         let verdict = builds.compare_moves(plies).and_then(|()| builds.compare_playouts(moves));
-        Some(verdict.inspect_err(|difference| eprintln!("{difference}: {name}\n")))
+        Some(verdict.map_err(|difference| format!("{difference}: {name}")))
     };
     let verdicts: Vec<Result<bool, String>> = cases.par_iter().filter_map(judge).collect();
-    assert_eq!(verdicts.iter().filter(|verdict| verdict.is_err()).count(), 0, "of {} cases", verdicts.len());
+    let differences: Vec<&str> = verdicts.iter().filter_map(|verdict| Some(verdict.as_ref().err()?.as_str())).collect();
+    assert!(
+        differences.is_empty(),
+        "{} of {} cases differ:\n{}",
+        differences.len(),
+        verdicts.len(),
+        differences.join("\n\n")
+    );
 
     let (cases, playable) = (cases.len(), verdicts.len());
     let generated = verdicts.iter().filter(|verdict| **verdict == Ok(true)).count();
@@ -105,6 +112,12 @@ fn rare_shapes_play_alike_in_every_way() {
 }
 
 #[test]
+fn games_that_end_when_a_player_is_stuck_play_alike_in_every_way() {
+    let cases: Vec<_> = samples::dead_ends().into_iter().map(Case::written).collect();
+    assert_alike(&cases, &[0, 5], 600, Coverage { playable: 100, generated: 50 });
+}
+
+#[test]
 fn questions_of_space_have_the_same_answers_in_every_way() {
     let cases: Vec<_> = samples::spaces().into_iter().map(Case::written).collect();
     assert_alike(&cases, &[10, 40, 120], 300, Coverage { playable: 100, generated: 0 });
@@ -112,7 +125,7 @@ fn questions_of_space_have_the_same_answers_in_every_way() {
 
 #[test]
 fn fast_paths_of_playouts_play_alike_in_every_way() {
-    let cases: Vec<_> = samples::shortcuts().into_iter().map(Case::written).collect();
+    let cases: Vec<_> = samples::fast_paths().into_iter().map(Case::written).collect();
     assert_alike(&cases, &Vec::from_iter((0..40).step_by(4)), 1_000, Coverage { playable: 100, generated: 50 });
 }
 
@@ -121,6 +134,6 @@ fn playouts_pick_every_legal_move_equally_often() {
     let assert_even = |name: &str, text: &[u8], ply| {
         assert_eq!(Builds::new(text).unwrap().compare_frequencies(ply), Ok(()), "{name}");
     };
-    samples::shortcuts().par_iter().for_each(|text| assert_even(text, text.as_bytes(), 6));
+    samples::fast_paths().par_iter().for_each(|text| assert_even(text, text.as_bytes(), 6));
     embedded::all().into_iter().for_each(|game| assert_even(game.name, game.contents, 4));
 }

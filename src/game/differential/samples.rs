@@ -54,7 +54,7 @@ pub fn spaces() -> Vec<String> {
 }
 
 /// Descriptions that reach the fast paths by which a playout picks a move without listing the others.
-pub fn shortcuts() -> Vec<String> {
+pub fn fast_paths() -> Vec<String> {
     let rows = r#"(place "Disc1" (sites Bottom)) (place "Disc2" (sites Top))"#;
     let stacked = r#"(place Stack "Disc1" 0 count:3) (place Stack "Disc2" 1 count:3) (place Stack "Disc1" 4)"#;
     let crossed = r#"(place "Disc1" {27 36} state:1) (place "Disc1" {28 35} state:2)"#;
@@ -71,6 +71,8 @@ pub fn shortcuts() -> Vec<String> {
         (apply (and (add (piece 1 state:(mover)) (to (site))) (set State at:(between) (mover)))))
         (to if:(is Friend (state at:(to))))))";
     let hops = "(move Hop (between if:(is Occupied (between))) (to if:(and (is Empty (to)) (!= (from) (+ (to) 2)))))";
+    let leaps =
+        "(move Hop (between if:(is Enemy (who at:(between))) (apply (remove (between)))) (to if:(is Empty (to))))";
     let flies = "(move Hop (between before:9 after:9 if:(is Enemy (who at:(between)))) (to if:(is Empty (to))))";
     let step = "(move Step (to if:(is Empty (to))) (then (and (addScore Mover (score Next)) (set Var (score Mover)))))";
     let cases = [
@@ -85,6 +87,24 @@ pub fn shortcuts() -> Vec<String> {
             rows,
             format!("(do (set Var (count Sites in:(sites To (forEach Piece {step})))) next:(forEach Piece {step}))"),
         ),
+        ("(square 5)", rows, format!("(or (move Pass) (do (set Var 3) next:(forEach Piece {step})))")),
+        (
+            "(square 5)",
+            rows,
+            "(forEach Piece (move Step (from if:(is Odd (from))) (if (< (from) 9) Orthogonal Diagonal) (to if:True)))"
+                .into(),
+        ),
+        (
+            "(concentric {1 8 8 8}) use:Vertex",
+            r#"(place "Disc1" {1 2 9 10}) (place "Disc2" {3 4 11 12})"#,
+            format!("(forEach Piece (or {leaps} {step}))"),
+        ),
+        (
+            "(hex Star 3)",
+            r#"(place "Disc1" {0..9}) (place "Disc2" {60..69})"#,
+            format!("(forEach Piece (or {leaps} {step}))"),
+        ),
+        ("(square 4)", stacked, format!("(forEach Piece {step} top:True)")),
         ("(square 8)", crossed, format!("(forEach Site (sites Empty) {flanks})")),
         ("(square 4)", stacked, "(forEach Piece (move Step (from (from) level:(level)) (to if:True)))".into()),
         (
@@ -112,4 +132,29 @@ pub fn shortcuts() -> Vec<String> {
         )
     };
     cases.map(text).into()
+}
+
+/// Descriptions that end when a player is stuck, for guesses that prove wrong, with rules that make a guess unsafe.
+pub fn dead_ends() -> Vec<String> {
+    let add = "(move Add (to (sites Empty) if:(no Pieces Next in:(sites Around (to) Orthogonal)))";
+    let plays = [
+        format!("{add})"),
+        format!("{add} (then (if (is Odd (last To)) (moveAgain))))"),
+        format!("(if (< (count Turns) 5) {add}))"),
+        format!("(do {add}) ifAfterwards:(< (count Pieces Mover) 3))"),
+    ];
+    let ends = [
+        "(if (no Moves Next) (result Next Loss))",
+        "(if (and (no Moves Next) (is Odd (counter))) (result Mover Win))",
+        "{(if (no Moves Next) (result Mover Loss)) (if (is Line 3) (result Mover Win))}",
+    ];
+    let text = |players, play, end| {
+        format!(
+            r#"(game "G" (players {players}) (equipment {{(board (square 4)) (piece "Disc" Each)}}) (rules (play {play}) (end {end})))"#
+        )
+    };
+    plays
+        .iter()
+        .flat_map(|play| ends.iter().flat_map(move |end| [2, 3].map(|players| text(players, play, end))))
+        .collect()
 }

@@ -69,7 +69,7 @@ const HOSTS: &[(&str, &str, &str)] = &[
 ];
 
 /// What some examples need besides, which would change the others.
-const SITE_EXTRAS: [&str; 4] = ["", "(deck)", "(dominoes)", r#"(tile "Tile" numSides:4 {(path from:0 to:2 colour:1)})"#];
+const EXTRAS: [&str; 4] = ["", "(deck)", "(dominoes)", r#"(tile "Tile" numSides:4 {(path from:0 to:2 colour:1)})"#];
 
 /// The defines that some standard ones call, and that a game must supply.
 const LEFT_TO_THE_GAME: &str = r#"(define "Columns" 8) (define "PiecesOwnedBy" (count in:(sites #1)))"#;
@@ -123,7 +123,7 @@ fn uses(bound: &Bound, form: &Form) -> bool {
 fn fault(form: &'static Form, example: &str) -> Option<String> {
     let noun = (form.returns)().noun;
     let mut faults = Vec::new();
-    for text in hosts(noun, example, &SITE_EXTRAS) {
+    for text in hosts(noun, example, &EXTRAS) {
         faults.push(match compile(&text) {
             Ok(game) if !uses(&game.compiled.written, form) => "it is read as another form".to_owned(),
             Ok(game) if game.warnings.diagnostics.iter().all(|warning| warning.code == Code::Quirk) => return None,

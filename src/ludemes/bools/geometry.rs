@@ -47,8 +47,13 @@ ludemes! {
     /// due south. No angle is reflex.
     ///
     /// Example: `(is Right at:(last To) (is Occupied (site)) (is Occupied (site)))`
-    #[form("is Acute", "is Right", "is Obtuse", "is Reflex")]
-    fn has_angle(b,
+    #[form(
+        "is Acute" => |degrees| degrees < 90.0,
+        "is Right" => |degrees| degrees == 90.0,
+        "is Obtuse" => |degrees| degrees > 90.0,
+        "is Reflex" => |_| false,
+    )]
+    fn has_angle(b[fits: fn(f64) -> bool],
         on: Option<SiteType>,
         /// A site that is neither of the two.
         #[label("at")] apex: Int,
@@ -58,12 +63,6 @@ ludemes! {
     ) -> Bool {
         let help = "it is between due south and the line through the other two sites";
         b.quirk("the angle is not measured at the `at:` site", help);
-        let fits: fn(f64) -> bool = match b.form() {
-            "is Acute" => |degrees| degrees < 90.0,
-            "is Right" => |degrees| degrees == 90.0,
-            "is Obtuse" => |degrees| degrees > 90.0,
-            _ => |_| false,
-        };
         let (on, origin) = (on.unwrap_or(b.equipment().default_type()), b.origin());
         let board: SiteSet = b.layer(Some(on)).sites().collect();
         let filters = [first, second].map(|test| b.set_filter(&test, Register::Site));

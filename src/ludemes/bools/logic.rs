@@ -79,9 +79,8 @@ ludemes! {
     /// Whether two numbers are the same, or differ. A role stands for its player's number.
     ///
     /// Example: `(= (who at:(last To)) Mover)`
-    #[form("=", "!=")]
-    fn equal(b, left: Int, right: IntOrRole) -> Bool {
-        let comparison = if b.form() == "=" { Comparison::Equal } else { Comparison::Unequal };
+    #[form("=" => Comparison::Equal, "!=" => Comparison::Unequal)]
+    fn equal(b[comparison: Comparison], left: Int, right: IntOrRole) -> Bool {
         let right = b.player(right);
         Ok(b.compare(comparison, left, right))
     }
@@ -89,33 +88,31 @@ ludemes! {
     /// Whether two regions have the same sites, or not.
     ///
     /// Example: `(= (sites Empty) (sites Board))`
-    #[form("=", "!=")]
-    fn same_sites(b, left: Region, right: Region) -> Bool {
-        let wanted = b.form() == "=";
+    #[form("=" => true, "!=" => false)]
+    fn same_sites(b[wanted: bool], left: Region, right: Region) -> Bool {
         Ok(b.bool(Reads::NOTHING, move |cx| (left.eval(cx) == right.eval(cx)) == wanted))
     }
 
     /// Whether two numbers are in this order.
     ///
     /// Example: `(< (score Mover) 10)`
-    #[form("<", "<=", ">", ">=")]
-    fn ordered(b, left: Int, right: Int) -> Bool {
-        let comparison = match b.form() {
-            "<" => Comparison::Less,
-            "<=" => Comparison::AtMost,
-            ">" => Comparison::Greater,
-            _ => Comparison::AtLeast,
-        };
+    #[form(
+        "<" => Comparison::Less,
+        "<=" => Comparison::AtMost,
+        ">" => Comparison::Greater,
+        ">=" => Comparison::AtLeast,
+    )]
+    fn ordered(b[comparison: Comparison], left: Int, right: Int) -> Bool {
         Ok(b.compare(comparison, left, right))
     }
 
     /// Whether a number is even, or odd.
     ///
     /// Example: `(is Even (count Moves))`
-    #[form("is Even", "is Odd")]
-    fn parity(b, value: Int) -> Bool {
+    #[form("is Even" => false, "is Odd" => true)]
+    fn parity(b[wants_odd: bool], value: Int) -> Bool {
         let is_odd = b.bool_node(BoolOp::Odd(value));
-        Ok(if b.form() == "is Odd" { is_odd } else { b.not(is_odd) })
+        Ok(if wants_odd { is_odd } else { b.not(is_odd) })
     }
 
     /// Whether a number is other than zero.

@@ -6,13 +6,8 @@ ludemes! {
     /// Whether a player is the mover, the next to move, or the one who made the move before.
     ///
     /// Example: `(is Mover P1)`
-    #[form("is Mover", "is Next", "is Prev")]
-    fn has_turn(b, who: IntOrRole) -> Bool {
-        let register = match b.form() {
-            "is Mover" => Register::Mover,
-            "is Next" => Register::Next,
-            _ => Register::Prev,
-        };
+    #[form("is Mover" => Register::Mover, "is Next" => Register::Next, "is Prev" => Register::Prev)]
+    fn has_turn(b[register: Register], who: IntOrRole) -> Bool {
         let (player, holder) = (b.player(who), b.read(register));
         Ok(b.compare(Comparison::Equal, player, holder))
     }

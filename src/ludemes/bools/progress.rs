@@ -59,9 +59,8 @@ ludemes! {
     /// Whether the last move began, or ended, on this type of site.
     ///
     /// Example: `(is LastTo Cell)`
-    #[form("is LastFrom", "is LastTo")]
-    fn last_type(b, on: SiteType) -> Bool {
-        let register = if b.form() == "is LastFrom" { Register::LastFromType } else { Register::LastToType };
+    #[form("is LastFrom" => Register::LastFromType, "is LastTo" => Register::LastToType)]
+    fn last_type(b[register: Register], on: SiteType) -> Bool {
         Ok(register_is(b, register, on as i32))
     }
 

@@ -26,6 +26,8 @@ pub struct Meaning<T> {
 /// The arguments of the call that is being lowered.
 pub struct Arguments<'a> {
     pub builder: &'a mut Builder,
+    /// Its place among the spellings of the form.
+    pub spelling: usize,
     bounds: &'a [Bound],
     next: usize,
     error: Option<Diagnostic>,
@@ -57,9 +59,10 @@ pub fn probe<T: Arg>(b: &mut Builder, bound: &Bound) -> Lowered<()> {
 pub fn lower_call<T: Returned>(b: &mut Builder, call: &Call, origin: Origin) -> Lowered<T> {
     let meaning: &dyn Any = call.form.meaning;
     let meaning = meaning.downcast_ref::<Meaning<T>>().ok_or_else(|| mismatch(origin))?;
-    b.enter(call.spelling, origin).map_err(|error| located(error, origin))?;
+    b.enter(call, origin);
     let watched_before = b.watched.as_ref().map(Vec::len);
-    let mut args = Arguments { builder: b, bounds: &call.args, next: 0, error: None };
+    let spelling = call.form.spellings.iter().position(|&known| known == call.spelling).unwrap_or(0);
+    let mut args = Arguments { builder: b, spelling, bounds: &call.args, next: 0, error: None };
     let mut lowered = (meaning.lower)(&mut args).unwrap_or_else(|| Err(args.failure(meaning.probes, origin)));
     lowered = lowered.and_then(|mut lowered| frozen::settle(b, &mut lowered).map(|()| lowered));
     if let (Some(before), Ok(lowered)) = (watched_before, &mut lowered) {

@@ -21,7 +21,7 @@ fn forbid(
     b.rules.meta.vetoes.push(Box::new(move |cx, head| {
         cx.list.actions(head).iter().any(|action| {
             let (from, to) = match *action {
-                Action::Remove { at, .. } | Action::Doom { at } => (at, None),
+                Action::Remove { at, .. } | Action::RemoveLater { at } => (at, None),
                 Action::Move { from, to }
                 | Action::MoveWithAttributes { from, to, .. }
                 | Action::MoveLevel { from, to, .. }

@@ -2,6 +2,9 @@
 
 use super::push_all;
 use crate::equipment::{Equipment, PieceType};
+use std::sync::Arc;
+
+use crate::ir::{Add, MovesOp};
 use crate::ludemes::prelude::*;
 
 choice! {
@@ -331,6 +334,16 @@ ludemes! {
         let (state, space, decision) = (piece.and_then(|piece| piece.state), b.space(to.on), b.is_decision());
         let place = to.place.unwrap_or_else(|| SiteOrSites::Site(b.read(Register::To)));
         let single = matches!(place, SiteOrSites::Site(_));
+        let exists = |piece: &Int| {
+            let number = if piece.is(Register::Mover) { Some(b.players() as i32) } else { piece.as_constant() };
+            number.is_some_and(|number| b.equipment().piece_numbered(number).is_some())
+        };
+        // On a region of a flat board, a claim is an addition.
+        if !single && pieces.iter().all(exists) && !b.has(Traits::STACKING) {
+            let (test, origin) = (to.test.unwrap_or_else(|| b.truth(true)), b.origin());
+            let add = Add { space, decision, pieces, state, place, level: None, test, count: None, effect: None, has_large: false, then_if_small: None, origin };
+            return Ok(b.primitive(MovesOp::Add(Arc::new(add)), then));
+        }
         let (early, late) = if single { (then, None) } else { (None, then) };
         Ok(b.moves(late, move |cx| {
             for piece in pieces.iter().take(if single { 1 } else { usize::MAX }) {

@@ -181,8 +181,8 @@ ludemes! {
     /// A board of hexagons or of triangles.
     ///
     /// Example: `(hex Diamond 11)`
-    #[form("hex", "tri")]
-    fn six_way(b,
+    #[form("hex" => true, "tri" => false)]
+    fn six_way(b[hex: bool],
         /// If left out, `Hexagon` for `hex` and `Triangle` for `tri`. The sides of a `Limping` hexagon differ by one.
         shape: Option<SixWayShape>,
         /// The length of a side, or the number of rows.
@@ -191,7 +191,6 @@ ludemes! {
         second: Option<At<Dim>>,
     ) -> GraphPlan {
         use SixWayShape::*;
-        let hex = b.form() == "hex";
         let shape = shape.unwrap_or(if hex { Hexagon } else { Triangle });
         let takes_second = matches!(shape, Rectangle | Prism) || (hex && shape == Hexagon);
         ignore(b, &second.filter(|_| !takes_second), "this shape has one size");
@@ -214,12 +213,11 @@ ludemes! {
     /// The hexagons or triangles within an outline.
     ///
     /// Example: `(hex {3 4 3 4 3})`
-    #[form("hex", "tri")]
-    fn six_way_within(b,
+    #[form("hex" => true, "tri" => false)]
+    fn six_way_within(b[hex: bool],
         /// A polygon, or the lengths of the sides. A list of fewer than five is repeated.
         border: Border,
     ) -> GraphPlan {
-        let hex = b.form() == "hex";
         GraphPlan::generator(b, move |used| {
             let shape = Shape::Outline(border.outline()?);
             if hex { tilings::hexagons(&shape) } else { tilings::triangles(&shape, used) }

@@ -1,5 +1,7 @@
 //! Arithmetic on the sizes and positions in a graph, all of it done when the game is loaded.
 
+use std::ops::{Add, Div, Mul, Sub};
+
 use super::invalid;
 use crate::board::graph::Size;
 use crate::diagnostic::Diagnostic;
@@ -66,32 +68,37 @@ fn finite(value: f64) -> Lowered<FixedFloat> {
     if value.is_finite() { Ok(FixedFloat(value)) } else { Err(invalid("this is not a finite number")) }
 }
 
+type Operation = fn(f64, f64) -> f64;
+type WholeOperation = fn(i32, i32) -> Option<i32>;
+
 ludemes! {
     /// Arithmetic on two dimensions. Division rounds towards zero.
     ///
     /// Example: `(- (* 2 5) 1)`
-    #[form("+", "-", "*", "/", "^", "min", "max")]
-    fn combine_dims(b, left: Dim, right: At<Dim>) -> Dim {
-        let (x, y) = (left.0, right.0);
-        whole(match b.form() {
-            "+" => x.checked_add(y),
-            "-" => x.checked_sub(y),
-            "*" => x.checked_mul(y),
-            "/" if y == 0 => return Err(invalid("this divides by zero").at(right.origin, "")),
-            "/" => x.checked_div(y),
-            "^" => i32::try_from(pxfm::f_pow(x.into(), y.into()) as i64).ok(),
-            "min" => Some(x.min(y)),
-            _ => Some(x.max(y)),
-        })
+    #[form(
+        "+" => i32::checked_add,
+        "-" => i32::checked_sub,
+        "*" => i32::checked_mul,
+        "/" => i32::checked_div,
+        "^" => |x, y| i32::try_from(pxfm::f_pow(x.into(), y.into()) as i64).ok(),
+        "min" => |x, y| Some(x.min(y)),
+        "max" => |x, y| Some(x.max(y)),
+    )]
+    fn combine_dims(b[apply: WholeOperation], left: Dim, right: At<Dim>) -> Dim {
+        // Only a division has no value when its right side is 0.
+        match apply(left.0, right.0) {
+            None if right.0 == 0 => Err(invalid("this divides by zero").at(right.origin, "")),
+            value => whole(value),
+        }
     }
 
     /// The sum or the product of several dimensions.
     ///
     /// Example: `(+ {1 2 3})`
-    #[form("+", "*")]
-    fn fold_dims(b, values: Vec<Dim>) -> Dim {
-        let mut values = values.into_iter().map(i32::from);
-        whole(if b.form() == "+" { values.try_fold(0, i32::checked_add) } else { values.try_fold(1, i32::checked_mul) })
+    #[form("+" => (i32::checked_add, 0), "*" => (i32::checked_mul, 1))]
+    fn fold_dims(b[reduction: (WholeOperation, i32)], values: Vec<Dim>) -> Dim {
+        let (apply, empty) = reduction;
+        whole(values.into_iter().map(i32::from).try_fold(empty, apply))
     }
 
     /// A dimension without its sign.
@@ -105,42 +112,54 @@ ludemes! {
     /// Arithmetic on two decimal numbers in a graph.
     ///
     /// Example: `(/ 7 2)`
-    #[form("+", "-", "*", "/", "^", "min", "max")]
-    fn combine_floats(b, left: FixedFloat, right: At<FixedFloat>) -> FixedFloat {
-        if b.form() == "/" && right.0 == 0.0 {
-            return Err(invalid("this divides by zero").at(right.origin, ""));
+    #[form(
+        "+" => f64::add,
+        "-" => f64::sub,
+        "*" => f64::mul,
+        "/" => f64::div,
+        "^" => pxfm::f_pow,
+        "min" => f64::min,
+        "max" => f64::max,
+    )]
+    fn combine_floats(b[apply: Operation], left: FixedFloat, right: At<FixedFloat>) -> FixedFloat {
+        // Only a division has no finite value when its right side is 0.
+        match finite(apply(left.into(), (*right).into())) {
+            Err(_) if right.0 == 0.0 => Err(invalid("this divides by zero").at(right.origin, "")),
+            value => value,
         }
-        combine(b.form(), left, *right)
     }
 
     /// The sum, product, least or greatest of several decimal numbers in a graph.
     ///
     /// Example: `(* {2 0.5 1.732})`
-    #[form("+", "*", "min", "max")]
-    fn fold_floats(b, values: Vec<FixedFloat>) -> FixedFloat {
-        match (b.form(), values.split_first()) {
-            (operator, Some((&first, rest))) => rest.iter().try_fold(first, |x, &y| combine(operator, x, y)),
-            ("+", None) => finite(0.0),
-            ("*", None) => finite(1.0),
-            (operator, None) => Err(invalid(format!("`{operator}` needs at least one number"))),
+    #[form(
+        "+" => (f64::add, Some(0.0)),
+        "*" => (f64::mul, Some(1.0)),
+        "min" => (f64::min, None),
+        "max" => (f64::max, None),
+    )]
+    fn fold_floats(b[reduction: (Operation, Option<f64>)], values: Vec<FixedFloat>) -> FixedFloat {
+        let (apply, empty) = reduction;
+        match values.split_first() {
+            Some((&first, rest)) => rest.iter().try_fold(first, |x, &y| finite(apply(x.into(), y.into()))),
+            None => finite(empty.ok_or_else(|| invalid(format!("`{}` needs at least one number", b.form())))?),
         }
     }
 
     /// A function of a decimal number in a graph. Angles are in radians, and `log` is to base e.
     ///
     /// Example: `(sqrt 3)`
-    #[form("abs", "sqrt", "exp", "log", "log10", "sin", "cos", "tan")]
-    fn float_function(b, value: FixedFloat) -> FixedFloat {
-        let function = match b.form() {
-            "abs" => f64::abs,
-            "sqrt" => f64::sqrt,
-            "exp" => f64::exp,
-            "log" => f64::ln,
-            "log10" => f64::log10,
-            "sin" => f64::sin,
-            "cos" => f64::cos,
-            _ => f64::tan,
-        };
+    #[form(
+        "abs" => f64::abs,
+        "sqrt" => f64::sqrt,
+        "exp" => pxfm::f_exp,
+        "log" => pxfm::f_log,
+        "log10" => pxfm::f_log10,
+        "sin" => pxfm::f_sin,
+        "cos" => pxfm::f_cos,
+        "tan" => pxfm::f_tan,
+    )]
+    fn float_function(b[function: fn(f64) -> f64], value: FixedFloat) -> FixedFloat {
         finite(function(value.into()))
     }
 
@@ -155,17 +174,4 @@ ludemes! {
             Convertible::Number(number) => number.as_constant().ok_or_else(|| not_fixed().at(number.origin, ""))?.into(),
         })
     }
-}
-
-fn combine(operator: &str, left: FixedFloat, right: FixedFloat) -> Lowered<FixedFloat> {
-    let (x, y) = (f64::from(left), f64::from(right));
-    finite(match operator {
-        "+" => x + y,
-        "-" => x - y,
-        "*" => x * y,
-        "/" => x / y,
-        "^" => pxfm::f_pow(x, y),
-        "min" => x.min(y),
-        _ => x.max(y),
-    })
 }

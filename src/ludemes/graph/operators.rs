@@ -4,11 +4,13 @@ use super::generators::Poly;
 use super::numbers::{Dim, FixedFloat};
 use super::{GraphPlan, Tuple, ignore, invalid, number, numbers, points};
 use crate::board::SiteType;
-use crate::board::graph::{Additions, Built, Graph, Picks, Point, Removals};
+use crate::board::graph::{Additions, Built, Graph, Picks, Point, Polygon, Removals};
 use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ludemes::declare::{At, Lowered, choice, ludemes};
 
+type Combination = fn(Vec<Graph>, bool) -> Built;
+type Cut = fn(Graph, &Polygon) -> Built;
 type Position = Tuple<FixedFloat>;
 
 choice! {
@@ -70,13 +72,12 @@ ludemes! {
     /// gap becomes one. `union` fuses nothing, and numbers the sites of each graph after those of the one before.
     ///
     /// Example: `(merge {(rectangle 3 7) (shift 2 -2 (rectangle 7 3))})`
-    #[form("merge", "union")]
-    fn combine(b,
+    #[form("merge" => Graph::merge, "union" => Graph::union)]
+    fn combine(b[combine: Combination],
         graphs: Vec<GraphPlan>,
         /// Also joins vertices that are about an edge's length apart or less, and finds the cells afresh.
         #[label("connect")] connect: Option<bool>,
     ) -> GraphPlan {
-        let combine = if b.form() == "merge" { Graph::merge } else { Graph::union };
         GraphPlan::new(b, move |workshop| {
             let graphs = graphs.iter().map(|graph| graph.run(workshop)).collect::<Lowered<_>>()?;
             Ok(combine(graphs, connect.unwrap_or(false))?)
@@ -86,9 +87,9 @@ ludemes! {
     /// Two graphs as one, just as if they were written in a list.
     ///
     /// Example: `(union (square 3) (shift 4 0 (square 3)))`
-    #[form("merge", "union")]
-    fn combine_two(b, first: GraphPlan, second: GraphPlan, #[label("connect")] connect: Option<bool>) -> GraphPlan {
-        combine(b, vec![first, second], connect)
+    #[form("merge" => Graph::merge, "union" => Graph::union)]
+    fn combine_two(b[join: Combination], first: GraphPlan, second: GraphPlan, #[label("connect")] connect: Option<bool>) -> GraphPlan {
+        combine(b, join, vec![first, second], connect)
     }
 
     /// The vertices and edges that are in every one of some graphs, in the order of the first.
@@ -191,17 +192,12 @@ ludemes! {
     /// afresh. `hole` removes the cells whose centres are inside it, and leaves all the vertices.
     ///
     /// Example: `(keep (square 8) (poly {{0 0} {0 8} {8 0}}))`
-    #[form("keep", "clip", "hole")]
-    fn cut(b, graph: GraphPlan, polygon: At<Poly>) -> GraphPlan {
+    #[form("keep" => Graph::keep, "clip" => Graph::clip, "hole" => Graph::hole)]
+    fn cut(b[cut: Cut], graph: GraphPlan, polygon: At<Poly>) -> GraphPlan {
         if polygon.corner_count() < 3 {
             ignore(b, &Some(polygon), "a polygon needs three corners to enclose anything");
             return Ok(graph);
         }
-        let cut = match b.form() {
-            "keep" => Graph::keep,
-            "clip" => Graph::clip,
-            _ => Graph::hole,
-        };
         graph.then(b, move |graph| cut(graph, &polygon.polygon()?))
     }
 

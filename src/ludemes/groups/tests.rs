@@ -104,7 +104,8 @@ fn masks_of_every_width_agree_with_the_plain_search() {
     let boards = [("(hex 4)", Cell, 37), ("(hex 7)", Cell, 127), ("(hex 8)", Cell, 169), ("(square 15)", Cell, 225)];
     for (graph, on, sites) in boards.into_iter().chain([("(square 19)", Vertex, 361), ("(square 22)", Cell, 484)]) {
         for attributes in ["..xo", ".xxxo", ".xxxxoooo"] {
-            let mut picture: Vec<u8> = (0..sites).map(|_| attributes.as_bytes()[chance.fair(attributes.len())]).collect();
+            let mut picture: Vec<u8> =
+                (0..sites).map(|_| attributes.as_bytes()[chance.fair(attributes.len())]).collect();
             picture[sites / 2] = b'X';
             let scene = Scene::new(graph, on, std::str::from_utf8(&picture).unwrap());
             let group = scene.sites("(sites Group at:(last To) Orthogonal)");

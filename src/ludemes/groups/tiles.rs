@@ -17,7 +17,8 @@ pub struct Paths {
 impl Paths {
     /// Without `starts`, they are all the cells that the last move went to.
     pub fn new(b: &mut Builder, colour: Int, starts: Option<SiteOrSites>) -> Lowered<Self> {
-        let starts = starts.map_or_else(|| history::last_sites(b, None).map(SiteOrSites::Sites), Ok)?;
+        let starts =
+            starts.map_or_else(|| history::last_sites(b, Register::LastTo, None).map(SiteOrSites::Sites), Ok)?;
         Ok(Self { cells: b.space(Some(SiteType::Cell)), colour, starts, origin: b.origin() })
     }
 

@@ -16,9 +16,9 @@ const PASS: &str = "(move Pass)";
 #[track_caller]
 fn assert_marked(descriptions: impl IntoIterator<Item = String>) {
     let mut faults = Vec::new();
-    for with_attributes in descriptions {
-        let mut expected: Vec<&str> = with_attributes.split(['«', '»']).skip(1).step_by(2).collect();
-        let (rules, found) = compiled(&with_attributes.replace(['«', '»'], ""));
+    for marked in descriptions {
+        let mut expected: Vec<&str> = marked.split(['«', '»']).skip(1).step_by(2).collect();
+        let (rules, found) = compiled(&marked.replace(['«', '»'], ""));
         let mut blamed: Vec<&str> =
             found.iter().filter(|(code, _)| *code == Code::Quirk).map(|(_, text)| text.as_str()).collect();
         expected.sort_unstable();

@@ -112,17 +112,17 @@ ludemes! {
     /// The smaller, or the larger, of two numbers.
     ///
     /// Example: `(max (score P1) (score P2))`
-    #[form("min", "max")]
-    fn extreme_of_two(b, left: Int, right: Int) -> Int {
-        Ok(b.arithmetic(if b.form() == "min" { Operator::Min } else { Operator::Max }, left, right))
+    #[form("min" => Operator::Min, "max" => Operator::Max)]
+    fn extreme_of_two(b[operator: Operator], left: Int, right: Int) -> Int {
+        Ok(b.arithmetic(operator, left, right))
     }
 
     /// The smallest, or the largest, of a list of numbers; -1 if it is empty.
     ///
     /// Example: `(min (array (sites Empty)))`
-    #[form("min", "max")]
-    fn extreme(b, values: Operands) -> Int {
-        Ok(reduce(b, values, -1, if b.form() == "min" { Operator::Min } else { Operator::Max }))
+    #[form("min" => Operator::Min, "max" => Operator::Max)]
+    fn extreme(b[operator: Operator], values: Operands) -> Int {
+        Ok(reduce(b, values, -1, operator))
     }
 
     /// One number or another, by a condition.

@@ -117,17 +117,16 @@ impl Census {
     fn word(&self, pieces: &Pieces, owners: PlayerSet, within: Option<&SiteSet>, index: usize) -> u64 {
         let among = self.fixed[index] & within.map_or(u64::MAX, |within| within.word(index));
         let word = |plane| pieces.words(plane, self.space).get(index).copied().unwrap_or(0);
-        if self.stacking {
-            return among & word(Plane::OCCUPIED);
-        }
         let mut owned = 0;
         for owner in owners.iter() {
             owned |= word(Plane::owner(owner));
         }
-        match &self.kinds {
-            Some(kinds) => among & owned & kinds.iter().fold(0, |named, &kind| named | word(Plane::piece(kind))),
-            None => among & owned & !word(Plane::piece(Piece::NONE)),
-        }
+        let named = match &self.kinds {
+            Some(kinds) => kinds.iter().fold(0, |named, &kind| named | word(Plane::piece(kind))),
+            None if self.stacking => u64::MAX,
+            None => !word(Plane::piece(Piece::NONE)),
+        };
+        among & (owned & named | pieces.mixed_stacks(self.space, index))
     }
 
     /// The same, where there are no stacks and the sites fit in a word.
@@ -138,7 +137,9 @@ impl Census {
                 let owner = owner.player(cx);
                 W::plane(&cx.state, Plane::owner(owner))
             }
-            owners => owners.eval(cx).iter().fold(W::NONE, |owned, owner| owned | W::plane(&cx.state, Plane::owner(owner))),
+            owners => {
+                owners.eval(cx).iter().fold(W::NONE, |owned, owner| owned | W::plane(&cx.state, Plane::owner(owner)))
+            }
         };
         let named = match &self.kinds {
             Some(kinds) => kinds.iter().fold(W::NONE, |named, &kind| named | W::plane(&cx.state, Plane::piece(kind))),
@@ -263,10 +264,6 @@ impl Census {
         let mut words = self.words(pieces, owners, within.as_ref());
         if !self.stacking {
             return words.any(|word| word != 0);
-        }
-        let on_top = owners.iter().fold(0, |sites, owner| sites | pieces.head(Plane::owner(owner)));
-        if self.kinds.is_none() && self.space.is_default() && within.is_none() && on_top & self.fixed[0] != 0 {
-            return true;
         }
         sites_in(words).any(|site| pieces.stack(self.space.slot(site)).iter().any(|piece| self.admits(owners, piece)))
     }

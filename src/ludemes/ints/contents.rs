@@ -71,7 +71,7 @@ impl Sought {
                 b.int(Reads::STATE, move |cx| {
                     let Some(piece) = cx.equipment().piece_numbered(kind.eval(cx)) else { return -1 };
                     let first =
-                        super::census::sites_in(cx.state.pieces.words(Plane::piece(piece), space).iter().copied())
+                        crate::bitboard::sites_in(cx.state.pieces.words(Plane::piece(piece), space).iter().copied())
                             .next();
                     first.filter(|&site| space.is_on_board(site)).map_or(-1, |site| site.0)
                 })
@@ -143,18 +143,13 @@ ludemes! {
     /// One of the three marks of the piece on a site: its state, its rotation or its value; 0 if it was never set.
     ///
     /// Example: `(state at:(centrePoint))`
-    #[form("state", "rotation", "value Piece")]
-    fn mark(b,
+    #[form("state" => Field::State, "rotation" => Field::Rotation, "value Piece" => Field::Value)]
+    fn mark(b[field: Field],
         on: Option<SiteType>,
         #[label("at")] site: Int,
         /// The top of the stack if left out.
         #[label("level")] level: Option<Int>,
     ) -> Int {
-        let field = match b.form() {
-            "state" => Field::State,
-            "rotation" => Field::Rotation,
-            _ => Field::Value,
-        };
         b.uses(if field == Field::Rotation { Traits::ATTRIBUTES | Traits::ROTATION } else { Traits::ATTRIBUTES });
         let space = b.space(on);
         Ok(field_at(b, space, field, site, level))
@@ -189,20 +184,20 @@ ludemes! {
     /// A fact about the card on a site; -1 if there is no card.
     ///
     /// Example: `(card Suit at:(last To))`
-    #[form("card Suit", "card Rank", "card TrumpRank", "card TrumpValue")]
-    fn card(b,
+    #[form(
+        "card Suit" => (|card| card.suit, Level::TOP),
+        "card Rank" => (|card| card.rank, Level(0)),
+        "card TrumpRank" => (|card| card.trump_rank, Level(0)),
+        "card TrumpValue" => (|card| card.trump_value, Level(0)),
+    )]
+    fn card(b[asked: (fn(Card) -> i32, Level)],
         #[label("at")] site: Int,
         /// If left out, the top card for `Suit`, and the bottom one for the others.
         #[label("level")] level: Option<Int>,
     ) -> Int {
         b.uses(Traits::HIDDEN);
-        let fact: fn(Card) -> i32 = match b.form() {
-            "card Suit" => |card| card.suit,
-            "card Rank" => |card| card.rank,
-            "card TrumpRank" => |card| card.trump_rank,
-            _ => |card| card.trump_value,
-        };
-        let (space, level) = (b.space(None), level.or_else(|| (b.form() != "card Suit").then(|| b.constant(0))));
+        let (fact, usual_level) = asked;
+        let (space, level) = (b.space(None), level.or_else(|| Some(b.constant(usual_level.0))));
         let what = field_at(b, space, Field::What, site, level);
         Ok(b.int(Reads::NOTHING, move |cx| cx.equipment().piece(Piece(what.eval(cx) as u16)).card.map_or(-1, fact)))
     }

@@ -142,15 +142,14 @@ ludemes! {
     /// looked at. An edge has as many as there are edges at its two ends, where it counts itself.
     ///
     /// Example: `(count Orthogonal at:(last To))`
-    #[form("count Adjacent", "count Orthogonal", "count Diagonal", "count Off", "count Neighbours")]
-    fn count_neighbours(b, on: Option<SiteType>, place: Option<Counted>) -> Int {
-        let relation = match b.form() {
-            "count Adjacent" => Relation::Adjacent,
-            "count Orthogonal" => Relation::Orthogonal,
-            "count Diagonal" => Relation::Diagonal,
-            "count Off" => Relation::OffDiagonal,
-            _ => Relation::All,
-        };
+    #[form(
+        "count Adjacent" => Relation::Adjacent,
+        "count Orthogonal" => Relation::Orthogonal,
+        "count Diagonal" => Relation::Diagonal,
+        "count Off" => Relation::OffDiagonal,
+        "count Neighbours" => Relation::All,
+    )]
+    fn count_neighbours(b[relation: Relation], on: Option<SiteType>, place: Option<Counted>) -> Int {
         let (on, place) = (on.unwrap_or(b.equipment().default_type()), place_of(b, place));
         Ok(b.int(Reads::NOTHING, move |cx| {
             let topology = &cx.equipment().topology;
@@ -185,24 +184,18 @@ ludemes! {
     /// How many rows, or columns, the board has.
     ///
     /// Example: `(count Rows)`
-    #[form("count Rows", "count Columns")]
-    fn count_lines(b, on: Option<SiteType>) -> Int {
-        let lines = if b.form() == "count Rows" { b.layer(on).rows() } else { b.layer(on).columns() };
-        Ok(b.constant(lines.len() as i32))
+    #[form("count Rows" => |layer| layer.rows().len(), "count Columns" => |layer| layer.columns().len())]
+    fn count_lines(b[lines: fn(&Layer) -> usize], on: Option<SiteType>) -> Int {
+        Ok(b.constant(lines(b.layer(on)) as i32))
     }
 
     /// How many cells, vertices or edges the board has.
     ///
     /// Example: `(count Cells)`
-    #[form("count Cells", "count Vertices", "count Edges")]
-    fn count_elements(b,
+    #[form("count Cells" => SiteType::Cell, "count Vertices" => SiteType::Vertex, "count Edges" => SiteType::Edge)]
+    fn count_elements(b[counted: SiteType],
         #[ignored] _on: Option<SiteType>,
     ) -> Int {
-        let counted = match b.form() {
-            "count Cells" => SiteType::Cell,
-            "count Vertices" => SiteType::Vertex,
-            _ => SiteType::Edge,
-        };
         Ok(b.constant(b.layer(Some(counted)).len() as i32))
     }
 }

@@ -128,17 +128,17 @@ ludemes! {
     /// one just made.
     ///
     /// Example: `(last To)`
-    #[form("last From", "last To", "last LevelFrom", "last LevelTo")]
-    fn last(b,
+    #[form(
+        "last From" => [Register::LastFrom, Register::FinalFrom],
+        "last To" => [Register::LastTo, Register::FinalTo],
+        "last LevelFrom" => [Register::LastLevelFrom, Register::FinalLevelFrom],
+        "last LevelTo" => [Register::LastLevelTo, Register::FinalLevelTo],
+    )]
+    fn last(b[registers: [Register; 2]],
         /// Look at the move's last consequence, not at the move itself.
         #[label("afterConsequence")] after_consequence: Option<Bool>,
     ) -> Int {
-        let (plain, eventual) = match b.form() {
-            "last From" => (Register::LastFrom, Register::FinalFrom),
-            "last To" => (Register::LastTo, Register::FinalTo),
-            "last LevelFrom" => (Register::LastLevelFrom, Register::FinalLevelFrom),
-            _ => (Register::LastLevelTo, Register::FinalLevelTo),
-        };
+        let [plain, eventual] = registers;
         let Some(test) = after_consequence.filter(|test| test.as_constant() != Some(false)) else {
             return Ok(b.read(plain));
         };

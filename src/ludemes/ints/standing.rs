@@ -105,9 +105,9 @@ ludemes! {
     /// How many moves, or how many turns for each player, a game may last before it is drawn.
     ///
     /// Example: `(value MoveLimit)`
-    #[form("value MoveLimit", "value TurnLimit")]
-    fn limit(b) -> Int {
-        Ok(b.constant(if b.form() == "value MoveLimit" { MOVE_LIMIT } else { TURN_LIMIT }))
+    #[form("value MoveLimit" => MOVE_LIMIT, "value TurnLimit" => TURN_LIMIT)]
+    fn limit(b[limit: i32]) -> Int {
+        Ok(b.constant(limit))
     }
 
     /// How many moves have been made, passes included. In a `then` or an end rule, that includes the current one.

@@ -75,7 +75,7 @@ fn captures(cx: &mut Cx<'_>, head: Move, by_value: bool) -> i32 {
     let mark = cx.list.mark();
     let frozen = cx.with_consequences(head);
     let worth = |action: &Action| match *action {
-        Action::Remove { at, .. } | Action::Doom { at } => {
+        Action::Remove { at, .. } | Action::RemoveLater { at } => {
             if by_value {
                 cx.state.pieces.top(at).value
             } else {

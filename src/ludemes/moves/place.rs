@@ -114,7 +114,6 @@ ludemes! {
         check_mover(b, mover);
         let spaces = [b.space(from.on), b.space(to.as_ref().and_then(|to| to.on))];
         let starts = from.place.unwrap_or_else(|| SiteOrSites::Site(b.read(Register::From)));
-        let is_single = to.is_none() && starts.as_site().is_some();
         let starts = starts.into_region(b);
         let (starts, start_test) = (selectable(b, spaces[0], starts), from.test.unwrap_or_else(|| b.truth(true)));
         let (ends, to_level) = match to {
@@ -125,7 +124,7 @@ ludemes! {
             None => (None, None),
         };
         let (decision, levels, origin) = (b.is_decision(), [from.level, to_level], b.origin());
-        let select = Select { spaces, decision, starts, start_test, ends, levels, is_single, origin };
+        let select = Select { spaces, decision, starts, start_test, ends, levels, origin };
         Ok(b.primitive(MovesOp::Select(Arc::new(select)), then))
     }
 

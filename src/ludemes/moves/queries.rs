@@ -26,6 +26,7 @@ fn is_attacked(
     };
     let (slot, outer_target) = (space.slot(site), std::mem::replace(&mut cx.candidates.target, site));
     cx.searching_threats = true;
+    cx.memos.forget();
     let found = if cx.state.pieces.top(slot).what == piece {
         cx.keeping([Register::Mover, Register::Next, Register::Prev, Register::Stalemated], attack)
     } else {
@@ -41,6 +42,7 @@ fn is_attacked(
             })
     };
     (cx.searching_threats, cx.candidates.target) = (false, outer_target);
+    cx.memos.forget();
     found
 }
 
@@ -66,7 +68,9 @@ ludemes! {
             // The last move's sites count as visited meanwhile, and afterwards do not, even if they did before.
             let ends = [cx.get(Register::LastFrom), cx.get(Register::LastTo)];
             cx.state.list_mut(visited).extend(ends.into_iter().filter(|&site| site >= 0));
+            cx.memos.forget();
             let found = search.eval(cx);
+            cx.memos.forget();
             cx.state.list_mut(visited).retain(|site| !ends.contains(site));
             found
         }))

@@ -8,9 +8,7 @@ keywords! { pub enum Compass: "compass direction" { N, NNE, NE, ENE, E, ESE, SE,
 
 choice! { pub enum SideChoice { Of(Who), Facing(Compass) } }
 
-/// The area that the last word of the call names.
-fn spelt_area(b: &mut Builder, on: Option<SiteType>) -> Lowered<Region> {
-    let Some(area) = b.form().rsplit(' ').next().and_then(Area::from_name) else { return b.unsupported(b.form()) };
+fn sites_of(b: &mut Builder, area: Area, on: Option<SiteType>) -> Lowered<Region> {
     Ok(b.sites(set_of(b.layer(on).area(area))))
 }
 
@@ -61,25 +59,34 @@ ludemes! {
     /// The sites that lie furthest in one direction.
     ///
     /// Example: `(sites Top)`
-    #[form("sites Top", "sites Bottom", "sites Left", "sites Right")]
-    fn extreme(b, on: Option<SiteType>) -> Region {
-        spelt_area(b, on)
+    #[form(
+        "sites Top" => Area::Top,
+        "sites Bottom" => Area::Bottom,
+        "sites Left" => Area::Left,
+        "sites Right" => Area::Right,
+    )]
+    fn extreme(b[area: Area], on: Option<SiteType>) -> Region {
+        sites_of(b, area, on)
     }
 
     /// The sites at the corners of the board's outline: all of them, those that point out, or those that point in.
     ///
     /// Example: `(sites Corners)`
-    #[form("sites Corners", "sites ConvexCorners", "sites ConcaveCorners")]
-    fn corners(b, on: Option<SiteType>) -> Region {
-        spelt_area(b, on)
+    #[form(
+        "sites Corners" => Area::Corners,
+        "sites ConvexCorners" => Area::ConvexCorners,
+        "sites ConcaveCorners" => Area::ConcaveCorners,
+    )]
+    fn corners(b[area: Area], on: Option<SiteType>) -> Region {
+        sites_of(b, area, on)
     }
 
     /// The sites along the board's outline. The rim of a hole does not count.
     ///
     /// Example: `(sites Outer)`
-    #[form("sites Outer", "sites Perimeter")]
-    fn outer(b, on: Option<SiteType>) -> Region {
-        spelt_area(b, on)
+    #[form("sites Outer" => Area::Outer, "sites Perimeter" => Area::Perimeter)]
+    fn outer(b[area: Area], on: Option<SiteType>) -> Region {
+        sites_of(b, area, on)
     }
 
     /// The sites that do not touch the board's outline.
@@ -87,7 +94,7 @@ ludemes! {
     /// Example: `(sites Inner)`
     #[form("sites Inner")]
     fn inner(b, on: Option<SiteType>) -> Region {
-        spelt_area(b, on)
+        sites_of(b, Area::Inner, on)
     }
 
     /// The site or sites in the middle of the board.
@@ -95,23 +102,30 @@ ludemes! {
     /// Example: `(sites Centre)`
     #[form("sites Centre")]
     fn centre(b, on: Option<SiteType>) -> Region {
-        spelt_area(b, on)
+        sites_of(b, Area::Centre, on)
     }
 
     /// The cells with the most sides, or with the fewest.
     ///
     /// Example: `(sites Major)`
-    #[form("sites Major", "sites Minor")]
-    fn by_size(b, on: Option<SiteType>) -> Region {
-        spelt_area(b, on)
+    #[form("sites Major" => Area::Major, "sites Minor" => Area::Minor)]
+    fn by_size(b[area: Area], on: Option<SiteType>) -> Region {
+        sites_of(b, area, on)
     }
 
     /// The edges that run one way. `Axial` is horizontal or vertical, and `Angled` is `Slash` (/) or `Slosh` (\).
     ///
     /// Example: `(sites Horizontal)`
-    #[form("sites Axial", "sites Horizontal", "sites Vertical", "sites Angled", "sites Slash", "sites Slosh")]
-    fn by_slope(b) -> Region {
-        spelt_area(b, Some(SiteType::Edge))
+    #[form(
+        "sites Axial" => Area::Axial,
+        "sites Horizontal" => Area::Horizontal,
+        "sites Vertical" => Area::Vertical,
+        "sites Angled" => Area::Angled,
+        "sites Slash" => Area::Slash,
+        "sites Slosh" => Area::Slosh,
+    )]
+    fn by_slope(b[area: Area]) -> Region {
+        sites_of(b, area, Some(SiteType::Edge))
     }
 
     /// The sites along one side of the board, from corner to corner.
@@ -184,12 +198,11 @@ ludemes! {
     /// The vertices of a cell, or of an edge.
     ///
     /// Example: `(sites Cell 0)`
-    #[form("sites Cell", "sites Edge")]
-    fn vertices(b,
+    #[form("sites Cell" => SiteType::Cell, "sites Edge" => SiteType::Edge)]
+    fn vertices(b[of: SiteType],
         #[ignored] _on: Option<SiteType>,
         number: Option<Int>,
     ) -> Region {
-        let of = if b.form().ends_with("Cell") { SiteType::Cell } else { SiteType::Edge };
         let number = required(b, number);
         Ok(b.region(Reads::NOTHING, move |cx| {
             set_of(cx.equipment().topology.incident(of, number.site(cx), SiteType::Vertex))

@@ -348,13 +348,13 @@ ludemes! {
     /// With dominoes, `LineOfPlay` is the room beyond their ends and beside each double.
     ///
     /// Example: `(sites Playable)`
-    #[form("sites Playable", "sites LineOfPlay")]
-    fn playable(b,
+    #[form("sites Playable" => false, "sites LineOfPlay" => true)]
+    fn playable(b[is_line: bool],
         #[ignored("use `sites Around`, which takes a type")]
         _on: Option<SiteType>,
     ) -> Region {
         let (space, boardless) = (b.space(None), b.equipment().boardless);
-        if boardless && b.rules.stores.stock.is_some() && b.form() == "sites LineOfPlay" {
+        if boardless && b.rules.stores.stock.is_some() && is_line {
             b.uses(Traits::LINE_OF_PLAY);
             let centre: SiteSet = b.layer(None).area(Area::Centre).iter().copied().take(1).collect();
             return Ok(b.region(Reads::STATE, move |cx| cx.line_of_play(space).unwrap_or_else(|| centre.clone())));

@@ -106,15 +106,15 @@ ludemes! {
     /// Every site of the board that the last move and its consequences went to, or from.
     ///
     /// Example: `(sites LastTo)`
-    #[form("sites LastTo", "sites LastFrom")]
-    pub fn last_sites(b,
+    #[form("sites LastTo" => Register::LastTo, "sites LastFrom" => Register::LastFrom)]
+    pub fn last_sites(b[own: Register],
         #[ignored("remove it; the numbers are those of the moves' own sites, whatever their type")]
         _on: Option<SiteType>,
     ) -> Region {
         b.uses(Traits::LAST_SITES | Traits::FINAL_SITES);
         let lists = [b.list("touched:from"), b.list("touched:to")];
         b.rules.stores.touched = Some(lists);
-        let (list, own) = if b.form() == "sites LastFrom" { (lists[0], Register::LastFrom) } else { (lists[1], Register::LastTo) };
+        let list = lists[usize::from(own == Register::LastTo)];
         let board = b.equipment().containers[0].len;
         Ok(b.region(Reads::STATE | Reads::of(own), move |cx| {
             let touched = cx.state.list(list).iter().copied().map(Site).filter(|site| site.index() < board);

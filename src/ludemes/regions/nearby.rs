@@ -84,6 +84,29 @@ fn around_one<W: Word>(
     })
 }
 
+/// The same on a board of one word, as a fixed region and a filter that passes can see into.
+fn filtered_neighbours(
+    b: &mut Builder,
+    links: Links,
+    centre: Int,
+    test: Option<Bool>,
+    holder: Option<Holder>,
+) -> Region {
+    let (space, to) = (links.space, b.read(Register::To));
+    let neighbours = b.apart_with(&centre.clone(), |b| {
+        b.region(Reads::NOTHING, move |cx| {
+            let centre = centre.site(cx);
+            let mut sites = links.around(cx, &SiteSet::only(centre));
+            sites.remove(centre);
+            sites
+        })
+    });
+    let is_occupied = b.is_occupied(space, to);
+    let holds = holder.map(|holder| if holder == Holder::Empty { b.not(is_occupied) } else { is_occupied });
+    let test = b.all(test.into_iter().chain(holds).collect());
+    b.filter(neighbours, Register::To, test)
+}
+
 /// The sites so many steps along each straight line from some sites.
 fn ring(cx: &mut Cx<'_>, links: &Links, direction: Direction, centres: &SiteSet, distance: i32) -> SiteSet {
     if distance == 1 && direction != Direction::Rotational {
@@ -115,6 +138,13 @@ ludemes! {
     ) -> Region {
         let (space, direction, origin) = (b.space(on), direction.unwrap_or(Direction::Adjacent), b.origin());
         let links = Links::new(b, space, direction.into());
+        let is_next = distance.is_none() && include_self.is_none() && direction != Direction::Rotational;
+        if let (SiteOrSites::Site(centre), None | Some(Holder::Empty | Holder::NotEmpty)) = (&place, holder)
+            && is_next && b.layer(on).len() <= u64::SITES
+            && test.iter().all(|test| !test.reads().intersects(Reads::FROM | Reads::EFFECTS))
+        {
+            return Ok(filtered_neighbours(b, links, centre.clone(), test, holder));
+        }
         let filter = test.as_ref().map(|test| b.set_filter(test, Register::To));
         let one_by_one = test.is_some_and(|test| test.reads().register(Register::From));
         b.binds(&[Register::From, Register::To], place.reads() | reads_of(&distance, &include_self));
@@ -123,7 +153,6 @@ ludemes! {
             Some(Holder::Empty | Holder::NotEmpty) => Reads::STATE,
             Some(_) => Reads::STATE | Reads::MOVER,
         };
-        let is_next = distance.is_none() && include_self.is_none() && direction != Direction::Rotational;
         let has_planes = holder.is_none() || space.is_default() && b.equipment().pieces.len() <= FEW_KINDS;
         if let (SiteOrSites::Site(centre), true) = (&place, b.optimise && is_next && has_planes && !one_by_one) {
             match b.layer(on).len() {

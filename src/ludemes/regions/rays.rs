@@ -82,8 +82,8 @@ ludemes! {
             Some(false) => Some(bitboard::Sight::Clear),
             None => None,
         };
-        let sieve = stop.as_ref().filter(|_| distance.is_none()).map(|stop| b.sieve(stop, Register::To));
-        let (setwise, table) = (sieve.filter(|sieve| sieve.is_setwise).zip(sight), table_along(b, &directions));
+        let filter = stop.as_ref().filter(|_| distance.is_none()).map(|stop| b.set_filter(stop, Register::To));
+        let (setwise, table) = (filter.zip(sight), table_along(b, &directions));
         let board: SiteSet = space.board_sites().collect();
         Ok(b.region(Reads::NOTHING, move |cx| {
             let (starts, distance) = (place.eval(cx), distance.eval_or(cx, 1000).max(0) as usize);
@@ -92,11 +92,11 @@ ludemes! {
                 if included.eval_or(cx, false) {
                     sites.insert(from);
                 }
-                if let Some((sieve, sight)) = setwise.as_ref().filter(|_| space.is_on_board(from))
+                if let Some((filter, sight)) = setwise.as_ref().filter(|(filter, _)| filter.is_setwise() && space.is_on_board(from))
                     && let Some(masks) = masks(cx, space, &directions, &table)
                     && cx.spend(8, &origin)
                 {
-                    let stops = sieve.apply(cx, board.clone());
+                    let stops = filter.apply(cx, board.clone());
                     sites.unite(&masks.seen(from, *sight, |index| stops.word(index)));
                     continue;
                 }

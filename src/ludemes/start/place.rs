@@ -24,7 +24,8 @@ struct Marking([Option<Int>; 3]);
 
 impl Marking {
     fn new(b: &mut Builder, state: Option<Int>, rotation: Option<Int>, value: Option<Int>) -> Self {
-        let is_set = |mark: &Option<Int>| mark.as_ref().is_some_and(|mark| mark.as_constant() != Some(PieceAttributes::KEEP));
+        let is_set =
+            |mark: &Option<Int>| mark.as_ref().is_some_and(|mark| mark.as_constant() != Some(PieceAttributes::KEEP));
         if is_set(&rotation) {
             b.uses(Traits::ROTATION | Traits::ATTRIBUTES);
         }

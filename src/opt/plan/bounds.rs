@@ -1,6 +1,6 @@
 //! The most moves that a rule can list.
 
-use crate::ir::{Directions, Hop, Int, Moves, MovesOp, Preparation, Slide};
+use crate::ir::{Directions, Hop, Int, Moves, MovesOp, Preparation, Region, RegionOp, Slide};
 use crate::state::Space;
 
 /// So many moves on each ray from a site, and no more than the ray has sites.
@@ -18,6 +18,17 @@ pub(super) fn is(number: Option<&Int>, value: i32) -> bool {
 
 pub(super) fn has_unit_hurdle(hop: &Hop) -> bool {
     hop.range.iter().all(|range| is(Some(&range.min), 1) && is(Some(&range.max), 1))
+}
+
+/// Whether a region has one site at most.
+fn is_one_site(region: &Region) -> bool {
+    match region.op() {
+        RegionOp::Only(_) => true,
+        RegionOp::Const(sites) => sites.len() <= 1,
+        RegionOp::Intersection(parts) => parts.iter().any(is_one_site),
+        RegionOp::Filter(sites, _) | RegionOp::Masked { plain: sites, .. } => is_one_site(sites),
+        _ => false,
+    }
 }
 
 pub(super) fn has_at_most_one(moves: &Moves) -> bool {
@@ -42,7 +53,9 @@ pub(super) fn most(moves: &Moves, on_rays: &mut dyn FnMut(PerRay<'_>) -> Option<
         MovesOp::Fixed(moves) => Some(moves.len()),
         MovesOp::Add(add) => add.place.as_site().filter(|_| !add.has_large).map(|_| 1),
         MovesOp::Remove(remove) => remove.place.as_site().map(|_| 1),
-        MovesOp::Select(select) => select.is_single.then_some(1),
+        MovesOp::Select(select) => {
+            (is_one_site(&select.starts) && select.ends.iter().all(|(ends, _)| is_one_site(ends))).then_some(1)
+        }
         MovesOp::Transfer(transfer) => {
             transfer.starts.as_site().and(transfer.ends.as_site()).filter(|_| transfer.has_one_move_a_pair()).map(|_| 1)
         }

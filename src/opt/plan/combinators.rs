@@ -4,8 +4,11 @@ use super::Scope;
 use super::bounds::has_at_most_one;
 use super::spreads::Spread;
 use super::threats::amid_threats;
-use crate::engine::Traits;
-use crate::ir::{Bool, GeneratorOp, Goal, Listing, Moves, MovesOp, PlanOp, Preparation, Reads, Wrapper};
+use crate::engine::{Move, MoveKind, Traits};
+use crate::ir::{
+    AnyExpr, Bool, BoolOp, EffectOp, GeneratorOp, Goal, Listing, Moves, MovesOp, PlanOp, Preparation, Reads, Sample,
+    Wrapper, in_post_order,
+};
 use crate::opt::Optimiser;
 use crate::state::Register;
 
@@ -13,9 +16,7 @@ use crate::state::Register;
 fn only_rolls(moves: &Moves) -> bool {
     match moves.op() {
         MovesOp::Roll(_) => true,
-        MovesOp::If(test, yes, no) => {
-            (Reads::MOVER | Reads::PREV).contains(test.reads()) && only_rolls(yes) && no.is_nothing()
-        }
+        MovesOp::If(test, yes, no) => test.is_pure() && only_rolls(yes) && no.is_nothing(),
         _ => false,
     }
 }
@@ -56,7 +57,7 @@ impl Optimiser<'_> {
                 let (spread, make) = &*self.spread(moves)?;
                 return Some(vec![match spread {
                     Spread::Sites(region, register, test) => {
-                        scope.calling(self.to_sites(region, *register, test, make, scope))
+                        scope.calling(self.ending_on(region, *register, test, make, scope))
                     }
                     Spread::Pairs { from, to, test } => self
                         .leaps([from, to], test, make, scope)
@@ -118,20 +119,38 @@ impl Optimiser<'_> {
     /// For a `do` with `next:`, whose moves are worked out once something else is applied.
     fn prepared(&mut self, Preparation { prior, next, list }: &Preparation, scope: &Scope) -> PlanOp {
         let meta = &self.b.rules.meta;
-        let picks_alone = scope.goal == Goal::Pick && scope.is_alone && !meta.swap && !meta.watches_moves();
+        let is_filtered = scope.is_filtered() || meta.watches_moves();
+        let picks_alone = scope.goal == Goal::Pick && scope.is_alone && !meta.swap && !is_filtered;
         if picks_alone && scope.is_last && only_rolls(prior) && !self.has(Traits::FINAL_SITES) {
-            let (write, next) = (self.writer(prior), self.plan(next, &scope.clone().prepared()));
-            let pass = self.template(Some(Listing::ForcedPass.into()), true, scope);
+            let scope = scope.rolled();
+            let (write, next) = (self.writer(prior), self.plan(next, &scope));
+            let pass = self.template(Some(Listing::ForcedPass.into()), true, &scope);
             return PlanOp::Rolled { roll: self.performer(&write), next, pass };
         }
-        let goal = if picks_alone { Goal::Pick } else { Goal::List };
-        let next = self.plan(next, &Scope::root(goal).prepared());
-        PlanOp::Prepared {
-            list: list.clone(),
-            prior: prior.clone(),
-            next,
-            goal,
-            template: self.template(None, true, scope),
+        let template = self.template(None, true, scope);
+        // After a roll there is always a move, if only a pass. The dice are still thrown, to keep the order of chance.
+        if scope.goal == Goal::Any && !is_filtered && only_rolls(prior) && !self.may_draw_chance(next) {
+            let pass = self.b.add(MovesOp::Fixed([(Move::new(MoveKind::Pass), None)].into()));
+            return PlanOp::Listed(self.b.concatenate(vec![prior.clone(), pass]), template);
         }
+        let (wanted, inner) = match scope.goal {
+            Goal::Pick if picks_alone => (Sample::One, Scope::root(Goal::Pick).prepared()),
+            Goal::Pick if !is_filtered => (Sample::Weighted, Scope::root(Goal::Pick).among_others()),
+            _ => (Sample::All, Scope::root(Goal::List).prepared()),
+        };
+        PlanOp::Prepared { list: list.clone(), prior: prior.clone(), next: self.plan(next, &inner), wanted, template }
+    }
+
+    /// False only if listing these moves neither rolls a die nor draws anything else at random.
+    fn may_draw_chance(&self, moves: &Moves) -> bool {
+        let roots = self.b.program.pieces.iter().flatten().chain([moves]).map(Moves::erased);
+        let may_roll = |node: &AnyExpr| match node {
+            AnyExpr::Moves(moves) => matches!(moves.op(), MovesOp::Roll(_) | MovesOp::Best(..)),
+            AnyExpr::Effect(effect) => matches!(effect.op(), EffectOp::Roll(_)),
+            AnyExpr::Bool(test) => matches!(test.op(), BoolOp::NextIsStuck | BoolOp::Threatened(_)),
+            _ => false,
+        };
+        let searches = self.b.program.searches.iter().map(|search| search.plan.erased());
+        self.has(Traits::CHANCE) || in_post_order(roots.chain(searches)).iter().any(may_roll)
     }
 }

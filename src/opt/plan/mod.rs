@@ -113,7 +113,8 @@ impl Optimiser<'_> {
 
     fn template(&mut self, make: Option<Make>, always_makes: bool, scope: &Scope) -> TemplateId {
         let templates = &mut self.b.program.templates;
-        templates.push(Template { make, always_makes, wrappers: scope.wrappers.iter().rev().cloned().collect() });
+        let wrappers = scope.wrappers.iter().rev().cloned().collect();
+        templates.push(Template { make, always_makes, follows_roll: scope.follows_roll, wrappers });
         TemplateId(templates.len() as u32 - 1)
     }
 }

@@ -33,7 +33,12 @@ impl Optimiser<'_> {
             && !transfer.has_levels()
             && transfer.spaces.iter().all(|space| space.is_default());
         let test = transfer.end_test.clone().map(|test| (Register::To, test));
-        let direct = self.direct(PrimitiveAction::Move, transfer.decision, &transfer.spaces, &transfer.effect);
+        let direct = self.direct(
+            PrimitiveAction::Move,
+            transfer.decision && !transfer.whole_stack,
+            &transfer.spaces,
+            &transfer.effect,
+        );
         (from.is(Register::From) && is_plain)
             .then(|| (to.clone(), Make { test, direct, ..Listing::To(moves.clone()).into() }))
     }

@@ -17,16 +17,23 @@ pub(super) struct Scope {
     pub is_last: bool,
     /// These are all the moves that there are to pick from, and none of them can be turned down.
     pub is_alone: bool,
+    /// The dice have been rolled for these moves.
+    pub follows_roll: bool,
 }
 
 impl Scope {
     pub fn root(goal: Goal) -> Self {
-        Self { goal, piece: None, bound: 0, wrappers: Vec::new(), is_last: true, is_alone: true }
+        Self { goal, piece: None, bound: 0, wrappers: Vec::new(), is_last: true, is_alone: true, follows_roll: false }
     }
 
     /// For the moves that follow a preparation.
     pub fn prepared(self) -> Self {
         Self { is_last: false, ..self }
+    }
+
+    /// For the moves that follow a roll that is made at once.
+    pub fn rolled(&self) -> Self {
+        Self { follows_roll: true, ..self.clone().prepared() }
     }
 
     /// For the moves of one kind of piece, which stands below `bound`.

@@ -38,7 +38,7 @@ impl Optimiser<'_> {
         (self.filter(region.clone(), register, &cheap), self.template(Some(make), true, scope))
     }
 
-    pub(super) fn to_sites(
+    pub(super) fn ending_on(
         &mut self,
         region: &Region,
         register: Register,

@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 use super::bounds::{has_unit_hurdle, is};
 use crate::engine::{PrimitiveAction, Traits};
 use crate::ir::{
-    Add, Bool, Carry, Comparison, Direct, Directions, Effect, Hop, Int, Leap, Listing, Make, Moves, MovesOp, Reads,
-    Region, Remove, Select, Shoot, SiteOrSites, Slide, SlideRule, Step, Transfer,
+    Add, Bool, Carry, Comparison, Direct, Directions, Effect, Hop, Identity, Int, Leap, Listing, Make, Moves, MovesOp,
+    Reads, Region, Remove, Select, Shoot, SiteOrSites, Slide, SlideRule, Step, Transfer,
 };
 use crate::opt::Optimiser;
 use crate::state::{Register, Space};
 
 /// By the identity of the moves, which the entry keeps alive.
-pub type Spreads = FxHashMap<*const (), (Moves, Option<Rc<(Spread, Make)>>)>;
+pub type Spreads = FxHashMap<Identity, (Moves, Option<Rc<(Spread, Make)>>)>;
 
 pub enum Spread {
     /// To the sites of a region that pass a test, asked with the register set to each.
@@ -88,14 +88,13 @@ impl Optimiser<'_> {
         spaces: &[Space],
         effect: &Option<Effect>,
     ) -> Option<Direct> {
-        let stacks = if let PrimitiveAction::Add(..) = primitive { Traits::empty() } else { Traits::STACKING };
-        let is_usual =
-            spaces.iter().all(|space| space.is_default()) && !self.has(stacks | Traits::BETWEEN);
+        let stacks = if let PrimitiveAction::Select { .. } = primitive { Traits::STACKING } else { Traits::empty() };
+        let is_usual = spaces.iter().all(|space| space.is_default()) && !self.has(stacks | Traits::BETWEEN);
         (decision && is_usual).then(|| Direct { primitive, space: spaces[0], effect: effect.clone() })
     }
 
     fn direct_move(&self, carry: Carry, effect: &Option<Effect>) -> Option<Direct> {
-        self.direct(PrimitiveAction::Move, carry.decision, &[carry.space], effect)
+        self.direct(PrimitiveAction::Move, carry.decision && !carry.whole_stack, &[carry.space], effect)
     }
 
     fn of_add(&mut self, add: &Add) -> Found {
@@ -106,9 +105,8 @@ impl Optimiser<'_> {
         let exists = |number: i32| self.b.equipment().piece_numbered(number).is_some();
         let primitive = match what.as_constant() {
             Some(number) => exists(number).then_some(PrimitiveAction::Add(Register::Zero, number)),
-            None => {
-                (what.is(Register::Mover) && exists(self.b.players() as i32)).then_some(PrimitiveAction::Add(Register::Mover, 0))
-            }
+            None => (what.is(Register::Mover) && exists(self.b.players() as i32))
+                .then_some(PrimitiveAction::Add(Register::Mover, 0)),
         };
         let mut test = add.test.clone();
         if primitive.is_none() {
@@ -126,7 +124,9 @@ impl Optimiser<'_> {
             return None;
         };
         let site = self.b.read(Register::To);
-        let direct = self.direct(PrimitiveAction::Remove, remove.decision, &[remove.space], &None).filter(|_| !remove.is_deferred);
+        let direct = self
+            .direct(PrimitiveAction::Remove, remove.decision, &[remove.space], &None)
+            .filter(|_| !remove.is_deferred);
         Some((Spread::Sites(region.clone(), Register::To, self.b.is_occupied(remove.space, site)), direct))
     }
 
@@ -148,7 +148,12 @@ impl Optimiser<'_> {
         };
         Some((
             spread,
-            self.direct(PrimitiveAction::Select { pair: select.ends.is_some() }, select.decision, &select.spaces, &None),
+            self.direct(
+                PrimitiveAction::Select { pair: select.ends.is_some() },
+                select.decision,
+                &select.spaces,
+                &None,
+            ),
         ))
     }
 
@@ -204,7 +209,8 @@ impl Optimiser<'_> {
             gait,
             is_plain: false,
         };
-        let direct = self.direct(PrimitiveAction::Add(Register::Zero, piece.number()), shoot.decision, &[shoot.space], &None);
+        let direct =
+            self.direct(PrimitiveAction::Add(Register::Zero, piece.number()), shoot.decision, &[shoot.space], &None);
         Some((Spread::Walk(walk), direct.filter(|_| !self.has(Traits::STACKING))))
     }
 
@@ -228,6 +234,6 @@ impl Optimiser<'_> {
             test,
         };
         let direct = self.direct(PrimitiveAction::Move, transfer.decision, spaces, &transfer.effect);
-        Some((pairs, direct.filter(|_| count.is_none() && !copies)))
+        Some((pairs, direct.filter(|_| count.is_none() && !copies && !transfer.whole_stack)))
     }
 }

@@ -1,7 +1,8 @@
 //! What spares work in a search for threats, which only asks whether some move ends on one site.
 
-use super::spreads::{Gait, Spread};
-use crate::ir::{Bool, BoolOp, Moves, MovesOp, Occupant, Reads, Region, RegionOp, Span};
+use super::bounds::has_unit_hurdle;
+use super::spreads::{Gait, Spread, Walk};
+use crate::ir::{Bool, BoolOp, Int, Moves, MovesOp, Occupant, Reads, Region, RegionOp, Span};
 use crate::opt::Optimiser;
 use crate::state::Register;
 
@@ -47,14 +48,30 @@ impl Optimiser<'_> {
     }
 
     fn span(&mut self, moves: &Moves) -> Option<Span> {
+        let longest = |length: &Int| length.as_constant().map_or(usize::MAX, |length| length.max(0) as usize);
+        let (space, from, directions, length) = match moves.op() {
+            MovesOp::Slide(slide) => {
+                (slide.rule.carry.space, &slide.start, &slide.directions, longest(&slide.range.max))
+            }
+            MovesOp::Hop(hop) if has_unit_hurdle(hop) => {
+                let gaps = hop.before.iter().chain(&hop.after).map(longest);
+                (hop.carry.space, &hop.start, &hop.directions, gaps.fold(2, usize::saturating_add))
+            }
+            _ => return self.span_of_spread(moves),
+        };
+        (from.is(Register::From) && self.has_fixed_directions(directions, true)).then(|| Span::Rays {
+            space,
+            directions: directions.clone(),
+            length,
+        })
+    }
+
+    fn span_of_spread(&mut self, moves: &Moves) -> Option<Span> {
         match &self.spread(moves)?.0 {
-            Spread::Walk(walk) if walk.from.is(Register::From) && self.has_fixed_directions(&walk.directions, true) => {
-                let length = match walk.gait {
-                    Gait::Step(_) => 1,
-                    Gait::Hop { .. } => 2,
-                    Gait::Slide { max, .. } => max,
-                };
-                Some(Span::Rays { space: walk.space, directions: walk.directions.clone(), length })
+            Spread::Walk(Walk { space, from, directions, gait: Gait::Step(_), .. })
+                if from.is(Register::From) && self.has_fixed_directions(directions, true) =>
+            {
+                Some(Span::Rays { space: *space, directions: directions.clone(), length: 1 })
             }
             Spread::Pairs { from, to, .. } if Reads::FROM.contains(to.reads()) => {
                 self.conditions_on_origin(from).map(|_| Span::Sites(to.clone()))

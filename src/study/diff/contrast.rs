@@ -16,7 +16,7 @@ pub enum Aspect {
     /// Whose pieces are where, how many, and of what kind
     Board,
     /// The states, values and rotations of the pieces on the board
-    PieceAttributes,
+    Marks,
     /// How many pieces each player has in hand
     Hands,
     Scores,
@@ -141,9 +141,8 @@ impl<'g> Contrast<'g> {
     /// A digest of what stands on a place. A pile and a stack of like pieces are the same.
     pub fn seen_at(&self, side: usize, cx: &Cx<'_>, place: &Place<'_>, aspect: Aspect) -> u64 {
         let look = |level: &Contents| match aspect {
-            Aspect::PieceAttributes => {
-                (level.marks() != PieceAttributes { state: 0, value: 0, rotation: 0 }).then(|| digest(level.marks()))
-            }
+            Aspect::Marks => (level.attributes() != PieceAttributes { state: 0, value: 0, rotation: 0 })
+                .then(|| digest(level.attributes())),
             _ => {
                 let owner = Some(level.who()).filter(|&who| cx.equipment().all_players().contains(who));
                 Some(digest((owner, self.kinds[side].get(level.what.index()))))
@@ -152,7 +151,7 @@ impl<'g> Contrast<'g> {
         let runs = cx.state.pieces.stack(place.slots[side]).chunk_by(|a, b| look(a) == look(b));
         runs.fold(0, |seen, run| {
             let count = run.iter().map(|level| i64::from(level.count.max(1))).sum::<i64>();
-            look(&run[0]).map_or(seen, |look| digest((seen, look, if aspect == Aspect::PieceAttributes { 1 } else { count })))
+            look(&run[0]).map_or(seen, |look| digest((seen, look, if aspect == Aspect::Marks { 1 } else { count })))
         })
     }
 
@@ -182,7 +181,7 @@ impl<'g> Contrast<'g> {
         if copy.play_owned(&cx.list.to_owned(cx.list.get(listed))).is_err() {
             return 0;
         }
-        let aspects = [Aspect::Board, Aspect::PieceAttributes].into_iter().filter(|&aspect| self.heeds(aspect));
+        let aspects = [Aspect::Board, Aspect::Marks].into_iter().filter(|&aspect| self.heeds(aspect));
         let seen = aspects.flat_map(|aspect| self.places.iter().map(move |place| (place, aspect)));
         seen.fold(1, |all, (place, aspect)| digest((all, self.seen_at(side, &copy, place, aspect))))
     }
@@ -222,7 +221,7 @@ impl<'g> Contrast<'g> {
         let over = sides.map(|cx| cx.state.is_over());
         let any_player = |differs: &dyn Fn(Player) -> bool| a.equipment().all_players().iter().any(differs);
         let differs = |aspect: &Aspect| match aspect {
-            Aspect::Board | Aspect::PieceAttributes => self.places.iter().any(|place| self.differs_at(sides, place, *aspect)),
+            Aspect::Board | Aspect::Marks => self.places.iter().any(|place| self.differs_at(sides, place, *aspect)),
             Aspect::Hands => any_player(&|player| in_hand(a, player) != in_hand(b, player)),
             Aspect::Scores if !self.running_scores && over != [true; 2] => false,
             Aspect::Scores => any_player(&|player| a.state.seat(player).score != b.state.seat(player).score),
@@ -233,7 +232,7 @@ impl<'g> Contrast<'g> {
             }
         };
         use Aspect::*;
-        let aspects = [Result, Mover, Moves, Board, PieceAttributes, Hands, Scores].into_iter();
+        let aspects = [Result, Mover, Moves, Board, Marks, Hands, Scores].into_iter();
         aspects.filter(|&aspect| self.heeds(aspect)).filter(differs).collect()
     }
 }

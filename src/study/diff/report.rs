@@ -59,7 +59,7 @@ fn listed(items: impl Iterator<Item = String>, separator: &str) -> String {
 fn pile(cx: &Cx<'_>, level: &Contents, aspect: Aspect) -> String {
     let name = &cx.equipment().piece(level.what).name;
     match aspect {
-        Aspect::PieceAttributes => format!("state {} value {} rotation {}", level.state, level.value, level.rotation),
+        Aspect::Marks => format!("state {} value {} rotation {}", level.state, level.value, level.rotation),
         _ if level.count > 1 || name.is_empty() => format!("{} {name}", level.count).trim_end().into(),
         _ => name.clone(),
     }
@@ -79,7 +79,7 @@ fn describe(contrast: &Contrast<'_>, plays: &[Play<'_>; 2], moves: &Moves, side:
             only.dedup();
             listed(only.into_iter().map(|choice| play.choices()[choice].text.clone()), " ")
         }
-        Aspect::Board | Aspect::PieceAttributes => {
+        Aspect::Board | Aspect::Marks => {
             let sides = plays.each_ref().map(Play::cx);
             let sites = contrast.places.iter().filter(|place| contrast.differs_at(sides, place, aspect)).map(|place| {
                 let levels = cx.state.pieces.stack(place.slots[side]).iter().map(|level| pile(cx, level, aspect));
@@ -150,7 +150,7 @@ impl Report {
                 Aspect::Mover => "Player to move",
                 Aspect::Moves => "Moves that only one allows",
                 Aspect::Board => "Board",
-                Aspect::PieceAttributes => "Marks on the pieces",
+                Aspect::Marks => "Marks on the pieces",
                 Aspect::Hands => "Pieces in each hand",
                 Aspect::Scores => "Scores",
             };

@@ -42,7 +42,8 @@ pub(super) fn of(previous: &str, line: &str, play: &Play<'_>) -> String {
     for (letter, site, levels) in sites {
         for level in levels {
             let (name, attributes) = (&cx.equipment().piece(level.what.unwrap_or_default()).name, level.attributes);
-            let (count, state, value, rotation) = (level.count, attributes.state, attributes.value, attributes.rotation);
+            let (count, state, value, rotation) =
+                (level.count, attributes.state, attributes.value, attributes.rotation);
             digest.add(&format!("{letter}{site} {name} {count} {state} {value} {rotation} "));
         }
     }

@@ -44,7 +44,8 @@ impl<'g> Legend<'g> {
         let (equipment, layout) = (&*game.rules().equipment, &game.rules().layout);
         let drawn = Symbols::new(equipment);
         let pieces = || equipment.piece_types().filter(|(_, kind)| kind.faces.is_empty());
-        let symbol = |what| drawn.piece(Seen { what: Some(what), who: None, count: 1, attributes: PieceAttributes::NONE });
+        let symbol =
+            |what| drawn.piece(Seen { what: Some(what), who: None, count: 1, attributes: PieceAttributes::NONE });
         let is_die = |name: &str| name.starts_with("die");
         let slot = |(kind, site, name): (_, Site, &'g str)| {
             let space = layout.find_space(kind).filter(|space| space.has(site));
@@ -138,7 +139,10 @@ impl<'g> Legend<'g> {
                 _ => format!("{count}{name}"),
             };
             let attributes = [("state", first.state), ("value", first.value), ("turn", first.rotation.into())];
-            attributes.iter().filter(|(_, mark)| *mark > 0).fold(pile, |pile, (key, mark)| format!("{pile}:{key}{mark}"))
+            attributes
+                .iter()
+                .filter(|(_, mark)| *mark > 0)
+                .fold(pile, |pile, (key, mark)| format!("{pile}:{key}{mark}"))
         };
         let piles: Vec<String> = cx.state.pieces.stack(slot).chunk_by(is_alike).map(pile).collect();
         if piles.is_empty() { ".".into() } else { piles.join("+") }
@@ -153,7 +157,11 @@ impl<'g> Legend<'g> {
         let mut parts = text.split(|c| c == ':');
         let (first, mut attributes) = (parts.next().unwrap_or(text), PieceAttributes::NONE);
         for part in parts {
-            let fields = [("state", &mut attributes.state), ("value", &mut attributes.value), ("turn", &mut attributes.rotation)];
+            let fields = [
+                ("state", &mut attributes.state),
+                ("value", &mut attributes.value),
+                ("turn", &mut attributes.rotation),
+            ];
             let field = fields.into_iter().find_map(|(key, field)| Some((field, part.after(key)?)));
             let (field, number) = field.ok_or_else(|| part.expected("`state`, `value` or `turn`, and a number"))?;
             *field = number.number::<u16>("a number")?.into();

@@ -54,7 +54,7 @@ impl<'r> Interpreter<'r> {
     fn early_removals(&self, cx: &Cx<'_>, actions: &[Action]) -> usize {
         let Some(deferred_captures) = self.rules.stores.deferred_captures else { return 0 };
         let newly = actions.iter().filter_map(|action| match *action {
-            Action::Doom { at } => Some(self.rules.layout.site(at).0),
+            Action::RemoveLater { at } => Some(self.rules.layout.site(at).0),
             _ => None,
         });
         let mut deferred_captures: Vec<i32> = cx.state.list(deferred_captures).iter().copied().chain(newly).collect();
@@ -113,9 +113,14 @@ impl<'r> Interpreter<'r> {
             }
             "StackMove" => Action::MoveMany { from: ends()?.0, to: ends()?.1, count: act.number("numLevel")? },
             "Copy" => Action::Copy { from: ends()?.0, to: ends()?.1 },
-            "Add" => Action::Add { to: at()?, what: what()?, count: act.number("count").unwrap_or(1), attributes: attributes() },
+            "Add" => Action::Add {
+                to: at()?,
+                what: what()?,
+                count: act.number("count").unwrap_or(1),
+                attributes: attributes(),
+            },
             "Insert" => Action::Insert { to: at()?, level: level("level"), what: what()?, state: mark("state") },
-            "Remove" if act.flag("applied") == Some(false) => Action::Doom { at: at()? },
+            "Remove" if act.flag("applied") == Some(false) => Action::RemoveLater { at: at()? },
             "Remove" => Action::Remove { at: at()?, level: level("level") },
             "Promote" => Action::Promote { at: at()?, what: what()? },
             "SetCount" => Action::SetCount { at: at()?, what: what()?, count: act.number("count")? },

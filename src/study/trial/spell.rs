@@ -9,7 +9,7 @@ use crate::expand::{Selection, Term, TermKind};
 use crate::game::Game;
 use crate::state::{Level, List, PieceAttributes, Register, Slot, Variable};
 
-/// What follows `SetHidden` for each entry of a veil.
+/// What follows `SetHidden` for each entry of a hidden mask.
 const MASK_ENTRIES: [&str; 7] = ["", "What", "Who", "Count", "State", "Value", "Rotation"];
 
 /// Spells actions that are about to be performed in a position.
@@ -26,7 +26,7 @@ impl Speller<'_, '_> {
         let act = match action {
             Action::Move { from, to } => format!("Move:{}", self.ends(from, Level::TOP, to, Level::TOP)),
             Action::MoveWithAttributes { from, to, attributes } => {
-                format!("Move:{}{}", self.ends(from, Level::TOP, to, Level::TOP), with_attributes(attributes))
+                format!("Move:{}{}", self.ends(from, Level::TOP, to, Level::TOP), spelt_attributes(attributes))
             }
             Action::MoveLevel { from, to, from_level, to_level } => {
                 format!("Move:{}", self.ends(from, from_level, to, to_level))
@@ -47,13 +47,18 @@ impl Speller<'_, '_> {
             Action::Add { to, what, count, attributes } => {
                 let level = if pieces.is_stacking() { Level(pieces.top(to).count) } else { Level::TOP };
                 let count = if count == 1 { String::new() } else { format!(",count={count}") };
-                format!("Add:{},what={}{count}{}", self.place(to, level), what.number(), with_attributes(attributes))
+                format!("Add:{},what={}{count}{}", self.place(to, level), what.number(), spelt_attributes(attributes))
             }
             Action::Insert { to, level, what, state } => {
-                format!("Insert:{},what={}{}", self.place(to, level), what.number(), with_attributes(PieceAttributes::state(state)))
+                format!(
+                    "Insert:{},what={}{}",
+                    self.place(to, level),
+                    what.number(),
+                    spelt_attributes(PieceAttributes::state(state))
+                )
             }
             Action::Remove { at, level } => format!("Remove:{}", self.place(at, level)),
-            Action::Doom { at } => format!("Remove:{},applied=false", self.place(at, Level::TOP)),
+            Action::RemoveLater { at } => format!("Remove:{},applied=false", self.place(at, Level::TOP)),
             Action::Promote { at, what } => format!("Promote:{},what={}", self.place(at, Level::TOP), what.number()),
             Action::Select { from, to } => return vec![self.selection(from, Level::TOP, to)],
             Action::SetCount { at, what, count } => {
@@ -98,7 +103,9 @@ impl Speller<'_, '_> {
             Action::Custom(id, [first, level, viewers]) => match id.1 {
                 CustomKind::Vote => self.utterance("Vote", "vote", first),
                 CustomKind::StorePosition => "StoreStateInContext:".into(),
-                CustomKind::HiddenMask(entries) => return self.hiding(entries, Slot(first as u32), Level(level), viewers),
+                CustomKind::HiddenMask(entries) => {
+                    return self.hiding(entries, Slot(first as u32), Level(level), viewers);
+                }
             },
             Action::SetRegister(..) | Action::Between(_) | Action::Then(_) => return Vec::new(),
         };
@@ -210,13 +217,15 @@ fn gather_questions<'t>(term: &'t Term, texts: &mut Vec<&'t str>) {
     }
 }
 
-/// The marks that are set, each with its name and its key.
-fn each_attribute(PieceAttributes { state, value, rotation }: PieceAttributes) -> impl Iterator<Item = (&'static str, &'static str, i32)> {
+/// The attributes that are set, each with its name and its key.
+fn each_attribute(
+    PieceAttributes { state, value, rotation }: PieceAttributes,
+) -> impl Iterator<Item = (&'static str, &'static str, i32)> {
     let attributes = [("State", "state", state), ("Rotation", "rotation", rotation), ("Value", "value", value)];
     attributes.into_iter().filter(|&(.., mark)| mark != PieceAttributes::KEEP)
 }
 
-fn with_attributes(attributes: PieceAttributes) -> String {
+fn spelt_attributes(attributes: PieceAttributes) -> String {
     each_attribute(attributes).map(|(_, key, mark)| format!(",{key}={mark}")).collect()
 }
 

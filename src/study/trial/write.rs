@@ -155,10 +155,13 @@ fn move_line(step: &Step, owned: &OwnedMove, after: &Cx<'_>, messages: &[String]
     cx.restore(&step.before);
 
     // Ludii makes the removals that end a turn by itself, and lists them first. On a stack, it would then make them twice.
-    let newly_deferred = actions.iter().filter(|action| matches!(action, Action::Doom { .. })).count();
-    let doomed =
-        rules.stores.doomed.filter(|_| ends_turn).map_or(0, |doomed| cx.state.list(doomed).len() + newly_deferred);
-    let removals = actions.split_off(actions.len().saturating_sub(doomed));
+    let newly_deferred = actions.iter().filter(|action| matches!(action, Action::RemoveLater { .. })).count();
+    let deferred = rules
+        .stores
+        .deferred_captures
+        .filter(|_| ends_turn)
+        .map_or(0, |deferred| cx.state.list(deferred).len() + newly_deferred);
+    let removals = actions.split_off(actions.len().saturating_sub(deferred));
     if rules.has(Traits::CHANCE)
         && rests_on_chance(step, OwnedMove { head, actions: actions.clone(), thens: Vec::new() }, after)
     {
@@ -215,10 +218,12 @@ fn decision(owned: &OwnedMove, cx: &Cx<'_>, performed: &[Action]) -> Option<usiz
     let is_of_kind = |action: &&Action| match head.kind {
         MoveKind::Add => matches!(action, Add { .. } | Insert { .. }),
         MoveKind::Move => {
-            matches!(action, Move { .. } | MoveWithAttributes { .. } | MoveLevel { .. } | MoveStack { .. } | MoveMany { .. })
-                || matches!(action, Copy { .. })
+            matches!(
+                action,
+                Move { .. } | MoveWithAttributes { .. } | MoveLevel { .. } | MoveStack { .. } | MoveMany { .. }
+            ) || matches!(action, Copy { .. })
         }
-        MoveKind::Remove => matches!(action, Remove { .. } | Doom { .. }),
+        MoveKind::Remove => matches!(action, Remove { .. } | RemoveLater { .. }),
         MoveKind::Select => matches!(action, Select { .. }),
         MoveKind::Promote => matches!(action, Promote { .. }),
         MoveKind::Rotate => matches!(action, SetAttributes { .. }),

@@ -16,7 +16,7 @@ use message::describe;
 /// These bound the work to a constant number of passes over the file.
 const EDITS_TRIED: usize = 120;
 const EDITS_MADE: usize = 8;
-const ATTRIBUTES_READ: usize = 50_000_000;
+const MARKS_READ: usize = 50_000_000;
 /// With more unpaired brackets than this, only the first is reported.
 const UNPAIRED_MENDED: usize = 100;
 
@@ -95,7 +95,7 @@ pub(super) fn is_tidy(tree: &Tree, node: &Node) -> bool {
 }
 
 fn tries(marks: &[Mark]) -> usize {
-    (ATTRIBUTES_READ / EDITS_MADE / marks.len().max(1)).min(EDITS_TRIED)
+    (MARKS_READ / EDITS_MADE / marks.len().max(1)).min(EDITS_TRIED)
 }
 
 fn marks(tree: &Tree, nodes: &[Node]) -> Vec<Mark> {

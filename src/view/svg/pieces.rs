@@ -86,9 +86,11 @@ fn draw_pile(sheet: &mut Sheet<'_>, symbols: &Symbols<'_>, at: Point, levels: &[
     }
     let state = if symbols.shows_side(top) { 0 } else { top.attributes.state };
     let attributes = [("s", state), ("v", top.attributes.value), ("r", top.attributes.rotation)].into_iter();
-    let attributes: String = attributes.filter(|&(_, mark)| mark != 0).map(|(name, mark)| format!("{name}{mark}")).collect();
+    let attributes: String =
+        attributes.filter(|&(_, mark)| mark != 0).map(|(name, mark)| format!("{name}{mark}")).collect();
     let count = if size(levels) > 1 { size(levels).to_string() } else { String::new() };
-    for (text, side, font) in [(attributes, -1.0, 9.0), (count, 1.0, 12.0)].into_iter().filter(|(text, ..)| !text.is_empty())
+    for (text, side, font) in
+        [(attributes, -1.0, 9.0), (count, 1.0, 12.0)].into_iter().filter(|(text, ..)| !text.is_empty())
     {
         let (corner, width) =
             (Point::flat(at.x + side * 0.7 * RADIUS, at.y - 0.8 * RADIUS), font * (0.6 * text.len() as f64 + 0.6));

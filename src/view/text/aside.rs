@@ -104,17 +104,20 @@ impl Scene<'_, '_> {
 
     /// The sites whose top pieces have each state, value and rotation.
     fn attributes(&self) -> Vec<String> {
-        let mut with_attributes: BTreeMap<(&str, i32), Vec<String>> = BTreeMap::new();
+        let mut sites_by_attribute: BTreeMap<(&str, i32), Vec<String>> = BTreeMap::new();
         for (kind, site, top) in
             self.occupied.iter().filter_map(|(kind, site, levels)| Some((kind, site, *levels.last()?)))
         {
             let state = if self.symbols.shows_side(top) { 0 } else { top.attributes.state };
             for mark in [("State", state), ("Value", top.attributes.value), ("Rotation", top.attributes.rotation)] {
                 if mark.1 != 0 {
-                    with_attributes.entry(mark).or_default().push(self.names.get(*kind, *site).into_owned());
+                    sites_by_attribute.entry(mark).or_default().push(self.names.get(*kind, *site).into_owned());
                 }
             }
         }
-        with_attributes.into_iter().map(|((name, mark), sites)| wrap(&format!("{name} {mark}:"), sites, " ")).collect()
+        sites_by_attribute
+            .into_iter()
+            .map(|((name, mark), sites)| wrap(&format!("{name} {mark}:"), sites, " "))
+            .collect()
     }
 }

@@ -102,8 +102,8 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
         let covered = on_board.flat_map(|&(_, site, ref levels)| {
             let large =
                 levels.last().and_then(|top| Some((top.what.filter(|&what| equipment.piece(what).is_large())?, top)));
-            let cells =
-                large.map_or_else(Default::default, |(what, top)| equipment.footprint(what, site, top.attributes.state));
+            let cells = large
+                .map_or_else(Default::default, |(what, top)| equipment.footprint(what, site, top.attributes.state));
             cells.into_owned().into_iter().map(move |cell| (cell, site))
         });
         let squared = scene.sowing && sites.iter().all(is_near_square);

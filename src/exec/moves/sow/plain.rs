@@ -73,9 +73,14 @@ impl Sow {
             effect.eval(cx);
             cx.list.absorb_actions(mark);
         }
-        let attributes = attributes_on_arrival(cx.top(self.space, start).attributes(), cx.top(self.space, hole).attributes());
+        let attributes =
+            attributes_on_arrival(cx.top(self.space, start).attributes(), cx.top(self.space, hole).attributes());
         for _ in 0..seeds {
-            cx.list.write(Action::MoveWithAttributes { from: self.space.slot(start), to: self.space.slot(hole), attributes });
+            cx.list.write(Action::MoveWithAttributes {
+                from: self.space.slot(start),
+                to: self.space.slot(hole),
+                attributes,
+            });
         }
         seeds
     }

@@ -1,0 +1,141 @@
+//! Works out the tables of a pattern from the board, for one mover.
+
+use std::collections::BTreeMap;
+
+use super::{AttackTables, Shift, Tables, Test};
+use crate::bitboard::{Fills, Mask, RayMasks, Word};
+use crate::board::Site;
+use crate::engine::{Cx, Eval, Label};
+use crate::ir::{Directions, Geometry, Goal, Lengths, MovePattern, SiteTest, Stance};
+use crate::state::{Register, SiteSet};
+
+/// With more shifts than this, of one word and of two, a few pieces are always better proposed one by one.
+const ORDERED_SHIFTS: [usize; 2] = [80, 16];
+
+impl<W: Word> Tables<W> {
+    fn hops(hurdles: Test<W>, shifts: Vec<Shift<W>>) -> Self {
+        let mut by_origin = vec![Vec::new(); W::SITES];
+        for (number, shift) in shifts.iter().enumerate() {
+            shift.origins.set().iter().for_each(|origin| by_origin[origin.index()].push(number));
+        }
+        Self::Hops(hurdles, shifts, by_origin)
+    }
+}
+
+impl MovePattern {
+    pub(in crate::exec::plans) fn rays<'r>(
+        &self,
+        cx: &mut Cx<'r>,
+        directions: &Directions,
+        site: Site,
+    ) -> impl Iterator<Item = &'r [Site]> + use<'r> {
+        directions.rays(cx, Stance { piece: self.piece, ..Stance::at(self.space, site) })
+    }
+
+    fn test<W: Word>(&self, cx: &Cx<'_>, test: Option<&SiteTest>) -> Test<W> {
+        let Some(SiteTest { filter, bits }) = test else { return Test::Mask(Mask::fixed(W::NONE)) };
+        match (filter.mask().and_then(|mask| mask.of_mover(&cx.state)), bits, self.space.is_default()) {
+            (Some(mask), _, true) => Test::Mask(mask.map(W::narrowed)),
+            (_, Some(bits), true) => Test::Bits(bits.code().clone()),
+            _ => {
+                let (filter, domain) = (filter.code().clone(), self.domain.clone());
+                Test::Bits(Eval::new(move |cx| u128::of(&filter(cx, domain.clone()))))
+            }
+        }
+    }
+
+    /// From each move's origin, the site that it passes and its end.
+    fn shifts<W: Word>(&self, moves: &[[Site; 3]], hops: bool) -> Vec<Shift<W>> {
+        let mut shifts = BTreeMap::<_, W>::new();
+        for [origin, over, end] in moves {
+            // A hop in a direction that is named twice is two moves, and so goes in a second copy of its shift.
+            let key = |copy: usize| (over.0 - origin.0, end.0 - origin.0, copy);
+            let is_taken = |key: &_| shifts.get(key).is_some_and(|&taken| hops && taken & W::only(*origin) != W::NONE);
+            let copy = (0..).map(key).take_while(is_taken).count();
+            let origins = shifts.entry(key(copy)).or_insert(W::NONE);
+            *origins = *origins | W::only(*origin);
+        }
+        let label = |over, by| Label::shift(self.template, by, if hops { by - over } else { 0 });
+        shifts.into_iter().map(|((over, by, _), origins)| Shift { origins, over, by, label: label(over, by) }).collect()
+    }
+
+    fn steps<W: Word>(&self, moves: &[[Site; 3]]) -> Tables<W> {
+        let mut ends = vec![W::NONE; W::SITES];
+        moves.iter().for_each(|[origin, _, end]| ends[origin.index()] = ends[origin.index()] | W::only(*end));
+        Tables::Steps(self.shifts(moves, false), ends)
+    }
+
+    fn along_rays(&self, cx: &mut Cx<'_>, directions: &Directions, origins: &SiteSet, length: usize) -> Vec<[Site; 3]> {
+        let mut moves = Vec::new();
+        for origin in origins {
+            let rays = self.rays(cx, directions, origin);
+            moves.extend(rays.filter_map(|ray| Some([origin, *ray.first()?, *ray.get(length - 1)?])));
+        }
+        moves
+    }
+
+    pub(in crate::exec::plans) fn attack_tables<W: Word>(
+        &self,
+        cx: &mut Cx<'_>,
+        origins: &SiteSet,
+        goal: Goal,
+        keeps_order: bool,
+    ) -> AttackTables<W> {
+        let (aims, mut lands) = (goal == Goal::Reach, self.lands.as_ref());
+        let decides =
+            cx.rules.template(self.template).is_sure(0) && (aims || goal == Goal::Any && !cx.has_restrictions());
+        let tables = match &self.geometry {
+            Geometry::Steps(directions) => self.steps(&self.along_rays(cx, directions, origins, 1)),
+            // If any slide will do, its first step does.
+            Geometry::Slides(directions, Lengths { skipped: 0, max: 1.. }, open)
+                if decides && !aims && lands.is_none() =>
+            {
+                lands = Some(open);
+                self.steps(&self.along_rays(cx, directions, origins, 1))
+            }
+            Geometry::Leaps(region, witness) => cx.keeping([Register::From, Register::To], |cx| {
+                let mut moves = Vec::new();
+                for origin in origins {
+                    cx.set_site(Register::From, origin);
+                    for end in &region.eval(cx) {
+                        cx.set_site(Register::To, end);
+                        moves.push([origin, witness.as_ref().map_or(end, |(site, _)| site.site(cx)), end]);
+                    }
+                }
+                moves.retain(|sites| sites.iter().all(|&site| self.domain.contains(site)));
+                match witness {
+                    Some((_, passes)) => Tables::hops(self.test(cx, Some(passes)), self.shifts(&moves, false)),
+                    None => self.steps(&moves),
+                }
+            }),
+            Geometry::Hops(directions, over) => {
+                Tables::hops(self.test(cx, Some(over)), self.shifts(&self.along_rays(cx, directions, origins, 2), true))
+            }
+            Geometry::Slides(directions, lengths, open) => {
+                let mut rays = vec![Vec::new(); origins.bound()];
+                for origin in origins {
+                    let cut = self.rays(cx, directions, origin).map(|ray| ray[..ray.len().min(lengths.max)].to_vec());
+                    rays[origin.index()] = cut.filter(|ray| !ray.is_empty()).collect();
+                }
+                match ray_masks(&rays, lengths.skipped) {
+                    Some((ray_masks, pairs)) => {
+                        let may_fill = goal == Goal::Pick && lengths.skipped == 0 && self.space.is_default();
+                        let rays: Vec<_> = origins.iter().map(|site| (site, rays[site.index()].clone())).collect();
+                        let fills = may_fill.then(|| Fills::new(&rays)).flatten();
+                        Tables::Masked(self.test(cx, Some(open)), ray_masks, pairs, fills)
+                    }
+                    None => Tables::Rays(self.test(cx, Some(open)), rays, *lengths),
+                }
+            }
+        };
+        let keeps_order = keeps_order
+            && !matches!(&tables, Tables::Steps(shifts, _) if shifts.len() > ORDERED_SHIFTS[W::SITES / u128::SITES]);
+        AttackTables { lands: self.test(cx, lands), tables, template: self.template, decides, aims, keeps_order }
+    }
+}
+
+fn ray_masks<W: Word>(rays: &[Vec<Vec<Site>>], skipped: usize) -> Option<(Vec<RayMasks<W>>, usize)> {
+    let masks = |(site, rays): (usize, &Vec<Vec<Site>>)| RayMasks::new(Site::at(site), rays, skipped);
+    let (ray_masks, pairs): (Vec<_>, Vec<_>) = rays.iter().enumerate().map(masks).collect::<Option<_>>()?;
+    Some((ray_masks, pairs.into_iter().max().unwrap_or(0)))
+}
