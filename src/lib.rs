@@ -21,10 +21,13 @@
 //! # Ok::<(), nugara::Error>(())
 //! ```
 //!
-//! The default features are `cli`, the program, and `jit`, machine code for playouts on x86-64. This API needs neither.
+//! A [`State`] is the same for programs that search or learn: it is cheap to clone, and makes no text for its moves.
 //!
-//! A [`Loader`] chooses options and rulesets. The library reads no files and starts no threads. A description at the
-//! limits of nesting needs a few MiB of call stack, so load those of strangers on a thread with 8 MiB or more.
+//! The default features are `cli`, the program, and `jit`, machine code for playouts on x86-64. `studies`, which `cli`
+//! turns on, adds the agents, `check`, studies and the built-in games.
+//!
+//! A [`Loader`] chooses options and rulesets. The library reads no files, and only a study starts threads. A description
+//! at the limits of nesting needs a few MiB of call stack, so load those of strangers on a thread with 8 MiB or more.
 
 #![deny(unsafe_code)]
 // Some of the core serves only the commands, or only generated code.
@@ -75,19 +78,22 @@ mod ludemes;
 #[allow(unsafe_code, reason = "it runs generated code")]
 mod jit;
 
+mod actions;
+
 mod game;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "studies")]
 mod agents;
 
-#[cfg(feature = "cli")]
 mod view;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "studies")]
 mod check;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "studies")]
 mod study;
+
+mod api;
 
 #[cfg(feature = "cli")]
 mod concepts;
@@ -102,4 +108,16 @@ mod lsp;
 #[doc(hidden)]
 pub mod cli;
 
-pub use game::{Error, Game, Loader, Metadata, Play, Report};
+#[cfg(feature = "studies")]
+pub use api::{Agent, Study, Summary};
+pub use api::{PieceOnSite, Playout, Playouts, SiteInfo, State};
+pub use diagnostic::{Annotation, Location, Message};
+#[cfg(feature = "studies")]
+pub use game::embedded::{built_in, built_in_names};
+pub use game::{Error, Game, Loader, Metadata, Planes, Play, Report};
+#[cfg(feature = "studies")]
+pub use study::report::Row;
+
+#[cfg(all(doctest, feature = "studies"))]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -60,3 +60,13 @@ pub const TRACK_TALLIES: usize = 1_000_000;
 pub const REGION_PARTS: usize = 20_000;
 /// Rounds of working out named regions that use later ones.
 pub const REGION_CHAIN: usize = 16;
+/// Ids in a fixed action space.
+pub const ACTIONS: usize = 1 << 22;
+/// Steps of work spent on deriving one.
+pub const ACTION_SPACE_WORK: i64 = 30_000_000;
+/// Numbers in one observation.
+pub const OBSERVATION: usize = 1 << 24;
+/// Threads of one study.
+pub const THREADS: usize = 256;
+/// The call stack of each thread that is started to load or play a game. Only what is used of it takes memory.
+pub const STACK_BYTES: usize = 64 << 20;

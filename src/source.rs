@@ -195,6 +195,11 @@ impl Sources {
         places.find(|place| !self.is_standard(place.span.file)).unwrap_or(origin)
     }
 
+    /// The texts of the author's own files.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().filter(|file| !file.standard).map(|file| &*file.text)
+    }
+
     pub fn is_standard(&self, id: FileId) -> bool {
         self.get(id).is_some_and(|file| file.standard)
     }

@@ -72,11 +72,12 @@ pub struct AlphaBeta {
     chance: Chance,
     /// Measured at the first choice.
     worths: Option<Worths>,
+    nodes: u64,
 }
 
 impl AlphaBeta {
     pub fn new(budget: Budget, seed: u64, halt: Halt) -> Self {
-        Self { budget, halt, chance: Chance::seeded(seed), worths: None }
+        Self { budget, halt, chance: Chance::seeded(seed), worths: None, nodes: 0 }
     }
 }
 
@@ -232,6 +233,7 @@ impl Search<'_> {
 
 impl Agent for AlphaBeta {
     fn choose(&mut self, cx: &Cx<'_>) -> Played<usize> {
+        self.nodes = 0;
         if cx.list.all().len() == 1 {
             return Ok(0);
         }
@@ -257,6 +259,11 @@ impl Agent for AlphaBeta {
                 Err(Stop::Fault(fault)) => return Err(fault),
             }
         }
+        self.nodes = search.nodes;
         Ok(moves[0].0)
+    }
+
+    fn iterations(&self) -> u64 {
+        self.nodes
     }
 }

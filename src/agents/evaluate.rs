@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::budget::Meter;
-use super::seating::worth_of;
 use super::{Payoffs, Seating};
 use crate::engine::{Cx, Played, Traits};
 use crate::equipment::{PieceType, Player};
@@ -98,7 +97,7 @@ pub fn estimate(cx: &Cx<'_>, seating: &Seating, mobility: &Mobility, worths: &Wo
     seating.by_seat(cx, |player| {
         let rank = cx.state.seat(player).rank;
         if rank != Rank::UNDECIDED {
-            return worth_of(rank, everyone.len());
+            return rank.worth(everyone.len());
         }
         let advantages = measures.iter().zip(WEIGHTS).map(|(measure, weight)| {
             let total = |side: i32| -> f32 {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::alpha_beta::{AlphaBeta, MAX_DEPTH};
+use super::auto::Auto;
 use super::budget::{Budget, Halt, Meter};
 use super::mcts::Mcts;
 use super::random::Random;
@@ -15,6 +16,7 @@ use crate::state::Chance;
 
 const DEFAULT_PLAYOUTS: Budget = Budget::Iterations(10_000);
 const DEFAULT_NODES: Budget = Budget::Nodes(50_000);
+const DEFAULT_TIME: Budget = Budget::Time(Duration::from_secs(1));
 const MOST_PLAYOUTS: u64 = 1_000_000_000;
 
 /// An agent as it is named on the command line.
@@ -23,6 +25,8 @@ pub enum AgentKind {
     Random,
     Mcts(Budget),
     AlphaBeta(Budget),
+    /// Whichever of those two suits the game.
+    Auto(Budget),
 }
 
 impl AgentKind {
@@ -37,11 +41,17 @@ impl AgentKind {
             Self::Random => Box::new(Random::new(seed)),
             Self::Mcts(budget) => Box::new(Mcts::new(budget, seed, halt.clone())),
             Self::AlphaBeta(budget) => Box::new(AlphaBeta::new(budget, seed, halt.clone())),
+            Self::Auto(budget) => Box::new(Auto::new(budget, seed, halt.clone())),
         }
     }
 
-    /// The search that suits a game, at a second a move. Playouts teach little where random games are slow or drawn.
+    /// The search that suits a game, at a second a move.
     pub fn opponent(rules: &Rules) -> Self {
+        Self::suiting(rules, DEFAULT_TIME)
+    }
+
+    /// Playouts teach little where random games are slow or drawn.
+    pub(super) fn suiting(rules: &Rules, budget: Budget) -> Self {
         const SAMPLES: usize = 20;
         let meter = Meter::start(Budget::Time(Duration::from_millis(250)), &Halt::default());
         let sample = |seed: u64| -> Played<Option<Payoffs>> {
@@ -50,12 +60,11 @@ impl AgentKind {
         };
         let results = (0..SAMPLES as u64).filter_map(|seed| sample(seed).ok().flatten());
         let decided = results.filter(|payoffs| !payoffs.is_even(rules.equipment.players)).count();
-        let budget = Budget::Time(Duration::from_secs(1));
         if 3 * decided > SAMPLES { Self::Mcts(budget) } else { Self::AlphaBeta(budget) }
     }
 
     pub fn is_timed(self) -> bool {
-        matches!(self, Self::Mcts(Budget::Time(_)) | Self::AlphaBeta(Budget::Time(_)))
+        matches!(self, Self::Mcts(Budget::Time(_)) | Self::AlphaBeta(Budget::Time(_)) | Self::Auto(_))
     }
 
     /// What must be said before this agent plays a game.
@@ -101,7 +110,11 @@ impl FromStr for AgentKind {
                     )
                 })
             }
-            _ => Err("the agents are `random`, `mcts` and `alphabeta`, with a budget as in `mcts:1000`".into()),
+            ("auto", None) => Ok(Self::Auto(DEFAULT_TIME)),
+            ("auto", Some(budget)) => time(budget)
+                .map(Self::Auto)
+                .ok_or_else(|| "the budget is a time, as in `auto:50ms` or `auto:2s`".into()),
+            _ => Err("the agents are `random`, `mcts`, `alphabeta` and `auto`, with a budget as in `mcts:1000`".into()),
         }
     }
 }
@@ -112,6 +125,7 @@ impl fmt::Display for AgentKind {
             Self::Random => return f.write_str("random"),
             Self::Mcts(budget) => ("mcts", budget),
             Self::AlphaBeta(budget) => ("alphabeta", budget),
+            Self::Auto(budget) => ("auto", budget),
         };
         match budget {
             Budget::Iterations(count) => write!(f, "{name}:{count}"),

@@ -58,6 +58,7 @@ pub struct Mcts {
     /// The seating at the last search, by whose seats the results go.
     seating: u64,
     path: Vec<Step>,
+    iterations: u64,
 }
 
 fn node_bytes(edges: usize) -> usize {
@@ -77,6 +78,7 @@ impl Mcts {
             results: Vec::new(),
             seating: 0,
             path: Vec::new(),
+            iterations: 0,
         }
     }
 
@@ -229,6 +231,7 @@ impl Node {
 
 impl Agent for Mcts {
     fn choose(&mut self, cx: &Cx<'_>) -> Played<usize> {
+        self.iterations = 0;
         if cx.list.all().len() == 1 {
             return Ok(0);
         }
@@ -241,12 +244,15 @@ impl Agent for Mcts {
         if !self.grow(root, cx, sandbox.seating.mover(cx)) {
             return Ok(0);
         }
-        let mut iterations = 0;
-        while self.nodes[&root].proof.is_none() && meter.allows_iteration(iterations) {
+        while self.nodes[&root].proof.is_none() && meter.allows_iteration(self.iterations) {
             sandbox.return_to(&start);
             self.iterate(&mut sandbox, root, &moves, &meter)?;
-            iterations += 1;
+            self.iterations += 1;
         }
         Ok(self.nodes[&root].best(&self.results))
+    }
+
+    fn iterations(&self) -> u64 {
+        self.iterations
     }
 }

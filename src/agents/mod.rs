@@ -1,6 +1,7 @@
 //! Programs that choose moves.
 
 mod alpha_beta;
+mod auto;
 mod budget;
 mod evaluate;
 mod kind;
@@ -18,9 +19,14 @@ pub use seating::{Payoffs, Seating};
 
 use crate::engine::{Cx, Move, Played};
 
-pub trait Agent {
+pub trait Agent: Send {
     /// Picks one of the legal moves, which `cx` has listed, by its place in the list. There is at least one.
     fn choose(&mut self, cx: &Cx<'_>) -> Played<usize>;
+
+    /// The playouts of its last choice, or the positions that it reached.
+    fn iterations(&self) -> u64 {
+        0
+    }
 
     /// Picks a legal move and plays it. Gives the move, and how many were legal.
     fn play(&mut self, cx: &mut Cx<'_>) -> Played<(Move, usize)> {

@@ -3,7 +3,6 @@
 use crate::engine::Cx;
 use crate::equipment::Player;
 use crate::limits::PLAYERS;
-use crate::state::Rank;
 
 /// For each seat, from 0 for last place to 1 for first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,14 +64,6 @@ impl Seating {
 
     /// The result of a game that is over.
     pub fn payoffs(&self, cx: &Cx<'_>) -> Payoffs {
-        self.by_seat(cx, |player| worth_of(cx.state.seat(player).rank, cx.equipment().players))
-    }
-}
-
-pub(super) fn worth_of(rank: Rank, players: usize) -> f32 {
-    match rank {
-        _ if players == 1 => f32::from(rank == Rank::place(1)),
-        Rank::UNDECIDED => 0.5,
-        _ => ((players as f64 - rank.as_f64()) / (players - 1) as f64).clamp(0.0, 1.0) as f32,
+        self.by_seat(cx, |player| cx.state.seat(player).rank.worth(cx.equipment().players))
     }
 }

@@ -141,10 +141,10 @@ fn a_fault_that_a_search_meets_is_reported() {
 
 #[test]
 fn playouts_stop_at_the_games_own_limit() {
-    let mut game = embedded("tic_tac_toe");
-    // Enough games for code to be generated, both before the limit changes and after.
+    // Enough games for code to be generated.
     for limit in [4, 3] {
-        game.limit_moves(limit);
+        let game =
+            crate::Loader::new().move_limit(limit).load("game", crate::built_in("tic_tac_toe").unwrap()).unwrap();
         let mut cx = Cx::begin(game.rules(), Chance::seeded(0)).unwrap();
         for _ in 0..1000 {
             cx.play_out().unwrap();

@@ -13,6 +13,7 @@ pub mod sparse;
 mod stack_windows;
 #[cfg(test)]
 mod tests;
+mod unpack;
 mod windows;
 mod words;
 
@@ -25,5 +26,6 @@ pub use ray_masks::{RayMasks, word_of};
 pub use rays::{Rays, Sight};
 pub use reach::Reach;
 pub use stack_windows::StackWindows;
+pub use unpack::unpack;
 pub use windows::{Length, Windows, halves};
 pub use words::Word;

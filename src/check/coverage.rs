@@ -32,7 +32,7 @@ pub fn measure(reading: &Reading, selection: &Selection, settings: &Settings) ->
         Some(compiled)
     });
     let (game, notes, watched) = (compiled.ok()?, notes?, b.watched?);
-    let (rules, sources) = (game.rules(), game.warnings.sources.clone());
+    let (rules, sources) = (game.rules(), game.loaded.warnings.sources.clone());
     let span = |origin: Origin| sources.authored(origin).span;
     let phases = if rules.phases.len() > 1 { &rules.phases[..] } else { &[] };
     let every = watched.iter().flatten().chain(&rules.end_rules).chain(phases.iter().map(|phase| &phase.origin));

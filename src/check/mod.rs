@@ -26,6 +26,10 @@ use variants::Variant;
 
 /// Each other option and ruleset gets this many times fewer playouts than the default, and at least one.
 const FEWER_FOR_OTHERS: u32 = 10;
+/// The time that each playout adds to a file's allowance.
+const TIME_PER_PLAYOUT: Duration = Duration::from_millis(100);
+const LEAST_PLAYING_TIME: Duration = Duration::from_secs(2);
+const LOADING_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -38,6 +42,14 @@ pub struct Settings {
     /// For compiling its options and rulesets.
     pub loading_time: Duration,
     pub coverage: bool,
+}
+
+impl Settings {
+    /// With the usual allowances of time.
+    pub fn new(playouts: u32, seed: u64) -> Self {
+        let playing_time = LEAST_PLAYING_TIME.max(TIME_PER_PLAYOUT * playouts);
+        Self { playouts, seed, playing_time, loading_time: LOADING_TIME, coverage: false }
+    }
 }
 
 pub struct Checked {
@@ -117,7 +129,7 @@ impl Checker<'_> {
             Some(compiled)
         });
         let (report, players) =
-            game.as_ref().map_or_else(|report| (report, 0), |game| (&game.warnings, game.players()));
+            game.as_ref().map_or_else(|report| (report, 0), |game| (&game.loaded.warnings, game.players()));
         self.findings.add_report(report, variant, &written, players);
         self.loading += start.elapsed();
         let Ok(game) = game else { return };

@@ -40,7 +40,7 @@ impl Batch {
             match play_out(game, seed, &mut moves, &has_time, &mut visit) {
                 Err(Error::Rules(report)) => visit(Event::Fault(report, Replay { seed, moves })),
                 Ok(Some(play)) => visit(Event::End(play.cx())),
-                Ok(None) | Err(Error::IllegalMove(_)) => return visit(Event::CutShort),
+                Ok(None) | Err(Error::IllegalMove(_) | Error::Invalid(_)) => return visit(Event::CutShort),
             }
             if !has_time() && seed.wrapping_sub(self.seed) + 1 < self.playouts.into() {
                 return visit(Event::CutShort);
@@ -181,7 +181,7 @@ pub fn run(game: &Game, variant: &Variant, batch: &Batch, seen: &mut Seen) -> Ve
     if batch.playouts == 0 || !tally.faults.is_empty() {
         return tally.faults;
     }
-    let (rules, sources) = (game.rules(), &game.warnings.sources);
+    let (rules, sources) = (game.rules(), &game.loaded.warnings.sources);
     let finding = |diagnostic| Finding::new(diagnostic, Arc::clone(sources));
     let key = |origin| rule_key(origin, sources);
     seen.reached.extend(tally.entered.iter().map(|&phase| key(rules.phases[phase].origin)));

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::args::GameArgs;
+use super::args::{GameArgs, load};
 use super::study::{Study, StudyArgs, Subject, nothing_finished};
 use super::{Outcome, output};
 use crate::study::report::{html, text};
@@ -18,7 +18,8 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(self) -> Outcome {
-        let game = self.study.limited(self.study.telling(None, self.game.load())?);
+        let loaded = self.game.loading.loader().and_then(|loader| load(&self.study.limited(loader), &self.game.path));
+        let game = self.study.telling(None, loaded)?;
         let mut study = Study::begin(self.study, &[&game])?;
         let subject = Subject { game: &game, variant: None, stage: "" };
         let mut analysis = study.analyze(subject, |_| ())?.ok_or_else(nothing_finished)?;

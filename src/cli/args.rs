@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::input::{Input, files_in};
-use super::{Failure, Outcome, STACK_BYTES};
+use super::{Failure, Outcome};
 use crate::game::{Game, Loader};
+use crate::study::series::thread_pool;
 
 /// One game, and how to load it.
 #[derive(Args)]
@@ -79,10 +80,8 @@ impl ThreadArgs {
         self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from)
     }
 
-    /// Threads with room for the rules to run.
     pub fn pool(&self) -> Outcome<rayon::ThreadPool> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.count()).stack_size(STACK_BYTES).build();
-        pool.map_err(|error| Failure::WrongCall(format!("cannot start the threads: {error}")))
+        thread_pool(self.count()).map_err(Failure::WrongCall)
     }
 }
 

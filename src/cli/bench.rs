@@ -9,9 +9,8 @@ use serde::Serialize;
 use super::args::{GameArgs, ThreadArgs};
 use super::{Outcome, output};
 use crate::diagnostic::printable;
-use crate::engine::{Cx, Played, Rules, Traits};
-use crate::game::Game;
-use crate::state::{Chance, Register, forgo_avx2_bmi2};
+use crate::game::{Error, Game};
+use crate::state::forgo_avx2_bmi2;
 
 /// The clock is read after about this many moves.
 const MOVES_BETWEEN_READINGS: u64 = 2_000;
@@ -68,14 +67,12 @@ impl Bench {
         let pool = self.threads.pool()?;
         let began = Instant::now();
         let shares = pool.broadcast(|thread| {
-            let chance = Chance::seeded(self.seed.wrapping_add(thread.index() as u64));
-            play_until(game.rules(), chance, self.playouts.map_or(u64::MAX, u64::from), || {
-                began.elapsed() >= self.seconds
-            })
+            let seed = self.seed.wrapping_add(thread.index() as u64);
+            play_until(&game, seed, self.playouts.map_or(u64::MAX, u64::from), || began.elapsed() >= self.seconds)
         });
         let mut totals = Totals { seconds: began.elapsed().as_secs_f64(), threads: shares.len(), ..Totals::default() };
         for share in shares {
-            let share = share.map_err(|fault| game.fault(fault))?;
+            let share = share?;
             totals.playouts += share.playouts;
             totals.moves += share.moves;
         }
@@ -85,29 +82,23 @@ impl Bench {
 
 /// Plays so many random games, for the benchmarks, and counts their moves. None after a fault in the rules.
 pub fn play_random_games(game: &Game, games: NonZeroU64) -> Option<u64> {
-    Some(play_until(game.rules(), Chance::seeded(0), games.get(), || false).ok()?.moves)
+    Some(play_until(game, 0, games.get(), || false).ok()?.moves)
 }
 
-fn play_until(rules: &Rules, chance: Chance, playouts: u64, time_is_up: impl Fn() -> bool) -> Played<Totals> {
-    let mut cx = Cx::begin(rules, chance)?;
-    let start = cx.position();
+fn play_until(game: &Game, seed: u64, playouts: u64, time_is_up: impl Fn() -> bool) -> Result<Totals, Error> {
     let (mut totals, mut next_reading) = (Totals::default(), 0);
-    loop {
-        cx.play_out()?;
+    for playout in game.playouts(seed)? {
         totals.playouts += 1;
-        totals.moves += cx.get(Register::Moves) as u64;
+        totals.moves += playout?.moves() as u64;
         let progress = totals.moves + totals.playouts;
-        if totals.playouts == playouts {
-            return Ok(totals);
+        if totals.playouts == playouts || progress >= next_reading && time_is_up() {
+            break;
         }
         if progress >= next_reading {
-            if time_is_up() {
-                return Ok(totals);
-            }
             next_reading = progress + MOVES_BETWEEN_READINGS;
         }
-        if rules.has(Traits::RANDOM_START) { cx.restart()? } else { cx.restore(&start) }
     }
+    Ok(totals)
 }
 
 fn summary(name: &str, &Totals { playouts, moves, seconds, threads }: &Totals) -> String {

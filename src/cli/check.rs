@@ -15,16 +15,12 @@ use super::args::{LoadArgs, ThreadArgs};
 use super::input::{Input, files_in};
 use super::{Failure, Outcome, output};
 use crate::check::{Checked, Coverage, Finding, Settings, check};
-use crate::diagnostic::{Code, Colour, JsonDiagnostic, printable, printable_name, render, to_json};
+use crate::diagnostic::{Code, Colour, Message, printable, printable_name, render};
 use crate::game::Loader;
 use crate::source::Span;
 
 const PLAYOUTS: u32 = 10;
 const PLAYOUTS_FOR_COVERAGE: u32 = 200;
-/// The time that each playout adds to a file's allowance.
-const TIME_PER_PLAYOUT: Duration = Duration::from_millis(100);
-const LEAST_PLAYING_TIME: Duration = Duration::from_secs(2);
-const LOADING_TIME: Duration = Duration::from_secs(30);
 /// Characters of a rule that the table of coverage shows.
 const RULE_SHOWN: usize = 70;
 
@@ -159,8 +155,8 @@ impl Check {
 
     fn settings(&self) -> Settings {
         let playouts = self.playouts.unwrap_or(if self.coverage { PLAYOUTS_FOR_COVERAGE } else { PLAYOUTS });
-        let playing_time = self.seconds.unwrap_or(LEAST_PLAYING_TIME.max(TIME_PER_PLAYOUT * playouts));
-        Settings { playouts, seed: self.seed, playing_time, loading_time: LOADING_TIME, coverage: self.coverage }
+        let usual = Settings::new(playouts, self.seed);
+        Settings { playing_time: self.seconds.unwrap_or(usual.playing_time), coverage: self.coverage, ..usual }
     }
 
     fn file(&self, loader: &Loader, path: &Path, colour: Colour) -> Outcome<Verdict> {
@@ -223,7 +219,7 @@ fn as_text(checked: &Checked, colour: Colour) -> String {
 #[derive(Serialize)]
 struct JsonFinding<'a> {
     #[serde(flatten)]
-    diagnostic: JsonDiagnostic,
+    diagnostic: Message,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     options: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -238,7 +234,7 @@ fn as_json(name: &str, checked: &Checked) -> serde_json::Result<String> {
     let mut lines = Vec::new();
     for Finding { diagnostic, sources, selection, replay } in &checked.findings {
         lines.push(serde_json::to_string(&JsonFinding {
-            diagnostic: to_json(diagnostic, sources),
+            diagnostic: Message::new(diagnostic, sources),
             options: &selection.options,
             ruleset: selection.ruleset.as_deref(),
             seed: replay.as_ref().map(|replay| replay.seed),

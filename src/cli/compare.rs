@@ -69,7 +69,7 @@ impl Compare {
     }
 
     fn variants(&self) -> Outcome<Vec<(String, Game)>> {
-        let (loader, mut variants) = (self.loading.loader()?, Vec::new());
+        let (loader, mut variants) = (self.study.limited(self.loading.loader()?), Vec::new());
         let too_many = || Failure::WrongCall(format!("that makes more than {MOST_VARIANTS} variants"));
         for path in &self.paths {
             let input = Input::game(path)?;
@@ -89,7 +89,7 @@ impl Compare {
             for chosen in combinations {
                 let mut selection = loader.selection.clone();
                 let varied =
-                    base.description.categories().iter().filter(|option| {
+                    base.loaded.description.categories().iter().filter(|option| {
                         option.items.iter().any(|item| chosen.iter().any(|path| **path == *item.path))
                     });
                 for item in varied.flat_map(|option| &option.items) {
@@ -99,7 +99,7 @@ impl Compare {
                 let file = (self.paths.len() > 1 || chosen.is_empty()).then(|| input.name.clone());
                 variants.push((
                     file.into_iter().chain(chosen).collect::<Vec<_>>().join(", "),
-                    self.study.limited(reading.compile(&selection)?),
+                    reading.compile(&selection)?,
                 ));
             }
         }
@@ -109,7 +109,7 @@ impl Compare {
 
 fn options_of(game: &Game) -> String {
     let headings: Vec<String> =
-        game.description.categories().iter().map(|option| format!("`{}`", option.heading)).collect();
+        game.loaded.description.categories().iter().map(|option| format!("`{}`", option.heading)).collect();
     match headings.is_empty() {
         true => format!("{} has no options", game.name()),
         false => format!("{} has {}", game.name(), headings.join(", ")),
@@ -118,7 +118,7 @@ fn options_of(game: &Game) -> String {
 
 /// The items of an option as "Heading/Item", with the one in force first.
 fn items_of(game: &Game, heading: &str) -> Outcome<Vec<String>> {
-    let categories = game.description.categories();
+    let categories = game.loaded.description.categories();
     let exact = categories.iter().find(|option| option.heading == heading);
     let Some(category) =
         exact.or_else(|| categories.iter().find(|option| option.heading.eq_ignore_ascii_case(heading)))
@@ -126,6 +126,6 @@ fn items_of(game: &Game, heading: &str) -> Outcome<Vec<String>> {
         return Err(Failure::WrongCall(format!("there is no option `{heading}`; {}", options_of(game))));
     };
     let mut items: Vec<_> = category.items.iter().map(|item| &item.path).collect();
-    items.sort_by_key(|path| !game.options.contains(path));
+    items.sort_by_key(|path| !game.loaded.options.contains(path));
     Ok(items.into_iter().map(ToString::to_string).collect())
 }

@@ -79,7 +79,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Rules(report) => Self::Fault(report),
-            Error::IllegalMove(reason) => Self::WrongCall(reason),
+            Error::IllegalMove(reason) | Error::Invalid(reason) => Self::WrongCall(reason),
         }
     }
 }

@@ -37,13 +37,13 @@ fn to_json(game: &Game) -> Value {
                 "choice": &*item.path,
                 "description": item.description,
                 "default": position == category.default,
-                "chosen": game.options.contains(&item.path),
+                "chosen": game.loaded.options.contains(&item.path),
             })
         };
         json!({"heading": category.heading, "items": category.items.iter().enumerate().map(item).collect::<Value>()})
     };
-    let rulesets = game.description.rulesets().iter().map(|ruleset| {
-        let chosen = game.ruleset.as_ref() == Some(&ruleset.name);
+    let rulesets = game.loaded.description.rulesets().iter().map(|ruleset| {
+        let chosen = game.loaded.ruleset.as_ref() == Some(&ruleset.name);
         json!({"name": ruleset.short_name(), "options": ruleset.options, "chosen": chosen})
     });
     let metadata = game.metadata();
@@ -56,7 +56,7 @@ fn to_json(game: &Game) -> Value {
         "source": metadata.source,
         "origin": metadata.origin,
         "identifiers": metadata.identifiers,
-        "options": game.description.categories().iter().map(option).collect::<Value>(),
+        "options": game.loaded.description.categories().iter().map(option).collect::<Value>(),
         "rulesets": rulesets.collect::<Value>(),
         "concepts": concepts::of(game),
     })
@@ -67,12 +67,18 @@ fn to_text(game: &Game) -> String {
     let prose =
         |text: &Option<String>| text.iter().flat_map(|text| text.lines()).map(|line| wrapped("  ", line)).collect();
     let mark = |chosen: bool| if chosen { "* " } else { "  " };
-    let items = game.description.categories().iter().flat_map(|category| &category.items).map(|item| {
-        wrapped(&format!("{}{}  ", mark(game.options.contains(&item.path)), one_line(&item.path)), &item.description)
+    let items = game.loaded.description.categories().iter().flat_map(|category| &category.items).map(|item| {
+        wrapped(
+            &format!("{}{}  ", mark(game.loaded.options.contains(&item.path)), one_line(&item.path)),
+            &item.description,
+        )
     });
-    let rulesets = game.description.rulesets().iter().map(|ruleset| {
-        let lead =
-            format!("{}{}  ", mark(game.ruleset.as_ref() == Some(&ruleset.name)), one_line(ruleset.short_name()));
+    let rulesets = game.loaded.description.rulesets().iter().map(|ruleset| {
+        let lead = format!(
+            "{}{}  ",
+            mark(game.loaded.ruleset.as_ref() == Some(&ruleset.name)),
+            one_line(ruleset.short_name())
+        );
         wrapped(&lead, &ruleset.options.join(", "))
     });
     let groups = concepts::GROUPS.iter().filter_map(|group| {

@@ -39,10 +39,8 @@ use clap::{Parser, Subcommand};
 pub use self::bench::play_random_games;
 
 use crate::diagnostic::visible;
+use crate::limits::STACK_BYTES;
 use failure::{Failure, Outcome};
-
-/// The call stack of every thread that loads or plays a game. Only what is used of it takes memory.
-const STACK_BYTES: usize = 64 << 20;
 
 /// Plays, checks and studies games that are written in Ludii's .lud language.
 #[derive(Parser)]

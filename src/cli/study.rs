@@ -12,10 +12,10 @@ use super::destination::{Destination, is_standard_output};
 use super::progress::{Progress, halt_on_interrupt};
 use super::{Failure, Outcome, output};
 use crate::agents::{AgentKind, Halt};
-use crate::diagnostic::{printable, to_json};
-use crate::game::Game;
+use crate::diagnostic::{Message, printable};
+use crate::game::{Game, Loader};
 use crate::study::analyze::{Analysis, EndingNames, Skill, Tally};
-use crate::study::report::csv;
+use crate::study::report::{Row, csv};
 use crate::study::series::{Finished, Series, usual_opening_moves};
 
 /// Of the JSON that the studies print.
@@ -60,18 +60,15 @@ pub struct StudyArgs {
 }
 
 impl StudyArgs {
-    /// A game under the limit that the study plays to.
-    pub fn limited(&self, mut game: Game) -> Game {
-        if let Some(moves) = self.max_moves {
-            game.limit_moves(moves);
-        }
-        game
+    /// Loads games under the limit that the study plays to.
+    pub fn limited(&self, loader: Loader) -> Loader {
+        self.max_moves.into_iter().fold(loader, Loader::move_limit)
     }
 
     /// Passes an outcome on. If it is a fault in the rules and JSON was asked for, that is printed in the study's place.
     pub fn telling<T>(&self, variant: Option<&str>, outcome: Outcome<T>) -> Outcome<T> {
         if let (true, Err(Failure::Fault(report))) = (self.json, &outcome) {
-            let diagnostics: Vec<_> = report.errors().map(|error| to_json(error, &report.sources)).collect();
+            let diagnostics: Vec<_> = report.errors().map(|error| Message::new(error, &report.sources)).collect();
             // A closed pipe must not hide the fault.
             print_json(&json!({"error": report.message(), "variant": variant, "diagnostics": diagnostics})).ok();
         }
@@ -156,9 +153,8 @@ impl Study {
     }
 
     fn series(&self, game: &Game) -> Series {
-        let StudyArgs { ref agents, games, seed, .. } = self.args;
-        let agents: Vec<_> = (0..game.players()).map(|seat| agents[seat.min(agents.len() - 1)]).collect();
-        Series { opening_moves: self.args.opening_moves(&agents), agents, rotate: false, games, seed }
+        let StudyArgs { ref agents, games, seed, opening_moves, .. } = self.args;
+        Series::seated(agents, game.players(), games, seed, opening_moves)
     }
 
     /// A failure of `deliver` ends the series.
@@ -196,7 +192,7 @@ impl Study {
         let (series, endings) = (self.series(game), EndingNames::new(game));
         let (mut tally, mut rows, seats) = (Tally::new(game, &series), self.csv.take(), self.seats);
         self.play(subject, &series, "games", |finished| {
-            rows.iter_mut().try_for_each(|rows| rows.write(&csv::row(name, &finished, &endings, seats)))?;
+            rows.iter_mut().try_for_each(|rows| rows.write(&csv::row(&Row::new(name, &finished, &endings), seats)))?;
             tally.add(&finished);
             watch(&finished);
             Ok(())

@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::engine::{Action, Cx, Eval, ThenId, Traits};
 use crate::equipment::Piece;
-use crate::ir::{ActionOp, Bool, Consequence, Effect, EffectOp, Intrinsic, Moves, MovesOp, Reads};
+use crate::ir::{ActionOp, Bool, Consequence, Effect, EffectOp, Intrinsic, Moves, MovesOp, Reads, Yield};
 
 impl Builder {
     /// Moves that passes can see into, each followed by `then`.
@@ -13,9 +13,14 @@ impl Builder {
     }
 
     /// Moves that a closure adds to the list, each followed by `then`.
-    pub fn moves(&mut self, then: Option<ThenId>, generate: impl Fn(&mut Cx<'_>) + Send + Sync + 'static) -> Moves {
+    pub fn moves(
+        &mut self,
+        yields: Yield,
+        then: Option<ThenId>,
+        generate: impl Fn(&mut Cx<'_>) + Send + Sync + 'static,
+    ) -> Moves {
         let intrinsic = self.intrinsic_before(then, Eval::new(generate));
-        self.primitive(MovesOp::Intrinsic(intrinsic), then)
+        self.primitive(MovesOp::Intrinsic(intrinsic, yields.into()), then)
     }
 
     /// The same for hot moves; see [`Eval::tuned`].
@@ -25,7 +30,7 @@ impl Builder {
         generate: impl Fn(&mut Cx<'_>) + Send + Sync + 'static,
     ) -> Moves {
         let intrinsic = self.intrinsic_before(then, Eval::tuned(generate));
-        self.primitive(MovesOp::Intrinsic(intrinsic), then)
+        self.primitive(MovesOp::Intrinsic(intrinsic, Yield::Unknown.into()), then)
     }
 
     /// One move of one action on no site, if there is an action.
@@ -67,7 +72,7 @@ impl Builder {
             return self.add(MovesOp::Then(moves, consequence));
         }
         self.apart_with(&(moves.clone(), consequence), |b| {
-            b.moves(None, move |cx| {
+            b.moves(Yield::OneOf(vec![moves.clone()]), None, move |cx| {
                 let mark = cx.list.mark();
                 moves.eval(cx);
                 cx.list.attach(mark, then);

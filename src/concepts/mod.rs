@@ -38,7 +38,7 @@ pub fn all() -> impl Iterator<Item = &'static Concept> {
 
 /// The names of a game's concepts, in the order of the catalogue.
 pub fn of(game: &Game) -> Vec<&'static str> {
-    let Some(root) = Written::of(&game.compiled.written) else { return Vec::new() };
+    let Some(root) = Written::of(&game.loaded.compiled.written) else { return Vec::new() };
     let subject = Subject { rules: game.rules(), game: root, shape: Shape::of(game.rules(), root) };
     all().filter(|concept| (concept.holds)(&subject)).map(|concept| concept.name).collect()
 }

@@ -2,16 +2,14 @@
 
 mod codes;
 mod controls;
-#[cfg(feature = "cli")]
-mod json;
+mod message;
 mod places;
 mod render;
 pub mod suggest;
 
 pub use codes::Code;
 pub use controls::{printable, printable_name, visible};
-#[cfg(feature = "cli")]
-pub use json::{JsonDiagnostic, to_json};
+pub use message::{Annotation, Location, Message};
 pub use places::{Place, consolidate};
 pub use render::{Colour, render};
 

@@ -6,11 +6,11 @@ use crate::equipment::{Piece, Player, Stop, TrackId};
 use crate::state::{Level, List, PieceAttributes, Register, Slot, Variable};
 
 /// An entry in [`super::Rules::custom_actions`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CustomId(pub u32, pub CustomKind);
 
 /// What a custom action does, for those who write it down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CustomKind {
     /// Its argument is a message.
     Vote,
@@ -20,7 +20,7 @@ pub enum CustomKind {
     StorePosition,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SeatField {
     Score,
     Value,
@@ -28,7 +28,7 @@ pub enum SeatField {
     Team,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     /// One piece off a pile, with its attributes; or the top of a stack, without them.
     Move {

@@ -14,13 +14,18 @@ use crate::state::{SiteSet, count_bits, select_bit};
 /// Up to 64 candidates that differ only in their site. It may be empty.
 #[derive(Clone, Copy)]
 pub(super) struct Batch {
-    bits: u64,
+    pub bits: u64,
     /// How many candidates the earlier batches hold.
-    before: u32,
-    label: Label,
+    pub before: u32,
+    pub label: Label,
 }
 
 impl Batch {
+    #[inline(always)]
+    pub fn template(&self) -> TemplateId {
+        self.label.template()
+    }
+
     /// Takes out the first candidate.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Candidate> {

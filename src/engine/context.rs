@@ -43,8 +43,6 @@ pub struct Cx<'r> {
     /// A playout is running that will check any guess.
     pub(super) may_guess: bool,
     flags: RuntimeFlags,
-    /// How many moves of playouts have been interpreted.
-    pub(super) interpreted: usize,
     pub(super) history: History,
     pub(super) filter: Filter,
     /// The actions performed while `logging`.
@@ -89,7 +87,6 @@ impl<'r> Cx<'r> {
             guess: Guess::NONE,
             may_guess: false,
             flags: RuntimeFlags::of(rules),
-            interpreted: 0,
             history: History::default(),
             filter: Filter::default(),
             log: Vec::new(),
@@ -295,14 +292,27 @@ impl<'r> Cx<'r> {
         Position { state: self.state.clone(), history: self.history.clone() }
     }
 
+    /// Takes on the position, the list of moves and the chance of another game of the same rules.
+    pub fn copy_from(&mut self, source: &Cx<'_>) {
+        self.state.clone_from(&source.state);
+        self.set_history(&source.history);
+        self.list.copy_from(&source.list);
+        self.chance.clone_from(&source.chance);
+    }
+
     /// Also empties the list of moves.
     #[inline]
     pub fn restore(&mut self, position: &Position) {
         self.state.clone_from(&position.state);
+        self.set_history(&position.history);
+        self.list.truncate(Mark::default());
+    }
+
+    #[inline(always)]
+    fn set_history(&mut self, history: &History) {
         if self.has_flag(RuntimeFlags::HISTORY) {
-            self.history.copy_from(&position.history);
+            self.history.copy_from(history);
             self.filter = Filter::of(&self.history);
         }
-        self.list.truncate(Mark::default());
     }
 }

@@ -1,6 +1,7 @@
 //! What a bit among the candidates stands for.
 
 use super::TemplateId;
+use super::runs::Start;
 use crate::board::Site;
 use crate::equipment::Player;
 use crate::state::{Pieces, Plane};
@@ -108,6 +109,14 @@ impl Label {
     #[inline(always)]
     pub(super) fn are_ends(self) -> bool {
         self.tail & Self::ARE_ENDS != 0
+    }
+
+    /// None for slides, each of which starts wherever its piece is.
+    #[inline(always)]
+    pub(super) fn start(self) -> Option<Start> {
+        let offset = self.tail as i32;
+        let start = if self.tail & Self::FOLLOWS == 0 { Start::At(Site(offset)) } else { Start::Beside(offset) };
+        (self.tail & Self::SLIDES == 0).then_some(start)
     }
 
     #[inline(always)]

@@ -7,11 +7,11 @@ use crate::board::{Site, SiteType};
 use crate::state::{Level, Space};
 
 /// An entry in [`super::Rules::thens`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ThenId(pub u32);
 
 /// The consequences of a move, as the last link of a chain; 0 for none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct ThenChain(u32);
 
 impl ThenChain {
@@ -40,7 +40,7 @@ pub enum MoveKind {
     Other,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub kind: MoveKind,
     /// Written `(move ...)`: a player's choice, and not just an effect.
@@ -126,7 +126,7 @@ impl Move {
 }
 
 /// A move that does not depend on a list.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct OwnedMove {
     pub head: Move,
     pub actions: Vec<Action>,
@@ -175,6 +175,12 @@ impl MoveList {
     #[inline(always)]
     pub fn clear(&mut self) {
         self.truncate(Mark::default());
+    }
+
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        self.moves.clone_from(&source.moves);
+        self.tape.clone_from(&source.tape);
+        self.links.clone_from(&source.links);
     }
 
     /// Gives a listed move more actions, before and after its own.

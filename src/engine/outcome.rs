@@ -117,6 +117,16 @@ impl Cx<'_> {
         self.finish();
     }
 
+    /// The seat behind a player. Rules can give the turn to one who does not exist, for whom the first seat plays.
+    pub fn seat_of(&self, player: Player) -> usize {
+        if self.equipment().all_players().contains(player) { self.state.registers.seat_of(player) } else { 0 }
+    }
+
+    /// The player that a seat is behind.
+    pub fn player_in(&self, seat: usize) -> Option<Player> {
+        self.equipment().all_players().iter().find(|&player| self.seat_of(player) == seat)
+    }
+
     /// The first active player after this one, going round the table.
     #[inline(always)]
     pub fn following(&self, player: Player) -> Player {

@@ -1,5 +1,7 @@
 //! Plays legal moves picked at random, making no other move than those that it tries.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::candidates::Tally;
 use super::flags::RuntimeFlags;
 use super::label::Candidate;
@@ -37,8 +39,8 @@ impl Cx<'_> {
         }
         let before = self.get(Register::Moves);
         self.interpret_moves(moves);
-        self.interpreted += self.get(Register::Moves).abs_diff(before) as usize;
-        if self.interpreted >= WARM_UP {
+        let played = self.get(Register::Moves).abs_diff(before) as usize;
+        if rules.playout.get().is_none() && rules.interpreted.fetch_add(played, Relaxed) + played >= WARM_UP {
             rules.playout.get_or_init(|| (rules.back_end)(rules));
         }
     }

@@ -1,5 +1,6 @@
 //! A compiled game: its equipment, the shape of its positions, and its rules as closures.
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::compat::rosters::Rosters;
@@ -66,6 +67,8 @@ bitflags::bitflags! {
         const UNOWNED_PILES = 1 << 33;
         /// Some rule asks how many moves there were to choose from.
         const COUNTED_CHOICES = 1 << 34;
+        /// Some rule makes everyone win, or everyone lose.
+        const SHARED_RESULTS = 1 << 35;
 
         const REPETITION = Self::POSITIONS_IN_GAME.bits() | Self::POSITIONS_IN_TURN.bits()
             | Self::SITUATIONS_IN_GAME.bits() | Self::SITUATIONS_IN_TURN.bits() | Self::CYCLES.bits();
@@ -226,6 +229,8 @@ pub struct Rules {
     /// Makes a quicker playout, once enough have been played.
     pub back_end: BackEnd,
     pub playout: OnceLock<Option<Playout>>,
+    /// How many moves of playouts have been interpreted while there was none.
+    pub interpreted: AtomicUsize,
 }
 
 impl Rules {
@@ -253,6 +258,7 @@ impl Rules {
             messages: Vec::new(),
             back_end: Box::new(|_| None),
             playout: OnceLock::new(),
+            interpreted: AtomicUsize::new(0),
         }
     }
 

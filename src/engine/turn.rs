@@ -32,13 +32,18 @@ impl LengthLimit {
 }
 
 impl<'r> Cx<'r> {
-    /// Sets up a new game.
-    pub fn start(&mut self) {
-        let rules = self.rules;
-        self.state = rules.empty_state();
+    /// Goes back to an empty board, before the set-up.
+    pub fn clear(&mut self) {
+        self.state = self.rules.empty_state();
         self.history.truncate((0, 0));
         self.filter = Default::default();
         self.list.truncate(Mark::default());
+    }
+
+    /// Sets up a new game.
+    pub fn start(&mut self) {
+        let rules = self.rules;
+        self.clear();
         for player in self.equipment().all_players().iter() {
             let first = rules.phases.iter().position(|phase| phase.owner.is_none_or(|owner| owner == player));
             self.state.update_seat(player, |seat| seat.phase = PhaseId(first.unwrap_or(0) as u16));

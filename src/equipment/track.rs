@@ -3,7 +3,7 @@
 use super::Player;
 use crate::board::Site;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TrackId(pub u16);
 
 impl TrackId {
@@ -13,7 +13,7 @@ impl TrackId {
 }
 
 /// A position along a track.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Stop(pub u32);
 
 impl Stop {

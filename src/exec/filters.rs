@@ -48,8 +48,33 @@ impl Compile for FilterOp {
                 let (board, inner, plain) = (board.clone(), inner.code().clone(), site_by_site(filter));
                 Narrow::new(move |cx, sites| if sites.is_subset(&board) { inner(cx, sites) } else { plain(cx, sites) })
             }
+            Filtering::Shifted(shifts, inner)
+                if shifts.iter().all(|&(by, sites)| (sites | sites.shifted(by)) >> 64 == 0) =>
+            {
+                shifted::<u64>(shifts, inner, filter)
+            }
+            Filtering::Shifted(shifts, inner) => shifted::<u128>(shifts, inner, filter),
         }
     }
+}
+
+fn shifted<W: Word>(shifts: &[(i32, u128)], inner: &SetFilter, filter: &SetFilter) -> Narrow {
+    let shifts: Vec<(i32, W)> = shifts.iter().map(|&(by, sites)| (by, W::narrowed(sites))).collect();
+    let served = shifts.iter().fold(W::NONE, |all, &(_, sites)| all | sites).set();
+    let (inner, plain) = (inner.code().clone(), site_by_site(filter));
+    Narrow::new(move |cx, mut sites| {
+        let asked = W::of(&sites);
+        let passing = shifts.iter().fold(W::NONE, |passing, &(by, origins)| {
+            passing | W::of(&inner(cx, (asked & origins).shifted(by).set())).shifted(-by)
+        });
+        sites.subtract(&served);
+        if sites.is_empty() {
+            return passing.set();
+        }
+        let mut others = plain(cx, sites);
+        others.unite(&passing.set());
+        others
+    })
 }
 
 /// An empty set stays empty, and nothing is asked about it.

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
-use crate::diagnostic::{Code, Colour, Diagnostic, render, to_json};
+use crate::diagnostic::{Code, Colour, Diagnostic, Message, render};
 use crate::limits;
 use crate::source::{SourceFile, Sources};
 
@@ -245,7 +245,7 @@ fn a_fault_in_a_standard_define_is_blamed_on_the_call() {
     let outcome = load("(game\n  (\"IsEndTrack\"))", &Selection::default());
     let TermKind::Call { args, .. } = outcome.expanded.unwrap().game.kind else { unreachable!() };
     let error = Diagnostic::error(Code::InvalidValue, "too few operands").at(args[0].origin, "here");
-    let json = serde_json::to_value(to_json(&error, &outcome.sources)).unwrap();
+    let json = serde_json::to_value(Message::new(&error, &outcome.sources)).unwrap();
     assert_eq!([&json["file"], &json["line"], &json["column"]].map(ToString::to_string), ["\"test.lud\"", "2", "3"]);
     let label = "here, inside the standard define \"IsEndTrack\", which is given no argument for `#1`";
     assert_eq!(json["labels"][0]["text"], label);
@@ -282,7 +282,7 @@ proptest! {
         prop_assert!(outcome.expanded.is_some() || outcome.diagnostics.iter().any(Diagnostic::is_error));
         for diagnostic in &outcome.diagnostics {
             prop_assert!(render(diagnostic, &outcome.sources, Colour::Off).contains("test.lud:"));
-            prop_assert!(to_json(diagnostic, &outcome.sources).place.line >= 1);
+            prop_assert!(Message::new(diagnostic, &outcome.sources).place.line >= 1);
         }
     }
 }

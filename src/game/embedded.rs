@@ -32,3 +32,13 @@ pub fn find(name: &str) -> Option<Embedded> {
     let wanted = letters(name);
     all().into_iter().find(|game| letters(game.name) == wanted)
 }
+
+/// The description of a game that is built in, by a name such as `hex` or `Tap Urdy`.
+pub fn built_in(name: &str) -> Option<&'static [u8]> {
+    find(name).map(|game| game.contents)
+}
+
+/// The names of the games that are built in.
+pub fn built_in_names() -> Vec<&'static str> {
+    all().into_iter().map(|game| game.name).collect()
+}

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::diagnostic::{Colour, Diagnostic, consolidate, printable, render};
+use crate::diagnostic::{Colour, Diagnostic, Message, consolidate, printable, render};
 use crate::source::Sources;
 
 /// Why a game could not be loaded, or a move could not be played.
@@ -14,6 +14,8 @@ pub enum Error {
     Rules(Report),
     /// The move is not one of the legal ones, for this reason.
     IllegalMove(String),
+    /// Another argument is wrong, for this reason: an agent's name, a seat or a saved state.
+    Invalid(String),
 }
 
 /// Messages about a description. It displays them with the lines that they are about.
@@ -33,6 +35,11 @@ impl Report {
     /// The first cause, on one line and without its place.
     pub fn message(&self) -> &str {
         self.diagnostics.first().map_or("the description has no game", |first| &first.message)
+    }
+
+    /// Each error and warning as data, errors first.
+    pub fn messages(&self) -> Vec<Message> {
+        self.diagnostics.iter().map(|diagnostic| Message::new(diagnostic, &self.sources)).collect()
     }
 
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -66,7 +73,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Rules(report) => report.fmt(f),
-            Self::IllegalMove(reason) => f.write_str(&printable(reason)),
+            Self::IllegalMove(reason) | Self::Invalid(reason) => f.write_str(&printable(reason)),
         }
     }
 }

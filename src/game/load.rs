@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Error, Game, Metadata, Report};
+use super::{Error, Game, Loaded, Metadata, Report};
 use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::engine::LengthLimit;
 use crate::expand::{Description, Expanded, Selection, Term};
 use crate::ir::Stage;
 use crate::limits;
@@ -17,6 +18,7 @@ use crate::source::{self, LineColumn, SourceFile, Sources, Span};
 pub struct Loader {
     pub(crate) selection: Selection,
     pub(crate) unoptimised: bool,
+    pub(crate) move_limit: Option<u32>,
     defines: Vec<File>,
 }
 
@@ -47,6 +49,13 @@ impl Loader {
         self
     }
 
+    /// Cuts every game off after this many moves, in place of the language's limits.
+    #[must_use]
+    pub fn move_limit(mut self, moves: u32) -> Self {
+        self.move_limit = Some(moves);
+        self
+    }
+
     /// Compiles a description in UTF-8, UTF-16 or Windows-1252. The name is used only in messages.
     pub fn load(&self, file_name: &str, contents: impl AsRef<[u8]>) -> Result<Game, Error> {
         Ok(self.read(file_name, contents.as_ref()).compile(&self.selection)?)
@@ -65,7 +74,13 @@ impl Loader {
         let file = add(&File::decode(file_name, contents));
         let defines: Vec<_> = self.defines.iter().map(add).collect();
         let description = Arc::new(Description::parse(&mut sources, file, &defines, &mut diagnostics));
-        Reading { description, sources, diagnostics, optimise: !self.unoptimised }
+        Reading {
+            description,
+            sources,
+            diagnostics,
+            optimise: !self.unoptimised,
+            limit: self.move_limit.map(LengthLimit::of_moves),
+        }
     }
 }
 
@@ -90,6 +105,23 @@ pub struct Reading {
     /// What is wrong whatever the choice.
     pub diagnostics: Vec<Diagnostic>,
     optimise: bool,
+    limit: Option<LengthLimit>,
+}
+
+impl Game {
+    /// The description, ready to be compiled again without the optimiser.
+    pub(crate) fn reading(&self) -> (Reading, &Selection) {
+        let (description, sources) = (Arc::clone(&self.loaded.description), self.sources().clone());
+        let reading =
+            Reading { description, sources, diagnostics: Vec::new(), optimise: false, limit: Some(self.rules().limit) };
+        (reading, &self.loaded.selection)
+    }
+
+    /// The same game, with each rule as it is written.
+    pub(crate) fn as_written(&self) -> Result<Self, Report> {
+        let (reading, selection) = self.reading();
+        reading.compile(selection)
+    }
 }
 
 impl Reading {
@@ -109,7 +141,7 @@ impl Reading {
             b.optimise = optimise;
             compile_with(&mut b, term, diagnostics)
         })?;
-        let (mut stages, sources) = (b.stages.unwrap_or_default(), &game.warnings.sources);
+        let (mut stages, sources) = (b.stages.unwrap_or_default(), &game.loaded.warnings.sources);
         stages.dedup_by(|later, earlier| later.is_like(earlier));
         let locate = |origin| {
             let span = sources.authored(origin).span;
@@ -134,15 +166,20 @@ impl Reading {
             let program = Arc::clone(&compiled.program);
             compiled.rules.back_end = Box::new(move |rules| crate::jit::compile(&program, rules));
         }
-        Ok(Game {
+        compiled.rules.limit = self.limit.unwrap_or(compiled.rules.limit);
+        let loaded = Loaded {
             compiled,
+            selection: selection.clone(),
             description: Arc::clone(&self.description),
             metadata: Metadata::read(expanded.metadata.as_ref()),
             options: expanded.options,
             ruleset: expanded.ruleset,
             warnings,
             site_names: OnceLock::new(),
-        })
+            action_space: OnceLock::new(),
+            planes: OnceLock::new(),
+        };
+        Ok(Game { loaded: Arc::new(loaded) })
     }
 
     /// Expands the description and runs a last stage on it. Gives the warnings too, unless there is an error.

@@ -2,14 +2,16 @@
 
 #[cfg(all(test, feature = "cli"))]
 mod differential;
-#[cfg(feature = "cli")]
+#[cfg(feature = "studies")]
 pub mod embedded;
 mod error;
 mod load;
 mod metadata;
 mod names;
 mod notation;
+mod observation;
 mod play;
+mod sight;
 mod typed;
 
 use std::fmt;
@@ -19,26 +21,39 @@ pub use error::{Error, Report};
 pub use load::{Loader, Reading};
 pub use metadata::Metadata;
 pub use names::SiteNames;
-pub use notation::Choice;
+pub use notation::{Choice, choices};
+pub use observation::Planes;
 pub use play::Play;
+pub use sight::{Seen, Sight};
+pub use typed::find_move;
 
+use crate::actions::ActionSpace;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{LengthLimit, Rules};
-use crate::expand::Description;
+use crate::engine::{Rules, Traits};
+use crate::expand::{Description, Selection};
 use crate::ludemes::game::Compiled;
 use crate::source::Sources;
 use crate::state::Chance;
 
-/// A compiled game. It never changes, and any number of threads can play it at once.
+/// A compiled game. It never changes, a clone shares it, and any number of threads can play it at once.
+#[derive(Clone)]
 pub struct Game {
-    pub(crate) compiled: Compiled,
-    pub(crate) description: Arc<Description>,
+    pub(crate) loaded: Arc<Loaded>,
+}
+
+pub(crate) struct Loaded {
+    pub compiled: Compiled,
+    pub description: Arc<Description>,
+    /// What was asked for.
+    selection: Selection,
     /// The item in force in each category, as "Heading/Item".
-    pub(crate) options: Vec<Arc<str>>,
-    pub(crate) ruleset: Option<String>,
-    pub(crate) warnings: Report,
+    pub options: Vec<Arc<str>>,
+    pub ruleset: Option<String>,
+    pub warnings: Report,
     metadata: Metadata,
     site_names: OnceLock<SiteNames>,
+    action_space: OnceLock<Result<ActionSpace, Error>>,
+    planes: OnceLock<Result<Planes, Error>>,
 }
 
 impl Game {
@@ -59,7 +74,7 @@ impl Game {
 
     /// What the description says about the game.
     pub fn metadata(&self) -> &Metadata {
-        &self.metadata
+        &self.loaded.metadata
     }
 
     /// Begins a game. The seed decides every roll and shuffle.
@@ -67,34 +82,93 @@ impl Game {
         Play::begin(self, Chance::seeded(seed))
     }
 
-    pub(crate) fn rules(&self) -> &Rules {
-        &self.compiled.rules
+    /// The item in force in each of its options, as in `"Board Size/9x9"`.
+    pub fn options(&self) -> impl Iterator<Item = &str> {
+        self.loaded.options.iter().map(|option| &**option)
     }
 
-    /// Draws every game after this many moves, in place of the language's limits.
-    pub(crate) fn limit_moves(&mut self, moves: u32) {
-        self.compiled.rules.limit = LengthLimit::of_moves(moves);
-        // Generated code has the limit written into it.
-        self.compiled.rules.playout.take();
+    /// Whether it has dice, shuffles or any other chance.
+    pub fn has_chance(&self) -> bool {
+        self.rules().has(Traits::CHANCE | Traits::RANDOM_START)
+    }
+
+    /// Whether it hides anything from any player.
+    pub fn has_hidden_information(&self) -> bool {
+        self.rules().has(Traits::HIDDEN)
+    }
+
+    /// Whether it has two players, whose returns always add up to 0.
+    pub fn is_zero_sum(&self) -> bool {
+        self.players() == 2 && !self.rules().has(Traits::TEAMS | Traits::SHARED_RESULTS)
+    }
+
+    /// No game has more moves than this.
+    pub fn move_limit(&self) -> usize {
+        self.rules().limit.moves as usize
+    }
+
+    /// The size of its fixed action space: every legal move has an id below this, which no other move of the same
+    /// position has. It is derived from the rules on first use. Where they set no bound, the error points at why.
+    pub fn action_count(&self) -> Result<usize, Error> {
+        self.action_space().map(ActionSpace::len)
+    }
+
+    #[inline]
+    pub(crate) fn action_space(&self) -> Result<&ActionSpace, Error> {
+        let derive = || {
+            let written = self.as_written()?;
+            ActionSpace::derive(&written.loaded.compiled, &self.rules().layout)
+                .map_err(|refusal| written.fault(refusal))
+        };
+        self.loaded.action_space.get_or_init(derive).as_ref().map_err(Error::clone)
+    }
+
+    /// The layout of its observations. It is an error only if they would be past the limit on their size.
+    #[inline]
+    pub fn planes(&self) -> Result<&Planes, Error> {
+        self.loaded
+            .planes
+            .get_or_init(|| Planes::of(self).map_err(|fault| self.fault(fault)))
+            .as_ref()
+            .map_err(Error::clone)
+    }
+
+    #[inline]
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.loaded.compiled.rules
+    }
+
+    /// Whether the two are clones of one game.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.loaded, &other.loaded)
+    }
+
+    /// Whether the two were compiled from the same texts, with the same options.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.is(other)
+            || self.loaded.options == other.loaded.options && self.sources().texts().eq(other.sources().texts())
     }
 
     pub(crate) fn sources(&self) -> &Sources {
-        &self.warnings.sources
+        &self.loaded.warnings.sources
     }
 
     pub(crate) fn site_names(&self) -> &SiteNames {
-        self.site_names.get_or_init(|| SiteNames::new(self.rules()))
+        self.loaded.site_names.get_or_init(|| SiteNames::new(self.rules()))
     }
 
     /// Joins a fault in play to the text that it points at.
     #[expect(clippy::boxed_local, reason = "the engine returns its faults boxed")]
     pub(crate) fn fault(&self, fault: Box<Diagnostic>) -> Error {
-        Error::Rules(Report { diagnostics: vec![*fault], sources: Arc::clone(&self.warnings.sources) })
+        Error::Rules(Report { diagnostics: vec![*fault], sources: Arc::clone(&self.loaded.warnings.sources) })
     }
 }
 
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Game").field("name", &self.name()).field("options", &self.options).finish_non_exhaustive()
+        f.debug_struct("Game")
+            .field("name", &self.name())
+            .field("options", &self.loaded.options)
+            .finish_non_exhaustive()
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::SiteNames;
-use crate::board::Site;
-use crate::engine::{Action, Cx, Move, MoveKind, OwnedMove, Traits};
+use crate::actions::{identity, pips};
+use crate::engine::{Action, Cx, Move, MoveKind, Traits};
 use crate::equipment::{Piece, Player};
 use crate::state::{Chance, Level, PieceAttributes, Slot, State};
 
@@ -22,7 +22,7 @@ pub struct Choice {
 }
 
 /// The moves in the list, in their order and each once.
-pub(super) fn choices(cx: &Cx<'_>, names: &SiteNames) -> Vec<Choice> {
+pub fn choices(cx: &Cx<'_>, names: &SiteNames) -> Vec<Choice> {
     let writer = Writer { cx, names };
     let listed = cx.list.all().iter().enumerate();
     let mut choices: Vec<Choice> =
@@ -43,11 +43,10 @@ pub(super) fn choices(cx: &Cx<'_>, names: &SiteNames) -> Vec<Choice> {
 }
 
 /// The place among `choices` of a move in the list, or of the one that it was merged with.
-pub(super) fn choice_of(cx: &Cx<'_>, names: &SiteNames, choices: &[Choice], listed: usize) -> usize {
+pub(super) fn choice_of(cx: &Cx<'_>, choices: &[Choice], listed: usize) -> usize {
     choices.binary_search_by_key(&listed, |choice| choice.listed).unwrap_or_else(|_| {
-        let writer = Writer { cx, names };
-        let identity = writer.identity(cx.list.get(listed));
-        choices.iter().position(|choice| writer.identity(choice.head) == identity).unwrap_or(0)
+        let wanted = identity(cx, cx.list.get(listed));
+        choices.iter().position(|choice| identity(cx, choice.head) == wanted).unwrap_or(0)
     })
 }
 
@@ -152,36 +151,6 @@ impl Writer<'_, '_> {
         new.unwrap_or_else(|| self.cx.state.pieces.top(self.slots(head)[0]).what)
     }
 
-    /// What a die shows as the move is made, which may be after a roll that the move carries.
-    fn pips(&self, head: Move, die: u16) -> i32 {
-        let equipment = self.cx.equipment();
-        let Some(used) = equipment.dice.get(usize::from(die)) else { return 0 };
-        let before_use = self.actions(head).take_while(|&action| action != Action::UseDie { die });
-        let rolled = before_use.filter_map(|action| match action {
-            Action::SetDie { die: turned, face } if turned == die => Some(usize::from(face)),
-            _ => None,
-        });
-        match (rolled.last(), self.cx.rules.stores.dice) {
-            (Some(face), _) => equipment.piece(used.piece).faces.get(face).copied().unwrap_or(0),
-            (None, Some(values)) => self.cx.state.variable(values.nth(die.into())),
-            (None, None) => 0,
-        }
-    }
-
-    /// Equal for moves that differ in no more than which of two equal dice they use.
-    fn identity(&self, head: Move) -> (OwnedMove, Vec<(Option<Site>, i32)>) {
-        let equipment = self.cx.equipment();
-        let set_of = |die: usize| equipment.dice.get(die).map(|die| equipment.container_of(die.site).first);
-        let (mut owned, mut dice) = (self.cx.list.to_owned(head), Vec::new());
-        for action in &mut owned.actions {
-            if let Action::UseDie { die } = action {
-                dice.push((set_of(usize::from(*die)), self.pips(head, *die)));
-                *die = 0;
-            }
-        }
-        (owned, dice)
-    }
-
     /// Appends the moves of `alike`, leaving out those that are the same as an earlier one.
     fn merge(&self, alike: &[Choice], distinct: &mut Vec<Choice>) {
         if alike.len() == 1 || alike.len() > MOST_COMPARED {
@@ -189,7 +158,7 @@ impl Writer<'_, '_> {
         }
         let mut seen = Vec::new();
         for choice in alike {
-            let identity = self.identity(choice.head);
+            let identity = identity(self.cx, choice.head);
             if !seen.contains(&identity) {
                 seen.push(identity);
                 distinct.push(choice.clone());
@@ -263,7 +232,7 @@ impl Writer<'_, '_> {
 
     fn dice_used(&self, head: Move) -> String {
         let used = self.actions(head).filter_map(|action| match action {
-            Action::UseDie { die } => Some(self.pips(head, die).to_string()),
+            Action::UseDie { die } => Some(pips(self.cx, head, die).to_string()),
             _ => None,
         });
         let used: Vec<String> = used.collect();

@@ -92,7 +92,7 @@ impl<'g> Play<'g> {
 
     /// The choice that stands for a move of the engine's list.
     pub(crate) fn choice_of(&self, listed: usize) -> usize {
-        notation::choice_of(&self.cx, self.game.site_names(), self.choices(), listed)
+        notation::choice_of(&self.cx, self.choices(), listed)
     }
 
     pub(crate) fn moves_played(&self) -> usize {

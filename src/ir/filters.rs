@@ -23,7 +23,7 @@ impl FilterOp {
                 Field::Count => other.as_constant().and_then(|number| comparison.splits_at_one(number)).is_some(),
                 Field::State | Field::Value | Field::Rotation => false,
             },
-            Filtering::Not(inner) | Filtering::OnBoard(_, inner) => inner.is_setwise(),
+            Filtering::Not(inner) | Filtering::OnBoard(_, inner) | Filtering::Shifted(_, inner) => inner.is_setwise(),
             Filtering::All(parts) | Filtering::Any(parts) => parts.iter().all(SetFilter::is_setwise),
         };
         Self { register, test, method, is_setwise }
@@ -60,6 +60,8 @@ pub enum Filtering {
     },
     /// By another filter, if all the sites are among these.
     OnBoard(SiteSet, SetFilter),
+    /// By another filter, asked of a site that is a fixed way off. Each offset has the sites that it serves.
+    Shifted(Vec<(i32, u128)>, SetFilter),
 }
 
 impl Op for FilterOp {
@@ -78,6 +80,7 @@ impl Op for FilterOp {
             Filtering::Any(parts) => out.say("any-of").arg(parts),
             Filtering::Tabled { table, .. } => out.say("table").say(table.keys()).binding(*register, test),
             Filtering::OnBoard(_, inner) => out.say("on-board").arg(inner).binding(*register, test),
+            Filtering::Shifted(_, inner) => out.say("shifted").arg(inner).binding(*register, test),
         };
     }
 }

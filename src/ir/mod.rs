@@ -18,6 +18,7 @@ mod reads;
 mod tables;
 mod templates;
 mod values;
+mod yields;
 
 pub use comparison::Comparison;
 pub use directions::{Dependence, DirectionList, Directions, Stance, extend_unique, list_of};
@@ -44,3 +45,4 @@ pub use reads::Reads;
 pub use tables::{Keys, SetTable, Table};
 pub use templates::{Direct, Listing, Make, Route, Template, Wrapper};
 pub use values::{BoolOp, FloatOp, IntOp, IntsOp, Line, Membership, Occupant, Operator, RegionOp};
+pub use yields::{Values, Yield};

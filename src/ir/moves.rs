@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{
     ActionOp, Add, AnyExpr, Bool, Consequence, Custodial, EffectOp, Hop, Int, Intrinsic, Leap, Moves, Op, Opaque,
-    Outline, Reads, Region, Remove, Select, Shoot, Slide, Sow, Step, Transfer, in_post_order,
+    Outline, Reads, Region, Remove, Select, Shoot, Slide, Sow, Step, Transfer, Yield, in_post_order,
 };
 use crate::board::Site;
 use crate::engine::{Action, Cx, Eval, Mark, Move};
@@ -58,7 +58,7 @@ pub enum MovesOp {
     Transfer(Arc<Transfer>),
     Sow(Arc<Sow>),
     Custodial(Arc<Custodial>),
-    Intrinsic(Intrinsic<Eval<()>>),
+    Intrinsic(Intrinsic<Eval<()>>, Arc<Yield>),
 }
 
 /// Moves that are worked out once others are applied.
@@ -142,7 +142,7 @@ impl Op for MovesOp {
             Self::Transfer(transfer) => transfer.outline(out),
             Self::Sow(sow) => sow.outline(out),
             Self::Custodial(custodial) => custodial.outline(out),
-            Self::Intrinsic(intrinsic) => intrinsic.outline(out),
+            Self::Intrinsic(intrinsic, _) => intrinsic.outline(out),
         }
     }
 }

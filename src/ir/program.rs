@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{AnyExpr, Bool, Effect, Goal, Identity, Int, Moves, Op, Outline, Part, Plan, Template};
+use super::{AnyExpr, Bool, Effect, Goal, Identity, Int, Moves, Op, Outline, Part, Plan, SiteOrSites, Template};
 use crate::engine::TemplateId;
 use crate::equipment::Player;
 use crate::source::Origin;
-use crate::state::PhaseId;
+use crate::state::{List, PhaseId};
 
 pub struct Program {
     pub start: Option<Effect>,
@@ -20,6 +20,8 @@ pub struct Program {
     pub searches: Vec<Search>,
     /// Indexed by [`crate::engine::TemplateId`].
     pub templates: Vec<Template>,
+    /// What some rule may add to each remembered list.
+    pub remembered: Vec<(List, SiteOrSites)>,
 }
 
 pub struct Phase {
@@ -103,6 +105,7 @@ impl Program {
             end: None,
             consequences: Vec::new(),
             searches: Vec::new(),
+            remembered: Vec::new(),
             templates: vec![Template { make: None, always_makes: true, follows_roll: false, wrappers: Vec::new() }],
         }
     }

@@ -91,7 +91,9 @@ impl Emitter<'_> {
                 self.require_within(among, board, unusual);
                 self.narrow(inner, among & board.head(), unusual);
             }
-            Filtering::SiteBySite | Filtering::Within(_) | Filtering::Compared(..) => return None,
+            Filtering::SiteBySite | Filtering::Within(_) | Filtering::Compared(..) | Filtering::Shifted(..) => {
+                return None;
+            }
         }
         self.place(done);
         Some(())

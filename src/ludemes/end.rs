@@ -135,6 +135,9 @@ ludemes! {
     fn result(b, role: At<Role>, verdict: Verdict) -> Outcome {
         let (who, players) = (checked_player(b, &role)?, b.players() as i32);
         let (concerns, is_everyone) = (Some(who.clone()), matches!(role.value, Role::All | Role::Each | Role::Shared));
+        if is_everyone && matches!(verdict, Verdict::Win | Verdict::Loss) {
+            b.uses(Traits::SHARED_RESULTS);
+        }
         let declare: Eval<()> = match verdict {
             Verdict::Tie | Verdict::Abandon | Verdict::Crash => Eval::new(|cx| cx.finish()),
             Verdict::Win if role.is_team() => Eval::new(move |cx| {

@@ -12,6 +12,8 @@ pub use crate::diagnostic::{Code, Diagnostic};
 pub use crate::engine::{Action, Cx, Eval, Move, MoveKind, Traits};
 pub use crate::equipment::{Piece, Player, PlayerSet};
 pub use crate::exec::OrDefault;
-pub use crate::ir::{Bool, Comparison, Float, Int, Ints, Moves, Numbers, Occupant, Range, Reads, Region, SiteOrSites};
+pub use crate::ir::{
+    Bool, Comparison, Float, Int, Ints, Moves, Numbers, Occupant, Range, Reads, Region, SiteOrSites, Values, Yield,
+};
 pub use crate::source::Origin;
 pub use crate::state::{Contents, Field, Level, PieceAttributes, Plane, Register, SiteSet, Slot, Space};

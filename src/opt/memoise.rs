@@ -57,7 +57,7 @@ fn usual_children(node: &AnyExpr) -> impl Iterator<Item = AnyExpr> {
         },
         AnyExpr::SetFilter(filter) => match filter.op().method {
             Filtering::Masked { .. } | Filtering::Tabled { .. } => 0,
-            Filtering::OnBoard(..) => 1,
+            Filtering::OnBoard(..) | Filtering::Shifted(..) => 1,
             _ => usize::MAX,
         },
         // A consequence runs later, on another position.

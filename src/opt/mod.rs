@@ -10,6 +10,7 @@ mod memoise;
 mod plan;
 mod setwise;
 mod share;
+mod shifts;
 mod simplify;
 mod tabulate;
 mod unroll;

@@ -43,7 +43,10 @@ impl Optimiser<'_> {
         }
         let method = match self.occupancy_mask(test, register) {
             Some(mask) => Filtering::Masked { mask: Opaque::new(mask), bound: self.b.site_bound() },
-            None => self.by_planes(test, register).unwrap_or(Filtering::SiteBySite),
+            None => self
+                .by_shifts(test, register)
+                .or_else(|| self.by_planes(test, register))
+                .unwrap_or(Filtering::SiteBySite),
         };
         let filter = self.b.add(FilterOp::new(register, test.clone(), method));
         self.filters.insert(key, filter.clone());

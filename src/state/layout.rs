@@ -134,7 +134,7 @@ impl Plane {
 }
 
 /// A number that the rules keep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variable(pub(super) u32);
 
 impl Variable {
@@ -150,7 +150,7 @@ impl Variable {
 }
 
 /// A list of numbers that the rules keep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct List(pub(super) u32);
 
 #[derive(Clone, Debug, Default)]

@@ -53,6 +53,16 @@ impl Rank {
     pub fn as_f64(self) -> f64 {
         f64::from(self.0) / 2.0
     }
+
+    /// From 0 for last place to 1 for first.
+    #[inline]
+    pub fn worth(self, players: usize) -> f32 {
+        match self {
+            _ if players == 1 => f32::from(self == Self::place(1)),
+            Self::UNDECIDED => 0.5,
+            _ => ((players as f64 - self.as_f64()) / (players - 1) as f64).clamp(0.0, 1.0) as f32,
+        }
+    }
 }
 
 /// What the rules keep for one player.

@@ -289,7 +289,7 @@ impl<'g> Tally<'g> {
         let stopped = self.endings.get(&Ending::MoveLimit).copied().unwrap_or(0);
         Analysis {
             game: self.game.name().into(),
-            options: self.game.options.iter().map(ToString::to_string).collect(),
+            options: self.game.loaded.options.iter().map(ToString::to_string).collect(),
             agents: series.agents.iter().map(ToString::to_string).collect(),
             seed: series.seed,
             games: self.games,

@@ -2,6 +2,7 @@
 
 pub mod analyze;
 pub mod compare;
+#[cfg(feature = "cli")]
 pub mod diff;
 pub mod record;
 pub mod report;

@@ -146,7 +146,7 @@ impl<'s> Text<'s> {
     /// An error that came of acting on this text. An illegal move gets `code`.
     pub fn led_to(self, code: Code, error: Error) -> Trouble {
         match error {
-            Error::IllegalMove(reason) => self.blame(code, reason, "played here"),
+            Error::IllegalMove(reason) | Error::Invalid(reason) => self.blame(code, reason, "played here"),
             Error::Rules(report) => {
                 let mut trouble = self.blame(code, "the rules fail", "on reaching this");
                 trouble.0.cause = Some(report);

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::agents::{AgentKind, Halt, Payoffs, Seating};
 use crate::board::SiteType;
 use crate::engine::{Cx, Move, Played, Rules};
+use crate::limits;
 use crate::state::{Chance, Rank, Register, Slot, State, digest};
 
 /// How many games of a series are kept in memory, to know a repeat or to be paired with those of another.
@@ -100,9 +101,33 @@ struct Queue<F> {
     deliver: F,
 }
 
+/// Threads with room for the rules to run.
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, String> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.clamp(1, limits::THREADS));
+    builder.stack_size(limits::STACK_BYTES).build().map_err(|error| format!("cannot start the threads: {error}"))
+}
+
 impl Series {
+    /// The last of `agents` fills the remaining seats.
+    pub fn seated(agents: &[AgentKind], seats: usize, games: u64, seed: u64, opening_moves: Option<u32>) -> Self {
+        let agents: Vec<_> = (0..seats).map(|seat| agents[seat.min(agents.len() - 1)]).collect();
+        let opening_moves = opening_moves.unwrap_or_else(|| usual_opening_moves(&agents));
+        Self { agents, rotate: false, games, seed, opening_moves }
+    }
+
     /// Hands over the games in order, so nothing depends on the threads. Returns how many, which is fewer on a halt.
-    pub fn play(&self, rules: &Rules, halt: &Halt, mut deliver: impl FnMut(Finished) + Send) -> Played<u64> {
+    pub fn play(&self, rules: &Rules, halt: &Halt, deliver: impl FnMut(Finished) + Send) -> Played<u64> {
+        self.play_from(0, rules, halt, deliver)
+    }
+
+    /// The same for the games whose numbers start at `first`.
+    pub fn play_from(
+        &self,
+        first: u64,
+        rules: &Rules,
+        halt: &Halt,
+        mut deliver: impl FnMut(Finished) + Send,
+    ) -> Played<u64> {
         let (mut seen, is_random) = (FxHashSet::default(), self.agents.iter().all(|&agent| agent == AgentKind::Random));
         let deliver = |game: Finished| {
             let is_distinct = seen.len() < REMEMBERED_GAMES && seen.insert(game.fingerprint);
@@ -114,7 +139,7 @@ impl Series {
             let mut cx = Cx::new(rules, State::blank(), Chance::seeded(0));
             while !faulted.load(Relaxed) {
                 let number = next.fetch_add(1, Relaxed);
-                let played = (number < self.games).then(|| self.play_one(&mut cx, number, halt).transpose());
+                let played = (number < self.games).then(|| self.play_one(&mut cx, first + number, halt).transpose());
                 let Some(played) = played.flatten() else { return };
                 faulted.fetch_or(played.is_err(), Relaxed);
                 let queue = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);

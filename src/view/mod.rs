@@ -1,9 +1,8 @@
 //! Positions as a person sees them.
 
-mod sight;
 pub mod svg;
 mod symbols;
 pub mod text;
 
-pub use sight::{Seen, Sight};
+pub use crate::game::{Seen, Sight};
 pub use symbols::Symbols;

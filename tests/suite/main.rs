@@ -33,6 +33,7 @@ mod records;
 mod rough_input;
 mod scenarios;
 mod scene;
+mod states;
 mod studies;
 mod table;
 mod tap_urdy;

@@ -51,6 +51,11 @@ fn setwise_asks_of_the_whole_board_at_once() {
 }
 
 #[test]
+fn setwise_shifts_a_test_of_a_neighbour() {
+    insta::assert_snapshot!(changes("setwise", "", ADD, "(all Sites (sites Top) if:(is Empty (ahead (site) S)))"));
+}
+
+#[test]
 fn effects_perform_a_consequence_without_listing_it() {
     let play = "(move Add (to (sites Empty)) (then (if (is Odd (last To)) (moveAgain) (remove 0))))";
     insta::assert_snapshot!(changes("effects", "", play, FULL));

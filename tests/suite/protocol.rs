@@ -189,3 +189,40 @@ fn seats_follow_several_swaps_in_one_move_and_pass_over_a_player_who_does_not_ex
     let answers = exchange(&format!("{}\n{}\n{}\n", json!({"op": "load", "file": file.path()}), start(), play(0)));
     assert_eq!(answers[2]["seats"], json!([2, 16, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 1]));
 }
+
+#[test]
+fn think_and_playouts_leave_the_position_as_it_was() {
+    let think = json!({"op": "think", "agent": "auto:5ms", "seed": 1});
+    let playouts = json!({"op": "playouts", "count": 10});
+    let answers = answers(&filling(""), &[start(), think, playouts, json!({"op": "position"})]);
+    assert!(answers[1]["move"].as_u64().unwrap() < 4 && answers[1]["iterations"].as_u64().unwrap() > 0);
+    assert_eq!(answers[2], json!({"ok": true, "playouts": 10, "moves": 40, "truncated": 0, "returns": [-1.0, 1.0]}));
+    assert_eq!(answers[3], answers[0]);
+}
+
+#[test]
+fn a_saved_position_is_restored_with_its_dice_and_its_past() {
+    let loaded = json!({"op": "play", "move": 0, "dice": [2]});
+    let first = answers(&dice_game(), &[start(), loaded, play(0), json!({"op": "save"}), play(0)]);
+    let restore = json!({"op": "restore", "state": first[3]["state"]});
+    let second = answers(&dice_game(), &[restore, play(0), undo(), undo()]);
+    assert_eq!(second, [2, 4, 2, 1].map(|answer| first[answer].clone()));
+}
+
+#[test]
+fn a_viewer_is_told_only_what_they_see() {
+    let text = filling("(then (set Hidden What at:(last To) to:Next))");
+    let view = |viewer: i32| json!({"op": "position", "viewer": viewer});
+    let requests = [json!({"op": "load", "text": text}), start(), play(0), view(1), view(2), view(3)];
+    let answers = exchange(&requests.map(|request| format!("{request}\n")).concat());
+    assert_eq!((&answers[3]["sites"], &answers[3]["moves"]), (&json!({"0": [{"piece": "Disc1"}]}), &json!([])));
+    assert_eq!(answers[4]["sites"], json!({"0": [{"piece": null, "owner": 1}]}));
+    assert_eq!(answers[5]["error"], "the game has no player 3");
+}
+
+#[test]
+fn an_observation_comes_with_the_ids_of_the_moves() {
+    let answer = &answers(&filling(""), &[start(), play(1), json!({"op": "observe"})])[2];
+    assert_eq!((&answer["planes"][0], &answer["actions"]), (&json!("Disc1"), &json!([0, 2, 3])));
+    assert_eq!(answer["observation"].as_array().unwrap()[..4], [0.0, 1.0, 0.0, 0.0]);
+}

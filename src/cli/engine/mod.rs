@@ -2,21 +2,20 @@
 
 mod position;
 mod request;
+mod service;
+mod session;
 
 use std::io::{self, BufRead, Read, StdinLock};
-use std::path::Path;
 
 use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::args::{LoadArgs, fresh_seed, load};
+use super::args::LoadArgs;
 use super::{Failure, Outcome, output};
-use crate::diagnostic::to_json;
-use crate::game::{Game, Loader, Play};
-use crate::state::Chance;
-use position::PositionAnswer;
+use crate::diagnostic::Message;
 use request::Request;
+use service::Service;
 
 const REQUEST_BYTES: u64 = 1 << 20;
 
@@ -29,60 +28,26 @@ pub struct Engine {
 
 impl Engine {
     pub fn run(self) -> Outcome {
-        let mut server = Server {
-            loader: self.loading.loader()?,
-            input: io::stdin().lock(),
-            buffer: Vec::new(),
-            warnings: Vec::new(),
-        };
-        let mut game = None;
-        while let Some(loaded) = server.serve(game.as_ref())? {
-            server.send(&json!({"ok": true, "name": loaded.name(), "players": loaded.players()}))?;
-            game = Some(loaded);
+        let mut service = Service::new(self.loading.loader()?);
+        let mut pipe = Pipe { input: io::stdin().lock(), buffer: Vec::new(), warnings: Vec::new() };
+        while let Some(request) = pipe.receive()? {
+            match request.and_then(|request| service.answer(request)) {
+                Ok(answer) => pipe.send(&answer)?,
+                Err(failure) => pipe.send(&refusal(failure))?,
+            }
         }
         Ok(())
     }
 }
 
-struct Server {
-    loader: Loader,
+struct Pipe {
     input: StdinLock<'static>,
     buffer: Vec<u8>,
     /// About the request that is being answered.
     warnings: Vec<String>,
 }
 
-impl Server {
-    /// Answers requests about one game, until another is loaded or the input ends.
-    fn serve(&mut self, game: Option<&Game>) -> Outcome<Option<Game>> {
-        let mut play = None;
-        while let Some(request) = self.receive()? {
-            let answer = match request {
-                Ok(Request::Load { file, options, ruleset }) => match self.load(&file, options, ruleset) {
-                    Ok(loaded) => return Ok(Some(loaded)),
-                    Err(failure) => Err(failure),
-                },
-                Ok(request) => advance(game, &mut play, request),
-                Err(failure) => Err(failure),
-            };
-            match answer {
-                Ok(play) => self.send(&PositionAnswer::new(play))?,
-                Err(failure) => self.send(&refusal(failure))?,
-            }
-        }
-        Ok(None)
-    }
-
-    fn load(&self, file: &Path, options: Option<Vec<String>>, ruleset: Option<String>) -> Outcome<Game> {
-        if file == Path::new("-") {
-            return Err(Failure::WrongCall("standard input carries the requests, so it cannot be loaded".into()));
-        }
-        let mut loader = self.loader.clone();
-        loader.selection.options = options.unwrap_or(loader.selection.options);
-        loader.selection.ruleset = ruleset.or(loader.selection.ruleset);
-        load(&loader, file)
-    }
-
+impl Pipe {
     /// The next line that is not blank.
     fn receive(&mut self) -> io::Result<Option<Outcome<Request>>> {
         loop {
@@ -114,26 +79,11 @@ impl Server {
     }
 }
 
-fn advance<'p, 'g>(game: Option<&'g Game>, play: &'p mut Option<Play<'g>>, request: Request) -> Outcome<&'p Play<'g>> {
-    let too_early = |message: &str| Failure::WrongCall(message.into());
-    let game = game.ok_or_else(|| too_early("no game is loaded"))?;
-    if let Request::Start { seed, luck } = request {
-        return Ok(play.insert(Play::begin(game, luck.load(Chance::seeded(seed.unwrap_or_else(fresh_seed))))?));
-    }
-    let play = play.as_mut().ok_or_else(|| too_early("no game is started"))?;
-    match request {
-        Request::Play { index, luck } => play.apply_with(index, luck.load(play.cx().chance.clone()))?,
-        _ if play.undo() => {}
-        _ => return Err(too_early("there is no move to undo")),
-    }
-    Ok(play)
-}
-
 /// The first line of `error` names the cause, and other fields give the place.
 fn refusal(failure: Failure) -> Value {
     let (error, mut answer) = match failure {
         Failure::Fault(report) => {
-            let place = report.errors().next().map(|first| json!(to_json(first, &report.sources)));
+            let place = report.errors().next().map(|first| json!(Message::new(first, &report.sources)));
             (report.message().to_owned(), place.unwrap_or_default())
         }
         Failure::Unreadable { path, cause } => (format!("cannot read the file: {cause}"), json!({ "file": path })),

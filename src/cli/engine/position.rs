@@ -2,40 +2,53 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::api::State;
 use crate::board::{Site, SiteType};
-use crate::engine::{Cx, MoveKind};
-use crate::equipment::{ContainerKind, Equipment, Piece};
-use crate::game::{Choice, Play};
+use crate::engine::MoveKind;
+use crate::equipment::{Equipment, Piece, Player};
+use crate::game::{Choice, Seen, Sight};
 
 #[derive(Serialize)]
-pub struct PositionAnswer<'a> {
+pub struct PositionAnswer {
     ok: bool,
     mover: usize,
-    moves: Vec<MoveEntry<'a>>,
+    moves: Vec<MoveEntry>,
     #[serde(serialize_with = "as_map")]
-    sites: Vec<(SiteKey, Vec<PieceEntry<'a>>)>,
+    sites: Vec<(SiteKey, Vec<PieceEntry>)>,
     scores: Vec<i32>,
     ranks: Option<Vec<f64>>,
     /// For each player, the number of the player that whoever now plays them began as.
     seats: Vec<usize>,
+    /// These two come with the ranks. Returns go by seat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    returns: Option<Vec<f32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    truncated: Option<bool>,
 }
 
-impl<'a> PositionAnswer<'a> {
-    pub fn new(play: &'a Play<'_>) -> Self {
-        let players = play.cx().equipment().all_players();
+impl PositionAnswer {
+    pub fn new(state: &State, viewer: Option<Player>) -> Self {
+        let (listed, scores) = (state.listed(), state.scores());
+        let (cx, equipment) = (listed.cx(), listed.cx().equipment());
+        // Another player's moves would give their hidden pieces away.
+        let are_secret = state.game().has_hidden_information() && viewer.is_some_and(|viewer| viewer != cx.mover());
+        let choices = if are_secret { Vec::new() } else { listed.choices() };
+        let players = || equipment.all_players().iter();
         Self {
             ok: true,
-            mover: play.mover(),
-            moves: play.choices().iter().map(|choice| MoveEntry::new(play.cx().equipment(), choice)).collect(),
-            sites: occupied(play.cx()),
-            scores: play.scores(),
-            ranks: play.ranks(),
-            seats: players.iter().map(|player| play.cx().state.registers.seat_of(player) + 1).collect(),
+            mover: cx.mover().index(),
+            moves: choices.into_iter().map(|choice| MoveEntry::new(equipment, choice)).collect(),
+            sites: occupied(Sight { cx, viewer }),
+            scores: players().map(|player| scores[cx.seat_of(player)]).collect(),
+            ranks: state.is_over().then(|| players().map(|player| cx.state.seat(player).rank.as_f64()).collect()),
+            seats: players().map(|player| cx.seat_of(player) + 1).collect(),
+            returns: state.is_over().then(|| state.returns()),
+            truncated: state.is_over().then(|| state.is_truncated()),
         }
     }
 }
 
-fn as_map<S: Serializer>(entries: &[(SiteKey, Vec<PieceEntry<'_>>)], serializer: S) -> Result<S::Ok, S::Error> {
+fn as_map<S: Serializer>(entries: &[(SiteKey, Vec<PieceEntry>)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(entries.iter().map(|(site, pieces)| (site, pieces)))
 }
 
@@ -61,17 +74,17 @@ impl Serialize for SiteKey {
 }
 
 #[derive(Serialize)]
-struct MoveEntry<'a> {
+struct MoveEntry {
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     from: Option<SiteKey>,
     #[serde(skip_serializing_if = "Option::is_none")]
     to: Option<SiteKey>,
-    text: &'a str,
+    text: String,
 }
 
-impl<'a> MoveEntry<'a> {
-    fn new(equipment: &Equipment, Choice { head, text, .. }: &'a Choice) -> Self {
+impl MoveEntry {
+    fn new(equipment: &Equipment, Choice { head, text, .. }: Choice) -> Self {
         let kind = match head.kind {
             MoveKind::Pass => "pass",
             MoveKind::Swap => "swap",
@@ -85,8 +98,11 @@ impl<'a> MoveEntry<'a> {
 }
 
 #[derive(Serialize)]
-struct PieceEntry<'a> {
-    piece: &'a str,
+struct PieceEntry {
+    /// Null if it is hidden. Its owner is then given, unless that is hidden too.
+    piece: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    owner: Option<i32>,
     #[serde(skip_serializing_if = "is::<1>")]
     count: i32,
     #[serde(skip_serializing_if = "is::<0>")]
@@ -101,27 +117,20 @@ fn is<const DEFAULT: i32>(number: &i32) -> bool {
     *number == DEFAULT
 }
 
-/// Every site with a piece on it, but for the dice.
-fn occupied<'a>(cx: &Cx<'a>) -> Vec<(SiteKey, Vec<PieceEntry<'a>>)> {
-    let equipment = cx.equipment();
-    let mut sites = Vec::new();
-    for &space in cx.rules.layout.spaces() {
-        for site in space.sites() {
-            let pieces = cx.state.pieces.stack(space.slot(site)).iter().filter(|level| level.what != Piece::NONE);
-            let pieces: Vec<PieceEntry<'a>> = pieces
-                .map(|level| PieceEntry {
-                    piece: &equipment.piece(level.what).name,
-                    count: level.count.max(1),
-                    state: level.state,
-                    value: level.value,
-                    rotation: level.rotation.into(),
-                })
-                .collect();
-            let is_die = || !space.is_on_board(site) && equipment.container_of(site).kind == ContainerKind::Dice;
-            if !pieces.is_empty() && !is_die() {
-                sites.push((SiteKey::new(equipment, space.site_type, site), pieces));
-            }
-        }
-    }
-    sites
+/// Every site with a piece in sight, but for the dice.
+fn occupied(sight: Sight<'_, '_>) -> Vec<(SiteKey, Vec<PieceEntry>)> {
+    let equipment = sight.cx.equipment();
+    let entry = |seen: Seen| PieceEntry {
+        piece: seen.what.map(|what| equipment.piece(what).name.clone()),
+        owner: seen.who.filter(|_| seen.what.is_none()).map(|owner| owner.0),
+        count: seen.count,
+        state: seen.attributes.state,
+        value: seen.attributes.value,
+        rotation: seen.attributes.rotation,
+    };
+    let site = |(kind, site, levels): (SiteType, Site, Vec<Seen>)| {
+        let pieces: Vec<_> = levels.into_iter().filter(|seen| seen.what != Some(Piece::NONE)).map(entry).collect();
+        (!pieces.is_empty()).then(|| (SiteKey::new(equipment, kind, site), pieces))
+    };
+    sight.occupied().into_iter().filter_map(site).collect()
 }

@@ -5,53 +5,98 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::api::Luck;
 use crate::cli::{Failure, Outcome};
 use crate::diagnostic::suggest::closest;
-use crate::state::Chance;
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "lowercase", expecting = "an object with an \"op\"")]
 pub enum Request {
     Load {
-        file: PathBuf,
+        file: Option<PathBuf>,
+        text: Option<String>,
         options: Option<Vec<String>>,
         ruleset: Option<String>,
     },
     Start {
         seed: Option<u64>,
         #[serde(flatten)]
-        luck: Luck,
+        loading: Loading,
+        viewer: Option<Viewer>,
     },
     Play {
         #[serde(rename = "move")]
         index: usize,
         #[serde(flatten)]
-        luck: Luck,
+        loading: Loading,
+        viewer: Option<Viewer>,
     },
-    Undo,
+    Undo {
+        viewer: Option<Viewer>,
+    },
+    Position {
+        viewer: Option<Viewer>,
+    },
+    Restore {
+        state: String,
+        viewer: Option<Viewer>,
+    },
+    Save,
+    Observe {
+        viewer: Option<Viewer>,
+    },
+    Think {
+        agent: Option<String>,
+        seed: Option<u64>,
+    },
+    Playouts {
+        count: Option<u64>,
+        seed: Option<u64>,
+    },
+}
+
+/// A player, numbered as the mover is.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Viewer(pub i32);
+
+impl Request {
+    pub fn viewer(&self) -> Option<Viewer> {
+        match *self {
+            Self::Start { viewer, .. }
+            | Self::Play { viewer, .. }
+            | Self::Undo { viewer }
+            | Self::Position { viewer }
+            | Self::Restore { viewer, .. }
+            | Self::Observe { viewer } => viewer,
+            _ => None,
+        }
+    }
 }
 
 /// The fields of each [`Request`]. Serde can refuse the others, but cannot name them and carry on.
 fn fields_of(op: &str) -> Option<&'static [&'static str]> {
     match op {
-        "load" => Some(&["file", "options", "ruleset"]),
-        "start" => Some(&["seed", "dice", "draw"]),
-        "play" => Some(&["move", "dice", "draw"]),
-        "undo" => Some(&[]),
+        "load" => Some(&["file", "text", "options", "ruleset"]),
+        "start" => Some(&["seed", "dice", "draw", "viewer"]),
+        "play" => Some(&["move", "dice", "draw", "viewer"]),
+        "undo" | "position" | "observe" => Some(&["viewer"]),
+        "restore" => Some(&["state", "viewer"]),
+        "save" => Some(&[]),
+        "think" => Some(&["agent", "seed"]),
+        "playouts" => Some(&["count", "seed"]),
         _ => None,
     }
 }
 
 #[derive(Deserialize)]
-pub struct Luck {
+pub struct Loading {
     dice: Option<Vec<usize>>,
     draw: Option<u64>,
 }
 
-impl Luck {
-    pub fn load(self, mut chance: Chance) -> Chance {
-        (chance.loaded_dice, chance.loaded_draw) = (self.dice.unwrap_or_default(), self.draw);
-        chance
+impl From<Loading> for Luck {
+    fn from(Loading { dice, draw }: Loading) -> Self {
+        Self::Loaded(dice.unwrap_or_default(), draw)
     }
 }
 

@@ -212,8 +212,8 @@ impl<'g> Table<'g> {
         let metadata = game.metadata();
         let rules = metadata.rules.as_deref().or(metadata.description.as_deref());
         let mut text = text::paragraphs(rules.unwrap_or("The description does not give the rules in words."));
-        let items = game.description.categories().iter().flat_map(|category| &category.items);
-        for item in items.filter(|item| game.options.contains(&item.path)) {
+        let items = game.loaded.description.categories().iter().flat_map(|category| &category.items);
+        for item in items.filter(|item| game.loaded.options.contains(&item.path)) {
             text += &format!("\n{}", text::paragraphs(&format!("{}: {}", item.path, item.description)));
         }
         text

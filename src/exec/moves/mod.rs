@@ -94,7 +94,7 @@ impl Compile for MovesOp {
             Self::Transfer(transfer) => holding!(transfer, Eval::new, move |cx| transfer.generate(cx)),
             Self::Sow(sow) => holding!(sow, Eval::new, move |cx| sow.generate(cx)),
             Self::Custodial(custodial) => custodial::compile(custodial.clone()),
-            Self::Intrinsic(intrinsic) => intrinsic.code.clone(),
+            Self::Intrinsic(intrinsic, _) => intrinsic.code.clone(),
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::State;
 use crate::engine::{Cx, Move, Position};
-use crate::game::{Game, Loader};
+use crate::game::{Game, Loader, Sight};
 use crate::state::{Chance, Register, digest, portably};
 
 /// In a position with more candidates than this, only some are tried.
@@ -87,6 +88,31 @@ impl<'t> Builds<'t> {
         agree(positions(&self.fast, moves, playout), "generated").map(|()| true)
     }
 
+    /// Holds a `State`, which may never list its moves, to a `Play`, and its moves to the fixed action space.
+    pub fn compare_states(&self, moves: usize) -> Result<(), String> {
+        let (Ok(mut state), Ok(mut play)) = (self.fast.state(3), self.fast.start(3)) else { return Ok(()) };
+        let (mut picks, action_count) = (Chance::seeded(3), self.fast.action_count().ok());
+        for ply in 0..moves {
+            if !state.move_texts().iter().eq(play.moves()) || state.is_over() != play.ranks().is_some() {
+                return Err(format!("a state has other moves at ply {ply}"));
+            }
+            if state.is_over() {
+                break;
+            }
+            if action_count.is_some_and(|count| !has_sound_ids(&state, count)) {
+                return Err(format!("a move has no id of its own at ply {ply}"));
+            }
+            if ply % 8 == 0 && !is_observed_plainly(&state) {
+                return Err(format!("an observation differs at ply {ply}"));
+            }
+            let index = picks.pick(state.move_count());
+            if state.play(index).is_err() || play.apply_nth(index).is_err() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Holds the frequency of each pick to its share of the plain list, within 4.5 standard deviations.
     pub fn compare_frequencies(&self, ply: usize) -> Result<(), String> {
         const DRAWS_PER_MOVE: usize = 120;
@@ -104,6 +130,24 @@ impl<'t> Builds<'t> {
         let is_even = drawn.keys().eq(expected.keys()) && expected.values().zip(drawn.values()).all(is_near);
         if is_even { Ok(()) } else { Err(format!("the picks are uneven at ply {ply}")) }
     }
+}
+
+/// Whether the ids differ, are those of the listed moves, and agree with the mask and with the search for one.
+fn has_sound_ids(state: &State, count: usize) -> bool {
+    let (mut ids, mut listed_ids, mut mask) = (Vec::new(), Vec::new(), vec![true; count]);
+    let numbered =
+        state.actions(&mut ids).and(state.listed().actions(&mut listed_ids)).and(state.action_mask(&mut mask));
+    let is_found = |(index, &id): (usize, &usize)| mask[id] && state.find_action(id).ok() == Some(index);
+    numbered.is_ok()
+        && ids == listed_ids
+        && mask.iter().filter(|&&is_legal| is_legal).count() == state.move_count()
+        && ids.iter().enumerate().take(40).all(is_found)
+}
+
+fn is_observed_plainly(state: &State) -> bool {
+    let Ok(planes) = state.game().planes() else { return true };
+    let (mut numbers, sight) = (vec![9.0; planes.size()], Sight { cx: state.cx(), viewer: state.cx().player_in(0) });
+    state.observe(0, &mut numbers).is_ok() && numbers == planes.write_plainly(sight)
 }
 
 /// The position after each run of a few moves, up to a fault. Games restart as they end.

@@ -37,7 +37,8 @@ struct Coverage {
 fn assert_alike(cases: &[Case], plies: &[usize], moves: usize, least: Coverage) {
     let judge = |Case { name, text }: &Case| {
         let builds = Builds::new(text)?;
-        let verdict = builds.compare_moves(plies).and_then(|()| builds.compare_playouts(moves));
+        let verdict = builds.compare_moves(plies).and_then(|()| builds.compare_states(moves / 10));
+        let verdict = verdict.and_then(|()| builds.compare_playouts(moves));
         Some(verdict.map_err(|difference| format!("{difference}: {name}")))
     };
     let verdicts: Vec<Result<bool, String>> = cases.par_iter().filter_map(judge).collect();

@@ -15,6 +15,9 @@ pub fn shapes() -> Vec<String> {
             "(move Add (piece (if (is Empty 7) (next) -1)) (to (sites Empty)))",
             "(= (where \"Disc\" P1) 3)",
         ),
+        ("(square 8)", "(move Add (to (sites Empty) if:(or (< (to) 8) (is Occupied (ahead (to) S)))))", "(is Line 4)"),
+        ("(square 11)", "(move Add (to (sites Empty) if:(is Empty (+ (to) 12))))", "(is Line 4)"),
+        ("(hex 3)", "(move Add (to (sites Empty) if:(!= (who at:(ahead (to) E)) (mover))))", "(is Line 3)"),
         ("(square 6)", remember, "(and (is In (last To) (values Remembered)) (is In 9 (sites (values Remembered))))"),
     ];
     let text = |(board, moves, wins): (&str, &str, &str)| {

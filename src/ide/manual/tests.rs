@@ -125,9 +125,11 @@ fn fault(form: &'static Form, example: &str) -> Option<String> {
     let mut faults = Vec::new();
     for text in hosts(noun, example, &EXTRAS) {
         faults.push(match compile(&text) {
-            Ok(game) if !uses(&game.compiled.written, form) => "it is read as another form".to_owned(),
-            Ok(game) if game.warnings.diagnostics.iter().all(|warning| warning.code == Code::Quirk) => return None,
-            Ok(game) => game.warnings.message().to_owned(),
+            Ok(game) if !uses(&game.loaded.compiled.written, form) => "it is read as another form".to_owned(),
+            Ok(game) if game.loaded.warnings.diagnostics.iter().all(|warning| warning.code == Code::Quirk) => {
+                return None;
+            }
+            Ok(game) => game.loaded.warnings.message().to_owned(),
             Err(report) => report.message().to_owned(),
         });
     }
@@ -165,7 +167,7 @@ fn nouns(call: &str) -> Vec<&'static str> {
 fn the_example_of_every_standard_define_calls_it_and_compiles() {
     let is_sound = |text: String| {
         let game = compile(&(text + LEFT_TO_THE_GAME));
-        game.is_ok_and(|game| game.warnings.diagnostics.iter().all(|warning| warning.code != Code::UnknownName))
+        game.is_ok_and(|game| game.loaded.warnings.diagnostics.iter().all(|warning| warning.code != Code::UnknownName))
     };
     let faulty = standard_defines().iter().filter(|define| {
         let mut games = nouns(define.example).into_iter().flat_map(|noun| hosts(noun, define.example, &[""]));

@@ -11,7 +11,7 @@ fn effect_or_removal(b: &mut Builder, apply: Option<ApplyClause>, site: Register
         return apply.guarded(b).unwrap_or_else(|| b.no_moves());
     }
     let space = b.space(None);
-    b.moves(None, move |cx| {
+    b.moves(Yield::AtMost(1), None, move |cx| {
         let site = cx.site(site);
         if !cx.top(space, site).is_empty() {
             cx.list.push(Move::at(MoveKind::Remove, space, site), Action::remove(space.slot(site)));
@@ -61,7 +61,7 @@ ludemes! {
         let ((space, from), to, origin) = (start_of(b, from, Register::LastTo)?, to.unwrap_or_default(), b.origin());
         let range = between.and_then(|between| between.range).unwrap_or_else(|| Range { min: b.constant(1), max: b.constant(1) });
         let (is_target, effect) = (test_or(b, to.test, Register::To, Builder::is_enemy), effect_or_removal(b, to.apply, Register::To));
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Unknown, then, move |cx| {
             let lines = layer_of(cx, space).lines(from.site(cx), direction.unwrap_or(Direction::Adjacent));
             let (least, most) = (range.min.eval(cx).max(0) as usize, range.max.eval(cx).max(0) as usize);
             cx.keeping([Register::From, Register::To], |cx| {
@@ -105,7 +105,7 @@ ludemes! {
         let effect = effect_or_removal(b, between.apply, Register::Between);
         let leader = leader.filter(|leader| matches!(leader.pieces, PieceChoice::Name(_) | PieceChoice::Number(_)));
         let (leader, direction) = (leader.and_then(|leader| leader.numbers(b).pop()), relation.unwrap_or(Relation::Adjacent).direction());
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::Unknown, None, move |cx| {
             let (layer, from, gaps, leader) = (layer_of(cx, space), from.site(cx), gaps.eval_or(cx, 0), leader.eval_or(cx, -1));
             let around = |site| layer.radials(site, direction).iter().filter_map(|radial| radial.sites.get(1).copied());
             cx.keeping([Register::From, Register::To, Register::Between], |cx| {
@@ -146,7 +146,7 @@ ludemes! {
             return Ok(b.no_moves());
         };
         let (is_target, known) = (test_or(b, to.test, Register::To, Builder::is_enemy), Bearings::new(b, space.site_type));
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::Unknown, None, move |cx| {
             let (layer, from) = (layer_of(cx, space), from.site(cx));
             let directions: DirectionList = match &directions {
                 Some(directions) => directions.at(cx, space, from),

@@ -22,7 +22,7 @@ ludemes! {
         }
         weights.truncate(choices.len());
         choices.truncate(weights.len());
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::OneOf(choices.clone()), None, move |cx| {
             let weights: SmallVec<[f64; 8]> = weights.iter().map(|weight| weight.eval(cx).into()).collect();
             let (total, mut left) = (weights.iter().sum::<f64>(), cx.chance.fraction());
             let reached = weights.iter().position(|weight| {
@@ -41,7 +41,7 @@ ludemes! {
     #[form("random")]
     fn sample(b, moves: Moves, #[label("num")] wanted: Int) -> Moves {
         draws_on_chance(b);
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::OneOf(vec![moves.clone()]), None, move |cx| {
             let mark = cx.list.mark();
             moves.eval(cx);
             let listed = cx.list.since(mark);
@@ -77,7 +77,7 @@ ludemes! {
             let missing = Diagnostic::warning(Code::MissingEquipment, "the board has no track, so this gives no move").at(origin, "");
             b.report(name.map_or(missing, |name| doubtful_name("track", &name, equipment.tracks.iter().map(|track| track.name.as_str()))));
         }
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::Repeated(1, Reads::SITE, moves.clone()), None, move |cx| {
             let Some(&Some(track)) = by_owner.get(owner.eval_or(cx, -1).wrapping_add(1) as usize) else { return };
             let mark = cx.list.mark();
             cx.keeping([Register::Site], |cx| {

@@ -143,7 +143,7 @@ ludemes! {
     ) -> Moves {
         warn_unless_for_two(b, dealt);
         let table = Table::new(b, dealt);
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Unknown, then, move |cx| {
             let (each, first) = (each.eval_or(cx, 1), first.eval_or(cx, 1));
             let actions = if dealt == Dealt::Cards { table.top_cards(cx, each, first) } else { table.dominoes(cx, each, each) };
             actions.into_iter().for_each(|action| cx.list.push_effect(action));
@@ -157,7 +157,7 @@ ludemes! {
     fn play_card(b, then: Option<Then>) -> Moves {
         b.uses(Traits::STACKING | Traits::HIDDEN | Traits::PASSES_GO_ON);
         let (space, decision) = (b.space(Some(SiteType::Cell)), b.is_decision());
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Unknown, then, move |cx| {
             let (mover, target) = (cx.mover(), Site(cx.mover().0 - 1));
             for site in cx.equipment().containers[1..].iter().filter(|held| held.owner == mover).flat_map(Container::sites) {
                 for from_level in (0..cx.top(space, site).count).map(Level) {

@@ -83,7 +83,7 @@ ludemes! {
         then: Option<Then>,
     ) -> Moves {
         let concealment = Concealment::new(b, facts, on, sites, level, hide, viewers);
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::AtMost(1), then, move |cx| {
             let (sites, action) = concealment.eval(cx);
             push_all(cx, Move::new(MoveKind::Other), sites.iter().map(|site| action(concealment.space.slot(site))));
         }))

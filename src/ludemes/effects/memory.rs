@@ -91,7 +91,7 @@ ludemes! {
             Suits::One(suit) => b.listed(vec![suit]),
             Suits::Several(suits) => suits,
         };
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Announced(MoveKind::Other, Values::Listed(suits.clone())), then, move |cx| {
             for suit in suits.eval(cx) {
                 cx.list.push(announcement(MoveKind::Other, suit, decision), Action::SetVariable(trump, suit));
             }
@@ -111,7 +111,7 @@ ludemes! {
         let pending = b.pending();
         Ok(match values.unwrap_or_else(|| SiteOrSites::Site(b.constant(1))) {
             SiteOrSites::Site(value) => b.effect(None, move |cx| Some(pend(pending, value.eval(cx)))),
-            SiteOrSites::Sites(sites) => b.moves(None, move |cx| {
+            SiteOrSites::Sites(sites) => b.moves(Yield::AtMost(1), None, move |cx| {
                 let sites = sites.eval(cx);
                 if !sites.is_empty() {
                     push_all(cx, Move::new(MoveKind::Other), sites.iter().map(|site| pend(pending, site.0)));
@@ -132,6 +132,7 @@ ludemes! {
         then: Option<Then>,
     ) -> Moves {
         let list = remembered(b, name);
+        b.program.remembered.push((list, SiteOrSites::Site(value.clone())));
         Ok(b.effect(then, move |cx| {
             let value = value.eval(cx);
             let known = unique.eval_or(cx, false) && cx.state.list(list).contains(&value);
@@ -156,7 +157,7 @@ ludemes! {
         // Other rules may yet name more lists, so they are gathered on first use.
         let lists = name.map_or_else(OnceLock::new, |name| OnceLock::from(vec![remembered(b, Some(name))]));
         let origin = b.origin();
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::AtMost(1), then, move |cx| {
             let every_list = || cx.rules.layout.lists().filter(|(key, _)| key.starts_with(REMEMBERED)).map(|(_, list)| list).collect();
             let (lists, draft, mut forgotten) = (lists.get_or_init(every_list), cx.list.draft(), 0);
             for &list in lists {
@@ -193,7 +194,7 @@ ludemes! {
         _then: Option<Then>,
     ) -> Moves {
         let (stored, origin) = (stored_position(b), b.origin());
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::OneOf(vec![moves.clone()]), None, move |cx| {
             let mark = cx.list.mark();
             moves.eval(cx);
             let avoided = [0, 1].map(|index| cx.state.variable(stored.nth(index)));

@@ -29,7 +29,7 @@ fn score(
         }
         IntOrRole::Role(role) if role.is_plural() => b.apart_with(&points.clone(), |b| {
             let players = b.seated(role);
-            b.moves(None, move |cx| {
+            b.moves(Yield::AtMost(b.players()), None, move |cx| {
                 let points = points.eval(cx);
                 players(cx).iter().for_each(|player| cx.list.push_effect(action(player, points)));
             })
@@ -96,7 +96,7 @@ ludemes! {
     fn set_team(b, team: Int, members: Vec<Role>, then: Option<Then>) -> Moves {
         b.uses(Traits::TEAMS);
         let (members, everyone): (Vec<Int>, _) = (members.into_iter().map(|role| b.player(role)).collect(), b.equipment().all_players());
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::AtMost(1), then, move |cx| {
             let team = team.eval(cx);
             let members: PlayerSet = members.iter().map(|member| member.player(cx)).filter(|&member| everyone.contains(member)).collect();
             push_all(cx, Move::new(MoveKind::Other), members.iter().map(|member| Action::SetSeat(member, SeatField::Team, team)));
@@ -120,7 +120,7 @@ ludemes! {
             Successors::One(PlayerClause(player)) => b.listed(vec![player]),
             Successors::Several(players) => players,
         };
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::Announced(MoveKind::NextPlayer, Values::Fixed(everyone.iter().map(|next| next.0).collect())), None, move |cx| {
             for next in players.eval(cx).into_iter().map(Player).filter(|&next| everyone.contains(next)) {
                 cx.list.push(announcement(MoveKind::NextPlayer, next.0, decision), Action::SetNext(next));
             }
@@ -133,7 +133,7 @@ ludemes! {
     #[form("swap Players", "move Swap Players")]
     fn swap_players(b, one: IntOrRole, other: IntOrRole, then: Option<Then>) -> Moves {
         let (one, other) = (b.player(one), b.player(other));
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Announced(MoveKind::Swap, Values::Fixed(vec![0])), then, move |cx| {
             let (one, other) = (one.player(cx), other.player(cx));
             cx.list_swap_of(one, other);
         }))
@@ -160,7 +160,7 @@ ludemes! {
     #[form("bet", "move Bet")]
     fn bet(b, who: Who, stakes: Range, then: Option<Then>) -> Moves {
         let (player, origin) = (b.player(who), b.origin());
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Announced(MoveKind::Bet, Values::Between(stakes.clone())), then, move |cx| {
             let player = player.player(cx);
             for stake in stakes.min.eval(cx)..=stakes.max.eval(cx) {
                 if !cx.spend(1, &origin) {

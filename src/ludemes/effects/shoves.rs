@@ -26,7 +26,7 @@ ludemes! {
         then: Option<Then>,
     ) -> Moves {
         let (space, from) = start_of(b, from, Register::LastTo)?;
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Unknown, then, move |cx| {
             for radial in layer_of(cx, space).radials(from.site(cx), direction.unwrap_or(Direction::Adjacent)) {
                 let ray = &radial.sites[1..];
                 let mut drawn = smallvec::SmallVec::<[Piece; 16]>::new();
@@ -54,7 +54,7 @@ ludemes! {
         then: Option<Then>,
     ) -> Moves {
         let (space, from) = start_of(b, from, Register::LastTo)?;
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Unknown, then, move |cx| {
             let from = from.site(cx);
             let Some(&direction) = directions.at(cx, space, from).first() else { return };
             for radial in layer_of(cx, space).radials(from, direction) {

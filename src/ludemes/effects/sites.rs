@@ -148,7 +148,7 @@ ludemes! {
         let (space, site) = (b.space(to.on), if let Some(SiteOrSites::Site(site)) = to.place { site } else { b.read(unnamed) });
         let [cells, vertices] = [SiteType::Cell, SiteType::Vertex].map(|on| b.layer(Some(on)).supported(Relation::All).len() as i32);
         let last = (cells.max(vertices) - 1).max(0);
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::On(space, SiteOrSites::Site(site.clone()), rotations.len() + 2), then, move |cx| {
             let site = site.site(cx);
             if !space.has(site) {
                 return;
@@ -184,7 +184,7 @@ ludemes! {
     ) -> Moves {
         b.uses(Traits::ATTRIBUTES);
         let (space, site) = (b.space(on), site.unwrap_or_else(|| b.read(Register::To)));
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::AtMost(1), then, move |cx| {
             let (at, equipment) = (space.slot(site.site(cx)), cx.equipment());
             let state = |piece: Contents| flipped(equipment.piece(piece.what), piece.state);
             match cx.state.pieces.stack(at) {
@@ -231,7 +231,7 @@ ludemes! {
             (PieceChoice::Number(number), None) => vec![number],
             (PieceChoice::Numbers(numbers), _) => numbers,
         };
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::On(space, SiteOrSites::Site(site.clone()), choices.len()), then, move |cx| {
             let site = site.site(cx);
             for choice in choices.iter().filter(|_| site.0 >= 0) {
                 let (at, number) = (space.slot(site), choice.eval(cx));
@@ -265,7 +265,7 @@ ludemes! {
         } else if b.has(Traits::STACKING) {
             b.differs("if the first site is empty, Ludii puts a blank on top of the other stack", "swap only from a site that has a piece");
         }
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Between(space, one.clone(), other.clone()), then, move |cx| {
             let (one, other) = (one.site(cx), other.site(cx));
             if space.has(one) && space.has(other) {
                 let (from, to, displaced) = (space.slot(one), space.slot(other), cx.top(space, other).what);
@@ -299,7 +299,7 @@ ludemes! {
             Successor::Number(number) => number,
         };
         let (space, place, origin) = (b.space(on), place.map(SiteOrSites::from), b.origin());
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::AtMost(b.site_bound()), then, move |cx| {
             let (successor, former) = (successor.player(cx), former.as_ref().map(|former| former.player(cx)));
             let sites = match &place {
                 Some(place) => place.eval(cx),
@@ -345,7 +345,7 @@ ludemes! {
             return Ok(b.primitive(MovesOp::Add(Arc::new(add)), then));
         }
         let (early, late) = if single { (then, None) } else { (None, then) };
-        Ok(b.moves(late, move |cx| {
+        Ok(b.moves(Yield::On(space, place.clone(), pieces.len()), late, move |cx| {
             for piece in pieces.iter().take(if single { 1 } else { usize::MAX }) {
                 let Some(what) = cx.equipment().piece_numbered(piece.eval(cx)) else { continue };
                 let sites = place.eval(cx);

@@ -82,7 +82,7 @@ ludemes! {
     ) -> Moves {
         let everyone = b.equipment().all_players();
         let reader = reader.filter(|reader| !matches!(reader, Who::Role(Role::All))).map(|reader| b.player(reader));
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::AtMost(1), None, move |cx| {
             let readers = reader.as_ref().map_or(everyone.len(), |reader| everyone.contains(reader.player(cx)).into());
             (0..readers).for_each(|_| push_all(cx, Move::new(MoveKind::Other), []));
         }))

@@ -377,7 +377,7 @@ ludemes! {
         then: Option<Then>,
     ) -> Moves {
         let tour = Tour::new(b, on, directions, members, moves.reads());
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Repeated(b.site_bound(), Reads::ITERATORS, moves.clone()), then, move |cx| {
             tour.run(cx, |cx| {
                 moves.eval(cx);
                 true

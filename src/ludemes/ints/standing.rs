@@ -15,7 +15,7 @@ fn choices(b: &mut Builder) -> Variable {
 pub fn counting_choices(b: &mut Builder, moves: Moves) -> Moves {
     let choices = choices(b);
     b.apart_with(&moves.clone(), |b| {
-        b.moves(None, move |cx| {
+        b.moves(Yield::OneOf(vec![moves.clone()]), None, move |cx| {
             let (mark, earlier) = (cx.list.mark(), std::mem::replace(cx.state.variable_mut(choices), -1));
             moves.eval(cx);
             *cx.state.variable_mut(choices) = earlier;

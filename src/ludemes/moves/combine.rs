@@ -61,7 +61,7 @@ ludemes! {
     #[form("allCombinations")]
     fn all_combinations(b, first: Moves, second: Moves, then: Option<Then>) -> Moves {
         let origin = b.origin();
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Paired(first.clone(), second.clone()), then, move |cx| {
             let mark = cx.list.mark();
             first.eval(cx);
             let (firsts, middle) = (cx.list.since(mark), cx.list.mark());

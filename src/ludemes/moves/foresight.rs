@@ -159,7 +159,7 @@ ludemes! {
     #[form("seq")]
     fn sequence(b, parts: Vec<Moves>) -> Moves {
         let origin = b.origin();
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::Unknown, None, move |cx| {
             if cx.descend(&origin) {
                 cx.probe(|cx| {
                     for part in &parts {
@@ -183,7 +183,7 @@ ludemes! {
     fn repeat_while(b, test: Bool, body: Moves, then: Option<Then>) -> Moves {
         const ROUNDS: usize = 10_000;
         let origin = b.origin();
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Unknown, then, move |cx| {
             cx.probe(|cx| {
                 for _ in 0..=ROUNDS {
                     if !cx.descend(&origin) || !test.eval(cx) {

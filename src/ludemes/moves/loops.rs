@@ -177,7 +177,7 @@ ludemes! {
         let Some(fallback) = fallback else { return Ok(b.primitive(MovesOp::EachSite(region, body), then)) };
         let origin = b.origin();
         b.leaves_set(Reads::TO | Reads::SITE);
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::EachSiteOr(region.clone(), body.clone(), fallback.clone()), None, move |cx| {
             let (mark, outside) = (cx.list.mark(), visit_sites(cx, region.code(), body.code(), &origin));
             // Ludii leaves the registers on the last site when it falls back.
             if !cx.list.grew(mark) {
@@ -209,8 +209,9 @@ ludemes! {
             AtEachEnd::Moves(moves) => (None, moves),
         };
         b.inherit(Reads::FROM | Reads::TO);
+        let yields = Yield::Along { space, start: start.clone(), directions: directions.clone(), range: between.range.clone(), body: body.clone() };
         let each = DirectionLoop { space, start, directions, range: between.range, between_test: between.test, test, body, origin };
-        Ok(b.moves(then, move |cx| each.generate(cx)))
+        Ok(b.moves(yields, then, move |cx| each.generate(cx)))
     }
 
     /// The moves for each level of a stack, with `(level)` set to it.
@@ -228,7 +229,7 @@ ludemes! {
         let (space, origin) = (b.space(on), b.origin());
         b.inherit(Reads::EFFECTS);
         b.leaves_set(Reads::LEVEL);
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Each(Register::Level, Values::Levels, body.clone()), then, move |cx| {
             let site = site.site(cx);
             let height = cx.state.pieces.stack(space.slot(site)).len() as i32;
             // Ludii leaves `(level)` set afterwards.
@@ -247,7 +248,7 @@ ludemes! {
     #[form("forEach Value")]
     fn each_listed_value(b, values: Ints, body: Moves, then: Option<Then>) -> Moves {
         let origin = b.origin();
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Each(Register::Value, Values::Listed(values.clone()), body.clone()), then, move |cx| {
             let values = values.eval(cx);
             each_value(cx, Register::Value, values, &body, &origin);
         }))
@@ -258,8 +259,8 @@ ludemes! {
     /// Example: `(forEach Value min:0 max:2 (move Add (to (value))))`
     #[form("forEach Value")]
     fn each_value_between(b, #[label("min")] min: Int, #[label("max")] max: Int, body: Moves, then: Option<Then>) -> Moves {
-        let origin = b.origin();
-        Ok(b.moves(then, move |cx| {
+        let (origin, range) = (b.origin(), Range { min: min.clone(), max: max.clone() });
+        Ok(b.moves(Yield::Each(Register::Value, Values::Between(range), body.clone()), then, move |cx| {
             let values = min.eval(cx)..=max.eval(cx);
             each_value(cx, Register::Value, values, &body, &origin);
         }))
@@ -275,7 +276,7 @@ ludemes! {
         _then: Option<Then>,
     ) -> Moves {
         let (players, origin) = (b.players() as i32, b.origin());
-        Ok(b.moves(None, move |cx| each_value(cx, Register::Player, 1..=players, &body, &origin)))
+        Ok(b.moves(Yield::Each(Register::Player, Values::Fixed((1..=players).collect()), body.clone()), None, move |cx| each_value(cx, Register::Player, 1..=players, &body, &origin)))
     }
 
     /// The moves for each of some players, with `(player)` set to them.
@@ -289,7 +290,7 @@ ludemes! {
         _then: Option<Then>,
     ) -> Moves {
         let (numbers, origin) = (0..=b.equipment().shared().0, b.origin());
-        Ok(b.moves(None, move |cx| {
+        Ok(b.moves(Yield::Each(Register::Player, Values::Fixed(numbers.clone().collect()), body.clone()), None, move |cx| {
             let players = players.eval(cx).into_iter().filter(|player| numbers.contains(player));
             each_value(cx, Register::Player, players, &body, &origin);
         }))
@@ -305,7 +306,7 @@ ludemes! {
             return Ok(b.no_moves());
         }
         let (players, origin) = (b.players() as i32, b.origin());
-        Ok(b.moves(then, move |cx| {
+        Ok(b.moves(Yield::Repeated(b.players(), Reads::TEAM, body.clone()), then, move |cx| {
             let teams: Numbers = (1..=players).map(|team| cx.state.team(team).0 as i32).filter(|&members| members != 0).collect();
             each_value(cx, Register::Team, teams, &body, &origin);
         }))

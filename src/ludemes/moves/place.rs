@@ -33,7 +33,7 @@ fn selectable(b: &mut Builder, space: Space, region: Region) -> Region {
 /// Marks the moves of an `add` as ones that take later consequences twice.
 fn echoing(b: &mut Builder, adds: Moves) -> Moves {
     b.uses(Traits::ECHOES);
-    b.moves(None, move |cx| {
+    b.moves(Yield::OneOf(vec![adds.clone()]), None, move |cx| {
         let mark = cx.list.mark();
         adds.eval(cx);
         cx.list.since(mark).for_each(|index| cx.list.set(index, cx.list.get(index).echoing()));

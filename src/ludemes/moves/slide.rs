@@ -32,7 +32,8 @@ fn track_slide(
     if tracks.is_empty() {
         b.report(doubtful_name("track", name, equipment.tracks.iter().map(|track| track.name.as_str())));
     }
-    b.moves(then, move |cx| {
+    // A site may be reached by a capture or by a plain move. Other ways to it are the same move.
+    b.moves(Yield::From(slide.carry.space, start.clone(), 2 * equipment.board().len()), then, move |cx| {
         let from = start.site(cx);
         cx.keeping([Register::From, Register::To, Register::Between], |cx| {
             cx.set_site(Register::From, from);

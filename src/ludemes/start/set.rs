@@ -129,6 +129,7 @@ ludemes! {
         #[label("unique")] unique: Option<Bool>,
     ) -> StartRule {
         let (list, origin) = (remembered(b, name), b.origin());
+        b.program.remembered.push((list, values.clone()));
         StartRule::new(move |cx| {
             let (values, unique) = (values.eval(cx), unique.eval_or(cx, false));
             for Site(value) in &values {

@@ -83,6 +83,6 @@ pub(super) fn most(moves: &Moves, on_rays: &mut dyn FnMut(PerRay<'_>) -> Option<
         | MovesOp::EachSite(..)
         | MovesOp::EachPiece(_)
         | MovesOp::EachDie(_)
-        | MovesOp::Intrinsic(_) => None,
+        | MovesOp::Intrinsic(..) => None,
     }
 }

@@ -33,8 +33,8 @@ impl Recorder {
     pub fn new(heading: &Heading, play: &Play<'_>) -> Self {
         let game = play.game();
         let mut sealed = vec![("description", description_digest(game.sources()))];
-        sealed.extend(game.ruleset.iter().map(|name| ("ruleset", name.clone())));
-        sealed.extend(game.options.iter().map(|option| ("option", option.to_string())));
+        sealed.extend(game.loaded.ruleset.iter().map(|name| ("ruleset", name.clone())));
+        sealed.extend(game.loaded.options.iter().map(|option| ("option", option.to_string())));
         sealed.push(("seed", heading.seed.to_string()));
         let mut free = vec![("game", &heading.game)];
         free.extend(heading.defines.iter().map(|folder| ("defines", folder)));

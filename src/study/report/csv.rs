@@ -1,7 +1,6 @@
 //! One row for each game.
 
-use crate::study::analyze::EndingNames;
-use crate::study::series::{Ending, Finished};
+use super::Row;
 
 /// A field that a spreadsheet reads as text, and never as a formula.
 fn text(field: &str) -> String {
@@ -22,22 +21,12 @@ pub fn unplayed(variant: &str, seats: usize) -> String {
 }
 
 /// Seats that the game does not have are left blank, and so are the ranks of a game that was stopped.
-pub fn row(variant: &str, game: &Finished, endings: &EndingNames, seats: usize) -> String {
-    let stopped = game.ending == Ending::MoveLimit;
-    let winners: Vec<String> =
-        (1..).zip(&game.seats).filter(|(_, seat)| seat.won).map(|(n, _)| format!("{n}")).collect();
-    let result = match () {
-        () if stopped => "stopped",
-        () if game.is_drawn() => "draw",
-        () if winners.is_empty() => "loss",
-        () => "win",
-    };
-    let mut fields = vec![text(variant), (game.number + 1).to_string(), result.into(), winners.join(" ")];
-    fields.extend([text(endings.get(game.ending)), game.moves.to_string(), game.turns.to_string()]);
-    fields.push(format!("{:.3}", game.branching()));
-    let standings = (0..seats).map(|seat| game.seats.get(seat));
-    let ranks = standings.clone().map(|seat| seat.filter(|_| !stopped).map(|seat| seat.rank.as_f64().to_string()));
-    let scores = standings.map(|seat| seat.map(|seat| seat.score.to_string()));
+pub fn row(row: &Row, seats: usize) -> String {
+    let winners: Vec<String> = row.winners.iter().map(ToString::to_string).collect();
+    let mut fields = vec![text(&row.variant), row.game.to_string(), row.result.into(), winners.join(" ")];
+    fields.extend([text(&row.ending), row.moves.to_string(), row.turns.to_string(), format!("{:.3}", row.branching)]);
+    let ranks = (0..seats).map(|seat| Some(row.ranks.as_ref()?.get(seat)?.to_string()));
+    let scores = (0..seats).map(|seat| Some(row.scores.get(seat)?.to_string()));
     fields.extend(ranks.chain(scores).map(Option::unwrap_or_default));
     fields.join(",") + "\r\n"
 }

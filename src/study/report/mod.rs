@@ -2,7 +2,10 @@
 
 pub mod csv;
 pub mod html;
+mod row;
 pub mod text;
+
+pub use row::Row;
 
 use super::analyze::{Analysis, Branching, Length, Share, Skill, Variety};
 use super::compare::{Comparison, Measure, Variant};

@@ -185,8 +185,8 @@ pub fn message_order(game: &Game) -> Vec<String> {
     if messages.len() < 2 {
         return messages.clone();
     }
-    let selection = Selection { options: game.options.iter().map(ToString::to_string).collect(), ruleset: None };
-    let expanded = game.description.expand(&selection, &mut game.sources().clone(), &mut Vec::new());
+    let selection = Selection { options: game.loaded.options.iter().map(ToString::to_string).collect(), ruleset: None };
+    let expanded = game.loaded.description.expand(&selection, &mut game.sources().clone(), &mut Vec::new());
     let end = expanded.as_ref().and_then(|expanded| clause(clause(&expanded.game, "rules")?, "end"));
     let mut first = Vec::new();
     end.inspect(|end| gather_questions(end, &mut first));

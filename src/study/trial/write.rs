@@ -40,7 +40,7 @@ impl Writer {
     /// be brought to that start.
     pub fn new(description: &str, state: u64, play: &Play<'_>) -> Result<Self, String> {
         let (state, actions) = find_set_up(play.cx(), state)?;
-        let options: String = play.game().options.iter().map(|option| format!("{option}\n")).collect();
+        let options: String = play.game().options().map(|option| format!("{option}\n")).collect();
         let bytes = state.to_le_bytes().map(|byte| byte.cast_signed().to_string()).join(",");
         let description = description.replace('\n', " ");
         let heading =

@@ -56,7 +56,7 @@ impl<'r> Scene<'_, 'r> {
 
 /// Whether the board is drawn as pits.
 pub fn is_sowing(game: &Game) -> bool {
-    game.compiled.forms_used.contains("sow")
+    game.loaded.compiled.forms_used.contains("sow")
 }
 
 /// The board and all that is beside it. Every line ends with a newline.
