@@ -88,6 +88,9 @@ mod agents;
 mod view;
 
 #[cfg(feature = "studies")]
+mod debug;
+
+#[cfg(feature = "studies")]
 mod check;
 
 #[cfg(feature = "studies")]

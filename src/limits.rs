@@ -60,6 +60,10 @@ pub const TRACK_TALLIES: usize = 1_000_000;
 pub const REGION_PARTS: usize = 20_000;
 /// Rounds of working out named regions that use later ones.
 pub const REGION_CHAIN: usize = 16;
+/// Steps of work that the debugger spends on a rule that play did not reach.
+pub const WORK_PER_SUPPOSITION: i64 = 1_000_000;
+/// Steps of the rules that the debugger keeps for one question.
+pub const RECORDED_STEPS: usize = 500_000;
 /// Ids in a fixed action space.
 pub const ACTIONS: usize = 1 << 22;
 /// Steps of work spent on deriving one.

@@ -63,10 +63,16 @@ impl<'a> Bounder<'a> {
             }
         }
         // A piece may be added to a site that does not exist.
-        let exists = |numbers: &super::values::ValueSet| numbers.iter().all(|&site| space.has(Site(site)));
-        if place.as_site().is_some_and(|site| !self.values.number(site, known).as_ref().is_some_and(exists)) {
-            out.add(Bucket::ANY, moves);
-        }
+        let strays = match place {
+            SiteOrSites::Site(site) => {
+                let numbers = self.values.number(site, known);
+                usize::from(numbers.is_none_or(|numbers| numbers.iter().any(|&site| !space.has(Site(site)))))
+            }
+            SiteOrSites::Sites(sites) => {
+                sites.as_constant().map_or(0, |sites| sites.iter().filter(|&site| !space.has(site)).count())
+            }
+        };
+        out.add(Bucket::ANY, moves.saturating_mul(strays));
     }
 
     fn poses(&self) -> usize {

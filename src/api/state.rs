@@ -9,7 +9,7 @@ use super::playouts::returns;
 use super::transcript::{Luck, Transcript};
 use crate::actions::LegalMoves;
 use crate::engine::{Cx, Played, Traits};
-use crate::game::{Choice, Error, Game, Sight, choices, find_move};
+use crate::game::{Choice, Error, Game, Play, Sight, choices, find_move};
 use crate::state::{self, Chance, Register};
 use crate::view::{svg, text};
 
@@ -32,6 +32,8 @@ pub struct State {
     pub(super) moves: LegalMoves,
     pub(super) transcript: Transcript,
     pub(super) chance_node: Option<Box<ChanceNode>>,
+    /// In a game of chance, how that stood before the moves at hand were listed.
+    rolled_from: Option<Box<Chance>>,
 }
 
 impl Game {
@@ -50,7 +52,13 @@ impl State {
     fn blank(game: &Game) -> Self {
         let running =
             Running::new(game.clone(), |game| Cx::new(game.rules(), state::State::blank(), Chance::seeded(0)));
-        Self { running, moves: LegalMoves::default(), transcript: Transcript::default(), chance_node: None }
+        Self {
+            running,
+            moves: LegalMoves::default(),
+            transcript: Transcript::default(),
+            chance_node: None,
+            rolled_from: None,
+        }
     }
 
     pub(crate) fn begin(game: &Game, seed: Option<u64>, loading: Option<Luck>) -> Result<Self, Error> {
@@ -78,9 +86,28 @@ impl State {
         }
         self.running.with_dependent_mut(|_, cx| {
             cx.chance = chance;
-            cx.restart()?;
+            cx.restart()
+        })?;
+        self.arrive()
+    }
+
+    #[inline]
+    fn arrive(&mut self) -> Played<()> {
+        self.running.with_dependent_mut(|game, cx| {
+            if game.has_chance() {
+                (**self.rolled_from.get_or_insert_with(|| Box::new(Chance::seeded(0)))).clone_from(&cx.chance);
+            }
             self.moves.find(cx)
         })
+    }
+
+    /// The same position and roll as a `Play` of this game, which has no past.
+    pub(crate) fn to_play<'g>(&self, game: &'g Game) -> Result<Play<'g>, Error> {
+        Play::from_position(
+            game,
+            &self.cx().position(),
+            self.rolled_from.as_deref().unwrap_or(&self.cx().chance).clone(),
+        )
     }
 
     pub(crate) fn is_sampled(&self) -> bool {
@@ -184,10 +211,8 @@ impl State {
         } else if self.has_chance_nodes() {
             self.await_chance(Some(self.cx().list.to_owned(self.moves.head(self.cx(), index))))?;
         } else {
-            self.running.with_dependent_mut(|_, cx| {
-                self.moves.play(cx, index)?;
-                self.moves.find(cx)
-            })?;
+            self.running.with_dependent_mut(|_, cx| self.moves.play(cx, index))?;
+            self.arrive()?;
         }
         self.transcript.steps.push(index as u32);
         Ok(())
@@ -223,6 +248,14 @@ impl State {
         transcript.changes.retain(|&(before, _)| before < steps);
         state.follow(&transcript, steps).map_err(|fault| self.game().fault(fault))?;
         Ok(state)
+    }
+
+    /// The same with the luck that the last step was taken with, and the index of that step.
+    pub(crate) fn last_step(&self, earlier: &Self) -> Result<Option<(Self, usize)>, Error> {
+        let Some((&index, before)) = self.transcript.steps.split_last() else { return Ok(None) };
+        let mut state = earlier.clone();
+        state.follow(&self.transcript, before.len()).map_err(|fault| self.game().fault(fault))?;
+        Ok(Some((state, index as usize)))
     }
 
     pub(crate) fn steps_taken(&self) -> usize {
@@ -332,6 +365,7 @@ impl Clone for State {
         self.moves.copy_from(&source.moves);
         self.transcript.copy_from(&source.transcript);
         self.chance_node.clone_from(&source.chance_node);
+        self.rolled_from.clone_from(&source.rolled_from);
     }
 }
 

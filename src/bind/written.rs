@@ -36,6 +36,10 @@ impl<'a> Written<'a> {
         self.call.spelling
     }
 
+    pub fn summary(self) -> String {
+        self.call.form.summary()
+    }
+
     /// Whether it has one of these spellings.
     pub fn is(self, spellings: &[&str]) -> bool {
         spellings.contains(&self.call.spelling)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Settings;
 use super::playouts::{Batch, Event};
 use crate::compile::{Builder, TAKEN_EFFECT};
-use crate::expand::Selection;
+use crate::expand::{Expanded, Selection};
 use crate::game::Reading;
 use crate::ludemes::game::compile_with;
 use crate::source::{Origin, Sources, Span};
@@ -25,7 +25,7 @@ pub fn measure(reading: &Reading, selection: &Selection, settings: &Settings) ->
     let mut b = Builder::default();
     b.watched = Some(Vec::new());
     let mut notes = None;
-    let compiled = reading.compile_by(selection, |term, optimise, diagnostics| {
+    let compiled = reading.compile_by(selection, |Expanded { game: term, .. }, optimise, diagnostics| {
         b.optimise = optimise;
         let mut compiled = compile_with(&mut b, term, diagnostics)?;
         notes = Some(compiled.rules.layout.list(TAKEN_EFFECT));

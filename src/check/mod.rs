@@ -17,6 +17,7 @@ pub use findings::Finding;
 
 use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::expand::Expanded;
 use crate::game::{Loader, Reading};
 use crate::ludemes::game::compile_with;
 use crate::source::FileId;
@@ -120,7 +121,7 @@ impl Checker<'_> {
     /// `left` counts this variant and those after it.
     fn check(&mut self, variant: &Variant, left: usize) {
         let (start, mut written) = (Instant::now(), Vec::new());
-        let game = self.reading.compile_by(&variant.selection, |term, optimise, diagnostics| {
+        let game = self.reading.compile_by(&variant.selection, |Expanded { game: term, .. }, optimise, diagnostics| {
             let mut b = Builder::default();
             b.optimise = optimise;
             let compiled = compile_with(&mut b, term, diagnostics)?;

@@ -1,5 +1,7 @@
 //! `nugara explain`
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use clap::Args;
 
 use super::{Failure, Outcome, output};
@@ -8,15 +10,15 @@ use crate::diagnostic::Code;
 use crate::diagnostic::suggest::closest;
 use crate::expand::{StandardDefine, standard_defines};
 use crate::ludemes::table::index;
+use crate::view::text::width;
 
-const WIDTH: usize = 100;
 /// A ludeme with more forms than this, under several keywords, is shown as a list of them.
 const FORMS_IN_FULL: usize = 8;
 
-/// Explain an error code, a ludeme or a standard define
+/// Explain an error code, a ludeme, a keyword or a standard define, or search the reference
 #[derive(Args)]
 pub struct Explain {
-    /// Such as `E0301`, `sow`, `is Line` or `StepToEmpty` [default: list the error codes]
+    /// Such as `E0301`, `sow`, `is Line`, `Sides`, `StepToEmpty` or any words to look for [default: list the error codes]
     #[arg(value_name = "TOPIC", allow_hyphen_values = true)]
     words: Vec<String>,
 }
@@ -34,7 +36,10 @@ impl Explain {
             .map(code)
             .or_else(|| define(str::eq).map(standard_define))
             .or_else(|| ludeme(&words))
-            .or_else(|| define(str::eq_ignore_ascii_case).map(standard_define));
+            .or_else(|| define(str::eq_ignore_ascii_case).map(standard_define))
+            .or_else(|| keyword(&topic))
+            .or_else(|| recipe(&words))
+            .or_else(|| search(&words));
         output::line(text.ok_or_else(|| unknown(&topic))?)
     }
 }
@@ -46,7 +51,9 @@ fn unknown(topic: &str) -> Failure {
         Some(near) => format!("did you mean `{near}`?"),
         None => "`nugara explain` lists the error codes".into(),
     };
-    Failure::WrongCall(format!("`{topic}` is not an error code, a ludeme or a standard define\n  help: {help}"))
+    Failure::WrongCall(format!(
+        "`{topic}` is not an error code, a ludeme or a standard define, and the reference does not mention it\n  help: {help}"
+    ))
 }
 
 fn code(code: Code) -> String {
@@ -96,6 +103,65 @@ fn ludeme(words: &[&str]) -> Option<String> {
     Some(sections.join("\n"))
 }
 
+/// The sets of keywords that have a word, and the forms that take each.
+fn keyword(word: &str) -> Option<String> {
+    let mut takers: BTreeMap<&[&str], (&str, BTreeSet<&str>)> = BTreeMap::new();
+    for signature in index().signatures() {
+        for leaf in signature.form.slots.iter().flat_map(|slot| slot.ty.leaves()) {
+            if let Type::Keywords(set) = leaf
+                && set.words.iter().any(|known| known.eq_ignore_ascii_case(word))
+            {
+                takers.entry(set.words).or_insert((set.noun, BTreeSet::new())).1.insert(signature.spelling);
+            }
+        }
+    }
+    let section = |(words, (noun, forms)): (&[&str], (&str, BTreeSet<&str>))| {
+        let word = words.iter().find(|known| known.eq_ignore_ascii_case(word)).unwrap_or(&word);
+        let (all, forms) = (wrapped(&words.join(", "), "    "), wrapped(&Vec::from_iter(forms).join(", "), "    "));
+        format!("`{word}` is a keyword for a <{noun}>, one of:\n{all}\nIt is taken by:\n{forms}")
+    };
+    let sections: Vec<String> = takers.into_iter().map(section).collect();
+    (!sections.is_empty()).then(|| sections.join("\n"))
+}
+
+/// Whether a text has each word, in any letter case and with any ending.
+fn mentions(text: &str, words: &[&str]) -> bool {
+    let text = text.to_lowercase();
+    words.iter().map(|word| word.to_lowercase()).all(|word| {
+        let stem = ["ing", "s"]
+            .iter()
+            .find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2))
+            .unwrap_or(&word);
+        text.split(|c: char| !c.is_alphanumeric()).any(|own| own.starts_with(stem))
+    })
+}
+
+/// The recipe whose heading has these words, and then what else mentions them.
+fn recipe(words: &[&str]) -> Option<String> {
+    let mut recipes = include_str!("../../docs/recipes.md").split("\n## ").skip(1);
+    let found = recipes.find(|recipe| mentions(recipe.lines().next().unwrap_or_default(), words))?;
+    let lines = found.lines().take_while(|line| *line != "```scenarios").filter(|line| !line.starts_with("```"));
+    Some(format!("A recipe: {}\n{}", lines.collect::<Vec<_>>().join("\n"), search(words).unwrap_or_default()))
+}
+
+/// The forms and standard defines whose entries in the reference have every one of some words.
+fn search(words: &[&str]) -> Option<String> {
+    const MOST_FOUND: usize = 20;
+    let has_all = |text: &str| mentions(text, words);
+    let forms = index().signatures().iter().filter(|signature| {
+        let slots: String = signature.form.slots.iter().map(|slot| slot.documentation() + " ").collect();
+        has_all(&format!("{} {slots}{}", signature.spelling, signature.form.documentation()))
+    });
+    let forms = forms.map(|signature| (signature.spelling.to_owned(), signature.form.summary()));
+    let defines = standard_defines().iter().filter(|define| has_all(&format!("{} {}", define.name, define.doc())));
+    let mut found: Vec<_> = forms.chain(defines.map(|define| (format!("\"{}\"", define.name), define.doc()))).collect();
+    found.sort_by_key(|(_, summary)| !has_all(first_sentence(summary)));
+    found.dedup();
+    let more = (found.len() > MOST_FOUND).then(|| format!("and {} more\n", found.len() - MOST_FOUND));
+    let lines = found.iter().take(MOST_FOUND).map(|(name, summary)| format!("{name:25} {}\n", first_sentence(summary)));
+    (!found.is_empty()).then(|| format!("The reference mentions it under:\n{}", lines.chain(more).collect::<String>()))
+}
+
 fn first_sentence(text: &str) -> &str {
     text.split_inclusive(". ").next().unwrap_or(text).trim_end()
 }
@@ -126,7 +192,7 @@ fn form(signature: &Signature) -> String {
 fn wrapped(paragraph: &str, indent: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in paragraph.split_whitespace() {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < WIDTH) {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width()) {
             Some(line) => line.extend([" ", word]),
             None => lines.push(format!("{indent}{word}")),
         }

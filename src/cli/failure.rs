@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use super::output;
-use crate::diagnostic::{Code, printable, printable_name};
+use crate::diagnostic::{Code, Colour, printable, printable_name};
 use crate::game::{Error, Report};
 
 const FAULT: u8 = 1;
@@ -43,11 +43,18 @@ impl Failure {
 
     /// Prints the failure on standard error.
     pub fn report(self) -> ExitCode {
+        let (text, status) = self.describe(output::colour(&io::stderr()));
+        output::complain(&text);
+        status.into()
+    }
+
+    /// Its message, and the exit status that goes with it.
+    pub fn describe(self, colour: Colour) -> (String, u8) {
         let error = |message: String| format!("error: {}\n", printable(&message));
-        let (text, status) = match self {
+        match self {
             Self::Fault(report) => {
                 let asked_amiss = report.errors().all(|e| e.code == Code::UnknownChoice && e.labels.is_empty());
-                (report.render_errors(output::colour(&io::stderr())), if asked_amiss { WRONG_CALL } else { FAULT })
+                (report.render_errors(colour), if asked_amiss { WRONG_CALL } else { FAULT })
             }
             Self::Reported => (String::new(), FAULT),
             Self::Interrupted => (String::new(), INTERRUPTED),
@@ -57,9 +64,7 @@ impl Failure {
             }
             Self::Io(cause) if cause.kind() == io::ErrorKind::BrokenPipe => (String::new(), 0),
             Self::Io(cause) => (error(cause.to_string()), WRONG_CALL),
-        };
-        output::complain(&text);
-        status.into()
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod catalogue;
 mod check;
 mod compare;
 mod completions;
+mod debug;
 mod destination;
 mod diff;
 mod engine;
@@ -29,6 +30,7 @@ mod replay;
 mod saved;
 mod show;
 mod similar;
+mod start;
 mod study;
 mod test;
 
@@ -55,6 +57,10 @@ enum Command {
     Play(play::Play),
     Replay(replay::Replay),
     Show(show::Show),
+    Why(debug::Why),
+    Eval(debug::Eval),
+    Trace(debug::Trace),
+    State(debug::State),
     List(list::List),
     Check(check::Check),
     Explain(explain::Explain),
@@ -81,6 +87,10 @@ impl Command {
             Self::Play(command) => command.run(),
             Self::Replay(command) => command.run(),
             Self::Show(command) => command.run(),
+            Self::Why(command) => command.run(),
+            Self::Eval(command) => command.run(),
+            Self::Trace(command) => command.run(),
+            Self::State(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Info(command) => command.run(),
@@ -114,6 +124,7 @@ fn parse_arguments() -> Cli {
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
     let command = parse_arguments().command;
+    console::Term::stdout().size_checked().inspect(|&(_, columns)| crate::view::text::fit_to(columns.into()));
     let outcome = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| command.run()) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => Err(error.into()),

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::GameArgs;
 use super::destination::Destination;
+use super::start::PositionArgs;
 use super::{Failure, Outcome, output};
 use crate::equipment::Player;
-use crate::game::Error;
+use crate::game::Play;
 use crate::view::svg;
 use crate::view::text::{self, Style};
 
@@ -17,10 +17,7 @@ use crate::view::text::{self, Style};
 #[derive(Args)]
 pub struct Show {
     #[command(flatten)]
-    game: GameArgs,
-    /// Play these moves first, separated by spaces or commas. Forced moves may be left out
-    #[arg(short, long, value_name = "MOVES")]
-    moves: Vec<String>,
+    position: PositionArgs,
     /// Also show the numbers by which the rules know the sites
     #[arg(short, long)]
     numbers: bool,
@@ -33,34 +30,24 @@ pub struct Show {
     /// Write an SVG picture to a file, or else print it
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with = "numbers")]
     svg: Option<PathBuf>,
-    /// Decides every roll and shuffle
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
 }
 
 impl Show {
     pub fn run(self) -> Outcome {
-        let game = self.game.load()?;
+        self.position.with(|play| self.show(play))
+    }
+
+    fn show(&self, play: &Play<'_>) -> Outcome {
+        let game = play.game();
         if let Some(viewer) = self.viewer.filter(|&viewer| viewer as usize > game.players()) {
             return Err(Failure::WrongCall(format!("the game has no player {viewer}")));
         }
-        let mut play = game.start(self.seed)?;
-        let typed = self.moves.iter().flat_map(|list| list.split(|c: char| c == ',' || c.is_whitespace()));
-        for (number, typed) in (1..).zip(typed.filter(|typed| !typed.is_empty())) {
-            match play.follow(typed) {
-                Err(Error::IllegalMove(reason)) => {
-                    let legal = (play.moves().len() > 0).then(|| format!("\n{}", text::moves(&play, text::FEW_MOVES)));
-                    return Err(Failure::WrongCall(format!("move {number}: {reason}{}", legal.unwrap_or_default())));
-                }
-                played => played?,
-            }
-        }
         let viewer = (!self.reveal).then(|| self.viewer.map_or(play.cx().mover(), Player));
         if let Some(path) = &self.svg {
-            return Destination::open(path)?.finish(&svg::position(&game, play.cx(), viewer));
+            return Destination::open(path)?.finish(&svg::position(game, play.cx(), viewer));
         }
         let style = Style { viewer, colour: output::colour(&io::stdout()), numbers: self.numbers };
-        output::text(&format!("{}\n{}\n", text::position(&game, play.cx(), style), text::status(play.cx())))?;
-        if play.moves().len() == 0 { Ok(()) } else { output::line(text::moves(&play, usize::MAX)) }
+        output::text(&format!("{}\n{}\n", text::position(game, play.cx(), style), text::status(play.cx())))?;
+        if play.moves().len() == 0 { Ok(()) } else { output::line(text::moves(play, usize::MAX)) }
     }
 }

@@ -13,8 +13,10 @@ use super::progress::{Progress, halt_on_interrupt};
 use super::{Failure, Outcome, output};
 use crate::agents::{AgentKind, Halt};
 use crate::diagnostic::{Message, printable};
+use crate::engine::Position;
 use crate::game::{Game, Loader};
 use crate::study::analyze::{Analysis, EndingNames, Skill, Tally};
+use crate::study::effects::Choice;
 use crate::study::report::{Row, csv};
 use crate::study::series::{Finished, Series, usual_opening_moves};
 
@@ -28,7 +30,7 @@ pub struct StudyArgs {
     #[arg(short = 'n', long, default_value_t = 1000, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
     games: u64,
-    /// Who sits in each seat: `random`, `mcts[:BUDGET]` or `alphabeta[:BUDGET]`. The last fills the remaining seats
+    /// Who sits in each seat: `random`, `auto[:TIME]`, `mcts[:BUDGET]` or `alphabeta[:BUDGET]`. The last fills the remaining seats
     #[arg(short, long, value_name = "AGENT,…", value_delimiter = ',', default_value = "random")]
     agents: Vec<AgentKind>,
     /// Stop a game after this many moves [default: 10,000 moves, or 1,250 turns a player]
@@ -45,7 +47,7 @@ pub struct StudyArgs {
     skill_games: Option<u64>,
     /// Decides the dice and the agents' choices
     #[arg(long, default_value_t = 0)]
-    seed: u64,
+    pub seed: u64,
     #[command(flatten)]
     threads: ThreadArgs,
     /// Print the figures as JSON
@@ -96,6 +98,21 @@ pub fn print_json(study: &impl Serialize) -> Outcome {
     output::json(&Versioned { version: FORMAT_VERSION, study })
 }
 
+/// The command line, as a shell would take it, without the paths of the program and of the page.
+pub fn command_line() -> String {
+    let mut words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    if let Some(flag) = words.iter().position(|word| word.split('=').next() == Some("--html")) {
+        let has_path =
+            words[flag] == "--html" && words.get(flag + 1).is_some_and(|next| next == "-" || !next.starts_with('-'));
+        words.drain(flag..=flag + usize::from(has_path));
+    }
+    let quoted = |word: String| {
+        let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:,=".contains(c));
+        if is_plain { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
+    };
+    std::iter::once("nugara".into()).chain(words.into_iter().map(quoted)).collect()
+}
+
 pub fn note(text: &str) {
     writeln!(io::stderr(), "note: {}", printable(text)).ok();
 }
@@ -106,6 +123,10 @@ pub struct Subject<'a> {
     pub game: &'a Game,
     /// None unless it is one of several.
     pub variant: Option<&'a str>,
+    /// Its item of each option that is varied.
+    pub choices: &'a [Choice],
+    /// Where its games start, if not at the set-up.
+    pub start: Option<&'a Position>,
     /// Added to the progress bar.
     pub stage: &'a str,
 }
@@ -124,7 +145,7 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn begin(args: StudyArgs, games: &[&Game]) -> Outcome<Self> {
+    pub fn begin(args: StudyArgs, games: &[&Game], varied: &[Choice]) -> Outcome<Self> {
         let seats = games.iter().map(|game| game.players()).max().unwrap_or(0);
         if args.agents.len() > seats {
             return Err(Failure::WrongCall(format!(
@@ -148,19 +169,19 @@ impl Study {
         let halt = halt_on_interrupt()?;
         let open = |path: &Option<PathBuf>| path.as_deref().map(Destination::open).transpose();
         let (mut csv, html) = (open(&args.csv)?, open(&args.html)?);
-        csv.iter_mut().try_for_each(|csv| csv.write(&csv::header(seats)))?;
+        csv.iter_mut().try_for_each(|csv| csv.write(&csv::header(seats, varied)))?;
         Ok(Self { pool: args.threads.pool()?, halt, seats, csv, html, prints_text: printed == 0, args })
     }
 
-    fn series(&self, game: &Game) -> Series {
+    pub fn series(&self, Subject { game, start, .. }: Subject<'_>) -> Series {
         let StudyArgs { ref agents, games, seed, opening_moves, .. } = self.args;
-        Series::seated(agents, game.players(), games, seed, opening_moves)
+        Series { start: start.cloned(), ..Series::seated(agents, game.players(), games, seed, opening_moves) }
     }
 
     /// A failure of `deliver` ends the series.
     fn play(
         &self,
-        Subject { game, variant, stage }: Subject<'_>,
+        Subject { game, variant, stage, .. }: Subject<'_>,
         series: &Series,
         unit: &str,
         mut deliver: impl FnMut(Finished) -> Outcome + Send,
@@ -189,10 +210,12 @@ impl Study {
         mut watch: impl FnMut(&Finished) + Send,
     ) -> Outcome<Option<Analysis>> {
         let (game, name) = (subject.game, subject.variant.unwrap_or(subject.game.name()));
-        let (series, endings) = (self.series(game), EndingNames::new(game));
+        let (series, endings) = (self.series(subject), EndingNames::new(game));
         let (mut tally, mut rows, seats) = (Tally::new(game, &series), self.csv.take(), self.seats);
         self.play(subject, &series, "games", |finished| {
-            rows.iter_mut().try_for_each(|rows| rows.write(&csv::row(&Row::new(name, &finished, &endings), seats)))?;
+            rows.iter_mut().try_for_each(|rows| {
+                rows.write(&csv::row(&Row::new(name, &finished, &endings), seats, subject.choices))
+            })?;
             tally.add(&finished);
             watch(&finished);
             Ok(())
@@ -202,8 +225,8 @@ impl Study {
     }
 
     /// Gives the CSV a row for a variant that has no game.
-    pub fn leave_unplayed(&mut self, variant: &str) -> Outcome {
-        self.csv.iter_mut().try_for_each(|rows| rows.write(&csv::unplayed(variant, self.seats)))
+    pub fn leave_unplayed(&mut self, variant: &str, choices: &[Choice]) -> Outcome {
+        self.csv.iter_mut().try_for_each(|rows| rows.write(&csv::unplayed(variant, self.seats, choices)))
     }
 
     /// The size of the trial of skill. The work of a search grows with the square of a game's length.
@@ -224,13 +247,23 @@ impl Study {
         &self,
         subject: Subject<'_>,
         games: u64,
+        watch: impl FnMut(&Finished) + Send,
+    ) -> Outcome<Option<Skill>> {
+        self.duel(subject, self.args.skill, games, watch)
+    }
+
+    /// The first agent takes each seat in turn, against the second.
+    pub fn duel(
+        &self,
+        subject: Subject<'_>,
+        agents: [AgentKind; 2],
+        games: u64,
         mut watch: impl FnMut(&Finished) + Send,
     ) -> Outcome<Option<Skill>> {
         if games == 0 || self.halt.is_requested() {
             return Ok(None);
         }
-        let (agents, main) = (self.args.skill, self.series(subject.game));
-        let (series, mut skill) = Skill::plan(&main, agents, games, self.args.opening_moves(&agents));
+        let (series, mut skill) = Skill::plan(&self.series(subject), agents, games, self.args.opening_moves(&agents));
         self.play(subject, &series, "games of skill", |finished| {
             skill.add(&finished);
             watch(&finished);

@@ -121,7 +121,7 @@ fn game_beside(scenarios: &Path) -> PathBuf {
     if !same.is_file() && shorter.is_file() { shorter } else { same }
 }
 
-fn suites(path: &Path) -> Outcome<Vec<Suite>> {
+pub(super) fn suites(path: &Path) -> Outcome<Vec<Suite>> {
     let has = |path: &Path, wanted: &str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
     let none =
         |expected: String| Failure::WrongCall(format!("{} has no scenarios\n  help: {expected}", path.display()));

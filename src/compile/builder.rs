@@ -10,7 +10,8 @@ use crate::board::{Layer, SiteType, Topology};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{CustomId, CustomKind, Cx, Rules, Traits};
 use crate::equipment::{Equipment, Player};
-use crate::ir::{Program, Reads, Region, Stage};
+use crate::expand::Term;
+use crate::ir::{Program, Reads, Region, Stage, Watcher};
 use crate::limits;
 use crate::source::Origin;
 use crate::state::{Chance, List, Register, Space, State, Variable};
@@ -49,6 +50,10 @@ pub struct Builder {
     pub frozen_calls: rustc_hash::FxHashSet<Origin>,
     /// Set to measure coverage. It gathers the rules that note when they take effect, by the number that each notes.
     pub watched: Option<Vec<Option<Origin>>>,
+    /// Set to link a debugger in.
+    pub watcher: Option<Arc<dyn Watcher>>,
+    /// An expression to compile beside the rules.
+    pub question: Option<Term>,
     pub program: Program,
     pub fast_paths: Vec<Replacement>,
     /// Set to gather the program as it stands before the passes and after each.
@@ -76,6 +81,8 @@ impl Default for Builder {
             constant_calls: Default::default(),
             frozen_calls: Default::default(),
             watched: None,
+            watcher: None,
+            question: None,
             program: Program::new(1),
             fast_paths: Vec::new(),
             stages: None,

@@ -11,7 +11,7 @@ pub use codes::Code;
 pub use controls::{printable, printable_name, visible};
 pub use message::{Annotation, Location, Message};
 pub use places::{Place, consolidate};
-pub use render::{Colour, render};
+pub use render::{Colour, render, render_places};
 
 use crate::source::Origin;
 

@@ -24,16 +24,28 @@ pub enum Colour {
 
 /// The message with the source lines that it is about. It ends with a newline.
 pub fn render(diagnostic: &Diagnostic, sources: &Sources, colour: Colour) -> String {
-    let theme = if colour == Colour::On { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let theme = theme(colour);
     let (style, word) = match diagnostic.severity {
         Severity::Error => (theme.styles.error, "error"),
         Severity::Warning => (theme.styles.warning, "warning"),
     };
     let (heading, help) = (format!("{word}[{}]", diagnostic.code.id()), theme.styles.help.style("help:"));
     let mut out = format!("{}: {}\n", style.style(heading), printable(&diagnostic.message));
-    let handler = GraphicalReportHandler::new_themed(theme.clone()).without_primary_span_start();
+    out += &render_places(diagnostic.places(sources), sources, colour);
+    if let Some(text) = &diagnostic.help {
+        out.push_str(&format!("  {help} {}\n", printable(text).replace('\n', "\n        ")));
+    }
+    out
+}
 
-    let mut places = diagnostic.places(sources);
+fn theme(colour: Colour) -> GraphicalTheme {
+    if colour == Colour::On { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() }
+}
+
+/// The source lines alone, with their labels.
+pub fn render_places(mut places: Vec<Place>, sources: &Sources, colour: Colour) -> String {
+    let (mut out, handler) =
+        (String::new(), GraphicalReportHandler::new_themed(theme(colour)).without_primary_span_start());
     places.truncate(PLACES_SHOWN);
     while !places.is_empty() {
         let excerpt = Excerpt::take(&mut places, sources);
@@ -43,9 +55,6 @@ pub fn render(diagnostic: &Diagnostic, sources: &Sources, colour: Colour) -> Str
             let lines = drawn.lines().skip_while(|line| !line.contains('╭')).filter(|line| !line.is_empty());
             out.extend(lines.flat_map(|line| [line.trim_end(), "\n"]));
         }
-    }
-    if let Some(text) = &diagnostic.help {
-        out.push_str(&format!("  {help} {}\n", printable(text).replace('\n', "\n        ")));
     }
     out
 }

@@ -18,6 +18,8 @@ pub enum CustomKind {
     /// that is inverted to reveal.
     HiddenMask(u8),
     StorePosition,
+    /// Only under a debugger. Its arguments are the reader, and the number of the words.
+    Note,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -167,7 +167,23 @@ impl<'r> Cx<'r> {
         self.attempt(|cx| (body(cx), false)).0
     }
 
-    /// The same, but what `body` did is kept if it says so.
+    /// The same for a debugger, which must leave no mark: chance, the list, the work and any fault are put back too.
+    #[cold]
+    pub fn suppose<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let (chance, mark, work, fault) = (self.chance.clone(), self.list.mark(), self.work_left, self.fault.take());
+        self.work_left = work.min(limits::WORK_PER_SUPPOSITION);
+        let result = self.probe(body);
+        self.list.truncate(mark);
+        (self.chance, self.work_left, self.fault) = (chance, work, fault);
+        result
+    }
+
+    /// How many actions have been logged, if they are being logged.
+    pub fn log_len(&self) -> Option<usize> {
+        self.logging.then_some(self.log.len())
+    }
+
+    /// The same as `probe`, but what `body` did is kept if it says so.
     #[inline(always)]
     pub(super) fn attempt<T>(&mut self, body: impl FnOnce(&mut Self) -> (T, bool)) -> (T, bool) {
         let (history, logging) = (self.history.mark(), std::mem::replace(&mut self.logging, false));

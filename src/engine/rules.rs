@@ -264,7 +264,7 @@ impl Rules {
 
     /// Where a ludeme is first used, or else the whole description.
     #[cold]
-    pub(super) fn first_call(&self, spelling: &str) -> Origin {
+    pub fn first_call(&self, spelling: &str) -> Origin {
         self.calls.iter().find(|call| call.1 == spelling).map_or(self.origin, |call| call.0)
     }
 

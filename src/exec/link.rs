@@ -1,12 +1,14 @@
 //! Gives every node its final code, and hands the engine its rules.
 
+use std::sync::Arc;
+
 use super::plans::searcher;
-use super::{Compile, codes, templates};
+use super::{Compile, codes, templates, watched};
 use crate::engine::{self, Eval, Rules};
-use crate::ir::{AnyExpr, EndRule, Expr, Goal, Phase, Program, in_post_order, with_expr};
+use crate::ir::{AnyExpr, EndRule, Expr, Goal, Phase, Program, Watcher, in_post_order, with_expr};
 
 /// No node under these roots may be replaced afterwards.
-fn link_nodes(roots: Vec<AnyExpr>) {
+fn link_nodes(roots: Vec<AnyExpr>, watcher: Option<&Arc<dyn Watcher>>) {
     // Each handle has the code of what stands for it, so that nothing need follow replacements in play.
     fn link<K: Compile>(expr: &Expr<K>) {
         let code = expr.current().linked().get_or_init(|| K::compile(expr.current()));
@@ -15,13 +17,14 @@ fn link_nodes(roots: Vec<AnyExpr>) {
     let link_each = |nodes: &[AnyExpr]| nodes.iter().for_each(|node| with_expr!(node, |expr| link(expr)));
     for node in in_post_order(roots.clone()) {
         link_each(node.children());
+        watcher.inspect(|watcher| watched::link(&node, watcher));
         link_each(&[node]);
     }
     link_each(&roots);
 }
 
-pub fn link(program: &Program, rules: &mut Rules) {
-    link_nodes(program.roots());
+pub fn link(program: &Program, rules: &mut Rules, watcher: Option<&Arc<dyn Watcher>>) {
+    link_nodes(program.roots(), watcher);
     rules.start = program.start.as_ref().map(|start| start.code().clone());
     rules.pieces = program.pieces.iter().map(|moves| Some(moves.as_ref()?.code().clone())).collect();
     rules.phases = program.phases.iter().filter_map(phase).collect();

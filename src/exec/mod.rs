@@ -12,6 +12,7 @@ mod numbers;
 mod plans;
 mod regions;
 mod templates;
+mod watched;
 
 pub use effects::{capturer, sower};
 pub use link::link;

@@ -10,7 +10,7 @@ use super::term::Term;
 use super::tidy::Tidier;
 use super::token::{Context, Stopped, Token, extract, flatten, is_balanced};
 use super::{lint, metadata, outside, ranges};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::limits;
 use crate::source::{FileId, Sources, Span};
 use crate::syntax::{self, Bracket, Tree};
@@ -23,12 +23,15 @@ pub struct Description {
     library: Vec<Arc<Define>>,
     /// Everything but the options and rulesets. None if reading failed.
     tokens: Option<Vec<Token>>,
+    /// An expression to expand with the same defines and options, and the whole of its text.
+    question: Option<(Vec<Token>, Span)>,
 }
 
 /// A description under one choice of options. Faults that have been reported are [`TermKind::Error`].
 #[derive(Clone, Debug)]
 pub struct Expanded {
     pub game: Term,
+    pub question: Option<Term>,
     /// With each `useFor` resolved.
     pub metadata: Option<Term>,
     /// The item in force in each category, as "Heading/Item".
@@ -71,7 +74,15 @@ impl Description {
         let tokens = (!found.iter().any(Diagnostic::is_error)).then(|| flatten(&tree, &tree.nodes));
         found.sort_by_key(|diagnostic| diagnostic.severity);
         diagnostics.extend(found.into_iter().take(limits::DIAGNOSTICS));
-        Description { tree, categories, rulesets, library, tokens }
+        Description { tree, categories, rulesets, library, tokens, question: None }
+    }
+
+    /// The same description, with the expression that a file holds beside it.
+    pub fn asking(&self, sources: &Sources, file: FileId, diagnostics: &mut Vec<Diagnostic>) -> Description {
+        let text = &sources.file(file).text;
+        let (tree, faults) = syntax::parse(file, text);
+        diagnostics.extend(faults);
+        Description { question: Some((flatten(&tree, &tree.nodes), Span::new(file, 0..text.len()))), ..self.clone() }
     }
 
     pub fn categories(&self) -> &[Category] {
@@ -123,6 +134,16 @@ impl Description {
         let terms = Tidier { options: &options, defines: &defines, cx }.terms(tokens)?;
         let game = terms.into_iter().next().ok_or(Stopped)?;
 
+        let question = self.question.as_ref().map(|(tokens, whole)| {
+            let tokens = ranges::expand(defines.expand(options.apply(tokens, cx)?, cx)?, cx)?;
+            let terms = Tidier { options: &options, defines: &defines, cx }.terms(tokens)?;
+            let error = Diagnostic::error(Code::WrongType, "expected one expression").at((*whole).into(), "");
+            <[Term; 1]>::try_from(terms)
+                .map(|[term]| term)
+                .map_err(|_| cx.stop(error.help("put it in brackets, as in `(sites Empty)`")))
+        });
+        let question = question.transpose()?;
+
         let paths: Vec<Arc<str>> = items.iter().map(|item| item.path.clone()).collect();
         let ruleset = chosen.ruleset.map(|ruleset| ruleset.name.clone());
         let active = paths.iter().map(|path| &**path).chain(ruleset.as_deref()).collect();
@@ -139,7 +160,7 @@ impl Description {
         aside.diagnostics.extend(forms.next().map(|second| metadata::repeated(second[1].origin)));
         let faults = std::mem::take(&mut aside.diagnostics);
         cx.diagnostics.extend(faults.into_iter().filter_map(metadata::as_warning));
-        Ok(Expanded { game, metadata, options: paths, ruleset })
+        Ok(Expanded { game, question, metadata, options: paths, ruleset })
     }
 
     /// Every "Heading/Item" and ruleset.

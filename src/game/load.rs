@@ -6,7 +6,7 @@ use super::{Error, Game, Loaded, Metadata, Report};
 use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::LengthLimit;
-use crate::expand::{Description, Expanded, Selection, Term};
+use crate::expand::{Description, Expanded, Selection};
 use crate::ir::Stage;
 use crate::limits;
 use crate::ludemes::game::{Compiled, compile, compile_with};
@@ -125,21 +125,27 @@ impl Game {
 }
 
 impl Reading {
+    /// Adds an expression, to be expanded beside the game.
+    pub fn ask(&mut self, expression: &str) {
+        let file = self.sources.add_file(SourceFile::new("<expression>", expression));
+        self.description = Arc::new(self.description.asking(&self.sources, file, &mut self.diagnostics));
+    }
+
     pub fn expand(&self, selection: &Selection) -> Result<Expanded, Report> {
         self.finish(selection, |expanded, _| Some(expanded)).map(|(expanded, _)| expanded)
     }
 
     pub fn compile(&self, selection: &Selection) -> Result<Game, Report> {
-        self.compile_by(selection, compile)
+        self.compile_by(selection, |expanded, optimise, diagnostics| compile(&expanded.game, optimise, diagnostics))
     }
 
     /// The rules as written, and after each pass that changes them.
     pub fn print_ir(&self, selection: &Selection) -> Result<String, Report> {
         let mut b = Builder::default();
         b.stages = Some(Vec::new());
-        let game = self.compile_by(selection, |term, optimise, diagnostics| {
+        let game = self.compile_by(selection, |expanded, optimise, diagnostics| {
             b.optimise = optimise;
-            compile_with(&mut b, term, diagnostics)
+            compile_with(&mut b, &expanded.game, diagnostics)
         })?;
         let (mut stages, sources) = (b.stages.unwrap_or_default(), &game.loaded.warnings.sources);
         stages.dedup_by(|later, earlier| later.is_like(earlier));
@@ -152,14 +158,14 @@ impl Reading {
         Ok(stages.iter().map(render).collect::<Vec<_>>().join("\n"))
     }
 
-    /// Compiles by a function that is given the game's term, and whether to optimise it.
+    /// Compiles by a function that is given the expanded game, and whether to optimise it.
     pub fn compile_by(
         &self,
         selection: &Selection,
-        compile: impl FnOnce(&Term, bool, &mut Vec<Diagnostic>) -> Option<Compiled>,
+        compile: impl FnOnce(&Expanded, bool, &mut Vec<Diagnostic>) -> Option<Compiled>,
     ) -> Result<Game, Report> {
         let ((mut compiled, expanded), warnings) = self.finish(selection, |expanded, diagnostics| {
-            Some((compile(&expanded.game, self.optimise, diagnostics)?, expanded))
+            Some((compile(&expanded, self.optimise, diagnostics)?, expanded))
         })?;
         #[cfg(all(feature = "jit", target_arch = "x86_64"))]
         if self.optimise {

@@ -21,7 +21,7 @@ pub use error::{Error, Report};
 pub use load::{Loader, Reading};
 pub use metadata::Metadata;
 pub use names::SiteNames;
-pub use notation::{Choice, choices};
+pub use notation::{Choice, choices, plain_text};
 pub use observation::Planes;
 pub use play::Play;
 pub use sight::{Seen, Sight};
@@ -83,7 +83,7 @@ impl Game {
     }
 
     /// The item in force in each of its options, as in `"Board Size/9x9"`.
-    pub fn options(&self) -> impl Iterator<Item = &str> {
+    pub fn options(&self) -> impl Iterator<Item = &str> + Clone {
         self.loaded.options.iter().map(|option| &**option)
     }
 

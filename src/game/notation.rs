@@ -42,6 +42,11 @@ pub fn choices(cx: &Cx<'_>, names: &SiteNames) -> Vec<Choice> {
     distinct
 }
 
+/// A move's text without what would tell it from others on the same sites.
+pub fn plain_text(cx: &Cx<'_>, names: &SiteNames, head: Move) -> String {
+    Writer { cx, names }.plain(head)
+}
+
 /// The place among `choices` of a move in the list, or of the one that it was merged with.
 pub(super) fn choice_of(cx: &Cx<'_>, choices: &[Choice], listed: usize) -> usize {
     choices.binary_search_by_key(&listed, |choice| choice.listed).unwrap_or_else(|_| {

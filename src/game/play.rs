@@ -24,6 +24,8 @@ pub struct Play<'g> {
     steps: Vec<(usize, Chance)>,
     /// Positions as they were before their moves were listed.
     checkpoints: Vec<(Position, Chance)>,
+    /// Chance as it stood before the moves at hand were listed.
+    rolled_from: Chance,
 }
 
 impl<'g> Play<'g> {
@@ -31,8 +33,16 @@ impl<'g> Play<'g> {
         Self::at(game, Cx::begin(game.rules(), chance).map_err(|fault| game.fault(fault))?)
     }
 
+    /// A game that starts in a position. Its first moves are listed with `chance`.
+    pub(crate) fn from_position(game: &'g Game, position: &Position, chance: Chance) -> Result<Self, Error> {
+        let mut cx = Cx::new(game.rules(), State::blank(), chance);
+        cx.restore(position);
+        Self::at(game, cx)
+    }
+
     fn at(game: &'g Game, cx: Cx<'g>) -> Result<Self, Error> {
-        let mut play = Self { game, cx, choices: OnceCell::new(), steps: Vec::new(), checkpoints: Vec::new() };
+        let (choices, steps, checkpoints) = Default::default();
+        let mut play = Self { game, rolled_from: cx.chance.clone(), cx, choices, steps, checkpoints };
         play.arrive().map_err(|fault| game.fault(fault))?;
         Ok(play)
     }
@@ -99,6 +109,48 @@ impl<'g> Play<'g> {
         self.steps.len()
     }
 
+    pub(crate) fn rolled_from(&self) -> &Chance {
+        &self.rolled_from
+    }
+
+    /// Each move so far by its place in the engine's list, with the chance that it drew on.
+    pub(crate) fn steps(&self) -> &[(usize, Chance)] {
+        &self.steps
+    }
+
+    /// The game before its last move, the choice that was made there, and the chance that it drew on.
+    pub(crate) fn last_move(&self) -> Option<(Self, usize, &Chance)> {
+        let ((listed, chance), earlier) = self.steps.split_last()?;
+        let before = self.after(earlier.len());
+        let index = before.choice_of(*listed);
+        Some((before, index, chance))
+    }
+
+    /// Goes through the game again, and shows `visit` each position with the choice that was made in it.
+    pub(crate) fn retell(&self, mut visit: impl FnMut(&Self, usize)) {
+        let mut play = self.after(0);
+        for (listed, chance) in &self.steps {
+            visit(&play, play.choice_of(*listed));
+            if play.apply_listed(*listed, chance.clone()).is_err() {
+                return;
+            }
+        }
+    }
+
+    /// A copy of the game as it stood after its first moves.
+    pub(crate) fn after(&self, moves: usize) -> Self {
+        let mut copy = Self {
+            cx: Cx::new(self.cx.rules, State::blank(), Chance::seeded(0)),
+            choices: OnceCell::new(),
+            steps: self.steps[..moves].to_vec(),
+            checkpoints: self.checkpoints[..=moves / CHECKPOINT_EVERY].to_vec(),
+            rolled_from: Chance::seeded(0),
+            game: self.game,
+        };
+        copy.rewind();
+        copy
+    }
+
     /// Plays a choice, with all that follows drawn from `chance`.
     pub(crate) fn apply_with(&mut self, index: usize, chance: Chance) -> Result<(), Error> {
         let Some(choice) = self.choices().get(index) else {
@@ -143,7 +195,12 @@ impl<'g> Play<'g> {
         if self.steps.len().is_multiple_of(CHECKPOINT_EVERY) {
             self.checkpoints.push((self.cx.position(), self.cx.chance.clone()));
         }
+        self.list()
+    }
+
+    fn list(&mut self) -> Played<()> {
         self.choices.take();
+        self.rolled_from.clone_from(&self.cx.chance);
         self.cx.legal_moves().map(drop)
     }
 
@@ -154,13 +211,12 @@ impl<'g> Play<'g> {
         let (position, chance) = &self.checkpoints[latest];
         self.cx.restore(position);
         self.cx.chance.clone_from(chance);
-        self.choices.take();
         // These steps have all been taken before, from the same position and with the same chance.
         let replayed = (latest * CHECKPOINT_EVERY..self.steps.len()).try_for_each(|number| {
             self.cx.legal_moves()?;
             self.step(number)
         });
-        let listed = replayed.and_then(|()| self.cx.legal_moves().map(drop));
+        let listed = replayed.and_then(|()| self.list());
         debug_assert!(listed.is_ok(), "a replay went differently: {listed:?}");
     }
 }

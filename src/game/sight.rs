@@ -44,7 +44,7 @@ impl Seen {
     }
 }
 
-impl Sight<'_, '_> {
+impl<'a> Sight<'a, '_> {
     /// Whether the viewer sees an entry of a piece's [`crate::state::HiddenMask`].
     fn shows(self, slot: Slot, level: usize, entry: usize) -> bool {
         let mask = self.cx.state.hidden_masks().get(&(slot, level as i32)).zip(self.viewer);
@@ -100,15 +100,20 @@ impl Sight<'_, '_> {
         self.faces().flatten().collect()
     }
 
-    /// Each die unless it is hidden, after the roll that the legal moves all begin with, if they do.
-    pub fn faces(self) -> impl Iterator<Item = Option<Face>> {
-        let (cx, equipment) = (self.cx, self.cx.equipment());
+    /// The roll that the legal moves all begin with, if they do.
+    pub fn roll(self) -> &'a [Action] {
+        let cx = self.cx;
         let roll_of = |&head| {
             let actions = cx.list.actions(head);
             &actions[..actions.iter().take_while(|action| matches!(action, Action::SetDie { .. })).count()]
         };
         let mut rolls = cx.list.all().iter().map(roll_of);
-        let roll = rolls.next().filter(|&first| rolls.all(|other| other == first)).unwrap_or_default();
+        rolls.next().filter(|&first| rolls.all(|other| other == first)).unwrap_or_default()
+    }
+
+    /// Each die after that roll, unless it is hidden.
+    pub fn faces(self) -> impl Iterator<Item = Option<Face>> {
+        let (cx, equipment, roll) = (self.cx, self.cx.equipment(), self.roll());
         let face = move |(number, die): (usize, &crate::equipment::Die)| {
             let rolled = roll.iter().rev().find_map(|action| match *action {
                 Action::SetDie { die, face } if usize::from(die) == number => Some(usize::from(face)),

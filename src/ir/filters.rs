@@ -16,14 +16,15 @@ pub struct FilterOp {
 impl FilterOp {
     pub fn new(register: Register, test: Bool, method: Filtering) -> Self {
         let is_setwise = match &method {
-            Filtering::SiteBySite => false,
+            // A playout does better to test the one site that it picks.
+            Filtering::SiteBySite | Filtering::Shifted(..) => false,
             Filtering::Masked { .. } | Filtering::Invariant | Filtering::Within(_) | Filtering::Tabled { .. } => true,
             Filtering::Compared(_, field, comparison, other) => match field {
                 Field::Who | Field::What => matches!(comparison, Comparison::Equal | Comparison::Unequal),
                 Field::Count => other.as_constant().and_then(|number| comparison.splits_at_one(number)).is_some(),
                 Field::State | Field::Value | Field::Rotation => false,
             },
-            Filtering::Not(inner) | Filtering::OnBoard(_, inner) | Filtering::Shifted(_, inner) => inner.is_setwise(),
+            Filtering::Not(inner) | Filtering::OnBoard(_, inner) => inner.is_setwise(),
             Filtering::All(parts) | Filtering::Any(parts) => parts.iter().all(SetFilter::is_setwise),
         };
         Self { register, test, method, is_setwise }
@@ -90,6 +91,16 @@ impl SetFilter {
     #[inline]
     pub fn is_setwise(&self) -> bool {
         self.op().is_setwise
+    }
+
+    /// Whether it beats asking of every site in turn.
+    pub fn is_by_words(&self) -> bool {
+        match &self.op().method {
+            Filtering::Shifted(..) => true,
+            Filtering::Not(inner) | Filtering::OnBoard(_, inner) => inner.is_by_words(),
+            Filtering::All(parts) | Filtering::Any(parts) => parts.iter().all(Self::is_by_words),
+            _ => self.is_setwise(),
+        }
     }
 
     pub fn mask(&self) -> Option<&OccupancyMask> {

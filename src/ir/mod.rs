@@ -18,6 +18,7 @@ mod reads;
 mod tables;
 mod templates;
 mod values;
+mod watch;
 mod yields;
 
 pub use comparison::Comparison;
@@ -45,4 +46,5 @@ pub use reads::Reads;
 pub use tables::{Keys, SetTable, Table};
 pub use templates::{Direct, Listing, Make, Route, Template, Wrapper};
 pub use values::{BoolOp, FloatOp, IntOp, IntsOp, Line, Membership, Occupant, Operator, RegionOp};
+pub use watch::{Value, WatchId, Watcher};
 pub use yields::{Values, Yield};

@@ -22,6 +22,8 @@ pub struct Program {
     pub templates: Vec<Template>,
     /// What some rule may add to each remembered list.
     pub remembered: Vec<(List, SiteOrSites)>,
+    /// An expression that a debugger has been asked to work out.
+    pub question: Option<AnyExpr>,
 }
 
 pub struct Phase {
@@ -106,6 +108,7 @@ impl Program {
             consequences: Vec::new(),
             searches: Vec::new(),
             remembered: Vec::new(),
+            question: None,
             templates: vec![Template { make: None, always_makes: true, follows_roll: false, wrappers: Vec::new() }],
         }
     }
@@ -156,7 +159,8 @@ impl Program {
     }
 
     pub fn roots(&self) -> Vec<AnyExpr> {
-        self.sections(Outline::default).into_iter().flat_map(|section| section.children).map(|(_, root)| root).collect()
+        let parts = self.sections(Outline::default).into_iter().flat_map(|section| section.children);
+        parts.map(|(_, root)| root).chain(self.question.clone()).collect()
     }
 }
 

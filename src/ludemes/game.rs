@@ -9,7 +9,7 @@ use super::equipment::pieces::Facing;
 use super::equipment::{Inventory, within};
 use super::prelude::*;
 use super::rules::{Mode, RulesClause};
-use super::{differences, frozen, ignored, rosters, start, table};
+use super::{differences, frozen, ignored, question, rosters, start, table};
 use crate::bind::Bound;
 use crate::bind::Written;
 use crate::engine::Rules;
@@ -26,6 +26,8 @@ pub struct Compiled {
     pub forms_used: FxHashSet<&'static str>,
     /// The checked `(game …)`, for asking where each form is used.
     pub written: Bound,
+    /// The fixed regions that players own.
+    pub homes: Vec<(Player, SiteSet)>,
 }
 
 pub struct Game {
@@ -71,7 +73,10 @@ pub fn compile_with(b: &mut Builder, term: &Term, diagnostics: &mut Vec<Diagnost
     let blank = Rules::new(b.equipment().clone());
     let written = game.bound().clone();
     let program = Arc::new(replace(&mut b.program, Program::new(0)));
+    let parts = b.regions.iter().flat_map(|region| region.parts.iter().map(|part| (region.owner, part)));
+    let homes = parts.filter_map(|(owner, part)| Some((owner, part.as_constant()?.clone()))).collect();
     sound.then_some(Compiled {
+        homes,
         rules: replace(&mut b.rules, blank),
         program,
         forms_used: take(&mut b.forms_used),
@@ -109,8 +114,9 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
         }
         b.uses(Traits::ROSTERS);
     }
+    question::lower(b)?;
     opt::optimise(b);
-    exec::link(&b.program, &mut b.rules);
+    exec::link(&b.program, &mut b.rules, b.watcher.as_ref());
     Cx::begin(&b.rules, Chance::seeded(0)).map_err(|fault| *fault)?;
     ignored::warn(b, game);
     differences::warn(b, game);

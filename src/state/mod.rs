@@ -138,6 +138,22 @@ impl State {
         state
     }
 
+    /// Makes room for all that a later layout has added. `empty` is a fresh state of that layout.
+    pub fn grow_to(&mut self, mut empty: Self) {
+        self.records.variables.extend(empty.records.variables.iter().skip(self.records.variables.len()));
+        self.records.lists.resize(empty.records.lists.len().max(self.records.lists.len()), Vec::new());
+        if empty.pieces.tops.len() <= self.pieces.tops.len() {
+            return;
+        }
+        for slot in (0..self.pieces.tops.len() as u32).map(Slot) {
+            match self.pieces.is_stacking() {
+                true => self.pieces.stack(slot).iter().for_each(|&piece| empty.pieces.insert(slot, Level::TOP, piece)),
+                false => empty.pieces.put(slot, self.pieces.top(slot)),
+            }
+        }
+        self.pieces = empty.pieces;
+    }
+
     pub fn addresses(&mut self) -> Addresses {
         fn of<T>(items: &mut Vec<T>) -> (*mut u8, usize) {
             (items.as_mut_ptr().cast(), items.len())

@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::endings::described;
+use super::lead::{LeadTally, Leads};
+use super::openings::{Opening, OpeningTally};
 use super::series::{Ending, Finished, Series, Standing};
 use super::stats::{Bar, Counts, Estimate, Mean, Size};
 use crate::agents::AgentKind;
@@ -46,7 +49,11 @@ pub struct Analysis {
     pub branching: Branching,
     pub endings: Vec<EndRule>,
     pub board: BoardUse,
+    pub openings: Vec<Opening>,
+    pub lead: Option<Leads>,
     pub skill: Option<Skill>,
+    /// Each rung is an agent against one with half its budget.
+    pub ladder: Vec<Skill>,
     /// More than the trial of skill has if the study was interrupted.
     pub skill_games_planned: u64,
 }
@@ -83,6 +90,10 @@ pub struct Length {
     pub shortest: u32,
     pub median: u32,
     pub longest: u32,
+    /// The first games with those lengths, from 1.
+    pub shortest_game: u64,
+    pub median_game: u64,
+    pub longest_game: u64,
     pub histogram: Vec<Bar>,
 }
 
@@ -96,6 +107,10 @@ pub struct Branching {
 #[derive(Clone, Debug, Serialize)]
 pub struct EndRule {
     pub rule: String,
+    /// The same in words.
+    pub description: String,
+    /// The first game that it decided, from 1.
+    pub first_game: Option<u64>,
     #[serde(flatten)]
     pub decided: Share,
 }
@@ -140,7 +155,7 @@ impl Skill {
     /// The games to be played, with the stronger agent as agent 0, and their empty tally.
     pub fn plan(main: &Series, [stronger, weaker]: [AgentKind; 2], games: u64, opening_moves: u32) -> (Series, Self) {
         let agents = (0..main.agents.len()).map(|seat| if seat == 0 { stronger } else { weaker }).collect();
-        let series = Series { agents, rotate: true, games, seed: main.seed, opening_moves };
+        let series = Series { agents, rotate: true, games, seed: main.seed, opening_moves, start: main.start.clone() };
         let tally = Self {
             stronger: stronger.to_string(),
             weaker: weaker.to_string(),
@@ -226,6 +241,11 @@ pub struct Tally<'g> {
     lost_by_all: u64,
     endings: BTreeMap<Ending, u64>,
     lengths: Counts,
+    /// The first game with each ending, and of each length, from 1.
+    first_by_ending: BTreeMap<Ending, u64>,
+    first_by_length: BTreeMap<u32, u64>,
+    openings: OpeningTally,
+    leads: LeadTally,
     moves: Mean,
     turns: Mean,
     branching: Mean,
@@ -248,6 +268,10 @@ impl<'g> Tally<'g> {
             lost_by_all: 0,
             endings: BTreeMap::new(),
             lengths: Counts::default(),
+            first_by_ending: BTreeMap::new(),
+            first_by_length: BTreeMap::new(),
+            openings: OpeningTally::default(),
+            leads: LeadTally::default(),
             moves: Mean::default(),
             turns: Mean::default(),
             branching: Mean::default(),
@@ -261,6 +285,9 @@ impl<'g> Tally<'g> {
         self.games += 1;
         self.variety.add(game);
         *self.endings.entry(game.ending).or_default() += 1;
+        self.first_by_ending.entry(game.ending).or_insert(game.number + 1);
+        self.openings.add(game);
+        self.leads.add(game);
         self.wins.iter_mut().zip(&game.seats).for_each(|(wins, seat)| *wins += u64::from(seat.won));
         self.branching.add(game.branching(), game.is_evidence);
         self.most_choices = self.most_choices.max(game.most_choices);
@@ -268,6 +295,7 @@ impl<'g> Tally<'g> {
             self.draws += u64::from(game.is_drawn());
             self.lost_by_all += u64::from(game.is_lost_by_all());
             self.lengths.add(game.moves);
+            self.first_by_length.entry(game.moves).or_insert(game.number + 1);
             self.moves.add(game.moves.into(), game.is_evidence);
             self.turns.add(game.turns.into(), game.is_evidence);
         }
@@ -287,6 +315,7 @@ impl<'g> Tally<'g> {
     pub fn analysis(&self) -> Analysis {
         let (series, share) = (self.series, |games| self.share(games));
         let stopped = self.endings.get(&Ending::MoveLimit).copied().unwrap_or(0);
+        let game_at = |share| self.first_by_length[&self.lengths.quantile(share)];
         Analysis {
             game: self.game.name().into(),
             options: self.game.loaded.options.iter().map(ToString::to_string).collect(),
@@ -305,12 +334,18 @@ impl<'g> Tally<'g> {
                 shortest: self.lengths.quantile(0.0),
                 median: self.lengths.quantile(0.5),
                 longest: self.lengths.quantile(1.0),
+                shortest_game: game_at(0.0),
+                median_game: game_at(0.5),
+                longest_game: game_at(1.0),
                 histogram: self.lengths.histogram(),
             }),
             branching: Branching { mean: self.branching.estimate(), most: self.most_choices },
             endings: self.end_rules(),
             board: self.board_use(),
+            openings: self.openings.figures(self.game),
+            lead: self.leads.figures(self.game.players()),
             skill: None,
+            ladder: Vec::new(),
             skill_games_planned: 0,
         }
     }
@@ -325,7 +360,18 @@ impl<'g> Tally<'g> {
         }
         let mut rules: Vec<_> = by_name.into_iter().collect();
         rules.sort_by_key(|&(_, (ending, games))| (std::cmp::Reverse(games), ending));
-        let rule = |(name, (_, games)): (&str, _)| EndRule { rule: name.into(), decided: self.share(games) };
+        let descriptions = described(self.game);
+        let rule = |(name, (ending, games)): (&str, _)| EndRule {
+            rule: name.into(),
+            description: if let Ending::Rule(index) = ending { descriptions[index].clone() } else { name.into() },
+            first_game: self
+                .first_by_ending
+                .iter()
+                .filter(|&(&other, _)| names.get(other) == name)
+                .map(|(_, &game)| game)
+                .min(),
+            decided: self.share(games),
+        };
         rules.into_iter().map(rule).collect()
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::analyze::{Analysis, Skill};
+use super::effects::{Choice, Effect};
 use super::series::{Ending, Finished, REMEMBERED_GAMES};
 use super::stats::{Difference, Estimate, Paired, beyond_noise};
 use crate::board::SiteType;
@@ -13,6 +14,8 @@ use crate::limits::PLAYERS;
 #[derive(Clone, Debug, Serialize)]
 pub struct Variant {
     pub name: String,
+    /// Its item of each option that is varied.
+    pub choices: Vec<Choice>,
     #[serde(flatten)]
     pub analysis: Analysis,
 }
@@ -23,11 +26,16 @@ pub struct Comparison {
     /// The names of the variants that follow, of which an interruption left no game.
     pub unplayed: Vec<String>,
     pub measures: Vec<Measure>,
+    /// Empty unless several options are varied, and every combination was played.
+    pub effects: Vec<Effect>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Measure {
     pub name: String,
+    /// As the heading of a column. None for one that a table of many variants leaves out.
+    #[serde(skip)]
+    pub short_name: Option<String>,
     #[serde(skip)]
     pub is_share: bool,
     /// One for each variant; none where it does not apply.
@@ -199,7 +207,7 @@ impl Pairing {
         }
     }
 
-    pub fn finish(self, unplayed: Vec<String>) -> Comparison {
+    pub fn finish(self, unplayed: Vec<String>, effects: Vec<Effect>) -> Comparison {
         let analyses = || self.variants.iter().map(|variant| &variant.analysis);
         let seats = analyses().map(|analysis| analysis.wins.len()).max().unwrap_or(0);
         let mut measures: Vec<Measure> = Quantity::of_analysis(seats)
@@ -212,7 +220,7 @@ impl Pairing {
         let mut readings: Vec<_> = measures.iter_mut().flat_map(|measure| &mut measure.values).flatten().collect();
         let passed = beyond_noise(&readings.iter().map(|reading| reading.p_value).collect::<Vec<_>>());
         readings.iter_mut().zip(passed).for_each(|(reading, passed)| reading.beyond_noise = passed);
-        Comparison { variants: self.variants, unplayed, measures }
+        Comparison { variants: self.variants, unplayed, measures, effects }
     }
 
     fn measure(&self, quantity: Quantity) -> Measure {
@@ -223,6 +231,17 @@ impl Pairing {
         };
         Measure {
             name: quantity.name(),
+            short_name: match quantity {
+                Quantity::Wins { seat } => Some(format!("P{} wins", seat + 1)),
+                Quantity::Draws => Some("Draws".into()),
+                Quantity::Stopped if self.variants.iter().all(|of| of.analysis.stopped_by_move_limit.games == 0) => {
+                    None
+                }
+                Quantity::Stopped => Some("Stopped".into()),
+                Quantity::Moves => Some("Moves".into()),
+                Quantity::SkillScore => Some("Skill".into()),
+                _ => None,
+            },
             is_share: !quantity.is_mean() || quantity == Quantity::BoardUsed,
             values: self.variants.iter().enumerate().map(reading).collect(),
         }

@@ -4,6 +4,10 @@ pub mod analyze;
 pub mod compare;
 #[cfg(feature = "cli")]
 pub mod diff;
+pub mod effects;
+mod endings;
+mod lead;
+mod openings;
 pub mod record;
 pub mod report;
 pub mod scenario;

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use crate::debug::{Debugger, Explanation, Trace};
 use crate::diagnostic::suggest::closest;
 use crate::diagnostic::{Code, Colour, Diagnostic, render};
 use crate::engine::{OwnedMove, Position};
@@ -26,6 +27,10 @@ impl Script {
 
     pub fn name(&self) -> &str {
         &self.0.file(FILE).name
+    }
+
+    pub fn text(&self) -> &str {
+        self.whole().text
     }
 
     fn whole(&self) -> Text<'_> {
@@ -140,7 +145,7 @@ impl<'s> Text<'s> {
 
     pub fn blame(self, code: Code, message: impl Into<String>, label: impl Into<String>) -> Trouble {
         let diagnostic = Diagnostic::error(code, message).at(self.origin(), label);
-        Trouble(Box::new(Details { diagnostic, cause: None, board: String::new() }))
+        Trouble(Box::new(Details { diagnostic, cause: None, board: String::new(), insight: None }))
     }
 
     /// An error that came of acting on this text. An illegal move gets `code`.
@@ -170,6 +175,13 @@ struct Details {
     /// A fault in the description that lies behind it.
     cause: Option<Report>,
     board: String,
+    insight: Option<Insight>,
+}
+
+/// What the debugger has to say of a trouble.
+enum Insight {
+    Reasons(Explanation),
+    Trace(Trace),
 }
 
 impl Trouble {
@@ -193,10 +205,39 @@ impl Trouble {
         self
     }
 
+    /// Adds why a move is legal or not, or what it did before the rules failed.
+    pub fn about_move(mut self, play: &Play<'_>, typed: &str) -> Self {
+        self.0.insight = Debugger::new(play.game()).ok().and_then(|debugger| match play.find(typed) {
+            Ok(index) if self.0.cause.is_some() => {
+                debugger.trace(play, index, &play.cx().chance).ok().map(Insight::Trace)
+            }
+            _ => debugger.why(play, typed).ok().map(Insight::Reasons),
+        });
+        self
+    }
+
+    /// Adds what the last move did, unless the fault is the script's own.
+    pub fn about_last_move(mut self, play: &Play<'_>) -> Self {
+        let debugger = (self.0.diagnostic.code == Code::Unmet).then(|| Debugger::new(play.game()).ok()).flatten();
+        self.0.insight = debugger.and_then(|debugger| debugger.trace_last(play).ok()).map(Insight::Trace);
+        self
+    }
+
+    /// Adds what the end rules found.
+    pub fn about_ending(mut self, play: &Play<'_>) -> Self {
+        self.0.insight =
+            Debugger::new(play.game()).and_then(|debugger| debugger.why_ended(play)).ok().map(Insight::Reasons);
+        self
+    }
+
     /// It ends with a newline.
     pub fn render(&self, script: &Script, colour: Colour) -> String {
         let cause = self.0.cause.as_ref().map_or_else(String::new, |report| report.render_errors(colour) + "\n");
-        format!("{cause}{}{}", render(&self.0.diagnostic, &script.0, colour), self.0.board)
+        let insight = self.0.insight.as_ref().map_or_else(String::new, |insight| match insight {
+            Insight::Reasons(explanation) => explanation.render_reasons(colour),
+            Insight::Trace(trace) => format!("\n{}", trace.render(colour)),
+        });
+        format!("{cause}{}{}{insight}", render(&self.0.diagnostic, &script.0, colour), self.0.board)
     }
 }
 

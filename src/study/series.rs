@@ -6,14 +6,19 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 
+use super::lead::Lead;
 use crate::agents::{AgentKind, Halt, Payoffs, Seating};
 use crate::board::SiteType;
-use crate::engine::{Cx, Move, Played, Rules};
+use crate::engine::{Cx, Move, MoveKind, Played, Position, Rules};
+use crate::game::{Error, Game, Play};
 use crate::limits;
 use crate::state::{Chance, Rank, Register, Slot, State, digest};
 
 /// How many games of a series are kept in memory, to know a repeat or to be paired with those of another.
 pub const REMEMBERED_GAMES: usize = 1_000_000;
+
+/// The lead is followed in so many of the first games, since that takes longer than a random move does.
+const GAMES_WITH_LEAD: u64 = 200;
 
 /// What to play. The seed and a game's number decide that game.
 #[derive(Clone, Debug)]
@@ -26,6 +31,8 @@ pub struct Series {
     pub seed: u64,
     /// How many of each seat's first choices are made at random, and not by its agent.
     pub opening_moves: u32,
+    /// Where each game starts, if not at the set-up.
+    pub start: Option<Position>,
 }
 
 /// The opening for agents that are to meet. Searches would repeat one game, unless a random agent varies it.
@@ -59,6 +66,10 @@ pub struct Finished {
     pub ending: Ending,
     /// By the seat that each began in.
     pub seats: Vec<Standing>,
+    /// The first move, without its actions.
+    pub opening: Option<Move>,
+    /// None if it was not followed.
+    pub lead: Option<Lead>,
     pub moves: u32,
     pub turns: u32,
     /// The legal moves of all positions together.
@@ -112,7 +123,7 @@ impl Series {
     pub fn seated(agents: &[AgentKind], seats: usize, games: u64, seed: u64, opening_moves: Option<u32>) -> Self {
         let agents: Vec<_> = (0..seats).map(|seat| agents[seat.min(agents.len() - 1)]).collect();
         let opening_moves = opening_moves.unwrap_or_else(|| usual_opening_moves(&agents));
-        Self { agents, rotate: false, games, seed, opening_moves }
+        Self { agents, rotate: false, games, seed, opening_moves, start: None }
     }
 
     /// Hands over the games in order, so nothing depends on the threads. Returns how many, which is fewer on a halt.
@@ -139,7 +150,8 @@ impl Series {
             let mut cx = Cx::new(rules, State::blank(), Chance::seeded(0));
             while !faulted.load(Relaxed) {
                 let number = next.fetch_add(1, Relaxed);
-                let played = (number < self.games).then(|| self.play_one(&mut cx, first + number, halt).transpose());
+                let played =
+                    (number < self.games).then(|| self.play_one(&mut cx, first + number, halt, None).transpose());
                 let Some(played) = played.flatten() else { return };
                 faulted.fetch_or(played.is_err(), Relaxed);
                 let queue = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
@@ -165,17 +177,45 @@ impl Series {
         digest((digest(self.seed), round))
     }
 
-    /// None if it was halted.
-    fn play_one(&self, cx: &mut Cx<'_>, number: u64, halt: &Halt) -> Played<Option<Finished>> {
-        let seed_of = |stream: usize| digest((digest((digest(self.seed), number)), stream));
+    /// Stream 0 is a game's chance, and the others are its seats'.
+    pub fn seed_of(&self, number: u64, stream: usize) -> u64 {
+        digest((digest((digest(self.seed), number)), stream))
+    }
+
+    /// One game of the series again, with all its moves. An agent whose budget is a time may play it differently.
+    pub fn replay<'g>(&self, game: &'g Game, number: u64) -> Result<Play<'g>, Error> {
+        let (mut cx, mut listed) = (Cx::new(game.rules(), State::blank(), Chance::seeded(0)), Vec::new());
+        self.play_one(&mut cx, number, &Halt::default(), Some(&mut listed)).map_err(|fault| game.fault(fault))?;
+        let chance = Chance::seeded(self.seed_of(number, 0));
+        let mut play = match &self.start {
+            Some(start) => Play::from_position(game, start, chance)?,
+            None => Play::begin(game, chance)?,
+        };
+        listed.into_iter().try_for_each(|listed| play.apply_listed(listed, play.cx().chance.clone()))?;
+        Ok(play)
+    }
+
+    /// None if it was halted. `listed` gathers each move's place in the list.
+    fn play_one(
+        &self,
+        cx: &mut Cx<'_>,
+        number: u64,
+        halt: &Halt,
+        mut listed: Option<&mut Vec<usize>>,
+    ) -> Played<Option<Finished>> {
+        let seed_of = |stream| self.seed_of(number, stream);
         let agent = |seat| self.agents[self.agent_in(seat, number)].build_haltable(seed_of(seat + 1), halt);
         let mut agents: Vec<_> = (0..self.agents.len()).map(agent).collect();
         let mut opener = AgentKind::Random.build(self.opening_seed(number));
         let mut opening_left = vec![self.opening_moves; self.agents.len()];
         let rules = cx.rules;
         cx.chance = Chance::seeded(seed_of(0));
-        cx.restart()?;
-        let mut seating = Seating::new(cx);
+        match &self.start {
+            Some(start) => cx.restore(start),
+            None => cx.restart()?,
+        }
+        let (mut seating, mut opening, mut lead) =
+            (Seating::new(cx), None, (number < GAMES_WITH_LEAD).then(Lead::default));
         let (mut moves, mut turns, mut choices, mut most_choices) = (0, 0, 0, 0);
         let (mut touched, mut earlier_rule) = (vec![0; rules.layout.slots], -1);
         let (mut fingerprint, mut ended_in_opening) = (digest(self.agent_in(0, number)), self.opening_moves > 0);
@@ -183,10 +223,13 @@ impl Series {
             let seat = seating.mover(cx);
             turns += u32::from(cx.get(Register::MovesThisTurn) == 0);
             earlier_rule = cx.get(Register::DecidingRule);
-            let (head, legal) = if opening_left[seat] > 0 {
+            let (head, legal) = if opening_left[seat] > 0 || listed.is_some() {
                 let legal = cx.legal_moves()?.len();
-                opening_left[seat] -= u32::from(legal > 1);
-                let head = cx.list.get(if legal > 1 { &mut opener } else { &mut agents[seat] }.choose(cx)?);
+                let is_random = legal > 1 && opening_left[seat] > 0;
+                opening_left[seat] -= u32::from(is_random);
+                let chosen = if is_random { &mut opener } else { &mut agents[seat] }.choose(cx)?;
+                listed.iter_mut().for_each(|listed| listed.push(chosen));
+                let head = cx.list.get(chosen);
                 cx.play_listed(head).map(|()| (head, legal))?
             } else {
                 agents[seat].play(cx).inspect(|&(_, legal)| ended_in_opening &= legal == 1)?
@@ -198,12 +241,16 @@ impl Series {
             board_slots(rules, head).for_each(|slot| touched[slot.index()] += 1);
             fingerprint = digest((fingerprint, head.kind, head.from, head.to, head.from_level, head.detail));
             seating.follow(cx);
+            opening.get_or_insert_with(|| Move::new(MoveKind::Other).announced_as(head));
+            lead.iter_mut().for_each(|lead| lead.follow(cx, &seating));
         }
         let ending = ending(cx, earlier_rule);
         Ok(Some(Finished {
             number,
             ending,
             seats: self.standings(cx, &seating, number, ending),
+            opening,
+            lead,
             moves,
             turns,
             choices,

@@ -187,3 +187,11 @@ fn check_gives_its_diagnostics_as_data() {
     let first = serde_json::to_value(&messages[0]).unwrap();
     assert_eq!((&first["file"], &first["line"], &first["severity"]), (&"mine.lud".into(), &4.into(), &"error".into()));
 }
+
+#[test]
+fn a_move_to_a_listed_site_that_does_not_exist_has_an_id() {
+    let text = description(r#"(board (square 2)) (piece "Disc" Each)"#, "", "(move Add (to (sites {0 8 9})))");
+    let (state, mut ids) = (Game::from_text(&text).unwrap().state(0).unwrap(), Vec::new());
+    state.actions(&mut ids).unwrap();
+    assert_eq!(ids.iter().collect::<HashSet<_>>().len(), 3);
+}

@@ -154,7 +154,7 @@ fn a_comparison_marks_only_real_differences() {
         nugara(&["compare", game.path(), "--vary", "line", "-n", "200", "--skill-games", "0"]).ok()
     );
     let from_two = nugara(&["compare", game.path(), "--vary", "Line", "--option", "Line/Two", "-n", "1"]).ok();
-    assert!(from_two.starts_with("A: Line/Two:") && from_two.contains("need 30 games"), "{from_two}");
+    assert!(from_two.contains("\nA  Two") && from_two.contains("need 30 games"), "{from_two}");
     assert!(nugara(&["compare", game.path(), "--vary", "Size"]).failure(2).contains("has `Line`"));
 }
 

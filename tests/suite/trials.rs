@@ -196,6 +196,7 @@ fn play_saves_a_trial_with_its_options_and_chance() {
     let played = folder.run("play g.lud -o Length/Long -a random,random --seed 5 --save t.trl").ok();
     assert!(folder.read("t.trl").contains("START GAME OPTIONS\nLength/Long\nEND GAME OPTIONS\n"));
     let last = folder.run("replay t.trl --at 8").ok();
+    let played = played.replace("Last move: pass, by Player 2.\n", "");
     assert!(played.contains(last.split_once("\n\n").unwrap().1), "{played}\n{last}");
     assert!(folder.run("play g.lud --save t.trl").failure(2).contains("already exists"));
 }

@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 
 use crate::api::State;
 use crate::board::{Site, SiteType};
+use crate::debug::Note;
 use crate::engine::MoveKind;
 use crate::equipment::{Equipment, Piece, Player};
 use crate::game::{Choice, Seen, Sight};
@@ -24,10 +25,14 @@ pub struct PositionAnswer {
     returns: Option<Vec<f32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     truncated: Option<bool>,
+    /// Those that the move which has just been played gave rise to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<Note>,
 }
 
 impl PositionAnswer {
-    pub fn new(state: &State, viewer: Option<Player>) -> Self {
+    pub fn new(state: &State, viewer: Option<Player>, mut notes: Vec<Note>) -> Self {
+        notes.retain(|note| viewer.is_none_or(|viewer| viewer.0 == note.to));
         let (listed, scores) = (state.listed(), state.scores());
         let (cx, equipment) = (listed.cx(), listed.cx().equipment());
         // Another player's moves would give their hidden pieces away.
@@ -36,6 +41,7 @@ impl PositionAnswer {
         let players = || equipment.all_players().iter();
         Self {
             ok: true,
+            notes,
             mover: cx.mover().index(),
             moves: choices.into_iter().map(|choice| MoveEntry::new(equipment, choice)).collect(),
             sites: occupied(Sight { cx, viewer }),

@@ -49,6 +49,18 @@ pub enum Request {
         agent: Option<String>,
         seed: Option<u64>,
     },
+    Why {
+        #[serde(rename = "move")]
+        text: Option<String>,
+    },
+    Trace {
+        #[serde(rename = "move")]
+        text: Option<String>,
+    },
+    Eval {
+        expression: String,
+    },
+    State,
     Playouts {
         count: Option<u64>,
         seed: Option<u64>,
@@ -81,7 +93,9 @@ fn fields_of(op: &str) -> Option<&'static [&'static str]> {
         "play" => Some(&["move", "dice", "draw", "viewer"]),
         "undo" | "position" | "observe" => Some(&["viewer"]),
         "restore" => Some(&["state", "viewer"]),
-        "save" => Some(&[]),
+        "save" | "state" => Some(&[]),
+        "why" | "trace" => Some(&["move"]),
+        "eval" => Some(&["expression"]),
         "think" => Some(&["agent", "seed"]),
         "playouts" => Some(&["count", "seed"]),
         _ => None,

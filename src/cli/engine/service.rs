@@ -11,8 +11,9 @@ use super::session::Session;
 use crate::api::{Agent, State};
 use crate::cli::args::{fresh_seed, load};
 use crate::cli::{Failure, Outcome};
+use crate::debug::{self, Debugger, Memory};
 use crate::equipment::Player;
-use crate::game::{Game, Loader};
+use crate::game::{Error, Game, Loader};
 
 const MOST_PLAYOUTS: u64 = 10_000_000;
 
@@ -29,6 +30,8 @@ pub struct Service {
     session: Option<Session>,
     /// The last agent that was asked to think, by its name. It keeps its tree from move to move.
     thinker: Option<(String, Agent)>,
+    /// For the game that is loaded, once it has been needed.
+    debugger: Option<Debugger>,
 }
 
 fn wrong(message: impl Into<String>) -> Failure {
@@ -37,18 +40,19 @@ fn wrong(message: impl Into<String>) -> Failure {
 
 impl Service {
     pub fn new(loader: Loader) -> Self {
-        Self { loader, game: None, session: None, thinker: None }
+        Self { loader, game: None, session: None, thinker: None, debugger: None }
     }
 
     pub fn answer(&mut self, request: Request) -> Outcome<Answer> {
         if let Request::Load { file, text, options, ruleset } = request {
             let game = self.load(file, text, options, ruleset)?;
             let answer = json!({"ok": true, "name": game.name(), "players": game.players()});
-            (self.game, self.session) = (Some(game), None);
+            (self.game, self.session, self.debugger) = (Some(game), None, None);
             return Ok(Answer::Other(answer));
         }
         let game = self.game.as_ref().ok_or_else(|| wrong("no game is loaded"))?;
         let viewer = request.viewer().map(|viewer| player(game, viewer)).transpose()?;
+        let has_notes = matches!(request, Request::Play { .. }) && game.loaded.compiled.forms_used.contains("note");
         let session = match request {
             Request::Start { seed, loading, .. } => {
                 self.session.insert(Session::start(game, seed.unwrap_or_else(fresh_seed), loading.into())?)
@@ -68,6 +72,14 @@ impl Service {
                     Request::Playouts { count, seed } => {
                         playouts(state, count.unwrap_or(1), seed.unwrap_or_else(fresh_seed))?
                     }
+                    Request::Why { text } => {
+                        json!(debugger(&mut self.debugger, game)?.answer(&session.to_play()?, text.as_deref())?)
+                    }
+                    Request::Trace { text } => {
+                        json!(debugger(&mut self.debugger, game)?.trace_typed(&session.to_play()?, text.as_deref())?)
+                    }
+                    Request::Eval { expression } => json!(debug::evaluate(&session.to_play()?, &expression)?),
+                    Request::State => json!(Memory::of(&session.to_play()?)),
                     _ => Value::Null,
                 };
                 if answer.is_object() {
@@ -77,7 +89,10 @@ impl Service {
                 session
             }
         };
-        Ok(Answer::Position(Box::new(PositionAnswer::new(&session.state, viewer))))
+        // The move has been played, so a failure to follow it must not fail the request.
+        let notes = has_notes.then(|| debugger(&mut self.debugger, game)?.narrate_last(&session.to_play()?));
+        let notes = notes.and_then(Result::ok).unwrap_or_default().notes;
+        Ok(Answer::Position(Box::new(PositionAnswer::new(&session.state, viewer, notes))))
     }
 
     fn load(
@@ -99,6 +114,11 @@ impl Service {
             (None, None) => Err(wrong("the request is malformed: missing field `file` or `text`")),
         }
     }
+}
+
+fn debugger<'d>(kept: &'d mut Option<Debugger>, game: &Game) -> Result<&'d Debugger, Error> {
+    let debugger = kept.take().map_or_else(|| Debugger::new(game), Ok)?;
+    Ok(kept.insert(debugger))
 }
 
 fn player(game: &Game, Viewer(number): Viewer) -> Outcome<Player> {

@@ -1,7 +1,7 @@
 //! The game that the engine is playing, with the way back.
 
 use crate::api::{Luck, State};
-use crate::game::{Error, Game};
+use crate::game::{Error, Game, Play};
 
 /// A state is kept after every so many moves, and the others are reached by playing on from one.
 const CHECKPOINT_EVERY: usize = 16;
@@ -42,6 +42,16 @@ impl Session {
         }
         keep(&mut self.checkpoints, &self.state);
         Ok(())
+    }
+
+    /// The position, with the move that led to it.
+    pub fn to_play(&self) -> Result<Play<'_>, Error> {
+        let game = self.state.game();
+        let checkpoint = &self.checkpoints[self.state.steps_taken().saturating_sub(1) / CHECKPOINT_EVERY];
+        let Some((before, index)) = self.state.last_step(checkpoint)? else { return self.state.to_play(game) };
+        let mut play = before.to_play(game)?;
+        play.apply_with(index, before.cx().chance.clone())?;
+        Ok(play)
     }
 
     pub fn undo(&mut self) -> Result<(), Error> {

@@ -1,8 +1,10 @@
 //! `nugara play`
 
+mod commentary;
 pub(super) mod prompt;
 pub(super) mod saving;
 mod table;
+mod words;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -10,9 +12,10 @@ use std::str::FromStr;
 
 use clap::Args;
 
-use super::args::{self, LoadArgs, fresh_seed};
+use super::args::{LoadArgs, fresh_seed};
 use super::input::Input;
 use super::saved::{Search, reported};
+use super::start::StartArgs;
 use super::{Failure, Outcome, output};
 use crate::agents::AgentKind;
 use crate::diagnostic::printable;
@@ -22,8 +25,8 @@ use crate::study::record::Record;
 use crate::study::script::{Checked, Saved, Text};
 use crate::study::trial::{self, Route, Trial};
 use prompt::Prompt;
-use saving::{Saving, Setting, names_trial};
-use table::Table;
+use saving::{Setting, names_trial};
+use table::{Files, Table};
 
 /// Play a game, with a person or an agent in each seat
 #[derive(Args)]
@@ -33,7 +36,7 @@ pub struct Play {
     game: Option<PathBuf>,
     #[command(flatten)]
     loading: LoadArgs,
-    /// Who sits in each seat, in order: `human`, `random`, `mcts[:BUDGET]` or `alphabeta[:BUDGET]` [default: a person first, then agents]
+    /// Who sits in each seat, in order: `human`, `random`, `auto[:TIME]`, `mcts[:BUDGET]` or `alphabeta[:BUDGET]` [default: a person first, then agents]
     #[arg(short, long, value_name = "AGENT,…", value_delimiter = ',')]
     agents: Vec<Seat>,
     /// Decides the dice and the agents' choices [default: a new one, which is printed]
@@ -43,11 +46,13 @@ pub struct Play {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Go on with a saved game, and keep saving it
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "options", "ruleset"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "options", "ruleset", "moves", "origin"])]
     resume: Option<PathBuf>,
     /// Resume though the description has changed or the record was edited, as long as each move is legal
     #[arg(long, requires = "resume")]
     force: bool,
+    #[command(flatten)]
+    start: StartArgs,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,15 +81,38 @@ impl fmt::Display for Seat {
     }
 }
 
+/// How a game at the table came about.
+struct Beginning<'a> {
+    source: &'a Path,
+    seed: u64,
+    /// Whether its position is reached from the start by moves alone.
+    is_at_start: bool,
+}
+
+impl<'a> Beginning<'a> {
+    fn at_start(source: &'a Path, seed: u64) -> Self {
+        Self { source, seed, is_at_start: true }
+    }
+}
+
 impl Play {
     pub fn run(mut self) -> Outcome {
         let Some(path) = self.resume.clone() else {
             let source = self.game.clone().unwrap_or_default();
-            let game = args::load(&self.loading.loader()?, &source)?;
+            let start = self.start.load(&source, &self.loading, |loader| loader)?;
             let seed = self.seed.unwrap_or_else(fresh_seed);
-            let is_trial = self.save.as_deref().is_some_and(names_trial);
-            let play = if is_trial { trial::start(&game, seed) } else { game.start(seed) };
-            return self.sit(play?, &source, seed, |_| Ok(()));
+            if !self.save.as_deref().is_some_and(names_trial) {
+                let setting = Beginning {
+                    source: &source,
+                    seed: start.seed(seed).unwrap_or(seed),
+                    is_at_start: start.seed(seed).is_some(),
+                };
+                return self.sit(start.play(seed)?, setting, |_| Ok(()));
+            }
+            if self.start.is_given() {
+                return Err(Failure::WrongCall("a trial must be played from the start of the game".into()));
+            }
+            return self.sit(trial::start(&start.game, seed)?, Beginning::at_start(&source, seed), |_| Ok(()));
         };
         let script = &Input::script(&path)?;
         let search = Search { path: &path, script, game: self.game.as_deref(), defines: &self.loading.defines };
@@ -93,7 +121,9 @@ impl Play {
             let (game, source) = search.for_trial(&trial, None)?;
             let route = reported(script, Route::find(&trial, &game))?;
             let play = reported(script, route.begin(&game))?;
-            return self.sit(play, &source, trial.generator, |table| reported(script, table.catch_up(&route)));
+            return self.sit(play, Beginning::at_start(&source, trial.generator), |table| {
+                reported(script, table.catch_up(&route))
+            });
         }
         let record = reported(script, Record::parse(script, self.force))?;
         let (game, source) = (search.for_record(&record, self.force)?, search.game_path(&record));
@@ -103,23 +133,22 @@ impl Play {
             self.agents = reported(script, written.split(|c| c == ',').map(seat).collect::<Checked<_>>())?;
         }
         let play = reported(script, record.begin(&game))?;
-        self.sit(play, &source, record.seed, |table| reported(script, table.catch_up(&record)))
+        self.sit(play, Beginning::at_start(&source, record.seed), |table| reported(script, table.catch_up(&record)))
     }
 
-    /// Plays from the start, or from where `catch_up` leaves the table.
+    /// Plays on from the position given, or from where `catch_up` leaves the table.
     fn sit<'g>(
-        &self,
+        &'g self,
         play: crate::game::Play<'g>,
-        source: &Path,
-        seed: u64,
+        Beginning { source, seed, is_at_start }: Beginning<'g>,
         catch_up: impl FnOnce(&mut Table<'g>) -> Outcome,
     ) -> Outcome {
         let (game, resumed) = (play.game(), self.resume.as_deref());
         let seats = self.seats(game)?;
         let agents = seats.iter().map(Seat::to_string).collect::<Vec<_>>().join(",");
-        let setting = Setting { game: source, defines: &self.loading.defines, seed, agents };
-        let saving = self.save.as_deref().or(resumed).map(|path| Saving::new(path, resumed, setting, &play));
-        let mut table = Table::new(play, &seats, seed, saving.transpose()?);
+        let setting = is_at_start.then(|| Setting { game: source, defines: &self.loading.defines, seed, agents });
+        let mut table = Table::new(play, &seats, seed, Files { source, setting, resumed });
+        self.save.as_deref().or(resumed).map_or(Ok(()), |path| table.save_to(path))?;
         catch_up(&mut table)?;
         // A resumed record is left as it is until there is something to add.
         if self.save.is_some() {

@@ -23,6 +23,7 @@ enum Format {
 }
 
 /// A game's sources and seats, as the command line gives them.
+#[derive(Clone)]
 pub struct Setting<'a> {
     pub game: &'a Path,
     pub defines: &'a [PathBuf],
@@ -46,10 +47,9 @@ impl Saving {
             return Err(Failure::WrongCall(format!("{} already exists\n  help: {help}", path.display())));
         }
         let resumes_trial = resumed.and_then(FileKind::held_in) == Some(FileKind::Trial);
-        let embedded = setting.game.to_str().filter(|name| is_bare_name(name) && !setting.game.is_file());
         let format = if if is_resumed { resumes_trial } else { names_trial(path) } {
             // Ludii reads the path from its own folder.
-            let game = match embedded {
+            let game = match embedded_name(setting.game) {
                 Some(name) => format!("{name}.lud"),
                 None => fs::canonicalize(setting.game).unwrap_or(setting.game.into()).display().to_string(),
             };
@@ -60,7 +60,7 @@ impl Saving {
                 "a trial has no seed, so it cannot become a record\n  help: {help}"
             )));
         } else {
-            let game = embedded.map_or_else(|| seen_from(path, setting.game), str::to_owned);
+            let game = game_from(path, setting.game);
             let defines = setting.defines.iter().map(|folder| seen_from(path, folder)).collect();
             Format::Record(Recorder::new(&Heading { game, defines, seed: setting.seed, agents: setting.agents }, play))
         };
@@ -73,6 +73,17 @@ impl Saving {
             Format::Record(recorder) => recorder.push(step, play),
             Format::Trial(writer) => writer.push(step, play),
         }
+    }
+
+    /// Adds every move of a game.
+    pub fn catch_up(&mut self, played: &Play<'_>) -> Outcome {
+        let mut play = played.after(0);
+        for (listed, chance) in played.steps() {
+            let step = Step::of(&play, play.choice_of(*listed));
+            play.apply_listed(*listed, chance.clone())?;
+            self.push(&step, &play);
+        }
+        Ok(())
     }
 
     /// Forgets all but the first moves.
@@ -94,6 +105,15 @@ impl Saving {
 
 fn unfaithful(reason: String) -> Failure {
     Failure::WrongCall(format!("the game cannot be saved as a trial: {reason}\n  help: a record can hold any game"))
+}
+
+fn embedded_name(game: &Path) -> Option<&str> {
+    game.to_str().filter(|name| is_bare_name(name) && !game.is_file())
+}
+
+/// How a file names its game.
+pub fn game_from(file: &Path, game: &Path) -> String {
+    embedded_name(game).map_or_else(|| seen_from(file, game), str::to_owned)
 }
 
 /// A path from the record's folder, so that the two can be moved together.

@@ -2,15 +2,14 @@
 
 use super::{announcement, push_all};
 use crate::engine::CustomKind;
-use crate::ir::MovesOp;
+use crate::ir::{MovesOp, Value};
 use crate::ludemes::graph::GraphPlan;
 use crate::ludemes::prelude::*;
 
 choice! {
-    #[allow(dead_code, reason = "a note is checked, but not shown")]
     enum Subject { #[label("player")] Number(Int), #[label("player")] Role(Role) }
 
-    #[allow(dead_code, reason = "a note is checked, but not shown")]
+    #[allow(dead_code, reason = "the last three are shown as they are written")]
     enum Remark {
         Text(String),
         Number(Int),
@@ -21,6 +20,20 @@ choice! {
         Range(Range),
         Directions(Directions),
         Graph(GraphPlan),
+    }
+}
+
+impl Remark {
+    fn value(&self, cx: &mut Cx<'_>, origin: Origin) -> Value {
+        match self {
+            Self::Text(text) => Value::Text(text.clone()),
+            Self::Number(number) => Value::Number(number.eval(cx)),
+            Self::Numbers(numbers) => Value::Numbers(numbers.eval(cx)),
+            Self::Decimal(number) => Value::Decimal(number.eval(cx)),
+            Self::Truth(test) => Value::Truth(test.eval(cx)),
+            Self::Sites(sites) => Value::Sites(sites.eval(cx)),
+            Self::Range(_) | Self::Directions(_) | Self::Graph(_) => Value::Written(origin),
+        }
     }
 }
 
@@ -70,21 +83,37 @@ ludemes! {
         Ok(utterances(b, MoveKind::Vote, &options.0, then, |vote| Action::Custom(cast, [vote, 0, 0])))
     }
 
-    /// A remark for the players. It gives one move for each of them, which changes nothing; the remark is not shown.
+    /// A remark for the players, which `play` and the engine show. It gives one move for each reader, which changes nothing.
     ///
     /// Example: `(note player:Mover "threatens to win")`
     #[form("note")]
     fn note(b,
-        #[ignored] _subject: Option<Subject>,
-        #[ignored] _remark: Remark,
+        /// The player whom it is about.
+        subject: Option<Subject>,
+        remark: At<Remark>,
         /// Everyone if left out.
         #[label("to")] reader: Option<Who>,
     ) -> Moves {
         let everyone = b.equipment().all_players();
         let reader = reader.filter(|reader| !matches!(reader, Who::Role(Role::All))).map(|reader| b.player(reader));
+        // The words are worked out only under a debugger, which is how they come to be shown.
+        let wording = b.watcher.clone().map(|watcher| {
+            let subject = subject.map(|subject| match subject {
+                Subject::Number(number) => number,
+                Subject::Role(role) => b.player(role),
+            });
+            let words = Eval::new(move |cx| {
+                let subject = subject.as_ref().map(|subject| Value::Text(format!("Player {}", subject.eval(cx))));
+                watcher.keep(subject.into_iter().chain([remark.value.value(cx, remark.origin)]).collect())
+            });
+            (b.custom_action(CustomKind::Note, |_, _| {}), words)
+        });
         Ok(b.moves(Yield::AtMost(1), None, move |cx| {
-            let readers = reader.as_ref().map_or(everyone.len(), |reader| everyone.contains(reader.player(cx)).into());
-            (0..readers).for_each(|_| push_all(cx, Move::new(MoveKind::Other), []));
+            let only = reader.as_ref().map(|reader| reader.player(cx));
+            let worded = wording.as_ref().map(|(tell, words)| (*tell, cx.suppose(|cx| words(cx))));
+            for reader in everyone.iter().filter(|&player| only.is_none_or(|only| only == player)) {
+                push_all(cx, Move::new(MoveKind::Other), worded.map(|(tell, words)| Action::Custom(tell, [reader.0, words, 0])));
+            }
         }))
     }
 }

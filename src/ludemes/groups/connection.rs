@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::flood::{Links, words_of};
 use crate::engine::{Forest, Terrain};
+use crate::ir::Value;
 use crate::ludemes::equipment::regions::Family;
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::{keep_piece, layer};
@@ -152,6 +153,26 @@ impl Connection {
         targets.iter().filter(|target| target.intersects(&group)).count() >= needed as usize
     }
 
+    /// Says which regions the group of a site touches.
+    fn contacts(&self, cx: &mut Cx<'_>, start: Site) -> Vec<Value> {
+        let owner = cx.top(self.links.space, start).who();
+        let Some((_, targets, _)) =
+            self.goal(cx).filter(|_| owner != Player::NOBODY && self.links.space.is_on_board(start))
+        else {
+            return Vec::new();
+        };
+        let (own, mut touched) = (self.links.plane(cx, Plane::owner(owner)), targets.eval(cx));
+        let (group, all) =
+            (self.links.group(cx, start, &own), touched.iter().filter(|sites| !sites.is_empty()).count());
+        touched.retain(|target| target.intersects(&group));
+        let count =
+            format!("touches {} of the {all} regions{}", touched.len(), if touched.is_empty() { "" } else { ":" });
+        [Value::Text("the group".into()), Value::Sites(group), Value::Text(count)]
+            .into_iter()
+            .chain(touched.into_iter().map(Value::Sites))
+            .collect()
+    }
+
     /// Every way starts in the first region.
     fn is_possible(&self, cx: &mut Cx<'_>) -> bool {
         let Some((player, targets, needed)) = self.goal(cx) else { return false };
@@ -210,6 +231,13 @@ ludemes! {
         }
         let (links, start) = (Links::given(b, on, directions), start.unwrap_or_else(|| b.read(Register::LastTo)));
         let connection = Connection::new(b, links, needed, goals)?;
+        if let Some(watcher) = b.watcher.clone() {
+            return Ok(b.bool(Reads::STATE, move |cx| {
+                let start = start.site(cx);
+                watcher.remark(cx.suppose(|cx| connection.contacts(cx, start)));
+                connection.is_made(cx, start)
+            }));
+        }
         Ok(b.tuned_bool(Reads::STATE, #[inline(always)] move |cx| {
             let start = start.site(cx);
             connection.is_made(cx, start)

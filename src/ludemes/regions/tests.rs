@@ -65,7 +65,7 @@ impl Scene {
             let (space, lowered) = (b.space(Some(self.on)), lower::<T>(&mut b, text));
             b.program.start = Some(b.apart_with(&lowered, |b| b.procedure(|_| {})));
             crate::opt::optimise(&mut b);
-            crate::exec::link(&b.program, &mut b.rules);
+            crate::exec::link(&b.program, &mut b.rules, None);
             let mut cx = Cx::new(&b.rules, State::new(&b.rules.layout, false, false), Chance::seeded(0));
             for (site, &owner) in space.board_sites().zip(&self.owners).filter(|(_, owner)| **owner > 0) {
                 cx.state.pieces.put(space.slot(site), Contents::single(Piece(owner as u16), Player(owner)));

@@ -6,7 +6,7 @@ use crate::bitboard::Fills;
 use crate::engine::TemplateId;
 use crate::ir::{
     Bitboard, BitboardOp, Bool, BoolOp, Custodial, GeneratorOp, Goal, IntOp, Make, MoveIndex, Moves, MovesOp, Occupant,
-    Opaque, Plan, PlanOp, Reads, Region, RegionOp,
+    Opaque, Plan, PlanOp, Reads, Region, RegionOp, SetFilter,
 };
 use crate::opt::Optimiser;
 use crate::state::{Register, SiteSet};
@@ -28,8 +28,9 @@ impl Optimiser<'_> {
         scope: &Scope,
     ) -> (Region, TemplateId) {
         let parts = if is_comparison(test) || !test.is_pure() { Vec::new() } else { test.conjuncts() };
+        let is_cheap = if scope.goal == Goal::List { SetFilter::is_by_words } else { SetFilter::is_setwise };
         let (cheap, costly): (Vec<_>, Vec<_>) =
-            parts.into_iter().partition(|part| self.set_filter(part, register).is_setwise());
+            parts.into_iter().partition(|part| is_cheap(&self.set_filter(part, register)));
         if costly.is_empty() {
             return (self.filter(region.clone(), register, test), self.template(Some(make.clone()), true, scope));
         }

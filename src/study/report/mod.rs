@@ -2,13 +2,18 @@
 
 pub mod csv;
 pub mod html;
+mod many;
 mod row;
+mod sample;
 pub mod text;
 
+pub use many::Order;
 pub use row::Row;
 
 use super::analyze::{Analysis, Branching, Length, Share, Skill, Variety};
 use super::compare::{Comparison, Measure, Variant};
+use super::lead::Leads;
+use super::openings::Opening;
 use super::series::REMEMBERED_GAMES;
 use super::stats::{Bar, Estimate, FEWEST_TO_TEST};
 
@@ -128,6 +133,31 @@ fn range(bar: &Bar) -> String {
 fn branching(Branching { mean, most }: &Branching) -> String {
     format!("{:.1} legal moves in a position, and at most {most}", mean.value)
 }
+
+fn lead(Leads { games: followed, changes, first_leader_wins: wins }: &Leads) -> String {
+    let (changes, followed) = (with_margin(*changes, 1.0, ""), games(*followed));
+    format!(
+        "{changes} changes a game, by score or pieces, in {followed}; the first to lead wins {} ({})",
+        percent(wins.value),
+        interval(*wins)
+    )
+}
+
+/// The best and the worst few, with a gap between if any are left out. Empty if there is no choice to compare.
+fn openings(analysis: &Analysis, each_end: usize) -> Vec<Option<[String; 4]>> {
+    let row = |opening: &Opening| {
+        Some([opening.text.clone(), opening.games.to_string(), percent(opening.score.value), interval(opening.score)])
+    };
+    match analysis.openings.as_slice() {
+        [] | [_] => Vec::new(),
+        all if all.len() <= 2 * each_end + 1 => all.iter().map(row).collect(),
+        all => {
+            all[..each_end].iter().map(row).chain([None]).chain(all[all.len() - each_end..].iter().map(row)).collect()
+        }
+    }
+}
+
+const OPENING_HEADINGS: [&str; 4] = ["Opening move", "Games", "Player 1 scores", "95% interval"];
 
 fn board_use(analysis: &Analysis) -> String {
     const MOST_NAMED: usize = 8;

@@ -2,13 +2,15 @@
 
 use std::iter::once;
 
+use super::many::{self, Order, SIDE_BY_SIDE, Table};
 use super::{Cell, interval, letter, percent};
 use crate::diagnostic::printable;
 use crate::study::analyze::Analysis;
 use crate::study::compare::{Comparison, Variant};
-use crate::view::text::paragraphs;
+use crate::view::text::{paragraphs, width};
 
 const BAR_WIDTH: u64 = 40;
+const OPENINGS_AT_EACH_END: usize = 3;
 
 fn one_line(text: &str) -> String {
     printable(&text.replace('\n', " "))
@@ -53,20 +55,94 @@ pub fn analysis(analysis: &Analysis) -> String {
         let share = if ending.decided.games == 0 { "never".into() } else { percent(ending.decided.share.value) };
         lines.push(format!("{share:>9}  {}", one_line(&ending.rule)));
     }
+    let gap = || ["…", "", "", ""].map(String::from);
+    let openings = super::openings(analysis, OPENINGS_AT_EACH_END)
+        .into_iter()
+        .map(|row| row.unwrap_or_else(gap).map(|cell| one_line(&cell)).to_vec());
+    let rows: Vec<Vec<String>> = once(super::OPENING_HEADINGS.map(String::from).to_vec()).chain(openings).collect();
+    if rows.len() > 1 {
+        lines.extend(once(String::new()).chain(table(&rows)));
+    }
     lines.push(format!("\nBranching: {}", super::branching(&analysis.branching)));
     lines.push(format!("Board: {}", super::board_use(analysis)));
+    lines.extend(analysis.lead.iter().map(|lead| paragraphs(&format!("Lead: {}", super::lead(lead)))));
     lines.join("\n")
 }
 
 /// Empty if no trial of skill was planned.
 pub fn skill(analysis: &Analysis) -> String {
     let score = analysis.skill.iter().map(|skill| format!("Skill: {}", super::skill(skill)));
-    score.chain(super::skill_caveats(analysis)).collect::<Vec<_>>().join("\n")
+    let ladder = analysis.ladder.iter().map(|rung| format!("Ladder: {}", super::skill(rung)));
+    score.chain(super::skill_caveats(analysis)).chain(ladder).collect::<Vec<_>>().join("\n")
 }
 
-pub fn comparison(comparison: &Comparison) -> String {
+/// Words are set to the left, and figures to the right with room for a mark.
+fn marked_table(Table { headings, rows }: &Table) -> Vec<String> {
+    let words = rows.first().map_or(0, |(words, _)| words.len());
+    let heading =
+        headings.iter().enumerate().map(|(column, name)| one_line(name) + if column < words { "" } else { " " });
+    let mut cells = vec![heading.collect::<Vec<_>>()];
+    cells.extend(rows.iter().map(|(words, figures)| {
+        let figures = figures.iter().map(|cell| format!("{}{}", cell.text, if cell.beyond_noise { "*" } else { " " }));
+        words.iter().map(|word| one_line(word)).chain(figures).collect()
+    }));
+    let widths: Vec<usize> = (0..headings.len())
+        .map(|column| cells.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
+        .collect();
+    let set = |(column, (cell, width)): (usize, (&String, &usize))| {
+        if column < words { format!("{cell:width$}") } else { format!("{cell:>width$}") }
+    };
+    cells
+        .iter()
+        .map(|row| row.iter().zip(&widths).enumerate().map(set).collect::<Vec<_>>().join("  ").trim_end().to_owned())
+        .collect()
+}
+
+fn row_by_row(comparison: &Comparison, order: Order) -> String {
+    let first = &comparison.variants[0].analysis;
+    let (games, agents) = (super::games(first.games_planned), first.agents.join(" against "));
+    let mut lines = vec![paragraphs(&format!(
+        "{} variants of {games} each, {agents}, seed {}",
+        comparison.variants.len(),
+        first.seed
+    ))];
+    for (index, Variant { analysis, .. }) in comparison.variants.iter().enumerate() {
+        lines.extend(
+            super::caveats(analysis.games, &analysis.variety)
+                .iter()
+                .map(|note| paragraphs(&format!("{}: {note}", letter(index)))),
+        );
+    }
+    lines.extend(super::missing(comparison).iter().map(|missing| paragraphs(missing)));
+    let mut rows = marked_table(&many::variants(comparison, order, false));
+    if rows.iter().any(|row| row.chars().count() > width()) {
+        lines.extend(
+            comparison
+                .variants
+                .iter()
+                .enumerate()
+                .map(|(index, variant)| paragraphs(&format!("{}: {}", letter(index), variant.name))),
+        );
+        rows = marked_table(&many::variants(comparison, order, true));
+    }
+    lines.extend([String::new(), rows.join("\n"), String::new(), paragraphs(&many::key(comparison))]);
+    if let Some(verdict) = many::verdict(comparison) {
+        lines.extend([
+            format!("\n{}:\n", many::EFFECTS),
+            marked_table(&many::effects(comparison)).join("\n"),
+            String::new(),
+            paragraphs(&verdict),
+        ]);
+    }
+    lines.join("\n")
+}
+
+pub fn comparison(comparison: &Comparison, order: Order) -> String {
+    if comparison.variants.len() + comparison.unplayed.len() > SIDE_BY_SIDE {
+        return row_by_row(comparison, order);
+    }
     let mut lines = Vec::new();
-    for (index, Variant { name, analysis }) in comparison.variants.iter().enumerate() {
+    for (index, Variant { name, analysis, .. }) in comparison.variants.iter().enumerate() {
         lines.push(format!("{}: {}: {}", letter(index), one_line(name), super::setting(analysis)));
         let mut notes = super::caveats(analysis.games, &analysis.variety);
         if let Some(skill) = &analysis.skill {

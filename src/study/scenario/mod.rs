@@ -3,9 +3,11 @@
 mod outlook;
 mod parse;
 mod piles;
+mod write;
 
 pub use parse::{Scenario, Scenarios};
 pub(super) use piles::{Legend, clear};
+pub use write::written;
 
 use parse::{Fact, Step};
 use piles::Placing;
@@ -20,15 +22,28 @@ use crate::state::{Chance, PhaseId, Register, Variable};
 impl Scenario<'_> {
     /// Stops at the first step that fails.
     pub fn run(&self, game: &Game) -> Checked {
-        let within = |trouble: Trouble| trouble.also(self.title, "in this scenario");
+        self.follow(game, |_| true).map(drop)
+    }
+
+    /// The position that its steps lead to, whatever it expects on the way.
+    pub fn reach<'g>(&self, game: &'g Game) -> Checked<Play<'g>> {
+        self.follow(game, |step| !matches!(step, Step::Holds(_) | Step::Expect(_)))
+    }
+
+    fn follow<'g>(&self, game: &'g Game, is_taken: fn(&Step<'_>) -> bool) -> Checked<Play<'g>> {
+        let within = |trouble: Trouble| {
+            if self.title.text.is_empty() { trouble } else { trouble.also(self.title, "in this scenario") }
+        };
         let mut chance = Chance::seeded(self.seed);
         for (_, step) in self.steps.iter().take_while(|(_, step)| matches!(step, Step::Dice(_) | Step::Draw(_))) {
             load(&mut chance, game, step).map_err(within)?;
         }
         let play = Play::begin(game, chance).map_err(|error| self.title.led_to(Code::Unmet, error))?;
         let mut run = Run { play, legend: Legend::new(game) };
-        let outcome = self.steps.iter().try_for_each(|(line, step)| run.step(*line, step));
-        outcome.map_err(|trouble| within(trouble).showing(&run.play))
+        for (line, step) in self.steps.iter().filter(|(_, step)| is_taken(step)) {
+            run.step(*line, step).map_err(|trouble| within(trouble).showing(&run.play))?;
+        }
+        Ok(run.play)
     }
 }
 
@@ -56,17 +71,18 @@ impl Run<'_> {
             }
             Step::Clear => self.amend(line, clear),
             Step::Set(fact) => self.set(line, fact),
-            Step::Play(moves) => moves
-                .iter()
-                .try_for_each(|typed| self.play.follow(typed.text).map_err(|error| typed.led_to(Code::Unmet, error))),
+            Step::Play(moves) => moves.iter().try_for_each(|typed| {
+                let played = self.play.follow(typed.text);
+                played.map_err(|error| typed.led_to(Code::Unmet, error).about_move(&self.play, typed.text))
+            }),
             Step::Continue => {
                 while self.play.is_forced() {
                     self.play.apply_nth(0).map_err(|error| line.led_to(Code::Unmet, error))?;
                 }
                 Ok(())
             }
-            Step::Holds(fact) => self.check(line, fact),
-            Step::Expect(outlook) => outlook.check(line, &self.play, &self.legend),
+            Step::Holds(fact) => self.check(line, fact).map_err(|trouble| trouble.about_last_move(&self.play)),
+            Step::Expect(outlook) => outlook.check(line, &self.play),
         }
     }
 

@@ -1,25 +1,26 @@
 //! Checks what a scenario expects of the legal moves and the result.
 
 use super::parse::Outlook;
-use super::piles::Legend;
 use super::{one_each, player, unmet};
+use crate::debug::could_be_move;
 use crate::game::Play;
 use crate::study::script::{Checked, Text, counted, spaced};
 use crate::view::text;
 
-/// No move's text is longer.
-const LONGEST_MOVE: usize = 200;
-
 impl Outlook<'_> {
-    pub(super) fn check(&self, line: Text<'_>, play: &Play<'_>, legend: &Legend<'_>) -> Checked {
-        let find = |typed: &Text<'_>| play.find(typed.text).map_err(|reason| unmet(*typed, reason));
+    pub(super) fn check(&self, line: Text<'_>, play: &Play<'_>) -> Checked {
+        let find = |typed: &Text<'_>| {
+            play.find(typed.text).map_err(|reason| unmet(*typed, reason).about_move(play, typed.text))
+        };
         let ranks = play.ranks();
         let result = |holds: bool| match &ranks {
             _ if holds => Ok(()),
-            None => Err(unmet(line, "the game is not over")),
+            None => Err(unmet(line, "the game is not over").about_ending(play)),
             Some(ranks) => {
                 let status = text::status(play.cx()).replace("The ", "the ").replace("Everyone", "everyone");
-                Err(unmet(line, status.trim_end_matches('.')).help(format!("the ranks are {}", spaced(ranks))))
+                Err(unmet(line, status.trim_end_matches('.'))
+                    .help(format!("the ranks are {}", spaced(ranks)))
+                    .about_ending(play))
             }
         };
         match self {
@@ -30,15 +31,19 @@ impl Outlook<'_> {
                     play.moves().zip(listed).filter(|(_, listed)| !listed).map(|(text, _)| text).collect();
                 match others.len() {
                     0 => Ok(()),
-                    1 => Err(unmet(line, format!("{} is legal too", others[0]))),
-                    _ => Err(unmet(line, format!("{} are legal too", others.join(", ")))),
+                    1 => Err(unmet(line, format!("{} is legal too", others[0])).about_move(play, others[0])),
+                    _ => Err(unmet(line, format!("{} are legal too", others.join(", "))).about_move(play, others[0])),
                 }
             }
             Self::Legal(moves) => moves.iter().try_for_each(|typed| find(typed).map(drop)),
             Self::Illegal(moves) => {
                 moves.iter().try_for_each(|typed| match play.fitting(&typed.text.to_lowercase())[..] {
-                    [first, ..] => Err(unmet(*typed, format!("{} is legal", play.choices()[first].text))),
-                    [] if could_be_move(&typed.text.to_lowercase(), legend) => Ok(()),
+                    [first, ..] => {
+                        Err(unmet(*typed, format!("{} is legal", play.choices()[first].text))
+                            .about_move(play, typed.text))
+                    }
+                    // A slip of the pen must not pass for an illegal move.
+                    [] if could_be_move(play.game(), typed.text) => Ok(()),
                     [] => Err(typed.malformed(format!("`{}` could never be a move on this board", typed.text))),
                 })
             }
@@ -62,18 +67,4 @@ impl Outlook<'_> {
             Self::Unfinished => result(ranks.is_none()),
         }
     }
-}
-
-/// Whether the sites that a text names exist. A slip of the pen must not pass for an illegal move.
-fn could_be_move(text: &str, legend: &Legend<'_>) -> bool {
-    let sites = text.rsplit('@').next().and_then(|rest| rest.split([':', '=']).next()).unwrap_or(text);
-    let is_site = |name: &str| legend.has_site(name);
-    let is_pair = |at: usize| {
-        let Some((from, rest)) = sites.split_at_checked(at) else { return false };
-        let to = rest.strip_prefix(['-', 'x']).unwrap_or(rest);
-        (is_site(from) || from == "x") && (is_site(to) || is_site(rest) || to == "off")
-    };
-    ["pass", "swap", "play", "propose", "vote", "bet", "next"].contains(&sites)
-        || is_site(sites)
-        || (1..sites.len().min(LONGEST_MOVE)).any(is_pair)
 }

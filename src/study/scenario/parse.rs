@@ -35,7 +35,7 @@ pub struct Scenarios<'s> {
 pub struct Scenario<'s> {
     pub title: Text<'s>,
     pub variant: Variant<'s>,
-    pub(super) seed: u64,
+    pub seed: u64,
     /// Each with its line.
     pub(super) steps: Vec<(Text<'s>, Step<'s>)>,
 }
@@ -111,6 +111,19 @@ impl<'s> Scenarios<'s> {
 }
 
 impl<'s> Scenario<'s> {
+    /// The lines of one scenario, with no heading. `set` may be left out.
+    pub fn of_position(script: &'s Script) -> Checked<Self> {
+        let mut position = Self { title: script.end(), variant: Variant::default(), seed: 0, steps: Vec::new() };
+        for line in script.lines() {
+            match line.head().0.text {
+                "empty" => position.steps.push((line, nothing(line.head().1, Step::Clear)?)),
+                word if word.starts_with('|') || WORDS[2..].contains(&word) => position.add(line)?,
+                _ => position.steps.push((line, Step::Set(Fact::parse(line, &SETTINGS)?))),
+            }
+        }
+        Ok(position)
+    }
+
     fn add(&mut self, line: Text<'s>) -> Checked {
         if line.text.starts_with('|') {
             let Some((_, Step::Set(Fact::Board(rows)) | Step::Holds(Fact::Board(rows)))) = self.steps.last_mut() else {

@@ -62,10 +62,6 @@ impl<'g> Legend<'g> {
         }
     }
 
-    pub fn has_site(&self, name: &str) -> bool {
-        self.slots.contains_key(name)
-    }
-
     pub fn site_name(&self, slot: Slot) -> String {
         let place = self.game.rules().layout.locate(slot);
         place.map_or_else(String::new, |(kind, site)| self.game.site_names().get(kind, site).into_owned())
@@ -119,11 +115,27 @@ impl<'g> Legend<'g> {
 
     /// The board as it stands, ready to be copied into a scenario.
     pub fn diagram(&self, cx: &Cx<'_>) -> String {
+        format!("the board is{}", self.drawn_rows(cx))
+    }
+
+    /// Each after a newline.
+    pub fn drawn_rows(&self, cx: &Cx<'_>) -> String {
         let words = |row: Vec<Slot>| row.into_iter().map(|slot| self.written(cx, slot)).collect::<Vec<_>>();
         let rows: Vec<_> = self.rows().into_iter().map(words).collect();
         let width = rows.iter().flatten().map(|word| word.chars().count()).max().unwrap_or(0).min(8);
         let line = |row: &Vec<String>| row.iter().fold("\n|".to_owned(), |line, word| format!("{line} {word:>width$}"));
-        format!("the board is{}", rows.iter().map(line).collect::<String>())
+        rows.iter().map(line).collect()
+    }
+
+    /// Each occupied site that the rows do not have, as in `hand1=3X`.
+    pub fn other_sites(&self, cx: &Cx<'_>) -> Vec<String> {
+        let own = cx.rules.layout.own_space();
+        let is_elsewhere = |slot: Slot| !own.is_on_board(Site(slot.0 as i32)) && !cx.state.pieces.top(slot).is_empty();
+        let mut slots: Vec<(Slot, &str)> =
+            self.slots.iter().map(|(&name, &slot)| (slot, name)).filter(|&(slot, _)| is_elsewhere(slot)).collect();
+        slots.sort_unstable();
+        slots.dedup_by_key(|&mut (slot, _)| slot);
+        slots.into_iter().map(|(slot, name)| format!("{name}={}", self.written(cx, slot))).collect()
     }
 
     pub fn written(&self, cx: &Cx<'_>, slot: Slot) -> String {

@@ -103,6 +103,7 @@ impl Speller<'_, '_> {
             Action::Custom(id, [first, level, viewers]) => match id.1 {
                 CustomKind::Vote => self.utterance("Vote", "vote", first),
                 CustomKind::StorePosition => "StoreStateInContext:".into(),
+                CustomKind::Note => "Note:".into(),
                 CustomKind::HiddenMask(entries) => {
                     return self.hiding(entries, Slot(first as u32), Level(level), viewers);
                 }

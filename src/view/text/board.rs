@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::canvas::{Canvas, Ink, Spot};
 use super::figure::{Figure, Segment, Word};
-use super::{Scene, WIDTH, axes};
+use super::{Scene, axes, width};
 use crate::board::{Point, Site, SiteType};
 use crate::equipment::Piece;
 
@@ -23,14 +23,15 @@ enum Caption {
 
 /// None if the board is too large or too crowded to draw.
 pub fn draw(scene: &Scene<'_, '_>, numbers: bool) -> Option<Canvas> {
-    let (kind, mut sheet) = (kind_in_play(scene), Canvas::default());
+    let (kind, mut sheet) =
+        (scene.marks.map_or_else(|| kind_in_play(scene), |marks| marks.site_type), Canvas::default());
     for sites in shown_levels(scene, kind) {
         let board = Board::new(scene, kind, sites);
         let mut level = match board.labelled(Caption::Pieces) {
             Some(labelled) => labelled,
             None => {
                 let mut both = board.bare(Caption::Pieces)?;
-                both.attach(board.bare(Caption::Names)?, WIDTH);
+                both.attach(board.bare(Caption::Names)?, width() as i32);
                 both
             }
         };
@@ -38,9 +39,9 @@ pub fn draw(scene: &Scene<'_, '_>, numbers: bool) -> Option<Canvas> {
             let [start, end] = level.bounds();
             level.write(Spot { x: (start.x + end.x + 1) / 2, y: start.y - 1 }, &format!("level /{height}"), Ink::Plain);
         }
-        sheet.attach(level, WIDTH);
+        sheet.attach(level, width() as i32);
         if numbers {
-            sheet.attach(board.labelled(Caption::Numbers).or_else(|| board.bare(Caption::Numbers))?, WIDTH);
+            sheet.attach(board.labelled(Caption::Numbers).or_else(|| board.bare(Caption::Numbers))?, width() as i32);
         }
     }
     Some(sheet)
@@ -167,6 +168,10 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
                 Caption::Names => (self.scene.names.get(self.kind, site).into_owned(), Ink::Plain),
                 Caption::Numbers => (site.to_string(), Ink::Plain),
             };
+            let is_marked =
+                caption == Caption::Pieces && self.scene.marks.is_some_and(|marks| marks.sites.contains(site));
+            let (text, ink) =
+                if is_marked { (format!("*{}", text.trim_start_matches(EMPTY)), Ink::Marked) } else { (text, ink) };
             Word { at: self.position(self.kind, site), text, ink }
         };
         let mut figure = Figure { words: self.sites.iter().map(word).collect(), ..Figure::default() };

@@ -34,6 +34,7 @@ impl Spot {
 pub enum Ink {
     Plain,
     Faint,
+    Marked,
     Of(Player),
 }
 
@@ -41,6 +42,7 @@ impl Ink {
     pub fn paint(self, text: &str, colour: Colour) -> String {
         let code = match self {
             Self::Faint if colour == Colour::On => "2",
+            Self::Marked if colour == Colour::On => "1;7",
             Self::Of(player) if colour == Colour::On => {
                 PLAYER_COLOURS[player.index().wrapping_sub(1) % PLAYER_COLOURS.len()]
             }

@@ -5,6 +5,9 @@ mod axes;
 mod board;
 mod canvas;
 mod figure;
+mod guide;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::{Seen, Sight, Symbols};
 use crate::board::{Site, SiteType};
@@ -12,13 +15,31 @@ use crate::diagnostic::{Colour, printable};
 use crate::engine::Cx;
 use crate::equipment::{Equipment, Piece, Player};
 use crate::game::{Game, Play, SiteNames};
-use crate::state::Rank;
+use crate::state::{Rank, SiteSet};
 use canvas::Ink;
+pub use guide::{sowing_guide, task};
 
-/// Lists are wrapped, and boards are put side by side, within this many columns.
-const WIDTH: i32 = 100;
+const WIDEST: usize = 100;
+const NARROWEST: usize = 40;
+static WIDTH: AtomicUsize = AtomicUsize::new(WIDEST);
 /// As many legal moves as are worth listing after a mistake.
 pub const FEW_MOVES: usize = 60;
+
+/// Lists are wrapped, and boards are put side by side, within this many columns.
+pub fn width() -> usize {
+    WIDTH.load(Relaxed)
+}
+
+/// For the program, which has one terminal.
+pub fn fit_to(columns: usize) {
+    WIDTH.store(columns.clamp(NARROWEST, WIDEST), Relaxed);
+}
+
+/// Some sites to point out.
+pub struct Marks {
+    pub site_type: SiteType,
+    pub sites: SiteSet,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -42,6 +63,7 @@ struct Scene<'a, 'r> {
     /// The piece that pits show as a bare number.
     seed: Option<Piece>,
     colour: Colour,
+    marks: Option<&'a Marks>,
 }
 
 impl<'r> Scene<'_, 'r> {
@@ -61,6 +83,15 @@ pub fn is_sowing(game: &Game) -> bool {
 
 /// The board and all that is beside it. Every line ends with a newline.
 pub fn position(game: &Game, cx: &Cx<'_>, style: Style) -> String {
+    draw(game, cx, None, style)
+}
+
+/// The board alone, with a `*` on each marked site.
+pub fn marked(game: &Game, cx: &Cx<'_>, marks: &Marks, style: Style) -> String {
+    draw(game, cx, Some(marks), style)
+}
+
+fn draw(game: &Game, cx: &Cx<'_>, marks: Option<&Marks>, style: Style) -> String {
     let (sight, equipment) = (Sight { cx, viewer: style.viewer }, cx.equipment());
     let unowned = equipment.piece_types().filter(|(_, kind)| kind.faces.is_empty());
     let seed = unowned.filter(|(_, kind)| !equipment.all_players().contains(kind.owner)).last();
@@ -72,11 +103,12 @@ pub fn position(game: &Game, cx: &Cx<'_>, style: Style) -> String {
         sowing: is_sowing(game),
         seed: seed.map(|(piece, _)| piece),
         colour: style.colour,
+        marks,
     };
     let mut text =
         board::draw(&scene, style.numbers).map_or_else(|| scene.inventory(), |sheet| sheet.render(style.colour));
     let aside = scene.aside(style.numbers);
-    if !aside.is_empty() {
+    if !aside.is_empty() && marks.is_none() {
         text += &format!("\n{}\n", aside.join("\n"));
     }
     text
@@ -140,7 +172,7 @@ fn fill(mut text: String, items: impl IntoIterator<Item = String>, separator: &s
     for (index, item) in items.into_iter().enumerate() {
         let item = printable(&item);
         let length = item.chars().count();
-        if index > 0 && column + separator.len() + length >= WIDTH as usize {
+        if index > 0 && column + separator.len() + length >= width() {
             text += &format!("{}\n{indent}", separator.trim_end());
             column = indent.len();
         } else if index > 0 {
