@@ -41,13 +41,16 @@ extern crate alloc;
 
 mod limits;
 
+#[cfg(feature = "studies")]
+mod clock;
+
 mod source;
 
 mod diagnostic;
 
 mod syntax;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "protocol")]
 mod format;
 
 mod expand;
@@ -80,6 +83,8 @@ mod jit;
 
 mod actions;
 
+mod graphics;
+
 mod game;
 
 #[cfg(feature = "studies")]
@@ -101,8 +106,18 @@ mod api;
 #[cfg(feature = "cli")]
 mod concepts;
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "protocol")]
 mod ide;
+
+#[cfg(feature = "protocol")]
+mod table;
+
+#[cfg(feature = "protocol")]
+mod protocol;
+
+#[cfg(all(feature = "protocol", target_family = "wasm"))]
+#[allow(unsafe_code, reason = "it exports and imports functions")]
+mod browser;
 
 #[cfg(feature = "cli")]
 mod lsp;

@@ -70,6 +70,10 @@ pub const ACTIONS: usize = 1 << 22;
 pub const ACTION_SPACE_WORK: i64 = 30_000_000;
 /// Numbers in one observation.
 pub const OBSERVATION: usize = 1 << 24;
+/// Items of the graphics metadata that are read.
+pub const GRAPHICS_ITEMS: usize = 2000;
+/// The size of a picture, past which its symbols and coloured regions are left out.
+pub const ORNAMENT_BYTES: usize = 8 << 20;
 /// Threads of one study.
 pub const THREADS: usize = 256;
 /// The call stack of each thread that is started to load or play a game. Only what is used of it takes memory.

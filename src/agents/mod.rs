@@ -12,7 +12,7 @@ mod seating;
 #[cfg(test)]
 mod tests;
 
-pub use budget::Halt;
+pub use budget::{Budget, Halt};
 pub use kind::AgentKind;
 pub use sandbox::choice_key;
 pub use seating::{Payoffs, Seating};

@@ -66,9 +66,14 @@ impl Study {
             tally.add(&finished);
             each(Row::new(game.name(), &finished, &endings));
         };
-        let pool = thread_pool(self.threads).map_err(Error::Invalid)?;
-        pool.install(|| series.play_from(numbers.start, game.rules(), &self.halt, deliver))
-            .map_err(|fault| game.fault(fault))?;
+        let play = || series.play_from(numbers.start, game.rules(), &self.halt, deliver);
+        // Where no thread can be started, rayon works on the caller's.
+        let played = if cfg!(target_family = "wasm") {
+            play()
+        } else {
+            thread_pool(self.threads).map_err(Error::Invalid)?.install(play)
+        };
+        played.map_err(|fault| game.fault(fault))?;
         Ok(Summary(tally.analysis()))
     }
 }

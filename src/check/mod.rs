@@ -10,15 +10,17 @@ mod playouts;
 mod registers;
 mod variants;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use coverage::Coverage;
 pub use findings::Finding;
 
+use crate::clock::Instant;
 use crate::compile::Builder;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expand::Expanded;
 use crate::game::{Loader, Reading};
+use crate::graphics::{self, Graphics};
 use crate::ludemes::game::compile_with;
 use crate::source::FileId;
 use findings::Findings;
@@ -121,14 +123,18 @@ impl Checker<'_> {
     /// `left` counts this variant and those after it.
     fn check(&mut self, variant: &Variant, left: usize) {
         let (start, mut written) = (Instant::now(), Vec::new());
-        let game = self.reading.compile_by(&variant.selection, |Expanded { game: term, .. }, optimise, diagnostics| {
-            let mut b = Builder::default();
-            b.optimise = optimise;
-            let compiled = compile_with(&mut b, term, diagnostics)?;
-            written = meaning::check(term, &b.regions, &compiled.rules, diagnostics);
-            lints::check(term, &compiled, &self.reading.sources, diagnostics);
-            Some(compiled)
-        });
+        let game = self.reading.compile_by(
+            &variant.selection,
+            |Expanded { game: term, metadata, .. }, optimise, diagnostics| {
+                let mut b = Builder::default();
+                b.optimise = optimise;
+                let compiled = compile_with(&mut b, term, diagnostics)?;
+                written = meaning::check(term, &b.regions, &compiled.rules, diagnostics);
+                lints::check(term, &compiled, &self.reading.sources, diagnostics);
+                Graphics::read(&graphics::items(metadata.as_ref()), &compiled, diagnostics);
+                Some(compiled)
+            },
+        );
         let (report, players) =
             game.as_ref().map_or_else(|report| (report, 0), |game| (&game.loaded.warnings, game.players()));
         self.findings.add_report(report, variant, &written, players);

@@ -1,12 +1,13 @@
 //! Plays random games, to find faults and rules that never come into play.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
 use super::findings::{Finding, Replay};
 use super::variants::Variant;
+use crate::clock::Instant;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{Cx, MOVE_LIMIT, TURN_LIMIT, Traits};
 use crate::equipment::Player;

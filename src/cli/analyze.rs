@@ -13,6 +13,7 @@ use super::{Failure, Outcome, output};
 use crate::agents::AgentKind;
 use crate::study::analyze::{Analysis, Skill};
 use crate::study::report::{html, text};
+use crate::study::script::each_step;
 use crate::study::series::Series;
 
 /// The playouts of the weaker agent on a ladder's first rung.
@@ -154,7 +155,7 @@ fn save(source: &GameArgs, subject: Subject<'_>, series: &Series, number: u64, p
         Setting { game: &source.path, defines: &source.loading.defines, seed, agents },
         &play.after(0),
     )?;
-    saving.catch_up(&play)?;
+    each_step(&play, |step, play| saving.push(step, play))?;
     saving.write(&play)?;
     note(&format!("game {number} is saved; `nugara replay {}` steps through it", path.display()));
     Ok(())

@@ -32,7 +32,7 @@ pub fn load(loader: &Loader, path: &Path) -> Outcome<Game> {
     Ok(loader.load(&input.name, &input.bytes)?)
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct LoadArgs {
     /// Choose an item of one of the game's options; may be repeated
     #[arg(short, long = "option", value_name = "CATEGORY/ITEM", display_order = 100)]

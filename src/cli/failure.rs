@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use super::output;
 use crate::diagnostic::{Code, Colour, printable, printable_name};
 use crate::game::{Error, Report};
+use crate::protocol::Refusal;
 
 const FAULT: u8 = 1;
 const WRONG_CALL: u8 = 2;
@@ -85,6 +86,18 @@ impl From<Error> for Failure {
         match error {
             Error::Rules(report) => Self::Fault(report),
             Error::IllegalMove(reason) | Error::Invalid(reason) => Self::WrongCall(reason),
+        }
+    }
+}
+
+impl From<Failure> for Refusal {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Fault(report) => report.into(),
+            Failure::Unreadable { path, cause } => Self::Unreadable { path, cause },
+            Failure::WrongCall(message) => Self::wrong(message),
+            Failure::Io(error) => Self::wrong(error.to_string()),
+            Failure::Reported | Failure::Interrupted => Self::wrong("the request failed"),
         }
     }
 }

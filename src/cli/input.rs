@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::{Failure, Outcome};
 use crate::diagnostic::suggest::closest;
 use crate::game::embedded;
-use crate::limits;
 use crate::study::script::Script;
+use crate::{limits, protocol};
 
 /// A file's name as messages give it, and its bytes. Of a file over the limit, only enough to show that it is.
 pub struct Input {
@@ -78,6 +78,12 @@ impl Input {
             Ok(_) => Ok(Self { name, bytes }),
             Err(error) => Err(Failure::unreadable(name, &error)),
         }
+    }
+}
+
+impl From<Input> for protocol::File {
+    fn from(Input { name, bytes }: Input) -> Self {
+        Self { name, bytes }
     }
 }
 

@@ -28,6 +28,7 @@ mod progress;
 mod reference;
 mod replay;
 mod saved;
+mod serve;
 mod show;
 mod similar;
 mod start;
@@ -55,6 +56,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Play),
+    Serve(serve::Serve),
     Replay(replay::Replay),
     Show(show::Show),
     Why(debug::Why),
@@ -85,6 +87,7 @@ impl Command {
     fn run(self) -> Outcome {
         match self {
             Self::Play(command) => command.run(),
+            Self::Serve(command) => command.run(),
             Self::Replay(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Why(command) => command.run(),

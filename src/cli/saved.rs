@@ -8,7 +8,7 @@ use super::input::{Input, files_in, is_bare_name};
 use super::{Failure, Outcome, output};
 use crate::diagnostic::printable;
 use crate::game::{Game, embedded};
-use crate::study::record::{Record, description_digest};
+use crate::study::record::Record;
 use crate::study::script::{Checked, Script};
 use crate::study::trial::Trial;
 
@@ -70,7 +70,7 @@ impl Search<'_> {
             other => other,
         })?;
         let reading = LoadArgs::with_defines(self.define_folders(record)).loader()?.read(&input.name, &input.bytes);
-        let unchanged = record.check_description(&description_digest(&reading.sources), &input.name);
+        let unchanged = record.check_description(&reading.sources, &input.name);
         // A new release may reword an embedded game, and the seals still hold each move to what it did.
         let is_embedded = self.game.is_none() && !path.exists();
         match unchanged {

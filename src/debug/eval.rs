@@ -47,7 +47,12 @@ impl Answer {
             .marks
             .as_ref()
             .map(|marks| text::marked(play.game(), play.cx(), marks, Style { colour, ..Style::PLAIN }) + "\n");
-        format!("{}{}\n{}", board.unwrap_or_default(), text::paragraphs(&self.text), self.cause.render_reasons(colour))
+        board.unwrap_or_default() + &self.in_words(colour)
+    }
+
+    /// The same without the board.
+    pub fn in_words(&self, colour: Colour) -> String {
+        format!("{}\n{}", text::paragraphs(&self.text), self.cause.render_reasons(colour))
     }
 }
 

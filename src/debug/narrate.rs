@@ -28,6 +28,19 @@ pub struct Narration {
     /// The condition under which the mover goes again, if the rules have one.
     pub again_because: Option<String>,
     pub notes: Vec<Note>,
+    /// The first of them, in order.
+    pub motions: Vec<Motion>,
+}
+
+const MOST_MOTIONS: usize = 100;
+
+/// A piece or a seed on its way, between sites that go by their names.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Motion {
+    Move { from: String, to: String },
+    Sow { from: String, to: String },
+    Take { from: String },
 }
 
 impl Debugger {
@@ -65,7 +78,22 @@ impl Debugger {
                 _ => {}
             }
         }
+        narration.motions = acts.iter().filter_map(|act| self.motion(act)).take(MOST_MOTIONS).collect();
         Ok(narration)
+    }
+
+    fn motion(&self, act: &Act<'_>) -> Option<Motion> {
+        let name = |(slot, _)| {
+            let (kind, site) = self.game.rules().layout.locate(slot)?;
+            Some(self.game.site_names().get(kind, site).into_owned())
+        };
+        let [from, to] = act.action.ends()?.map(name);
+        match (act.action, from?, to?) {
+            (Action::Remove { .. }, from, _) => Some(Motion::Take { from }),
+            (_, from, to) if act.sowing().is_some() => Some(Motion::Sow { from, to }),
+            (Action::Select { .. }, ..) => None,
+            (_, from, to) => (from != to).then_some(Motion::Move { from, to }),
+        }
     }
 
     /// The innermost condition that held on the way to an action: by the name of its define, or else as it is written.

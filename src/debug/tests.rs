@@ -1,18 +1,11 @@
 //! `why`, in random positions of a folder of descriptions. `NUGARA_LIBRARY` names another than ours.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::fs;
 
 use super::Debugger;
 use crate::board::Relation;
-use crate::game::{Loader, Play};
+use crate::game::{Loader, Play, library};
 use crate::state::Chance;
-
-fn descriptions_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { descriptions_under(&path) } else { vec![path] });
-    files.filter(|file| file.extension().is_some_and(|extension| extension == "lud")).collect()
-}
 
 /// A legal move, and an illegal one that ends on a site next to it.
 fn near_miss(play: &Play<'_>, picks: &mut Chance) -> Option<(usize, String)> {
@@ -30,10 +23,9 @@ fn near_miss(play: &Play<'_>, picks: &mut Chance) -> Option<(usize, String)> {
 
 #[test]
 fn a_library_has_a_failing_condition_or_region_behind_a_near_miss() {
-    let mut files = descriptions_under(env::var_os("NUGARA_LIBRARY").unwrap_or("games".into()).as_ref());
+    let files = library::files();
     let (wanted, mut picks) = (if files.len() > 100 { 200 } else { 40 }, Chance::seeded(14));
     let (mut asked, mut vague) = (0, Vec::new());
-    files.sort();
     while asked < wanted {
         let file = &files[picks.pick(files.len())];
         let Ok(game) = Loader::new().load(&file.display().to_string(), fs::read(file).unwrap()) else { continue };

@@ -63,7 +63,7 @@ pub struct Tile {
 }
 
 /// A coloured line between two sides of a tile.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Path {
     /// Counted clockwise from north, before the tile is turned.
     pub sides: [i32; 2],
@@ -86,6 +86,11 @@ type Cells = SmallVec<[Site; 8]>;
 pub type Footprint<'a> = Cow<'a, [Site]>;
 
 impl PieceType {
+    /// Without its owner's number, as in `Disc3` for `Disc31`.
+    pub fn unnumbered(&self) -> &str {
+        self.name.strip_suffix(&self.owner.0.to_string()).filter(|_| self.domino.is_none()).unwrap_or(&self.name)
+    }
+
     pub fn is_large(&self) -> bool {
         !self.walks.is_empty()
     }

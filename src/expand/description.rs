@@ -93,6 +93,20 @@ impl Description {
         &self.rulesets
     }
 
+    /// A selection without the options and ruleset that this description lacks.
+    pub fn still_offered(&self, selection: &Selection) -> Selection {
+        let is_offered = |selection: Selection| choose(&selection, &self.categories, &self.rulesets).is_ok();
+        let options = selection
+            .options
+            .iter()
+            .filter(|&option| is_offered(Selection { options: vec![option.clone()], ruleset: None }));
+        let ruleset = selection
+            .ruleset
+            .clone()
+            .filter(|name| is_offered(Selection { options: Vec::new(), ruleset: Some(name.clone()) }));
+        Selection { options: options.cloned().collect(), ruleset }
+    }
+
     /// None if an error, here or in [`Description::parse`], leaves no game to look at. There may be errors either way.
     pub fn expand(
         &self,

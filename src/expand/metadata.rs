@@ -23,7 +23,7 @@ const INFO_ITEMS: &[&str] = &[
     "publisher",
     "version",
 ];
-const GRAPHICS_ITEMS: &[&str] = &[
+pub const GRAPHICS_ITEMS: &[&str] = &[
     "board",
     "piece",
     "player",

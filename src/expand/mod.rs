@@ -19,6 +19,7 @@ mod tidy;
 mod token;
 
 pub use description::{Description, Expanded};
+pub use metadata::GRAPHICS_ITEMS;
 pub use options::{Category, Item};
 pub use rulesets::Selection;
 pub(crate) use standard::standard_helpers;

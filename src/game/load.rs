@@ -8,10 +8,10 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::LengthLimit;
 use crate::expand::{Description, Expanded, Selection};
 use crate::ir::Stage;
-use crate::limits;
 use crate::ludemes::game::{Compiled, compile, compile_with};
 use crate::ludemes::table::rehearse;
 use crate::source::{self, LineColumn, SourceFile, Sources, Span};
+use crate::{graphics, limits};
 
 /// Loads games with a choice of options, or with defines from other files.
 #[derive(Clone, Debug, Default)]
@@ -117,6 +117,16 @@ impl Game {
         (reading, &self.loaded.selection)
     }
 
+    /// The same, for other options of a game that is to be played.
+    pub(crate) fn optimised_reading(&self) -> Reading {
+        Reading { optimise: true, limit: None, ..self.reading().0 }
+    }
+
+    /// What was asked for.
+    pub(crate) fn selection(&self) -> &Selection {
+        &self.loaded.selection
+    }
+
     /// The same game, with each rule as it is written.
     pub(crate) fn as_written(&self) -> Result<Self, Report> {
         let (reading, selection) = self.reading();
@@ -178,6 +188,8 @@ impl Reading {
             selection: selection.clone(),
             description: Arc::clone(&self.description),
             metadata: Metadata::read(expanded.metadata.as_ref()),
+            graphics_items: graphics::items(expanded.metadata.as_ref()),
+            graphics: OnceLock::new(),
             options: expanded.options,
             ruleset: expanded.ruleset,
             warnings,

@@ -21,11 +21,10 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub(super) fn read(metadata: Option<&Term>) -> Self {
-        let info = calls(metadata.map_or(&[], std::slice::from_ref)).into_iter().flat_map(|(_, parts)| calls(parts));
-        let items = info.filter(|&(head, _)| head == "info").flat_map(|(_, items)| calls(items));
+    pub(crate) fn read(metadata: Option<&Term>) -> Self {
+        let items = metadata.into_iter().flat_map(|metadata| metadata.section("info"));
         let entries: Vec<(String, String)> = items
-            .flat_map(|(head, values)| leaves(values).into_iter().map(move |value| (head, value)))
+            .flat_map(|item| item.arguments().into_iter().filter_map(|value| Some((item.head()?, value))))
             .filter_map(|(head, value)| match &value.kind {
                 TermKind::Text(text) => Some((head.to_owned(), text.replace("\\n", "\n").trim().to_owned())),
                 _ => None,
@@ -45,21 +44,4 @@ impl Metadata {
             entries,
         }
     }
-}
-
-/// The terms with every `{ }` taken away.
-fn leaves(terms: &[Term]) -> Vec<&Term> {
-    let open = |term| match term {
-        &Term { kind: TermKind::List(ref items), .. } => leaves(items),
-        leaf => vec![leaf],
-    };
-    terms.iter().flat_map(open).collect()
-}
-
-fn calls(terms: &[Term]) -> Vec<(&str, &[Term])> {
-    let calls = leaves(terms).into_iter().filter_map(|term| match &term.kind {
-        TermKind::Call { head, args } => Some((&*head.text, args.as_slice())),
-        _ => None,
-    });
-    calls.collect()
 }

@@ -5,6 +5,8 @@ mod differential;
 #[cfg(feature = "studies")]
 pub mod embedded;
 mod error;
+#[cfg(test)]
+pub mod library;
 mod load;
 mod metadata;
 mod names;
@@ -21,7 +23,7 @@ pub use error::{Error, Report};
 pub use load::{Loader, Reading};
 pub use metadata::Metadata;
 pub use names::SiteNames;
-pub use notation::{Choice, choices, plain_text};
+pub use notation::{Choice, arriving, choices, plain_text};
 pub use observation::Planes;
 pub use play::Play;
 pub use sight::{Seen, Sight};
@@ -30,7 +32,8 @@ pub use typed::find_move;
 use crate::actions::ActionSpace;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Rules, Traits};
-use crate::expand::{Description, Selection};
+use crate::expand::{Description, Selection, Term};
+use crate::graphics::Graphics;
 use crate::ludemes::game::Compiled;
 use crate::source::Sources;
 use crate::state::Chance;
@@ -51,6 +54,9 @@ pub(crate) struct Loaded {
     pub ruleset: Option<String>,
     pub warnings: Report,
     metadata: Metadata,
+    /// As they are written. They are read when a picture first needs them.
+    graphics_items: Vec<Term>,
+    graphics: OnceLock<Graphics>,
     site_names: OnceLock<SiteNames>,
     action_space: OnceLock<Result<ActionSpace, Error>>,
     planes: OnceLock<Result<Planes, Error>>,
@@ -151,6 +157,11 @@ impl Game {
 
     pub(crate) fn sources(&self) -> &Sources {
         &self.loaded.warnings.sources
+    }
+
+    pub(crate) fn graphics(&self) -> &Graphics {
+        let Loaded { graphics, graphics_items, compiled, .. } = &*self.loaded;
+        graphics.get_or_init(|| Graphics::read(graphics_items, compiled, &mut Vec::new()))
     }
 
     pub(crate) fn site_names(&self) -> &SiteNames {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::SiteNames;
+use super::{Seen, SiteNames};
 use crate::actions::{identity, pips};
 use crate::engine::{Action, Cx, Move, MoveKind, Traits};
 use crate::equipment::{Piece, Player};
@@ -58,6 +58,19 @@ pub(super) fn choice_of(cx: &Cx<'_>, choices: &[Choice], listed: usize) -> usize
 /// The piece that a move brings to its site, as it is written before `@`.
 pub(super) fn piece_word(cx: &Cx<'_>, names: &SiteNames, head: Move) -> String {
     word(&cx.equipment().piece(Writer { cx, names }.piece(head)).stem)
+}
+
+/// That piece, with the attributes that it will have. None if the move brings none.
+pub fn arriving(cx: &Cx<'_>, names: &SiteNames, head: Move) -> Option<Seen> {
+    let writer = Writer { cx, names };
+    let (what, given) = (writer.piece(head), writer.given_attributes(head).unwrap_or(PieceAttributes::NONE));
+    let had = cx.state.pieces.top(writer.slots(head)[0]).attributes();
+    let or_had = |given: i32, had: i32| if given < 0 { had } else { given };
+    let (state, value) = (or_had(given.state, had.state), or_had(given.value, had.value));
+    let attributes = PieceAttributes { state, value, rotation: or_had(given.rotation, had.rotation) };
+    let brings_one = matches!(head.kind, MoveKind::Add | MoveKind::Move | MoveKind::Promote | MoveKind::Rotate);
+    let who = Some(cx.equipment().piece(what).owner);
+    (brings_one && what != Piece::NONE).then_some(Seen { what: Some(what), who, count: 1, attributes })
 }
 
 /// The state after a move of the list, with some roll of any dice. None if the rules fail.
@@ -244,16 +257,19 @@ impl Writer<'_, '_> {
         if used.is_empty() { String::new() } else { format!("die{}", used.join("+")) }
     }
 
-    fn attributes(&self, head: Move) -> String {
-        let attributes = self.own_actions(head).rev().find_map(|action| match action {
+    fn given_attributes(&self, head: Move) -> Option<PieceAttributes> {
+        self.own_actions(head).rev().find_map(|action| match action {
             Action::MoveWithAttributes { attributes, .. }
             | Action::Add { attributes, .. }
             | Action::SetAttributes { attributes, .. } => {
                 Some(attributes).filter(|&attributes| attributes != PieceAttributes::NONE)
             }
             _ => None,
-        });
-        let PieceAttributes { state, value, rotation } = attributes.unwrap_or(PieceAttributes::NONE);
+        })
+    }
+
+    fn attributes(&self, head: Move) -> String {
+        let PieceAttributes { state, value, rotation } = self.given_attributes(head).unwrap_or(PieceAttributes::NONE);
         let set = [("state", state), ("value", value), ("turn", rotation)].into_iter().filter(|(_, mark)| *mark >= 0);
         set.map(|(name, mark)| format!("{name}{mark}")).collect::<Vec<_>>().join(":")
     }

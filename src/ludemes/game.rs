@@ -12,6 +12,7 @@ use super::rules::{Mode, RulesClause};
 use super::{differences, frozen, ignored, question, rosters, start, table};
 use crate::bind::Bound;
 use crate::bind::Written;
+use crate::compile::{NamedMap, NamedRegion};
 use crate::engine::Rules;
 use crate::expand::{Term, TermKind};
 use crate::ir::Program;
@@ -26,8 +27,15 @@ pub struct Compiled {
     pub forms_used: FxHashSet<&'static str>,
     /// The checked `(game …)`, for asking where each form is used.
     pub written: Bound,
-    /// The fixed regions that players own.
-    pub homes: Vec<(Player, SiteSet)>,
+    pub regions: Vec<FixedRegion>,
+    pub maps: Vec<NamedMap>,
+}
+
+/// A region of the equipment, without the parts of it that change in play.
+pub struct FixedRegion {
+    pub name: String,
+    pub owner: Player,
+    pub parts: Vec<SiteSet>,
 }
 
 pub struct Game {
@@ -73,10 +81,14 @@ pub fn compile_with(b: &mut Builder, term: &Term, diagnostics: &mut Vec<Diagnost
     let blank = Rules::new(b.equipment().clone());
     let written = game.bound().clone();
     let program = Arc::new(replace(&mut b.program, Program::new(0)));
-    let parts = b.regions.iter().flat_map(|region| region.parts.iter().map(|part| (region.owner, part)));
-    let homes = parts.filter_map(|(owner, part)| Some((owner, part.as_constant()?.clone()))).collect();
+    let fixed = |NamedRegion { name, owner, parts }: &NamedRegion| FixedRegion {
+        name: name.clone(),
+        owner: *owner,
+        parts: parts.iter().filter_map(|part| part.as_constant().cloned()).collect(),
+    };
     sound.then_some(Compiled {
-        homes,
+        regions: b.regions.iter().map(fixed).collect(),
+        maps: b.maps.clone(),
         rules: replace(&mut b.rules, blank),
         program,
         forms_used: take(&mut b.forms_used),

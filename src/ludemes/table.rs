@@ -107,8 +107,12 @@ static FILES: &[&[Ludeme]] = &[
     super::lines::LUDEMES,
 ];
 
+pub fn forms() -> impl Iterator<Item = &'static Ludeme> {
+    FILES.iter().copied().flatten()
+}
+
 pub fn index() -> &'static Index {
-    static INDEX: LazyLock<Index> = LazyLock::new(|| Index::new(FILES.iter().copied().flatten()));
+    static INDEX: LazyLock<Index> = LazyLock::new(|| Index::new(forms()));
     &INDEX
 }
 

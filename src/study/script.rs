@@ -354,6 +354,17 @@ impl Step {
     }
 }
 
+/// Goes through a game again, and shows `visit` each move with the position that it led to.
+pub fn each_step(played: &Play<'_>, mut visit: impl FnMut(&Step, &Play<'_>)) -> Result<(), Error> {
+    let mut play = played.after(0);
+    for (listed, chance) in played.steps() {
+        let step = Step::of(&play, play.choice_of(*listed));
+        play.apply_listed(*listed, chance.clone())?;
+        visit(&step, &play);
+    }
+    Ok(())
+}
+
 /// What the dice show to the mover.
 pub fn pips(play: &Play<'_>) -> Vec<i32> {
     crate::view::Sight { cx: play.cx(), viewer: None }.dice().iter().map(|die| die.pips).collect()

@@ -2,7 +2,7 @@
 //!
 //! A `sh` block holds one command a line, and so do the lines of a `console` block that start with `$ `. Each block that
 //! calls `nugara` is run by `sh`, a page's blocks in order, in a scratch folder that holds a copy of `games/`. A command
-//! must succeed, unless it ends with a comment such as `# exits 1`. Those that install Nugara, and those that need a copy
+//! must succeed, unless it ends with a comment such as `# exits 1`. Those that install Nugara or serve its page, and those that need a copy
 //! of Ludii's library (`$LUDII`), are left out.
 
 use std::fs;
@@ -49,8 +49,12 @@ fn commands(page: &str) -> Vec<String> {
     let calls_nugara = |line: &&str| line.split(['|', '&']).any(|part| part.trim_start().starts_with("nugara "));
     let installs = |line: &str| ["cargo ", "git ", "cd ", ".ci/"].iter().any(|start| line.starts_with(start));
     let needs_ludii = |line: &str| line.contains("$LUDII");
+    let never_ends = |line: &str| line.starts_with("nugara serve");
     let lines = blocks.filter(|lines| lines.iter().any(calls_nugara)).flatten();
-    lines.filter(|line| !line.is_empty() && !installs(line) && !needs_ludii(line)).map(String::from).collect()
+    lines
+        .filter(|line| !line.is_empty() && !installs(line) && !needs_ludii(line) && !never_ends(line))
+        .map(String::from)
+        .collect()
 }
 
 #[cfg(unix)]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::program::{Saved, description, filling, nugara_with_input};
 
 /// The answers to these requests, after the description has been loaded.
-fn answers(description: &str, requests: &[Value]) -> Vec<Value> {
+pub fn answers(description: &str, requests: &[Value]) -> Vec<Value> {
     let file = Saved::new(description);
     let load = json!({"op": "load", "file": file.path()});
     let mut answers =
@@ -15,7 +15,7 @@ fn answers(description: &str, requests: &[Value]) -> Vec<Value> {
     answers
 }
 
-fn exchange(input: &str) -> Vec<Value> {
+pub fn exchange(input: &str) -> Vec<Value> {
     nugara_with_input(&["engine"], input).ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 

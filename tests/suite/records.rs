@@ -88,12 +88,14 @@ fn no_file_is_overwritten_and_a_wrong_path_is_known_at_once() {
 }
 
 #[test]
-fn a_changed_description_is_noticed_but_not_a_new_comment() {
-    let (folder, text) = (Folder::new(), filling(""));
+fn a_changed_description_is_noticed_but_not_a_new_comment_or_new_graphics() {
+    let (folder, text) = (Folder::new(), filling("") + "(metadata (info {}))");
     let (game, record) = (folder.path("g.lud"), folder.path("r"));
     fs::write(&game, &text).unwrap();
     nugara_with_input(&["play", &game, "-a", "human,human", "--save", &record], "a1\n").ok();
     fs::write(&game, format!("// Mine.\r\n{}", text.replace('(', "\n  ("))).unwrap();
+    nugara(&["replay", &record]).ok();
+    fs::write(&game, text.replace("(info {})", "(info {})\n(graphics (board Style Chess))")).unwrap();
     nugara(&["replay", &record]).ok();
     fs::write(&game, text.replace("Mover Win", "Mover Loss")).unwrap();
     for args in [&["replay", &record][..], &["play", "--resume", &record]] {

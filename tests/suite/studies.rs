@@ -1,4 +1,4 @@
-//! `nugara analyze`, `compare` and `diff`, and `show --svg`.
+//! `nugara analyze`, `compare` and `diff`.
 
 use serde_json::{Value, json};
 
@@ -260,7 +260,7 @@ fn a_flat_board_looks_flat() {
     let game = Saved::new(with_end("(if (= (count Moves) 8) (result Mover Win))"));
     let page = nugara(&["analyze", game.path(), "-n", "300", "--skill-games", "0", "--html"]).ok();
     let green = |site: &str| u8::from_str_radix(&site.split_once("fill=\"#").unwrap().1[2..4], 16).unwrap();
-    let greens: Vec<u8> = page.split("<g><title>").skip(1).map(green).collect();
+    let greens: Vec<u8> = page.split(r#"<g class="heat">"#).skip(1).map(green).collect();
     assert!(greens.len() == 9 && greens.iter().all(|green| (32..64).contains(green)), "{greens:?}");
     assert!(page.contains(">0.000</text>"), "the legend starts at 0: {page}");
 }
@@ -351,14 +351,4 @@ fn both_games_of_a_diff_get_the_same_dice() {
     let (a, b) = (with_dice("(!= (to) (count Pips))"), with_dice("(or (= (to) 6) (!= (to) (count Pips)))"));
     assert!(nugara(&["diff", a.path(), a.path(), "--positions", "500"]).ok().contains("a sample of the rolls"));
     assert!(nugara(&["diff", a.path(), b.path()]).out.contains("A: none\n  B: a3\n"));
-}
-
-#[test]
-fn a_picture_has_the_pieces_that_its_viewer_may_see() {
-    insta::assert_snapshot!(nugara(&["show", "tic_tac_toe", "--moves", "b2 a1", "--svg"]).ok());
-    let game = Saved::new(filling("(then (set Hidden at:(last To) to:Next))"));
-    let discs = |viewer| {
-        nugara(&["show", game.path(), "-m", "a1", "--viewer", viewer, "--svg"]).ok().matches("<circle").count()
-    };
-    assert_eq!(discs("1"), discs("2") + 1);
 }

@@ -1,14 +1,11 @@
 //! `nugara play`
 
-mod commentary;
 pub(super) mod prompt;
 pub(super) mod saving;
-mod table;
+mod terminal;
 mod words;
 
-use std::fmt;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use clap::Args;
 
@@ -24,9 +21,10 @@ use crate::game::Game;
 use crate::study::record::Record;
 use crate::study::script::{Checked, Saved, Text};
 use crate::study::trial::{self, Route, Trial};
+use crate::table::{Seat, Table};
 use prompt::Prompt;
 use saving::{Setting, names_trial};
-use table::{Files, Table};
+use terminal::{Files, Terminal};
 
 /// Play a game, with a person or an agent in each seat
 #[derive(Args)]
@@ -53,32 +51,6 @@ pub struct Play {
     force: bool,
     #[command(flatten)]
     start: StartArgs,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Seat {
-    Human,
-    Agent(AgentKind),
-}
-
-impl FromStr for Seat {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        match name.trim() {
-            name if name.eq_ignore_ascii_case("human") => Ok(Self::Human),
-            name => name.parse().map(Self::Agent).map_err(|error| format!("{error}; a person is `human`")),
-        }
-    }
-}
-
-impl fmt::Display for Seat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Human => f.write_str("human"),
-            Self::Agent(kind) => kind.fmt(f),
-        }
-    }
 }
 
 /// How a game at the table came about.
@@ -121,8 +93,8 @@ impl Play {
             let (game, source) = search.for_trial(&trial, None)?;
             let route = reported(script, Route::find(&trial, &game))?;
             let play = reported(script, route.begin(&game))?;
-            return self.sit(play, Beginning::at_start(&source, trial.generator), |table| {
-                reported(script, table.catch_up(&route))
+            return self.sit(play, Beginning::at_start(&source, trial.generator), |terminal| {
+                reported(script, terminal.catch_up(&route))
             });
         }
         let record = reported(script, Record::parse(script, self.force))?;
@@ -133,7 +105,9 @@ impl Play {
             self.agents = reported(script, written.split(|c| c == ',').map(seat).collect::<Checked<_>>())?;
         }
         let play = reported(script, record.begin(&game))?;
-        self.sit(play, Beginning::at_start(&source, record.seed), |table| reported(script, table.catch_up(&record)))
+        self.sit(play, Beginning::at_start(&source, record.seed), |terminal| {
+            reported(script, terminal.catch_up(&record))
+        })
     }
 
     /// Plays on from the position given, or from where `catch_up` leaves the table.
@@ -141,21 +115,21 @@ impl Play {
         &'g self,
         play: crate::game::Play<'g>,
         Beginning { source, seed, is_at_start }: Beginning<'g>,
-        catch_up: impl FnOnce(&mut Table<'g>) -> Outcome,
+        catch_up: impl FnOnce(&mut Terminal<'g>) -> Outcome,
     ) -> Outcome {
         let (game, resumed) = (play.game(), self.resume.as_deref());
         let seats = self.seats(game)?;
         let agents = seats.iter().map(Seat::to_string).collect::<Vec<_>>().join(",");
         let setting = is_at_start.then(|| Setting { game: source, defines: &self.loading.defines, seed, agents });
-        let mut table = Table::new(play, &seats, seed, Files { source, setting, resumed });
-        self.save.as_deref().or(resumed).map_or(Ok(()), |path| table.save_to(path))?;
-        catch_up(&mut table)?;
+        let mut terminal = Terminal::new(Table::new(play, &seats, seed), Files { source, setting, resumed });
+        self.save.as_deref().or(resumed).map_or(Ok(()), |path| terminal.save_to(path))?;
+        catch_up(&mut terminal)?;
         // A resumed record is left as it is until there is something to add.
         if self.save.is_some() {
-            table.save()?;
+            terminal.save()?;
         }
         output::line(heading(game, &seats, seed))?;
-        table.run(&mut Prompt::open(source == Path::new("-")))
+        terminal.run(&mut Prompt::open(source == Path::new("-")))
     }
 
     fn seats(&self, game: &Game) -> Outcome<Vec<Seat>> {

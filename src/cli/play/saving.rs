@@ -75,17 +75,6 @@ impl Saving {
         }
     }
 
-    /// Adds every move of a game.
-    pub fn catch_up(&mut self, played: &Play<'_>) -> Outcome {
-        let mut play = played.after(0);
-        for (listed, chance) in played.steps() {
-            let step = Step::of(&play, play.choice_of(*listed));
-            play.apply_listed(*listed, chance.clone())?;
-            self.push(&step, &play);
-        }
-        Ok(())
-    }
-
     /// Forgets all but the first moves.
     pub fn truncate(&mut self, moves: usize) {
         match &mut self.format {

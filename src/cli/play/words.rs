@@ -4,9 +4,8 @@ use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::Path;
 
-use super::commentary::{Manner, Told};
 use super::saving::{game_from, names_trial};
-use super::table::Table;
+use super::terminal::Terminal;
 use crate::agents::AgentKind;
 use crate::cli::destination::Destination;
 use crate::cli::file_kind::FileKind;
@@ -15,6 +14,7 @@ use crate::cli::{Failure, Outcome, output};
 use crate::debug::{self, Debugger, Memory};
 use crate::diagnostic::printable;
 use crate::study::scenario::{self, Scenarios};
+use crate::table::commentary::{Manner, Told};
 use crate::view::text;
 
 pub const WORDS: [(&str, &str); 16] = [
@@ -36,7 +36,7 @@ pub const WORDS: [(&str, &str); 16] = [
     ("quit", "leave the game"),
 ];
 
-impl Table<'_> {
+impl Terminal<'_> {
     /// None if the person is to be asked again.
     pub(super) fn obey(&mut self, line: &str) -> Outcome<Option<ControlFlow<()>>> {
         let (word, rest) = line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
@@ -47,7 +47,7 @@ impl Table<'_> {
             ("board", "") => return Ok(Some(Continue(()))),
             ("undo", "") if self.undo() => return self.save().map(|()| Some(Continue(()))),
             ("undo", "") => "There is no move of yours to take back.".into(),
-            ("moves", "") => text::moves(&self.play, usize::MAX),
+            ("moves", "") => text::moves(&self.table.play, usize::MAX),
             ("hint", "") => self.hint()?,
             ("history", "") => self.history(),
             ("laps", "") => self.laps(),
@@ -60,10 +60,10 @@ impl Table<'_> {
                     .unwrap_or_else(|failure| failure.describe(output::colour(&io::stdout())).0);
                 return output::text(&answer).map(|()| None);
             }
-            _ => match self.play.find(line) {
+            _ => match self.table.play.find(line) {
                 Ok(index) => return self.apply(index, Manner::Typed).map(|()| Some(Continue(()))),
                 Err(reason) => {
-                    format!("{reason}\n{}{}", text::moves(&self.play, text::FEW_MOVES), self.pointer_to_why(line))
+                    format!("{reason}\n{}{}", text::moves(&self.table.play, text::FEW_MOVES), self.pointer_to_why(line))
                 }
             },
         };
@@ -71,9 +71,9 @@ impl Table<'_> {
     }
 
     fn pointer_to_why(&self, typed: &str) -> String {
-        let could_be_move =
-            debug::could_be_move(self.play.game(), typed) && self.play.fitting(&typed.to_lowercase()).is_empty();
-        if could_be_move && !self.play.game().has_hidden_information() {
+        let could_be_move = debug::could_be_move(self.table.play.game(), typed)
+            && self.table.play.fitting(&typed.to_lowercase()).is_empty();
+        if could_be_move && !self.table.play.game().has_hidden_information() {
             format!("\n`why {typed}` names the rule.")
         } else {
             String::new()
@@ -86,8 +86,11 @@ impl Table<'_> {
         if word == "save" {
             return self.save_as(rest);
         }
-        let (play, spare) = (&self.play, self.debugger.is_none().then(|| Debugger::new(self.play.game())).transpose()?);
-        Ok(match (word, self.debugger.as_ref().or(spare.as_ref())) {
+        let (play, spare) = (
+            &self.table.play,
+            self.table.debugger.is_none().then(|| Debugger::new(self.table.play.game())).transpose()?,
+        );
+        Ok(match (word, self.table.debugger.as_ref().or(spare.as_ref())) {
             ("why", Some(debugger)) => debugger.answer(play, Some(rest))?.render(colour),
             ("trace", Some(debugger)) => debugger.trace_typed(play, Some(rest))?.render(colour),
             ("eval", _) => debug::evaluate(play, rest)?.render(play, colour),
@@ -112,11 +115,11 @@ impl Table<'_> {
 
     fn write_scenario(&self, name: &str) -> Outcome<String> {
         let (title, seed) =
-            (format!("After move {}", self.told.len()), self.files.setting.as_ref().map(|setting| setting.seed));
+            (format!("After move {}", self.table.told.len()), self.files.setting.as_ref().map(|setting| setting.seed));
         let unfit = || {
             Failure::WrongCall("the lines of a scenario cannot hold all that the rules read in this position".into())
         };
-        let (written, path) = (scenario::written(&self.play, &title, seed).ok_or_else(unfit)?, Path::new(name));
+        let (written, path) = (scenario::written(&self.table.play, &title, seed).ok_or_else(unfit)?, Path::new(name));
         if name.is_empty() {
             return Ok(written);
         }
@@ -134,7 +137,7 @@ impl Table<'_> {
     }
 
     fn resignation(&self) -> String {
-        let cx = self.play.cx();
+        let cx = self.table.play.cx();
         let others: Vec<_> = cx.active().without(cx.mover()).iter().collect();
         let winner = if let [last] = others[..] { format!(" Player {} wins.", last.0) } else { String::new() };
         format!("Player {} resigns.{winner}", cx.mover().0)
@@ -142,35 +145,34 @@ impl Table<'_> {
 
     fn history(&self) -> String {
         let line = |(number, told): (usize, &Told)| {
-            let (what, roll) =
-                (if self.is_secret(told) { "(hidden)".into() } else { told.in_full() }, format!("{} ", told.roll));
+            let (what, roll) = (
+                if self.table.is_secret(told) { "(hidden)".into() } else { told.in_full() },
+                format!("{} ", told.roll),
+            );
             format!("{number:4}. Player {}  {}{what}", told.mover, roll.trim_start())
         };
-        let lines: Vec<String> = (1..).zip(&self.told).map(line).collect();
+        let lines: Vec<String> = (1..).zip(&self.table.told).map(line).collect();
         if lines.is_empty() { "No move has been played.".into() } else { lines.join("\n") }
     }
 
     /// Those since the last move that a person typed, and that move's own.
     fn laps(&self) -> String {
-        let since = self.told.iter().rposition(|told| told.manner == Manner::Typed).unwrap_or(0);
-        let relays = self.told[since..]
-            .chunk_by(|a, b| b.is_lap_of(a))
-            .filter(|turn| turn.len() > 1 && !self.is_secret(&turn[0]));
+        let since = self.table.told.iter().rposition(|told| told.manner == Manner::Typed).unwrap_or(0);
+        let relays = self.table.turns(since).filter(|turn| turn.len() > 1 && !self.table.is_secret(&turn[0]));
         let lap = |(number, told): (usize, &Told)| format!("Player {}, lap {number}, {}", told.mover, told.in_full());
         let lines: Vec<String> = relays.flat_map(|turn| (1..).zip(turn).map(lap)).collect();
         if lines.is_empty() { "There has been no relay since your last move.".into() } else { lines.join("\n") }
     }
 
     fn hint(&self) -> Outcome<String> {
-        let (game, cx) = (self.play.game(), self.play.cx());
+        let game = self.table.play.game();
         let adviser = AgentKind::opponent(game.rules());
-        let listed = adviser.build(cx.state.key()).choose(cx).map_err(|fault| game.fault(fault))?;
         let caveat = adviser.caveat(game.rules()).map_or_else(String::new, |caveat| format!(" Note: {caveat}."));
-        Ok(format!("Try {}.{caveat}", self.play.choices()[self.play.choice_of(listed)].text))
+        Ok(format!("Try {}.{caveat}", self.table.play.choices()[self.table.hint(adviser)?].text))
     }
 
     fn rules(&self) -> String {
-        let game = self.play.game();
+        let game = self.table.play.game();
         let metadata = game.metadata();
         let rules = metadata.rules.as_deref().or(metadata.description.as_deref());
         let mut text = text::paragraphs(rules.unwrap_or("The description does not give the rules in words."));
@@ -182,7 +184,7 @@ impl Table<'_> {
     }
 
     fn help(&self) -> String {
-        let example = self.play.moves().next().unwrap_or_default();
+        let example = self.table.play.moves().next().unwrap_or_default();
         let words = WORDS.map(|(usage, meaning)| format!("  {usage:17}{meaning}"));
         format!("Type a move, such as {example}, in any letter case; or one of these:\n{}", words.join("\n"))
     }

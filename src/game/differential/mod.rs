@@ -6,7 +6,7 @@ mod descriptions;
 mod mutator;
 mod samples;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
 use rayon::prelude::*;
@@ -65,12 +65,6 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
     first..first + setting("NUGARA_CASES", usual)
 }
 
-fn descriptions_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { descriptions_under(&path) } else { vec![path] });
-    files.filter(|file| file.extension().is_some_and(|extension| extension == "lud")).collect()
-}
-
 #[test]
 fn our_games_play_alike_in_every_way() {
     let case = |game: embedded::Embedded| Case { name: game.name.into(), text: game.contents.into() };
@@ -81,9 +75,8 @@ fn our_games_play_alike_in_every_way() {
 /// Set `NUGARA_LIBRARY` to a folder of descriptions other than ours.
 #[test]
 fn a_library_plays_alike_in_every_way() {
-    let folder = env::var_os("NUGARA_LIBRARY").unwrap_or("games".into());
     let case = |file: &PathBuf| Case { name: file.display().to_string(), text: fs::read(file).unwrap() };
-    let cases: Vec<_> = descriptions_under(folder.as_ref()).iter().map(case).collect();
+    let cases: Vec<_> = super::library::files().iter().map(case).collect();
     assert_alike(&cases, &[1, 8, 31, 90], 600, Coverage { playable: 90, generated: 50 });
 }
 

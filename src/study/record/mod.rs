@@ -4,7 +4,6 @@ mod read;
 mod seal;
 
 pub use read::Record;
-pub use seal::description_digest;
 
 use super::script::{Step, spaced};
 use crate::diagnostic::printable;
@@ -32,7 +31,7 @@ impl Recorder {
     /// `play` is at its start.
     pub fn new(heading: &Heading, play: &Play<'_>) -> Self {
         let game = play.game();
-        let mut sealed = vec![("description", description_digest(game.sources()))];
+        let mut sealed = vec![("description", seal::description_digest(game.sources()))];
         sealed.extend(game.loaded.ruleset.iter().map(|name| ("ruleset", name.clone())));
         sealed.extend(game.loaded.options.iter().map(|option| ("option", option.to_string())));
         sealed.push(("seed", heading.seed.to_string()));

@@ -3,6 +3,7 @@
 use super::{VERSION, ending, seal};
 use crate::diagnostic::Code;
 use crate::game::{Error, Game, Play};
+use crate::source::Sources;
 use crate::state::Chance;
 use crate::study::script::{Checked, Saved, Script, Step, Text, Trouble, Variant, faces, pips, spaced};
 
@@ -115,9 +116,10 @@ impl<'s> Record<'s> {
         Ok(Self { game, defines, agents, variant, seed, description, sealed_heading, start, moves, end })
     }
 
-    /// Fails unless this is the digest of the description that the game was played with.
-    pub fn check_description(&self, digest: &str, name: &str) -> Checked {
-        if digest == self.description.text {
+    /// Fails unless this is the description that the game was played with, or that one with graphics added.
+    pub fn check_description(&self, sources: &Sources, name: &str) -> Checked {
+        let digest = seal::description_digest(sources);
+        if digest == self.description.text || seal::digest_without_graphics(sources) == self.description.text {
             return Ok(());
         }
         let message = format!("{name} has changed since the game was saved");

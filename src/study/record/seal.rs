@@ -3,6 +3,7 @@
 use crate::board::SiteType;
 use crate::game::Play;
 use crate::source::{FileId, Sources};
+use crate::syntax;
 use crate::view::Sight;
 
 /// FNV-1a, of 64 bits.
@@ -52,10 +53,24 @@ pub(super) fn of(previous: &str, line: &str, play: &Play<'_>) -> String {
 }
 
 /// Covers the author's own files, but not their comments or layout.
-pub fn description_digest(sources: &Sources) -> String {
+pub(super) fn description_digest(sources: &Sources) -> String {
+    digest_of(sources, |text| text)
+}
+
+/// What that digest was before the description had any `(graphics …)`.
+pub(super) fn digest_without_graphics(sources: &Sources) -> String {
+    digest_of(sources, |mut text| {
+        let tree = syntax::parse_tree(FileId::default(), text.as_str().into());
+        let graphics = tree.walk().find(|node| tree.head(node) == Some("graphics"));
+        graphics.into_iter().for_each(|node| text.replace_range(node.span.range(), ""));
+        text
+    })
+}
+
+fn digest_of(sources: &Sources, edit: impl Fn(String) -> String) -> String {
     let mut digest = Digest::EMPTY;
     for file in (0..).map_while(|index| sources.get(FileId(index))).filter(|file| !file.standard) {
-        digest.add(&bare(&file.text));
+        digest.add(&bare(&edit(file.text.to_string())));
     }
     format!("{:016x}", digest.0)
 }

@@ -24,7 +24,8 @@ pub fn sowing_guide(game: &Game) -> Vec<String> {
         sites.chunk_by(is_next).map(span).collect::<Vec<_>>().join(", ")
     };
     let homes = equipment.all_players().iter().filter_map(|player| {
-        let (_, sites) = game.loaded.compiled.homes.iter().find(|(owner, _)| *owner == player)?;
+        let mut regions = game.loaded.compiled.regions.iter();
+        let sites = regions.find_map(|region| region.parts.first().filter(|_| region.owner == player))?;
         Some(format!("Player {} has {}.", player.0, spans(sites)))
     });
     let way = |track: &Track| {
@@ -46,8 +47,15 @@ pub fn sowing_guide(game: &Game) -> Vec<String> {
     lines.filter(|line| is_sowing(game) && !line.is_empty()).map(|line| paragraphs(&line)).collect()
 }
 
-/// What the mover must do, as in "take a piece: xa3 xb4".
+/// What the mover must do, with the moves if they are few, as in "take a piece: xa3 xb4".
 pub fn task(play: &Play<'_>) -> String {
+    let mut texts: Vec<&str> = play.moves().collect();
+    texts.sort_by_cached_key(|text| natural_order(text));
+    if texts.len() <= FEW_CHOICES { format!("{}: {}", job(play), texts.join(" ")) } else { job(play) }
+}
+
+/// The same without the moves.
+pub fn job(play: &Play<'_>) -> String {
     let (names, choices) = (play.game().site_names(), play.choices());
     let starts = || choices.iter().filter(|choice| choice.head.kind == MoveKind::Move).map(|choice| choice.head.from);
     let has_one_start = starts().min() == starts().max();
@@ -68,7 +76,5 @@ pub fn task(play: &Play<'_>) -> String {
     let mut jobs: Vec<String> = choices.iter().map(job).collect();
     jobs.sort_by_key(|job| (job == "pass", job.clone()));
     jobs.dedup();
-    let mut texts: Vec<&str> = play.moves().collect();
-    texts.sort_by_cached_key(|text| natural_order(text));
-    if texts.len() <= FEW_CHOICES { format!("{}: {}", jobs.join(" or "), texts.join(" ")) } else { jobs.join(" or ") }
+    jobs.join(" or ")
 }

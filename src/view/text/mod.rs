@@ -17,7 +17,7 @@ use crate::equipment::{Equipment, Piece, Player};
 use crate::game::{Game, Play, SiteNames};
 use crate::state::{Rank, SiteSet};
 use canvas::Ink;
-pub use guide::{sowing_guide, task};
+pub use guide::{job, sowing_guide, task};
 
 const WIDEST: usize = 100;
 const NARROWEST: usize = 40;

@@ -40,13 +40,18 @@ impl Told {
     }
 }
 
-/// A move and the laps that followed it, as one sentence. None for a typed move that did no more than its text says.
-pub fn sentence(turn: &[Told], is_secret: bool) -> Option<String> {
-    let (first, laps) = turn.split_first()?;
+/// Whether a turn is news to the person at the prompt: one that they typed is only if it did more than its text says.
+pub fn is_news(turn: &[Told], is_secret: bool) -> bool {
+    let has_deeds = turn.iter().any(|told| !told.narration.deeds.is_empty());
+    turn.first().is_some_and(|first| first.manner != Manner::Typed || has_deeds && !is_secret)
+}
+
+/// A move and the laps that followed it, as one sentence.
+pub fn sentence(turn: &[Told], is_secret: bool) -> String {
+    let Some((first, laps)) = turn.split_first() else { return String::new() };
     let (mover, text) = (first.mover, &first.text);
     if is_secret {
-        return (first.manner != Manner::Typed)
-            .then(|| format!("Player {mover} {}.", if text == "pass" { "passes" } else { "moves" }));
+        return format!("Player {mover} {}.", if text == "pass" { "passes" } else { "moves" });
     }
     let mut deeds = first.narration.deeds.clone();
     for (number, lap) in laps.iter().enumerate() {
@@ -62,13 +67,12 @@ pub fn sentence(turn: &[Told], is_secret: bool) -> Option<String> {
     }
     let roll = if first.roll.is_empty() { String::new() } else { format!(", with {},", first.roll) };
     let verb = match first.manner {
-        Manner::Typed if deeds.is_empty() => return None,
         Manner::Typed | Manner::Chosen => "plays",
         Manner::Forced if text == "pass" => "has to",
         Manner::Forced => "has to go on with",
     };
     let deeds = if deeds.is_empty() { String::new() } else { format!(": {}", deeds.join(", ")) };
-    Some(paragraphs(&format!("Player {mover}{roll} {verb} {text}{deeds}.")))
+    paragraphs(&format!("Player {mover}{roll} {verb} {text}{deeds}."))
 }
 
 /// Each remark once. `readers` are the players who are at the screen.
