@@ -71,6 +71,8 @@ mod ir;
 
 mod exec;
 
+mod puzzle;
+
 mod compile;
 
 mod opt;
@@ -86,6 +88,9 @@ mod actions;
 mod graphics;
 
 mod game;
+
+#[cfg(feature = "studies")]
+mod solver;
 
 #[cfg(feature = "studies")]
 mod agents;

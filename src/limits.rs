@@ -74,6 +74,12 @@ pub const OBSERVATION: usize = 1 << 24;
 pub const GRAPHICS_ITEMS: usize = 2000;
 /// The size of a picture, past which its symbols and coloured regions are left out.
 pub const ORNAMENT_BYTES: usize = 8 << 20;
+/// Games in the list of one match.
+pub const SUBGAMES: usize = 64;
+/// The moves of all the games of a match, past which it is drawn.
+pub const MATCH_MOVES: u32 = 100_000;
+/// Clauses in the translation of a puzzle.
+pub const CLAUSES: usize = 6_000_000;
 /// Threads of one study.
 pub const THREADS: usize = 256;
 /// The call stack of each thread that is started to load or play a game. Only what is used of it takes memory.

@@ -145,6 +145,8 @@ pub struct Sources {
     line_starts: Vec<Arc<OnceLock<LineStarts>>>,
     expansions: Vec<Expansion>,
     omitted: Vec<Origin>,
+    /// How many files there were before those of a match's games.
+    before_subgames: Option<usize>,
 }
 
 impl Sources {
@@ -195,9 +197,17 @@ impl Sources {
         places.find(|place| !self.is_standard(place.span.file)).unwrap_or(origin)
     }
 
-    /// The texts of the author's own files.
+    pub fn begin_subgames(&mut self) {
+        self.before_subgames.get_or_insert(self.files.len());
+    }
+
+    /// The texts of the author's own files, but for those of a match's games.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().filter(|file| !file.standard).map(|file| &*file.text)
+        self.files
+            .iter()
+            .take(self.before_subgames.unwrap_or(usize::MAX))
+            .filter(|file| !file.standard)
+            .map(|file| &*file.text)
     }
 
     pub fn is_standard(&self, id: FileId) -> bool {

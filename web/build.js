@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 
 import { buildSync } from "esbuild";
 
@@ -52,9 +52,10 @@ const policy = `default-src 'none'; script-src 'sha256-${digest}' 'wasm-unsafe-e
 const head = `<meta http-equiv="Content-Security-Policy" content="${policy}" /><style>${bundle("page/page.css")}</style>`;
 const scripts = [
   `<!-- The editor is CodeMirror.\n${readFileSync("node_modules/@codemirror/view/LICENSE", "utf8")}-->`,
+  `<!-- The engine is unpacked by brotli.js, © Devon Govett (MIT) and Google Inc. (Apache-2.0). -->`,
   `<script type="application/json" id="enclosed"></script>`,
   `<script type="text/plain" id="worker">${bundle("playground/worker.js")}</script>`,
-  `<script type="text/plain" id="engine">${gzipSync(engine(), { level: 9 }).toString("base64")}</script>`,
+  `<script type="text/plain" id="engine">${brotliCompressSync(engine()).toString("base64")}</script>`,
   `<script type="module">${main}</script>`,
 ];
 const styled = inline(readFileSync("page/index.html", "utf8"), `<link rel="stylesheet" href="page.css" />`, head);

@@ -1,5 +1,6 @@
 //! `nugara.Game`
 
+use std::path::Path;
 use std::sync::OnceLock;
 
 use nugara::{Error, Loader};
@@ -19,6 +20,7 @@ pub struct Source {
     ruleset: Option<String>,
     defines: Vec<(String, PyBackedBytes)>,
     max_moves: Option<u32>,
+    subgames: Vec<(String, PyBackedBytes)>,
 }
 
 impl Source {
@@ -26,6 +28,11 @@ impl Source {
         let loader = self.options.iter().fold(Loader::new(), Loader::option);
         let loader = self.ruleset.iter().fold(loader, Loader::ruleset);
         let loader = self.defines.iter().fold(loader, |loader, (name, contents)| loader.defines(name, contents));
+        let files: Vec<(String, Vec<u8>)> = self.subgames.iter().map(|(path, text)| (path.clone(), text.to_vec())).collect();
+        let loader = loader.subgames(move |_, name| {
+            let is_named = |path: &str| Path::new(path).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name));
+            files.iter().find(|(path, _)| is_named(path)).cloned()
+        });
         self.max_moves.into_iter().fold(loader, Loader::move_limit)
     }
 }
@@ -95,6 +102,12 @@ impl Game {
     #[getter]
     fn has_hidden_information(&self) -> bool {
         self.game.has_hidden_information()
+    }
+
+    /// Whether the seats choose at the same time. They are still asked in turn, and none sees the choices of the round.
+    #[getter]
+    fn is_simultaneous(&self) -> bool {
+        self.game.is_simultaneous()
     }
 
     /// Whether it has two seats, whose returns always add up to 0.

@@ -11,7 +11,7 @@ import pyspiel
 import pytest
 from open_spiel.python.algorithms import evaluate_bots, mcts
 from open_spiel.python.bots import uniform_random
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, parallel_api_test, seed_test
 
 import nugara
 import nugara.openspiel
@@ -41,6 +41,15 @@ def test_pettingzoo(name):
 def test_openspiel(name):
     game = nugara.openspiel.game(nugara.load(name, max_moves=60), max_actions=10_000)
     pyspiel.random_sim_test(game, num_sims=1, serialize=isinstance(name, str), verbose=False)
+
+
+def test_a_simultaneous_game_is_a_parallel_environment():
+    env = nugara.pettingzoo.parallel_env(nugara.load("rock_paper_scissors"))
+    parallel_api_test(env, num_cycles=100)
+    seen, _ = env.reset(seed=0)
+    rock, paper = (np.flatnonzero(seen[f"player_{seat}"]["action_mask"])[seat] for seat in (0, 1))
+    rounds = [env.step({"player_0": rock, "player_1": paper})[1] for _ in range(3)]
+    assert (rounds[1], rounds[2], env.agents) == ({"player_0": 0, "player_1": 0}, {"player_0": -1, "player_1": 1}, [])
 
 
 def test_openspiels_own_search_beats_random_at_dala():

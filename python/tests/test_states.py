@@ -27,7 +27,7 @@ def played(state, moves, seed=0):
 
 @pytest.mark.parametrize("name", nugara.games())
 def test_actions_are_distinct_and_in_range_and_observations_have_their_shape(name):
-    game, generator = nugara.load(name), random.Random(1)
+    game, generator = nugara.load(name, max_moves=500), random.Random(1)
     state = game.start(seed=3)
     while not state.is_over:
         actions = state.legal_actions()
@@ -36,8 +36,19 @@ def test_actions_are_distinct_and_in_range_and_observations_have_their_shape(nam
         assert state.observation(state.seat).shape == game.observation_shape
         state.apply(generator.choice(actions))
     assert len(game.plane_names) == game.observation_shape[0]
-    assert sum(state.returns()) == 0
+    assert sum(state.returns()) == 0 or not game.is_zero_sum
     assert state.legal_actions() == []
+
+
+def test_a_match_finds_its_games_beside_it_and_keeps_them_when_it_is_pickled(tmp_path):
+    (tmp_path / "guess.lud").write_text(HIDDEN)
+    path = tmp_path / "match.lud"
+    path.write_text('(match "M" (games (subgame "Guess")) (end (if (= (count Trials) 2) (byScore))))')
+    game = nugara.load(path)
+    (tmp_path / "guess.lud").unlink()
+    assert played(pickle.loads(pickle.dumps(game)).start(), 100).is_over
+    with pytest.raises(nugara.DescriptionError, match="no subgame named"):
+        nugara.load(path)
 
 
 def test_a_game_loads_from_a_name_a_path_or_text(tmp_path):

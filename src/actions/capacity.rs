@@ -39,7 +39,7 @@ impl Bucket {
     /// The narrowest class of a move.
     #[inline(always)]
     pub fn of(layout: &Layout, head: Move) -> Self {
-        if head.from.0 < 0 && head.to.0 < 0 {
+        if head.from.0 < 0 && head.to.0 < 0 || head.kind == MoveKind::Assign {
             return Self::siteless(head.kind, head.detail);
         }
         Self::pair(slot(layout, head.from_type, head.from), slot(layout, head.to_type, head.to))

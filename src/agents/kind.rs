@@ -4,12 +4,11 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::alpha_beta::{AlphaBeta, MAX_DEPTH};
-use super::auto::Auto;
+use super::alpha_beta::MAX_DEPTH;
 use super::budget::{Budget, Halt, Meter};
-use super::mcts::Mcts;
 use super::random::Random;
 use super::sandbox::Sandbox;
+use super::searcher::Searcher;
 use super::{Agent, Payoffs};
 use crate::engine::{Cx, Played, Rules, Traits};
 use crate::state::Chance;
@@ -39,9 +38,7 @@ impl AgentKind {
     pub fn build_haltable(self, seed: u64, halt: &Halt) -> Box<dyn Agent> {
         match self {
             Self::Random => Box::new(Random::new(seed)),
-            Self::Mcts(budget) => Box::new(Mcts::new(budget, seed, halt.clone())),
-            Self::AlphaBeta(budget) => Box::new(AlphaBeta::new(budget, seed, halt.clone())),
-            Self::Auto(budget) => Box::new(Auto::new(budget, seed, halt.clone())),
+            _ => Box::new(Searcher::new(self, seed, halt.clone())),
         }
     }
 
@@ -53,6 +50,9 @@ impl AgentKind {
     /// Playouts teach little where random games are slow or drawn.
     pub(super) fn suiting(rules: &Rules, budget: Budget) -> Self {
         const SAMPLES: usize = 20;
+        if rules.has(Traits::MATCH | Traits::SIMULTANEOUS) {
+            return Self::Auto(budget);
+        }
         let meter = Meter::start(Budget::Time(Duration::from_millis(250)), &Halt::default());
         let sample = |seed: u64| -> Played<Option<Payoffs>> {
             let mut sandbox = Sandbox::new(&Cx::begin(rules, Chance::seeded(seed))?, seed);

@@ -1,13 +1,14 @@
 //! Programs that choose moves.
 
 mod alpha_beta;
-mod auto;
 mod budget;
 mod evaluate;
 mod kind;
 mod mcts;
 mod random;
+mod regret;
 mod sandbox;
+mod searcher;
 mod seating;
 #[cfg(test)]
 mod tests;

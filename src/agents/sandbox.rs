@@ -96,6 +96,9 @@ impl<'r> Sandbox<'r> {
 /// Identifies a choice: the position, the roll that its listed moves carry, and the history that may forbid moves.
 pub fn choice_key(cx: &Cx<'_>) -> u64 {
     let mut key = digest((cx.state.key(), cx.list.all().len(), cx.seen_in_game()));
+    if cx.sealed_choices() > 0 {
+        key ^= cx.ledger_key();
+    }
     if cx.rules.has(Traits::CHANCE | Traits::REPETITION) {
         for &head in cx.list.all() {
             key = digest((key, head.kind, head.from, head.to));

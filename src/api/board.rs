@@ -98,7 +98,7 @@ impl State {
     /// The pieces that a seat sees, site by site and from the bottom up. With no seat, nothing is hidden.
     pub fn pieces(&self, seat: Option<usize>) -> Result<Vec<PieceOnSite>, Error> {
         let (sight, equipment) = (self.sight(seat)?, self.cx().equipment());
-        let slots = self.game().places().into_iter().map(|(space, site)| space.slot(site));
+        let slots = self.subgame().places().into_iter().map(|(space, site)| space.slot(site));
         let seen = slots.enumerate().flat_map(|(site, slot)| sight.levels(slot).map(move |seen| (site, seen)));
         let pieces = seen.map(|(site, seen)| PieceOnSite {
             site,
@@ -114,8 +114,8 @@ impl State {
 
     /// Where each legal move goes from and to, by place in [`Game::sites`]. A move on one site has it twice.
     pub fn move_sites(&self) -> Vec<[Option<usize>; 2]> {
-        let (listed, layout) = (self.listed(), &self.game().rules().layout);
-        let numbers = self.game().numbers_by_slot(&self.game().places());
+        let (listed, layout) = (self.listed(), &self.subgame().rules().layout);
+        let numbers = self.subgame().numbers_by_slot(&self.subgame().places());
         let number = |kind, site| {
             *numbers.get(layout.find_space(kind).map_or(Slot::NOWHERE, |space| space.slot(site)).index())?
         };

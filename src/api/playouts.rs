@@ -6,7 +6,7 @@ use super::State;
 use crate::engine::{Cx, OwnedMove, Played, Position, Traits};
 use crate::game::{Error, Game};
 use crate::limits::PLAYERS;
-use crate::state::{self, Chance, Register};
+use crate::state::{self, Chance};
 
 /// How one random game ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,13 +80,13 @@ impl Playouts<'_> {
             Some(start) => cx.restore(start),
             None => cx.restart()?,
         }
-        let before = cx.get(Register::Moves);
+        let before = cx.moves_played();
         if !self.rolled.is_empty() {
             let first = cx.chance.pick(self.rolled.len());
             cx.play_owned(&self.rolled[first])?;
         }
         cx.play_out()?;
-        let (seats, moves) = (cx.equipment().players, cx.get(Register::Moves).abs_diff(before) as usize);
+        let (seats, moves) = (cx.equipment().players, cx.moves_played().abs_diff(before) as usize);
         Ok(Playout { returns: returns(cx), seats, moves, is_truncated: cx.was_stopped_by_limit() })
     }
 }
@@ -110,7 +110,7 @@ impl fmt::Debug for Playouts<'_> {
 #[inline]
 pub(super) fn returns(cx: &Cx<'_>) -> [f32; PLAYERS] {
     let (mut returns, everyone) = ([0.0; PLAYERS], cx.equipment().all_players());
-    if cx.state.is_over() && !cx.was_stopped_by_limit() {
+    if cx.state.is_over() && !cx.was_stopped_by_limit() && !cx.rules.has(Traits::NO_PLAYERS) {
         for player in everyone.iter() {
             returns[cx.state.registers.seat_of(player)] = 2.0 * cx.state.seat(player).rank.worth(everyone.len()) - 1.0;
         }

@@ -10,7 +10,7 @@ use super::transcript::{Luck, Transcript};
 use crate::actions::LegalMoves;
 use crate::engine::{Cx, Played, Traits};
 use crate::game::{Choice, Error, Game, Play, Sight, choices, find_move};
-use crate::state::{self, Chance, Register};
+use crate::state::{self, Chance};
 use crate::view::{svg, text};
 
 self_cell::self_cell! {
@@ -123,6 +123,22 @@ impl State {
         self.running.borrow_owner()
     }
 
+    /// In a match, the game at hand, whose [sites](Game::sites) the pieces and moves go by. Otherwise the same as [`Self::game`].
+    #[inline]
+    pub fn subgame(&self) -> &Game {
+        self.game().at(self.cx())
+    }
+
+    /// Each seat's points in a match. None in any other game.
+    pub fn match_scores(&self) -> Option<Vec<i32>> {
+        let (cx, standing) = (self.cx(), self.cx().standing()?);
+        Some(
+            (0..self.game().players())
+                .map(|seat| cx.player_in(seat).map_or(0, |player| standing.score(player)))
+                .collect(),
+        )
+    }
+
     #[inline]
     pub(crate) fn cx(&self) -> &Cx<'_> {
         self.running.borrow_dependent()
@@ -164,7 +180,7 @@ impl State {
 
     /// How many moves have been played.
     pub fn moves_played(&self) -> usize {
-        self.cx().get(Register::Moves) as usize
+        self.cx().moves_played() as usize
     }
 
     /// For each seat, from 1 for first place to -1 for last. All are 0 until the game is over, and if it is truncated.
@@ -278,28 +294,28 @@ impl State {
     /// Appends the id in the [fixed action space](Game::action_count) of each legal move, in the order of their indices.
     pub fn actions(&self, ids: &mut Vec<usize>) -> Result<(), Error> {
         ids.reserve(self.move_count());
-        self.game().action_space()?.number(&self.moves, |id| ids.push(id)).map_err(|fault| self.game().fault(fault))
+        self.subgame().action_space()?.number(&self.moves, |id| ids.push(id)).map_err(|fault| self.game().fault(fault))
     }
 
     /// Marks the same ids in a mask, which has a place for each in the space.
     pub fn action_mask(&self, mask: &mut [bool]) -> Result<(), Error> {
-        let space = self.game().action_space()?;
-        if mask.len() != space.len() {
-            return Err(Error::Invalid(format!("a mask has {} places, not {}", space.len(), mask.len())));
+        let (space, count) = (self.subgame().action_space()?, self.game().action_count()?);
+        if mask.len() != count {
+            return Err(Error::Invalid(format!("a mask has {count} places, not {}", mask.len())));
         }
         space.mark(&self.moves, mask).map_err(|fault| self.game().fault(fault))
     }
 
     /// The index of the move with an id.
     pub fn find_action(&self, id: usize) -> Result<usize, Error> {
-        let found = self.game().action_space()?.find(&self.moves, id).map_err(|fault| self.game().fault(fault))?;
+        let found = self.subgame().action_space()?.find(&self.moves, id).map_err(|fault| self.game().fault(fault))?;
         let reason = || if self.is_over() { "the game is over".into() } else { format!("action {id} is not legal") };
         found.ok_or_else(|| Error::IllegalMove(reason()))
     }
 
     /// Each move with its text. The state must be [listed](Self::listed).
     pub(crate) fn choices(&self) -> Vec<Choice> {
-        let mut choices = choices(self.cx(), self.game().site_names());
+        let mut choices = choices(self.cx(), self.subgame().site_names());
         choices.retain(|choice| self.moves.has(choice.listed));
         choices
     }
@@ -312,7 +328,7 @@ impl State {
     /// The index of the move that a text names, in any letter case.
     pub fn find_move(&self, text: &str) -> Result<usize, Error> {
         let listed = self.listed();
-        find_move(self.game(), listed.cx(), &listed.choices(), text).map_err(Error::IllegalMove)
+        find_move(self.subgame(), listed.cx(), &listed.choices(), text).map_err(Error::IllegalMove)
     }
 
     /// With no seat, nothing is hidden.

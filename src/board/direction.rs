@@ -154,8 +154,9 @@ impl Direction {
         self.turns(Direction::right).find(|turned| supported.contains(turned))
     }
 
-    /// Where the direction stands when a board lists those that it supports. The families interleave.
-    pub(super) fn rank(self) -> usize {
+    /// Ludii's number for the direction within its family. A board lists those that it supports in this order, so the
+    /// families interleave.
+    pub(crate) fn rank(self) -> usize {
         self.ring().map_or(0, |(ring, place)| match ring[0] {
             DN => place + 1,
             U => DOWN.len() + 1,

@@ -13,6 +13,7 @@ use crate::engine::{Cx, MOVE_LIMIT, TURN_LIMIT, Traits};
 use crate::equipment::Player;
 use crate::game::{Error, Game, Play, Report};
 use crate::limits;
+use crate::solver::{self, Verdict};
 use crate::source::{Origin, Sources, Span};
 use crate::state::{Chance, Register};
 
@@ -133,7 +134,8 @@ impl Tally {
 
     fn end(&mut self, cx: &Cx<'_>) {
         self.finished += 1;
-        self.at_limit += u32::from(cx.has_reached_limit());
+        self.at_limit +=
+            u32::from(if cx.standing().is_some() { cx.was_stopped_by_limit() } else { cx.has_reached_limit() });
         let players = cx.equipment().all_players();
         let rank = |player| cx.state.seat(player).rank.0;
         let (best, worst) = (players.iter().map(rank).min(), players.iter().map(rank).max());
@@ -171,21 +173,27 @@ fn retold(fault: &Diagnostic, Replay { seed, moves }: &Replay) -> Diagnostic {
 
 /// Plays one variant. Gives what is wrong with it whatever the other variants show.
 pub fn run(game: &Game, variant: &Variant, batch: &Batch, seen: &mut Seen) -> Vec<Finding> {
+    if game.puzzle().is_some() {
+        return unsolvable(game, batch, seen).into_iter().collect();
+    }
     let mut tally = Tally::default();
     batch.play(game, |event| match event {
+        // The games of a match are checked in their own files.
+        Event::Position(cx) if cx.standing().is_some() && !cx.state.is_over() => tally.has_first_move = true,
         Event::Position(cx) => tally.position(cx),
         Event::End(cx) => tally.end(cx),
         Event::Fault(report, replay) => tally.fault(&report, replay),
         Event::CutShort => seen.cut_short = true,
     });
     seen.finished += tally.finished;
-    if batch.playouts == 0 || !tally.faults.is_empty() {
+    // A simulation need not end, and nobody wins it.
+    if batch.playouts == 0 || !tally.faults.is_empty() || game.rules().has(Traits::SIMULATION) {
         return tally.faults;
     }
     let (rules, sources) = (game.rules(), &game.loaded.warnings.sources);
     let finding = |diagnostic| Finding::new(diagnostic, Arc::clone(sources));
     let key = |origin| rule_key(origin, sources);
-    seen.reached.extend(tally.entered.iter().map(|&phase| key(rules.phases[phase].origin)));
+    seen.reached.extend(tally.entered.iter().filter_map(|&phase| Some(key(rules.phases.get(phase)?.origin))));
     seen.reached.extend(tally.deciding.iter().filter_map(|&rule| rules.end_rules.get(rule).copied().map(key)));
 
     if let Some(warning) = no_first_move(game, &tally).or_else(|| never_ends(game, &tally)) {
@@ -208,6 +216,22 @@ pub fn run(game: &Game, variant: &Variant, batch: &Batch, seen: &mut Seen) -> Ve
         return one_sided(game, &tally).into_iter().chain(mostly_endless(game, &tally)).map(finding).collect();
     }
     Vec::new()
+}
+
+/// Random play tells nothing about a puzzle, so it is solved instead.
+fn unsolvable(game: &Game, batch: &Batch, seen: &mut Seen) -> Option<Finding> {
+    let origin = game.puzzle().filter(|_| batch.playouts > 0)?.origin;
+    let diagnostic = match game.start(batch.seed).and_then(|play| solver::solve(&play, batch.time)) {
+        Ok(Some(Verdict::NoSolution)) => Diagnostic::warning(Code::NoSolution, "this puzzle has no solution")
+            .at(origin, "no values meet all of these")
+            .help("check the givens, the hints and the range of the values"),
+        Err(Error::Rules(report)) => report.diagnostics.first()?.clone(),
+        verdict => {
+            seen.cut_short |= matches!(verdict, Ok(Some(Verdict::Unknown)));
+            return None;
+        }
+    };
+    Some(Finding::new(diagnostic, Arc::clone(&game.loaded.warnings.sources)))
 }
 
 fn one_sided(game: &Game, tally: &Tally) -> Option<Diagnostic> {
@@ -236,7 +260,7 @@ fn no_first_move(game: &Game, tally: &Tally) -> Option<Diagnostic> {
     let rules = game.rules();
     let mut cx = Cx::begin(rules, Chance::seeded(0)).ok()?;
     // A pass that the rules offer is a move, and a bad roll is no fault.
-    let is_stuck = !rules.has(Traits::CHANCE)
+    let is_stuck = !rules.has(Traits::CHANCE | Traits::MATCH)
         && cx.equipment().dice.is_empty()
         && !cx.guarded(|cx| (cx.phase_of(cx.mover()).can_play)(cx)).ok()?;
     let origin = cx.phase_of(cx.mover()).origin;

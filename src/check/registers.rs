@@ -103,7 +103,8 @@ fn runs_consequences(call: Written<'_>, arg: Argument<'_>) -> bool {
 
 /// Whether an argument says where a search begins, so that it is worked out before the search sets anything.
 fn is_starting_point(call: Written<'_>, arg: Argument<'_>) -> bool {
-    call.is(&["sites Around", "sites Direction", "sites Group", "size Group", "is Line"])
+    let is_biggest_group = call.is(&["count SizeBiggestGroup", "countSizeBiggestGroup"]);
+    (is_biggest_group || call.is(&["sites Around", "sites Direction", "sites Group", "size Group", "is Line"]))
         && matches!(arg.label, None | Some("at" | "from" | "through"))
         && ["int", "sites"].contains(&arg.noun())
 }

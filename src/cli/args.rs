@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::input::{Input, files_in};
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, subgames};
 use crate::game::{Game, Loader};
 use crate::study::series::thread_pool;
 
@@ -43,6 +43,9 @@ pub struct LoadArgs {
     /// Add the defines in the .def files of a folder; may be repeated
     #[arg(long, value_name = "DIR", display_order = 100)]
     pub defines: Vec<PathBuf>,
+    /// Look for the games of a match in this folder too; may be repeated
+    #[arg(long, value_name = "DIR", display_order = 100)]
+    pub subgames: Vec<PathBuf>,
     /// Run the rules as written, without the optimiser
     #[arg(long, hide = true)]
     pub unoptimised: bool,
@@ -50,12 +53,17 @@ pub struct LoadArgs {
 
 impl LoadArgs {
     /// For a command that takes its options from a file.
-    pub fn with_defines(defines: Vec<PathBuf>) -> Self {
-        Self { options: Vec::new(), ruleset: None, defines, unoptimised: false }
+    pub fn with_folders(defines: Vec<PathBuf>, subgames: &[PathBuf]) -> Self {
+        Self { options: Vec::new(), ruleset: None, defines, subgames: subgames.into(), unoptimised: false }
     }
 
     pub fn loader(&self) -> Outcome<Loader> {
-        let mut loader = self.options.iter().fold(Loader::new(), Loader::option);
+        let folders = self.subgames.clone();
+        folders.iter().try_for_each(|folder| {
+            std::fs::read_dir(folder).map(drop).map_err(|error| Failure::unreadable(folder, &error))
+        })?;
+        let loader = Loader::new().subgames(move |whole, name| subgames::find(whole, name, &folders));
+        let mut loader = self.options.iter().fold(loader, Loader::option);
         loader.selection.ruleset.clone_from(&self.ruleset);
         loader.unoptimised = self.unoptimised || std::env::var_os("NUGARA_UNOPTIMISED").is_some_and(|on| on == "1");
         for folder in &self.defines {

@@ -62,7 +62,7 @@ impl Bench {
         }
         let game = self.game.load()?;
         if self.interpreted {
-            game.rules().playout.get_or_init(|| None);
+            game.loaded.subgames.iter().chain([&game]).for_each(|game| _ = game.rules().playout.get_or_init(|| None));
         }
         let pool = self.threads.pool()?;
         let began = Instant::now();

@@ -46,6 +46,9 @@ impl Diff {
         let loader = self.loading.loader()?;
         let a = load(&self.option_a.iter().fold(loader.clone(), Loader::option), &self.a)?;
         let b = load(&self.option_b.iter().fold(loader, Loader::option), &self.b)?;
+        if [&a, &b].iter().any(|game| !game.loaded.subgames.is_empty()) {
+            return Err(Failure::WrongCall("a match has no one board to compare, so name one of its games".into()));
+        }
         let contrast = Contrast::new([&a, &b], &self.ignore).map_err(Failure::WrongCall)?;
         let halt = halt_on_interrupt()?;
         let mut progress = Progress::new(self.positions, "positions".into());

@@ -31,8 +31,10 @@ mod saved;
 mod serve;
 mod show;
 mod similar;
+mod solve;
 mod start;
 mod study;
+mod subgames;
 mod test;
 
 use std::process::ExitCode;
@@ -63,6 +65,7 @@ enum Command {
     Eval(debug::Eval),
     Trace(debug::Trace),
     State(debug::State),
+    Solve(solve::Solve),
     List(list::List),
     Check(check::Check),
     Explain(explain::Explain),
@@ -94,6 +97,7 @@ impl Command {
             Self::Eval(command) => command.run(),
             Self::Trace(command) => command.run(),
             Self::State(command) => command.run(),
+            Self::Solve(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Info(command) => command.run(),

@@ -45,6 +45,9 @@ pub struct Replay {
     /// Add the defines in the .def files of a folder; may be repeated
     #[arg(long, value_name = "DIR")]
     defines: Vec<PathBuf>,
+    /// Look for the games of a match in this folder too; may be repeated
+    #[arg(long, value_name = "DIR")]
+    subgames: Vec<PathBuf>,
     /// Accept a changed description or an edited record, as long as each move is legal
     #[arg(long)]
     force: bool,
@@ -110,7 +113,8 @@ impl Replay {
 
     fn replay(&self, path: &Path, verify: bool) -> Outcome {
         let script = &Input::script(path)?;
-        let search = Search { path, script, game: self.game.as_deref(), defines: &self.defines };
+        let search =
+            Search { path, script, game: self.game.as_deref(), defines: &self.defines, subgames: &self.subgames };
         if !Trial::is_one(script) {
             let record = reported(script, Record::parse(script, self.force))?;
             let game = search.for_record(&record, self.force)?;
@@ -170,7 +174,7 @@ fn verdict(script: &Script, saved: &dyn Saved, end: &Cx<'_>) -> Outcome {
     output::line(printable(&format!(
         "{}: {moves} of {} replayed. {}",
         script.name(),
-        end.rules.name,
+        end.whole.name,
         text::status(end)
     )))
 }
@@ -191,7 +195,7 @@ impl<'a> Cursor<'a> {
 
     fn go_to(&mut self, moves: usize) -> Outcome {
         if moves < self.played {
-            *self = Self::new(self.script, self.saved, self.play.game())?;
+            *self = Self::new(self.script, self.saved, self.play.whole())?;
         }
         while self.played < moves {
             let step = reported(self.script, self.saved.step(self.played, &mut self.play))?;
@@ -211,7 +215,7 @@ impl<'a> Cursor<'a> {
 
     fn draw(&self) -> Outcome {
         let caption = match &self.last {
-            None => format!("{}: the start.", self.play.game().name()),
+            None => format!("{}: the start.", self.play.whole().name()),
             Some(Step { turn: Turn::Forfeits(player), .. }) => {
                 format!("Move {} of {}: Player {} forfeits.", self.played, self.saved.moves(), player.0)
             }
@@ -239,7 +243,7 @@ impl<'a> Cursor<'a> {
                 output::line(text::status(self.play.cx()))?;
             }
             let words = ["back", "end", "quit"].map(str::to_owned).to_vec();
-            let Some(line) = prompt.ask(&format!("{}/{last}> ", self.played), words)? else { return Ok(()) };
+            let Some(line) = prompt.ask(&format!("{}/{last}> ", self.played), words, false)? else { return Ok(()) };
             wanted = match line.trim().to_lowercase().as_str() {
                 "" if self.played == last => return Ok(()),
                 "" => Some(self.played + 1),

@@ -35,6 +35,7 @@ pub struct Search<'a> {
     /// These two replace what the file says.
     pub game: Option<&'a Path>,
     pub defines: &'a [PathBuf],
+    pub subgames: &'a [PathBuf],
 }
 
 impl Search<'_> {
@@ -69,7 +70,9 @@ impl Search<'_> {
             }
             other => other,
         })?;
-        let reading = LoadArgs::with_defines(self.define_folders(record)).loader()?.read(&input.name, &input.bytes);
+        let reading = LoadArgs::with_folders(self.define_folders(record), self.subgames)
+            .loader()?
+            .read(&input.name, &input.bytes);
         let unchanged = record.check_description(&reading.sources, &input.name);
         // A new release may reword an embedded game, and the seals still hold each move to what it did.
         let is_embedded = self.game.is_none() && !path.exists();
@@ -87,7 +90,8 @@ impl Search<'_> {
             None => self.find(trial.game.map_or("", |written| written.text), library)?,
         };
         let input = Input::game(&path)?;
-        let reading = LoadArgs::with_defines(self.defines.to_vec()).loader()?.read(&input.name, &input.bytes);
+        let reading =
+            LoadArgs::with_folders(self.defines.to_vec(), self.subgames).loader()?.read(&input.name, &input.bytes);
         Ok((reported(self.script, trial.variant.compile(&reading))??, path))
     }
 

@@ -30,6 +30,9 @@ pub struct Test {
     /// Add the defines in the .def files of a folder; may be repeated
     #[arg(long, value_name = "DIR")]
     defines: Vec<PathBuf>,
+    /// Look for the games of a match in this folder too; may be repeated
+    #[arg(long, value_name = "DIR")]
+    subgames: Vec<PathBuf>,
     /// Name each scenario that passes, too
     #[arg(short, long)]
     verbose: bool,
@@ -48,7 +51,7 @@ type Suite = (Script, Option<PathBuf>);
 
 impl Test {
     pub fn run(self) -> Outcome {
-        let loader = LoadArgs::with_defines(self.defines.clone()).loader()?;
+        let loader = LoadArgs::with_folders(self.defines.clone(), &self.subgames).loader()?;
         let chosen = self.game.as_deref().map(Input::game).transpose()?;
         let here = [PathBuf::from(".")];
         let paths = if self.paths.is_empty() { &here[..] } else { &self.paths };

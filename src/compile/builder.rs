@@ -1,20 +1,22 @@
 //! What the declaration of a ludeme builds with: the game so far, and the calls being lowered.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::calls::Call;
 use crate::board::graph::Graph;
-use crate::board::{Layer, SiteType, Topology};
+use crate::board::{Layer, Site, SiteType, Topology};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::{CustomId, CustomKind, Cx, Rules, Traits};
 use crate::equipment::{Equipment, Player};
 use crate::expand::Term;
 use crate::ir::{Program, Reads, Region, Stage, Watcher};
 use crate::limits;
+use crate::puzzle::{Puzzle, Shapes};
 use crate::source::Origin;
-use crate::state::{Chance, List, Register, Space, State, Variable};
+use crate::state::{Chance, List, Register, SiteSet, Space, State, Variable};
 
 pub type Lowered<T> = Result<T, Diagnostic>;
 
@@ -25,6 +27,32 @@ pub struct NamedRegion {
     pub owner: Player,
     /// One for each region that it lists; a whole kind, such as `Sides`, lists each of them.
     pub parts: Vec<Region>,
+    /// Empty if its parts are listed one by one.
+    pub families: Vec<FamilyOfParts>,
+}
+
+/// Those parts of a named region that are one family, such as its rows.
+#[derive(Clone)]
+pub struct FamilyOfParts {
+    pub parts: Range<usize>,
+    /// Each is the lines from one site, in the order of the sites.
+    pub has_hubs: bool,
+}
+
+impl FamilyOfParts {
+    pub fn hub_of(&self, part: usize) -> Option<Site> {
+        (self.has_hubs && self.parts.contains(&part)).then(|| Site::at(part - self.parts.start))
+    }
+}
+
+/// What the ludemes of a puzzle tell one another.
+#[derive(Default)]
+pub struct PuzzleDraft {
+    pub shapes: Shapes,
+    /// The regions whose sites each constraint makes variables, by the place of the constraint.
+    pub claims: FxHashMap<Origin, Vec<Region>>,
+    pub givens: SiteSet,
+    pub finished: Arc<OnceLock<Arc<Puzzle>>>,
 }
 
 /// A `(map ...)` of the equipment.
@@ -42,6 +70,11 @@ pub struct Builder {
     pub rules: Rules,
     pub regions: Vec<NamedRegion>,
     pub maps: Vec<NamedMap>,
+    pub puzzle: PuzzleDraft,
+    /// Set while the end rules of a match are lowered.
+    pub judges_match: bool,
+    /// Where each of those was written.
+    pub match_rules: Vec<Origin>,
     pub diagnostics: Vec<Diagnostic>,
     /// The spelling of every form that the description uses.
     pub forms_used: rustc_hash::FxHashSet<&'static str>,
@@ -76,6 +109,9 @@ impl Default for Builder {
             rules: Rules::new(Arc::new(Equipment::bare(2, Topology::new(Graph::default(), SiteType::Cell)))),
             regions: Vec::new(),
             maps: Vec::new(),
+            puzzle: PuzzleDraft::default(),
+            judges_match: false,
+            match_rules: Vec::new(),
             diagnostics: Vec::new(),
             forms_used: Default::default(),
             constant_calls: Default::default(),
@@ -101,12 +137,6 @@ impl Builder {
         self.diagnostics.push(diagnostic);
     }
 
-    /// Refuses the innermost call, or an argument of it.
-    pub fn unsupported<T>(&self, feature: &str) -> Lowered<T> {
-        let error = Diagnostic::error(Code::Unsupported, format!("{feature} is not supported"));
-        Err(error.at(self.origin(), "used here").help("Ludii has this, and Nugara does not"))
-    }
-
     /// Warns that the innermost call does not do what it appears to.
     pub fn quirk(&mut self, message: &str, help: &str) {
         let warning = Diagnostic::warning(Code::Quirk, format!("{message}, as in Ludii"));
@@ -116,6 +146,12 @@ impl Builder {
     /// Warns that Ludii plays the innermost call differently. The message says what Ludii does.
     pub fn differs(&mut self, message: &str, help: &str) {
         self.report(Diagnostic::warning(Code::Differs, message).at(self.origin(), "here").help(help));
+    }
+
+    /// Warns that Ludii crashes on the innermost call, which has its plain meaning here.
+    pub fn crashes(&mut self, what: &str, help: &str) {
+        let warning = Diagnostic::warning(Code::LudiiFails, format!("Ludii crashes on {what}"));
+        self.report(warning.at(self.origin(), "here").help(help));
     }
 
     /// Starts the rules afresh on this equipment, keeping the traits found so far.
@@ -128,6 +164,7 @@ impl Builder {
         self.message_numbers.clear();
         self.regions.clear();
         self.maps.clear();
+        self.puzzle = PuzzleDraft::default();
     }
 
     pub fn equipment(&self) -> &Arc<Equipment> {

@@ -6,5 +6,5 @@ mod moves;
 mod values;
 mod watch;
 
-pub use builder::{Builder, Lowered, NamedMap, NamedRegion, Replacement};
+pub use builder::{Builder, FamilyOfParts, Lowered, NamedMap, NamedRegion, Replacement};
 pub use watch::TAKEN_EFFECT;

@@ -262,7 +262,13 @@ impl Teller<'_, '_> {
                     format!("tells Player {}: {}", first, words.sentence(&self.debugger.recorder.note(second)))
                 }
             }),
-            Action::SetRegister(..) | Action::SetDie { .. } | Action::Between(_) | Action::Then(_) => None,
+            Action::SetRegister(..)
+            | Action::SetDie { .. }
+            | Action::Between(_)
+            | Action::MadeBy(_)
+            | Action::Then(_) => None,
+            Action::Assign { at, value: None } => private(format!("clears {}", words.slot(at))),
+            Action::Assign { at, value: Some(value) } => private(format!("sets {} to {}", words.slot(at), value.0)),
         }
     }
 }

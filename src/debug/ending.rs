@@ -7,6 +7,7 @@ use super::trace::Rehearsal;
 use crate::game::{Error, Play};
 use crate::ir::EndRule;
 use crate::source::Origin;
+use crate::state::Register;
 use crate::view::text::status;
 
 const MOST_REASONS: usize = 12;
@@ -43,10 +44,18 @@ impl Debugger {
 
     pub fn why_ended(&self, play: &Play<'_>) -> Result<Explanation, Error> {
         let (cx, rehearsal) = (play.cx(), self.rehearse_last(play)?);
+        if cx.state.is_over() && cx.standing().is_some() {
+            let rule = play.whole().rules().end_rules.get(cx.get(Register::DecidingRule) as usize);
+            let reasons = rule.map(|&rule| Reason::new("this ended the match", rule, "here")).into_iter().collect();
+            let mut explanation = Explanation::new(play.whole(), status(cx), reasons);
+            explanation.is_over = true;
+            return Ok(explanation);
+        }
         let mut rulings = rehearsal.as_ref().map(|rehearsal| self.rulings(rehearsal)).unwrap_or_default();
         let any_holds = rulings.iter().any(|ruling| ruling.holds);
-        let cause = match cx.state.is_over() {
+        let cause = match cx.state.is_over() || cx.is_between_games() {
             false if rehearsal.is_none() => "The end rules are asked after a move, and none has been played.",
+            false if cx.sealed_choices() > 0 => "The end rules are asked once every player has chosen.",
             false if any_holds => "An end rule holds, but the game goes on.",
             false => "No end rule holds.",
             true if cx.was_stopped_by_limit() => "No end rule holds, but the game has reached the limit on its length.",

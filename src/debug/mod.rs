@@ -42,6 +42,8 @@ pub struct Debugger {
     /// As it is written, with the recorder in it.
     game: Game,
     recorder: Arc<Recorder>,
+    /// The game that it was made from.
+    played: Game,
 }
 
 impl Debugger {
@@ -57,7 +59,12 @@ impl Debugger {
             (b.optimise, b.watcher, b.question) = (false, Some(recorder.clone() as _), expanded.question.clone());
             compile_with(&mut b, &expanded.game, diagnostics)
         });
-        Ok(Self { game: compiled.inspect_err(|_| recorder.release())?, recorder })
+        Ok(Self { game: compiled.inspect_err(|_| recorder.release())?, recorder, played: game.clone() })
+    }
+
+    /// One that has been kept if it is for this game, and otherwise a new one. A match goes from game to game.
+    pub fn renewed(kept: Option<Self>, game: &Game) -> Result<Self, Error> {
+        kept.filter(|kept| kept.played.is(game)).map_or_else(|| Self::new(game), Ok)
     }
 
     fn program(&self) -> &Program {

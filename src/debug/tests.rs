@@ -36,7 +36,7 @@ fn a_library_has_a_failing_condition_or_region_behind_a_near_miss() {
             }
         }
         let Some((legal, illegal)) = near_miss(&play, &mut picks) else { continue };
-        let debugger = Debugger::new(&game).unwrap();
+        let debugger = Debugger::new(play.game()).unwrap();
         let offered = debugger.why(&play, &play.choices()[legal].text).unwrap();
         assert_eq!((offered.is_legal, offered.reasons.is_empty()), (Some(true), false), "{}", file.display());
         let refused = debugger.why(&play, &illegal).unwrap();

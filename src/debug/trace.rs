@@ -125,13 +125,16 @@ impl Trace {
 impl Debugger {
     /// Plays a choice of a game, with all that follows drawn from `chance`.
     pub(super) fn rehearse(&self, play: &Play<'_>, index: usize, chance: &Chance) -> Result<Rehearsal<'_>, Error> {
+        if play.cx().is_between_games() {
+            return Err(Error::Invalid("`next` only scores a game of the match, and goes on".into()));
+        }
         let (before, mut after) = (self.reach(play), self.reach(play));
         let listing = self.list(&mut after, Purpose::Effects)?;
         let head = self.counterpart(&after, play, index)?;
         let (chosen, mut actions) = (after.list.to_owned(head), Vec::new());
         after.chance.clone_from(chance);
         let run = |cx: &mut Cx<'_>| {
-            let frozen = cx.freeze(head, |cx| cx.play(head));
+            let frozen = cx.freeze(head, |cx| cx.play_choice(head));
             actions = cx.list.actions(frozen).to_vec();
         };
         let (played, steps) = self.recorder.record(Purpose::Effects, || after.guarded(run));
@@ -142,7 +145,8 @@ impl Debugger {
 
     /// The last move of a game, played again. None if there has been none.
     pub(super) fn rehearse_last(&self, play: &Play<'_>) -> Result<Option<Rehearsal<'_>>, Error> {
-        play.last_move().map(|(before, index, chance)| self.rehearse(&before, index, chance)).transpose()
+        let last = play.last_move().filter(|(before, ..)| !before.cx().is_between_games());
+        last.map(|(before, index, chance)| self.rehearse(&before, index, chance)).transpose()
     }
 
     /// Of a move by its text, or else of the last one.

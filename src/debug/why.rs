@@ -30,6 +30,9 @@ impl Debugger {
         let typed = typed.split_whitespace().collect::<Vec<_>>().join("-").to_lowercase();
         let found = play.find(&typed).or_else(|objection| play.fitting(&typed).first().copied().ok_or(objection));
         let (verdict, reasons) = match &found {
+            Ok(_) if play.cx().is_between_games() => {
+                ("`next` is legal, since this game of the match is over.".into(), Vec::new())
+            }
             Ok(index) => (format!("`{}` is legal.", play.choices()[*index].text), self.offer_of(play, *index)?),
             Err(objection) if play.cx().state.is_over() => (format!("{objection}."), self.why_ended(play)?.reasons),
             Err(objection) => {

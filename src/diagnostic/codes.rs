@@ -49,7 +49,7 @@ codes! {
     // 00: any stage.
 
     /// A ludeme, argument or feature that Nugara does not run. It is refused rather than played wrongly.
-    Unsupported = "E0001", "not supported", example: "(game \"Pong\" (players 2) (mode Simulation) …)";
+    Unsupported = "E0001", "not supported", example: "(equipment {(board (square 3)) (board (square 4))})";
     /// The description is past one of the documented limits on size, nesting, expansion or work.
     Limit = "E0002", "past a limit", example: "(sites {0..2000000000})";
 
@@ -169,6 +169,8 @@ codes! {
     /// A player won no random game, though another did. The rules may give them no way to win, or the game may need
     /// more skill of them than a random player has.
     OneSided = "W0506", "a player never wins", example: "(end (if (is Line 3) (result P2 Win)))";
+    /// No values for the sites of a deduction puzzle meet all its constraints. A given or a hint may be wrong.
+    NoSolution = "W0507", "no solution", example: "(start (set {{0 5} {1 5}})) … (satisfy (all Different))";
 
     // 06: scenarios, records and trials.
 

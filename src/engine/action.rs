@@ -113,6 +113,11 @@ pub enum Action {
         level: Level,
         attributes: PieceAttributes,
     },
+    /// Gives a site of a puzzle a value, as the piece with that number, or makes it blank.
+    Assign {
+        at: Slot,
+        value: Option<Piece>,
+    },
 
     SetNext(Player),
     SetRegister(Register, i32),
@@ -138,6 +143,8 @@ pub enum Action {
 
     /// Notes a site that the move passes over.
     Between(Site),
+    /// Notes whose move it is, in simultaneous play.
+    MadeBy(Player),
     /// The consequence of a side effect, which runs in the middle of the move.
     Then(ThenId),
     /// A change that only a rare ludeme makes, and that it defines.
@@ -173,6 +180,7 @@ impl Action {
             Self::Add { to: at, .. }
             | Self::RemoveLater { at }
             | Self::Promote { at, .. }
+            | Self::Assign { at, .. }
             | Self::SetCount { at, .. } => [(at, ground); 2],
             _ => return None,
         })

@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use super::flags::RuntimeFlags;
 
 use super::candidates::Candidates;
+use super::genres::Ledger;
 use super::memos::Memos;
 use super::recursion::Recursion;
 use super::repetition::{Filter, History};
@@ -22,10 +23,15 @@ use crate::state::{Chance, Contents, Register, SiteSet, Space, State};
 pub struct Position {
     pub state: State,
     pub(super) history: History,
+    pub(super) ledger: Option<Box<Ledger>>,
 }
 
 pub struct Cx<'r> {
+    /// In a match, those of the game at hand.
     pub rules: &'r Rules,
+    /// The rules that it was made with.
+    pub whole: &'r Rules,
+    pub(super) ledger: Option<Box<Ledger>>,
     pub state: State,
     pub list: MoveList,
     pub chance: Chance,
@@ -74,6 +80,8 @@ impl<'r> Cx<'r> {
         crate::state::detect_avx2_bmi2();
         Self {
             rules,
+            whole: rules,
+            ledger: None,
             state,
             list: MoveList::default(),
             chance,
@@ -95,6 +103,20 @@ impl<'r> Cx<'r> {
             stack_base: stack_position(),
             deepest: Recursion::default(),
             fault: None,
+        }
+    }
+
+    /// Another context for the same game, with no position yet.
+    pub fn blank(&self) -> Self {
+        Self::new(self.whole, State::blank(), Chance::seeded(0))
+    }
+
+    /// Forgets all that was worked out under other rules.
+    pub(super) fn change_rules(&mut self, rules: &'r Rules) {
+        if !std::ptr::eq(self.rules, rules) {
+            (self.rules, self.flags) = (rules, RuntimeFlags::of(rules));
+            (self.candidates, self.forests, self.partitions, self.memos, self.history, self.filter) =
+                Default::default();
         }
     }
 
@@ -305,12 +327,13 @@ impl<'r> Cx<'r> {
     }
 
     pub fn position(&self) -> Position {
-        Position { state: self.state.clone(), history: self.history.clone() }
+        Position { state: self.state.clone(), history: self.history.clone(), ledger: self.ledger.clone() }
     }
 
     /// Takes on the position, the list of moves and the chance of another game of the same rules.
     pub fn copy_from(&mut self, source: &Cx<'_>) {
         self.state.clone_from(&source.state);
+        self.set_ledger(source.ledger.as_deref());
         self.set_history(&source.history);
         self.list.copy_from(&source.list);
         self.chance.clone_from(&source.chance);
@@ -320,8 +343,16 @@ impl<'r> Cx<'r> {
     #[inline]
     pub fn restore(&mut self, position: &Position) {
         self.state.clone_from(&position.state);
+        self.set_ledger(position.ledger.as_deref());
         self.set_history(&position.history);
         self.list.truncate(Mark::default());
+    }
+
+    #[inline(always)]
+    fn set_ledger(&mut self, ledger: Option<&Ledger>) {
+        if let Some(ledger) = ledger {
+            self.adopt_ledger(ledger);
+        }
     }
 
     #[inline(always)]

@@ -22,14 +22,14 @@ impl<'r> Cx<'r> {
     pub fn legal_moves(&mut self) -> Played<&[Move]> {
         self.list.truncate(Mark::default());
         self.state.registers.reset_iterators();
-        self.guarded(Self::list_legal_moves)?;
+        self.guarded(Self::list_choices)?;
         self.state.registers.reset_iterators();
         Ok(self.list.all())
     }
 
     /// Plays a move of the list. The list is kept.
     pub fn play_listed(&mut self, head: Move) -> Played<()> {
-        self.guarded(|cx| cx.play(head))?;
+        self.guarded(|cx| cx.play_choice(head))?;
         self.state.registers.reset_iterators();
         Ok(())
     }
@@ -45,11 +45,11 @@ impl<'r> Cx<'r> {
 
     /// Plays a legal move picked uniformly, without listing the others where that can be avoided.
     pub fn play_random_move(&mut self) -> Played<()> {
-        self.guarded(|cx| cx.play_randomly(1))
+        self.guarded(|cx| if cx.is_driven() { cx.drive_randomly(false) } else { cx.play_randomly(1) })
     }
 
     /// Plays random moves to the end of the game.
     pub fn play_out(&mut self) -> Played<()> {
-        self.guarded(|cx| cx.play_randomly(usize::MAX))
+        self.guarded(|cx| if cx.is_driven() { cx.drive_randomly(true) } else { cx.play_randomly(usize::MAX) })
     }
 }

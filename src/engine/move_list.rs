@@ -38,6 +38,8 @@ pub enum MoveKind {
     NextPlayer,
     /// Only changes the state.
     Other,
+    /// Sets or clears a site of a puzzle. Its detail stands for the site and the value together.
+    Assign,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -13,6 +13,11 @@ impl Cx<'_> {
     /// `choose` is told how many legal moves there are, and gives the number of one. Returns that move, and how many
     /// there were. The game must not be over.
     pub fn play_numbered(&mut self, choose: impl FnOnce(usize) -> usize) -> Played<(Move, usize)> {
+        if self.is_driven() {
+            let legal = self.legal_moves()?.len();
+            let head = self.list.get(choose(legal));
+            return self.play_listed(head).map(|()| (head, legal));
+        }
         let played = self.guarded(|cx| {
             let iterators = cx.propose_to_list();
             let proposed = cx.candidates.count();
@@ -38,7 +43,7 @@ impl Cx<'_> {
     #[inline(always)]
     pub fn survey_legal_moves(&mut self, runs: &mut Runs) -> Played<()> {
         runs.clear();
-        if self.rules.has(Traits::CHANCE) || self.state.is_over() {
+        if self.rules.has(Traits::CHANCE) || self.state.is_over() || self.is_driven() {
             return self.legal_moves().map(drop);
         }
         self.guarded(|cx| {

@@ -63,7 +63,7 @@ impl Cx<'_> {
             Action::Move { from, to } => self.move_top(from, to, PieceAttributes::NONE),
             Action::Add { to, what, count, attributes } => self.add(to, what, count, attributes),
             Action::Remove { at, level } => self.remove(at, level),
-            Action::Select { .. } | Action::Between(_) => {}
+            Action::Select { .. } | Action::Between(_) | Action::MadeBy(_) => {}
             Action::Sow { from, track, after, count, skips_own } => self.sow(from, track, after, count, skips_own),
             Action::SetNext(player) => {
                 self.set(Register::Next, player.0);
@@ -85,6 +85,7 @@ impl Cx<'_> {
             }
             Action::Promote { at, what } => self.promote(at, what),
             Action::SetCount { at, what, count } => self.set_count(at, what, count),
+            Action::Assign { at, value } => self.assign(at, value),
             Action::SetAttributes { at, level, attributes } => {
                 self.state.pieces.update(at, level, |piece| piece.with_attributes(attributes))
             }
@@ -124,6 +125,11 @@ impl Cx<'_> {
     }
 
     #[cold]
+    fn assign(&mut self, at: Slot, value: Option<Piece>) {
+        self.state.pieces.put(at, Contents::of_value(value));
+    }
+
+    #[cold]
     fn log_action(&mut self, action: Action) {
         if !matches!(action, Action::Then(_)) {
             self.log.push(action);
@@ -159,7 +165,7 @@ impl Cx<'_> {
         self.set(Register::TouchedLevelTo, to.1.0);
     }
 
-    pub(super) fn append(&mut self, list: List, value: i32) {
+    pub fn append(&mut self, list: List, value: i32) {
         if self.state.list(list).len() >= limits::STORED_ITEMS {
             return self.fault(&self.rules.origin, "the rules remember too many values");
         }

@@ -70,6 +70,14 @@ bitflags::bitflags! {
         /// Some rule makes everyone win, or everyone lose.
         const SHARED_RESULTS = 1 << 35;
 
+        /// The genres other than a game of turns.
+        const SIMULTANEOUS = 1 << 36;
+        const SIMULATION = 1 << 37;
+        const PUZZLE = 1 << 38;
+        const MATCH = 1 << 39;
+        /// A simulation for no players. Its one seat is an onlooker's.
+        const NO_PLAYERS = 1 << 40;
+
         const REPETITION = Self::POSITIONS_IN_GAME.bits() | Self::POSITIONS_IN_TURN.bits()
             | Self::SITUATIONS_IN_GAME.bits() | Self::SITUATIONS_IN_TURN.bits() | Self::CYCLES.bits();
     }
@@ -91,6 +99,8 @@ pub struct Stores {
     /// Each slot where a `count:` move has joined a pile, and its piece. Ludii lists it there for the rest of the game.
     pub relisted: Option<List>,
     pub rosters: Rosters,
+    /// The consequences that wait for the last move of a round, as `ThenId`s.
+    pub after_all_moves: Option<List>,
     /// The attributes left above stacks. Only in a game of stacks whose pieces have attributes.
     pub stale_attributes: Option<List>,
     /// What is left of each die: its face value, or 0 once it is used.
@@ -213,6 +223,10 @@ pub struct Rules {
     pub end: Option<Box<[EndRule]>>,
     /// Where each end rule was written, by the number in `Register::DecidingRule`.
     pub end_rules: Vec<Origin>,
+    /// The games of a match, which has no other rules.
+    pub subgames: Vec<Arc<dyn AsRef<Self> + Send + Sync>>,
+    /// In a game of a match: scores it, judges the match, and gives the number of the next game.
+    pub sequel: Option<Eval<i32>>,
     pub limit: LengthLimit,
     /// The moves of each kind of piece, from the site in `(from)`.
     pub pieces: Vec<Option<Eval<()>>>,
@@ -251,6 +265,8 @@ impl Rules {
             phases: Vec::new(),
             end: None,
             end_rules: Vec::new(),
+            subgames: Vec::new(),
+            sequel: None,
             thens: Vec::new(),
             templates: vec![MoveTemplate::default()],
             searches: Vec::new(),

@@ -40,8 +40,7 @@ impl<'r> Cx<'r> {
         self.list.truncate(Mark::default());
     }
 
-    /// Sets up a new game.
-    pub fn start(&mut self) {
+    pub(super) fn start_game(&mut self) {
         let rules = self.rules;
         self.clear();
         for player in self.equipment().all_players().iter() {
@@ -56,6 +55,9 @@ impl<'r> Cx<'r> {
         }
         self.total_dice();
         self.remember_position(rules.traits & (Traits::POSITIONS_IN_GAME | Traits::POSITIONS_IN_TURN));
+        if rules.has(Traits::SIMULTANEOUS) {
+            self.open_round();
+        }
     }
 
     /// Performs an action of the set-up, which the rules then see as the last move.
@@ -260,11 +262,15 @@ impl<'r> Cx<'r> {
     #[cold]
     fn close_game(&mut self) {
         if !self.state.is_over() {
-            self.draw();
-            self.set(Register::DecidingRule, DECIDED_BY_LIMIT);
+            self.stop_at_limit();
         }
         self.set(Register::Prev, self.mover().0);
         self.keep_history();
+    }
+
+    pub(super) fn stop_at_limit(&mut self) {
+        self.draw();
+        self.set(Register::DecidingRule, DECIDED_BY_LIMIT);
     }
 
     /// Phases come first, since their conditions must not find this move in the history or among the visited sites.

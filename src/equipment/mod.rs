@@ -10,6 +10,8 @@ pub use piece::{Card, Path, Piece, PieceType, Tile};
 pub use player::{Player, PlayerSet};
 pub use track::{Stop, Track, TrackId};
 
+use std::ops::{Range, RangeInclusive};
+
 use crate::board::{Layer, Site, SiteType, Topology};
 
 /// A die, and the site that it rests on.
@@ -17,6 +19,14 @@ use crate::board::{Layer, Site, SiteType, Topology};
 pub struct Die {
     pub site: Site,
     pub piece: Piece,
+}
+
+/// A clue of a deduction puzzle.
+#[derive(Clone, Debug)]
+pub struct Hint {
+    pub site_type: SiteType,
+    pub sites: Vec<Site>,
+    pub number: i32,
 }
 
 pub struct Equipment {
@@ -34,6 +44,10 @@ pub struct Equipment {
     /// The cards of each deck, in container order.
     pub decks: Vec<Vec<Piece>>,
     pub boardless: bool,
+    /// Those on one type of site are together.
+    pub hints: Vec<Hint>,
+    /// What the sites of each type may be set to in a puzzle.
+    pub values: Vec<(SiteType, RangeInclusive<i32>)>,
 }
 
 impl Equipment {
@@ -56,7 +70,19 @@ impl Equipment {
             dice: Vec::new(),
             decks: Vec::new(),
             boardless: false,
+            hints: Vec::new(),
+            values: Vec::new(),
         }
+    }
+
+    /// By their places in the list.
+    pub fn hints_on(&self, site_type: SiteType) -> Range<usize> {
+        let first = self.hints.iter().position(|hint| hint.site_type == site_type).unwrap_or(0);
+        first..first + self.hints.iter().filter(|hint| hint.site_type == site_type).count()
+    }
+
+    pub fn values_of(&self, site_type: SiteType) -> Option<RangeInclusive<i32>> {
+        self.values.iter().rfind(|(known, _)| *known == site_type).map(|(_, values)| values.clone())
     }
 
     pub fn has_hands(&self) -> bool {
@@ -73,7 +99,7 @@ impl Equipment {
     }
 
     /// The numbers of the sites in hands, dice and decks.
-    pub fn off_board(&self) -> std::ops::Range<usize> {
+    pub fn off_board(&self) -> Range<usize> {
         match (self.containers.get(1), self.containers.last()) {
             (Some(first), Some(last)) => first.first.index()..last.first.index() + last.len,
             _ => self.board().len()..self.board().len(),

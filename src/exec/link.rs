@@ -29,6 +29,7 @@ pub fn link(program: &Program, rules: &mut Rules, watcher: Option<&Arc<dyn Watch
     rules.pieces = program.pieces.iter().map(|moves| Some(moves.as_ref()?.code().clone())).collect();
     rules.phases = program.phases.iter().filter_map(phase).collect();
     rules.end = program.end.as_deref().map(end_rules);
+    rules.sequel = program.sequel.clone().map(|sequel| Eval::new(move |cx| sequel.eval(cx)));
     rules.thens = codes(&program.consequences);
     rules.searches = program.searches.iter().map(|search| searcher(&search.plan, search.goal)).collect();
     rules.templates = program.templates.iter().map(|template| templates::compile(template, &rules.thens)).collect();

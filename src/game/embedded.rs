@@ -13,8 +13,9 @@ pub struct Embedded {
 
 /// Every embedded game, in order of name.
 pub fn all() -> Vec<Embedded> {
-    let games = GAMES.files().filter_map(|file| {
-        Some(Embedded { name: file.path().to_str()?.strip_suffix(".lud")?, contents: file.contents() })
+    let genres = GAMES.get_dir("genres").into_iter().flat_map(Dir::files);
+    let games = GAMES.files().chain(genres).filter_map(|file| {
+        Some(Embedded { name: file.path().file_name()?.to_str()?.strip_suffix(".lud")?, contents: file.contents() })
     });
     let mut games: Vec<Embedded> = games.collect();
     games.sort_unstable_by_key(|game| game.name);
@@ -23,7 +24,7 @@ pub fn all() -> Vec<Embedded> {
 
 /// A file that is kept beside the games.
 pub fn file(name: &str) -> Option<&'static [u8]> {
-    GAMES.get_file(name).map(|file| file.contents())
+    GAMES.get_file(name).or_else(|| GAMES.get_file(format!("genres/{name}"))).map(|file| file.contents())
 }
 
 /// Letter case is ignored, and so are `_`, `-`, spaces and apostrophes.

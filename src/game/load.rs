@@ -1,5 +1,6 @@
 //! From the bytes of a description to a game.
 
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::{Error, Game, Loaded, Metadata, Report};
@@ -10,7 +11,7 @@ use crate::expand::{Description, Expanded, Selection};
 use crate::ir::Stage;
 use crate::ludemes::game::{Compiled, compile, compile_with};
 use crate::ludemes::table::rehearse;
-use crate::source::{self, LineColumn, SourceFile, Sources, Span};
+use crate::source::{self, FileId, LineColumn, SourceFile, Sources, Span};
 use crate::{graphics, limits};
 
 /// Loads games with a choice of options, or with defines from other files.
@@ -20,6 +21,18 @@ pub struct Loader {
     pub(crate) unoptimised: bool,
     pub(crate) move_limit: Option<u32>,
     defines: Vec<File>,
+    finder: Finder,
+}
+
+type Find = dyn Fn(&str, &str) -> Option<(String, Vec<u8>)> + Send + Sync + std::panic::RefUnwindSafe;
+
+#[derive(Clone, Default)]
+pub(super) struct Finder(pub Option<Arc<Find>>);
+
+impl fmt::Debug for Finder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Finder")
+    }
 }
 
 impl Loader {
@@ -49,6 +62,17 @@ impl Loader {
         self
     }
 
+    /// Says where the games of a match are. `find` is given the match's file name and the name of a subgame, and gives
+    /// that game's file name and contents. One that it does not find is looked for among the built-in games.
+    #[must_use]
+    pub fn subgames(
+        mut self,
+        find: impl Fn(&str, &str) -> Option<(String, Vec<u8>)> + Send + Sync + std::panic::RefUnwindSafe + 'static,
+    ) -> Self {
+        self.finder = Finder(Some(Arc::new(find)));
+        self
+    }
+
     /// Cuts every game off after this many moves, in place of the language's limits.
     #[must_use]
     pub fn move_limit(mut self, moves: u32) -> Self {
@@ -63,21 +87,15 @@ impl Loader {
 
     pub(crate) fn read(&self, file_name: &str, contents: &[u8]) -> Reading {
         let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-        let mut add = |file: &File| {
-            let id = sources.add_file(file.source.clone());
-            if file.too_large {
-                let message = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
-                diagnostics.push(Diagnostic::error(Code::Limit, message).at(Span::new(id, 0..0).into(), ""));
-            }
-            id
-        };
-        let file = add(&File::decode(file_name, contents));
-        let defines: Vec<_> = self.defines.iter().map(add).collect();
+        let file = File::decode(file_name, contents).add_to(&mut sources, &mut diagnostics);
+        let defines: Vec<_> = self.defines.iter().map(|file| file.add_to(&mut sources, &mut diagnostics)).collect();
         let description = Arc::new(Description::parse(&mut sources, file, &defines, &mut diagnostics));
         Reading {
             description,
             sources,
             diagnostics,
+            defines,
+            finder: self.finder.clone(),
             optimise: !self.unoptimised,
             limit: self.move_limit.map(LengthLimit::of_moves),
         }
@@ -85,14 +103,23 @@ impl Loader {
 }
 
 #[derive(Clone, Debug)]
-struct File {
+pub(super) struct File {
     /// Empty if the file is too large.
     source: SourceFile,
     too_large: bool,
 }
 
 impl File {
-    fn decode(name: &str, bytes: &[u8]) -> Self {
+    fn add_to(&self, sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> FileId {
+        let id = sources.add_file(self.source.clone());
+        if self.too_large {
+            let message = format!("the file is larger than the limit of {} MiB", limits::FILE_BYTES >> 20);
+            diagnostics.push(Diagnostic::error(Code::Limit, message).at(Span::new(id, 0..0).into(), ""));
+        }
+        id
+    }
+
+    pub fn decode(name: &str, bytes: &[u8]) -> Self {
         let too_large = bytes.len() > limits::FILE_BYTES;
         Self { source: SourceFile::new(name, if too_large { String::new() } else { source::decode(bytes) }), too_large }
     }
@@ -104,6 +131,9 @@ pub struct Reading {
     pub sources: Sources,
     /// What is wrong whatever the choice.
     pub diagnostics: Vec<Diagnostic>,
+    /// The user's, which the games of a match may use too.
+    defines: Vec<FileId>,
+    pub(super) finder: Finder,
     optimise: bool,
     limit: Option<LengthLimit>,
 }
@@ -112,8 +142,9 @@ impl Game {
     /// The description, ready to be compiled again without the optimiser.
     pub(crate) fn reading(&self) -> (Reading, &Selection) {
         let (description, sources) = (Arc::clone(&self.loaded.description), self.sources().clone());
+        let ((defines, finder), limit) = (self.loaded.borrowed.clone(), Some(self.rules().limit));
         let reading =
-            Reading { description, sources, diagnostics: Vec::new(), optimise: false, limit: Some(self.rules().limit) };
+            Reading { description, sources, diagnostics: Vec::new(), defines, finder, optimise: false, limit };
         (reading, &self.loaded.selection)
     }
 
@@ -135,6 +166,14 @@ impl Game {
 }
 
 impl Reading {
+    /// A game of this match, whose file is added to `sources`.
+    pub(super) fn of_subgame(&self, file: &File, mut sources: Sources) -> Self {
+        let mut diagnostics = Vec::new();
+        let file = file.add_to(&mut sources, &mut diagnostics);
+        let description = Arc::new(Description::parse(&mut sources, file, &self.defines, &mut diagnostics));
+        Self { description, sources, diagnostics, defines: self.defines.clone(), finder: Finder::default(), ..*self }
+    }
+
     /// Adds an expression, to be expanded beside the game.
     pub fn ask(&mut self, expression: &str) {
         let file = self.sources.add_file(SourceFile::new("<expression>", expression));
@@ -142,7 +181,7 @@ impl Reading {
     }
 
     pub fn expand(&self, selection: &Selection) -> Result<Expanded, Report> {
-        self.finish(selection, |expanded, _| Some(expanded)).map(|(expanded, _)| expanded)
+        self.finish(selection, |expanded, _, _| Some(expanded)).map(|(expanded, _)| expanded)
     }
 
     pub fn compile(&self, selection: &Selection) -> Result<Game, Report> {
@@ -157,6 +196,9 @@ impl Reading {
             b.optimise = optimise;
             compile_with(&mut b, &expanded.game, diagnostics)
         })?;
+        if !game.loaded.subgames.is_empty() {
+            return Ok("// A match has no compiled rules of its own. Each of its games has.\n".into());
+        }
         let (mut stages, sources) = (b.stages.unwrap_or_default(), &game.loaded.warnings.sources);
         stages.dedup_by(|later, earlier| later.is_like(earlier));
         let locate = |origin| {
@@ -168,15 +210,38 @@ impl Reading {
         Ok(stages.iter().map(render).collect::<Vec<_>>().join("\n"))
     }
 
-    /// Compiles by a function that is given the expanded game, and whether to optimise it.
+    /// Compiles by a function that is given the expanded game, and whether to optimise it. A match is compiled as usual.
     pub fn compile_by(
         &self,
         selection: &Selection,
         compile: impl FnOnce(&Expanded, bool, &mut Vec<Diagnostic>) -> Option<Compiled>,
     ) -> Result<Game, Report> {
-        let ((mut compiled, expanded), warnings) = self.finish(selection, |expanded, diagnostics| {
-            Some((compile(&expanded, self.optimise, diagnostics)?, expanded))
-        })?;
+        self.assemble(selection, |expanded, sources, diagnostics| match expanded.game.head() {
+            Some("match") => self.compile_match(&expanded.game, sources, diagnostics),
+            _ => Some((compile(expanded, self.optimise, diagnostics)?, Vec::new())),
+        })
+    }
+
+    /// The same for what must not be a match.
+    pub(super) fn compile_game(
+        &self,
+        selection: &Selection,
+        compile: impl FnOnce(&Expanded, bool, &mut Vec<Diagnostic>) -> Option<Compiled>,
+    ) -> Result<Game, Report> {
+        self.assemble(selection, |expanded, _, diagnostics| {
+            Some((compile(expanded, self.optimise, diagnostics)?, Vec::new()))
+        })
+    }
+
+    fn assemble(
+        &self,
+        selection: &Selection,
+        compile: impl FnOnce(&Expanded, &mut Sources, &mut Vec<Diagnostic>) -> Option<(Compiled, Vec<Game>)>,
+    ) -> Result<Game, Report> {
+        let (((mut compiled, subgames), expanded), warnings) = self
+            .finish(selection, |expanded, sources, diagnostics| {
+                Some((compile(&expanded, sources, diagnostics)?, expanded))
+            })?;
         #[cfg(all(feature = "jit", target_arch = "x86_64"))]
         if self.optimise {
             let program = Arc::clone(&compiled.program);
@@ -185,6 +250,8 @@ impl Reading {
         compiled.rules.limit = self.limit.unwrap_or(compiled.rules.limit);
         let loaded = Loaded {
             compiled,
+            subgames,
+            borrowed: (self.defines.clone(), self.finder.clone()),
             selection: selection.clone(),
             description: Arc::clone(&self.description),
             metadata: Metadata::read(expanded.metadata.as_ref()),
@@ -204,12 +271,12 @@ impl Reading {
     fn finish<T>(
         &self,
         selection: &Selection,
-        stage: impl FnOnce(Expanded, &mut Vec<Diagnostic>) -> Option<T>,
+        stage: impl FnOnce(Expanded, &mut Sources, &mut Vec<Diagnostic>) -> Option<T>,
     ) -> Result<(T, Report), Report> {
         let (mut sources, mut diagnostics) = (self.sources.clone(), self.diagnostics.clone());
         let readable = !diagnostics.iter().any(Diagnostic::is_error);
         let expanded = readable.then(|| self.description.expand(selection, &mut sources, &mut diagnostics)).flatten();
-        let product = expanded.and_then(|expanded| stage(expanded, &mut diagnostics));
+        let product = expanded.and_then(|expanded| stage(expanded, &mut sources, &mut diagnostics));
         rehearse(&sources, selection, &mut diagnostics);
         let report = Report::new(diagnostics, sources);
         match product {

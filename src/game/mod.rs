@@ -8,6 +8,7 @@ mod error;
 #[cfg(test)]
 pub mod library;
 mod load;
+mod matches;
 mod metadata;
 mod names;
 mod notation;
@@ -35,7 +36,8 @@ use crate::engine::{Rules, Traits};
 use crate::expand::{Description, Selection, Term};
 use crate::graphics::Graphics;
 use crate::ludemes::game::Compiled;
-use crate::source::Sources;
+use crate::puzzle::Puzzle;
+use crate::source::{FileId, Sources};
 use crate::state::Chance;
 
 /// A compiled game. It never changes, a clone shares it, and any number of threads can play it at once.
@@ -46,7 +48,11 @@ pub struct Game {
 
 pub(crate) struct Loaded {
     pub compiled: Compiled,
+    /// The games of a match.
+    pub subgames: Vec<Game>,
     pub description: Arc<Description>,
+    /// What else it was read with: the files of defines, and the way to its subgames.
+    borrowed: (Vec<FileId>, load::Finder),
     /// What was asked for.
     selection: Selection,
     /// The item in force in each category, as "Heading/Item".
@@ -103,6 +109,15 @@ impl Game {
         self.rules().has(Traits::HIDDEN)
     }
 
+    /// Whether the players choose at the same time. They are still asked in turn, and none sees the choices of the round.
+    pub fn is_simultaneous(&self) -> bool {
+        self.rules().has(Traits::SIMULTANEOUS)
+    }
+
+    pub(crate) fn puzzle(&self) -> Option<&Puzzle> {
+        self.loaded.compiled.puzzle.as_deref()
+    }
+
     /// Whether it has two players, whose returns always add up to 0.
     pub fn is_zero_sum(&self) -> bool {
         self.players() == 2 && !self.rules().has(Traits::TEAMS | Traits::SHARED_RESULTS)
@@ -110,13 +125,18 @@ impl Game {
 
     /// No game has more moves than this.
     pub fn move_limit(&self) -> usize {
-        self.rules().limit.moves as usize
+        let last_game = self.loaded.subgames.iter().map(|game| game.move_limit() + 1).max().unwrap_or(0);
+        let choices = if self.is_simultaneous() { self.players() } else { 1 };
+        (self.rules().limit.moves as usize).saturating_mul(choices).saturating_add(last_game)
     }
 
     /// The size of its fixed action space: every legal move has an id below this, which no other move of the same
     /// position has. It is derived from the rules on first use. Where they set no bound, the error points at why.
     pub fn action_count(&self) -> Result<usize, Error> {
-        self.action_space().map(ActionSpace::len)
+        match &self.loaded.subgames[..] {
+            [] => self.action_space().map(ActionSpace::len),
+            games => games.iter().try_fold(0, |most, game| Ok(game.action_count()?.max(most))),
+        }
     }
 
     #[inline]

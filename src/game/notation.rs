@@ -124,7 +124,13 @@ impl Writer<'_, '_> {
         let message = || self.cx.rules.messages.get(head.detail as usize).map_or_else(String::new, |text| word(text));
         let (from, to) = (self.names.get(head.from_type, head.from), self.names.get(head.to_type, head.to));
         match head.kind {
+            MoveKind::Pass if self.cx.is_between_games() => "next".into(),
             MoveKind::Pass => "pass".into(),
+            MoveKind::Other if self.cx.rules.has(Traits::SIMULATION) => "step".into(),
+            MoveKind::Assign => match self.actions(head).next() {
+                Some(Action::Assign { value: Some(value), .. }) => format!("{to}={}", value.0),
+                _ => format!("x{to}"),
+            },
             MoveKind::Swap => "swap".into(),
             MoveKind::Propose => format!("propose={}", message()),
             MoveKind::Vote => format!("vote={}", message()),

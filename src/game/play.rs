@@ -87,7 +87,13 @@ impl<'g> Play<'g> {
         state.is_over().then(|| self.players().map(|player| state.seat(player).rank.as_f64()).collect())
     }
 
+    /// In a match, the game at hand.
     pub(crate) fn game(&self) -> &'g Game {
+        self.game.at(&self.cx)
+    }
+
+    /// The game or the match that was begun.
+    pub(crate) fn whole(&self) -> &'g Game {
         self.game
     }
 
@@ -97,7 +103,7 @@ impl<'g> Play<'g> {
     }
 
     pub(crate) fn choices(&self) -> &[Choice] {
-        self.choices.get_or_init(|| notation::choices(&self.cx, self.game.site_names()))
+        self.choices.get_or_init(|| notation::choices(&self.cx, self.game().site_names()))
     }
 
     /// The choice that stands for a move of the engine's list.
@@ -140,7 +146,7 @@ impl<'g> Play<'g> {
     /// A copy of the game as it stood after its first moves.
     pub(crate) fn after(&self, moves: usize) -> Self {
         let mut copy = Self {
-            cx: Cx::new(self.cx.rules, State::blank(), Chance::seeded(0)),
+            cx: self.cx.blank(),
             choices: OnceCell::new(),
             steps: self.steps[..moves].to_vec(),
             checkpoints: self.checkpoints[..=moves / CHECKPOINT_EVERY].to_vec(),
@@ -174,7 +180,7 @@ impl<'g> Play<'g> {
 
     /// Changes the position or its chance from outside the rules. Earlier moves can no longer be taken back.
     pub(crate) fn amend(&mut self, change: impl FnOnce(&mut Cx<'g>)) -> Result<(), Error> {
-        let mut cx = Cx::new(self.cx.rules, State::blank(), self.cx.chance.clone());
+        let mut cx = Cx::new(self.game.rules(), State::blank(), self.cx.chance.clone());
         cx.restore(&self.cx.position());
         cx.guarded(change).map_err(|fault| self.game.fault(fault))?;
         *self = Self::at(self.game, cx)?;

@@ -34,7 +34,8 @@ impl Play<'_> {
 
     /// Whether the only move is a pass, or goes on with a turn as a lap of relay sowing does.
     pub(crate) fn is_forced(&self) -> bool {
-        matches!(self.choices(), [only] if only.head.is_pass() || self.cx().get(Register::MovesThisTurn) > 0)
+        let goes_on = self.cx().get(Register::MovesThisTurn) > 0 && !self.cx().rules.has(Traits::SIMULATION);
+        matches!(self.choices(), [only] if only.head.is_pass() || goes_on)
     }
 
     /// Plays a move from a list in which forced moves may be written or left out.

@@ -104,7 +104,7 @@ fn builder(compiled: &Compiled) -> Builder {
     b.equip(compiled.rules.equipment.clone());
     for region in &compiled.regions {
         let parts = region.parts.iter().map(|sites| b.sites(sites.clone())).collect();
-        b.regions.push(NamedRegion { name: region.name.clone(), owner: region.owner, parts });
+        b.regions.push(NamedRegion { name: region.name.clone(), owner: region.owner, parts, families: Vec::new() });
     }
     b.maps.clone_from(&compiled.maps);
     b

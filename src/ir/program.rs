@@ -14,6 +14,8 @@ pub struct Program {
     pub pieces: Vec<Option<Moves>>,
     pub phases: Vec<Phase>,
     pub end: Option<Vec<EndRule>>,
+    /// See [`crate::engine::Rules::sequel`].
+    pub sequel: Option<Int>,
     /// Indexed by [`crate::engine::ThenId`].
     pub consequences: Vec<Effect>,
     /// Indexed by [`SearchId`].
@@ -105,6 +107,7 @@ impl Program {
             pieces: vec![None; kinds_of_piece],
             phases: Vec::new(),
             end: None,
+            sequel: None,
             consequences: Vec::new(),
             searches: Vec::new(),
             remembered: Vec::new(),
@@ -127,6 +130,7 @@ impl Program {
         }
         self.phases.iter().for_each(|phase| section(&|out| phase.outline(out.say("phase"))));
         self.end.iter().for_each(|end| section(&|out| _ = out.say("end").arg(end)));
+        self.sequel.iter().for_each(|sequel| section(&|out| _ = out.say("sequel").arg(sequel)));
         for (number, effect) in self.consequences.iter().enumerate() {
             section(&|out| _ = out.say("consequence").say(number).arg(effect));
         }

@@ -80,10 +80,7 @@ fn rotations_facing(b: &mut Builder, directions: &[Direction]) -> Lowered<Ints> 
         let facings =
             direction.relation().map_or(std::slice::from_ref(direction), |relation| board.supported(relation));
         for facing in facings.iter().filter(|facing| facing.is_specific()) {
-            let Some(point) = Direction::COMPASS.iter().position(|point| point == facing) else {
-                return b.unsupported("a rotation that is not a point of the compass");
-            };
-            unite(&mut rotations, &[point as i32 / ratio]);
+            unite(&mut rotations, &[facing.rank() as i32 / ratio]);
         }
     }
     Ok(b.ints(Reads::NOTHING, move |_| rotations.clone()))

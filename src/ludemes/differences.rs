@@ -20,6 +20,11 @@ pub fn warn(b: &mut Builder, game: Written<'_>) {
     late_consequences(b, &calls);
     lingering_levels(b, game, &calls);
     orders_of_visits(b, &calls);
+    if b.has(Traits::PUZZLE) {
+        for &call in calls.iter().filter(|call| call.is(&["is Empty", "sites Empty", "is Full"])) {
+            b.report(differs(call, "in a puzzle, Ludii takes every site to be empty").help("ask `(is Occupied ...)`"));
+        }
+    }
 }
 
 fn differs(call: Written<'_>, message: impl Into<String>) -> Diagnostic {

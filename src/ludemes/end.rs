@@ -138,7 +138,21 @@ ludemes! {
         if is_everyone && matches!(verdict, Verdict::Win | Verdict::Loss) {
             b.uses(Traits::SHARED_RESULTS);
         }
+        if b.has(Traits::NO_PLAYERS) && !is_everyone {
+            b.quirk("with no players, this result never happens", "write `(result All Draw)`");
+        }
         let declare: Eval<()> = match verdict {
+            Verdict::Win if b.judges_match => {
+                let winners = b.seated(if is_everyone { Role::All } else { role.value });
+                Eval::new(move |cx| {
+                    let winners = winners(cx);
+                    cx.win_match(winners);
+                })
+            }
+            Verdict::Loss if b.judges_match => {
+                b.quirk("a loss does not end a match", "give the others a `Win`");
+                Eval::new(|_| {})
+            }
             Verdict::Tie | Verdict::Abandon | Verdict::Crash => Eval::new(|cx| cx.finish()),
             Verdict::Win if role.is_team() => Eval::new(move |cx| {
                 let team = who.eval(cx);

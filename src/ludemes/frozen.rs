@@ -28,7 +28,7 @@ fn is_deceptive(b: &mut Builder, call: Written<'_>) -> bool {
         "sites Around" => call.has("holder"),
         "is Friend" | "is Enemy" => is_fixed("who"),
         "is Hidden" => is_fixed("viewer"),
-        "all Different" => true,
+        "all Different" => call.has("test"),
         _ => false,
     }
 }

@@ -7,8 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::equipment::pieces::Facing;
 use super::equipment::{Inventory, within};
+use super::matches::{Match, Sequel};
+use super::modes::{self, Mode};
 use super::prelude::*;
-use super::rules::{Mode, RulesClause};
+use super::rules::RulesClause;
 use super::{differences, frozen, ignored, question, rosters, start, table};
 use crate::bind::Bound;
 use crate::bind::Written;
@@ -16,6 +18,7 @@ use crate::compile::{NamedMap, NamedRegion};
 use crate::engine::Rules;
 use crate::expand::{Term, TermKind};
 use crate::ir::Program;
+use crate::puzzle::Puzzle;
 use crate::state::Chance;
 use crate::{exec, limits, opt};
 
@@ -29,6 +32,7 @@ pub struct Compiled {
     pub written: Bound,
     pub regions: Vec<FixedRegion>,
     pub maps: Vec<NamedMap>,
+    pub puzzle: Option<Arc<Puzzle>>,
 }
 
 /// A region of the equipment, without the parts of it that change in play.
@@ -38,15 +42,20 @@ pub struct FixedRegion {
     pub parts: Vec<SiteSet>,
 }
 
-pub struct Game {
-    name: String,
-    players: Players,
-    inventory: Inventory,
-    rules: Later<RulesClause>,
+pub enum Game {
+    Single { name: String, players: Players, mode: Traits, inventory: Box<Inventory>, rules: Later<RulesClause> },
+    Match(Match),
 }
 
 /// The way that each player's pieces face, if that is given.
 pub struct Players(Vec<Option<Direction>>);
+
+impl Players {
+    /// A simulation for no players has one, for an onlooker.
+    pub fn seats(&self) -> usize {
+        self.0.len().max(1)
+    }
+}
 
 pub struct SeatClause(Direction);
 
@@ -61,14 +70,40 @@ pub fn compile(term: &Term, optimise: bool, diagnostics: &mut Vec<Diagnostic>) -
 
 /// The same, with a builder that the caller has set up.
 pub fn compile_with(b: &mut Builder, term: &Term, diagnostics: &mut Vec<Diagnostic>) -> Option<Compiled> {
-    if let Some(refusal) = find_call(term, &other_genre) {
-        diagnostics.push(refusal);
-        return None;
+    compile_before(b, term, None, diagnostics)
+}
+
+/// The same for a game of a match.
+pub fn compile_subgame(
+    b: &mut Builder,
+    term: &Term,
+    sequel: &Sequel<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Compiled> {
+    compile_before(b, term, Some(sequel), diagnostics)
+}
+
+/// Reads a `(match ...)`, whose games the caller has to find. Gives its checked term too.
+pub fn plan_match(term: &Term, diagnostics: &mut Vec<Diagnostic>) -> Option<(Match, Bound)> {
+    let written = table::bind::<Game>(term, diagnostics)?;
+    match written.lower(&mut Builder::default()).map_err(|error| diagnostics.push(error)).ok()? {
+        Game::Match(whole) => Some((whole, written.bound().clone())),
+        Game::Single { .. } => None,
     }
+}
+
+fn compile_before(
+    b: &mut Builder,
+    term: &Term,
+    sequel: Option<&Sequel<'_>>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Compiled> {
     let game = table::bind::<Game>(term, diagnostics)?;
+    if mentions(term, "satisfy") {
+        b.uses(Traits::PUZZLE | Traits::ATTRIBUTES | Traits::ROTATION);
+    }
     // Rows and columns are measured on the ground alone in any game that asks for a layer.
-    let layered = find_call(term, &|head, _, _| (head == "layer").then_some(())).is_some();
-    if let Err(error) = lower(b, &game, layered) {
+    if let Err(error) = lower(b, &game, mentions(term, "layer"), sequel) {
         b.diagnostics.insert(0, error);
     }
     let mut seen = FxHashSet::default();
@@ -81,7 +116,7 @@ pub fn compile_with(b: &mut Builder, term: &Term, diagnostics: &mut Vec<Diagnost
     let blank = Rules::new(b.equipment().clone());
     let written = game.bound().clone();
     let program = Arc::new(replace(&mut b.program, Program::new(0)));
-    let fixed = |NamedRegion { name, owner, parts }: &NamedRegion| FixedRegion {
+    let fixed = |NamedRegion { name, owner, parts, .. }: &NamedRegion| FixedRegion {
         name: name.clone(),
         owner: *owner,
         parts: parts.iter().filter_map(|part| part.as_constant().cloned()).collect(),
@@ -89,6 +124,7 @@ pub fn compile_with(b: &mut Builder, term: &Term, diagnostics: &mut Vec<Diagnost
     sound.then_some(Compiled {
         regions: b.regions.iter().map(fixed).collect(),
         maps: b.maps.clone(),
+        puzzle: b.puzzle.finished.get().cloned(),
         rules: replace(&mut b.rules, blank),
         program,
         forms_used: take(&mut b.forms_used),
@@ -96,8 +132,19 @@ pub fn compile_with(b: &mut Builder, term: &Term, diagnostics: &mut Vec<Diagnost
     })
 }
 
-fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
-    let Game { name, players, inventory, rules } = written.lower(b)?;
+fn lower(b: &mut Builder, written: &Later<Game>, layered: bool, sequel: Option<&Sequel<'_>>) -> Lowered<()> {
+    let Game::Single { name, mut players, mode, inventory, rules } = written.lower(b)? else {
+        return Err(
+            Diagnostic::error(Code::InvalidValue, "a game of a match cannot be a match").at(written.origin(), "")
+        );
+    };
+    b.uses(mode);
+    players.0.resize(players.seats(), None);
+    if b.has(Traits::PUZZLE) && players.0.len() > 1 {
+        return Err(
+            Diagnostic::error(Code::InvalidValue, "a deduction puzzle is for one player").at(written.origin(), "")
+        );
+    }
     let (equipment, kit) = inventory.assemble(b, &players.0, layered)?;
     let (equipment, settled) = (Arc::new(equipment), b.diagnostics.len());
     let Some(game) = Written::of(written.bound()) else { return Ok(()) };
@@ -108,7 +155,7 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
         b.equip(equipment.clone());
         (b.rules.name, b.rules.origin) = (name.clone(), written.origin());
         kit.install(b)?;
-        if let Err(error) = rules.lower(b) {
+        if let Err(error) = rules.lower(b).and_then(|_| sequel.map_or(Ok(()), |sequel| sequel.lower(b))) {
             b.report(error);
         }
         if b.is_stale() || frozen::find(b, game) {
@@ -126,6 +173,11 @@ fn lower(b: &mut Builder, written: &Later<Game>, layered: bool) -> Lowered<()> {
         }
         b.uses(Traits::ROSTERS);
     }
+    if b.rules.traits.contains(Traits::PUZZLE | Traits::STACKING) {
+        return Err(
+            Diagnostic::error(Code::InvalidValue, "a deduction puzzle cannot have stacks").at(written.origin(), "")
+        );
+    }
     question::lower(b)?;
     opt::optimise(b);
     exec::link(&b.program, &mut b.rules, b.watcher.as_ref());
@@ -142,30 +194,13 @@ fn is_where_ambiguous(b: &mut Builder, game: Written<'_>) -> bool {
     start.flatten().is_some_and(|start| rosters::is_where_ambiguous(b, game, &start))
 }
 
-/// The first call, outermost first, for which `visit` has an answer given its head, arguments and place.
-fn find_call<T>(term: &Term, visit: &impl Fn(&str, &[Term], Origin) -> Option<T>) -> Option<T> {
-    let within = |terms: &[Term]| terms.iter().find_map(|term| find_call(term, visit));
+/// Whether some call within a term has this head.
+fn mentions(term: &Term, wanted: &str) -> bool {
     match &term.kind {
-        TermKind::Call { head, args } => visit(&head.text, args, head.origin).or_else(|| within(args)),
-        TermKind::List(items) => within(items),
-        _ => None,
+        TermKind::Call { head, args } => &*head.text == wanted || args.iter().any(|term| mentions(term, wanted)),
+        TermKind::List(items) => items.iter().any(|term| mentions(term, wanted)),
+        _ => false,
     }
-}
-
-/// Refuses a match or a puzzle before binding, so that its many unknown ludemes are not reported one by one.
-fn other_genre(head: &str, args: &[Term], origin: Origin) -> Option<Diagnostic> {
-    let is_list = |term: &Term| matches!(term.kind, TermKind::List(_));
-    let is_table = |term: &Term| matches!(&term.kind, TermKind::List(rows) if rows.first().is_some_and(is_list));
-    let is_site_type = |term: &Term| matches!(&term.kind, TermKind::Word(word) if SiteType::ALL.iter().any(|site_type| site_type.name() == &**word));
-    let genre = match (head, args) {
-        ("match", _) => "a match",
-        ("hints" | "satisfy", _) => "a deduction puzzle",
-        ("set", [pairs]) if is_table(pairs) => "a deduction puzzle",
-        ("set", [site_type, pairs]) if is_site_type(site_type) && is_table(pairs) => "a deduction puzzle",
-        _ => return None,
-    };
-    let error = Diagnostic::error(Code::Unsupported, format!("{genre} is not supported"));
-    Some(error.at(origin, "used here").help("Ludii has this, and Nugara does not"))
 }
 
 ludemes! {
@@ -173,16 +208,16 @@ ludemes! {
     ///
     /// Example: `(game "Three" (players 2) (equipment {(board (square 3)) (piece "Disc" Each)}) (rules (play (move Add (to (sites Empty)))) (end (if (is Line 3) (result Mover Win)))))`
     #[form("game")]
-    fn game(_b, name: String, players: Players, _mode: Option<Mode>, equipment: Inventory, rules: Later<RulesClause>) -> Game {
-        Ok(Game { name, players, inventory: equipment, rules })
+    fn game(_b, name: String, players: Players, mode: Option<Mode>, equipment: Inventory, rules: Later<RulesClause>) -> Game {
+        Ok(Game::Single { name, mode: modes::traits(mode, players.0.len()), players, inventory: Box::new(equipment), rules })
     }
 
-    /// How many play.
+    /// How many play. With none, the game is a simulation.
     ///
     /// Example: `(players 2)`
     #[form("players")]
     fn players(_b, count: At<i32>) -> Players {
-        Ok(Players(vec![None; within("the number of players", count, 1..=limits::PLAYERS)?]))
+        Ok(Players(vec![None; within("the number of players", count, 0..=limits::PLAYERS)?]))
     }
 
     /// The players in order, each with the way that their pieces face.

@@ -2,6 +2,7 @@
 
 use super::declare::*;
 use crate::board::{Direction, Relation, Relative, SiteType, Stride};
+use crate::engine::Traits;
 use crate::engine::{Repetition, ThenId};
 use crate::ir::{Bool, Float, Int, Ints, Moves, Range, Reads, Region, SiteOrSites};
 
@@ -101,9 +102,10 @@ ludemes! {
     #[form("then")]
     fn then(b,
         moves: Moves,
-        /// It is for simultaneous play, where it waits for every player's move.
-        #[label("applyAfterAllMoves")] #[ignored] _after_all: Option<bool>,
+        /// In simultaneous play, it waits for every player's move. It then happens once for each move that has it.
+        #[label("applyAfterAllMoves")] after_all: Option<bool>,
     ) -> Then {
-        Ok(b.consequence(&moves))
+        let then = b.consequence(&moves);
+        Ok(if after_all == Some(true) && b.has(Traits::SIMULTANEOUS) { super::modes::after_all_moves(b, then) } else { then })
     }
 }

@@ -349,6 +349,17 @@ ludemes! {
         /// Whether the line may run on both sides of the site, as by default.
         #[label("useOpposites")] both_ways: Option<Bool>,
     ) -> Bool {
+        if b.has(Traits::PUZZLE) {
+            let others = [&contiguous, &test, &by_level, &top_only, &visible, &both_ways];
+            let is_plain = members.is_none() && variety.is_none() && others.iter().all(|other| other.is_none());
+            let through = match through {
+                None if is_plain => b.read(Register::LastTo),
+                Some(Through::Site(site)) if is_plain => site,
+                _ => return Err(Diagnostic::error(Code::InvalidValue, "a line in a puzzle takes only a length, a direction, `through:` and `exact:`")),
+            };
+            let (space, direction) = (b.space(on), direction.unwrap_or(Direction::Adjacent));
+            return Ok(super::puzzles::constraints::line(b, space, length, direction, through, exact));
+        }
         let wanted = match members {
             None => Wanted::Alike,
             Some(Members::Piece(piece)) => Wanted::Listed(vec![piece]),

@@ -1,5 +1,6 @@
 //! The rules of a game as a whole: its phases, and the meta rules that watch over every move.
 
+use super::modes::{self, Mode};
 use super::prelude::*;
 use crate::engine::Repetition;
 use crate::ir::{Effect, EndRule, NextPhase, Phase};
@@ -20,9 +21,6 @@ pub struct End(pub Vec<EndRule>);
 pub struct MetaRule;
 
 pub struct MetaClause;
-
-/// Play is alternating; any other mode is refused.
-pub struct Mode;
 
 pub struct NextPhaseClause {
     who: Int,
@@ -46,22 +44,27 @@ kinds! {
     End: "end",
     MetaRule: "meta rule",
     MetaClause: "meta",
-    Mode: "mode",
     NextPhaseClause: "next phase",
     PhaseClause: "phase",
 }
 
-keywords! { enum ModeType: "mode" { Alternating, Simulation, Simultaneous } }
 keywords! { enum PassEnd: "outcome" { Draw, NoEnd } }
 
 fn install(b: &mut Builder, start: Option<Start>, phases: Vec<PhaseClause>, end: Option<End>) -> Lowered<RulesClause> {
     if phases.is_empty() || phases.len() > u16::MAX.into() {
         return Err(Diagnostic::error(Code::InvalidValue, "a game needs from 1 to 65535 phases"));
     }
+    let (is_simulation, first_play) = (b.has(Traits::SIMULATION), phases[0].play.origin());
+    if is_simulation && phases.len() > 1 {
+        b.differs("Ludii plays only the first phase of a simulation", "write one `play`");
+    }
     let names: Vec<String> = phases.iter().map(|phase| phase.name.clone()).collect();
     for mut phase in phases {
         if b.has(Traits::COUNTED_CHOICES) {
             phase.play = super::ints::standing::counting_choices(b, phase.play);
+        }
+        if is_simulation {
+            phase.play = modes::step(b, phase.play);
         }
         let everyone = Some(b.equipment().shared().0);
         let mut next = Vec::new();
@@ -87,7 +90,10 @@ fn install(b: &mut Builder, start: Option<Start>, phases: Vec<PhaseClause>, end:
             next,
         });
     }
-    (b.program.start, b.program.end) = (start.map(|start| start.0), end.map(|end| end.0));
+    let end = end.map(|end| end.0);
+    b.program.end =
+        if is_simulation { Some(modes::simulation_end(b, end.unwrap_or_default(), first_play)) } else { end };
+    b.program.start = start.map(|start| start.0);
     Ok(RulesClause)
 }
 
@@ -161,27 +167,14 @@ ludemes! {
         Ok(NextPhaseClause { who, when: when.unwrap_or_else(|| b.truth(true)), target })
     }
 
-    /// How turns are taken. Only `Alternating` is supported. In a phase it has no effect.
-    ///
-    /// Example: `(mode Alternating)`
-    #[form("mode")]
-    fn mode(b, mode: ModeType) -> Mode {
-        match mode {
-            ModeType::Alternating => Ok(Mode),
-            _ if b.enclosing_form() == "phase" => {
-                b.quirk("the mode of a phase has no effect, so players take turns", "remove it");
-                Ok(Mode)
-            }
-            ModeType::Simultaneous => b.unsupported("simultaneous play"),
-            ModeType::Simulation => b.unsupported("a simulation"),
-        }
-    }
-
     /// Rules that apply to every move.
     ///
     /// Example: `(meta (swap))`
     #[form("meta")]
-    fn meta(_b, _rules: OneOrMany<MetaRule>) -> MetaClause {
+    fn meta(b, _rules: OneOrMany<MetaRule>) -> MetaClause {
+        if b.has(Traits::SIMULTANEOUS) {
+            b.quirk("meta rules do not act in simultaneous play", "write the rule into the moves");
+        }
         Ok(MetaClause)
     }
 

@@ -39,7 +39,7 @@ static FILES: &[&[Ludeme]] = &[
     super::bools::progress::LUDEMES,
     super::bools::sites::LUDEMES,
     super::bools::tiles::LUDEMES,
-    super::bools::puzzles::LUDEMES,
+    super::puzzles::constraints::LUDEMES,
 
     // Regions
     super::regions::areas::LUDEMES,
@@ -57,6 +57,7 @@ static FILES: &[&[Ludeme]] = &[
     super::groups::partition::LUDEMES,
     super::groups::paths::LUDEMES,
     super::groups::patterns::LUDEMES,
+    super::groups::pyramids::LUDEMES,
     super::groups::single::LUDEMES,
     super::groups::steps::LUDEMES,
     super::groups::tiles::LUDEMES,
@@ -105,6 +106,11 @@ static FILES: &[&[Ludeme]] = &[
     super::rules::LUDEMES,
     super::end::LUDEMES,
     super::lines::LUDEMES,
+
+    // Genres
+    super::modes::LUDEMES,
+    super::matches::LUDEMES,
+    super::puzzles::LUDEMES,
 ];
 
 pub fn forms() -> impl Iterator<Item = &'static Ludeme> {

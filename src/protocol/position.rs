@@ -1,6 +1,7 @@
 //! A position as the protocol spells it.
 
 use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use crate::api::State;
 use crate::board::{Site, SiteType};
@@ -25,6 +26,11 @@ pub struct PositionAnswer {
     returns: Option<Vec<f32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     truncated: Option<bool>,
+    /// In simultaneous play, the players whose choices in this round are made and not yet shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sealed: Option<Vec<i32>>,
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    standing: Option<Value>,
     /// Those that the move which has just been played gave rise to.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<Note>,
@@ -42,6 +48,14 @@ impl PositionAnswer {
         Self {
             ok: true,
             notes,
+            sealed: state
+                .subgame()
+                .is_simultaneous()
+                .then(|| cx.active().iter().take(cx.sealed_choices()).map(|player| player.0).collect()),
+            standing: cx.standing().map(|standing| {
+                let scores: Value = players().map(|player| standing.score(player)).collect();
+                json!({"subgame": standing.subgame, "name": cx.rules.name, "games": standing.games, "scores": scores})
+            }),
             mover: cx.mover().index(),
             moves: choices.into_iter().map(|choice| MoveEntry::new(equipment, choice)).collect(),
             sites: occupied(Sight { cx, viewer }),

@@ -49,7 +49,9 @@ impl Service {
                 return in_session(request, session, &mut self.thinker, &mut self.debugger, &*self.host);
             }
             (Request::Question(question, None), Playing::Session(session)) => {
-                sitting::inquire(&question, &session.to_play()?, || debugger(&mut self.debugger, session.state.game()))?
+                sitting::inquire(&question, &session.to_play()?, || {
+                    debugger(&mut self.debugger, session.state.subgame())
+                })?
             }
             (Request::AtTable(request), Playing::Table(sitting)) => {
                 let name = self.file.rsplit(['/', '\\']).next().unwrap_or_default();
@@ -160,6 +162,7 @@ fn in_session(
         InSession::Play { index, loading, viewer } => {
             let viewer = player(game, viewer)?;
             session.play(index, loading.into())?;
+            let game = session.state.subgame();
             if game.loaded.compiled.forms_used.contains("note") {
                 // The move has been played, so a failure to follow it must not fail the request.
                 let narration = session.to_play().and_then(|play| debugger(kept, game)?.narrate_last(&play));
@@ -180,7 +183,7 @@ fn in_session(
 }
 
 fn debugger<'d>(kept: &'d mut Option<Debugger>, game: &Game) -> Result<&'d Debugger, Error> {
-    let debugger = kept.take().map_or_else(|| Debugger::new(game), Ok)?;
+    let debugger = Debugger::renewed(kept.take(), game)?;
     Ok(kept.insert(debugger))
 }
 

@@ -164,8 +164,12 @@ impl Sitting {
                 self.view(None, false)
             }
             AtTable::Hint if table.has_secrets() => Err(secret("a hint")),
-            AtTable::Hint => Ok(json!({ "move": table.play.choices()[table.hint(OPPONENT)?].text })),
-            AtTable::Record if withholds_records && table.has_secrets() => Err(secret("a record")),
+            AtTable::Hint => {
+                table.hint(OPPONENT).map(|hint| json!({"move": hint.text, "text": hint.advice})).map_err(Refusal::from)
+            }
+            AtTable::Record if withholds_records && (table.has_secrets() || table.has_sealed_choices()) => {
+                Err(secret("a record"))
+            }
             AtTable::Record => {
                 let heading = Heading {
                     game: file.into(),
@@ -184,8 +188,14 @@ impl Sitting {
         if self.table().has_secrets() {
             return Err(secret("the answer"));
         }
-        let debugger = Debugger::new(self.game())?;
-        inquire(question, &self.table().play.after(self.played(at)?), || Ok(&debugger))
+        if self.table().has_sealed_choices() {
+            return Err(Refusal::wrong(
+                "the answer could give a choice away, so it has to wait for the end of the round",
+            ));
+        }
+        let play = self.table().play.after(self.played(at)?);
+        let debugger = Debugger::new(play.game())?;
+        inquire(question, &play, || Ok(&debugger))
     }
 }
 

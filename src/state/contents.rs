@@ -27,6 +27,21 @@ impl Contents {
         Self { what, who: owner.0 as u8, count: 1, ..Self::EMPTY }
     }
 
+    /// A site of a puzzle. A value is the piece with that number, and 0 is an empty site with a mark in its rotation.
+    pub fn of_value(value: Option<Piece>) -> Self {
+        match value {
+            None => Self::EMPTY,
+            Some(Piece::NONE) => Self { rotation: 1, ..Self::EMPTY },
+            Some(piece) => Self::single(piece, Player(1)),
+        }
+    }
+
+    /// The inverse of that.
+    #[inline]
+    pub fn assigned(self) -> Option<i32> {
+        (self.count != 0 || self.rotation != 0).then(|| self.what.number())
+    }
+
     #[inline(always)]
     pub fn who(self) -> Player {
         Player(self.who.into())

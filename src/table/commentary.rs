@@ -18,6 +18,8 @@ pub struct Told {
     /// The dice as they fell, as in "[3] [1]".
     pub roll: String,
     pub manner: Manner,
+    /// It was one choice of a simultaneous round.
+    pub is_sealed: bool,
     /// Empty for a move that was played before anyone sat down.
     pub narration: Narration,
 }
@@ -43,15 +45,19 @@ impl Told {
 /// Whether a turn is news to the person at the prompt: one that they typed is only if it did more than its text says.
 pub fn is_news(turn: &[Told], is_secret: bool) -> bool {
     let has_deeds = turn.iter().any(|told| !told.narration.deeds.is_empty());
-    turn.first().is_some_and(|first| first.manner != Manner::Typed || has_deeds && !is_secret)
+    turn.first().is_some_and(|first| first.manner != Manner::Typed || first.is_sealed || has_deeds && !is_secret)
 }
 
 /// A move and the laps that followed it, as one sentence.
 pub fn sentence(turn: &[Told], is_secret: bool) -> String {
     let Some((first, laps)) = turn.split_first() else { return String::new() };
     let (mover, text) = (first.mover, &first.text);
+    if text == "next" {
+        return "The game is scored.".into();
+    }
     if is_secret {
-        return format!("Player {mover} {}.", if text == "pass" { "passes" } else { "moves" });
+        let verb = if text == "pass" { "passes" } else { "moves" };
+        return format!("Player {mover} {}.", if first.is_sealed { "has chosen" } else { verb });
     }
     let mut deeds = first.narration.deeds.clone();
     for (number, lap) in laps.iter().enumerate() {

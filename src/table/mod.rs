@@ -10,8 +10,11 @@ use crate::agents::{Agent, AgentKind};
 use crate::debug::Debugger;
 use crate::equipment::Player;
 use crate::game::{Error, Play};
+use crate::solver;
 use crate::state::digest;
 use crate::study::script::{Checked, Saved, Step, Turn, pips};
+
+const SOLVING_TIME: std::time::Duration = std::time::Duration::from_secs(3);
 
 pub struct Table<'g> {
     pub play: Play<'g>,
@@ -19,20 +22,34 @@ pub struct Table<'g> {
     agents: Vec<Option<Box<dyn Agent>>>,
     /// Each move that has been played.
     pub told: Vec<Told>,
-    /// None if the rules cannot be run without the optimiser. Moves are then not narrated.
-    pub debugger: Option<Debugger>,
+    /// For the game of the last move. None if its rules cannot be run without the optimiser.
+    debugger: Option<Debugger>,
+}
+
+/// A move that is worth playing.
+pub struct Hint {
+    pub text: String,
+    /// A sentence that names it.
+    pub advice: String,
 }
 
 fn told(play: &Play<'_>, text: String, manner: Manner) -> Told {
     let roll: Vec<String> = pips(play).iter().map(|pips| format!("[{pips}]")).collect();
-    Told { mover: play.mover(), text, roll: roll.join(" "), manner, narration: Default::default() }
+    Told {
+        mover: play.mover(),
+        text,
+        roll: roll.join(" "),
+        manner,
+        narration: Default::default(),
+        is_sealed: play.game().is_simultaneous(),
+    }
 }
 
 impl<'g> Table<'g> {
     pub fn new(play: Play<'g>, seats: &[Seat], seed: u64) -> Self {
         let mut past = Vec::new();
         play.retell(|before, index| past.push(told(before, before.choices()[index].text.clone(), Manner::Chosen)));
-        let mut table = Self { debugger: Debugger::new(play.game()).ok(), play, agents: Vec::new(), told: past };
+        let mut table = Self { debugger: None, play, agents: Vec::new(), told: past };
         table.seat(seats, seed);
         table
     }
@@ -82,6 +99,11 @@ impl<'g> Table<'g> {
         self.play.game().has_hidden_information() && !self.play.cx().state.is_over() && self.viewer().is_some()
     }
 
+    /// Whether some choice of a simultaneous round is made, and not yet shown.
+    pub fn has_sealed_choices(&self) -> bool {
+        self.play.cx().sealed_choices() > 0
+    }
+
     /// Whether people who share the screen must each look away in turn.
     pub fn is_shared(&self) -> bool {
         self.play.game().has_hidden_information() && self.agents.iter().filter(|agent| agent.is_none()).count() > 1
@@ -89,7 +111,9 @@ impl<'g> Table<'g> {
 
     /// In a game with hidden information, a move is spelt out only to whoever made it, or once the game is over.
     pub fn is_secret(&self, told: &Told) -> bool {
-        self.has_secrets() && self.viewer().is_some_and(|viewer| viewer.index() != told.mover)
+        let is_sealed =
+            self.told.iter().rev().take(self.play.cx().sealed_choices()).any(|sealed| std::ptr::eq(sealed, told));
+        (self.has_secrets() || is_sealed) && self.viewer().is_some_and(|viewer| viewer.index() != told.mover)
     }
 
     /// The moves from one on, each with the laps that followed it.
@@ -113,16 +137,29 @@ impl<'g> Table<'g> {
         Ok(Some((self.play.choice_of(listed), Manner::Chosen)))
     }
 
-    /// The choice that an adviser would make. The game must not be over.
-    pub fn hint(&self, adviser: AgentKind) -> Result<usize, Error> {
+    /// The solver's choice in a puzzle, and otherwise an adviser's. The game must not be over.
+    pub fn hint(&self, adviser: AgentKind) -> Result<Hint, Error> {
         let (game, cx) = (self.play.game(), self.play.cx());
-        let listed = adviser.build(cx.state.key()).choose(cx).map_err(|fault| game.fault(fault))?;
-        Ok(self.play.choice_of(listed))
+        let (index, reason) = match solver::hint(&self.play, SOLVING_TIME)? {
+            Some(solver::Hint::Forced(index)) => (index, ", which is forced"),
+            Some(solver::Hint::Possible(index)) => (index, ", which leads to a solution"),
+            Some(solver::Hint::Mistake(index)) => (index, ", since no solution has all that is entered"),
+            None if game.puzzle().is_some() => return Err(Error::Invalid("no solution was found".into())),
+            None => {
+                let listed = adviser.build(cx.state.key()).choose(cx).map_err(|fault| game.fault(fault))?;
+                (self.play.choice_of(listed), "")
+            }
+        };
+        let text = self.play.choices()[index].text.clone();
+        Ok(Hint { advice: format!("Try {text}{reason}."), text })
     }
 
     pub fn apply(&mut self, index: usize, manner: Manner) -> Result<Step, Error> {
         let step = Step::of(&self.play, index);
         let mut told = told(&self.play, step.text.clone(), manner);
+        // A puzzle's moves do no more than they say.
+        let game = Some(self.play.game()).filter(|game| game.puzzle().is_none());
+        self.debugger = game.and_then(|game| Debugger::renewed(self.debugger.take(), game).ok());
         let narration = self.debugger.as_ref().map(|debugger| debugger.narrate(&self.play, index, &step.chance));
         told.narration = narration.and_then(Result::ok).unwrap_or_default();
         // Even to its own player, what a move did could give away what is hidden.

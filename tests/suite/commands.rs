@@ -121,7 +121,7 @@ fn every_listed_game_can_be_shown() {
     let names: Vec<&str> = listed.lines().filter_map(|line| line.split(' ').next()).collect();
     assert!(names.contains(&"dala") && names.contains(&"tap_urdy"));
     for name in names {
-        assert!(nugara(&["show", name]).ok().contains("Player 1 to move."), "{name}");
+        assert!(nugara(&["show", name]).ok().contains("Legal moves: "), "{name}");
     }
 }
 

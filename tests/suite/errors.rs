@@ -58,7 +58,7 @@ fn findings(text: &str, flags: &[&str]) -> Vec<Value> {
 /// A description with one fault of this code.
 fn example(code: &str) -> String {
     match code {
-        "E0001" => edit("(players 2)", "(players 2) (mode Simulation)"),
+        "E0001" => edit("(board (square 3))", "(board (square 3)) (board (square 4))"),
         "E0002" => to("(sites {0..2000000000})"),
         "E0101" => edit("Empty))))", "Empty)))"),
         "E0102" => edit("Empty))))", "Empty)))))"),
@@ -116,6 +116,10 @@ fn example(code: &str) -> String {
         "W0505" => edit("(end ", "(end {\n            (if (is Line 4) (result Mover Loss))\n            ")
             .replace("Win)))", "Win))})"),
         "W0506" => edit("Mover Win", "P2 Win"),
+        "W0507" => edit("(players 2)", "(players 1)")
+            .replace("(square 3))", "(square 3) (values Cell (range 1 2))) (regions {Rows})")
+            .replace(PLAY, "(play (satisfy (all Different)))")
+            .replace("(is Line 3)", "(is Solved)"),
         _ => panic!("{code} needs an example"),
     }
 }

@@ -15,6 +15,7 @@ mod files;
 mod fine_points;
 mod formatting;
 mod games;
+mod genres;
 mod hints;
 mod invariants;
 mod language_server;

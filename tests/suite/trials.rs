@@ -157,14 +157,14 @@ fn a_folder_laid_out_like_ludiis_is_summed_up() {
     let (game, saved) = (fixture("tie.lud"), fixture("tie.trl").replace("tie.lud", "../old/Moved.lud"));
     let files = [
         ("Common/res/lud/board/Tie.lud", &*game),
-        ("Common/res/lud/moved/Match.lud", "(match \"M\" (players 2) (games {(subgame \"Tie\")}))"),
+        ("Common/res/lud/moved/Two.lud", &game.replace("(board", "(board (square 2)) (board")),
         ("Player/trials/board/Tie/RandomTrial_0.txt", &saved),
         ("Player/trials/board/Tie/RandomTrial_1.txt", &saved.replace("mover=2", "mover=1")),
-        ("Player/trials/board/Match/RandomTrial_0.txt", &saved),
+        ("Player/trials/board/Two/RandomTrial_0.txt", &saved),
         ("Player/trials/notes.txt", "Not a trial."),
     ];
     let run = among(&files, &["replay", "Player/trials"]);
-    assert!(run.out.contains("RandomTrial_0.txt: a match is not supported.\n"), "{}", run.out);
+    assert!(run.out.contains("RandomTrial_0.txt: a second board is not supported.\n"), "{}", run.out);
     assert!(run.status == 1 && run.out.ends_with("1 game replayed, 1 unsupported, 1 failed.\n"), "{}", run.out);
 }
 

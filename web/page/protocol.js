@@ -33,7 +33,7 @@
  * @typedef {Record<Action, View> & Record<"why" | "trace", { rendered: string }> & {
  *   load: object,
  *   about: About,
- *   hint: { move: string },
+ *   hint: { move: string, text: string },
  *   record: { record: string },
  *   eval: { rendered: string, type: string, value: unknown },
  *   games: { games: Entry[] },

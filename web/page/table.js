@@ -244,10 +244,10 @@ export class Table {
 
   async #hint() {
     say("answer", "Thinking…");
-    const { move } = await this.#engine("hint");
+    const { move, text } = await this.#engine("hint");
     const moves = this.#view && "moves" in this.#view ? this.#view.moves : [];
-    this.#board.picture?.light(moves.find(({ text }) => text === move)?.sites ?? []);
-    say("answer", `Try ${move}.`);
+    this.#board.picture?.light(moves.find((legal) => legal.text === move)?.sites ?? []);
+    say("answer", text);
   }
 
   /**

@@ -1,11 +1,13 @@
 // The page with no server. The engine is WebAssembly inside it, so a copy of the page is a whole game.
 
+import { decompress } from "brotli/decompress";
+
 import { follow } from "../page/app.js";
 import { Store, byId, download, element, pickFile, say } from "../page/dom.js";
 import { engineOver, readText } from "../page/protocol.js";
 import { Table } from "../page/table.js";
 import { Editor } from "./editor.js";
-import { pack, unpack } from "./packing.js";
+import { fromBase64, pack, unpack } from "./packing.js";
 
 /** @import { Engine, Entry, Source } from "../page/protocol.js" */
 
@@ -15,9 +17,7 @@ const FILE_BYTES = 2 ** 20;
 const blank = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
 const drafts = new Store("localStorage");
 const script = URL.createObjectURL(new Blob([byId("worker").textContent], { type: "text/javascript" }));
-const module = unpack(byId("engine").textContent, Infinity).then(async (bytes) =>
-  WebAssembly.compile(await bytes.arrayBuffer()),
-);
+const module = WebAssembly.compile(new Uint8Array(decompress(fromBase64(byId("engine").textContent))));
 
 /**
  * Its worker starts with its first request.

@@ -2,13 +2,20 @@
 
 /**
  * @param {string} packed
+ * @returns {Uint8Array<ArrayBuffer>}
+ */
+export function fromBase64(packed) {
+  const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
+  return new Uint8Array(binary.length).map((_, place) => binary.charCodeAt(place));
+}
+
+/**
+ * @param {string} packed
  * @param {number} most A few bytes can unpack to any number, so it stops past this many.
  * @returns {Promise<Blob>}
  */
 export async function unpack(packed, most) {
-  const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
-  const bytes = new Uint8Array(binary.length).map((_, place) => binary.charCodeAt(place));
-  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+  const reader = new Blob([fromBase64(packed)]).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
   const parts = [];
   for (let size = 0; size <= most;) {
     const { value } = await reader.read();

@@ -24,10 +24,14 @@ _DRAWS_PER_MOVE = 1000
 _LONGEST = 10**9
 
 
+def _hides(game: _native.Game) -> bool:
+    return game.has_hidden_information or game.is_simultaneous
+
+
 def _game_type(game: _native.Game | None) -> Any:
     """With no game, what any might be."""
     has_chance = game is None or game.has_chance
-    hides = game is None or game.has_hidden_information
+    hides = game is None or _hides(game)
     return _Type(
         short_name="nugara",
         long_name="Nugara" if game is None else game.name,
@@ -54,7 +58,8 @@ def _pack(source: Source) -> str:
 def _unpack(packed: str) -> Source:
     fields = json.loads(unquote(packed))
     fields["contents"], fields["options"] = fields["contents"].encode("latin-1"), tuple(fields["options"])
-    fields["defines"] = tuple((name, contents.encode("latin-1")) for name, contents in fields["defines"])
+    for files in ("defines", "subgames"):
+        fields[files] = tuple((name, contents.encode("latin-1")) for name, contents in fields[files])
     return Source(**fields)
 
 
@@ -128,7 +133,7 @@ class Observer:
     """A seat's planes and its drawing of the board. With perfect recall, in a game that hides nothing, the history."""
 
     def __init__(self, game: _native.Game, has_recall: bool) -> None:
-        if has_recall and game.has_hidden_information:
+        if has_recall and _hides(game):
             raise ValueError("a game of hidden information has observations, but no information states")
         self._has_recall = has_recall
         planes = np.zeros(game.observation_shape, np.float32)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
-from pettingzoo import AECEnv
+from pettingzoo import AECEnv, ParallelEnv
 
 from nugara._adapters import action_count, legal_actions
 from nugara._native import Game
@@ -88,6 +88,67 @@ class Env(AECEnv):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+
+class Parallel(ParallelEnv):
+    """A step is a round of a simultaneous game. A seat that has no choice in it has one action, which is ignored."""
+
+    metadata: ClassVar[dict[str, Any]] = {"render_modes": ["ansi", "human"], "name": "nugara"}
+
+    def __init__(self, game: Game, render_mode: str | None = None, max_actions: int | None = None) -> None:
+        if not game.is_simultaneous:
+            raise ValueError(f"{game.name} is played in turns, so it needs `env`")
+        self._turns, self.render_mode = Env(game, render_mode, max_actions), render_mode
+        self.possible_agents = self._turns.possible_agents
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self._turns.observation_space(agent)
+
+    def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
+        return self._turns.action_space(agent)
+
+    def _observe(self) -> dict[str, dict[str, NDArray[Any]]]:
+        """What a seat may choose does not depend on what the others do, so the round is gone through in a copy."""
+        real, seen = self._turns.position, {agent: self._turns.observe(agent) for agent in self.agents}
+        self._turns.position = ahead = real.clone()
+        while not ahead.is_over and ahead.moves_played == real.moves_played:
+            agent = self.possible_agents[ahead.seat]
+            seen[agent] = self._turns.observe(agent)
+            ahead.apply(ahead.legal_actions()[0])
+        self._turns.position = real
+        for view in seen.values():
+            view["action_mask"][0] |= not view["action_mask"].any()
+        return seen
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        self._turns.reset(seed, options)
+        self.agents = list(self.possible_agents)
+        return self._observe(), self._turns.infos
+
+    def step(self, actions: dict[str, int]) -> tuple[dict[str, Any], ...]:
+        """An illegal action raises an error, and changes nothing."""
+        turns, ahead = self._turns, self._turns.position.clone()
+        while not ahead.is_over and ahead.moves_played == turns.position.moves_played:
+            ahead.apply(actions[self.possible_agents[ahead.seat]])
+        turns.position = ahead
+        seen, rewards = self._observe(), dict(zip(self.agents, ahead.returns(), strict=True))
+        truncations = dict.fromkeys(self.agents, ahead.is_truncated)
+        terminations = dict.fromkeys(self.agents, ahead.is_over and not ahead.is_truncated)
+        if ahead.is_over:
+            self.agents = []
+        if self.render_mode == "human":
+            self.render()
+        return seen, rewards, terminations, truncations, turns.infos
+
+    def render(self) -> str | None:
+        return self._turns.render()
+
+
+def parallel_env(game: Game, render_mode: str | None = None, *, max_actions: int | None = None) -> Parallel:
+    """A simultaneous game as a `ParallelEnv`."""
+    return Parallel(game, render_mode, max_actions)
 
 
 def env(game: Game, render_mode: str | None = None, *, max_actions: int | None = None) -> Env:

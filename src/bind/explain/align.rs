@@ -6,7 +6,7 @@ use super::fault::{Fault, Problem, Reading, Repair, cheapest, cost, is_operator,
 use super::search::Explainer;
 use super::spelling::slip;
 use crate::bind::check::label;
-use crate::bind::{Alternative, Place, Signature};
+use crate::bind::{Alternative, Effect, Place, Signature, Slot};
 use crate::diagnostic::suggest::abbreviates;
 use crate::expand::{Term, TermKind};
 
@@ -105,6 +105,8 @@ impl<'a> Explainer<'a> {
         match place {
             _ if term.label.is_none() && matches!(term.kind, TermKind::Error) => Some(Repair::default()),
             Place::Keyword(keyword) => self.leading_keyword(term, keyword),
+            // A label is never added for an argument that would then be ignored.
+            Place::Slot(Slot { label: Some(_), effect: Effect::Misleading { .. }, .. }) if term.label.is_none() => None,
             Place::Slot(slot) => cheapest(slot.alternatives().into_iter().filter_map(|Alternative { label, ty }| {
                 Some(relabelled(term, label, signature)?.and(self.value(term, ty)))
             })),

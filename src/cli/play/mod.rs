@@ -87,7 +87,13 @@ impl Play {
             return self.sit(trial::start(&start.game, seed)?, Beginning::at_start(&source, seed), |_| Ok(()));
         };
         let script = &Input::script(&path)?;
-        let search = Search { path: &path, script, game: self.game.as_deref(), defines: &self.loading.defines };
+        let search = Search {
+            path: &path,
+            script,
+            game: self.game.as_deref(),
+            defines: &self.loading.defines,
+            subgames: &self.loading.subgames,
+        };
         if Trial::is_one(script) {
             let trial = reported(script, Trial::parse(script))?;
             let (game, source) = search.for_trial(&trial, None)?;
@@ -117,7 +123,7 @@ impl Play {
         Beginning { source, seed, is_at_start }: Beginning<'g>,
         catch_up: impl FnOnce(&mut Terminal<'g>) -> Outcome,
     ) -> Outcome {
-        let (game, resumed) = (play.game(), self.resume.as_deref());
+        let (game, resumed) = (play.whole(), self.resume.as_deref());
         let seats = self.seats(game)?;
         let agents = seats.iter().map(Seat::to_string).collect::<Vec<_>>().join(",");
         let setting = is_at_start.then(|| Setting { game: source, defines: &self.loading.defines, seed, agents });

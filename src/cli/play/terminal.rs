@@ -64,8 +64,14 @@ impl<'g> Terminal<'g> {
 
     pub fn run(mut self, prompt: &mut Prompt) -> Outcome {
         while !self.table.play.cx().state.is_over() {
-            if !self.table.play.is_forced() {
+            let is_between_games = self.table.play.cx().is_between_games();
+            // The choices of a round are told together, once all are made.
+            if (is_between_games || !self.table.play.is_forced()) && !self.table.has_sealed_choices() {
                 self.announce()?;
+            }
+            if is_between_games {
+                self.draw(None)?;
+                output::line(text::status(self.table.play.cx()))?;
             }
             if let Some((index, manner)) = self.table.automatic_choice()? {
                 self.apply(index, manner)?;
@@ -172,10 +178,14 @@ impl<'g> Terminal<'g> {
                 because.unwrap_or_default()
             )))?;
         }
+        let (cx, is_secret) = (self.table.play.cx(), self.table.play.game().is_simultaneous());
+        if is_secret || cx.standing().is_some() {
+            output::line(text::status(cx))?;
+        }
         loop {
             let names = WORDS.iter().filter_map(|(usage, _)| usage.split(' ').next());
             let words = self.table.play.moves().chain(names).map(str::to_owned).collect();
-            let Some(line) = prompt.ask(&format!("Player {}> ", self.table.play.mover()), words)? else {
+            let Some(line) = prompt.ask(&format!("Player {}> ", self.table.play.mover()), words, is_secret)? else {
                 return Ok(Break(()));
             };
             if let Some(flow) = self.obey(line.trim())? {

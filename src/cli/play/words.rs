@@ -13,6 +13,7 @@ use crate::cli::input::Input;
 use crate::cli::{Failure, Outcome, output};
 use crate::debug::{self, Debugger, Memory};
 use crate::diagnostic::printable;
+use crate::game::{Error, Game};
 use crate::study::scenario::{self, Scenarios};
 use crate::table::commentary::{Manner, Told};
 use crate::view::text;
@@ -86,15 +87,15 @@ impl Terminal<'_> {
         if word == "save" {
             return self.save_as(rest);
         }
-        let (play, spare) = (
-            &self.table.play,
-            self.table.debugger.is_none().then(|| Debugger::new(self.table.play.game())).transpose()?,
-        );
-        Ok(match (word, self.table.debugger.as_ref().or(spare.as_ref())) {
-            ("why", Some(debugger)) => debugger.answer(play, Some(rest))?.render(colour),
-            ("trace", Some(debugger)) => debugger.trace_typed(play, Some(rest))?.render(colour),
-            ("eval", _) => debug::evaluate(play, rest)?.render(play, colour),
-            ("scenario", _) => self.write_scenario(rest)?,
+        let play = &self.table.play;
+        if self.table.has_sealed_choices() && ["trace", "scenario"].contains(&word) {
+            return Ok("That could give a choice away, so it has to wait for the end of the round.\n".into());
+        }
+        Ok(match word {
+            "why" => Debugger::new(play.game())?.answer(play, Some(rest))?.render(colour),
+            "trace" => Debugger::new(play.game())?.trace_typed(play, Some(rest))?.render(colour),
+            "eval" => debug::evaluate(play, rest)?.render(play, colour),
+            "scenario" => self.write_scenario(rest)?,
             _ => Memory::of(play).render() + "\n",
         })
     }
@@ -168,11 +169,18 @@ impl Terminal<'_> {
         let game = self.table.play.game();
         let adviser = AgentKind::opponent(game.rules());
         let caveat = adviser.caveat(game.rules()).map_or_else(String::new, |caveat| format!(" Note: {caveat}."));
-        Ok(format!("Try {}.{caveat}", self.table.play.choices()[self.table.hint(adviser)?].text))
+        match self.table.hint(adviser) {
+            Err(Error::Invalid(reason)) => Ok(format!("There is no hint: {reason}.")),
+            hint => Ok(hint?.advice + &caveat),
+        }
     }
 
     fn rules(&self) -> String {
-        let game = self.table.play.game();
+        let (whole, game) = (self.table.play.whole(), self.table.play.game());
+        if whole.is(game) { Self::rules_of(game) } else { [whole, game].map(Self::rules_of).join("\n\n") }
+    }
+
+    fn rules_of(game: &Game) -> String {
         let metadata = game.metadata();
         let rules = metadata.rules.as_deref().or(metadata.description.as_deref());
         let mut text = text::paragraphs(rules.unwrap_or("The description does not give the rules in words."));

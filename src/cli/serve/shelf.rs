@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::args::{LoadArgs, fresh_seed};
 use crate::cli::input::{Input, files_in};
-use crate::cli::{Failure, Outcome};
+use crate::cli::{Failure, Outcome, subgames};
 use crate::game::{Loader, embedded};
 use crate::protocol::{Answered, File, Host, Refusal};
 
@@ -58,7 +58,12 @@ impl Host for Shelf {
     }
 
     fn loader(&self) -> Answered<Loader> {
-        Ok(self.loading.loader()?)
+        let (named, games) = (self.loading.subgames.clone(), self.games.clone());
+        Ok(self.loading.loader()?.subgames(move |_, name| {
+            let Games::Folder(folder) = &games else { return subgames::among(subgames::under(named.clone()), name) };
+            let own = subgames::under([folder.clone()]).filter(|file| within(folder, file).is_some());
+            subgames::among(own.chain(subgames::under(named.clone())), name)
+        }))
     }
 
     fn games(&self) -> Answered<Vec<String>> {

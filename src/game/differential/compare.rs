@@ -56,7 +56,7 @@ impl<'t> Builds<'t> {
                 if !is_numbered_as_listed(&mut fast, &position, ply) {
                     return Err(format!("a move has another number than in the list at ply {ply}"));
                 }
-                if !picks_just(&mut fast, &position, &expected) {
+                if !fast.is_driven() && !picks_just(&mut fast, &position, &expected) {
                     return Err(format!("a playout picks among other moves at ply {ply}"));
                 }
                 fast.restore(&position);
@@ -75,6 +75,10 @@ impl<'t> Builds<'t> {
     /// Holds portable code, and generated code, to the interpreter on one seed. Says whether any was generated.
     pub fn compare_playouts(&self, moves: usize) -> Result<bool, String> {
         let rules = self.fast.rules();
+        // A driver plays through the same two, a game or a move at a time.
+        if begin(&self.fast).is_driven() {
+            return Ok(false);
+        }
         let expected = positions(&self.fast, moves, |cx, run| cx.interpret_moves(run));
         let agree = |found: Vec<Position>, code: &str| match found.iter().zip(&expected).position(|(a, b)| a != b) {
             None if found.len() == expected.len() => Ok(()),
@@ -171,7 +175,7 @@ fn outcome(cx: &Cx<'_>) -> Outcome {
     use Register::{Counter, LastFrom, LastTo, Over, Turns};
     let registers = [LastFrom, LastTo, Counter, Turns, Over].map(|register| cx.get(register));
     let seats: Vec<_> = cx.equipment().all_players().iter().map(|player| *cx.state.seat(player)).collect();
-    Outcome(digest((cx.situation_hash(), registers, seats, cx.state.stored_key())))
+    Outcome(digest((cx.situation_hash(), registers, seats, cx.state.stored_key(), cx.ledger_key())))
 }
 
 fn tally(outcomes: impl IntoIterator<Item = Outcome>) -> Outcomes {

@@ -6,7 +6,7 @@ mod descriptions;
 mod mutator;
 mod samples;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use rayon::prelude::*;
@@ -65,10 +65,24 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
     first..first + setting("NUGARA_CASES", usual)
 }
 
+/// Those of our games that are played in turns, and the others.
+fn our_games() -> (Vec<embedded::Embedded>, Vec<embedded::Embedded>) {
+    embedded::all().into_iter().partition(|game| Path::new(&format!("games/{}.lud", game.name)).exists())
+}
+
+fn case_of(game: embedded::Embedded) -> Case {
+    Case { name: game.name.into(), text: game.contents.into() }
+}
+
+#[test]
+fn our_games_of_other_genres_play_alike_in_every_way() {
+    let cases: Vec<_> = our_games().1.into_iter().map(case_of).collect();
+    assert_alike(&cases, &[0, 1, 4, 11], 100, Coverage { playable: 100, generated: 0 });
+}
+
 #[test]
 fn our_games_play_alike_in_every_way() {
-    let case = |game: embedded::Embedded| Case { name: game.name.into(), text: game.contents.into() };
-    let cases: Vec<_> = embedded::all().into_iter().map(case).collect();
+    let cases: Vec<_> = our_games().0.into_iter().map(case_of).collect();
     assert_alike(&cases, &Vec::from_iter((0..120).step_by(3)), 3_000, Coverage { playable: 100, generated: 100 });
 }
 
@@ -82,7 +96,7 @@ fn a_library_plays_alike_in_every_way() {
 
 #[test]
 fn edits_of_our_games_play_alike_in_every_way() {
-    let games: Vec<_> = embedded::all().into_iter().collect();
+    let games = our_games().0;
     let case = |seed| {
         let mut dice = Dice(seed);
         let game = &games[dice.below(games.len())];
@@ -129,5 +143,5 @@ fn playouts_pick_every_legal_move_equally_often() {
         assert_eq!(Builds::new(text).unwrap().compare_frequencies(ply), Ok(()), "{name}");
     };
     samples::fast_paths().par_iter().for_each(|text| assert_even(text, text.as_bytes(), 6));
-    embedded::all().into_iter().for_each(|game| assert_even(game.name, game.contents, 4));
+    our_games().0.into_iter().for_each(|game| assert_even(game.name, game.contents, 4));
 }

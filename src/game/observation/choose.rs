@@ -44,6 +44,9 @@ fn field_name(field: Field) -> &'static str {
 
 impl Planes {
     pub(in crate::game) fn of(game: &Game) -> Played<Self> {
+        if !game.loaded.subgames.is_empty() {
+            return Self::of_match(game);
+        }
         let (rules, sites) = (game.rules(), game.rules().equipment.board().len());
         let (shape, cells) = grid(rules.equipment.board())
             .map_or_else(|| (vec![sites.max(1)], (0..sites).collect()), |(shape, cells)| (shape.to_vec(), cells));
@@ -67,6 +70,15 @@ impl Planes {
         let (names, features): (Vec<_>, Vec<_>) = chooser.chosen.into_iter().unzip();
         let is_in_site_order = cells.iter().copied().eq(0..area);
         Ok(Self { shape: [vec![names.len()], shape].concat(), names, features, cells, area, is_in_site_order })
+    }
+
+    /// Its games may have any boards, so each is flattened into one plane.
+    fn of_match(game: &Game) -> Played<Self> {
+        let games = game.loaded.subgames.iter().map(Self::of).collect::<Played<Vec<_>>>()?;
+        let (area, cells) = (games.iter().map(Self::size).fold(game.players() + 2, usize::max), games[0].cells.clone());
+        let (names, features) =
+            (vec!["subgame".into(), "match".into()], vec![Feature::Subgame(games), Feature::Standing]);
+        Ok(Self { shape: vec![2, area], names, features, cells, area, is_in_site_order: false })
     }
 }
 

@@ -68,6 +68,10 @@ enum Feature {
     Packed(Field, Vec<Slot>),
     /// How many pieces the stacks on some sites have of each kind, from this one on.
     Census(Vec<Site>, Piece),
+    /// The whole observation of the game of a match that is at hand.
+    Subgame(Vec<Planes>),
+    /// The number of that game, how many have been scored, and each player's points.
+    Standing,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -53,6 +53,15 @@ impl Planes {
         };
         match *feature {
             Feature::Board => by_site(&|_| 1),
+            Feature::Subgame(ref games) => {
+                cx.standing().into_iter().for_each(|standing| games[standing.subgame].write(sight, plane))
+            }
+            Feature::Standing => {
+                let Some(standing) = cx.standing() else { return };
+                let scores = cx.equipment().all_players().iter().map(|player| standing.score(player));
+                let numbers = [standing.subgame as i32, standing.games].into_iter().chain(scores);
+                plane.iter_mut().zip(numbers).for_each(|(place, number)| *place = number as f32);
+            }
             Feature::Kind(piece) if cx.rules.has(Traits::HIDDEN) => {
                 by_site(&|slot| (sight.top(slot).what == Some(piece)).into())
             }

@@ -66,6 +66,7 @@ const HOSTS: &[(&str, &str, &str)] = &[
     ("players", PLAYERS, "@"),
     ("player with a direction", PLAYERS, "(players {@ @})"),
     ("mode", PLAYERS, "(players 2) @"),
+    ("hint", PIECE, "(hints {@})"),
 ];
 
 /// What some examples need besides, which would change the others.
@@ -93,7 +94,19 @@ fn rules() -> String {
 /// The games in which to try an example of one type.
 fn hosts(noun: &str, example: &str, extras: &[&str]) -> impl Iterator<Item = String> {
     let game = |equipment: &str, rules: &str| format!(r#"(game "Example" {PLAYERS} {equipment} {rules})"#);
+    let in_match = |games: &str| format!(r#"(match "Example" {games} (end (if (= (count Trials) 3) (byScore))))"#);
+    let puzzle = |start: &str, play: &str| {
+        let equipment = "(equipment {(board (square 4) (values Cell (range 0 4))) (regions {Rows})})";
+        format!(
+            r#"(game "Example" (players 1) {equipment} (rules {start} (play {play}) (end (if (is Solved) (result P1 Win)))))"#
+        )
+    };
     let whole = match noun {
+        "games" => Some(in_match(example)),
+        "subgame" => Some(in_match(&format!("(games {example})"))),
+        "moves" => Some(puzzle("", example)),
+        "boolean" => Some(puzzle("", &format!("(satisfy {{(all Different) {example}}})"))),
+        "start rule" => Some(puzzle(&format!("(start {example})"), "(satisfy (all Different))")),
         "game" => Some(example.to_owned()),
         "equipment" => Some(game(example, &rules())),
         "rules" => Some(game(&equipment(""), example)),
@@ -103,7 +116,7 @@ fn hosts(noun: &str, example: &str, extras: &[&str]) -> impl Iterator<Item = Str
         let hosts = HOSTS.iter().filter(move |(own, ..)| noun == *own);
         hosts.map(move |(_, old, new)| game(&equipment(extra), &rules()).replacen(old, &new.replace('@', example), 1))
     });
-    whole.into_iter().chain(parts)
+    parts.chain(whole)
 }
 
 fn compile(text: &str) -> Result<Game, Report> {
@@ -141,7 +154,7 @@ fn every_ludeme_has_a_summary_and_examples_that_compile() {
     let mut faults = Vec::new();
     for signature in index().signatures().iter().filter(|signature| signature.spelling == signature.form.spellings[0]) {
         let (form, name) = (signature.form, format!("{} <{}>", signature.spelling, signature.returns.noun));
-        if form.summary().is_empty() || form.examples().next().is_none() && !form.doc.contains("not supported") {
+        if form.summary().is_empty() || form.examples().next().is_none() {
             faults.push(format!("{name}: no summary or no example"));
         }
         faults.extend(

@@ -15,6 +15,8 @@ pub(super) const TOPICS: [Topic; 10] = [
         title: "The game and its rules",
         nouns: &[
             "game",
+            "games",
+            "subgame",
             "players",
             "player with a direction",
             "mode",
@@ -29,7 +31,7 @@ pub(super) const TOPICS: [Topic; 10] = [
     Topic {
         file: "equipment",
         title: "Equipment",
-        nouns: &["equipment", "item", "track", "pair", "flips", "path", "card"],
+        nouns: &["equipment", "item", "track", "pair", "flips", "path", "card", "hint"],
     },
     Topic {
         file: "boards",

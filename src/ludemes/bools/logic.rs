@@ -93,7 +93,7 @@ ludemes! {
         Ok(b.bool(Reads::NOTHING, move |cx| (left.eval(cx) == right.eval(cx)) == wanted))
     }
 
-    /// Whether two numbers are in this order.
+    /// Whether two numbers are in this order. In a deduction puzzle they are sites, whose values are compared.
     ///
     /// Example: `(< (score Mover) 10)`
     #[form(
@@ -103,6 +103,9 @@ ludemes! {
         ">=" => Comparison::AtLeast,
     )]
     fn ordered(b[comparison: Comparison], left: Int, right: Int) -> Bool {
+        if b.has(Traits::PUZZLE) {
+            return crate::ludemes::puzzles::constraints::ordered(b, comparison, left, right);
+        }
         Ok(b.compare(comparison, left, right))
     }
 

@@ -4,8 +4,7 @@ pub mod geometry;
 pub mod logic;
 pub mod players;
 pub mod progress;
-pub mod puzzles;
 pub mod sites;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 pub mod tiles;

@@ -1,26 +1,52 @@
 //! Questions about what stands on sites.
 
 use crate::bitboard::Word;
+use crate::equipment::Container;
 use crate::ir::{BoolOp, IntsOp};
 use crate::ludemes::ints::or_last_to;
 use crate::ludemes::prelude::*;
+use crate::ludemes::regions::contents::{ContainerChoice, container_number};
 
 choice! { enum Collection { Sites(Region), Numbers(Ints) } }
-choice! { enum ContainerChoice { Number(Int), Name(At<String>) } }
 choice! { enum Viewer { #[label("to")] Player(PlayerClause), #[label("to")] Role(Role) } }
 
-/// Only the board can be compared with a target, so any other container is refused.
-fn require_board(b: &mut Builder, container: Option<ContainerChoice>) -> Lowered<()> {
-    let containers = &b.equipment().containers;
-    let is_board = match &container {
-        None => true,
-        Some(ContainerChoice::Number(number)) => number.as_constant() == Some(0),
-        Some(ContainerChoice::Name(name)) => {
-            let names = || containers.iter().map(|container| container.name.as_str());
-            names().position(|known| known == name.value).ok_or_else(|| unknown_name("container", name, names()))? == 0
+/// The arrangement that `is Target` looks for.
+struct Target {
+    space: Space,
+    pieces: Vec<i32>,
+    listed: Option<Vec<Site>>,
+    is_stack: bool,
+}
+
+impl Target {
+    fn is_on_board(&self, cx: &Cx<'_>) -> bool {
+        if let Some(listed) = &self.listed {
+            return self.is_on(cx, listed.iter().copied());
         }
-    };
-    if is_board { Ok(()) } else { b.unsupported("a target in a container other than the board") }
+        let sites = self.space.board_sites();
+        if self.is_stack {
+            // Ludii gives up at the first stack of another height.
+            let fits = |site: &Site| cx.state.pieces.stack(self.space.slot(*site)).len() == self.pieces.len();
+            return self.is_on(cx, sites.take_while(fits));
+        }
+        cx.equipment().topology.layer(SiteType::Cell).len() == self.pieces.len() && self.is_on(cx, sites)
+    }
+
+    /// A listed site that lies outside the container reads as empty.
+    fn is_in(&self, cx: &Cx<'_>, container: &Container) -> bool {
+        let Some(listed) = &self.listed else { return self.is_on(cx, container.sites()) };
+        let inside = container.first.index()..container.first.index() + container.len;
+        self.is_on(cx, listed.iter().map(|&site| if inside.contains(&site.index()) { site } else { Site::OFF }))
+    }
+
+    fn is_on(&self, cx: &Cx<'_>, sites: impl Iterator<Item = Site>) -> bool {
+        let wanted = || self.pieces.iter().copied();
+        if self.is_stack {
+            let mut stacks = sites.map(|site| cx.state.pieces.stack(self.space.slot(site)));
+            return stacks.any(|stack| stack.iter().map(|piece| piece.what.number()).eq(wanted()));
+        }
+        sites.map(|site| cx.top(self.space, site).what.number()).eq(wanted())
+    }
 }
 
 ludemes! {
@@ -160,26 +186,29 @@ ludemes! {
     /// Example: `(is Target {1 2 0} {0 1 2})`
     #[form("is Target")]
     fn is_target(b,
+        /// The board if left out.
         container: Option<ContainerChoice>,
         target: Vec<i32>,
-        /// The whole board if left out.
+        /// The whole container if left out.
         sites: Option<OneOrMany<i32>>,
     ) -> Bool {
-        require_board(b, container)?;
-        let (space, listed) = (b.space(None), sites.is_some());
-        let sites: Vec<Site> =
-            sites.map_or_else(|| space.board_sites().collect(), |sites| sites.0.into_iter().map(Site).collect());
-        if b.has(Traits::STACKING) {
-            return Ok(b.bool(Reads::STATE, move |cx| {
-                let stacks = sites.iter().map(|&site| cx.state.pieces.stack(space.slot(site)));
-                // Over the whole board, Ludii gives up at the first stack of another height.
-                let mut stacks = stacks.take_while(|stack| listed || stack.len() == target.len());
-                stacks.any(|stack| stack.iter().map(|piece| piece.what.number()).eq(target.iter().copied()))
-            }));
+        let container = container.map(|choice| container_number(b, choice, None)).transpose()?;
+        let listed = sites.map(|sites| sites.0.into_iter().map(Site).collect());
+        let target = Target { space: b.space(None), pieces: target, listed, is_stack: b.has(Traits::STACKING) };
+        match container.as_ref().map_or(Some(0), Int::as_constant) {
+            Some(0) | None => {}
+            Some(number) if b.equipment().containers.get(number as usize).is_none() => {
+                b.crashes("a container that the game lacks", "number the containers from 0, which is the board");
+            }
+            Some(_) if target.is_stack => {
+                b.crashes("a target off the board in a game with stacks", "test each level with `what`");
+            }
+            Some(_) if target.listed.is_none() => b.crashes("a target off the board without its sites", "list the sites"),
+            Some(_) => {}
         }
-        let comparable = listed || b.layer(Some(SiteType::Cell)).len() == target.len();
-        Ok(b.bool(Reads::STATE, move |cx| {
-            comparable && sites.iter().map(|&site| cx.top(space, site).what.number()).eq(target.iter().copied())
+        Ok(b.bool(Reads::STATE, move |cx| match container.eval_or(cx, 0) {
+            0 => target.is_on_board(cx),
+            number => cx.equipment().containers.get(number as usize).is_some_and(|container| target.is_in(cx, container)),
         }))
     }
 

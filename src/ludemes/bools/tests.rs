@@ -1,9 +1,11 @@
 //! Tests of numbers, lists and conditions, each asked of the position after the set-up.
 
+use crate::board::SiteType;
 use crate::compile::Lowered;
 use crate::engine::Cx;
 use crate::expand::{Description, Selection};
 use crate::ludemes::game::compile;
+use crate::ludemes::regions::tests::Scene;
 use crate::ludemes::{arrays, bools, floats, ints};
 use crate::source::{SourceFile, Sources};
 use crate::state::Chance;
@@ -15,7 +17,7 @@ const FLAT: &str = r#"(place "Disc1" {0 1}) (place "King2" 8) (place "Disc2" 11 
 const STACKED: &str = r#"(place Stack items:{"Disc1" "King2" "Disc2"} 4)"#;
 
 /// Whether the first player wins by passing, if that takes the condition. The optimiser must not change the answer.
-fn ask(equipment: &str, start: &str, condition: &str) -> Lowered<bool> {
+pub fn ask(equipment: &str, start: &str, condition: &str) -> Lowered<bool> {
     let text = format!(
         r#"(game "T" (players 2) (equipment {{{equipment}}})
             (rules (start {{{start}}}) (play (and {{}})) (end (if {condition} (result Mover Win)))))"#
@@ -226,8 +228,29 @@ fn the_bag_holds_the_dominoes_that_were_not_dealt() {
 }
 
 #[test]
-fn puzzles_and_matches_are_refused() {
-    for condition in ["(is Solved)", "(all Different)", "(= (matchScore P1) 1)"] {
-        assert!(ask(EQUIPMENT, FLAT, condition).unwrap_err().message.contains("not supported"), "{condition}");
+fn a_target_may_be_in_a_hand() {
+    let equipment = r#"(board (square 3)) (piece "Ball" Each) (hand Each size:3)"#;
+    for (arguments, expected) in [
+        (r#""Hand1" {1 2} {9 10}"#, true),
+        ("1 {1} 9", true),
+        ("1 {2} 9", false),
+        ("1 {1} {9 10}", false),
+        ("1 {0} 12", true),
+        (r#""Hand1" {1 2 0}"#, true),
+        ("(mover) {1} 9", true),
+        ("7 {0} 9", false),
+    ] {
+        let start = r#"(place "Ball1" {9 12}) (place "Ball2" 10)"#;
+        assert_eq!(ask(equipment, start, &format!("(is Target {arguments})")), Ok(expected), "{arguments}");
     }
+}
+
+#[test]
+fn each_family_of_directions_numbers_its_own_rotations() {
+    let square = Scene::square("... ... ...");
+    for (directions, rotation) in [("{CW Out D DN}", 0), ("{CCW In DNE}", 1), ("{U DNW}", 4), ("{UNW Upward}", 8)] {
+        assert_eq!(square.ints(&format!("(rotations {directions})")), [rotation], "{directions}");
+    }
+    assert_eq!(Scene::new("(hex 3)", SiteType::Cell, "").ints("(rotations {UNW CW CCW In Out})"), [-1, 0]);
+    assert_eq!(Scene::new("(square 3 pyramidal:True)", SiteType::Vertex, "").ints("(rotations All)"), [0, 1, 2, 3, 4]);
 }

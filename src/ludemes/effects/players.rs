@@ -159,8 +159,9 @@ ludemes! {
     /// Example: `(move Bet Mover (range 0 5))`
     #[form("bet", "move Bet")]
     fn bet(b, who: Who, stakes: Range, then: Option<Then>) -> Moves {
-        let (player, origin) = (b.player(who), b.origin());
-        Ok(b.moves(Yield::Announced(MoveKind::Bet, Values::Between(stakes.clone())), then, move |cx| {
+        let (bettor, origin) = (b.player(who), b.origin());
+        let player = bettor.clone();
+        let bets = b.moves(Yield::Announced(MoveKind::Bet, Values::Between(stakes.clone())), then, move |cx| {
             let player = player.player(cx);
             for stake in stakes.min.eval(cx)..=stakes.max.eval(cx) {
                 if !cx.spend(1, &origin) {
@@ -168,6 +169,7 @@ ludemes! {
                 }
                 cx.list.push(announcement(MoveKind::Bet, stake, true), Action::SetSeat(player, SeatField::Amount, stake));
             }
-        }))
+        });
+        Ok(crate::ludemes::modes::made_by(b, bettor, bets))
     }
 }

@@ -96,6 +96,7 @@ ludemes! {
     ) -> Moves {
         let everyone = b.equipment().all_players();
         let reader = reader.filter(|reader| !matches!(reader, Who::Role(Role::All))).map(|reader| b.player(reader));
+        let tell = b.custom_action(CustomKind::Note, |_, _| {});
         // The words are worked out only under a debugger, which is how they come to be shown.
         let wording = b.watcher.clone().map(|watcher| {
             let subject = subject.map(|subject| match subject {
@@ -106,7 +107,7 @@ ludemes! {
                 let subject = subject.as_ref().map(|subject| Value::Text(format!("Player {}", subject.eval(cx))));
                 watcher.keep(subject.into_iter().chain([remark.value.value(cx, remark.origin)]).collect())
             });
-            (b.custom_action(CustomKind::Note, |_, _| {}), words)
+            (tell, words)
         });
         Ok(b.moves(Yield::AtMost(1), None, move |cx| {
             let only = reader.as_ref().map(|reader| reader.player(cx));

@@ -1,7 +1,9 @@
 //! The kinds of board.
 
+use std::ops::RangeInclusive;
+
 use super::tracks::{Loops, TrackPlan};
-use super::{Item, too_many};
+use super::{Item, too_many, within};
 use crate::board::graph::Basis;
 use crate::board::graph::shapes::{self, Stores};
 use crate::board::{Graph, Topology};
@@ -19,9 +21,10 @@ pub struct BoardPlan {
     loops: Option<Loops>,
     boardless: bool,
     pub(super) large_stack: bool,
+    values: Vec<Values>,
 }
 
-pub struct Values;
+pub struct Values(SiteType, RangeInclusive<i32>);
 
 kinds! { Values: "range of values" }
 
@@ -32,7 +35,16 @@ impl BoardPlan {
     fn new(b: &Builder, graph: Graph, used: SiteType, large_stack: Option<bool>) -> Lowered<Self> {
         Topology::admit(&graph)?;
         let large_stack = large_stack.unwrap_or(false);
-        Ok(Self { origin: b.origin(), graph, used, tracks: Vec::new(), loops: None, boardless: false, large_stack })
+        Ok(Self {
+            origin: b.origin(),
+            graph,
+            used,
+            tracks: Vec::new(),
+            loops: None,
+            boardless: false,
+            large_stack,
+            values: Vec::new(),
+        })
     }
 
     fn planned(b: &mut Builder, plan: &GraphPlan, used: SiteType, large_stack: Option<bool>) -> Lowered<Self> {
@@ -49,7 +61,8 @@ impl BoardPlan {
     pub(super) fn build(&self, players: usize, layered: bool) -> Equipment {
         let topology = Topology::new(self.graph.clone(), self.used);
         let topology = if layered { topology.with_ground_grid() } else { topology };
-        Equipment { boardless: self.boardless, ..Equipment::bare(players, topology) }
+        let values = self.values.iter().map(|Values(on, range)| (*on, range.clone())).collect();
+        Equipment { boardless: self.boardless, values, ..Equipment::bare(players, topology) }
     }
 
     pub(super) fn tracks(&self, b: &mut Builder, equipment: &Equipment) -> Lowered<Vec<Track>> {
@@ -72,25 +85,29 @@ ludemes! {
     fn board(b,
         graph: GraphPlan,
         tracks: Option<OneOrMany<TrackPlan>>,
-        _values: Option<OneOrMany<Values>>,
+        values: Option<OneOrMany<Values>>,
         /// Where pieces stand unless a rule says otherwise; `Cell` if left out.
         #[label("use")] used: Option<SiteType>,
         /// Makes every site a stack.
         #[label("largeStack")] large_stack: Option<bool>,
     ) -> Item {
-        Ok(BoardPlan::planned(b, &graph, used.unwrap_or(SiteType::Cell), large_stack)?.with_tracks(tracks))
+        let plan = BoardPlan::planned(b, &graph, used.unwrap_or(SiteType::Cell), large_stack)?;
+        Ok(BoardPlan { values: values.map_or(Vec::new(), |values| values.0), ..plan }.with_tracks(tracks))
     }
 
     /// The numbers that the sites of a deduction puzzle may take. In any other game it has no effect.
     ///
     /// Example: `(values Cell (range 1 9))`
     #[form("values")]
-    fn values(b,
-        #[ignored] _on: SiteType,
-        #[ignored] _range: Later<Range>,
-    ) -> Values {
-        b.quirk("`values` has no effect outside a deduction puzzle", "remove it");
-        Ok(Values)
+    fn values(b, on: SiteType, range: Later<Range>) -> Values {
+        if !b.has(Traits::PUZZLE) {
+            b.quirk("`values` has no effect outside a deduction puzzle", "remove it");
+            return Ok(Values(on, 0..=0));
+        }
+        let (Range { min, max }, origin) = (range.lower(b)?, range.origin());
+        let [min, max] = [min, max].map(|bound| At { value: bound.as_constant().unwrap_or(-1), origin });
+        let min = within("the least value", min, 0..=limits::PIECE_TYPES)?;
+        Ok(Values(on, min as i32..=within("the greatest value", max, min..=limits::PIECE_TYPES)? as i32))
     }
 
     /// Rows of pits, which are vertices. The west store is site 0, the rows follow from the bottom, and the east store is last.

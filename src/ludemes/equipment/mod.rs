@@ -17,6 +17,7 @@ use self::maps::MapPlan;
 use self::pieces::PiecePlan;
 use self::regions::RegionPlan;
 use super::prelude::*;
+use super::puzzles::HintClause;
 use crate::equipment::{Equipment, PieceType};
 use crate::limits;
 
@@ -28,6 +29,7 @@ pub enum Item {
     Piece(Box<PiecePlan>),
     Region(RegionPlan),
     Map(MapPlan),
+    Hints(SiteType, Vec<HintClause>),
 }
 
 /// The items of an `(equipment ...)`, by kind. Kinds are numbered in this order, whatever the written one.
@@ -36,6 +38,7 @@ pub struct Inventory {
     holders: Vec<HolderPlan>,
     dice: Vec<DicePlan>,
     pieces: Vec<PiecePlan>,
+    hints: Vec<(SiteType, Vec<HintClause>)>,
     kit: Kit,
 }
 
@@ -109,13 +112,20 @@ fn add_piece(equipment: &mut Equipment, piece: PieceType, origin: Origin) -> Low
 impl Inventory {
     /// `facings` has an entry for each player. A `layered` board has its rows and columns measured on the ground.
     pub fn assemble(self, b: &mut Builder, facings: &[Option<Direction>], layered: bool) -> Lowered<(Equipment, Kit)> {
-        let Self { board, holders, dice, pieces, mut kit } = self;
+        let Self { board, holders, dice, pieces, hints, mut kit } = self;
         let mut equipment = board.build(facings.len(), layered);
         holders.iter().try_for_each(|holder| holder.add_to(b, &mut equipment))?;
         containers::add_dice(b, &dice, &mut equipment)?;
         for plan in pieces {
             let made = plan.add_to(b, &mut equipment)?;
             kit.moves.extend(plan.moves.map(|moves| (made, moves)));
+        }
+        for (on, clauses) in hints {
+            let layer = equipment.topology.layer(on);
+            equipment.hints.extend(clauses.iter().map(|clause| clause.on(layer, on)).collect::<Lowered<Vec<_>>>()?);
+        }
+        if b.has(Traits::PUZZLE) {
+            add_values(&mut equipment);
         }
         if equipment.pieces.len() == 1 {
             pieces::add_defaults(&mut equipment);
@@ -129,6 +139,18 @@ impl Inventory {
         kit.traits.set(Traits::STACKING, board.large_stack || kit.traits.contains(Traits::STACKING));
         Ok((equipment, kit))
     }
+}
+
+/// A value is kept as the piece with its number, so there must be enough kinds.
+fn add_values(equipment: &mut Equipment) {
+    let greatest = equipment.values.iter().map(|(_, range)| *range.end() as usize).max().unwrap_or(0);
+    let named = |value: usize| PieceType {
+        name: value.to_string(),
+        stem: value.to_string(),
+        owner: Player(1),
+        ..PieceType::default()
+    };
+    equipment.pieces.extend((equipment.pieces.len()..=greatest).map(named));
 }
 
 fn implied_traits(equipment: &Equipment) -> Traits {
@@ -188,7 +210,7 @@ ludemes! {
     #[form("equipment")]
     fn equipment(b, items: Vec<At<Item>>) -> Inventory {
         let (mut board, mut holders, mut dice, mut dominoes, mut pieces) = (None, vec![], vec![], vec![], vec![]);
-        let mut kit = Kit { origin: b.origin(), ..Kit::default() };
+        let (mut kit, mut hints) = (Kit { origin: b.origin(), ..Kit::default() }, Vec::new());
         for At { value: item, origin } in items {
             match item {
                 Item::Board(_) if board.is_some() => {
@@ -202,12 +224,16 @@ ludemes! {
                 Item::Piece(plan) => pieces.push(*plan),
                 Item::Region(plan) => kit.regions.push(plan),
                 Item::Map(plan) => kit.maps.push(plan),
+                Item::Hints(on, clauses) => {
+                    hints.retain(|(earlier, _)| *earlier != on);
+                    hints.push((on, clauses));
+                }
             }
         }
         let board = board.ok_or_else(|| {
             Diagnostic::error(Code::MissingEquipment, "the equipment has no board").help("add one, such as `(board (square 8))`")
         })?;
         dominoes.append(&mut pieces);
-        Ok(Inventory { board, holders, dice, pieces: dominoes, kit })
+        Ok(Inventory { board, holders, dice, pieces: dominoes, hints, kit })
     }
 }

@@ -2,7 +2,8 @@
 
 use super::{Item, owner_of, too_many};
 use crate::board::Area;
-use crate::compile::NamedRegion;
+use crate::compile::{FamilyOfParts, NamedRegion};
+use crate::equipment::Equipment;
 use crate::limits;
 use crate::ludemes::prelude::*;
 
@@ -10,6 +11,8 @@ pub struct RegionPlan {
     name: String,
     role: Role,
     extent: Later<Extent>,
+    /// `HintRegions` takes the hints on any type of site.
+    takes_any_hints: bool,
 }
 
 keywords! {
@@ -22,13 +25,14 @@ keywords! {
 choice! { pub enum Extent { Sites(Vec<i32>), Regions(OneOrMany<Region>), Families(OneOrMany<Family>) } }
 
 impl Family {
-    /// None for a family that only deduction puzzles have.
-    pub fn members(self, board: &Layer) -> Option<Box<dyn Iterator<Item = SiteSet> + '_>> {
+    /// `hinted` is the type of site whose hints are meant.
+    pub fn members(self, equipment: &Equipment, hinted: SiteType) -> Box<dyn Iterator<Item = SiteSet> + '_> {
+        let board = equipment.board();
         let set = |sites: &[Site]| sites.iter().copied().collect::<SiteSet>();
         let sides =
             Direction::COMPASS.into_iter().map(move |side| set(board.side(side))).filter(|side| !side.is_empty());
         let corners = board.area(Area::Corners);
-        Some(match self {
+        match self {
             Self::AllSites => Box::new(std::iter::once(board.sites().collect())),
             Self::Columns => Box::new(board.columns().iter().map(move |sites| set(sites))),
             Self::Rows => Box::new(board.rows().iter().map(move |sites| set(sites))),
@@ -46,31 +50,45 @@ impl Family {
             Self::Regions | Self::Vertices | Self::Touching => Box::new(board.sites().flat_map(move |site| {
                 board.related(site, Relation::Adjacent).iter().map(move |&other| set(&[site, other]))
             })),
-            Self::Diagonals | Self::HintRegions | Self::SubGrids => return None,
-        })
+            Self::Diagonals => Box::new(std::iter::empty()),
+            Self::HintRegions => {
+                Box::new(equipment.hints[equipment.hints_on(hinted)].iter().map(move |hint| set(&hint.sites)))
+            }
+            Self::SubGrids => {
+                let cells = equipment.topology.layer(SiteType::Cell);
+                let side = cells.len().isqrt().isqrt() as i32;
+                let block_of = move |&cell: &Site| (cells.row(cell) / side, cells.column(cell) / side);
+                let block =
+                    move |index| cells.sites().filter(|cell| block_of(cell) == (index / side, index % side)).collect();
+                Box::new((0..side * side).map(block))
+            }
+        }
     }
 }
 
 impl RegionPlan {
-    /// At most one more than `most`.
-    fn parts(&self, b: &mut Builder, most: usize) -> Lowered<Vec<Region>> {
-        let (equipment, origin) = (b.equipment().clone(), self.extent.origin());
-        match self.extent.lower(b)? {
-            Extent::Sites(sites) => Ok(vec![b.sites(sites.into_iter().map(Site).collect())]),
-            Extent::Regions(regions) => Ok(regions.0),
-            Extent::Families(families) => {
-                let mut parts = Vec::new();
-                for family in families.0 {
-                    let members = family.members(equipment.board()).ok_or_else(|| {
-                        let message = format!("`{family:?}` is for deduction puzzles, which are not supported");
-                        Diagnostic::error(Code::Unsupported, message).at(origin, "used here")
-                    })?;
-                    let room = most + 1 - parts.len();
-                    parts.extend(members.take(room).map(|sites| b.sites(sites)));
-                }
-                Ok(parts)
+    /// At most one more than `most`, with the families that they make.
+    fn parts(&self, b: &mut Builder, most: usize) -> Lowered<(Vec<Region>, Vec<FamilyOfParts>)> {
+        let equipment = b.equipment().clone();
+        let families = match self.extent.lower(b)? {
+            Extent::Sites(sites) => return Ok((vec![b.sites(sites.into_iter().map(Site).collect())], Vec::new())),
+            Extent::Regions(regions) => return Ok((regions.0, Vec::new())),
+            Extent::Families(families) => families.0,
+        };
+        let has_hints = |&on: &SiteType| self.takes_any_hints && !equipment.hints_on(on).is_empty();
+        let hinted =
+            [SiteType::Vertex, SiteType::Cell, SiteType::Edge].into_iter().find(has_hints).unwrap_or(SiteType::Cell);
+        let (mut parts, mut spans) = (Vec::new(), Vec::new());
+        for family in families {
+            if family == Family::Diagonals {
+                b.stand_at(self.extent.origin());
+                b.quirk("`Diagonals` stands for no region at all", "list each one, as with `sites Direction`");
             }
+            let first = parts.len();
+            parts.extend(family.members(&equipment, hinted).take(most + 1 - first).map(|sites| b.sites(sites)));
+            spans.push(FamilyOfParts { parts: first..parts.len(), has_hubs: family == Family::AllDirections });
         }
+        Ok((parts, spans))
     }
 }
 
@@ -88,6 +106,7 @@ pub(super) fn announce(b: &mut Builder, plans: &[RegionPlan]) {
         name: plan.name.clone(),
         owner: owner_of(plan.role, b.equipment()),
         parts: parts.clone(),
+        families: Vec::new(),
     };
     b.regions = plans.iter().map(announced).collect();
 }
@@ -96,9 +115,9 @@ pub(super) fn announce(b: &mut Builder, plans: &[RegionPlan]) {
 pub(super) fn install(b: &mut Builder, plans: &[RegionPlan]) -> Lowered<Option<Origin>> {
     let (mut parts_left, mut unsettled) = (limits::REGION_PARTS, None);
     for (index, plan) in plans.iter().enumerate() {
-        let parts = plan.parts(b, parts_left).unwrap_or_else(|error| {
+        let (parts, families) = plan.parts(b, parts_left).unwrap_or_else(|error| {
             b.report(error);
-            Vec::new()
+            Default::default()
         });
         let past_limit =
             || too_many("named regions, with each part counted", limits::REGION_PARTS, plan.extent.origin());
@@ -108,6 +127,7 @@ pub(super) fn install(b: &mut Builder, plans: &[RegionPlan]) -> Lowered<Option<O
         if !resolved || !earlier.eq(parts.iter().map(|part| (part.as_constant(), part.reads()))) {
             unsettled = Some(plan.extent.origin());
         }
+        b.regions[index].families = families;
         b.regions[index].parts = if resolved { parts } else { stand_in(b) };
     }
     Ok(unsettled)
@@ -125,11 +145,10 @@ ludemes! {
         /// Nobody if left out.
         owner: Option<Role>,
         sites: Later<Extent>,
-        /// It is for deduction puzzles.
-        #[ignored("remove it")]
-        _hints: Option<String>,
+        /// With any text here, `HintRegions` takes the hints on vertices, or else on cells, or else on edges.
+        hints: Option<String>,
     ) -> Item {
         let name = name.unwrap_or_else(|| format!("Region{:?}", owner.unwrap_or(Role::P1)));
-        Ok(Item::Region(RegionPlan { name, role: owner.unwrap_or(Role::Neutral), extent: sites }))
+        Ok(Item::Region(RegionPlan { name, role: owner.unwrap_or(Role::Neutral), extent: sites, takes_any_hints: hints.is_some() }))
     }
 }

@@ -80,7 +80,6 @@ fn mistakes_are_blamed_on_their_argument() {
         ("(dice facesByDie:{{1 2}} num:2)", Code::InvalidValue, "{{1 2}}"),
         (r#"(piece "King" P3)"#, Code::NoSuchPlayer, "P3"),
         ("(map {0 1} {2})", Code::InvalidValue, "{2}"),
-        ("(hints {(hint 0 1)})", Code::Unsupported, "hints"),
     ] {
         assert_eq!(complaints(&format!("{DISCS} {item}"), ""), [(code, blamed.into())]);
     }

@@ -86,11 +86,18 @@ impl Connection {
                 (Some(b.player(role)), lists)
             }
             Goals::Family(family) => {
-                let members =
-                    family.members(b.layer(None)).map(|members| members.take(FAMILY_SIZE + 1).collect::<Vec<_>>());
-                let Some(members) = members.filter(|members| members.len() <= FAMILY_SIZE) else {
-                    return b.unsupported(&format!("connecting the `{:?}` of this board", family.value));
-                };
+                let members: Vec<SiteSet> =
+                    family.members(b.equipment(), SiteType::Cell).take(FAMILY_SIZE + 1).collect();
+                if members.len() > FAMILY_SIZE {
+                    let message = format!("at most {FAMILY_SIZE} regions can be connected");
+                    return Err(Diagnostic::error(Code::Limit, message).at(family.origin, "this board has more"));
+                }
+                if members.is_empty() {
+                    b.quirk(
+                        &format!("`{:?}` stands for no region here, so this never holds", family.value),
+                        "list the regions",
+                    );
+                }
                 (None, vec![members.into_iter().map(|sites| b.sites(sites)).collect()])
             }
         };

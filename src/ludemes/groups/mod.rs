@@ -9,6 +9,7 @@ pub mod members;
 pub mod partition;
 pub mod paths;
 pub mod patterns;
+pub mod pyramids;
 pub mod single;
 pub mod steps;
 mod subgraph;

@@ -49,6 +49,19 @@ fn by_sizes<T>(cx: &mut Cx<'_>, links: &Links, members: &SiteSet, work_out: impl
     work_out(&sizes)
 }
 
+/// On a pyramid, as much of a group as can be seen from above. A covered site starts none.
+fn visible_group(
+    cx: &mut Cx<'_>,
+    links: &Links,
+    start: Site,
+    mut belongs: impl FnMut(&mut Cx<'_>, Site) -> bool,
+) -> SiteSet {
+    if is_covered(cx, links.space, start) {
+        return SiteSet::EMPTY;
+    }
+    links.spread(cx, start, |cx, from, to| (belongs(cx, to) && is_visible(cx, links, from, to)).into()).sites
+}
+
 /// The test of `(to)` that was written, or else whether it has a piece.
 fn test_or_occupied(b: &mut Builder, space: Space, test: Option<Bool>) -> Test {
     let test = test.unwrap_or_else(|| {
@@ -115,10 +128,19 @@ impl Tour {
     }
 }
 
+/// How `sizes Group` goes about its list.
+#[derive(Clone, Copy)]
+struct Listing {
+    /// The order of the sizes is read, so it must be that of the rosters.
+    is_ordered: bool,
+    only_visible: bool,
+}
+
 /// The sizes of the groups that start at a shared piece. As in Ludii, a start is tested with `(to)` as it was left.
-fn sizes_by_test(cx: &mut Cx<'_>, links: &Links, test: &Bool) -> Numbers {
+fn sizes_by_test(cx: &mut Cx<'_>, links: &Links, test: &Bool, listing: Listing) -> Numbers {
     let (mut starts, mut sizes) = (links.plane(cx, Plane::owner(cx.equipment().shared())), Numbers::new());
     let grow = |cx: &mut Cx<'_>, start| match test.at(cx, Register::From, start) {
+        true if listing.only_visible => visible_group(cx, links, start, |cx, to| test.at(cx, Register::To, to)),
         true => links.spread(cx, start, |cx, _, to| test.at(cx, Register::To, to).into()).sites,
         false => SiteSet::EMPTY,
     };
@@ -132,17 +154,17 @@ fn sizes_by_test(cx: &mut Cx<'_>, links: &Links, test: &Bool) -> Numbers {
 }
 
 /// The sizes of the groups of all pieces, but for those in which no player has one.
-fn sizes_of_all(cx: &mut Cx<'_>, links: &Links, is_ordered: bool) -> Numbers {
+fn sizes_of_all(cx: &mut Cx<'_>, links: &Links, listing: Listing) -> Numbers {
     let members = pieces(cx, links);
     let mut starts = members.clone();
     for owner in [Player::NOBODY, cx.equipment().shared()] {
         cx.state.pieces.drop_plane(&mut starts, Plane::owner(owner), links.space);
     }
-    sizes_from(cx, links, starts, &members, is_ordered)
+    sizes_from(cx, links, starts, &members, listing)
 }
 
 /// The sizes of the groups of one owner's pieces. Empty sites are nobody's too.
-fn sizes_of_own(cx: &mut Cx<'_>, links: &Links, owner: Player, is_ordered: bool) -> Numbers {
+fn sizes_of_own(cx: &mut Cx<'_>, links: &Links, owner: Player, listing: Listing) -> Numbers {
     let mut members = links.plane(cx, Plane::owner(owner));
     let mut starts = members.clone();
     keep_pieces(cx, links.space, &mut starts);
@@ -151,12 +173,13 @@ fn sizes_of_own(cx: &mut Cx<'_>, links: &Links, owner: Player, is_ordered: bool)
         cx.state.pieces.drop_plane(&mut empty, Plane::OCCUPIED, links.space);
         members.unite(&empty);
     }
-    sizes_from(cx, links, starts, &members, is_ordered)
+    sizes_from(cx, links, starts, &members, listing)
 }
 
-/// The sizes of the groups that hold one of `starts`. If their order is read, it is that of the rosters.
-fn sizes_from(cx: &mut Cx<'_>, links: &Links, mut starts: SiteSet, members: &SiteSet, is_ordered: bool) -> Numbers {
-    if !is_ordered && starts == *members {
+/// The sizes of the groups that hold one of `starts`.
+fn sizes_from(cx: &mut Cx<'_>, links: &Links, mut starts: SiteSet, members: &SiteSet, listing: Listing) -> Numbers {
+    let Listing { is_ordered, only_visible } = listing;
+    if !is_ordered && !only_visible && starts == *members {
         return by_sizes(cx, links, members, Numbers::from_slice);
     }
     let mut sizes = Numbers::new();
@@ -167,10 +190,15 @@ fn sizes_from(cx: &mut Cx<'_>, links: &Links, mut starts: SiteSet, members: &Sit
     while let Some(start) = listed.find(|&site| starts.contains(site)).or(starts.first())
         && cx.spend(1, &links.origin)
     {
-        let group = links.group(cx, start, members);
+        let group = match only_visible {
+            true => visible_group(cx, links, start, |_, to| members.contains(to)),
+            false => links.group(cx, start, members),
+        };
         starts.remove(start);
         starts.subtract(&group);
-        sizes.push(group.len() as i32);
+        if !group.is_empty() {
+            sizes.push(group.len() as i32);
+        }
     }
     sizes
 }
@@ -184,6 +212,9 @@ ludemes! {
         on: Option<SiteType>,
         /// `Adjacent` if left out.
         directions: Option<Directions>,
+        /// New in Ludii 1.3.14.
+        #[ignored("to keep to a region, test `(is In (to) ...)` in the `if:`")]
+        _sites: Option<Region>,
         /// Whether `(to)` belongs to a group. If left out, every piece does, whoever owns it.
         #[label("if")] test: Option<Bool>,
         /// Smaller groups are not counted.
@@ -213,6 +244,8 @@ ludemes! {
         on: Option<SiteType>,
         /// `Adjacent` if left out.
         directions: Option<Directions>,
+        /// Only groups with a site in this region count, each in full. New in Ludii 1.3.14.
+        sites: Option<Region>,
         /// Whether `(to)` belongs to a group. If left out, every piece does, whoever owns it.
         #[label("if")] test: Option<Bool>,
         #[label("min")] #[ignored("compare the size with the minimum instead")]
@@ -222,18 +255,29 @@ ludemes! {
     ) -> Int {
         let links = Links::given(b, on, directions);
         let test = test_or_occupied(b, links.space, test);
-        binds_along(b, &links.directions, &[Register::To], reads_of(None, &visible));
+        let is_partial = sites.as_ref().is_some_and(|sites| sites.as_constant() != Some(&links.board));
+        if is_partial && visible.as_ref().is_some_and(|visible| visible.as_constant() != Some(false)) {
+            b.differs(
+                "given a region, Ludii mistakes which sites are covered, or crashes",
+                "leave out the region or `isVisible:`",
+            );
+        }
+        let outside = sites.as_ref().map_or(Reads::NOTHING, Region::reads) | reads_of(None, &visible);
+        binds_along(b, &links.directions, &[Register::To], outside);
         Ok(b.int(Reads::STATE, move |cx| {
             let (members, visible, mut biggest) = (test.among(cx, &links.board), visible.eval_or(cx, false), 0);
-            if !visible {
+            if !visible && sites.is_none() {
                 return by_sizes(cx, &links, &members, |sizes| sizes.iter().copied().max().unwrap_or(0));
             }
-            let joins = |cx: &mut Cx<'_>, from, to| (members.contains(to) && is_visible(cx, &links, from, to)).into();
-            let grow = |cx: &mut Cx<'_>, start| match is_covered(cx, links.space, start) {
-                true => SiteSet::EMPTY,
-                false => links.spread(cx, start, joins).sites,
+            let mut starts = members.clone();
+            if let Some(sites) = &sites {
+                starts.intersect(&sites.eval(cx));
+            }
+            let grow = |cx: &mut Cx<'_>, start| match visible {
+                true => visible_group(cx, &links, start, |_, to| members.contains(to)),
+                false => links.group(cx, start, &members),
             };
-            each_group(cx, &links, &mut members.clone(), grow, |_, group| {
+            each_group(cx, &links, &mut starts, grow, |_, group| {
                 biggest = biggest.max(group.len());
                 true
             });
@@ -282,6 +326,8 @@ ludemes! {
         whose: Option<Whose>,
         /// Smaller groups are left out.
         #[label("min")] min: Option<Int>,
+        /// On a pyramid, count only what can be seen from above. New in Ludii 1.3.14.
+        #[label("isVisible")] visible: Option<Bool>,
     ) -> Ints {
         let links = Links::given(b, on, directions);
         let (owner, test) = match whose {
@@ -304,13 +350,14 @@ ludemes! {
             b.equipment().clone().piece_types().for_each(|(piece, _)| b.keep_roster(piece));
         }
         Ok(b.ints(Reads::STATE, move |cx| {
+            let listing = Listing { is_ordered, only_visible: visible.eval_or(cx, false) };
             let mut sizes = match (&owner, &test) {
                 (Some(owner), _) => {
                     let owner = owner.player(cx);
-                    sizes_of_own(cx, &links, owner, is_ordered)
+                    sizes_of_own(cx, &links, owner, listing)
                 }
-                (_, Some(test)) => sizes_by_test(cx, &links, test),
-                _ => sizes_of_all(cx, &links, is_ordered),
+                (_, Some(test)) => sizes_by_test(cx, &links, test, listing),
+                _ => sizes_of_all(cx, &links, listing),
             };
             if let Some(min) = min.as_ref().map(|min| min.eval(cx)) {
                 sizes.retain(|size| *size >= min);

@@ -104,6 +104,14 @@ fn has_site_path(
 ) -> bool {
     let (ring, neighbours) = (graph.cycles_through(site), graph.neighbours(site).collect::<SiteList>());
     let is_on_cycle = first.is_some_and(|first| ring.contains(first) && graph.leads(first, site));
+    if closed && on == SiteType::Cell {
+        // Ludii gives a site that has a neighbour, but no cycle, an exact length of 0.
+        return if is_on_cycle {
+            lengths.admit(ring.len())
+        } else {
+            first.is_some() && (lengths.min, lengths.max) == (0, 0)
+        };
+    }
     if closed {
         let has_triangle = || neighbours.iter().any(|&a| graph.neighbours(a).any(|b| neighbours.contains(&b)));
         return is_on_cycle
@@ -133,14 +141,18 @@ ludemes! {
         who: Who,
         /// An exact number of pieces, or the most.
         #[label("length")] length: Range,
-        /// Ask for a cycle. This is not supported on cells.
+        /// Ask for a cycle. On cells, cycles that share a cell count as one.
         #[label("closed")] closed: Option<Bool>,
     ) -> Bool {
         let is_open = closed.as_ref().is_none_or(|closed| closed.as_constant() == Some(false));
         let bounds = length.min.as_constant().zip(length.max.as_constant());
         if on == SiteType::Cell && !is_open {
-            return b.unsupported("a closed path of cells");
-        } else if is_open
+            b.differs(
+                "where cycles of cells are joined, Ludii sometimes finds a shorter one among them",
+                "ask for the length of them all together, or play on vertices or edges",
+            );
+        }
+        if is_open
             && (on == SiteType::Cell || on == SiteType::Vertex && bounds.is_some_and(|(min, max)| min < max))
         {
             b.quirk("the length is ignored: this holds for any piece that is not on a cycle", "use `size Group`");

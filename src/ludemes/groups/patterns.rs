@@ -7,6 +7,15 @@ use crate::ludemes::regions::layer;
 
 choice! { pub enum Whats { #[label("what")] One(Int), #[label("whats")] Many(Vec<Int>) } }
 
+impl Whats {
+    pub fn into_list(self) -> Vec<Int> {
+        match self {
+            Self::One(what) => vec![what],
+            Self::Many(whats) => whats,
+        }
+    }
+}
+
 struct Pattern {
     space: Space,
     strides: Vec<Stride>,
@@ -27,10 +36,7 @@ impl Pattern {
         from: Option<Int>,
         whats: Option<Whats>,
     ) -> Self {
-        let whats = whats.map(|whats| match whats {
-            Whats::One(what) => vec![what],
-            Whats::Many(whats) => whats,
-        });
+        let whats = whats.map(Whats::into_list);
         let (sites, length) = (b.layer(on).len(), 1 + strides.iter().filter(|&&stride| stride == Stride::F).count());
         let has_room = b.reserve_table(sites * 4 * (1 + length));
         Self {
@@ -97,6 +103,9 @@ ludemes! {
         #[label("from")] from: Option<Int>,
         /// The pieces to find, over and over; the one on the first site if left out.
         whats: Option<Whats>,
+        /// New in Ludii 1.3.14.
+        #[label("froms")] #[ignored("give one site with `from:`")]
+        _froms: Option<Region>,
     ) -> Bool {
         let pattern = Pattern::new(b, strides, on, from, whats);
         Ok(b.bool(Reads::STATE, move |cx| {

@@ -1,5 +1,8 @@
 use crate::board::SiteType::{Cell, Edge, Vertex};
+use crate::diagnostic::Code;
+use crate::engine::Cx;
 use crate::ludemes::regions::tests::Scene;
+use crate::ludemes::start::tests::compiled;
 use crate::state::Chance;
 
 const CAPTURED: &str = "(sites To (enclose Orthogonal (between if:(is Enemy (who at:(between))))))";
@@ -119,5 +122,129 @@ fn masks_of_every_width_agree_with_the_plain_search() {
             scene
                 .sites(&format!("(forEach of:(sites Board) {})", CAPTURED.replace("enclose", "enclose (from (site))")));
         }
+    }
+}
+
+/// The picture of a board with each player's pieces on these sites.
+fn marks(sites: usize, first: &[usize], second: &[usize]) -> String {
+    let mut marks = vec!['.'; sites];
+    first.iter().for_each(|&site| marks[site] = 'x');
+    second.iter().for_each(|&site| marks[site] = 'o');
+    String::from_iter(marks)
+}
+
+/// The ground is 0 1 2, 5 6 8 and 11 12 13. On it rest 3 4 and 9 10, and on those 7.
+fn pyramid(first: &[usize], second: &[usize]) -> Scene {
+    Scene::new("(square 3 pyramidal:True)", Vertex, &marks(14, first, second))
+}
+
+#[test]
+fn freedom_is_an_empty_neighbour_on_the_ground() {
+    let scene = pyramid(&[0, 3], &[1, 5, 6]);
+    assert!(!scene.holds("(is Freedom (sites {0}))") && !scene.holds("(is Freedom (sites {3}))"));
+    assert!(scene.holds("(is Freedom (sites {1}))") && !scene.holds("(is Freedom (sites {1}) 2)"));
+    let flat = Scene::square("... o.. xo.");
+    assert!(!flat.holds("(is Freedom (sites {0}))") && flat.holds("(is Freedom (sites {1}))"));
+    assert!(!flat.holds("(is Freedom (sites {99}))"));
+}
+
+#[test]
+fn a_pyramid_is_known_by_its_tip() {
+    let holds = |scene: &Scene, arguments| scene.holds(&format!("(is PyramidCorners {arguments})"));
+    let [upright, inverted, empty] =
+        [pyramid(&[0, 2, 11, 13, 7], &[3]), pyramid(&[6, 3, 4, 9, 10], &[]), pyramid(&[], &[])];
+    assert!(holds(&upright, "from:7") && holds(&upright, "froms:(sites {0 7})") && holds(&upright, "from:7 what:2"));
+    assert!(!holds(&upright, "from:0") && !holds(&upright, "from:99"));
+    assert!(holds(&inverted, "from:6") && !holds(&inverted, "from:3"));
+    assert!(holds(&empty, "from:7") && !holds(&empty, "from:0") && !holds(&empty, ""));
+}
+
+#[test]
+fn supports_are_found_from_above_and_from_below() {
+    let scene = pyramid(&[0, 3], &[1, 5, 6]);
+    assert_eq!(scene.sites("(sites Support)"), [0, 1, 5, 6]);
+    assert_eq!(scene.sites("(sites Support 1)"), [0, 1, 5, 6]);
+    assert!(scene.sites("(sites Support 2)").is_empty() && scene.sites("(sites Support -2)").is_empty());
+    assert_eq!(scene.sites("(sites Support 0)"), [1, 2, 3, 4, 5, 6, 8, 9, 10, 11, 12, 13]);
+    for (arguments, count) in [
+        ("3 P2", 3),
+        ("at:3 who:P2", 3),
+        ("at:3 what:1", 1),
+        ("at:3 who:P2 what:1", 1),
+        ("at:3 whats:{1 2}", 4),
+        ("at:4 what:0", 2),
+        ("at:3 who:All", 0),
+        ("at:0", 0),
+        ("at:3", 4),
+        ("at:-1 who:P1", 0),
+    ] {
+        assert_eq!(scene.int(&format!("(count SitesPlatformBelow {arguments})")), count, "{arguments}");
+    }
+}
+
+#[test]
+fn pieces_above_cut_and_cover_a_visible_group() {
+    let [cut, covered] = [pyramid(&[5, 6, 8], &[3, 9]), pyramid(&[6], &[7])];
+    assert_eq!(cut.ints("(sizes Group P1)"), [3]);
+    assert_eq!(cut.ints("(sizes Group P1 isVisible:True)"), [1, 2]);
+    assert_eq!(covered.ints("(sizes Group P1)"), [1]);
+    assert!(covered.ints("(sizes Group P1 isVisible:True)").is_empty());
+}
+
+#[test]
+fn the_biggest_group_may_have_to_reach_a_region() {
+    let scene = pyramid(&[0, 1, 2, 13], &[]);
+    for (arguments, size) in [
+        ("(sites {0})", 3),
+        ("(sites {13})", 1),
+        ("(sites {6})", 0),
+        ("(sites Board) isVisible:True", 3),
+        ("(sites {0}) isVisible:True", 3),
+    ] {
+        assert_eq!(scene.int(&format!("(count SizeBiggestGroup Orthogonal {arguments})")), size, "{arguments}");
+    }
+    assert_eq!(scene.int("(count Groups Orthogonal (sites {13}))"), 2);
+}
+
+#[test]
+fn a_game_of_the_newer_forms_plays_to_its_end() {
+    let text = r#"(game "Newer forms" (players 2)
+        (equipment {(board (square 3 pyramidal:True) use:Vertex) (piece "Ball" Each)})
+        (rules
+            (start (place Random (sites Layer 0) {"Ball1" "Ball2"} Vertex True))
+            (play (move Add (to (difference (sites Empty) (sites Support)) if:(and (is Flat) (< (count SitesPlatformBelow at:(to) who:Next) 4)))))
+            (end {
+                (if (not (is Freedom (sites Group at:(last To)))) (result Mover Loss))
+                (if (is PyramidCorners froms:(sites Occupied by:Mover)) (result Mover Win))
+                (if (< 5 (max (sizes Group Mover isVisible:True))) (result Mover Win))
+                (if (< 3 (count SizeBiggestGroup (sites Layer 1))) (result Mover Win))})))"#;
+    let (rules, found) = compiled(text);
+    assert!(matches!(&found[..], [(Code::Quirk, blamed)] if blamed.starts_with("(place Random")), "{found:?}");
+    let rules = rules.unwrap();
+    for seed in 0..20 {
+        let mut cx = Cx::begin(&rules, Chance::seeded(seed)).unwrap();
+        while !cx.state.is_over() {
+            cx.play_random_move().unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_closed_path_of_cells_is_as_long_as_all_its_cycles_together() {
+    let cases: [(&[usize], i32); 7] = [
+        (&[0, 1, 4], 3),
+        (&[0, 1, 4, 2, 3], 3),
+        (&[0, 1, 4, 5], 4),
+        (&[1, 4, 6, 9], 4),
+        (&[0, 1, 2, 4, 5, 6], 6),
+        (&[0, 1], 0),
+        (&[0, 1, 2], 0),
+    ];
+    for (cells, ring) in cases {
+        let scene = Scene::new("(square 4)", Cell, &marks(16, cells, &[]));
+        let holds =
+            |length: &str| scene.holds(&format!("(is Path Cell from:{} P1 length:{length} closed:True)", cells[0]));
+        assert_eq!(Vec::from_iter((0..=6).filter(|length| holds(&format!("(exact {length})")))), [ring], "{cells:?}");
+        assert_eq!([holds("(range 1 3)"), holds("(range 5 9)")], [ring == 3, ring > 0], "{cells:?}");
     }
 }

@@ -268,6 +268,20 @@ const QUESTIONS: &[Case] = &[
         help: "give one site with `at:`, or count the `(sites Around ...)`",
     },
     Case {
+        forms: &["count SitesPlatformBelow"],
+        arguments: &["who:"],
+        when: "beside the number of a piece",
+        holds: |_, call, _| call.has("whats"),
+        help: "remove it, and list only that player's pieces",
+    },
+    Case {
+        forms: &["is PyramidCorners"],
+        arguments: &["from:"],
+        when: "beside `froms:`",
+        holds: |_, call, _| call.has("froms:"),
+        help: "add the site to the region",
+    },
+    Case {
         forms: &["count Sites"],
         arguments: &["_on"],
         when: "for a container",

@@ -257,7 +257,6 @@ fn arguments_of_equipment() {
         "(dice d:«2» faces:{1 2 3} num:1 biased:«{0 0 1}»)",
         "(dice d:3 faces:{1 2 3} num:1)",
         "(deck cardsBySuit:«2» {(card Two rank:1 value:1 biased:«2»)})",
-        r#"(regions "A" {0} «"B"»)"#,
         r#"(piece "Pawn" Each E maxState:3)"#,
     ];
     assert_marked(items.map(|item| description(&format!("{DISCS} {item}"), "", PASS)));

@@ -3,6 +3,7 @@
 use super::or_last_to;
 use crate::board::Area;
 use crate::ir::IntOp;
+use crate::ludemes::groups::patterns::Whats;
 use crate::ludemes::prelude::*;
 
 choice! { enum Counted { #[label("in")] In(Region), #[label("at")] At(Int), Container(At<String>) } }
@@ -37,7 +38,16 @@ ludemes! {
     ///
     /// Example: `(count in:(sites Bottom))`
     #[form("count")]
-    fn count(b, on: Option<SiteType>, place: Option<Counted>) -> Int {
+    fn count(b,
+        on: Option<SiteType>,
+        place: Option<Counted>,
+        /// New in Ludii 1.3.14.
+        #[label("who")] #[ignored("to count a player's pieces, use `count Pieces`")]
+        _owner: Option<Role>,
+        /// New in Ludii 1.3.14.
+        #[ignored("to count one kind of piece, use `count Pieces`")]
+        _whats: Option<Whats>,
+    ) -> Int {
         b.uses(Traits::COUNTS);
         let place = place_of(b, place);
         let space = super::blind_to_hands(b, on, if let SiteOrSites::Site(site) = &place { Some(site) } else { None });
@@ -119,6 +129,12 @@ ludemes! {
     fn count_sites(b,
         #[ignored] _on: Option<SiteType>,
         place: Option<Counted>,
+        /// New in Ludii 1.3.14.
+        #[label("who")] #[ignored("to count a player's pieces, use `count Pieces`")]
+        _owner: Option<Role>,
+        /// New in Ludii 1.3.14.
+        #[ignored("to count one kind of piece, use `count Pieces`")]
+        _whats: Option<Whats>,
     ) -> Int {
         let equipment = b.equipment().clone();
         Ok(match place {
@@ -149,7 +165,16 @@ ludemes! {
         "count Off" => Relation::OffDiagonal,
         "count Neighbours" => Relation::All,
     )]
-    fn count_neighbours(b[relation: Relation], on: Option<SiteType>, place: Option<Counted>) -> Int {
+    fn count_neighbours(b[relation: Relation],
+        on: Option<SiteType>,
+        place: Option<Counted>,
+        /// New in Ludii 1.3.14.
+        #[label("who")] #[ignored("to count a player's pieces, use `count Pieces`")]
+        _owner: Option<Role>,
+        /// New in Ludii 1.3.14.
+        #[ignored("to count one kind of piece, use `count Pieces`")]
+        _whats: Option<Whats>,
+    ) -> Int {
         let (on, place) = (on.unwrap_or(b.equipment().default_type()), place_of(b, place));
         Ok(b.int(Reads::NOTHING, move |cx| {
             let topology = &cx.equipment().topology;
@@ -159,25 +184,6 @@ ludemes! {
                 (SiteType::Edge, _) => super::board::edges_at_ends(topology, site, relation).count() as i32,
                 _ => topology.layer(on).related(site, relation).len() as i32,
             }
-        }))
-    }
-
-    /// How many of the sites that a site rests on have a player's piece.
-    ///
-    /// Example: `(count SitesPlatformBelow (last To) Mover)`
-    #[form("count SitesPlatformBelow")]
-    fn count_below(b,
-        on: Option<SiteType>,
-        /// `(to)` if left out.
-        site: Option<Int>,
-        owner: Role,
-    ) -> Int {
-        let (site, owner) = (site.unwrap_or_else(|| b.read(Register::To)), b.player(owner));
-        let space = b.space(on);
-        Ok(b.int(Reads::STATE, move |cx| {
-            let (site, owner) = (site.site(cx), owner.player(cx));
-            let below = cx.equipment().topology.layer(space.site_type).steps(site, Direction::Downward);
-            below.iter().filter(|&&support| cx.top(space, support).who() == owner).count() as i32
         }))
     }
 

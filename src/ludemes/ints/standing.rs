@@ -147,7 +147,8 @@ ludemes! {
     fn players(b,
         #[ignored] _on: Option<SiteType>,
     ) -> Int {
-        Ok(b.constant(b.players() as i32))
+        let players = if b.has(Traits::NO_PLAYERS) { 0 } else { b.players() };
+        Ok(b.constant(players as i32))
     }
 
     /// How many players have neither won nor lost.
@@ -210,17 +211,5 @@ ludemes! {
             cx.state.registers.set_iterators(iterators);
             count as i32
         }))
-    }
-
-    /// How many games of a match are over. Matches are not supported.
-    #[form("count Trials")]
-    fn trials(b, _on: Option<SiteType>) -> Int {
-        b.unsupported("a match")
-    }
-
-    /// A player's score in a match. Matches are not supported.
-    #[form("matchScore")]
-    fn match_score(b, _who: Role) -> Int {
-        b.unsupported("a match")
     }
 }

@@ -14,11 +14,14 @@ fn may_be_large(b: &Builder, number: &Int) -> bool {
     b.equipment().piece_types().any(|(piece, kind)| kind.is_large() && may_be(piece))
 }
 
-/// Warns of a mover other than the player whose turn it is, which matters only in simultaneous play.
-pub(super) fn check_mover(b: &mut Builder, mover: Option<Role>) {
-    if mover.is_some_and(|role| role != Role::Mover) {
+/// The moves, as those of the player that a role names. That matters only in simultaneous play.
+pub(super) fn of_mover(b: &mut Builder, mover: Option<Role>, moves: Moves) -> Moves {
+    let Some(role) = mover.filter(|&role| role != Role::Mover) else { return moves };
+    if !b.has(Traits::SIMULTANEOUS) {
         b.quirk("naming a mover has no effect when players take turns", "the move is offered to whoever's turn it is");
     }
+    let player = b.player(role);
+    crate::ludemes::modes::made_by(b, player, moves)
 }
 
 /// The sites of a region that can be selected. Those in a hand are cells.
@@ -111,7 +114,6 @@ ludemes! {
     /// Example: `(move Select (from (sites Board) if:(is Occupied (from))) (then (remove (last To))))`
     #[form("select", "move Select")]
     fn select(b, from: FromClause, to: Option<ToClause>, mover: Option<Role>, then: Option<Then>) -> Moves {
-        check_mover(b, mover);
         let spaces = [b.space(from.on), b.space(to.as_ref().and_then(|to| to.on))];
         let starts = from.place.unwrap_or_else(|| SiteOrSites::Site(b.read(Register::From)));
         let starts = starts.into_region(b);
@@ -125,7 +127,8 @@ ludemes! {
         };
         let (decision, levels, origin) = (b.is_decision(), [from.level, to_level], b.origin());
         let select = Select { spaces, decision, starts, start_test, ends, levels, origin };
-        Ok(b.primitive(MovesOp::Select(Arc::new(select)), then))
+        let moves = b.primitive(MovesOp::Select(Arc::new(select)), then);
+        Ok(of_mover(b, mover, moves))
     }
 
     /// Does nothing, and gives up the turn.

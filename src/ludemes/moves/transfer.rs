@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::place::check_mover;
+use super::place::of_mover;
 use super::side_effect;
 use crate::ir::{MovesOp, Transfer};
 use crate::ludemes::prelude::*;
@@ -24,7 +24,6 @@ ludemes! {
         mover: Option<Role>,
         then: Option<Then>,
     ) -> Moves {
-        check_mover(b, mover);
         if stack == Some(true) || from.level.is_some() {
             b.uses(Traits::STACKING);
         }
@@ -63,6 +62,7 @@ ludemes! {
             is_direct: false,
             origin: b.origin(),
         };
-        Ok(b.primitive(MovesOp::Transfer(Arc::new(transfer)), then))
+        let moves = b.primitive(MovesOp::Transfer(Arc::new(transfer)), then);
+        Ok(of_mover(b, mover, moves))
     }
 }

@@ -160,7 +160,7 @@ fn named_kinds(b: &mut Builder, names: &[At<String>]) -> Vec<Piece> {
 }
 
 /// The number of a container. A name with `Hand` in it means that hand of `owner`.
-pub(super) fn container_number(b: &mut Builder, choice: ContainerChoice, owner: Option<Int>) -> Lowered<Int> {
+pub fn container_number(b: &mut Builder, choice: ContainerChoice, owner: Option<Int>) -> Lowered<Int> {
     let name = match choice {
         ContainerChoice::Number(number) => return Ok(number),
         ContainerChoice::Name(name) => name,
@@ -216,6 +216,29 @@ fn covered(cx: &Cx<'_>, space: Space, site: Site) -> SiteSet {
         kind if kind.is_large() => set_of(&cx.equipment().footprint(top.what, site, top.state)),
         _ => SiteSet::only(site),
     }
+}
+
+/// The free cells next to a piece.
+#[inline]
+fn around_pieces(cx: &mut Cx<'_>, links: &Links, occupied: &SiteSet) -> SiteSet {
+    let mut sites = links.around(cx, occupied);
+    sites.subtract(occupied);
+    sites
+}
+
+/// The cells next to the one that each piece was played to, but for those under another piece.
+fn around_anchors(cx: &mut Cx<'_>, links: &Links, occupied: &SiteSet) -> SiteSet {
+    let (mut anchors, mut sites) = (occupied.clone(), SiteSet::EMPTY);
+    keep_pieces(cx, links.space, &mut anchors);
+    if cx.spend(occupied.len(), &links.origin) {
+        for anchor in &anchors {
+            let own = covered(cx, links.space, anchor);
+            sites.extend(
+                links.neighbours(cx, anchor).into_iter().filter(|&next| own.contains(next) || !occupied.contains(next)),
+            );
+        }
+    }
+    sites
 }
 
 ludemes! {
@@ -345,7 +368,8 @@ ludemes! {
     }
 
     /// The empty sites next to a piece; at first, the centre. This is where a game without a board grows.
-    /// With dominoes, `LineOfPlay` is the room beyond their ends and beside each double.
+    /// With dominoes, `LineOfPlay` is the room beyond their ends and beside each double, and in a game that uses it
+    /// so is `Playable`. Otherwise a large piece counts only at the cell that it was played to.
     ///
     /// Example: `(sites Playable)`
     #[form("sites Playable" => false, "sites LineOfPlay" => true)]
@@ -354,13 +378,16 @@ ludemes! {
         _on: Option<SiteType>,
     ) -> Region {
         let (space, boardless) = (b.space(None), b.equipment().boardless);
-        if boardless && b.rules.stores.stock.is_some() && is_line {
+        if boardless && b.rules.stores.stock.is_some() && (is_line || b.has(Traits::LINE_OF_PLAY)) {
             b.uses(Traits::LINE_OF_PLAY);
             let centre: SiteSet = b.layer(None).area(Area::Centre).iter().copied().take(1).collect();
             return Ok(b.region(Reads::STATE, move |cx| cx.line_of_play(space).unwrap_or_else(|| centre.clone())));
         }
-        if boardless && b.has(Traits::LARGE_PIECES) {
-            return b.unsupported("a line of play of pieces that cover several cells");
+        let by_anchors = boardless && b.has(Traits::LARGE_PIECES);
+        if by_anchors {
+            let help = "use `(sites Around (sites Occupied by:All container:0) Empty)`";
+            b.quirk("only the cells around the one that a large piece was played to are playable", help);
+            b.differs("in Ludii what is playable under large pieces, or after one leaves, depends on earlier moves", help);
         }
         let (links, centres) = (Links::new(b, space, Direction::Adjacent.into()), b.layer(None).area(Area::Centre));
         let centre: SiteSet = centres.iter().copied().take(if boardless { 1 } else { usize::MAX }).collect();
@@ -375,7 +402,10 @@ ludemes! {
                 return centre.clone();
             }
             let occupied = links.plane(cx, Plane::OCCUPIED);
-            let mut sites = links.around(cx, &occupied);
+            let mut sites = match by_anchors {
+                true => around_anchors(cx, &links, &occupied),
+                false => around_pieces(cx, &links, &occupied),
+            };
             if let Some(start) = start.filter(|_| !centre.intersects(&occupied) && !centre.intersects(&sites)) {
                 // The centre is open until it has been played on, which the first move does on an empty board.
                 let was_set_up = |site: Site| cx.state.variable(start.nth(site.index())) != 0;
@@ -383,7 +413,6 @@ ludemes! {
                     sites.unite(&centre);
                 }
             }
-            sites.subtract(&occupied);
             sites
         }))
     }

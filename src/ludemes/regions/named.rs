@@ -150,10 +150,4 @@ ludemes! {
         let visited: Vec<Region> = (0..equipment.tracks.len()).map(|index| sites_of(b, index)).collect();
         Ok(b.region(Reads::TRACK, move |cx| visited.get(cx.get(Register::Track) as usize).unwrap_or(&chosen).eval(cx)))
     }
-
-    /// The sites that a hint of a deduction puzzle is about. Such puzzles are not supported.
-    #[form("sites Hint")]
-    fn hint(b, _on: Option<SiteType>) -> Region {
-        b.unsupported("a deduction puzzle")
-    }
 }

@@ -195,7 +195,7 @@ ludemes! {
     /// Example: `(expand (sites Bottom) steps:2)`
     #[form("expand")]
     fn expand(b,
-        /// Only the board is supported.
+        /// The board if left out. Nothing grows in any other, where sites have no neighbours.
         container: Option<ContainerChoice>,
         seed: Seed,
         /// How many times it grows; once if left out.
@@ -204,10 +204,9 @@ ludemes! {
         direction: Option<Direction>,
         on: Option<SiteType>,
     ) -> Region {
-        if let Some(container) = container
-            && container_number(b, container, None)?.as_constant() != Some(0)
-        {
-            return b.unsupported("expanding within a container other than the board");
+        let container = container.map(|choice| container_number(b, choice, None)).transpose()?;
+        if container.as_ref().and_then(Int::as_constant).is_some_and(|number| number != 0) {
+            b.quirk("off the board a site has no neighbours, so nothing is added", "list the sites, or use `sites Hand`");
         }
         let (space, origin) = (b.space(on), b.origin());
         let direction = direction.filter(|_| space.site_type != SiteType::Edge).unwrap_or(Direction::Adjacent);
@@ -218,6 +217,9 @@ ludemes! {
         };
         Ok(b.region(Reads::NOTHING, move |cx| {
             let mut sites = seed.eval(cx);
+            if container.eval_or(cx, 0) != 0 {
+                return sites;
+            }
             let mut fringe = sites.clone();
             for _ in 0..steps.eval_or(cx, 1) {
                 fringe = links.around(cx, &fringe);

@@ -4,6 +4,7 @@ use crate::board::Topology;
 use crate::equipment::{Equipment, PieceType};
 use crate::expand::{Description, Selection, TermKind};
 use crate::ir::Part;
+use crate::ludemes::bools::tests::ask;
 use crate::ludemes::graph::GraphPlan;
 use crate::ludemes::prelude::*;
 use crate::ludemes::table;
@@ -151,4 +152,32 @@ fn lines_end_where_they_are_told_to() {
 fn a_random_choice_takes_no_site_twice() {
     assert_eq!(scene().sites("(sites Random (sites Bottom) num:9)"), [0, 1, 2, 3]);
     assert_eq!(scene().sites("(sites Random num:3)").len(), 3);
+}
+
+#[test]
+fn nothing_expands_in_a_hand() {
+    let equipment = r#"(board (square 3)) (piece "Ball" Each) (hand Each size:3)"#;
+    for (arguments, sites) in
+        [("1 origin:0", "0"), (r#""Hand1" origin:1"#, "1"), ("1 origin:9 steps:0", "9"), ("0 origin:0", "0 1 3 4")]
+    {
+        let test = format!("(= (expand {arguments}) (sites {{{sites}}}))");
+        assert_eq!(ask(equipment, r#"(place "Ball1" 0)"#, &test), Ok(true), "{arguments}");
+    }
+}
+
+#[test]
+fn play_goes_on_around_the_anchor_of_a_large_piece() {
+    for (bars, sites) in
+        [("840", "798 799 800 839 841 880 881 882"), ("840 841", "798 799 800 801 839 842 880 881 882 883")]
+    {
+        let (start, test) =
+            (format!(r#"(place "Bar1" {{{bars}}} state:0)"#), format!("(= (sites Playable) (sites {{{sites}}}))"));
+        assert_eq!(ask(r#"(boardless Square) (tile "Bar" Each {F F})"#, &start, &test), Ok(true), "{bars}");
+    }
+}
+
+#[test]
+fn the_line_of_play_is_what_is_playable_in_a_game_that_has_one() {
+    let (equipment, start) = ("(boardless Square) (dominoes)", r#"(place "Domino12" 840 state:0)"#);
+    assert_eq!(ask(equipment, start, "(= (sites Playable) (sites LineOfPlay))"), Ok(true));
 }

@@ -175,6 +175,50 @@ fn shuffled(
     })
 }
 
+/// What `place Random` does with each piece of its list.
+struct Scattering {
+    space: Space,
+    sites: Region,
+    count: Option<Int>,
+    marking: Marking,
+    origin: Origin,
+}
+
+impl Scattering {
+    fn free_sites(&self, cx: &mut Cx<'_>) -> SiteSet {
+        let mut free = self.sites.eval(cx);
+        free.retain(|site| self.space.has(site) && cx.top(self.space, site).what == Piece::NONE);
+        free
+    }
+
+    /// Places pieces of one kind, and takes their sites out of `free`.
+    fn scatter(&self, cx: &mut Cx<'_>, what: Piece, free: &mut SiteSet) {
+        let (attributes, mut placed) = (self.marking.eval(cx), 0);
+        while placed < self.count.eval_or(cx, 1) && !free.is_empty() && cx.spend(1 + free.tail().len(), &self.origin) {
+            let site = free.nth(cx.chance.choose(free.len())).unwrap_or(Site::OFF);
+            free.remove(site);
+            cx.set_up(Action::Add { to: self.space.slot(site), what, count: 1, attributes });
+            placed += 1;
+        }
+    }
+
+    fn in_written_order(&self, cx: &mut Cx<'_>, pieces: &[Piece]) {
+        for &what in pieces {
+            let mut free = self.free_sites(cx);
+            self.scatter(cx, what, &mut free);
+        }
+    }
+
+    /// As in Ludii, only half of the list is drawn.
+    fn in_random_order(&self, cx: &mut Cx<'_>, pieces: &[Piece]) {
+        let (mut free, mut undrawn) = (self.free_sites(cx), pieces.to_vec());
+        while undrawn.len() > pieces.len().div_ceil(2) && cx.spend(1 + undrawn.len() / 64, &self.origin) {
+            let what = undrawn.remove(cx.chance.choose(undrawn.len()));
+            self.scatter(cx, what, &mut free);
+        }
+    }
+}
+
 /// The piece that `(set P1 ...)` puts down: the one with the player's number, or the first of a neutral or shared owner.
 fn marker_of(b: &mut Builder, role: At<Role>) -> Lowered<Int> {
     check_seated(role, b.players())?;
@@ -324,24 +368,19 @@ ludemes! {
         #[label("state")] state: Option<Int>,
         #[label("value")] value: Option<Int>,
         on: Option<SiteType>,
+        /// Draw the pieces from the list at random, until half of it is drawn. New in Ludii 1.3.14.
+        random_order: Option<bool>,
     ) -> StartRule {
         b.uses(Traits::CHANCE | Traits::RANDOM_START);
         let pieces = pieces.iter().map(|name| piece_named(b.equipment(), name)).collect::<Lowered<Vec<_>>>()?;
         let (space, origin, marking) = (b.space(on), b.origin(), Marking::new(b, state, None, value));
         let sites = sites.unwrap_or_else(|| b.sites(space.board_sites().collect()));
-        StartRule::new(move |cx| {
-            for &what in &pieces {
-                let mut free = sites.eval(cx);
-                free.retain(|site| space.has(site) && cx.top(space, site).what == Piece::NONE);
-                let (attributes, mut placed) = (marking.eval(cx), 0);
-                while placed < count.eval_or(cx, 1) && !free.is_empty() && cx.spend(1 + free.tail().len(), &origin) {
-                    let site = free.nth(cx.chance.choose(free.len())).unwrap_or(Site::OFF);
-                    free.remove(site);
-                    cx.set_up(Action::Add { to: space.slot(site), what, count: 1, attributes });
-                    placed += 1;
-                }
-            }
-        })
+        let scattering = Scattering { space, sites, count, marking, origin };
+        if random_order != Some(true) {
+            return StartRule::new(move |cx| scattering.in_written_order(cx, &pieces));
+        }
+        b.quirk("in a random order only half of the list is placed, rounded down", "remove the `True` to place it all");
+        StartRule::new(move |cx| scattering.in_random_order(cx, &pieces))
     }
 
     /// Stacks pieces on one site in a random order.

@@ -145,3 +145,13 @@ fn mistakes_are_blamed_on_their_argument() {
 fn an_endless_set_up_is_stopped() {
     assert_eq!(complaints(DISCS, r#"(place Stack "Disc1" 0 count:2000000000)"#)[0].0, Code::Fault);
 }
+
+#[test]
+fn a_random_order_places_half_of_the_list() {
+    for (entries, placed) in (1..).zip([0, 1, 1, 2, 2, 3, 3]) {
+        let start = format!("(place Random {{{}}} True)", r#""Disc1" "#.repeat(entries));
+        assert_eq!(set_up(DISCS, &start).split_whitespace().count(), placed);
+    }
+    assert_eq!(set_up(DISCS, r#"(place Random {"Disc1" "Disc2"} count:2 True)"#), "1:Disc2 2:Disc2");
+    assert_eq!(set_up(DISCS, r#"(place Random {"Disc1" "Disc2"} False)"#), "1:Disc1 2:Disc2");
+}

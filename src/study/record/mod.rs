@@ -30,7 +30,7 @@ pub struct Recorder {
 impl Recorder {
     /// `play` is at its start.
     pub fn new(heading: &Heading, play: &Play<'_>) -> Self {
-        let game = play.game();
+        let game = play.whole();
         let mut sealed = vec![("description", seal::description_digest(game.sources()))];
         sealed.extend(game.loaded.ruleset.iter().map(|name| ("ruleset", name.clone())));
         sealed.extend(game.loaded.options.iter().map(|option| ("option", option.to_string())));

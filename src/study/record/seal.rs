@@ -69,9 +69,7 @@ pub(super) fn digest_without_graphics(sources: &Sources) -> String {
 
 fn digest_of(sources: &Sources, edit: impl Fn(String) -> String) -> String {
     let mut digest = Digest::EMPTY;
-    for file in (0..).map_while(|index| sources.get(FileId(index))).filter(|file| !file.standard) {
-        digest.add(&bare(&edit(file.text.to_string())));
-    }
+    sources.texts().for_each(|text| digest.add(&bare(&edit(text.into()))));
     format!("{:016x}", digest.0)
 }
 

@@ -8,7 +8,7 @@ use crate::view::svg::{self, escape};
 const MOST_BYTES: usize = 1_500_000;
 
 pub fn stepper(played: &Play<'_>) -> String {
-    let (game, moves, debugger) = (played.game(), played.moves_played(), Debugger::new(played.game()).ok());
+    let (game, moves, mut debugger) = (played.whole(), played.moves_played(), None);
     let last = svg::position(game, played.cx(), None);
     let each_end = (MOST_BYTES / last.len().max(1) / 2).max(1);
     let (mut frames, mut caption, mut number) = (Vec::new(), "The start".to_owned(), 0);
@@ -16,6 +16,7 @@ pub fn stepper(played: &Play<'_>) -> String {
     played.retell(|before, index| {
         frames.extend(is_shown(number).then(|| (std::mem::take(&mut caption), svg::position(game, before.cx(), None))));
         number += 1;
+        debugger = Debugger::renewed(debugger.take(), before.game()).ok();
         let narration = debugger
             .as_ref()
             .filter(|_| is_shown(number))

@@ -39,7 +39,7 @@ impl Scenario<'_> {
             load(&mut chance, game, step).map_err(within)?;
         }
         let play = Play::begin(game, chance).map_err(|error| self.title.led_to(Code::Unmet, error))?;
-        let mut run = Run { play, legend: Legend::new(game) };
+        let mut run = Run { legend: Legend::new(play.game()), play };
         for (line, step) in self.steps.iter().filter(|(_, step)| is_taken(step)) {
             run.step(*line, step).map_err(|trouble| within(trouble).showing(&run.play))?;
         }
@@ -63,6 +63,10 @@ struct Run<'g> {
 
 impl Run<'_> {
     fn step(&mut self, line: Text<'_>, step: &Step<'_>) -> Checked {
+        // A match may have gone on to another board.
+        if self.play.cx().standing().is_some() {
+            self.legend = Legend::new(self.play.game());
+        }
         match step {
             Step::Dice(_) | Step::Draw(_) => {
                 let mut chance = self.play.cx().chance.clone();

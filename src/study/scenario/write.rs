@@ -15,12 +15,12 @@ pub fn written(play: &Play<'_>, title: &str, seed: Option<u64>) -> Option<String
         Some(ranks) => format!("expect ranks {}", spaced(ranks)),
         None => format!("expect moves {}", spaced(play.moves())),
     };
-    let options = play.game().options().map(|option| format!("option {option}"));
+    let options = play.whole().options().map(|option| format!("option {option}"));
     let lines =
         |steps: Vec<String>| options.clone().chain(steps).chain([expectation.clone()]).collect::<Vec<_>>().join("\n");
     let passes = |lines: &String| {
         let script = Script::new("", lines.as_bytes());
-        Scenario::of_position(&script).and_then(|scenario| scenario.run(play.game())).is_ok()
+        Scenario::of_position(&script).and_then(|scenario| scenario.run(play.whole())).is_ok()
     };
     let (moves, this_turn) = (play.moves_played(), play.cx().get(Register::MovesThisTurn) as usize);
     let mut ways: Vec<_> = [0, this_turn.max(1), this_turn + 1, moves]

@@ -1,12 +1,13 @@
 //! One move of a trial: `[Move:mover=1,from=3,to=4,actions=[Name:key=value,…],…]`.
 
 use crate::board::{Site, SiteType};
-use crate::engine::{Move, MoveKind, Rules};
+use crate::engine::{Move, MoveKind, Rules, Traits};
 use crate::equipment::Player;
 use crate::game::Game;
 use crate::limits;
 use crate::study::script::{Checked, Text};
 
+#[derive(Clone)]
 pub struct Entry<'s> {
     /// The part before the actions.
     pub text: Text<'s>,
@@ -17,9 +18,12 @@ pub struct Entry<'s> {
     pub acts: Vec<Act<'s>>,
     /// The place of the decision among the acts.
     decision: Option<usize>,
+    /// It is a choice of a round that others have yet to make, so its acts have not happened.
+    pub is_sealed: bool,
 }
 
 /// One of Ludii's actions.
+#[derive(Clone, Copy)]
 pub struct Act<'s> {
     pub name: &'s str,
     fields: &'s str,
@@ -78,7 +82,26 @@ impl<'s> Entry<'s> {
             return Err(text.part(opening).malformed("the move has too many actions"));
         }
         let decision = acts.iter().position(|act| act.fields.contains("decision=true"));
-        Ok(Self { text: text.part(opening), mover, ends, acts, decision })
+        Ok(Self { text: text.part(opening), mover, ends, acts, decision, is_sealed: false })
+    }
+
+    /// A round of simultaneous play, as the choice of each player.
+    pub fn choices(&self) -> Vec<Self> {
+        let decisions: Vec<usize> =
+            (0..self.acts.len()).filter(|&index| self.acts[index].flag("decision") == Some(true)).collect();
+        let choice = |&index: &usize| {
+            let [from, to] = ["from", "to"].map(|key| self.acts[index].number(key));
+            let ends = from.or(to).zip(to.or(from)).map(|(from, to)| [Site(from), Site(to)]);
+            Self { mover: 0, ends, decision: Some(index), is_sealed: decisions.last() != Some(&index), ..self.clone() }
+        };
+        decisions.iter().take(limits::PLAYERS).map(choice).collect()
+    }
+
+    /// The site and the value or piece, if all that it does is to put one there.
+    pub fn placing(&self) -> Option<(Site, i32)> {
+        let [act] = self.acts[..] else { return None };
+        let [site, what] = if act.name == "Set" { ["var", "value"] } else { ["to", "what"] };
+        Some((Site(act.number(site)?), act.number(what)?))
     }
 
     pub fn decision(&self) -> Option<&Act<'s>> {
@@ -110,7 +133,12 @@ impl<'s> Entry<'s> {
         let decision = self.decision().map_or("", |act| act.name);
         let says = || self.message() == rules.messages.get(head.detail as usize).map(String::as_str);
         match head.kind {
-            MoveKind::Pass => decision == "Pass",
+            MoveKind::Pass => matches!(decision, "Pass" | "NextInstance"),
+            MoveKind::Other if rules.has(Traits::SIMULATION) => true,
+            MoveKind::Assign => self.placing().is_some_and(|(site, _)| site == head.to),
+            MoveKind::Bet if rules.has(Traits::SIMULTANEOUS) => {
+                self.decision().and_then(|act| act.number("bet")) == Some(head.detail)
+            }
             MoveKind::Swap => decision == "Swap",
             MoveKind::Vote => decision == "Vote" && says(),
             MoveKind::Propose => decision == "Propose" && says(),
@@ -124,7 +152,7 @@ impl<'s> Entry<'s> {
         let Some(decision) = self.decision() else { return 0 };
         let kind = decision.site_type("type").or(decision.site_type("typeFrom"));
         let has_kinds = rules.layout.spaces().len() > 1;
-        let level = decision.number("levelFrom").filter(|_| rules.has(crate::engine::Traits::STACKING));
+        let level = decision.number("levelFrom").filter(|_| rules.has(Traits::STACKING));
         usize::from(has_kinds && kind.is_some_and(|kind| kind != head.from_type))
             + usize::from(level.is_some_and(|level| level != head.from_level.0))
     }

@@ -3,14 +3,14 @@
 use super::entry::{Act, Entry};
 use crate::board::Site;
 use crate::engine::{Action, Cx, Move, MoveKind, OwnedMove, Played, Rules, SeatField, Traits};
-use crate::equipment::Player;
+use crate::equipment::{Piece, Player};
 use crate::game::Game;
 use crate::state::{Contents, Level, List, PieceAttributes, Register, Slot, State, Variable};
 use crate::study::scenario::Legend;
 
 /// Turns Ludii's actions into ours, and compares what they lead to.
 pub struct Interpreter<'r> {
-    rules: &'r Rules,
+    pub rules: &'r Rules,
     /// The variables and the lists that a trial's actions keep up.
     variables: Vec<Variable>,
     lists: Vec<List>,
@@ -44,7 +44,8 @@ impl<'r> Interpreter<'r> {
 
     /// Performs a move's actions, and nothing that the rules would add.
     pub fn perform(&self, cx: &mut Cx<'_>, entry: &Entry<'_>) -> Played<()> {
-        let mut actions: Vec<Action> = entry.acts.iter().filter_map(|act| self.action(act)).collect();
+        let mut actions: Vec<Action> =
+            entry.acts.iter().filter(|_| !entry.is_sealed).filter_map(|act| self.action(act)).collect();
         actions.drain(..self.early_removals(cx, &actions));
         let head = cx.list.push_owned(&OwnedMove { head: Move::new(MoveKind::Other), actions, thens: Vec::new() });
         cx.guarded(|cx| cx.make_move(head))
@@ -122,6 +123,14 @@ impl<'r> Interpreter<'r> {
             "Insert" => Action::Insert { to: at()?, level: level("level"), what: what()?, state: mark("state") },
             "Remove" if act.flag("applied") == Some(false) => Action::RemoveLater { at: at()? },
             "Remove" => Action::Remove { at: at()?, level: level("level") },
+            "Set" => {
+                let value = Some(if act.number("value")? == 0 {
+                    Piece::NONE
+                } else {
+                    equipment.piece_numbered(act.number("value")?)?
+                });
+                Action::Assign { at: self.slot(act, "type", "var").filter(|_| self.rules.has(Traits::PUZZLE))?, value }
+            }
             "Promote" => Action::Promote { at: at()?, what: what()? },
             "SetCount" => Action::SetCount { at: at()?, what: what()?, count: act.number("count")? },
             "SetState" | "SetValue" | "SetRotation" => {

@@ -24,8 +24,10 @@ pub struct Trial<'s> {
     /// It names a version of Ludii.
     is_by_ludii: bool,
     first_line: Text<'s>,
-    set_up: Vec<Entry<'s>>,
-    moves: Vec<Entry<'s>>,
+    /// The set-up, and then the moves.
+    entries: Vec<Entry<'s>>,
+    /// How many are the set-up, if it says.
+    placements: Option<usize>,
     /// How many legal moves Ludii had before each move, if it noted them.
     legal: Vec<usize>,
     ending: Ending<'s>,
@@ -83,11 +85,37 @@ impl<'s> Trial<'s> {
                 _ => return Err(line.expected("a line of a Ludii trial")),
             }
         }
-        let placements = placements.unwrap_or_else(|| moves.iter().take_while(|entry| entry.mover == 0).count());
-        let set_up = moves.drain(..placements.min(moves.len())).collect();
         let first_line = script.lines().next().unwrap_or(script.end());
         let ending = Ending { winner, ranks: ranks.ok_or_else(cut_short)? };
-        Ok(Self { game, variant, generator, is_by_ludii, first_line, set_up, moves, legal, ending })
+        Ok(Self { game, variant, generator, is_by_ludii, first_line, entries: moves, placements, legal, ending })
+    }
+
+    /// The set-up, and the moves as a game that has begun at `start` takes them.
+    fn divide(&self, start: &Cx<'_>) -> [Vec<Entry<'s>>; 2] {
+        let (rules, is_match) = (start.rules, start.standing().is_some());
+        let space = rules.layout.own_space();
+        let is_there = |entry: &&Entry<'_>| {
+            entry.placing().is_some_and(|(site, what)| start.top(space, site).assigned() == Some(what))
+        };
+        let placements = match self.placements {
+            Some(placements) if !is_match && !rules.has(Traits::PUZZLE) => placements.min(self.entries.len()),
+            // Their moves may have no mover either.
+            _ if rules.has(Traits::PUZZLE | Traits::SIMULATION) => self.entries.iter().take_while(is_there).count(),
+            _ => self.entries.iter().take_while(|entry| entry.mover == 0).count(),
+        };
+        let (mut set_up, moves) = (self.entries[..placements].to_vec(), &self.entries[placements..]);
+        if is_match {
+            set_up.reverse();
+        }
+        // Ludii gives a round to the player after the last.
+        let is_round = |entry: &Entry<'_>| entry.mover == rules.equipment.shared().index();
+        [
+            set_up,
+            moves
+                .iter()
+                .flat_map(|entry| if is_round(entry) { entry.choices() } else { vec![entry.clone()] })
+                .collect(),
+        ]
     }
 
     /// Ludii writes all that a move does. A trial from elsewhere may give only the dice and the decision.
@@ -104,7 +132,8 @@ fn generator_state(bytes: Text<'_>) -> u64 {
 
 /// Each player's place, which is 0 until it is decided.
 fn ranks(cx: &Cx<'_>) -> Vec<f64> {
-    cx.equipment().all_players().iter().map(|player| cx.state.seat(player).rank.as_f64()).collect()
+    let players = cx.equipment().all_players().iter().filter(|_| !cx.rules.has(Traits::NO_PLAYERS));
+    players.map(|player| cx.state.seat(player).rank.as_f64()).collect()
 }
 
 impl<'s> Ending<'s> {

@@ -7,10 +7,11 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::Trial;
+use super::entry::Entry;
 use super::implied::Interpreter;
 use super::search::{Fit, Leg, Obstacle, Place, Search, Searcher, forfeit};
 use crate::diagnostic::Code;
-use crate::engine::{Cx, Played, Position, Traits};
+use crate::engine::{Cx, Position, Traits};
 use crate::game::{Game, Play};
 use crate::limits;
 use crate::state::{Chance, State, digest};
@@ -21,6 +22,9 @@ const MOST_FORKS: usize = 256;
 
 pub struct Route<'a> {
     trial: &'a Trial<'a>,
+    moves: Vec<Entry<'a>>,
+    /// Whether Ludii's counts of the legal moves are counts of the same thing.
+    has_counts: bool,
     start: Position,
     /// As far as the trial could be followed.
     legs: Vec<Leg>,
@@ -46,6 +50,7 @@ struct Fork {
 /// A depth-first walk through a trial.
 struct Walk<'a, 'g> {
     trial: &'a Trial<'a>,
+    moves: &'a [Entry<'a>],
     searcher: Searcher<'g>,
     legs: Vec<Leg>,
     forks: VecDeque<Fork>,
@@ -58,7 +63,7 @@ struct Walk<'a, 'g> {
 impl Walk<'_, '_> {
     /// Makes the best of each move in turn. Gives nothing on coming to where an earlier walk has been.
     fn advance(&mut self, mut place: Place) -> Option<End> {
-        while let Some(entry) = self.trial.moves.get(self.legs.len()) {
+        while let Some(entry) = self.moves.get(self.legs.len()) {
             let index = self.legs.len();
             if index >= self.furthest {
                 (self.furthest, self.searcher.allowance) = (index + 1, limits::WORK_PER_TRIAL_MOVE);
@@ -91,7 +96,7 @@ impl Walk<'_, '_> {
     fn backtrack(&mut self) -> Option<Place> {
         while self.searcher.allowance > 0 {
             let Fork { index, place, others } = self.forks.back_mut()?;
-            let entry = &self.trial.moves[*index];
+            let entry = &self.moves[*index];
             let search = || Search::new(&mut self.searcher, place, entry, self.trial.is_abridged(entry)).all();
             match others.get_or_insert_with(search).pop() {
                 None => drop(self.forks.pop_back()),
@@ -113,10 +118,12 @@ impl<'a> Route<'a> {
         let blank = || Cx::new(game.rules(), State::blank(), Chance::seeded(0));
         let interpreter = Interpreter::new(game.rules());
         let mut searcher = Searcher { game, interpreter, cx: blank(), implied: blank(), allowance: 0 };
-        let first = set_up(trial, &mut searcher)?;
-        let mut route = Self { trial, start: first.position.clone(), legs: Vec::new(), end: End::WrongResult };
-        let mut walk =
-            Walk { trial, searcher, legs: Vec::new(), forks: VecDeque::new(), seen: FxHashSet::default(), furthest: 0 };
+        let (first, moves) = set_up(trial, &mut searcher)?;
+        let has_counts = !game.rules().has(Traits::SIMULTANEOUS | Traits::PUZZLE);
+        let (start, legs) = (first.position.clone(), Vec::new());
+        let mut route = Self { trial, moves: moves.clone(), has_counts, start, legs, end: End::WrongResult };
+        let (legs, forks, seen) = Default::default();
+        let mut walk = Walk { trial, moves: &moves, searcher, legs, forks, seen, furthest: 0 };
         let (mut next, mut is_first) = (Some(first), true);
         while let Some(place) = next {
             match walk.advance(place) {
@@ -142,7 +149,8 @@ impl<'a> Route<'a> {
     /// The first place where Ludii counted other legal moves.
     pub fn doubt(&self) -> Option<String> {
         let counts = (1..).zip(self.legs.iter().map(|leg| leg.legal).zip(&self.trial.legal));
-        let (number, (ours, &theirs)) = counts.into_iter().find(|&(_, (ours, &theirs))| ours != theirs)?;
+        let (number, (ours, &theirs)) =
+            counts.into_iter().find(|&(_, (ours, &theirs))| self.has_counts && ours != theirs)?;
         let theirs = counted(theirs, "legal move", "legal moves");
         Some(format!("Ludii listed {theirs} before move {number}, and these rules list {ours}"))
     }
@@ -159,34 +167,36 @@ impl<'a> Route<'a> {
 }
 
 /// The rules' own set-up, with Ludii's generator. Where that is left to chance and falls otherwise, the trial's.
-fn set_up(trial: &Trial<'_>, searcher: &mut Searcher<'_>) -> Checked<Place> {
+/// Gives the moves that follow it too.
+fn set_up<'s>(trial: &Trial<'s>, searcher: &mut Searcher<'_>) -> Checked<(Place, Vec<Entry<'s>>)> {
     let Searcher { game, interpreter, cx, implied, .. } = searcher;
+    let failed = |fault| trial.first_line.led_to(Code::NoReplay, game.fault(fault));
     cx.chance = Chance::of_ludii(trial.generator);
-    let mut both = || -> Played<()> {
-        cx.restart()?;
-        implied.restore(&cx.position());
-        implied.guarded(|implied| {
-            crate::study::scenario::clear(implied);
-            interpreter.set_up(implied, &trial.set_up);
-        })
+    cx.restart().map_err(failed)?;
+    let [set_up, moves] = trial.divide(cx);
+    *interpreter = Interpreter::new(cx.rules);
+    implied.restore(&cx.position());
+    let imply = |implied: &mut Cx<'_>| {
+        crate::study::scenario::clear(implied);
+        interpreter.set_up(implied, &set_up);
     };
-    both().map_err(|fault| trial.first_line.led_to(Code::NoReplay, game.fault(fault)))?;
+    implied.guarded(imply).map_err(failed)?;
     let gap = interpreter.gap(&cx.state, &implied.state, &mut Vec::new());
     let is_random = game.rules().has(Traits::RANDOM_START);
-    let (position, generator) = match trial.set_up.first() {
+    let (position, generator) = match set_up.first() {
         Some(_) if is_random && gap.seen + gap.unseen > 0 => (implied.position(), None),
         Some(first) if gap.seen > 0 && trial.is_by_ludii => {
-            let label = interpreter.contrast(game, cx, implied);
+            let label = interpreter.contrast(game.at(cx), cx, implied);
             return Err(first.text.blame(Code::NoReplay, "the set-up is not the one that was saved", label));
         }
         _ => (cx.position(), Some(cx.chance.clone())),
     };
-    Ok(Place { position, generator, faces: vec![0] })
+    Ok((Place { position, generator, faces: vec![0] }, moves))
 }
 
 impl Saved for Route<'_> {
     fn moves(&self) -> usize {
-        self.trial.moves.len()
+        self.moves.len()
     }
 
     fn begin<'g>(&self, game: &'g Game) -> Checked<Play<'g>> {
@@ -201,7 +211,7 @@ impl Saved for Route<'_> {
     }
 
     fn step(&self, index: usize, play: &mut Play<'_>) -> Checked<Step> {
-        let (text, number) = (self.trial.moves[index].text, index + 1);
+        let (text, number) = (self.moves[index].text, index + 1);
         let Some(leg) = self.legs.get(index) else {
             let blame = |message: String, label: &str| text.blame(Code::NoReplay, message, label);
             let trouble = match &self.end {

@@ -123,11 +123,14 @@ impl<'a, 'g> Search<'a, 'g> {
             return Err(Obstacle::Illegal("the game is over".into()));
         }
         implied.restore(&self.place.position);
+        if !std::ptr::eq(interpreter.rules, implied.rules) {
+            *interpreter = Interpreter::new(implied.rules);
+        }
         match entry.forfeiter() {
             Some(player) if !implied.active().contains(player) => {
                 return Err(Obstacle::Illegal(format!("Player {} is not in the game", player.0)));
             }
-            None if entry.mover != 0 && entry.mover != state.mover().index() => {
+            None if entry.mover != 0 && entry.mover != state.mover().index() && !implied.is_between_games() => {
                 let reason = format!("it is Player {}'s move, not Player {}'s", state.mover().0, entry.mover);
                 return Err(Obstacle::Illegal(reason));
             }
@@ -270,13 +273,13 @@ impl<'a, 'g> Search<'a, 'g> {
                 forfeit(cx, player);
                 return (Gap::default(), None);
             }
-            cx.make_move(head);
+            cx.make_choice(head);
             let mut gap = interpreter.gap(&cx.state, &implied.state, &mut shortfalls);
             gap.unseen += self.entry.quibbles(head, cx.rules);
             let has_dice = || interpreter.has_same_dice(&cx.state, &implied.state);
             let differing = (gap.seen > 0 && !(self.is_abridged && has_dice())).then(|| cx.state.clone());
             if differing.is_none() {
-                cx.end_move(head);
+                cx.end_choice(head);
             }
             (gap, differing)
         });
@@ -328,11 +331,12 @@ impl<'a, 'g> Search<'a, 'g> {
         let nearest = self.nearest.take();
         let listing = nearest.as_ref().map_or_else(Vec::new, |nearest| outcomes_of(&nearest.draws[..nearest.listing]));
         let obstacle = match nearest.and_then(|nearest| nearest.reached) {
-            None => Obstacle::Illegal(format!("the rules do not offer {}", self.entry.spelt(game))),
+            None => Obstacle::Illegal(format!("the rules do not offer {}", self.entry.spelt(game.at(implied)))),
             Some(Err(fault)) => Obstacle::Fault(game.fault(fault)),
             Some(Ok(state)) => {
+                cx.restore(&self.place.position);
                 cx.state = state;
-                Obstacle::Differs(interpreter.contrast(game, cx, implied))
+                Obstacle::Differs(interpreter.contrast(game.at(implied), cx, implied))
             }
         };
         (obstacle, listing)

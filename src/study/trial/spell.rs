@@ -108,7 +108,11 @@ impl Speller<'_, '_> {
                     return self.hiding(entries, Slot(first as u32), Level(level), viewers);
                 }
             },
-            Action::SetRegister(..) | Action::Between(_) | Action::Then(_) => return Vec::new(),
+            Action::SetRegister(..)
+            | Action::Between(_)
+            | Action::MadeBy(_)
+            | Action::Assign { .. }
+            | Action::Then(_) => return Vec::new(),
         };
         vec![act]
     }

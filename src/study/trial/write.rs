@@ -39,6 +39,9 @@ impl Writer {
     /// `play` is at its start, which Ludii's generator may have given in `state`. Fails, with the reason, if Ludii cannot
     /// be brought to that start.
     pub fn new(description: &str, state: u64, play: &Play<'_>) -> Result<Self, String> {
+        if play.whole().rules().has(Traits::SIMULTANEOUS | Traits::SIMULATION | Traits::PUZZLE | Traits::MATCH) {
+            return Err("only a game of turns is written as a trial, so save a record".into());
+        }
         let (state, actions) = find_set_up(play.cx(), state)?;
         let options: String = play.game().options().map(|option| format!("{option}\n")).collect();
         let bytes = state.to_le_bytes().map(|byte| byte.cast_signed().to_string()).join(",");
@@ -233,7 +236,7 @@ fn decision(owned: &OwnedMove, cx: &Cx<'_>, performed: &[Action]) -> Option<usiz
         MoveKind::Bet => matches!(action, SetSeat(_, SeatField::Amount, _)),
         MoveKind::NextPlayer => matches!(action, SetNext(_)),
         MoveKind::Other => !matches!(action, SetDie { .. } | SetRegister(Register::DiceEqual, _) | Then(_)),
-        MoveKind::Pass => false,
+        MoveKind::Pass | MoveKind::Assign => false,
     };
     let has_ends = |action: &&Action| {
         action.ends().is_some_and(|ends| ends.map(|(slot, _)| cx.rules.layout.site(slot)) == [head.from, head.to])

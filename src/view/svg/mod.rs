@@ -9,6 +9,7 @@ mod look;
 mod piles;
 mod plan;
 mod position;
+mod puzzle;
 mod regions;
 #[cfg(all(test, feature = "studies"))]
 mod tests;
@@ -37,12 +38,12 @@ pub fn escape(text: &str) -> String {
 
 /// The board with its pieces, and under it the players, hands and dice. With no viewer, nothing is hidden.
 pub fn position(game: &Game, cx: &Cx<'_>, viewer: Option<Player>) -> String {
-    position::draw(game, Sight { cx, viewer }, Purpose::Print)
+    position::draw(game.at(cx), Sight { cx, viewer }, Purpose::Print)
 }
 
 /// The same for a page on which a person points at sites.
 pub fn playable(game: &Game, cx: &Cx<'_>, viewer: Option<Player>) -> String {
-    position::draw(game, Sight { cx, viewer }, Purpose::Play)
+    position::draw(game.at(cx), Sight { cx, viewer }, Purpose::Play)
 }
 
 /// A small picture of each piece.

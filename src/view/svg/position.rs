@@ -6,9 +6,9 @@ use super::board::{self, FAINT};
 use super::canvas::{Canvas, Pen, Short};
 use super::piles::Painter;
 use super::plan::{PITCH, Plan, Surface};
-use super::{escape, faces, look, regions, tracks, trays};
+use super::{escape, faces, look, puzzle, regions, tracks, trays};
 use crate::board::{Point, Site, SiteType};
-use crate::engine::Move;
+use crate::engine::{Cx, Move};
 use crate::equipment::Equipment;
 use crate::game::Game;
 use crate::graphics::Rgba;
@@ -75,6 +75,11 @@ pub fn draw(game: &Game, sight: Sight<'_, '_>, purpose: Purpose) -> String {
     let mut canvas = Canvas::default();
     board::draw(&mut canvas, &plan);
     board::name_sites(&mut canvas, &plan);
+    if let Some(puzzle) = game.puzzle() {
+        puzzle::draw(&mut canvas, &plan, puzzle, cx);
+        scene.close(&mut canvas, cx, &[]);
+        return canvas.finish(game.name());
+    }
     regions::draw_goals(&mut canvas, &plan);
     let region_key = regions::draw_named(&mut canvas, &plan);
     tracks::draw(&mut canvas, &plan);
@@ -90,16 +95,20 @@ pub fn draw(game: &Game, sight: Sight<'_, '_>, purpose: Purpose) -> String {
     let piece_key: BTreeSet<String> = kinds.filter_map(|piece| scene.painter.wardrobe.explain(piece)).collect();
     trays::caption(&mut canvas, 12.0 * scene.zoom, FAINT, piece_key);
     trays::caption(&mut canvas, 12.0 * scene.zoom, FAINT, region_key);
-    match purpose {
-        Purpose::Print => trays::caption(&mut canvas, 14.0 * scene.zoom, Rgba::INK, [text::status(cx)]),
-        Purpose::Play => scene.draw_targets(&mut canvas, &places),
-    }
+    scene.close(&mut canvas, cx, &places);
     canvas.finish(game.name())
 }
 
 impl Scene<'_, '_> {
     fn name(&self, (kind, site): Spot) -> String {
         escape(&self.plan.game.site_names().get(kind, site))
+    }
+
+    fn close(&self, canvas: &mut Canvas, cx: &Cx<'_>, places: &[(Site, Point)]) {
+        match self.purpose {
+            Purpose::Print => trays::caption(canvas, 14.0 * self.zoom, Rgba::INK, [text::status(cx)]),
+            Purpose::Play => self.draw_targets(canvas, places),
+        }
     }
 
     fn draw_piles(&self, canvas: &mut Canvas, places: &[(Site, Point)]) {

@@ -6,17 +6,34 @@ use super::canvas::Ink;
 use super::{Scene, wrap};
 use crate::board::{Site, SiteType};
 use crate::engine::Traits;
-use crate::equipment::{Container, ContainerKind, Player};
+use crate::equipment::{Container, ContainerKind, Hint, Player};
 use crate::view::Seen;
 
 impl Scene<'_, '_> {
     pub(super) fn aside(&self, numbers: bool) -> Vec<String> {
+        if self.puzzle.is_some() {
+            return self.clues().into_iter().collect();
+        }
         let everyone = self.equipment().all_players();
         let mut lines: Vec<String> = everyone.iter().filter_map(|player| self.player(player, numbers)).collect();
         let common = self.equipment().containers[1..].iter().filter(|container| !everyone.contains(container.owner));
         lines.extend(common.filter_map(|container| self.container(container, numbers)));
         lines.extend(self.dice().into_iter().chain(self.key()).chain(self.stacks()).chain(self.attributes()));
         lines
+    }
+
+    /// The hints about several sites. A pair with no number stands for "less than".
+    fn clues(&self) -> Option<String> {
+        let clue = |hint: &Hint| {
+            let names: Vec<_> = hint.sites.iter().map(|&site| self.names.get(hint.site_type, site)).collect();
+            if names.len() == 2 && hint.number == 0 {
+                names.join(" < ")
+            } else {
+                format!("{} ({})", names.join(" "), hint.number)
+            }
+        };
+        let clues: Vec<String> = self.equipment().hints.iter().filter(|hint| hint.sites.len() > 1).map(clue).collect();
+        (!clues.is_empty()).then(|| wrap("Clues:", clues, ", "))
     }
 
     /// Stands in for a board that cannot be drawn.

@@ -6,7 +6,7 @@ use super::canvas::{Canvas, Ink, Spot};
 use super::figure::{Figure, Segment, Word};
 use super::{Scene, axes, width};
 use crate::board::{Point, Site, SiteType};
-use crate::equipment::Piece;
+use crate::equipment::{Piece, Player};
 
 const EMPTY: &str = "·";
 /// Cells have walls on boards with up to this many of them.
@@ -163,7 +163,7 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
         let word = |&site: &Site| {
             let (text, ink) = match caption {
                 Caption::Pieces if self.scene.sowing => self.pit(site, stores.contains(&site)),
-                Caption::Pieces => self.pieces(self.kind, site).unwrap_or((EMPTY.into(), Ink::Faint)),
+                Caption::Pieces => self.with_clue(site),
                 Caption::Names if self.kind == SiteType::Edge => (EMPTY.into(), Ink::Faint),
                 Caption::Names => (self.scene.names.get(self.kind, site).into_owned(), Ink::Plain),
                 Caption::Numbers => (site.to_string(), Ink::Plain),
@@ -182,6 +182,14 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
             SiteType::Edge => self.add_edges(&mut figure, caption),
         }
         if caption == Caption::Pieces {
+            for hint in self.scene.equipment().hints.iter().filter(|hint| hint.site_type != self.kind) {
+                let word = |&site| Word {
+                    at: self.position(hint.site_type, site),
+                    text: format!("({})", hint.number),
+                    ink: Ink::Plain,
+                };
+                figure.words.extend(hint.sites.first().filter(|_| hint.sites.len() == 1).map(word));
+            }
             let is_other = |kind, site| kind != self.kind && self.scene.names.is_on_board(kind, site);
             for &(kind, site, _) in self.scene.occupied.iter().filter(|&&(kind, site, _)| is_other(kind, site)) {
                 let Some((text, ink)) = self.pieces(kind, site) else { continue };
@@ -195,7 +203,23 @@ impl<'s, 'a, 'r> Board<'s, 'a, 'r> {
         figure
     }
 
+    /// What is on a site, and in brackets the number of a hint about it alone.
+    fn with_clue(&self, site: Site) -> (String, Ink) {
+        let is_closed = self.scene.puzzle.is_some_and(|puzzle| !puzzle.variables.contains(site));
+        let (text, ink) =
+            self.pieces(self.kind, site).unwrap_or((if is_closed { "#" } else { EMPTY }.into(), Ink::Faint));
+        let hint = self.scene.equipment().hints.iter().find(|hint| hint.site_type == self.kind && hint.sites == [site]);
+        hint.map_or((text.clone(), ink), |hint| {
+            (format!("{}({})", text.trim_start_matches(EMPTY), hint.number), Ink::Plain)
+        })
+    }
+
     fn pieces(&self, kind: SiteType, site: Site) -> Option<(String, Ink)> {
+        if let Some(puzzle) = self.scene.puzzle.filter(|puzzle| puzzle.space.site_type == kind) {
+            let ink = if puzzle.givens.contains(site) { Ink::Plain } else { Ink::Of(Player(1)) };
+            let value = puzzle.value(self.scene.sight.cx, site).filter(|&value| kind != SiteType::Edge || value != 0);
+            return value.map(|value| (value.to_string(), ink));
+        }
         let site = self.covered.get(&site).filter(|_| kind == self.kind).map_or(site, |&anchor| anchor);
         let levels = self.scene.sight.at(kind, site);
         Some((self.scene.symbols.pile(&levels)?, self.scene.ink(*levels.last()?)))

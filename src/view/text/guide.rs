@@ -2,7 +2,7 @@
 
 use super::{is_sowing, natural_order, paragraphs};
 use crate::board::Site;
-use crate::engine::MoveKind;
+use crate::engine::{MoveKind, Traits};
 use crate::equipment::Track;
 use crate::game::{Choice, Game, Play};
 use crate::state::SiteSet;
@@ -70,6 +70,8 @@ pub fn job(play: &Play<'_>) -> String {
         MoveKind::Promote => "choose a promotion".into(),
         MoveKind::Rotate => "turn a piece".into(),
         MoveKind::NextPlayer => "choose the next player".into(),
+        MoveKind::Assign => "set a value".into(),
+        MoveKind::Other if play.cx().rules.has(Traits::SIMULATION) => "take a step".into(),
         MoveKind::Other => "choose a move".into(),
         kind => format!("{kind:?}").to_lowercase(),
     };

@@ -12,9 +12,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::{Seen, Sight, Symbols};
 use crate::board::{Site, SiteType};
 use crate::diagnostic::{Colour, printable};
-use crate::engine::Cx;
+use crate::engine::{Cx, Traits};
 use crate::equipment::{Equipment, Piece, Player};
 use crate::game::{Game, Play, SiteNames};
+use crate::puzzle::Puzzle;
 use crate::state::{Rank, SiteSet};
 use canvas::Ink;
 pub use guide::{job, sowing_guide, task};
@@ -64,6 +65,7 @@ struct Scene<'a, 'r> {
     seed: Option<Piece>,
     colour: Colour,
     marks: Option<&'a Marks>,
+    puzzle: Option<&'a Puzzle>,
 }
 
 impl<'r> Scene<'_, 'r> {
@@ -92,7 +94,7 @@ pub fn marked(game: &Game, cx: &Cx<'_>, marks: &Marks, style: Style) -> String {
 }
 
 fn draw(game: &Game, cx: &Cx<'_>, marks: Option<&Marks>, style: Style) -> String {
-    let (sight, equipment) = (Sight { cx, viewer: style.viewer }, cx.equipment());
+    let (game, sight, equipment) = (game.at(cx), Sight { cx, viewer: style.viewer }, cx.equipment());
     let unowned = equipment.piece_types().filter(|(_, kind)| kind.faces.is_empty());
     let seed = unowned.filter(|(_, kind)| !equipment.all_players().contains(kind.owner)).last();
     let scene = Scene {
@@ -104,6 +106,7 @@ fn draw(game: &Game, cx: &Cx<'_>, marks: Option<&Marks>, style: Style) -> String
         seed: seed.map(|(piece, _)| piece),
         colour: style.colour,
         marks,
+        puzzle: game.puzzle(),
     };
     let mut text =
         board::draw(&scene, style.numbers).map_or_else(|| scene.inventory(), |sheet| sheet.render(style.colour));
@@ -114,11 +117,28 @@ fn draw(game: &Game, cx: &Cx<'_>, marks: Option<&Marks>, style: Style) -> String
     text
 }
 
-/// Who is to move, or how the game ended.
+/// Who is to move, or how the game ended. In a match, the points follow.
 pub fn status(cx: &Cx<'_>) -> String {
-    if !cx.state.is_over() {
-        return format!("Player {} to move.", cx.mover().0);
+    let (is_over, moves) = (cx.state.is_over(), cx.moves_played());
+    let status = match () {
+        () if cx.rules.has(Traits::NO_PLAYERS) && is_over => format!("The simulation has ended, at step {moves}."),
+        () if cx.rules.has(Traits::NO_PLAYERS) => format!("Step {moves}."),
+        () if is_over || cx.is_between_games() => result(cx),
+        () if cx.rules.has(Traits::SIMULTANEOUS) => format!("Player {} to choose, in secret.", cx.mover().0),
+        () => format!("Player {} to move.", cx.mover().0),
+    };
+    let Some(standing) = cx.standing() else { return status };
+    let points: Vec<String> =
+        cx.equipment().all_players().iter().map(|player| standing.score(player).to_string()).collect();
+    match (is_over, points.join(" to ")) {
+        (true, points) => format!("{status} The match has ended {points}."),
+        (false, points) => {
+            format!("{status} Game {} of the match is {}, at {points}.", standing.games + 1, printable(&cx.rules.name))
+        }
     }
+}
+
+fn result(cx: &Cx<'_>) -> String {
     let mut ranks: Vec<(Rank, Player)> =
         cx.equipment().all_players().iter().map(|player| (cx.state.seat(player).rank, player)).collect();
     ranks.sort_unstable_by_key(|&(rank, player)| (rank.0, player));
@@ -131,7 +151,9 @@ pub fn status(cx: &Cx<'_>) -> String {
         [[(rank, _)]] => if *rank == Rank::place(1) { "Player 1 wins" } else { "Player 1 loses" }.into(),
         [all] if all[0].0 == Rank::place(1) => "Everyone wins".into(),
         [all] if all[0].0 == Rank::place(all.len() as i32) => "Everyone loses".into(),
-        [] | [_] if cx.has_reached_limit() => "The game is drawn by the move limit".into(),
+        [] | [_] if cx.has_reached_limit() && cx.standing().is_none() || cx.was_stopped_by_limit() => {
+            "The game is drawn by the move limit".into()
+        }
         [] | [_] => "The game is drawn".into(),
         [first, others @ ..] => {
             let winners = format!("{} win{}", named(first), if first.len() == 1 { "s" } else { "" });
