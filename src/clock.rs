@@ -16,7 +16,7 @@ mod lent {
         safe fn milliseconds() -> f64;
     }
 
-    #[derive(Clone, Copy)]
+    #[derive(Clone, Copy, Debug)]
     pub struct Instant(f64);
 
     impl Instant {

@@ -87,6 +87,9 @@ mod actions;
 
 mod graphics;
 
+#[cfg(feature = "studies")]
+mod search;
+
 mod game;
 
 #[cfg(feature = "studies")]
@@ -114,6 +117,15 @@ mod concepts;
 #[cfg(feature = "protocol")]
 mod ide;
 
+#[cfg(feature = "cli")]
+mod evidence;
+
+#[cfg(feature = "cli")]
+mod reconstruct;
+
+#[cfg(feature = "cli")]
+mod site;
+
 #[cfg(feature = "protocol")]
 mod table;
 
@@ -132,6 +144,8 @@ mod lsp;
 pub mod cli;
 
 #[cfg(feature = "studies")]
+pub use agents::Opinion;
+#[cfg(feature = "studies")]
 pub use api::{Agent, Study, Summary};
 pub use api::{PieceOnSite, Playout, Playouts, SiteInfo, State};
 pub use diagnostic::{Annotation, Location, Message};
@@ -140,6 +154,8 @@ pub use game::embedded::{built_in, built_in_names};
 pub use game::{Error, Game, Loader, Metadata, Planes, Play, Report};
 #[cfg(feature = "studies")]
 pub use study::report::Row;
+#[cfg(feature = "studies")]
+pub use study::tournament::{Bout, Standings};
 
 #[cfg(all(doctest, feature = "studies"))]
 #[doc = include_str!("../docs/library.md")]

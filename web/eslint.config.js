@@ -6,7 +6,7 @@ import globals from "globals";
 export default [
   { ignores: ["web/dist"] },
   js.configs.recommended,
-  { files: ["web/{page,playground,tests}/**", "web/benchmark.js"], languageOptions: { globals: globals.browser } },
+  { files: ["web/{page,playground,site,tests}/**", "web/benchmark.js"], languageOptions: { globals: globals.browser } },
   { files: ["web/*.js", "web/tests/**"], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ["editors/**"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
 ];

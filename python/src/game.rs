@@ -28,7 +28,8 @@ impl Source {
         let loader = self.options.iter().fold(Loader::new(), Loader::option);
         let loader = self.ruleset.iter().fold(loader, Loader::ruleset);
         let loader = self.defines.iter().fold(loader, |loader, (name, contents)| loader.defines(name, contents));
-        let files: Vec<(String, Vec<u8>)> = self.subgames.iter().map(|(path, text)| (path.clone(), text.to_vec())).collect();
+        let files: Vec<(String, Vec<u8>)> =
+            self.subgames.iter().map(|(path, text)| (path.clone(), text.to_vec())).collect();
         let loader = loader.subgames(move |_, name| {
             let is_named = |path: &str| Path::new(path).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name));
             files.iter().find(|(path, _)| is_named(path)).cloned()

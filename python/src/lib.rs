@@ -18,7 +18,7 @@ mod _native {
     #[pymodule_export]
     use super::state::State;
     #[pymodule_export]
-    use super::studies::{analyze, check};
+    use super::studies::{analyze, bout, check, standings};
     #[pymodule_export]
     use super::vector::VectorEnv;
 

@@ -59,3 +59,13 @@ def test_a_study_resumes_after_a_torn_line_and_refuses_another_studys_file(tmp_p
         nugara.ray.study(game, path, **SETTINGS | {"seed": 8})
     with pytest.raises(nugara.NugaraError, match="other rules"):
         nugara.ray.study({game.name: nugara.load("kalah")}, path, **SETTINGS)
+
+
+def test_a_tournament_that_is_resumed_gives_the_same_table(tmp_path):
+    games, path = [nugara.load("tic_tac_toe"), nugara.load("kalah")], tmp_path / "bouts.jsonl"
+    whole = nugara.ray.tournament(games, path, "random,mcts:200", games=5)
+    assert [agent["name"] for agent in whole.summary["agents"]] == ["mcts:200", "random"]
+    assert len(whole.rows) == 12
+    assert whole.rows[0]["record_text"].startswith("nugara record 1\ngame tic_tac_toe\n")
+    path.write_bytes(path.read_bytes()[:3000])
+    assert nugara.ray.tournament(games, path, "random,mcts:200", games=5) == whole

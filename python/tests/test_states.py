@@ -194,3 +194,11 @@ def test_a_long_call_lets_other_threads_run_and_answers_ctrl_c(work):
     with pytest.raises(KeyboardInterrupt):
         work(game)
     signal.signal(signal.SIGINT, usual)
+
+
+def test_an_agent_gives_its_reasons():
+    state = nugara.load("tic_tac_toe").start()
+    for move in ("a1", "b1", "a2", "b2"):
+        state.apply(move)
+    action, opinion = nugara.Agent("mcts:500").think(state)
+    assert (state.moves()[action], opinion["value"], opinion["proven"], opinion["line"]) == ("a3", 1, True, ["a3"])

@@ -4,73 +4,102 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::alpha_beta::MAX_DEPTH;
-use super::budget::{Budget, Halt, Meter};
+use super::Agent;
 use super::random::Random;
-use super::sandbox::Sandbox;
 use super::searcher::Searcher;
-use super::{Agent, Payoffs};
-use crate::engine::{Cx, Played, Rules, Traits};
-use crate::state::Chance;
+use crate::game::Game;
+use crate::limits;
+use crate::search::{Budget, Halt, MAX_DEPTH};
 
-const DEFAULT_PLAYOUTS: Budget = Budget::Iterations(10_000);
-const DEFAULT_NODES: Budget = Budget::Nodes(50_000);
-const DEFAULT_TIME: Budget = Budget::Time(Duration::from_secs(1));
 const MOST_PLAYOUTS: u64 = 1_000_000_000;
 
 /// An agent as it is named on the command line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AgentKind {
     Random,
-    Mcts(Budget),
-    AlphaBeta(Budget),
-    /// Whichever of those two suits the game.
-    Auto(Budget),
+    Searching(Settings),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    pub method: Method,
+    pub budget: Budget,
+    pub threads: usize,
+    /// It sees what is hidden from its player.
+    pub peeks: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    Mcts,
+    AlphaBeta,
+    /// Whichever search suits the game.
+    Auto,
 }
 
 impl AgentKind {
-    /// The seed decides all the agent's choices, unless its budget is a time.
-    pub fn build(self, seed: u64) -> Box<dyn Agent> {
-        self.build_haltable(seed, &Halt::default())
-    }
+    /// The opponent of `play`, and the giver of hints.
+    pub const OPPONENT: Self = Self::Searching(Settings::usual(Method::Auto));
 
-    /// Once `halt` is requested, the agent answers at once with the best that it has.
-    pub fn build_haltable(self, seed: u64, halt: &Halt) -> Box<dyn Agent> {
+    /// The seed decides all the agent's choices, unless it is timed. Once `halt` is requested, the agent answers at
+    /// once with the best that it has.
+    pub fn build(self, game: &Game, seed: u64, halt: &Halt) -> Box<dyn Agent> {
         match self {
             Self::Random => Box::new(Random::new(seed)),
-            _ => Box::new(Searcher::new(self, seed, halt.clone())),
+            Self::Searching(settings) => Box::new(Searcher::new(game.clone(), settings, seed, halt.clone())),
         }
     }
 
-    /// The search that suits a game, at a second a move.
-    pub fn opponent(rules: &Rules) -> Self {
-        Self::suiting(rules, DEFAULT_TIME)
-    }
-
-    /// Playouts teach little where random games are slow or drawn.
-    pub(super) fn suiting(rules: &Rules, budget: Budget) -> Self {
-        const SAMPLES: usize = 20;
-        if rules.has(Traits::MATCH | Traits::SIMULTANEOUS) {
-            return Self::Auto(budget);
-        }
-        let meter = Meter::start(Budget::Time(Duration::from_millis(250)), &Halt::default());
-        let sample = |seed: u64| -> Played<Option<Payoffs>> {
-            let mut sandbox = Sandbox::new(&Cx::begin(rules, Chance::seeded(seed))?, seed);
-            Ok(sandbox.play_out(&meter)?.filter(|_| sandbox.cx.state.is_over()))
-        };
-        let results = (0..SAMPLES as u64).filter_map(|seed| sample(seed).ok().flatten());
-        let decided = results.filter(|payoffs| !payoffs.is_even(rules.equipment.players)).count();
-        if 3 * decided > SAMPLES { Self::Mcts(budget) } else { Self::AlphaBeta(budget) }
-    }
-
+    /// Whether its choices depend on the machine. Threads that share a table race for it.
     pub fn is_timed(self) -> bool {
-        matches!(self, Self::Mcts(Budget::Time(_)) | Self::AlphaBeta(Budget::Time(_)) | Self::Auto(_))
+        matches!(self, Self::Searching(Settings { method, budget, threads, .. })
+            if matches!(budget, Budget::Time(_)) || threads > 1 && method != Method::Mcts)
     }
 
     /// What must be said before this agent plays a game.
-    pub fn caveat(self, rules: &Rules) -> Option<String> {
-        (self != Self::Random && rules.has(Traits::HIDDEN))
+    pub fn caveat(self, game: &Game) -> Option<String> {
+        (matches!(self, Self::Searching(Settings { peeks: true, .. })) && game.has_hidden_information())
             .then(|| format!("{self} searches the whole position, so it sees what is hidden from its player"))
+    }
+}
+
+impl Settings {
+    const fn usual(method: Method) -> Self {
+        let budget = match method {
+            Method::Mcts => Budget::Iterations(10_000),
+            Method::AlphaBeta => Budget::Nodes(50_000),
+            Method::Auto => Budget::Time(Duration::from_secs(1)),
+        };
+        Self { method, budget, threads: 1, peeks: false }
+    }
+
+    fn with_budget(self, text: &str) -> Result<Self, String> {
+        let (budget, forms) = match self.method {
+            Method::AlphaBeta => {
+                let nodes = text.strip_suffix("nodes").and_then(|nodes| count(nodes, u64::MAX)).map(Budget::Nodes);
+                let depth = count(text, MAX_DEPTH.into()).map(|depth| Budget::Depth(depth as u8));
+                let forms = format!(
+                    "a depth from 1 to {MAX_DEPTH}, a number of nodes or a time, \
+                     as in `alphabeta:4`, `alphabeta:20000nodes` or `alphabeta:500ms`"
+                );
+                (depth.or(nodes), forms)
+            }
+            method => {
+                let forms =
+                    format!("a number of playouts or a time, as in `{method}:1000`, `{method}:500ms` or `{method}:2s`");
+                (count(text, MOST_PLAYOUTS).map(Budget::Iterations), forms)
+            }
+        };
+        Ok(Self { budget: budget.or_else(|| time(text)).ok_or(format!("the budget is {forms}"))?, ..self })
+    }
+
+    fn with_extra(self, text: &str) -> Result<Self, String> {
+        let threads = text.strip_suffix("threads").and_then(|threads| count(threads, limits::THREADS as u64));
+        match (text, threads) {
+            ("peek", _) => Ok(Self { peeks: true, ..self }),
+            (_, Some(threads)) => Ok(Self { threads: threads as usize, ..self }),
+            _ => Err(format!("after a `+` comes `peek`, or up to {} threads as in `+4threads`", limits::THREADS)),
+        }
     }
 }
 
@@ -89,49 +118,50 @@ impl FromStr for AgentKind {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim().to_lowercase();
-        match text.split_once(':').map_or((&*text, None), |(name, budget)| (name, Some(budget))) {
-            ("random", None) => Ok(Self::Random),
-            ("random", Some(_)) => Err("`random` takes no budget".into()),
-            ("mcts", None) => Ok(Self::Mcts(DEFAULT_PLAYOUTS)),
-            ("mcts", Some(budget)) => {
-                let budget = count(budget, MOST_PLAYOUTS).map(Budget::Iterations).or_else(|| time(budget));
-                budget.map(Self::Mcts).ok_or_else(|| {
-                    "the budget is a number of playouts or a time, as in `mcts:1000`, `mcts:500ms` or `mcts:2s`".into()
-                })
+        let mut parts = text.split('+');
+        let head = parts.next().unwrap_or_default();
+        let (name, budget) = head.split_once(':').map_or((head, None), |(name, budget)| (name, Some(budget)));
+        let method = match name {
+            "random" if text == name => return Ok(Self::Random),
+            "random" => return Err("`random` takes no budget".into()),
+            "mcts" => Method::Mcts,
+            "alphabeta" => Method::AlphaBeta,
+            "auto" => Method::Auto,
+            "program" => return Err("a program can take a seat only by `--agents`, on the command line".into()),
+            _ => {
+                return Err(
+                    "the agents are `random`, `mcts`, `alphabeta` and `auto`, with a budget as in `mcts:1000`".into()
+                );
             }
-            ("alphabeta", None) => Ok(Self::AlphaBeta(DEFAULT_NODES)),
-            ("alphabeta", Some(budget)) => {
-                let nodes = budget.strip_suffix("nodes").and_then(|nodes| count(nodes, u64::MAX)).map(Budget::Nodes);
-                let budget = count(budget, MAX_DEPTH.into()).map(Budget::Iterations).or(nodes).or_else(|| time(budget));
-                budget.map(Self::AlphaBeta).ok_or_else(|| {
-                    format!(
-                        "the budget is a depth from 1 to {MAX_DEPTH}, a number of nodes or a time, \
-                         as in `alphabeta:4`, `alphabeta:20000nodes` or `alphabeta:500ms`"
-                    )
-                })
-            }
-            ("auto", None) => Ok(Self::Auto(DEFAULT_TIME)),
-            ("auto", Some(budget)) => time(budget)
-                .map(Self::Auto)
-                .ok_or_else(|| "the budget is a time, as in `auto:50ms` or `auto:2s`".into()),
-            _ => Err("the agents are `random`, `mcts`, `alphabeta` and `auto`, with a budget as in `mcts:1000`".into()),
-        }
+        };
+        let settings = budget.into_iter().try_fold(Settings::usual(method), Settings::with_budget)?;
+        parts.try_fold(settings, Settings::with_extra).map(Self::Searching)
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Mcts => "mcts",
+            Self::AlphaBeta => "alphabeta",
+            Self::Auto => "auto",
+        })
     }
 }
 
 impl fmt::Display for AgentKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, budget) = match *self {
-            Self::Random => return f.write_str("random"),
-            Self::Mcts(budget) => ("mcts", budget),
-            Self::AlphaBeta(budget) => ("alphabeta", budget),
-            Self::Auto(budget) => ("auto", budget),
-        };
+        let Self::Searching(Settings { method, budget, threads, peeks }) = *self else { return f.write_str("random") };
         match budget {
-            Budget::Iterations(count) => write!(f, "{name}:{count}"),
-            Budget::Nodes(count) => write!(f, "{name}:{count}nodes"),
-            Budget::Time(time) if time.subsec_millis() == 0 => write!(f, "{name}:{}s", time.as_secs()),
-            Budget::Time(time) => write!(f, "{name}:{}ms", time.as_millis()),
+            Budget::Iterations(count) => write!(f, "{method}:{count}"),
+            Budget::Depth(depth) => write!(f, "{method}:{depth}"),
+            Budget::Nodes(count) => write!(f, "{method}:{count}nodes"),
+            Budget::Time(time) if time.subsec_millis() == 0 => write!(f, "{method}:{}s", time.as_secs()),
+            Budget::Time(time) => write!(f, "{method}:{}ms", time.as_millis()),
+        }?;
+        if threads > 1 {
+            write!(f, "+{threads}threads")?;
         }
+        f.write_str(if peeks { "+peek" } else { "" })
     }
 }

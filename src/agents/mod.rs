@@ -1,32 +1,28 @@
-//! Programs that choose moves.
+//! Whatever takes a seat and is not a person.
 
-mod alpha_beta;
-mod budget;
-mod evaluate;
+mod beliefs;
+mod entrant;
 mod kind;
-mod mcts;
 mod random;
-mod regret;
-mod sandbox;
 mod searcher;
-mod seating;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
-pub use budget::{Budget, Halt};
+pub use entrant::{Entrant, Forfeit, Mind, Outsider, Program};
 pub use kind::AgentKind;
-pub use sandbox::choice_key;
-pub use seating::{Payoffs, Seating};
+pub use verdict::{Opinion, prove};
 
 use crate::engine::{Cx, Move, Played};
+use crate::search::Thought;
 
 pub trait Agent: Send {
     /// Picks one of the legal moves, which `cx` has listed, by its place in the list. There is at least one.
     fn choose(&mut self, cx: &Cx<'_>) -> Played<usize>;
 
-    /// The playouts of its last choice, or the positions that it reached.
-    fn iterations(&self) -> u64 {
-        0
+    /// What its last choice rests on, if it searches.
+    fn thought(&self) -> Option<&Thought> {
+        None
     }
 
     /// Picks a legal move and plays it. Gives the move, and how many were legal.

@@ -1,60 +1,163 @@
-//! Picks the search for the game at hand. In a match that is done afresh for each game.
+//! An agent that searches. It picks the search for the game at hand, which in a match is done afresh for each game.
 
-use super::alpha_beta::AlphaBeta;
-use super::budget::{Budget, Halt};
-use super::mcts::Mcts;
-use super::random::Random;
-use super::regret::RegretMatching;
-use super::{Agent, AgentKind};
+use std::sync::Arc;
+
+use super::Agent;
+use super::beliefs::Beliefs;
+use super::kind::{Method, Settings};
+use crate::clock::Instant;
 use crate::engine::{Cx, Played, Traits};
+use crate::game::Game;
+use crate::limits;
+use crate::search::{Budget, Halt, Meter, RegretMatching, Search, Style, Thought};
 
-/// The playouts that stand for each round of deepening, where alpha-beta cannot be used.
+/// How the budgets of one search are given to another.
 const PLAYOUTS_PER_DEPTH: u64 = 1000;
+const NODES_PER_PLAYOUT: u64 = 20;
+/// How many of the positions that could be the real one are searched.
+const WORLDS: u32 = 8;
 
 /// How many games have been scored, and which is at hand.
 type PlaceInMatch = Option<(i32, usize)>;
 
 pub struct Searcher {
-    kind: AgentKind,
+    game: Game,
+    settings: Settings,
     seed: u64,
     halt: Halt,
-    search: Option<(PlaceInMatch, Box<dyn Agent>)>,
+    team: Option<(PlaceInMatch, Team)>,
+    /// None if it sees everything.
+    beliefs: Option<Beliefs>,
+    thought: Option<Thought>,
+}
+
+/// A search for each thread.
+struct Team {
+    searches: Vec<Box<dyn Search>>,
+    budget: Budget,
+}
+
+impl Team {
+    fn pick(game: &Game, Settings { method, budget, threads, .. }: Settings, seed: u64) -> Self {
+        let (lessons, rules) = (&game.loaded.lessons, game.rules());
+        let (first, budget): (Box<dyn Search>, _) = match (method, budget) {
+            _ if game.is_simultaneous() => (
+                Box::new(RegretMatching::new(Arc::clone(lessons.plain(rules)), seed)),
+                match budget {
+                    Budget::Depth(depth) => Budget::Iterations(PLAYOUTS_PER_DEPTH * u64::from(depth)),
+                    Budget::Nodes(nodes) => Budget::Iterations(nodes),
+                    _ => budget,
+                },
+            ),
+            (Method::Mcts, _) => (Style::Mcts.search(lessons.plain(rules), budget, seed), budget),
+            _ => {
+                let lesson = lessons.for_budget(rules, budget);
+                let style = if method == Method::Auto { lesson.style(budget) } else { Style::AlphaBeta };
+                let budget = match (style, budget) {
+                    (Style::AlphaBeta, Budget::Iterations(playouts)) => Budget::Nodes(NODES_PER_PLAYOUT * playouts),
+                    _ => budget,
+                };
+                (style.search(&lesson.evaluation, budget, seed), budget)
+            }
+        };
+        let helpers: Vec<_> = (1..threads as u64).map_while(|number| first.helper(!seed ^ number)).collect();
+        Self { searches: std::iter::once(first).chain(helpers).collect(), budget }
+    }
+
+    fn think(&mut self, cx: &Cx<'_>, budget: Budget, halt: &Halt) -> Played<Thought> {
+        let budget = if matches!(budget, Budget::Time(_)) { budget } else { budget.shared(self.searches.len() as u32) };
+        let (own, helpers) = self.searches.split_at_mut(1);
+        if helpers.is_empty() {
+            return own[0].think(cx, Meter::start(budget, halt));
+        }
+        let thoughts: Played<Vec<Thought>> = std::thread::scope(|scope| {
+            let helping = helpers.iter_mut().filter_map(|helper| {
+                let (mut copy, meter) = (cx.blank(), Meter::start(budget, halt));
+                copy.copy_from(cx);
+                // Where no thread can be started, as in a browser, the first search works alone.
+                let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
+                builder.spawn_scoped(scope, move || helper.think(&copy, meter)).ok()
+            });
+            let helping: Vec<_> = helping.collect();
+            let thought = own[0].think(cx, Meter::start(budget, halt));
+            let joined = helping
+                .into_iter()
+                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            std::iter::once(thought).chain(joined).collect()
+        });
+        Ok(pooled(thoughts?))
+    }
+}
+
+fn favourite(support: &[f64]) -> usize {
+    (0..support.len()).max_by(|&a, &b| support[a].total_cmp(&support[b])).unwrap_or(0)
+}
+
+/// The move with the most support from some searches of one position, as the keenest of them sees it.
+fn pooled(thoughts: Vec<Thought>) -> Thought {
+    let moves = thoughts.first().map_or(0, |first| first.support.len());
+    let support: Vec<f64> =
+        (0..moves).map(|index| thoughts.iter().map(|thought| thought.support[index]).sum()).collect();
+    let (best, iterations) = (favourite(&support), thoughts.iter().map(|thought| thought.iterations).sum());
+    let agreeing = thoughts.into_iter().filter(|thought| thought.best() == best);
+    let keenest = agreeing.max_by(|a, b| a.support[best].total_cmp(&b.support[best]));
+    Thought { support, iterations, ..keenest.unwrap_or_else(|| Thought::of(best, moves)) }
 }
 
 impl Searcher {
-    pub fn new(kind: AgentKind, seed: u64, halt: Halt) -> Self {
-        Self { kind, seed, halt, search: None }
+    pub fn new(game: Game, settings: Settings, seed: u64, halt: Halt) -> Self {
+        Self { game, settings, seed, halt, team: None, beliefs: None, thought: None }
     }
 
-    fn pick(&self, kind: AgentKind, cx: &Cx<'_>) -> Box<dyn Agent> {
-        let seed = self.seed.wrapping_add(cx.standing().map_or(0, |standing| standing.games as u64));
-        let (halt, is_simultaneous) = (self.halt.clone(), cx.rules.has(Traits::SIMULTANEOUS));
-        let mixing = |budget| Box::new(RegretMatching::new(budget, seed, self.halt.clone()));
-        match kind {
-            AgentKind::Random => Box::new(Random::new(seed)),
-            AgentKind::AlphaBeta(Budget::Iterations(depth)) if is_simultaneous => {
-                mixing(Budget::Iterations(PLAYOUTS_PER_DEPTH * depth))
-            }
-            AgentKind::AlphaBeta(Budget::Nodes(nodes)) if is_simultaneous => mixing(Budget::Iterations(nodes)),
-            AgentKind::Mcts(budget) | AgentKind::AlphaBeta(budget) | AgentKind::Auto(budget) if is_simultaneous => {
-                mixing(budget)
-            }
-            AgentKind::Mcts(budget) => Box::new(Mcts::new(budget, seed, halt)),
-            AgentKind::AlphaBeta(budget) => Box::new(AlphaBeta::new(budget, seed, halt)),
-            AgentKind::Auto(budget) => self.pick(AgentKind::suiting(cx.rules, budget), cx),
+    fn think(&mut self, cx: &Cx<'_>) -> Played<Thought> {
+        let place = cx.standing().map(|standing| (standing.games, standing.subgame));
+        let team = self.team.take().filter(|(known, _)| *known == place).unwrap_or_else(|| {
+            let (game, seed) = (self.game.at(cx), self.seed.wrapping_add(place.map_or(0, |(games, _)| games as u64)));
+            self.beliefs = (game.has_hidden_information() && !self.settings.peeks).then(|| Beliefs::new(seed));
+            (place, Team::pick(game, self.settings, seed))
+        });
+        let (_, team) = self.team.insert(team);
+        match &mut self.beliefs {
+            Some(beliefs) => Ok(think_blind(team, beliefs, cx, &self.halt)),
+            None => team.think(cx, team.budget, &self.halt),
         }
     }
 }
 
+/// Determinisation: it searches positions that look like the real one, and each has a vote.
+fn think_blind(team: &mut Team, beliefs: &mut Beliefs, cx: &Cx<'_>, halt: &Halt) -> Thought {
+    let began = Instant::now();
+    let left = |budget| {
+        if let Budget::Time(time) = budget { Budget::Time(time.saturating_sub(began.elapsed())) } else { budget }
+    };
+    beliefs.update(cx, Meter::start(team.budget.shared(2), halt));
+    // A vote would unmix the strategy of a simultaneous round.
+    let worlds = if cx.rules.has(Traits::SIMULTANEOUS) { 1 } else { WORLDS };
+    let (mut votes, mut values, mut iterations) = (beliefs.tie_breakers(cx.list.all().len()), Vec::new(), 0);
+    for (done, (world, real_moves)) in (0..worlds).zip(beliefs.worlds(cx)) {
+        let budget =
+            left(team.budget).shared(if matches!(team.budget, Budget::Time(_)) { worlds - done } else { worlds });
+        // The position is made up, so a fault in it says nothing about the rules.
+        let Ok(thought) = team.think(&world, budget, halt) else { continue };
+        let total = thought.support.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        for (support, real) in thought.support.iter().zip(real_moves) {
+            real.into_iter().for_each(|real| votes[real] += support / total);
+        }
+        values.extend(thought.value);
+        iterations += thought.iterations;
+    }
+    let value = (!values.is_empty()).then(|| values.iter().sum::<f32>() / values.len() as f32);
+    Thought { value, iterations, ..Thought::of(favourite(&votes), votes.len()) }
+}
+
 impl Agent for Searcher {
     fn choose(&mut self, cx: &Cx<'_>) -> Played<usize> {
-        let game = cx.standing().map(|standing| (standing.games, standing.subgame));
-        let kept = self.search.take().filter(|(known, _)| *known == game);
-        let search = kept.unwrap_or_else(|| (game, self.pick(self.kind, cx)));
-        self.search.insert(search).1.choose(cx)
+        let thought = if cx.list.all().len() == 1 { Thought::of(0, 1) } else { self.think(cx)? };
+        self.beliefs.iter_mut().for_each(|beliefs| beliefs.note_own_move(cx, thought.best()));
+        Ok(self.thought.insert(thought).best())
     }
 
-    fn iterations(&self) -> u64 {
-        self.search.as_ref().map_or(0, |(_, search)| search.iterations())
+    fn thought(&self) -> Option<&Thought> {
+        self.thought.as_ref()
     }
 }

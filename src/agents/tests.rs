@@ -1,11 +1,10 @@
-use super::budget::Budget;
-use super::mcts::Mcts;
-use super::{Agent, AgentKind, Halt, Seating};
+use super::AgentKind;
 use crate::engine::Cx;
 use crate::game::{Game, Play};
+use crate::search::{Halt, Seating};
 use crate::state::{Chance, Register};
 
-const SEARCHES: [&str; 2] = ["mcts:400", "alphabeta:4"];
+const SEARCHES: [&str; 5] = ["mcts:400", "alphabeta:4", "auto:400", "mcts:800+2threads", "alphabeta:4+2threads"];
 
 fn embedded(name: &str) -> Game {
     Game::from_text(std::str::from_utf8(crate::game::embedded::find(name).unwrap().contents).unwrap()).unwrap()
@@ -22,19 +21,41 @@ fn after<'g>(game: &'g Game, moves: &str) -> Play<'g> {
 }
 
 fn choice(agent: &str, play: &Play<'_>) -> String {
-    let listed = agent.parse::<AgentKind>().unwrap().build(1).choose(play.cx()).unwrap();
+    let listed =
+        agent.parse::<AgentKind>().unwrap().build(play.whole(), 1, &Halt::default()).choose(play.cx()).unwrap();
     play.choices()[play.choice_of(listed)].text.clone()
 }
 
 #[test]
 fn names_are_read_and_written_alike() {
-    for name in ["random", "mcts:1000", "mcts:500ms", "mcts:2s", "alphabeta:4", "alphabeta:900nodes", "alphabeta:1s"] {
+    for name in [
+        "random",
+        "mcts:1000",
+        "mcts:500ms",
+        "mcts:2s",
+        "alphabeta:4",
+        "alphabeta:900nodes",
+        "alphabeta:1s",
+        "auto:50",
+        "mcts:9+2threads+peek",
+    ] {
         assert_eq!(name.parse::<AgentKind>().unwrap().to_string(), name);
     }
     assert_eq!("MCTS:0.5s".parse::<AgentKind>().unwrap().to_string(), "mcts:500ms");
-    for name in
-        ["", "mcts:", "mcts:0", "mcts:-1s", "mcts:nans", "mcts:1e99s", "mcts:9nodes", "alphabeta:65", "random:1"]
-    {
+    for name in [
+        "",
+        "mcts:",
+        "mcts:0",
+        "mcts:-1s",
+        "mcts:nans",
+        "mcts:1e99s",
+        "mcts:9nodes",
+        "alphabeta:65",
+        "random:1",
+        "mcts+0threads",
+        "mcts+",
+        "program:ls",
+    ] {
         assert!(name.parse::<AgentKind>().is_err(), "{name}");
     }
 }
@@ -122,20 +143,19 @@ fn the_coming_roll_has_no_bearing_on_a_choice() {
 }
 
 #[test]
-fn the_tree_stays_within_its_memory() {
-    let game = embedded("tic_tac_toe");
-    let mut agent = Mcts::new(Budget::Iterations(1000), 0, Halt::default());
-    agent.most_bytes = 4000;
-    agent.choose(after(&game, "").cx()).unwrap();
-    assert!((3000..=4000).contains(&agent.bytes), "{}", agent.bytes);
-}
-
-#[test]
 fn a_fault_that_a_search_meets_is_reported() {
     let rules = "(play (move Add (to (sites Empty)))) (end (if (= 9 (/ 1 (- 2 (count Moves)))) (result Mover Win)))";
     let game = game(2, r#"(board (square 2)) (piece "Disc" Each)"#, rules);
     for agent in SEARCHES {
-        assert!(agent.parse::<AgentKind>().unwrap().build(0).choose(after(&game, "").cx()).is_err(), "{agent}");
+        assert!(
+            agent
+                .parse::<AgentKind>()
+                .unwrap()
+                .build(&game, 0, &Halt::default())
+                .choose(after(&game, "").cx())
+                .is_err(),
+            "{agent}"
+        );
     }
 }
 

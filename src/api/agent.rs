@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::State;
-use crate::agents::{self, AgentKind, Halt};
+use crate::agents::{self, AgentKind, Opinion};
 use crate::game::{Error, Game};
+use crate::search::{Halt, Thought};
 
-/// A program that chooses moves. A search sees the whole position, what is hidden included, but not the chance to come.
+/// A program that chooses moves. A search sees only what its seat does, and not the chance to come.
 pub struct Agent {
     kind: AgentKind,
     seed: u64,
@@ -26,7 +27,7 @@ impl Agent {
 
     /// While this flag is set, from any thread, the agent answers at once with the best that it has.
     pub fn stop_flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.halt.0)
+        Arc::clone(&self.halt.flag)
     }
 
     /// The index of the move that it would play.
@@ -38,20 +39,34 @@ impl Agent {
         }
         let (game, listed) = (state.game(), state.listed());
         self.built.take_if(|(searched, _)| !searched.is(game));
-        let (_, agent) =
-            self.built.get_or_insert_with(|| (game.clone(), self.kind.build_haltable(self.seed, &self.halt)));
+        let (_, agent) = self.built.get_or_insert_with(|| (game.clone(), self.kind.build(game, self.seed, &self.halt)));
         let chosen = agent.choose(listed.cx()).map_err(|fault| game.fault(fault))?;
         Ok(listed.moves.index_of(listed.cx(), chosen))
     }
 
     /// The playouts of its last choice, or the positions that an alpha-beta search reached.
     pub fn iterations(&self) -> u64 {
-        self.built.as_ref().map_or(0, |(_, agent)| agent.iterations())
+        self.built.as_ref().and_then(|(_, agent)| agent.thought()).map_or(0, |thought| thought.iterations)
+    }
+
+    /// The same choice, with the value that it expects, its best line and its effort.
+    pub fn think(&mut self, state: &State) -> Result<(usize, Opinion), Error> {
+        let (index, play) = (self.choose(state)?, state.to_play(state.game())?);
+        let unreasoned = Thought::of(play.choices()[index].listed, 0);
+        let thought = self.built.as_ref().and_then(|(_, agent)| agent.thought());
+        Ok((index, Opinion::new(&play, thought.unwrap_or(&unreasoned))))
     }
 }
 
 impl fmt::Debug for Agent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Agent({})", self.kind)
+    }
+}
+
+/// Its name, with the budget spelt out.
+impl fmt::Display for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind.fmt(f)
     }
 }

@@ -31,6 +31,13 @@ impl Index {
         found
     }
 
+    /// Whether some form of `head` takes just these arguments.
+    #[cfg(feature = "cli")]
+    pub fn takes(&self, head: &str, args: &[Term]) -> bool {
+        let mut checker = Checker::new(self);
+        self.overloads(head, None).any(|signature| checker.arguments(&signature, args, Default::default()).is_some())
+    }
+
     fn overloads(&self, head: &str, expected: Option<Type>) -> impl Iterator<Item = Signature> {
         self.with_head(head).iter().copied().filter(move |form| expected.is_none_or(|ty| ty.admits(form.returns)))
     }

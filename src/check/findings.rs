@@ -36,6 +36,11 @@ impl Finding {
         Self { diagnostic, sources, selection: Selection::default(), replay: None }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn all_of(Report { diagnostics, sources }: Report) -> impl Iterator<Item = Self> {
+        diagnostics.into_iter().map(move |diagnostic| Self::new(diagnostic, Arc::clone(&sources)))
+    }
+
     fn place(&self) -> Option<Span> {
         self.diagnostic.labels.first().map(|label| self.sources.authored(label.origin).span)
     }
@@ -75,6 +80,10 @@ impl Findings {
         let mut kinds = FxHashSet::default();
         let found = report.diagnostics.iter().take(limits::DIAGNOSTICS);
         let mut found: Vec<Finding> = found.map(|found| Finding::new(found.clone(), report.sources.clone())).collect();
+        // What is incomplete is not broken, and the gaps may be the cause of all else.
+        if report.is_incomplete() {
+            found.iter_mut().for_each(|finding| finding.diagnostic.severity = Severity::Warning);
+        }
         // Lowering goes on past an unknown name, and reports the first one last.
         found.sort_by_key(|finding| finding.place().filter(|_| finding.diagnostic.code == Code::UnknownName));
         for finding in found {

@@ -14,6 +14,8 @@ use std::time::Duration;
 
 pub use coverage::Coverage;
 pub use findings::Finding;
+#[cfg(feature = "cli")]
+pub use variants::all as variants;
 
 use crate::clock::Instant;
 use crate::compile::Builder;

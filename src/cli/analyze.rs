@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::Args;
 
@@ -9,7 +10,7 @@ use super::args::GameArgs;
 use super::play::saving::{Saving, Setting, names_trial};
 use super::start::StartArgs;
 use super::study::{Study, StudyArgs, Subject, command_line, note, nothing_finished};
-use super::{Failure, Outcome, output};
+use super::{Failure, Outcome, grade, output};
 use crate::agents::AgentKind;
 use crate::study::analyze::{Analysis, Skill};
 use crate::study::report::{html, text};
@@ -19,12 +20,21 @@ use crate::study::series::Series;
 /// The playouts of the weaker agent on a ladder's first rung.
 const LOWEST_RUNG: u32 = 25;
 const LADDER_GAMES: u64 = 40;
+const GRADING_TIME: Duration = Duration::from_secs(2);
 
 /// Measure a game's balance, length, endings and reward for skill
+///
+/// Given a folder, several games or JSON lines, it grades each description in one line of JSON.
 #[derive(Args)]
 pub struct Analyze {
     #[command(flatten)]
     game: GameArgs,
+    /// More descriptions to grade: files, folders, or .jsonl files with an object on each line
+    #[arg(value_name = "MORE")]
+    more: Vec<PathBuf>,
+    /// The most time to spend on each description that is graded [default: 2]
+    #[arg(long, value_name = "S", value_parser = grade::seconds)]
+    seconds: Option<Duration>,
     #[command(flatten)]
     study: StudyArgs,
     /// Also play mcts against itself with half the budget, so many times over, from 50 playouts against 25
@@ -94,7 +104,20 @@ impl Pick {
 }
 
 impl Analyze {
+    fn grade(self) -> Outcome {
+        if self.start.is_given() || self.pick.is_some() || self.ladder > 0 {
+            return Err(Failure::WrongCall("a starting position, --pick and --ladder need a single game".into()));
+        }
+        let (grading, loader) =
+            (self.study.grading(self.seconds.unwrap_or(GRADING_TIME))?, self.game.loading.loader()?);
+        let paths: Vec<PathBuf> = std::iter::once(self.game.path).chain(self.more).collect();
+        grade::run(&paths, &self.study.limited(loader), &grading, &self.study.threads.pool()?)
+    }
+
     pub fn run(self) -> Outcome {
+        if !self.more.is_empty() || self.seconds.is_some() || grade::holds_many(&self.game.path) {
+            return self.grade();
+        }
         let loaded = self.start.load(&self.game.path, &self.game.loading, |loader| self.study.limited(loader));
         let start = self.study.telling(None, loaded)?;
         let position =
@@ -105,8 +128,9 @@ impl Analyze {
         let subject = Subject { game: &start.game, variant: None, choices: &[], start: position.as_ref(), stage: "" };
         let mut study = Study::begin(self.study, &[subject.game], &[])?;
         let series = study.series(subject);
-        if self.save.is_some() && series.agents.iter().any(|agent| agent.is_timed()) {
-            return Err(Failure::WrongCall("a game cannot be played again by an agent whose budget is a time".into()));
+        if self.save.is_some() && series.agents.iter().any(|entrant| entrant.agent().is_none_or(AgentKind::is_timed)) {
+            let reason = "a game cannot be played again by a program, or by an agent whose budget is a time";
+            return Err(Failure::WrongCall(reason.into()));
         }
         let mut analysis = study.analyze(subject, |_| ())?.ok_or_else(nothing_finished)?;
         // The trial of skill takes longest, so the rest is printed first. A closed pipe must not lose the files.
@@ -136,8 +160,10 @@ impl Analyze {
 }
 
 fn ladder(study: &Study, subject: Subject<'_>, rungs: u32, games: u64) -> Outcome<Vec<Skill>> {
-    let searcher = |rung: u32| format!("mcts:{}", LOWEST_RUNG << rung).parse::<AgentKind>().map_err(Failure::WrongCall);
-    let climb = |rung| study.duel(subject, [searcher(rung + 1)?, searcher(rung)?], games, |_| ());
+    let searcher = |rung: u32| {
+        format!("mcts:{}", LOWEST_RUNG << rung).parse::<AgentKind>().map(Into::into).map_err(Failure::WrongCall)
+    };
+    let climb = |rung| study.duel(subject, &[searcher(rung + 1)?, searcher(rung)?], games, |_| ());
     (0..rungs).filter_map(|rung| climb(rung).transpose()).collect()
 }
 

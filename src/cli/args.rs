@@ -85,12 +85,16 @@ pub struct ThreadArgs {
 
 impl ThreadArgs {
     pub fn count(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from)
+        self.threads.map_or_else(cores, usize::from)
     }
 
     pub fn pool(&self) -> Outcome<rayon::ThreadPool> {
         thread_pool(self.count()).map_err(Failure::WrongCall)
     }
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get).min(crate::limits::THREADS)
 }
 
 /// A seed that differs from run to run, and is short enough to type.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::args::ThreadArgs;
+use super::dossier::Dossier;
 use super::input::{Input, files_in};
 use super::{Failure, Outcome, output};
 use crate::concepts;
@@ -31,6 +32,12 @@ pub struct Entry {
     pub players: usize,
     pub description: String,
     pub concepts: Vec<&'static str>,
+    pub period: Option<String>,
+    pub regions: Vec<String>,
+    pub category: Vec<String>,
+    /// All that is said of it, in lower case.
+    #[serde(skip)]
+    pub words: String,
     #[serde(skip)]
     pub bytes: Vec<u8>,
 }
@@ -68,7 +75,13 @@ fn note_missing(folder: &Path, files: usize, loaded: usize) -> Outcome {
 fn entry(loader: &Loader, Input { name, bytes }: Input) -> Outcome<Entry> {
     let game = loader.load(&name, &bytes)?;
     let description = game.metadata().description.clone().unwrap_or_default();
+    // `check` tells of a fault in the evidence.
+    let evidence = Dossier::evidence_beside(Path::new(&name)).unwrap_or_default().completed_by(game.metadata());
     Ok(Entry {
+        words: evidence.words(game.name(), game.metadata()),
+        period: evidence.period,
+        regions: evidence.regions,
+        category: evidence.category,
         name,
         title: game.name().into(),
         players: game.players(),

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::args::{LoadArgs, ThreadArgs};
+use super::dossier::Dossier;
 use super::input::{Input, files_in};
 use super::{Failure, Outcome, output};
 use crate::check::{Checked, Coverage, Finding, Settings, check};
@@ -161,7 +162,11 @@ impl Check {
 
     fn file(&self, loader: &Loader, path: &Path, colour: Colour) -> Outcome<Verdict> {
         let input = Input::game(path)?;
-        let checked = check(loader, &input.name, &input.bytes, &self.settings());
+        let mut checked = check(loader, &input.name, &input.bytes, &self.settings());
+        match Dossier::beside(path) {
+            Err(Failure::Fault(report)) => checked.findings.extend(Finding::all_of(report)),
+            read => _ = read?,
+        }
         let diagnostics = || checked.findings.iter().map(|finding| &finding.diagnostic);
         if let Some(asked) = diagnostics().find(|found| found.code == Code::UnknownChoice && found.labels.is_empty()) {
             let help = asked.help.as_deref().unwrap_or_default();
@@ -177,7 +182,9 @@ impl Check {
     }
 
     fn last_line(&self, name: &str, checked: &Checked, &Verdict { errors, warnings, .. }: &Verdict) -> String {
+        let gaps = checked.findings.iter().filter(|finding| finding.diagnostic.code == Code::Incomplete).count();
         let result = match (errors, warnings) {
+            (0, _) if gaps > 0 => format!("incomplete, with {}", counted(gaps, "gap")),
             (0, 0) => "ok".to_owned(),
             (0, _) if !self.deny_warnings => format!("ok, {}", counted(warnings, "warning")),
             (0, _) => counted(warnings, "warning"),

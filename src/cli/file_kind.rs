@@ -18,6 +18,7 @@ pub enum FileKind {
     Scenarios,
     Record,
     Trial,
+    Evidence,
 }
 
 impl FileKind {
@@ -29,6 +30,7 @@ impl FileKind {
             "scenarios" => Some(Self::Scenarios),
             "record" => Some(Self::Record),
             "trl" => Some(Self::Trial),
+            "toml" if path.with_extension("").extension()? == "evidence" => Some(Self::Evidence),
             _ => None,
         }
     }
@@ -61,6 +63,7 @@ impl fmt::Display for FileKind {
             Self::Scenarios => "a file of scenarios",
             Self::Record => "a record",
             Self::Trial => "a trial",
+            Self::Evidence => "a file of evidence",
         })
     }
 }

@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 
 use super::args::GameArgs;
 use super::catalogue::one_line;
+use super::dossier::Dossier;
 use super::{Outcome, output};
 use crate::concepts;
+use crate::evidence::{Evidence, Record};
 use crate::expand::{Category, Item};
 use crate::game::Game;
 
@@ -25,11 +27,12 @@ pub struct Info {
 impl Info {
     pub fn run(self) -> Outcome {
         let game = self.game.load()?;
-        if self.json { output::json(&to_json(&game)) } else { output::line(to_text(&game)) }
+        let evidence = Dossier::beside(&self.game.path)?.evidence.completed_by(game.metadata());
+        if self.json { output::json(&to_json(&game, &evidence)) } else { output::line(to_text(&game, &evidence)) }
     }
 }
 
-fn to_json(game: &Game) -> Value {
+fn to_json(game: &Game, evidence: &Evidence) -> Value {
     let option = |category: &Category| {
         let item = |(position, item): (usize, &Item)| {
             json!({
@@ -59,13 +62,15 @@ fn to_json(game: &Game) -> Value {
         "options": game.loaded.description.categories().iter().map(option).collect::<Value>(),
         "rulesets": rulesets.collect::<Value>(),
         "concepts": concepts::of(game),
+        "history": evidence,
     })
 }
 
-fn to_text(game: &Game) -> String {
+fn to_text(game: &Game, evidence: &Evidence) -> String {
     let (metadata, own) = (game.metadata(), concepts::of(game));
-    let prose =
-        |text: &Option<String>| text.iter().flat_map(|text| text.lines()).map(|line| wrapped("  ", line)).collect();
+    let prose = |text: &Option<String>| -> Vec<String> {
+        text.iter().flat_map(|text| text.lines()).map(|line| wrapped("  ", line)).collect()
+    };
     let mark = |chosen: bool| if chosen { "* " } else { "  " };
     let items = game.loaded.description.categories().iter().flat_map(|category| &category.items).map(|item| {
         wrapped(
@@ -86,12 +91,26 @@ fn to_text(game: &Game) -> String {
             group.concepts.iter().map(|concept| concept.name).filter(|name| own.contains(name)).collect();
         (!names.is_empty()).then(|| wrapped(&format!("  {:13}", group.name), &names.join(", ")))
     });
-    let sections: [(&str, Vec<String>); 8] = [
-        ("Description", prose(&metadata.description)),
+    let each = |texts: &[String]| texts.iter().map(|text| wrapped("  ", text)).collect();
+    let joined = |texts: &[String]| prose(&Some(texts.join(", ")));
+    let record = |record: &Record| {
+        let fields = record.fields().into_iter().map(|(name, text)| wrapped(&format!("    {name:12}"), &text));
+        std::iter::once(wrapped("  ", record.id.get_ref())).chain(fields).collect::<Vec<_>>().join("\n")
+    };
+    let sections: [(&str, Vec<String>); 16] = [
+        ("Description", [prose(&metadata.description), prose(&evidence.notes)].concat()),
+        ("Also called", joined(&evidence.aliases)),
         ("Rules", prose(&metadata.rules)),
         ("Source", prose(&metadata.source)),
         ("Origin", prose(&metadata.origin)),
-        ("Identifiers", metadata.identifiers.iter().map(|identifier| wrapped("  ", identifier)).collect()),
+        ("Period", prose(&evidence.period)),
+        ("Regions", joined(&evidence.regions)),
+        ("Category", joined(&evidence.category)),
+        ("References", each(&evidence.references)),
+        ("Bibliography", each(&evidence.sources)),
+        ("Evidence", evidence.records.iter().map(record).collect()),
+        ("Claims", evidence.claims.iter().map(|claim| wrapped("  - ", &claim.text)).collect()),
+        ("Identifiers", each(&evidence.identifiers)),
         ("Options (* in force)", items.collect()),
         ("Rulesets (* in force)", rulesets.collect()),
         ("Concepts", groups.collect()),
@@ -107,7 +126,7 @@ fn to_text(game: &Game) -> String {
 }
 
 /// `text` after `lead`, broken between words and indented to match.
-fn wrapped(lead: &str, text: &str) -> String {
+pub fn wrapped(lead: &str, text: &str) -> String {
     let (mut lines, mut column) = (lead.to_owned(), lead.chars().count());
     let indent = column.min(WIDTH / 3);
     for word in text.split_whitespace().map(one_line) {

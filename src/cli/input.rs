@@ -87,6 +87,11 @@ impl From<Input> for protocol::File {
     }
 }
 
+/// Whether a path is meant as a folder of games. The name of an embedded game comes first.
+pub fn is_folder(path: &Path) -> bool {
+    path.is_dir() && path.to_str().filter(|name| is_bare_name(name)).and_then(embedded::find).is_none()
+}
+
 /// Whether this could be the name of an embedded game.
 pub fn is_bare_name(name: &str) -> bool {
     !name.contains(['/', '\\', '.'])

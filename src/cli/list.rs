@@ -19,6 +19,18 @@ pub struct List {
     /// Only the games without this concept; may be repeated
     #[arg(long = "without", value_name = "NAME", value_delimiter = ',', value_parser = concept)]
     unwanted: Vec<&'static str>,
+    /// Only the games of this period, such as `medieval`
+    #[arg(long, value_name = "TEXT")]
+    period: Option<String>,
+    /// Only the games with this in one of their regions, such as `asia` or `sudan`
+    #[arg(long, value_name = "TEXT")]
+    region: Option<String>,
+    /// Only the games of this category, such as `sow` or `sow/two rows`
+    #[arg(long, value_name = "TEXT")]
+    category: Option<String>,
+    /// Only the games with all these words in their names, texts or evidence
+    #[arg(long, value_name = "TEXT", visible_alias = "search")]
+    words: Option<String>,
     /// List the concepts instead
     #[arg(long, conflicts_with_all = ["folder", "wanted", "unwanted"])]
     concepts: bool,
@@ -44,12 +56,27 @@ impl List {
         let mut games = self.games.entries(&Loader::new())?;
         games.retain(|game| {
             let has = |concept| game.concepts.contains(concept);
-            self.wanted.iter().all(has) && !self.unwanted.iter().any(has)
+            self.wanted.iter().all(has) && !self.unwanted.iter().any(has) && self.is_of_history(game)
         });
         let width = games.iter().map(|game| game.name.chars().count()).max().unwrap_or(0);
         games
             .iter()
             .try_for_each(|game| if self.json { output::json(game) } else { output::line(self.row(game, width)) })
+    }
+
+    fn is_of_history(&self, game: &Entry) -> bool {
+        let plain = |text: &str| text.to_lowercase().replace('_', " ");
+        let holds =
+            |wanted: &str, texts: &[String]| texts.iter().any(|text| plain(text).contains(plain(wanted).trim()));
+        let is_category = |wanted: &str| game.category.iter().any(|text| plain(text) == plain(wanted.trim()));
+        self.period.iter().all(|period| holds(period, game.period.as_slice()))
+            && self.region.iter().all(|region| holds(region, &game.regions))
+            && self.category.iter().flat_map(|path| path.split(['/', ','])).all(is_category)
+            && self
+                .words
+                .iter()
+                .flat_map(|words| words.split_whitespace())
+                .all(|word| game.words.contains(&word.to_lowercase()))
     }
 
     /// The games of a folder are given by path alone, so that the list can be piped on.

@@ -10,12 +10,15 @@ mod completions;
 mod debug;
 mod destination;
 mod diff;
+mod dossier;
 mod engine;
+mod evidence;
 mod expand;
 mod explain;
 mod failure;
 mod file_kind;
 mod fmt;
+mod grade;
 mod info;
 mod input;
 mod list;
@@ -24,18 +27,22 @@ mod man;
 mod output;
 mod perft;
 mod play;
+mod program;
 mod progress;
+mod reconstruct;
 mod reference;
 mod replay;
 mod saved;
 mod serve;
 mod show;
 mod similar;
+mod site;
 mod solve;
 mod start;
 mod study;
 mod subgames;
 mod test;
+mod tournament;
 
 use std::process::ExitCode;
 
@@ -72,11 +79,15 @@ enum Command {
     Fmt(fmt::Fmt),
     Similar(similar::Similar),
     Info(info::Info),
+    Evidence(evidence::Evidence),
+    Site(site::Site),
+    Reconstruct(reconstruct::Reconstruct),
     Expand(expand::Expand),
     Test(test::Test),
     Analyze(analyze::Analyze),
     Compare(compare::Compare),
     Diff(diff::Diff),
+    Tournament(tournament::Tournament),
     Perft(perft::Perft),
     Bench(bench::Bench),
     Engine(engine::Engine),
@@ -104,11 +115,15 @@ impl Command {
             Self::Similar(command) => command.run(),
             Self::Fmt(command) => command.run(),
             Self::Explain(command) => command.run(),
+            Self::Evidence(command) => command.run(),
+            Self::Site(command) => command.run(),
+            Self::Reconstruct(command) => command.run(),
             Self::Expand(command) => command.run(),
             Self::Test(command) => command.run(),
             Self::Analyze(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Tournament(command) => command.run(),
             Self::Perft(command) => command.run(),
             Self::Bench(command) => command.run(),
             Self::Engine(command) => command.run(),

@@ -6,12 +6,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::SIGINT;
 
 use super::Outcome;
-use crate::agents::Halt;
+use crate::search::Halt;
 
 /// From now on Ctrl-C only asks for a halt. So does a second one, as `timeout` sends its signal twice.
 pub fn halt_on_interrupt() -> Outcome<Halt> {
     let halt = Halt::default();
-    signal_hook::flag::register(SIGINT, Arc::clone(&halt.0))?;
+    signal_hook::flag::register(SIGINT, Arc::clone(&halt.flag))?;
     Ok(halt)
 }
 
@@ -25,6 +25,11 @@ impl Progress {
         let bar = bar.with_message(unit).with_finish(ProgressFinish::AndClear);
         bar.tick();
         Self(bar)
+    }
+
+    /// In place of the unit.
+    pub fn say(&mut self, text: String) {
+        self.0.set_message(text);
     }
 
     pub fn reach(&mut self, done: u64) {

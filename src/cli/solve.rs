@@ -5,13 +5,15 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
+use super::progress::halt_on_interrupt;
 use super::start::PositionArgs;
 use super::{Failure, Outcome, output};
+use crate::agents::prove;
 use crate::game::Play;
 use crate::solver::{self, Verdict};
 use crate::view::text::{self, Style};
 
-/// Solve a deduction puzzle, and say whether the solution is the only one
+/// Solve a deduction puzzle, or prove who wins a small game with best play
 #[derive(Args)]
 pub struct Solve {
     #[command(flatten)]
@@ -29,9 +31,37 @@ impl Solve {
         self.position.with(|play| self.solve(play))
     }
 
+    fn prove(&self, play: &Play<'_>, time: Duration) -> Outcome {
+        let halt = halt_on_interrupt()?;
+        let (opinion, mover) = (prove(play, time, &halt)?, play.mover());
+        let (depth, positions) = (opinion.depth.unwrap_or(0), output::grouped(opinion.iterations));
+        if self.json {
+            let mut answer = json!(opinion);
+            (answer["mover"], answer["result"]) = (mover.into(), opinion.result().into());
+            answer["move"] = opinion.line.first().cloned().into();
+            output::json(&answer)?;
+        } else {
+            let verdict = match opinion.result() {
+                Some("draw") => "With best play the game is a draw.".into(),
+                Some("win") => format!("With best play Player {mover}, who is to move, wins."),
+                Some(_) => format!("With best play Player {mover}, who is to move, loses."),
+                None => {
+                    format!("Not solved: no win can be forced within {depth} choices. `--seconds` allows more time.")
+                }
+            };
+            let best =
+                opinion.line.first().map(|best| format!("\nA best move: {best}\nOne line: {}", opinion.line.join(" ")));
+            output::line(text::paragraphs(&format!(
+                "{verdict}{}\nSearched {positions} positions.",
+                best.unwrap_or_default()
+            )))?;
+        }
+        if halt.is_requested() { Err(Failure::Interrupted) } else { Ok(()) }
+    }
+
     fn solve(&self, play: &Play<'_>) -> Outcome {
-        let no_puzzle = || Failure::WrongCall("the game is not a deduction puzzle".into());
-        let verdict = solver::solve(play, Duration::from_secs(self.seconds))?.ok_or_else(no_puzzle)?;
+        let time = Duration::from_secs(self.seconds);
+        let Some(verdict) = solver::solve(play, time)? else { return self.prove(play, time) };
         if self.json {
             return output::json(&match verdict {
                 Verdict::Solved { moves, is_unique, .. } => {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use serde::Serialize;
@@ -9,30 +10,36 @@ use serde_json::json;
 
 use super::args::ThreadArgs;
 use super::destination::{Destination, is_standard_output};
+use super::program::entrant;
 use super::progress::{Progress, halt_on_interrupt};
 use super::{Failure, Outcome, output};
-use crate::agents::{AgentKind, Halt};
+use crate::agents::Entrant;
 use crate::diagnostic::{Message, printable};
 use crate::engine::Position;
 use crate::game::{Game, Loader};
+use crate::search::Halt;
 use crate::study::analyze::{Analysis, EndingNames, Skill, Tally};
 use crate::study::effects::Choice;
+use crate::study::grade::Grading;
 use crate::study::report::{Row, csv};
 use crate::study::series::{Finished, Series, usual_opening_moves};
 
 /// Of the JSON that the studies print.
 const FORMAT_VERSION: u32 = 1;
-const MOST_GAMES: u64 = 1_000_000_000;
+const USUAL_GAMES: u64 = 1000;
+const GRADED_GAMES: u64 = 100;
+const GRADED_SKILL_GAMES: u64 = 10;
+pub const MOST_GAMES: u64 = 1_000_000_000;
 
 #[derive(Args)]
 pub struct StudyArgs {
-    /// How many games to play
-    #[arg(short = 'n', long, default_value_t = 1000, value_name = "N")]
+    /// How many games to play [default: 1000, or 100 of each description that is graded]
+    #[arg(short = 'n', long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
-    games: u64,
-    /// Who sits in each seat: `random`, `auto[:TIME]`, `mcts[:BUDGET]` or `alphabeta[:BUDGET]`. The last fills the remaining seats
-    #[arg(short, long, value_name = "AGENT,…", value_delimiter = ',', default_value = "random")]
-    agents: Vec<AgentKind>,
+    games: Option<u64>,
+    /// Who sits in each seat: `random`, `auto[:BUDGET]`, `mcts[:BUDGET]`, `alphabeta[:BUDGET]` or `program:COMMAND`. The last fills the remaining seats
+    #[arg(short, long, value_name = "AGENT,…", value_delimiter = ',', default_value = "random", value_parser = entrant)]
+    agents: Vec<Entrant>,
     /// Stop a game after this many moves [default: 10,000 moves, or 1,250 turns a player]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_moves: Option<u32>,
@@ -41,7 +48,7 @@ pub struct StudyArgs {
     opening_moves: Option<u32>,
     /// The agents of the trial of skill
     #[arg(long, value_name = "STRONGER,WEAKER", default_value = "mcts:100,random", value_parser = two_agents)]
-    skill: [AgentKind; 2],
+    skill: [Entrant; 2],
     /// How many games the trial of skill has; 0 leaves it out [default: up to 100, and fewer if games are long]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(0..=MOST_GAMES))]
     skill_games: Option<u64>,
@@ -49,7 +56,7 @@ pub struct StudyArgs {
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
     #[command(flatten)]
-    threads: ThreadArgs,
+    pub threads: ThreadArgs,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -77,14 +84,30 @@ impl StudyArgs {
         outcome
     }
 
-    fn opening_moves(&self, agents: &[AgentKind]) -> u32 {
+    /// The same flags, for grading many descriptions.
+    pub fn grading(&self, time: Duration) -> Outcome<Grading> {
+        if self.csv.is_some() || self.html.is_some() {
+            return Err(Failure::WrongCall("grades are JSON lines, so --csv and --html need a single game".into()));
+        }
+        Ok(Grading {
+            agents: self.agents.clone(),
+            games: self.games.unwrap_or(GRADED_GAMES),
+            skill: self.skill.clone(),
+            skill_games: self.skill_games.unwrap_or(GRADED_SKILL_GAMES),
+            opening_moves: self.opening_moves,
+            seed: self.seed,
+            time,
+        })
+    }
+
+    fn opening_moves(&self, agents: &[Entrant]) -> u32 {
         self.opening_moves.unwrap_or_else(|| usual_opening_moves(agents))
     }
 }
 
-fn two_agents(text: &str) -> Result<[AgentKind; 2], String> {
+fn two_agents(text: &str) -> Result<[Entrant; 2], String> {
     let (stronger, weaker) = text.split_once(',').ok_or("expected two agents, as in `mcts:1000,mcts:100`")?;
-    Ok([stronger.parse()?, weaker.parse()?])
+    Ok([entrant(stronger)?, entrant(weaker)?])
 }
 
 /// Prints a study as JSON, with the version of the format.
@@ -111,6 +134,16 @@ pub fn command_line() -> String {
         if is_plain { format!(" {word}") } else { format!(" '{}'", word.replace('\'', r"'\''")) }
     };
     std::iter::once("nugara".into()).chain(words.into_iter().map(quoted)).collect()
+}
+
+/// Whether the flags leave standard output to the report in words.
+pub fn prints_text(json: bool, csv: &Option<PathBuf>, html: &Option<PathBuf>) -> Outcome<bool> {
+    let is_printed = |path: &Option<PathBuf>| path.as_deref().is_some_and(is_standard_output);
+    let printed = [json, is_printed(csv), is_printed(html)].into_iter().filter(|&on| on).count();
+    if printed > 1 || csv.is_some() && csv == html {
+        return Err(Failure::WrongCall("two of --json, --csv and --html would write to one place".into()));
+    }
+    Ok(printed == 0)
 }
 
 pub fn note(text: &str) {
@@ -153,14 +186,10 @@ impl Study {
                 args.agents.len()
             )));
         }
-        let is_printed = |path: &Option<PathBuf>| path.as_deref().is_some_and(is_standard_output);
-        let printed = [args.json, is_printed(&args.csv), is_printed(&args.html)].into_iter().filter(|&on| on).count();
-        if printed > 1 || args.csv.is_some() && args.csv == args.html {
-            return Err(Failure::WrongCall("two of --json, --csv and --html would write to one place".into()));
-        }
+        let prints_text = prints_text(args.json, &args.csv, &args.html)?;
         let trial = if args.skill_games == Some(0) { &[][..] } else { &args.skill };
-        let agents = || args.agents.iter().chain(trial);
-        if let Some(caveat) = games.iter().find_map(|game| agents().find_map(|agent| agent.caveat(game.rules()))) {
+        let agents = || args.agents.iter().chain(trial).filter_map(Entrant::agent);
+        if let Some(caveat) = games.iter().find_map(|game| agents().find_map(|agent| agent.caveat(game))) {
             note(&caveat);
         }
         if let Some(timed) = agents().find(|agent| agent.is_timed()) {
@@ -170,12 +199,15 @@ impl Study {
         let open = |path: &Option<PathBuf>| path.as_deref().map(Destination::open).transpose();
         let (mut csv, html) = (open(&args.csv)?, open(&args.html)?);
         csv.iter_mut().try_for_each(|csv| csv.write(&csv::header(seats, varied)))?;
-        Ok(Self { pool: args.threads.pool()?, halt, seats, csv, html, prints_text: printed == 0, args })
+        Ok(Self { pool: args.threads.pool()?, halt, seats, csv, html, prints_text, args })
     }
 
     pub fn series(&self, Subject { game, start, .. }: Subject<'_>) -> Series {
         let StudyArgs { ref agents, games, seed, opening_moves, .. } = self.args;
-        Series { start: start.cloned(), ..Series::seated(agents, game.players(), games, seed, opening_moves) }
+        Series {
+            start: start.cloned(),
+            ..Series::seated(agents, game.players(), games.unwrap_or(USUAL_GAMES), seed, opening_moves)
+        }
     }
 
     /// A failure of `deliver` ends the series.
@@ -187,19 +219,28 @@ impl Study {
         mut deliver: impl FnMut(Finished) -> Outcome + Send,
     ) -> Outcome {
         let (mut progress, mut delivered) = (Progress::new(series.games, format!("{unit}{stage}")), Ok(()));
+        let mut first_forfeit = None;
         let each = |finished: Finished| {
             progress.reach(finished.number + 1);
+            first_forfeit = first_forfeit.take().or(finished.forfeit.clone().map(|forfeit| (finished.number, forfeit)));
             if let Err(failure) = deliver(finished) {
                 delivered = Err(failure);
                 self.halt.request();
             }
         };
-        let played = self.pool.install(|| series.play(game.rules(), &self.halt, each));
+        let played = self.pool.install(|| series.play(game, &self.halt, each));
         drop(progress);
+        if let Some((number, (seat, reason))) = first_forfeit {
+            note(&format!(
+                "the first forfeit was in game {}, where the program in seat {} {reason}",
+                number + 1,
+                seat + 1
+            ));
+        }
         if let (Err(_), Some(variant)) = (&played, variant) {
             note(&format!("in playing {variant}"));
         }
-        self.args.telling(variant, played.map_err(|fault| game.fault(fault).into()))?;
+        self.args.telling(variant, played.map_err(Failure::from))?;
         delivered
     }
 
@@ -249,21 +290,21 @@ impl Study {
         games: u64,
         watch: impl FnMut(&Finished) + Send,
     ) -> Outcome<Option<Skill>> {
-        self.duel(subject, self.args.skill, games, watch)
+        self.duel(subject, &self.args.skill, games, watch)
     }
 
     /// The first agent takes each seat in turn, against the second.
     pub fn duel(
         &self,
         subject: Subject<'_>,
-        agents: [AgentKind; 2],
+        agents: &[Entrant; 2],
         games: u64,
         mut watch: impl FnMut(&Finished) + Send,
     ) -> Outcome<Option<Skill>> {
         if games == 0 || self.halt.is_requested() {
             return Ok(None);
         }
-        let (series, mut skill) = Skill::plan(&self.series(subject), agents, games, self.args.opening_moves(&agents));
+        let (series, mut skill) = Skill::plan(&self.series(subject), agents, games, self.args.opening_moves(agents));
         self.play(subject, &series, "games of skill", |finished| {
             skill.add(&finished);
             watch(&finished);

@@ -101,6 +101,10 @@ codes! {
     UnknownChoice = "E0208", "unknown option or ruleset", example: "(ruleset \"Ruleset/Big\" {\"Size/Hueg\"})";
     /// A range joins two whole numbers, as in `2..5`, or two coordinates, as in `"A1".."B2"`.
     MalformedRange = "E0209", "malformed range", example: "(sites {1...5})";
+    /// The description marks a rule as lost: `[#]` is a missing part, `[?]` one that may be missing, `[a | b]` a choice and
+    /// `[2..16]` a number in a range. It cannot be played until the gap is filled, which `nugara reconstruct` tries.
+    /// `check` only warns of it.
+    Incomplete = "E0210", "incomplete description", example: "(rules (play [#]) (end [#]))";
 
     // 03: ludemes and their arguments.
 

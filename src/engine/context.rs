@@ -330,6 +330,14 @@ impl<'r> Cx<'r> {
         Position { state: self.state.clone(), history: self.history.clone(), ledger: self.ledger.clone() }
     }
 
+    /// The same, into one that is there already.
+    #[inline]
+    pub fn store(&self, position: &mut Position) {
+        position.state.clone_from(&self.state);
+        position.history.copy_from(&self.history);
+        position.ledger.clone_from(&self.ledger);
+    }
+
     /// Takes on the position, the list of moves and the chance of another game of the same rules.
     pub fn copy_from(&mut self, source: &Cx<'_>) {
         self.state.clone_from(&source.state);

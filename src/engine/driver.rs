@@ -1,6 +1,6 @@
 //! The steps that a caller drives a game by. Each has its own allowance of work, and reports a fault in the rules.
 
-use super::{Cx, Mark, Move, OwnedMove, Rules};
+use super::{Cx, Mark, Move, MoveList, OwnedMove, Rules};
 use crate::diagnostic::Diagnostic;
 use crate::state::{Chance, State};
 
@@ -43,13 +43,28 @@ impl<'r> Cx<'r> {
         played
     }
 
+    /// Plays a move of another list, which was made in this position. This one is emptied.
+    #[inline]
+    pub fn play_from(&mut self, list: &MoveList, index: usize) -> Played<()> {
+        self.list.clear();
+        self.clear_stalemate();
+        let head = self.list.push_copy(list, list.get(index));
+        self.play_listed(head)
+    }
+
     /// Plays a legal move picked uniformly, without listing the others where that can be avoided.
     pub fn play_random_move(&mut self) -> Played<()> {
-        self.guarded(|cx| if cx.is_driven() { cx.drive_randomly(false) } else { cx.play_randomly(1) })
+        self.play_random_moves(1)
+    }
+
+    /// Fewer if the game ends.
+    #[inline]
+    pub fn play_random_moves(&mut self, moves: usize) -> Played<()> {
+        self.guarded(|cx| if cx.is_driven() { cx.drive_randomly(moves) } else { cx.play_randomly(moves) })
     }
 
     /// Plays random moves to the end of the game.
     pub fn play_out(&mut self) -> Played<()> {
-        self.guarded(|cx| if cx.is_driven() { cx.drive_randomly(true) } else { cx.play_randomly(usize::MAX) })
+        self.play_random_moves(usize::MAX)
     }
 }

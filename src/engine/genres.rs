@@ -77,10 +77,10 @@ impl Cx<'_> {
         self.pause_match();
     }
 
-    /// Plays one random move, or all that are left.
+    /// Plays up to so many random moves.
     #[cold]
-    pub(super) fn drive_randomly(&mut self, to_the_end: bool) {
-        while !self.state.is_over() && !self.has_fault() {
+    pub(super) fn drive_randomly(&mut self, mut moves: usize) {
+        while moves > 0 && !self.state.is_over() && !self.has_fault() {
             self.renew_work();
             if self.is_between_games() || self.round().is_some() {
                 self.list.clear();
@@ -89,12 +89,12 @@ impl Cx<'_> {
                 let picked = self.chance.pick(self.list.all().len());
                 self.play_choice(self.list.get(picked));
                 self.state.registers.reset_iterators();
+                moves -= 1;
             } else {
-                self.play_randomly(if to_the_end { usize::MAX } else { 1 });
+                let before = self.get(Register::Moves);
+                self.play_randomly(moves);
+                moves = moves.saturating_sub(self.get(Register::Moves).abs_diff(before).max(1) as usize);
                 self.pause_match();
-            }
-            if !to_the_end {
-                break;
             }
         }
     }

@@ -403,6 +403,31 @@ impl MoveList {
         OwnedMove { head: bare, actions: self.actions(head).to_vec(), thens }
     }
 
+    /// Adds a move of another list.
+    #[inline]
+    pub fn push_copy(&mut self, source: &Self, head: Move) -> Move {
+        let copy = Move { thens: self.copy_chain(source, head.thens), ..self.frozen(head, source.actions(head)) };
+        self.relist(copy);
+        copy
+    }
+
+    #[inline]
+    fn copy_chain(&mut self, source: &Self, chain: ThenChain) -> ThenChain {
+        let first = self.links.len();
+        self.links.extend(std::iter::successors(source.link(chain), |&(_, earlier)| source.link(earlier)));
+        // The last consequence is copied first, so each link leads to the one after it.
+        let end = self.links.len();
+        for (place, link) in (first + 1..).zip(&mut self.links[first..]) {
+            link.1 = ThenChain(if place == end { 0 } else { place as u32 + 1 });
+        }
+        ThenChain(if end == first { 0 } else { first as u32 + 1 })
+    }
+
+    /// Roughly, the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.moves) + size_of_val(&*self.tape) + size_of_val(&*self.links)
+    }
+
     /// Adds a move that was kept apart from the list.
     pub fn push_owned(&mut self, owned: &OwnedMove) -> Move {
         let mark = self.mark();

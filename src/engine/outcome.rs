@@ -117,6 +117,17 @@ impl Cx<'_> {
         self.finish();
     }
 
+    /// Ends the game, or the whole match, with one player last. The others rank as they stand.
+    pub fn abandon(&mut self, leaver: Player) {
+        let players = self.equipment().players;
+        if players == 1 {
+            return self.finish_with(Rank::UNDECIDED);
+        }
+        let worth = |player| if player == leaver { -1.0 } else { self.state.seat(player).rank.worth(players) };
+        let worths: Vec<f32> = (0..=players as i32).map(Player).map(worth).collect();
+        self.rank_all(|_, a, b| worths[a.index()].total_cmp(&worths[b.index()]));
+    }
+
     /// The seat behind a player. Rules can give the turn to one who does not exist, for whom the first seat plays.
     pub fn seat_of(&self, player: Player) -> usize {
         if self.equipment().all_players().contains(player) { self.state.registers.seat_of(player) } else { 0 }

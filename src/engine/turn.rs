@@ -25,6 +25,10 @@ impl LengthLimit {
         Self { turns: TURN_LIMIT * players as i32, moves: MOVE_LIMIT }
     }
 
+    pub fn is_standard(self) -> bool {
+        self.turns != i32::MAX
+    }
+
     /// However many turns they take.
     pub fn of_moves(moves: u32) -> Self {
         Self { turns: i32::MAX, moves: moves.try_into().unwrap_or(i32::MAX) }

@@ -25,6 +25,8 @@ pub struct Description {
     tokens: Option<Vec<Token>>,
     /// An expression to expand with the same defines and options, and the whole of its text.
     question: Option<(Vec<Token>, Span)>,
+    /// Whether each gap becomes a word, in place of an error.
+    pub keeps_gaps: bool,
 }
 
 /// A description under one choice of options. Faults that have been reported are [`TermKind::Error`].
@@ -74,7 +76,7 @@ impl Description {
         let tokens = (!found.iter().any(Diagnostic::is_error)).then(|| flatten(&tree, &tree.nodes));
         found.sort_by_key(|diagnostic| diagnostic.severity);
         diagnostics.extend(found.into_iter().take(limits::DIAGNOSTICS));
-        Description { tree, categories, rulesets, library, tokens, question: None }
+        Description { tree, categories, rulesets, library, tokens, question: None, keeps_gaps: false }
     }
 
     /// The same description, with the expression that a file holds beside it.
@@ -118,6 +120,7 @@ impl Description {
         let chosen =
             choose(selection, &self.categories, &self.rulesets).map_err(|error| diagnostics.push(error)).ok()?;
         let mut cx = Context::new(sources);
+        cx.keeps_gaps = self.keeps_gaps;
         let expanded = self.expand_chosen(tokens, &chosen, &mut cx);
         diagnostics.append(&mut cx.diagnostics);
         expanded.ok()

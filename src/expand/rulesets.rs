@@ -59,7 +59,8 @@ pub(super) fn read_rulesets(tree: &Tree, node: &Node, diagnostics: &mut Vec<Diag
         };
         let lists = entry.parts().skip(2).take_while(|part| tree.text(part) != "variations:");
         let strings = lists.flat_map(Node::parts).filter_map(|part| Some((tree.string(part)?.to_owned(), part.span)));
-        let (options, option_spans) = strings.unzip();
+        // An empty string chooses nothing.
+        let (options, option_spans) = strings.filter(|(path, _)| !path.is_empty()).unzip();
         rulesets.push(Ruleset { name: name.into(), options, span: entry.span, option_spans });
     }
     rulesets

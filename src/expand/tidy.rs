@@ -66,6 +66,13 @@ impl Tidier<'_, '_> {
                     }
                     continue;
                 }
+                Piece::Gap(text) if self.cx.keeps_gaps => TermKind::Word(text),
+                Piece::Gap(text) => {
+                    self.cx.report(incomplete(&text, origin));
+                    // It may stand for any number of arguments, so the others say nothing.
+                    frame.garbled |= text.contains(['#', '?']) && matches!(frame.open, Some((Bracket::Round, _)));
+                    TermKind::Error
+                }
                 Piece::Word(text) => self.word(text, origin),
                 Piece::Text(text) if text.contains(['\\', '\r']) => TermKind::Text(unescape(&text).into()),
                 Piece::Text(text) => TermKind::Text(text),
@@ -226,6 +233,17 @@ impl Tidier<'_, '_> {
         self.cx.report(error);
         true
     }
+}
+
+fn incomplete(gap: &str, origin: Origin) -> Diagnostic {
+    let label = match () {
+        () if gap.contains('|') => "it is not known which of these is right",
+        () if gap.contains('#') => "a part is missing here",
+        () if gap.contains('?') => "a part may be missing here",
+        () => "it is not known which number is right",
+    };
+    let error = Diagnostic::error(Code::Incomplete, "the description is incomplete").at(origin, label);
+    error.help("write the rule, or let `nugara reconstruct` suggest one")
 }
 
 impl Frame {

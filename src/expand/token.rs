@@ -22,6 +22,7 @@ pub(super) enum Piece {
     /// Without its quotes.
     Text(Arc<str>),
     Junk(Arc<str>),
+    Gap(Arc<str>),
     /// Already reported.
     Error,
 }
@@ -105,6 +106,7 @@ fn flatten_into(tree: &Tree, nodes: &[Node], tokens: &mut Vec<Token>) {
             NodeKind::Text { .. } => Piece::Text(tree.string(node).unwrap_or_default().into()),
             NodeKind::Word => Piece::Word(text.into()),
             NodeKind::Label => Piece::Label(text[..text.len() - 1].into()),
+            NodeKind::Gap => Piece::Gap(text.into()),
             NodeKind::Junk => Piece::Junk(text.into()),
             NodeKind::TooDeep => Piece::Junk(Bracket::Round.opener().into()),
         };
@@ -127,7 +129,7 @@ pub(super) fn spell(tokens: &[Token], out: &mut String) {
         match &token.piece {
             Piece::Open(bracket) => out.push_str(bracket.opener()),
             Piece::Close(bracket) => out.push_str(bracket.closer()),
-            Piece::Word(text) | Piece::Junk(text) => out.push_str(text),
+            Piece::Word(text) | Piece::Junk(text) | Piece::Gap(text) => out.push_str(text),
             Piece::Label(text) => out.extend([text, ":"]),
             Piece::Text(text) => out.extend(["\"", text, "\""]),
             Piece::Error => {}
@@ -188,12 +190,14 @@ pub(super) struct Stopped;
 pub(super) struct Context<'a> {
     pub sources: &'a mut Sources,
     pub diagnostics: Vec<Diagnostic>,
+    /// A gap then becomes a word, and is no error.
+    pub keeps_gaps: bool,
     spent: usize,
 }
 
 impl<'a> Context<'a> {
     pub fn new(sources: &'a mut Sources) -> Self {
-        Self { sources, diagnostics: Vec::new(), spent: 0 }
+        Self { sources, diagnostics: Vec::new(), keeps_gaps: false, spent: 0 }
     }
 
     /// A fault in a define is reported once, however often the define is called. Errors and warnings have a limit each.

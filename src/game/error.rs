@@ -42,6 +42,12 @@ impl Report {
         self.diagnostics.iter().map(|diagnostic| Message::new(diagnostic, &self.sources)).collect()
     }
 
+    /// Whether the description has a gap.
+    #[cfg(feature = "studies")]
+    pub(crate) fn is_incomplete(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code == crate::diagnostic::Code::Incomplete)
+    }
+
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error())
     }

@@ -184,6 +184,13 @@ impl Reading {
         self.finish(selection, |expanded, _, _| Some(expanded)).map(|(expanded, _)| expanded)
     }
 
+    /// The same for a description that may be incomplete. Each gap is a word.
+    #[cfg(feature = "cli")]
+    pub fn outline(mut self, selection: &Selection) -> Result<Expanded, Report> {
+        Arc::make_mut(&mut self.description).keeps_gaps = true;
+        self.expand(selection)
+    }
+
     pub fn compile(&self, selection: &Selection) -> Result<Game, Report> {
         self.compile_by(selection, |expanded, optimise, diagnostics| compile(&expanded.game, optimise, diagnostics))
     }
@@ -263,6 +270,8 @@ impl Reading {
             site_names: OnceLock::new(),
             action_space: OnceLock::new(),
             planes: OnceLock::new(),
+            #[cfg(feature = "studies")]
+            lessons: Default::default(),
         };
         Ok(Game { loaded: Arc::new(loaded) })
     }

@@ -21,6 +21,12 @@ pub struct Metadata {
 }
 
 impl Metadata {
+    /// The texts of every entry with a head.
+    #[cfg(feature = "cli")]
+    pub(crate) fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
+        self.entries.iter().filter(move |(head, _)| head == key).map(|(_, text)| text.as_str())
+    }
+
     pub(crate) fn read(metadata: Option<&Term>) -> Self {
         let items = metadata.into_iter().flat_map(|metadata| metadata.section("info"));
         let entries: Vec<(String, String)> = items

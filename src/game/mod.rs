@@ -66,6 +66,8 @@ pub(crate) struct Loaded {
     site_names: OnceLock<SiteNames>,
     action_space: OnceLock<Result<ActionSpace, Error>>,
     planes: OnceLock<Result<Planes, Error>>,
+    #[cfg(feature = "studies")]
+    pub lessons: crate::search::Lessons,
 }
 
 impl Game {

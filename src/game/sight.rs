@@ -3,7 +3,7 @@
 use crate::board::{Site, SiteType};
 use crate::engine::{Action, Cx};
 use crate::equipment::{Piece, Player};
-use crate::state::{Contents, Field, PieceAttributes, Slot};
+use crate::state::{Contents, Field, HiddenMask, PieceAttributes, Slot};
 
 /// A pile, or one level of a stack, without what is hidden.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,6 +72,12 @@ impl<'a> Sight<'a, '_> {
     pub fn levels(self, slot: Slot) -> impl DoubleEndedIterator<Item = Seen> {
         let levels = self.cx.state.pieces.stack(slot).iter().enumerate();
         levels.filter_map(move |(level, &contents)| self.see(slot, level, contents))
+    }
+
+    /// For each of those levels, who cannot see which part of it.
+    pub fn masks(self, slot: Slot) -> impl Iterator<Item = Option<HiddenMask>> {
+        let levels = (0..self.cx.state.pieces.stack(slot).len()).filter(move |&level| self.shows(slot, level, 0));
+        levels.map(move |level| self.cx.state.hidden_masks().get(&(slot, level as i32)).copied())
     }
 
     /// The highest piece in sight. An empty site may have attributes too.

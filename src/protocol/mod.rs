@@ -12,6 +12,7 @@ mod view;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+pub use position::PositionAnswer;
 pub use service::Service;
 
 use crate::diagnostic::Message;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::api::State;
 use crate::board::{Site, SiteType};
 use crate::debug::Note;
-use crate::engine::MoveKind;
+use crate::engine::{Cx, MoveKind, Traits};
 use crate::equipment::{Equipment, Piece, Player};
 use crate::game::{Choice, Seen, Sight};
 
@@ -39,18 +39,28 @@ pub struct PositionAnswer {
 impl PositionAnswer {
     pub fn new(state: &State, viewer: Option<Player>, mut notes: Vec<Note>) -> Self {
         notes.retain(|note| viewer.is_none_or(|viewer| viewer.0 == note.to));
-        let (listed, scores) = (state.listed(), state.scores());
-        let (cx, equipment) = (listed.cx(), listed.cx().equipment());
+        let listed = state.listed();
         // Another player's moves would give their hidden pieces away.
-        let are_secret = state.game().has_hidden_information() && viewer.is_some_and(|viewer| viewer != cx.mover());
-        let choices = if are_secret { Vec::new() } else { listed.choices() };
+        let are_secret =
+            state.game().has_hidden_information() && viewer.is_some_and(|viewer| viewer != listed.cx().mover());
+        Self {
+            notes,
+            returns: state.is_over().then(|| state.returns()),
+            truncated: state.is_over().then(|| state.is_truncated()),
+            ..Self::of(listed.cx(), if are_secret { Vec::new() } else { listed.choices() }, viewer)
+        }
+    }
+
+    /// With no notes and no returns.
+    pub fn of(cx: &Cx<'_>, choices: Vec<Choice>, viewer: Option<Player>) -> Self {
+        let (equipment, keeps_scores) = (cx.equipment(), cx.rules.has(Traits::SCORES));
         let players = || equipment.all_players().iter();
         Self {
             ok: true,
-            notes,
-            sealed: state
-                .subgame()
-                .is_simultaneous()
+            notes: Vec::new(),
+            sealed: cx
+                .rules
+                .has(Traits::SIMULTANEOUS)
                 .then(|| cx.active().iter().take(cx.sealed_choices()).map(|player| player.0).collect()),
             standing: cx.standing().map(|standing| {
                 let scores: Value = players().map(|player| standing.score(player)).collect();
@@ -59,11 +69,11 @@ impl PositionAnswer {
             mover: cx.mover().index(),
             moves: choices.into_iter().map(|choice| MoveEntry::new(equipment, choice)).collect(),
             sites: occupied(Sight { cx, viewer }),
-            scores: players().map(|player| scores[cx.seat_of(player)]).collect(),
-            ranks: state.is_over().then(|| players().map(|player| cx.state.seat(player).rank.as_f64()).collect()),
+            scores: players().map(|player| if keeps_scores { cx.state.seat(player).score } else { 0 }).collect(),
+            ranks: cx.state.is_over().then(|| players().map(|player| cx.state.seat(player).rank.as_f64()).collect()),
             seats: players().map(|player| cx.seat_of(player) + 1).collect(),
-            returns: state.is_over().then(|| state.returns()),
-            truncated: state.is_over().then(|| state.is_truncated()),
+            returns: None,
+            truncated: None,
         }
     }
 }

@@ -27,7 +27,7 @@ pub struct Service {
     /// The name by which it was loaded.
     file: String,
     playing: Playing,
-    /// The last agent that was asked to think, by its name. It keeps its tree from move to move.
+    /// The last agent that was asked to think, by its name. It keeps what it has seen from move to move.
     thinker: Option<(String, Agent)>,
     /// For the game that is loaded, once it has been needed.
     debugger: Option<Debugger>,
@@ -224,8 +224,10 @@ fn think(
         Some(kept) => thinker.insert(kept),
         None => thinker.insert((name.clone(), Agent::new(&name, seed.unwrap_or_else(|| host.seed()))?)),
     };
-    let index = agent.choose(state)?;
-    Ok(json!({"move": index, "iterations": agent.iterations()}))
+    let (index, opinion) = agent.think(state)?;
+    let mut answer = json!(opinion);
+    answer["move"] = index.into();
+    Ok(answer)
 }
 
 fn playouts(state: &State, count: u64, seed: u64) -> Answered {

@@ -1,12 +1,10 @@
 //! A game at a table, for a page. Whoever asks is told only what the person whose turn it is may know.
 
-use std::time::Duration;
-
 use serde_json::json;
 
 use super::request::{AtTable, Question};
 use super::{Answered, Refusal, view};
-use crate::agents::{AgentKind, Budget};
+use crate::agents::AgentKind;
 use crate::debug::{self, Debugger, Memory};
 use crate::diagnostic::Colour;
 use crate::equipment::Player;
@@ -15,8 +13,6 @@ use crate::study::record::{Heading, Record, Recorder};
 use crate::study::script::{Checked, Saved, Script, Trouble, each_step};
 use crate::table::commentary::Manner;
 use crate::table::{Seat, Table};
-
-const OPPONENT: AgentKind = AgentKind::Auto(Budget::Time(Duration::from_secs(1)));
 
 self_cell::self_cell! {
     struct Seated {
@@ -39,7 +35,7 @@ fn seats(game: &Game, names: &[String]) -> Answered<Vec<Seat>> {
     let mut seats =
         names.iter().map(|name| name.parse()).collect::<Result<Vec<_>, String>>().map_err(Refusal::wrong)?;
     seats.extend(seats.is_empty().then_some(Seat::Human));
-    seats.resize(game.players(), Seat::Agent(OPPONENT));
+    seats.resize(game.players(), Seat::Taken(AgentKind::OPPONENT.into()));
     Ok(seats)
 }
 
@@ -163,10 +159,11 @@ impl Sitting {
                 self.seated.with_dependent_mut(|_, table| table.rewind(moves));
                 self.view(None, false)
             }
-            AtTable::Hint if table.has_secrets() => Err(secret("a hint")),
-            AtTable::Hint => {
-                table.hint(OPPONENT).map(|hint| json!({"move": hint.text, "text": hint.advice})).map_err(Refusal::from)
+            // A hint rests on what the mover sees.
+            AtTable::Hint if table.has_secrets() && (table.is_automatic() || table.is_shared()) => {
+                Err(secret("a hint"))
             }
+            AtTable::Hint => Ok(json!(table.hint()?)),
             AtTable::Record if withholds_records && (table.has_secrets() || table.has_sealed_choices()) => {
                 Err(secret("a record"))
             }

@@ -9,7 +9,7 @@ use super::lead::{LeadTally, Leads};
 use super::openings::{Opening, OpeningTally};
 use super::series::{Ending, Finished, Series, Standing};
 use super::stats::{Bar, Counts, Estimate, Mean, Size};
-use crate::agents::AgentKind;
+use crate::agents::Entrant;
 use crate::board::SiteType;
 use crate::game::Game;
 use crate::source::Lines;
@@ -153,8 +153,8 @@ pub struct Skill {
 
 impl Skill {
     /// The games to be played, with the stronger agent as agent 0, and their empty tally.
-    pub fn plan(main: &Series, [stronger, weaker]: [AgentKind; 2], games: u64, opening_moves: u32) -> (Series, Self) {
-        let agents = (0..main.agents.len()).map(|seat| if seat == 0 { stronger } else { weaker }).collect();
+    pub fn plan(main: &Series, [stronger, weaker]: &[Entrant; 2], games: u64, opening_moves: u32) -> (Series, Self) {
+        let agents = (0..main.agents.len()).map(|seat| if seat == 0 { stronger } else { weaker }).cloned().collect();
         let series = Series { agents, rotate: true, games, seed: main.seed, opening_moves, start: main.start.clone() };
         let tally = Self {
             stronger: stronger.to_string(),
@@ -226,6 +226,7 @@ impl EndingNames {
             Ending::Rule(index) => &self.0[index],
             Ending::AllPassed => "everyone passed",
             Ending::MoveLimit => "the move limit",
+            Ending::Forfeit => "a program forfeited",
         }
     }
 }

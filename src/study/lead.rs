@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::series::Finished;
 use super::stats::{Estimate, Mean, Size};
-use crate::agents::Seating;
 use crate::engine::Cx;
 use crate::equipment::Player;
 use crate::limits::PLAYERS;
+use crate::search::Seating;
 use crate::state::{Plane, Register};
 
 /// The leader has the highest score, or at equal scores the most pieces, on the board and in hand.

@@ -6,6 +6,8 @@ pub mod compare;
 pub mod diff;
 pub mod effects;
 mod endings;
+#[cfg(feature = "cli")]
+pub mod grade;
 mod lead;
 mod openings;
 pub mod record;
@@ -14,4 +16,5 @@ pub mod scenario;
 pub mod script;
 pub mod series;
 mod stats;
+pub mod tournament;
 pub mod trial;

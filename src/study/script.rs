@@ -185,6 +185,11 @@ enum Insight {
 }
 
 impl Trouble {
+    #[cfg(feature = "cli")]
+    pub fn message(&self) -> &str {
+        &self.0.diagnostic.message
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.diagnostic.help = Some(help.into());
         self

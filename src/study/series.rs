@@ -7,11 +7,12 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashSet;
 
 use super::lead::Lead;
-use crate::agents::{AgentKind, Halt, Payoffs, Seating};
+use crate::agents::{AgentKind, Entrant, Forfeit, Mind};
 use crate::board::SiteType;
-use crate::engine::{Cx, Move, MoveKind, Played, Position, Rules};
+use crate::engine::{Cx, Move, MoveKind, Position, Rules};
 use crate::game::{Error, Game, Play};
 use crate::limits;
+use crate::search::{Halt, Payoffs, Seating};
 use crate::state::{Chance, Rank, Register, Slot, State, digest};
 
 /// How many games of a series are kept in memory, to know a repeat or to be paired with those of another.
@@ -24,7 +25,7 @@ const GAMES_WITH_LEAD: u64 = 200;
 #[derive(Clone, Debug)]
 pub struct Series {
     /// One for each seat.
-    pub agents: Vec<AgentKind>,
+    pub agents: Vec<Entrant>,
     /// Moves each agent one seat on after every game.
     pub rotate: bool,
     pub games: u64,
@@ -36,8 +37,8 @@ pub struct Series {
 }
 
 /// The opening for agents that are to meet. Searches would repeat one game, unless a random agent varies it.
-pub fn usual_opening_moves(agents: &[AgentKind]) -> u32 {
-    if agents.contains(&AgentKind::Random) { 0 } else { 2 }
+pub fn usual_opening_moves(agents: &[Entrant]) -> u32 {
+    if agents.iter().any(Entrant::is_random) { 0 } else { 2 }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +47,7 @@ pub enum Ending {
     Rule(usize),
     AllPassed,
     MoveLimit,
+    Forfeit,
 }
 
 /// How one seat did.
@@ -66,6 +68,8 @@ pub struct Finished {
     pub ending: Ending,
     /// By the seat that each began in.
     pub seats: Vec<Standing>,
+    /// The seat whose program gave the game up, and why.
+    pub forfeit: Option<(usize, Forfeit)>,
     /// The first move, without its actions.
     pub opening: Option<Move>,
     /// None if it was not followed.
@@ -75,6 +79,8 @@ pub struct Finished {
     /// The legal moves of all positions together.
     pub choices: u64,
     pub most_choices: usize,
+    /// The moves that were not the only legal one.
+    pub free_moves: u32,
     /// How many moves began or ended on each site of the board, by its slot.
     pub touched: Vec<u32>,
     /// For each type of site, the share that were touched.
@@ -107,8 +113,8 @@ impl Finished {
 
 /// Games that have ended, waiting for those before them.
 struct Queue<F> {
-    waiting: BTreeMap<u64, Played<Finished>>,
-    delivered: Played<u64>,
+    waiting: BTreeMap<u64, Result<Finished, Error>>,
+    delivered: Result<u64, Error>,
     deliver: F,
 }
 
@@ -120,26 +126,26 @@ pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, String> {
 
 impl Series {
     /// The last of `agents` fills the remaining seats.
-    pub fn seated(agents: &[AgentKind], seats: usize, games: u64, seed: u64, opening_moves: Option<u32>) -> Self {
-        let agents: Vec<_> = (0..seats).map(|seat| agents[seat.min(agents.len() - 1)]).collect();
+    pub fn seated(agents: &[Entrant], seats: usize, games: u64, seed: u64, opening_moves: Option<u32>) -> Self {
+        let agents: Vec<_> = (0..seats).map(|seat| agents[seat.min(agents.len() - 1)].clone()).collect();
         let opening_moves = opening_moves.unwrap_or_else(|| usual_opening_moves(&agents));
         Self { agents, rotate: false, games, seed, opening_moves, start: None }
     }
 
     /// Hands over the games in order, so nothing depends on the threads. Returns how many, which is fewer on a halt.
-    pub fn play(&self, rules: &Rules, halt: &Halt, deliver: impl FnMut(Finished) + Send) -> Played<u64> {
-        self.play_from(0, rules, halt, deliver)
+    pub fn play(&self, game: &Game, halt: &Halt, deliver: impl FnMut(Finished) + Send) -> Result<u64, Error> {
+        self.play_from(0, game, halt, deliver)
     }
 
     /// The same for the games whose numbers start at `first`.
     pub fn play_from(
         &self,
         first: u64,
-        rules: &Rules,
+        game: &Game,
         halt: &Halt,
         mut deliver: impl FnMut(Finished) + Send,
-    ) -> Played<u64> {
-        let (mut seen, is_random) = (FxHashSet::default(), self.agents.iter().all(|&agent| agent == AgentKind::Random));
+    ) -> Result<u64, Error> {
+        let (mut seen, is_random) = (FxHashSet::default(), self.agents.iter().all(Entrant::is_random));
         let deliver = |game: Finished| {
             let is_distinct = seen.len() < REMEMBERED_GAMES && seen.insert(game.fingerprint);
             deliver(Finished { is_distinct, is_evidence: is_distinct || is_random, ..game });
@@ -147,11 +153,11 @@ impl Series {
         let (next, faulted) = (AtomicU64::new(0), AtomicBool::new(false));
         let queue = Mutex::new(Queue { waiting: BTreeMap::new(), delivered: Ok(0), deliver });
         rayon::broadcast(|_| {
-            let mut cx = Cx::new(rules, State::blank(), Chance::seeded(0));
+            let mut cx = Cx::new(game.rules(), State::blank(), Chance::seeded(0));
             while !faulted.load(Relaxed) {
                 let number = next.fetch_add(1, Relaxed);
                 let played =
-                    (number < self.games).then(|| self.play_one(&mut cx, first + number, halt, None).transpose());
+                    (number < self.games).then(|| self.play_number(game, &mut cx, first + number, halt).transpose());
                 let Some(played) = played.flatten() else { return };
                 faulted.fetch_or(played.is_err(), Relaxed);
                 let queue = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
@@ -182,79 +188,124 @@ impl Series {
         digest((digest((digest(self.seed), number)), stream))
     }
 
-    /// One game of the series again, with all its moves. An agent whose budget is a time may play it differently.
-    pub fn replay<'g>(&self, game: &'g Game, number: u64) -> Result<Play<'g>, Error> {
-        let (mut cx, mut listed) = (Cx::new(game.rules(), State::blank(), Chance::seeded(0)), Vec::new());
-        self.play_one(&mut cx, number, &Halt::default(), Some(&mut listed)).map_err(|fault| game.fault(fault))?;
-        let chance = Chance::seeded(self.seed_of(number, 0));
-        let mut play = match &self.start {
-            Some(start) => Play::from_position(game, start, chance)?,
-            None => Play::begin(game, chance)?,
-        };
-        listed.into_iter().try_for_each(|listed| play.apply_listed(listed, play.cx().chance.clone()))?;
-        Ok(play)
-    }
-
-    /// None if it was halted. `listed` gathers each move's place in the list.
-    fn play_one(
+    /// One game, on this thread and in a context of the caller's. None if it was halted.
+    pub fn play_number(
         &self,
+        game: &Game,
         cx: &mut Cx<'_>,
         number: u64,
         halt: &Halt,
-        mut listed: Option<&mut Vec<usize>>,
-    ) -> Played<Option<Finished>> {
+    ) -> Result<Option<Finished>, Error> {
+        let has_program = self.agents.iter().any(|entrant| entrant.agent().is_none());
+        let mut history = has_program.then(|| self.begin(game, number)).transpose()?;
+        self.play_one(game, cx, number, halt, history.as_mut())
+    }
+
+    /// One game of the series again, with all its moves. An agent whose budget is a time may play it differently.
+    pub fn replay<'g>(&self, game: &'g Game, number: u64) -> Result<Play<'g>, Error> {
+        self.play_whole(game, number, &Halt::default()).map(|(play, _)| play)
+    }
+
+    /// The same with its figures, which a halt leaves out.
+    pub fn play_whole<'g>(
+        &self,
+        game: &'g Game,
+        number: u64,
+        halt: &Halt,
+    ) -> Result<(Play<'g>, Option<Finished>), Error> {
+        let (mut cx, mut play) = (Cx::new(game.rules(), State::blank(), Chance::seeded(0)), self.begin(game, number)?);
+        let finished = self.play_one(game, &mut cx, number, halt, Some(&mut play))?;
+        Ok((play, finished))
+    }
+
+    fn begin<'g>(&self, game: &'g Game, number: u64) -> Result<Play<'g>, Error> {
+        let chance = Chance::seeded(self.seed_of(number, 0));
+        match &self.start {
+            Some(start) => Play::from_position(game, start, chance),
+            None => Play::begin(game, chance),
+        }
+    }
+
+    /// None if it was halted. `history` follows each move, which is slower. A program needs it.
+    fn play_one(
+        &self,
+        game: &Game,
+        cx: &mut Cx<'_>,
+        number: u64,
+        halt: &Halt,
+        mut history: Option<&mut Play<'_>>,
+    ) -> Result<Option<Finished>, Error> {
         let seed_of = |stream| self.seed_of(number, stream);
-        let agent = |seat| self.agents[self.agent_in(seat, number)].build_haltable(seed_of(seat + 1), halt);
+        let agent = |seat| self.agents[self.agent_in(seat, number)].sit(game, seed_of(seat + 1), halt);
         let mut agents: Vec<_> = (0..self.agents.len()).map(agent).collect();
-        let mut opener = AgentKind::Random.build(self.opening_seed(number));
+        let mut opener = AgentKind::Random.build(game, self.opening_seed(number), halt);
         let mut opening_left = vec![self.opening_moves; self.agents.len()];
-        let rules = cx.rules;
+        let (rules, fault, mut forfeit) = (game.rules(), |fault| game.fault(fault), None);
         cx.chance = Chance::seeded(seed_of(0));
         match &self.start {
             Some(start) => cx.restore(start),
-            None => cx.restart()?,
+            None => cx.restart().map_err(fault)?,
         }
         let (mut seating, mut opening, mut lead) =
             (Seating::new(cx), None, (number < GAMES_WITH_LEAD).then(Lead::default));
-        let (mut moves, mut turns, mut choices, mut most_choices) = (0, 0, 0, 0);
+        let (mut moves, mut free_moves, mut turns, mut choices, mut most_choices) = (0, 0, 0, 0, 0);
         let (mut touched, mut earlier_rule) = (vec![0; rules.layout.slots], -1);
         let (mut fingerprint, mut ended_in_opening) = (digest(self.agent_in(0, number)), self.opening_moves > 0);
         while !cx.state.is_over() {
             let seat = seating.mover(cx);
             turns += u32::from(cx.get(Register::MovesThisTurn) == 0);
             earlier_rule = cx.get(Register::DecidingRule);
-            let (head, legal) = if opening_left[seat] > 0 || listed.is_some() {
-                let legal = cx.legal_moves()?.len();
-                let is_random = legal > 1 && opening_left[seat] > 0;
-                opening_left[seat] -= u32::from(is_random);
-                let chosen = if is_random { &mut opener } else { &mut agents[seat] }.choose(cx)?;
-                listed.iter_mut().for_each(|listed| listed.push(chosen));
-                let head = cx.list.get(chosen);
-                cx.play_listed(head).map(|()| (head, legal))?
-            } else {
-                agents[seat].play(cx).inspect(|&(_, legal)| ended_in_opening &= legal == 1)?
+            let played = match &mut agents[seat] {
+                Mind::Agent(agent) if opening_left[seat] == 0 && history.is_none() => {
+                    Ok(agent.play(cx).inspect(|&(_, legal)| ended_in_opening &= legal == 1).map_err(fault)?)
+                }
+                mind => {
+                    let legal = cx.legal_moves().map_err(fault)?.len();
+                    let is_random = legal > 1 && opening_left[seat] > 0;
+                    opening_left[seat] -= u32::from(is_random);
+                    ended_in_opening &= legal == 1 || is_random;
+                    let chosen = match (mind, &history) {
+                        _ if is_random => Ok(opener.choose(cx).map_err(fault)?),
+                        (Mind::Agent(agent), _) => Ok(agent.choose(cx).map_err(fault)?),
+                        (Mind::Program(program), Some(play)) if !play.is_forced() => program.choose(play),
+                        (Mind::Program(_), _) => Ok(0),
+                    };
+                    let played = chosen.clone().map(|chosen| (cx.list.get(chosen), legal));
+                    if let Ok(chosen) = chosen {
+                        cx.play_listed(cx.list.get(chosen)).map_err(fault)?;
+                        history.iter_mut().try_for_each(|play| play.apply_listed(chosen, play.cx().chance.clone()))?;
+                    }
+                    played
+                }
             };
             if halt.is_requested() {
                 return Ok(None);
             }
+            let Ok((head, legal)) = played.map_err(|reason| forfeit = Some((seat, reason))) else {
+                cx.abandon(cx.mover());
+                break;
+            };
             (moves, choices, most_choices) = (moves + 1, choices + legal as u64, most_choices.max(legal));
+            free_moves += u32::from(legal > 1);
             board_slots(rules, head).for_each(|slot| touched[slot.index()] += 1);
             fingerprint = digest((fingerprint, head.kind, head.from, head.to, head.from_level, head.detail));
             seating.follow(cx);
             opening.get_or_insert_with(|| Move::new(MoveKind::Other).announced_as(head));
             lead.iter_mut().for_each(|lead| lead.follow(cx, &seating));
         }
-        let ending = ending(cx, earlier_rule);
+        let ending = if forfeit.is_some() { Ending::Forfeit } else { ending(cx, earlier_rule) };
         Ok(Some(Finished {
             number,
             ending,
             seats: self.standings(cx, &seating, number, ending),
+            forfeit,
             opening,
             lead,
             moves,
             turns,
             choices,
             most_choices,
+            free_moves,
             board_used: SiteType::ALL.map(|kind| share_of_sites(rules, kind, &touched)),
             touched,
             ended_in_opening,
@@ -266,8 +317,6 @@ impl Series {
 
     fn standings(&self, cx: &Cx<'_>, seating: &Seating, number: u64, ending: Ending) -> Vec<Standing> {
         let (payoffs @ Payoffs(worth), players) = (seating.payoffs(cx), self.agents.len());
-        let best = worth[..players].iter().copied().fold(0.0, f32::max);
-        let has_winner = ending != Ending::MoveLimit && (best == 1.0 || best > 0.0 && !payoffs.is_even(players));
         let mut colours: Vec<_> = cx.equipment().all_players().iter().collect();
         colours.sort_by_key(|&colour| seating.seat_of(colour, cx));
         let standing = |(seat, colour)| Standing {
@@ -275,7 +324,7 @@ impl Series {
             rank: cx.state.seat(colour).rank,
             score: cx.state.seat(colour).score,
             payoff: worth[seat],
-            won: has_winner && worth[seat] == best,
+            won: ending != Ending::MoveLimit && payoffs.is_win(seat, players),
         };
         colours.into_iter().enumerate().map(standing).collect()
     }

@@ -49,6 +49,11 @@ impl Estimate {
         Self::within(value, centre - reach, centre + reach, 0.0)
     }
 
+    /// A value whose error is normal.
+    pub fn normal(value: f64, standard_error: f64) -> Self {
+        Self { value, low: Some(value - Z * standard_error), high: Some(value + Z * standard_error) }
+    }
+
     /// The interval is made to hold the value, and to lie between `least` and 1.
     fn within(value: f64, low: f64, high: f64, least: f64) -> Self {
         Self { value, low: Some(low.max(least).min(value)), high: Some(high.min(1.0).max(value)) }

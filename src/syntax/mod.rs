@@ -8,6 +8,8 @@ mod tree;
 
 pub use brackets::rival_repairs;
 pub use faults::{stray_text, unclosed_value, value_faults};
+#[cfg(feature = "cli")]
+pub use parse::alternatives;
 pub use parse::parse_tree;
 pub use prose::{FILE_FORMS, GAME_FORMS};
 pub use tree::{Bracket, Node, NodeKind, Tree};

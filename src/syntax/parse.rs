@@ -26,6 +26,13 @@ pub(super) fn parse_part(source: &str, part: Span) -> Vec<Node> {
     }
 }
 
+/// The texts between the bars of a gap such as `[a | b]`. None for any other gap.
+#[cfg(feature = "cli")]
+pub fn alternatives(gap: &str) -> Vec<&str> {
+    let parts = Grammar::parse(Rule::gap, gap).into_iter().flatten().flat_map(Pair::into_inner);
+    parts.map(|part| part.as_str()).collect()
+}
+
 fn node(part: Span, pair: Pair<Rule>) -> Option<Node> {
     let offset = part.start as usize;
     let span = Span::new(part.file, offset + pair.as_span().start()..offset + pair.as_span().end());
@@ -37,6 +44,7 @@ fn node(part: Span, pair: Pair<Rule>) -> Option<Node> {
         Rule::word | Rule::value_word if pair.as_str().ends_with(':') => NodeKind::Label,
         Rule::word | Rule::value_word | Rule::greater => NodeKind::Word,
         Rule::text => NodeKind::Text { closed: pair.into_inner().any(|inner| inner.as_rule() == Rule::closing_quote) },
+        Rule::gap => NodeKind::Gap,
         Rule::comment => NodeKind::Comment,
         Rule::stray => NodeKind::Stray(if pair.as_str() == ")" { Bracket::Round } else { Bracket::Curly }),
         Rule::curly | Rule::junk => NodeKind::Junk,

@@ -39,6 +39,8 @@ pub enum NodeKind {
     /// A word and its colon. Its value is the next node.
     Label,
     Comment,
+    /// A rule that is lost, with its square brackets.
+    Gap,
     /// A closing bracket that closes nothing. Only an option's value may hold one.
     Stray(Bracket),
     /// A character that the language does not use, or a string in the wrong quotes.
@@ -76,7 +78,8 @@ impl Node {
                 closed && self.children.iter().all(Node::is_sound)
             }
             NodeKind::Stray(_) | NodeKind::TooDeep => false,
-            NodeKind::Word | NodeKind::Label | NodeKind::Comment | NodeKind::Junk | NodeKind::Prose { .. } => true,
+            NodeKind::Word | NodeKind::Label | NodeKind::Comment | NodeKind::Gap => true,
+            NodeKind::Junk | NodeKind::Prose { .. } => true,
         }
     }
 

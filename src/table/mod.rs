@@ -6,10 +6,11 @@ mod seat;
 pub use seat::Seat;
 
 use self::commentary::{Manner, Told};
-use crate::agents::{Agent, AgentKind};
+use crate::agents::{AgentKind, Forfeit, Mind, Opinion};
 use crate::debug::Debugger;
 use crate::equipment::Player;
 use crate::game::{Error, Play};
+use crate::search::Halt;
 use crate::solver;
 use crate::state::digest;
 use crate::study::script::{Checked, Saved, Step, Turn, pips};
@@ -19,7 +20,9 @@ const SOLVING_TIME: std::time::Duration = std::time::Duration::from_secs(3);
 pub struct Table<'g> {
     pub play: Play<'g>,
     /// The agent in each seat, or none for a person.
-    agents: Vec<Option<Box<dyn Agent>>>,
+    agents: Vec<Option<Mind>>,
+    /// Why the program to move has given no move.
+    pub forfeit: Option<Forfeit>,
     /// Each move that has been played.
     pub told: Vec<Told>,
     /// For the game of the last move. None if its rules cannot be run without the optimiser.
@@ -27,10 +30,15 @@ pub struct Table<'g> {
 }
 
 /// A move that is worth playing.
+#[derive(serde::Serialize)]
 pub struct Hint {
+    #[serde(rename = "move")]
     pub text: String,
-    /// A sentence that names it.
+    /// A sentence that names it, and the reasons.
+    #[serde(rename = "text")]
     pub advice: String,
+    #[serde(flatten)]
+    opinion: Option<Opinion>,
 }
 
 fn told(play: &Play<'_>, text: String, manner: Manner) -> Told {
@@ -49,7 +57,7 @@ impl<'g> Table<'g> {
     pub fn new(play: Play<'g>, seats: &[Seat], seed: u64) -> Self {
         let mut past = Vec::new();
         play.retell(|before, index| past.push(told(before, before.choices()[index].text.clone(), Manner::Chosen)));
-        let mut table = Self { debugger: None, play, agents: Vec::new(), told: past };
+        let mut table = Self { debugger: None, play, agents: Vec::new(), forfeit: None, told: past };
         table.seat(seats, seed);
         table
     }
@@ -58,7 +66,9 @@ impl<'g> Table<'g> {
     pub fn seat(&mut self, seats: &[Seat], seed: u64) {
         let agent = |(number, seat): (usize, &Seat)| match seat {
             Seat::Human => None,
-            Seat::Agent(kind) => Some(kind.build(seed ^ digest(number as u64 + 1))),
+            Seat::Taken(entrant) => {
+                Some(entrant.sit(self.play.whole(), seed ^ digest(number as u64 + 1), &Halt::default()))
+            }
         };
         self.agents = seats.iter().enumerate().map(agent).collect();
     }
@@ -126,32 +136,39 @@ impl<'g> Table<'g> {
         !self.play.cx().state.is_over() && (self.play.is_forced() || !self.is_person(self.play.cx().mover()))
     }
 
-    /// That move: the only one, or an agent's choice.
+    /// That move: the only one, or an agent's choice. None if it is a person's, or if a program forfeits.
     pub fn automatic_choice(&mut self) -> Result<Option<(usize, Manner)>, Error> {
         if self.play.is_forced() {
             return Ok(Some((0, Manner::Forced)));
         }
         let seat = self.seat_of(self.play.cx().mover()).filter(|_| self.is_automatic());
         let Some(agent) = seat.and_then(|seat| self.agents[seat].as_mut()) else { return Ok(None) };
-        let listed = agent.choose(self.play.cx()).map_err(|fault| self.play.game().fault(fault))?;
-        Ok(Some((self.play.choice_of(listed), Manner::Chosen)))
+        let listed = match agent {
+            Mind::Agent(agent) => Some(agent.choose(self.play.cx()).map_err(|fault| self.play.game().fault(fault))?),
+            Mind::Program(program) => program.choose(&self.play).map_err(|reason| self.forfeit = Some(reason)).ok(),
+        };
+        Ok(listed.map(|listed| (self.play.choice_of(listed), Manner::Chosen)))
     }
 
-    /// The solver's choice in a puzzle, and otherwise an adviser's. The game must not be over.
-    pub fn hint(&self, adviser: AgentKind) -> Result<Hint, Error> {
-        let (game, cx) = (self.play.game(), self.play.cx());
+    /// The solver's choice in a puzzle, and otherwise the opponent's. The game must not be over.
+    pub fn hint(&self) -> Result<Hint, Error> {
+        let (game, cx, mut opinion) = (self.play.game(), self.play.cx(), None);
         let (index, reason) = match solver::hint(&self.play, SOLVING_TIME)? {
             Some(solver::Hint::Forced(index)) => (index, ", which is forced"),
             Some(solver::Hint::Possible(index)) => (index, ", which leads to a solution"),
             Some(solver::Hint::Mistake(index)) => (index, ", since no solution has all that is entered"),
             None if game.puzzle().is_some() => return Err(Error::Invalid("no solution was found".into())),
             None => {
-                let listed = adviser.build(cx.state.key()).choose(cx).map_err(|fault| game.fault(fault))?;
+                let mut adviser =
+                    AgentKind::OPPONENT.build(self.play.whole(), self.told.len() as u64, &Halt::default());
+                let listed = adviser.choose(cx).map_err(|fault| game.fault(fault))?;
+                opinion = adviser.thought().map(|thought| Opinion::new(&self.play, thought));
                 (self.play.choice_of(listed), "")
             }
         };
         let text = self.play.choices()[index].text.clone();
-        Ok(Hint { advice: format!("Try {text}{reason}."), text })
+        let reasons = opinion.as_ref().map(Opinion::to_string).unwrap_or_default();
+        Ok(Hint { advice: format!("Try {text}{reason}. {reasons}").trim_end().into(), text, opinion })
     }
 
     pub fn apply(&mut self, index: usize, manner: Manner) -> Result<Step, Error> {

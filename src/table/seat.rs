@@ -3,12 +3,18 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::agents::AgentKind;
+use crate::agents::{AgentKind, Entrant};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone)]
 pub enum Seat {
     Human,
-    Agent(AgentKind),
+    Taken(Entrant),
+}
+
+impl Seat {
+    pub fn is_human(&self) -> bool {
+        matches!(self, Self::Human)
+    }
 }
 
 impl FromStr for Seat {
@@ -17,7 +23,10 @@ impl FromStr for Seat {
     fn from_str(name: &str) -> Result<Self, String> {
         match name.trim() {
             name if name.eq_ignore_ascii_case("human") => Ok(Self::Human),
-            name => name.parse().map(Self::Agent).map_err(|error| format!("{error}; a person is `human`")),
+            name => name
+                .parse::<AgentKind>()
+                .map(|kind| Self::Taken(kind.into()))
+                .map_err(|error| format!("{error}; a person is `human`")),
         }
     }
 }
@@ -26,7 +35,7 @@ impl fmt::Display for Seat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Human => f.write_str("human"),
-            Self::Agent(kind) => kind.fmt(f),
+            Self::Taken(entrant) => entrant.fmt(f),
         }
     }
 }

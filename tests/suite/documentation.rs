@@ -3,7 +3,7 @@
 //! A `sh` block holds one command a line, and so do the lines of a `console` block that start with `$ `. Each block that
 //! calls `nugara` is run by `sh`, a page's blocks in order, in a scratch folder that holds a copy of `games/`. A command
 //! must succeed, unless it ends with a comment such as `# exits 1`. Those that install Nugara or serve its page, and those that need a copy
-//! of Ludii's library (`$LUDII`), are left out.
+//! of Ludii's library (`$LUDII`), are left out. A block that names a file after its language is written to that file first.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -70,6 +70,11 @@ fn every_command_in_the_manual_runs_as_written() {
         for file in files_under("games") {
             fs::create_dir_all(scratch.path().join(file.parent().unwrap())).unwrap();
             fs::copy(&file, scratch.path().join(&file)).unwrap();
+        }
+        let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+        for (file, contents) in blocks.filter_map(|(heading, contents)| Some((heading.split_once(' ')?.1, contents))) {
+            fs::create_dir_all(scratch.path().join(file).parent().unwrap()).unwrap();
+            fs::write(scratch.path().join(file), contents).unwrap();
         }
         for command in commands(&text) {
             let status = command.split_once("# exits ").map_or(0, |(_, status)| status.trim().parse().unwrap());

@@ -64,7 +64,10 @@ fn an_authors_text_cannot_control_the_terminal() {
 
 #[test]
 fn a_hint_finds_the_win() {
-    assert!(between_people("tic_tac_toe", "a1\nb1\na2\nb2\nhint\n").contains("Player 1> hint\nTry a3.\n"));
+    assert!(
+        between_people("tic_tac_toe", "a1\nb1\na2\nb2\nhint\n")
+            .contains("Player 1> hint\nTry a3. With best play it is a win")
+    );
 }
 
 #[test]
@@ -77,7 +80,9 @@ fn the_default_opponent_blocks_a_line() {
 fn an_agent_that_sees_hidden_pieces_says_so() {
     let file = Saved::new(filling("(then (set Hidden at:(last To) to:Next))"));
     assert!(
-        nugara(&["play", file.path(), "--agents", "human,mcts:5"]).ok().contains("mcts:5 searches the whole position")
+        nugara(&["play", file.path(), "--agents", "human,mcts:5+peek"])
+            .ok()
+            .contains("mcts:5+peek searches the whole position")
     );
 }
 

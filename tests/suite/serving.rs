@@ -106,7 +106,19 @@ fn what_is_hidden_from_the_person_is_never_sent() {
         [&view["picture"], &view["history"], &view["last"], &view["motions"]].map(Value::to_string)
     });
     assert!(views.iter().all(|view| *view == views[0]));
+    server.ask(json!({"op": "sit", "agents": ["random", "human"]}));
     for op in ["record", "hint", "why", "trace", "state", "eval", "position", "save", "observe", "think"] {
         assert_eq!(server.ask(json!({"op": op, "expression": "(what at:0)"}))["ok"], false, "{op}");
     }
+}
+
+#[test]
+fn the_catalogue_is_served_and_follows_the_files() {
+    let game = Saved::new(filling(""));
+    let server = Server::start(game.path());
+    let get = |path: &str| server.send(&format!("GET /catalogue/{path}"), &format!("Host: {}", server.address), "");
+    assert!(get("index.html").contains("games/test.html") && get("games/test.balance.html").contains("Player 1 wins"));
+    fs::write(game.path(), filling("").replace("\"Test\"", "\"Other\"")).unwrap();
+    assert!(get("index.html").contains("games/other.html"));
+    assert!(get("games/../../Cargo.toml").starts_with("HTTP/1.1 404"));
 }

@@ -1,7 +1,7 @@
 // The page under `nugara serve`. The engines are the server's, and the description is watched for changes.
 
 import { follow } from "./app.js";
-import { Store, byId, say } from "./dom.js";
+import { Store, byId, element, say } from "./dom.js";
 import { engineOver, unlessRefused } from "./protocol.js";
 import { Table } from "./table.js";
 
@@ -54,6 +54,7 @@ async function watch() {
   setTimeout(watch, POLL_TIME);
 }
 
+byId("tools").append(element("a", { href: "catalogue/index.html" }, "Catalogue"));
 follow(table, librarian, async (address) => {
   watched = undefined;
   const games = address.has("game") ? [] : (await librarian("games")).games;

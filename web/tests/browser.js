@@ -12,7 +12,7 @@ import { chromium } from "playwright-core";
 
 import { findChromium } from "../chromium.js";
 
-const program = process.env.NUGARA ?? "../target/release/nugara";
+export const program = process.env.NUGARA ?? "../target/release/nugara";
 const browser = await chromium.launch({ executablePath: findChromium() });
 after(() => browser.close());
 

@@ -1,19 +1,21 @@
-"""Studies on a Ray cluster, with rows streamed to a file so that a run resumes. It needs the `ray` extra."""
+"""Studies and tournaments on a Ray cluster. Rows stream to a file, so that a run resumes. It needs the `ray` extra."""
 
 import hashlib
+import itertools
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import ray
 
+from nugara import _native
 from nugara._native import Game
 from nugara.errors import NugaraError
 from nugara.loading import StrPath
-from nugara.studies import Row, analyze
+from nugara.studies import Analysis, Row, analyze
 
 # How often a shard is played again after its worker has died.
 _RETRIES = 10
@@ -90,6 +92,34 @@ def _named(subjects: Game | Sequence[Game] | Mapping[str, Game]) -> Mapping[str,
     return {game.name: game for game in listed}
 
 
+def _remote(function: Any, variants: Mapping[str, Game]) -> tuple[Any, dict[str, Any]]:
+    """A function and the games, on the cluster that `ray.init` has joined or else on a local one."""
+    if not ray.is_initialized():
+        ray.init()
+    return ray.remote(max_retries=_RETRIES)(function), {name: ray.put(game) for name, game in variants.items()}
+
+
+def _gather(tasks: Iterable[Any], path: Path) -> Iterator[list[Row]]:
+    """Starts tasks as there is room for them, and adds the rows of each to a file as it ends."""
+    unstarted, running = iter(tasks), list[Any]()
+    try:
+        with path.open("ab") as file:
+            while True:
+                room = _SHARDS_IN_FLIGHT * max(int(ray.cluster_resources().get("CPU", 1)), 1) - len(running)
+                running += itertools.islice(unstarted, max(room, 0))
+                if not running:
+                    return
+                [ended], running = ray.wait(running)
+                played: list[Row] = ray.get(ended)
+                file.write("".join(json.dumps(row) + "\n" for row in played).encode())
+                file.flush()
+                os.fsync(file.fileno())
+                yield played
+    finally:
+        for task in running:
+            ray.cancel(task)
+
+
 def study(
     subjects: Game | Sequence[Game] | Mapping[str, Game],
     path: StrPath,
@@ -112,26 +142,54 @@ def study(
     settings = {"agents": names, "seed": seed, "opening_moves": opening_moves}
     _agree(path, variants, settings)
     rows = {(row["variant"], row["game"]): row for row in _read(path)}
-    if not ray.is_initialized():
-        ray.init()
-    play, stored = ray.remote(max_retries=_RETRIES)(_play), {name: ray.put(game) for name, game in variants.items()}
+    play, stored = _remote(_play, variants)
     shards = _shards(variants, games, shard_size, set(rows))
-    running: list[Any] = []
-    try:
-        with path.open("ab") as file:
-            while True:
-                room = _SHARDS_IN_FLIGHT * max(int(ray.cluster_resources().get("CPU", 1)), 1) - len(running)
-                started = zip(range(room), shards, strict=False)
-                running += [play.remote(stored[shard.variant], shard, settings) for _, shard in started]
-                if not running:
-                    break
-                [ended], running = ray.wait(running)
-                played: list[Row] = ray.get(ended)
-                file.write("".join(json.dumps(row) + "\n" for row in played).encode())
-                file.flush()
-                os.fsync(file.fileno())
-                rows |= {(row["variant"], row["game"]): row for row in played}
-    finally:
-        for task in running:
-            ray.cancel(task)
+    for played in _gather((play.remote(stored[shard.variant], shard, settings) for shard in shards), path):
+        rows |= {(row["variant"], row["game"]): row for row in played}
     return [rows[variant, number] for variant in variants for number in range(1, games + 1)]
+
+
+def _bout(game: Game, variant: str, pair: tuple[str, str], number: int, settings: dict[str, Any]) -> list[Row]:
+    name = game.source.name
+    file = name.removesuffix(".lud") if name.removesuffix(".lud") in _native.built_in_names() else name
+    row, record = _native.bout(game, file, pair, number, settings["seed"], settings["opening_moves"])
+    return [row | {"variant": variant, "record_text": record}]
+
+
+def tournament(
+    subjects: Game | Sequence[Game] | Mapping[str, Game],
+    path: StrPath,
+    agents: str | Sequence[str],
+    *,
+    games: int = 20,
+    seed: int = 0,
+    opening_moves: int | None = None,
+) -> Analysis:
+    """Plays each pair of agents at each subject, and gives the rows and the table that `nugara tournament` would.
+
+    Each game's row is added to a file of JSON lines as it ends, with its record as `record_text`. Called again, it
+    plays only the games that the file lacks.
+    """
+    variants, path = _named(subjects), Path(path)
+    names = [_native.Agent(name).name for name in (agents.split(",") if isinstance(agents, str) else agents)]
+    if len(set(names)) < max(len(names), 2) or games < 1:
+        raise ValueError("a tournament needs at least one game, and two or more agents that all differ")
+    settings = {"tournament": True, "seed": seed, "opening_moves": opening_moves}
+    _agree(path, variants, settings)
+    bouts = [
+        (variant, pair, number)
+        for variant, game in variants.items()
+        for pair in itertools.combinations(names, 2)
+        for number in range(games + -games % game.num_players)
+    ]
+
+    def keyed(played: list[Row]) -> dict[tuple[str, tuple[str, ...], int], Row]:
+        return {(row["variant"], tuple(row["agents"]), row["game"] - 1): row for row in played}
+
+    rows = keyed(_read(path))
+    play, stored = _remote(_bout, variants)
+    missing = [bout for bout in bouts if bout not in rows]
+    for played in _gather((play.remote(stored[bout[0]], *bout, settings) for bout in missing), path):
+        rows |= keyed(played)
+    ordered = [rows[bout] for bout in bouts]
+    return Analysis(ordered, *_native.standings(json.dumps(ordered)))

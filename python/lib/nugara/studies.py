@@ -33,7 +33,7 @@ def check(
 
 @dataclass(frozen=True)
 class Analysis:
-    """A row for each game, and the figures that `nugara analyze --json` gives. It prints as the command does."""
+    """A row for each game, and the figures that the command's `--json` gives. It prints as the command does."""
 
     rows: list[Row] = field(repr=False)
     summary: dict[str, Any] = field(repr=False)

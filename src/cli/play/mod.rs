@@ -7,13 +7,13 @@ mod words;
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
-use super::args::{LoadArgs, fresh_seed};
+use super::args::{LoadArgs, cores, fresh_seed};
 use super::input::Input;
 use super::saved::{Search, reported};
 use super::start::StartArgs;
-use super::{Failure, Outcome, output};
+use super::{Failure, Outcome, output, program};
 use crate::agents::AgentKind;
 use crate::diagnostic::printable;
 use crate::engine::Traits;
@@ -34,9 +34,12 @@ pub struct Play {
     game: Option<PathBuf>,
     #[command(flatten)]
     loading: LoadArgs,
-    /// Who sits in each seat, in order: `human`, `random`, `auto[:TIME]`, `mcts[:BUDGET]` or `alphabeta[:BUDGET]` [default: a person first, then agents]
-    #[arg(short, long, value_name = "AGENT,…", value_delimiter = ',')]
+    /// Who sits in each seat, in order: `human`, `random`, `auto[:BUDGET]`, `mcts[:BUDGET]`, `alphabeta[:BUDGET]` or `program:COMMAND` [default: a person first, then agents]
+    #[arg(short, long, value_name = "AGENT,…", value_delimiter = ',', value_parser = seat)]
     agents: Vec<Seat>,
+    /// How well the seats that --agents leaves out are played
+    #[arg(long, value_enum, default_value_t = Level::Hard)]
+    level: Level,
     /// Decides the dice and the agents' choices [default: a new one, which is printed]
     #[arg(long)]
     seed: Option<u64>,
@@ -51,6 +54,34 @@ pub struct Play {
     force: bool,
     #[command(flatten)]
     start: StartArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Level {
+    /// 20 playouts a move
+    Easy,
+    /// 500 playouts a move
+    Medium,
+    /// A second a move
+    Hard,
+    /// Five seconds a move, on every core
+    Expert,
+}
+
+impl Level {
+    fn opponent(self) -> Outcome<AgentKind> {
+        let name = match self {
+            Self::Easy => "auto:20".into(),
+            Self::Medium => "auto:500".into(),
+            Self::Hard => return Ok(AgentKind::OPPONENT),
+            Self::Expert => format!("auto:5s+{}threads", cores()),
+        };
+        name.parse().map_err(Failure::WrongCall)
+    }
+}
+
+fn seat(name: &str) -> Result<Seat, String> {
+    program::named(name).map_or_else(|| name.parse(), |program| program.map(Seat::Taken))
 }
 
 /// How a game at the table came about.
@@ -144,24 +175,22 @@ impl Play {
             let message = format!("--agents fills {} seats, but the game has {}", seats.len(), game.players());
             return Err(Failure::WrongCall(message));
         }
-        if seats.len() < game.players() {
-            seats.resize(game.players(), Seat::Agent(AgentKind::opponent(game.rules())));
-        }
+        seats.resize(game.players(), Seat::Taken(self.level.opponent()?.into()));
         Ok(seats)
     }
 }
 
 fn heading(game: &Game, seats: &[Seat], seed: u64) -> String {
     let names: Vec<String> = seats.iter().map(Seat::to_string).collect();
-    let mut heading = format!("{}: {}", printable(game.name()), names.join(" against "));
-    if game.rules().has(Traits::CHANCE | Traits::RANDOM_START) || seats.iter().any(|&seat| seat != Seat::Human) {
+    let mut heading = printable(&format!("{}: {}", game.name(), names.join(" against ")));
+    if game.rules().has(Traits::CHANCE | Traits::RANDOM_START) || !seats.iter().all(Seat::is_human) {
         heading += &format!(", seed {seed}");
     }
-    let caveat = |seat: &Seat| if let Seat::Agent(kind) = seat { kind.caveat(game.rules()) } else { None };
+    let caveat = |seat: &Seat| if let Seat::Taken(entrant) = seat { entrant.agent()?.caveat(game) } else { None };
     if let Some(caveat) = seats.iter().find_map(caveat) {
         heading += &format!("\nNote: {caveat}.");
     }
-    if seats.contains(&Seat::Human) {
+    if seats.iter().any(Seat::is_human) {
         heading += "\nType a move, or `help`.";
     }
     heading

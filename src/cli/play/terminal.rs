@@ -75,6 +75,8 @@ impl<'g> Terminal<'g> {
             }
             if let Some((index, manner)) = self.table.automatic_choice()? {
                 self.apply(index, manner)?;
+            } else if let Some(reason) = self.table.forfeit.take() {
+                return output::line(format!("Player {} forfeits: the program {reason}.", self.table.play.mover()));
             } else if self.take_turn(prompt)?.is_break() {
                 return Ok(());
             }

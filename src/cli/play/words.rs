@@ -6,7 +6,6 @@ use std::path::Path;
 
 use super::saving::{game_from, names_trial};
 use super::terminal::Terminal;
-use crate::agents::AgentKind;
 use crate::cli::destination::Destination;
 use crate::cli::file_kind::FileKind;
 use crate::cli::input::Input;
@@ -166,12 +165,9 @@ impl Terminal<'_> {
     }
 
     fn hint(&self) -> Outcome<String> {
-        let game = self.table.play.game();
-        let adviser = AgentKind::opponent(game.rules());
-        let caveat = adviser.caveat(game.rules()).map_or_else(String::new, |caveat| format!(" Note: {caveat}."));
-        match self.table.hint(adviser) {
+        match self.table.hint() {
             Err(Error::Invalid(reason)) => Ok(format!("There is no hint: {reason}.")),
-            hint => Ok(hint?.advice + &caveat),
+            hint => Ok(text::paragraphs(&hint?.advice)),
         }
     }
 

@@ -1,5 +1,6 @@
 //! `nugara serve`
 
+mod catalogue;
 mod engines;
 mod routes;
 mod shelf;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use self::catalogue::Catalogue;
 use self::engines::Engines;
 use self::shelf::Shelf;
 use super::args::LoadArgs;
@@ -49,7 +51,7 @@ impl Serve {
         }
         listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let routes = routes::all(Engines::new(shelf), address.port());
+        let routes = routes::all(Engines::new(shelf.clone()), Catalogue::new(shelf), address.port());
         Ok(runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })?)
     }
 }

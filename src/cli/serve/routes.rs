@@ -7,10 +7,11 @@ use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use include_dir::{Dir, include_dir};
 
+use super::catalogue::Catalogue;
 use super::engines::Engines;
 
 static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/web/page");
@@ -20,24 +21,36 @@ const REQUEST_BYTES: usize = 8 << 20;
 const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub fn all(engines: Engines, port: u16) -> Router {
+pub fn all(engines: Engines, catalogue: Catalogue, port: u16) -> Router {
     Router::new()
         .route("/", get(async || file("index.html")))
         .route("/{name}", get(async |Path(name): Path<String>| file(&name)))
         .route("/engine/{name}", post(ask))
         .with_state(Arc::new(engines))
+        .route("/catalogue", get(async || Redirect::to("/catalogue/index.html")))
+        .route("/catalogue/", get(async || Redirect::to("/catalogue/index.html")))
+        .route("/catalogue/{*path}", get(catalogued))
+        .with_state(Arc::new(catalogue))
         .layer(DefaultBodyLimit::max(REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(port, guard))
 }
 
-fn file(name: &str) -> Response {
+fn typed(name: &str, contents: Option<impl IntoResponse>) -> Response {
     let kind = match name.rsplit_once('.') {
         Some((_, "html")) => "text/html; charset=utf-8",
         Some((_, "css")) => "text/css",
+        Some((_, "svg")) => "image/svg+xml",
         _ => "text/javascript",
     };
-    let found = PAGE.get_file(name).map(|file| ([(header::CONTENT_TYPE, kind)], file.contents()));
-    found.ok_or(StatusCode::NOT_FOUND).into_response()
+    contents.map(|contents| ([(header::CONTENT_TYPE, kind)], contents)).ok_or(StatusCode::NOT_FOUND).into_response()
+}
+
+fn file(name: &str) -> Response {
+    typed(name, PAGE.get_file(name).map(|file| file.contents()))
+}
+
+async fn catalogued(State(catalogue): State<Arc<Catalogue>>, Path(path): Path<String>) -> Response {
+    typed(&path, catalogue.file(path.clone()).await)
 }
 
 async fn ask(State(engines): State<Arc<Engines>>, Path(name): Path<String>, request: Bytes) -> Response {

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::cli::args::{LoadArgs, fresh_seed};
+use crate::cli::dossier::{evidence_file, evidence_path};
 use crate::cli::input::{Input, files_in};
 use crate::cli::{Failure, Outcome, subgames};
 use crate::game::{Loader, embedded};
@@ -43,6 +44,19 @@ impl Shelf {
             }
         };
         Ok(Self { games, loading })
+    }
+
+    /// The file of evidence beside a game, unless a link leads out of the folder.
+    pub fn evidence(&self, name: &str) -> Option<Vec<u8>> {
+        let game = match &self.games {
+            Games::Embedded(_) => name.into(),
+            Games::File(path, _) => path.clone(),
+            Games::Folder(folder) => {
+                let game = within(folder, Path::new(name))?;
+                fs::canonicalize(evidence_path(&game)).ok()?.starts_with(folder).then_some(game)?
+            }
+        };
+        Some(evidence_file(&game).ok()??.bytes)
     }
 }
 

@@ -73,7 +73,7 @@ fn synopsis(signature: &Signature) -> String {
 }
 
 /// The syntax of one form under these spellings, what it does, its parameters and its examples.
-pub(super) fn entry(signatures: &[Signature]) -> String {
+pub fn entry(signatures: &[Signature]) -> String {
     let Some(form) = signatures.first().map(|signature| signature.form) else { return String::new() };
     let synopses: Vec<String> = signatures.iter().map(synopsis).collect();
     let documentation = form.documentation();

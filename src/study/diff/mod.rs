@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 pub use contrast::{Aspect, Contrast};
 pub use report::Report;
 
-use crate::agents::Halt;
+use crate::search::Halt;
 use crate::state::Chance;
 use pair::{Pair, Step, Trail};
 

@@ -1,8 +1,8 @@
 //! Two games that are played in step, with the same dice.
 
 use super::contrast::{Contrast, Gesture};
-use crate::agents::choice_key;
 use crate::engine::{Cx, MoveList, Played, Position};
+use crate::search::choice_key;
 use crate::state::{Chance, State, digest};
 
 /// A move of the first game and its match in the second, by their places in the lists.

@@ -4,6 +4,7 @@ mod read;
 mod seal;
 
 pub use read::Record;
+pub use seal::description_digest;
 
 use super::script::{Step, spaced};
 use crate::diagnostic::printable;
@@ -77,6 +78,8 @@ fn sealed_line(line: &str, seal: &str) -> String {
     format!("{line:35} {seal}\n")
 }
 
+/// A record does not keep a study's own limit on moves, so a game that it stopped is not over.
 fn ending(play: &Play<'_>) -> String {
-    play.ranks().map_or("unfinished".into(), |ranks| format!("ranks {}", spaced(ranks)))
+    let is_cut_short = play.cx().was_stopped_by_limit() && !play.cx().rules.limit.is_standard();
+    play.ranks().filter(|_| !is_cut_short).map_or("unfinished".into(), |ranks| format!("ranks {}", spaced(ranks)))
 }

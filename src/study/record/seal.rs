@@ -53,7 +53,7 @@ pub(super) fn of(previous: &str, line: &str, play: &Play<'_>) -> String {
 }
 
 /// Covers the author's own files, but not their comments or layout.
-pub(super) fn description_digest(sources: &Sources) -> String {
+pub fn description_digest(sources: &Sources) -> String {
     digest_of(sources, |text| text)
 }
 

@@ -4,7 +4,7 @@ use super::Row;
 use crate::study::effects::Choice;
 
 /// A field that a spreadsheet reads as text, and never as a formula.
-fn text(field: &str) -> String {
+pub(super) fn text(field: &str) -> String {
     let is_formula = field.trim_start().starts_with(['=', '+', '-', '@']);
     let field = field.replace(['\t', '\n', '\r'], " ").replace('"', "\"\"");
     format!("\"{}{field}\"", if is_formula { "'" } else { "" })

@@ -19,7 +19,7 @@ pub struct Context<'a> {
     pub sample: Option<(u64, &'a Play<'a>)>,
 }
 
-fn page(title: &str, body: &str) -> String {
+pub(super) fn page(title: &str, body: &str) -> String {
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
@@ -43,7 +43,7 @@ pub fn analysis(game: &Game, analysis: &Analysis, context: &Context<'_>) -> Stri
     page(&analysis.game, &body.concat())
 }
 
-fn section(title: &str, body: String) -> String {
+pub(super) fn section(title: &str, body: String) -> String {
     format!("<section>\n<h2>{title}</h2>\n{body}</section>\n")
 }
 
@@ -96,7 +96,7 @@ fn figure(cell: &Cell) -> String {
     }
 }
 
-fn table(Table { headings, rows }: &Table) -> String {
+pub(super) fn table(Table { headings, rows }: &Table) -> String {
     let words = rows.first().map_or(0, |(words, _)| words.len());
     let heading = |(column, name): (usize, &String)| {
         format!("<th{}>{}</th>", if column < words { "" } else { " class=\"number\"" }, escape(name))
@@ -156,7 +156,7 @@ fn side_by_side(comparison: &Comparison, names: &[String]) -> String {
     body + "</section>\n"
 }
 
-fn notices(sentences: Vec<String>) -> String {
+pub(super) fn notices(sentences: Vec<String>) -> String {
     sentences.iter().map(|sentence| format!("<p class=\"notice\">{}</p>\n", escape(sentence))).collect()
 }
 

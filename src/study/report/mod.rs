@@ -5,6 +5,7 @@ pub mod html;
 mod many;
 mod row;
 mod sample;
+pub mod standings;
 pub mod text;
 
 pub use many::Order;

@@ -12,7 +12,7 @@ use crate::view::text::{paragraphs, width};
 const BAR_WIDTH: u64 = 40;
 const OPENINGS_AT_EACH_END: usize = 3;
 
-fn one_line(text: &str) -> String {
+pub(super) fn one_line(text: &str) -> String {
     printable(&text.replace('\n', " "))
 }
 
@@ -77,7 +77,7 @@ pub fn skill(analysis: &Analysis) -> String {
 }
 
 /// Words are set to the left, and figures to the right with room for a mark.
-fn marked_table(Table { headings, rows }: &Table) -> Vec<String> {
+pub(super) fn marked_table(Table { headings, rows }: &Table) -> Vec<String> {
     let words = rows.first().map_or(0, |(words, _)| words.len());
     let heading =
         headings.iter().enumerate().map(|(column, name)| one_line(name) + if column < words { "" } else { " " });

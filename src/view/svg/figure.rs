@@ -74,10 +74,14 @@ pub fn words(name: &str) -> Vec<String> {
     words
 }
 
-fn characters(table: &'static str, name: &str) -> Option<&'static str> {
+/// Reads a table in which each list of names is followed by its characters.
+fn characters_by_name(table: &'static str) -> FxHashMap<&'static str, &'static str> {
     let entries = table.split_whitespace().step_by(2).zip(table.split_whitespace().skip(1).step_by(2));
-    entries.into_iter().find(|(names, _)| names.split(',').any(|known| known == name)).map(|(_, found)| found)
+    entries.flat_map(|(names, characters)| names.split(',').map(move |name| (name, characters))).collect()
 }
+
+static KANJI: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| characters_by_name(SHOGI));
+static HANZI: LazyLock<FxHashMap<&str, &str>> = LazyLock::new(|| characters_by_name(XIANGQI));
 
 impl Figure {
     pub fn disc() -> Self {
@@ -87,11 +91,11 @@ impl Figure {
     /// The figure of exactly this name. Pieces of shogi with English names need to be told that they are such.
     pub fn named(name: &str, is_shogi: bool, is_first_players: bool) -> Option<Self> {
         let name = words(name).concat();
-        let (known, kanji) = (FIGURES.get(&*name).copied(), characters(SHOGI, &name));
+        let (known, kanji) = (FIGURES.get(&*name).copied(), KANJI.get(&*name));
         if kanji.is_some() && (is_shogi || known.is_none() && name != "lance") {
             return Some(Self::Wedge(kanji?.chars().next()));
         }
-        let mut hanzi = characters(XIANGQI, &name).unwrap_or_default().chars();
+        let mut hanzi = HANZI.get(&*name).copied().unwrap_or_default().chars();
         let hanzi = if is_first_players { hanzi.next() } else { hanzi.last() };
         hanzi.map(Self::Character).or(known).filter(|_| !is_shogi)
     }

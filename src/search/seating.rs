@@ -9,6 +9,12 @@ use crate::limits::PLAYERS;
 pub struct Payoffs(pub [f32; PLAYERS]);
 
 impl Payoffs {
+    /// First place is a win, and so is the best of several places. A win may be shared.
+    pub fn is_win(&self, seat: usize, players: usize) -> bool {
+        let best = self.0[..players].iter().copied().fold(0.0, f32::max);
+        self.0[seat] == best && (best == 1.0 || best > 0.0 && !self.is_even(players))
+    }
+
     /// Whether several players all did equally well.
     pub fn is_even(&self, players: usize) -> bool {
         players > 1 && self.0[..players].iter().all(|&payoff| payoff == self.0[0])

@@ -3,12 +3,14 @@
 //! A node is known by a key that no sealed choice is part of, so no player answers what another has just chosen. The
 //! move is drawn from the average strategy, which in a zero-sum game for two tends to an equilibrium.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::Agent;
-use super::budget::{Budget, Halt, Meter};
 use super::sandbox::Sandbox;
-use crate::engine::{Cx, OwnedMove, Played};
+use super::shelf::{Choices, Shelf};
+use super::{Evaluation, Meter, Search, Thought};
+use crate::engine::{Cx, Played};
 use crate::state::{Chance, digest};
 
 /// The share of choices that are made at random, so that every move is tried.
@@ -32,12 +34,11 @@ struct Step {
 }
 
 pub struct RegretMatching {
-    budget: Budget,
-    halt: Halt,
+    evaluation: Arc<Evaluation>,
     chance: Chance,
     nodes: FxHashMap<u64, Vec<Arm>>,
     arms: usize,
-    iterations: u64,
+    shelf: Shelf,
 }
 
 /// Each move in proportion to the regret at not having played it.
@@ -64,17 +65,17 @@ fn key(cx: &Cx<'_>, moves: usize) -> u64 {
 }
 
 impl RegretMatching {
-    pub fn new(budget: Budget, seed: u64, halt: Halt) -> Self {
-        Self { budget, halt, chance: Chance::seeded(seed), nodes: FxHashMap::default(), arms: 0, iterations: 0 }
+    pub fn new(evaluation: Arc<Evaluation>, seed: u64) -> Self {
+        Self { evaluation, chance: Chance::seeded(seed), nodes: FxHashMap::default(), arms: 0, shelf: Shelf::default() }
     }
 
     /// Goes down to the end of the first round that has a new node, plays out, and credits the choices on the way.
-    fn iterate(&mut self, sandbox: &mut Sandbox<'_>, root: u64, own: &[OwnedMove], meter: &Meter) -> Played<()> {
+    fn iterate(&mut self, sandbox: &mut Sandbox<'_>, root: u64, own: Choices) -> Played<()> {
         let (mut path, mut is_new) = (Vec::new(), false);
         while !(sandbox.cx.state.is_over() || is_new && sandbox.cx.sealed_choices() == 0) {
             // The dice have been rolled for the moves at the root.
             let is_root = key(&sandbox.cx, own.len()) == root;
-            let moves = if is_root { own.len() } else { sandbox.cx.legal_moves()?.len() };
+            let moves = if is_root { own.len() } else { sandbox.survey()? };
             let (node, mut arm) = (key(&sandbox.cx, moves), self.chance.fair(moves));
             if moves > 1 && !self.nodes.contains_key(&node) {
                 is_new = true;
@@ -90,9 +91,9 @@ impl RegretMatching {
                 );
                 path.push(Step { node, arm, seat: sandbox.seating.mover(&sandbox.cx) });
             }
-            if is_root { sandbox.play(&own[arm]) } else { sandbox.play_listed(arm) }?;
+            if is_root { self.shelf.play(sandbox, own, arm) } else { sandbox.play_surveyed(arm) }?;
         }
-        let Some(payoffs) = sandbox.play_out(meter)? else { return Ok(()) };
+        let Some(payoffs) = sandbox.play_out(&self.evaluation)? else { return Ok(()) };
         for Step { node, arm, seat } in path {
             self.nodes.entry(node).and_modify(|arms| credit(arms, arm, payoffs.0[seat].into()));
         }
@@ -113,25 +114,23 @@ fn credit(arms: &mut [Arm], played: usize, payoff: f64) {
     arm.mean += (payoff - arm.mean) / arm.visits;
 }
 
-impl Agent for RegretMatching {
-    fn choose(&mut self, cx: &Cx<'_>) -> Played<usize> {
-        let own: Vec<OwnedMove> = cx.list.all().iter().map(|&head| cx.list.to_owned(head)).collect();
-        let (root, meter) = (key(cx, own.len()), Meter::start(self.budget, &self.halt));
-        let mut sandbox = Sandbox::new(cx, self.chance.fair(usize::MAX) as u64);
+impl Search for RegretMatching {
+    fn think(&mut self, cx: &Cx<'_>, meter: Meter) -> Played<Thought> {
+        let mut sandbox = Sandbox::new(cx, self.chance.fair(usize::MAX) as u64, meter);
+        (self.nodes, self.arms, self.shelf) = Default::default();
+        let own = self.shelf.keep(&sandbox);
         sandbox.cx.forget_sealed_choices();
-        let start = sandbox.bookmark();
-        (self.nodes, self.arms, self.iterations) = Default::default();
-        while own.len() > 1 && meter.allows_iteration(self.iterations) {
+        let (root, start, mut iterations) = (key(cx, own.len()), sandbox.bookmark(), 0);
+        while sandbox.meter.allows_iteration(iterations) {
             sandbox.return_to(&start);
-            self.iterate(&mut sandbox, root, &own, &meter)?;
-            self.iterations += 1;
+            self.iterate(&mut sandbox, root, own)?;
+            iterations += 1;
         }
         // Before any playout has ended, every move is as likely.
-        let weights = self.nodes.get(&root).map(|arms| Vec::from_iter(arms.iter().map(|arm| arm.weight + 1e-9)));
-        Ok(draw(&mut self.chance, &weights.unwrap_or_else(|| vec![1.0; own.len()])))
-    }
-
-    fn iterations(&self) -> u64 {
-        self.iterations
+        let arms = self.nodes.remove(&root).unwrap_or_else(|| vec![Arm::default(); own.len()]);
+        let weights = Vec::from_iter(arms.iter().map(|arm| arm.weight + 1e-9));
+        let value = arms.iter().zip(&weights).map(|(arm, weight)| arm.mean * weight).sum::<f64>();
+        let value = Some((value / weights.iter().sum::<f64>()) as f32);
+        Ok(Thought { value, iterations, ..Thought::of(draw(&mut self.chance, &weights), own.len()) })
     }
 }

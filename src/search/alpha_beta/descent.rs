@@ -1,0 +1,329 @@
+//! The recursion of one search.
+
+use super::table::{Entry, Table};
+use super::{Depth, IMPATIENCE, Value, Window, is_decisive};
+use crate::board::Site;
+use crate::diagnostic::Diagnostic;
+use crate::engine::{MOVE_LIMIT, Played, Traits};
+use crate::equipment::Player;
+use crate::search::sandbox::{Bookmark, Sandbox, choice_key};
+use crate::search::shelf::{Choices, Shelf};
+use crate::search::{Budget, Evaluation, Halt, Meter};
+use crate::state::{Chance, Register, digest};
+
+/// The depth of an entry that no deeper search would change.
+const TO_THE_END: Depth = Depth::MAX;
+/// A turn that is under way at the horizon is followed for up to this many more choices.
+const OVERTIME: Depth = 2;
+const LONGEST_EXCHANGE: Depth = 6;
+const ROLLS: u64 = 8;
+/// The moves after these many are first searched less deep.
+const FULL_MOVES: usize = 3;
+const HISTORY_SLOTS: usize = 1 << 12;
+/// Above any success in the history.
+const CAPTURE: u32 = 1 << 30;
+
+pub enum Stop {
+    OutOfBudget,
+    Fault(Box<Diagnostic>),
+}
+
+impl From<Box<Diagnostic>> for Stop {
+    fn from(fault: Box<Diagnostic>) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+/// A move in the order of trying.
+#[derive(Clone, Copy)]
+struct Ranked {
+    promise: u32,
+    listed: u32,
+    /// In the history.
+    slot: u16,
+}
+
+/// A position on the way down, whose moves are on the shelf.
+#[derive(Clone, Copy)]
+struct Fork {
+    ply: usize,
+    choices: Choices,
+}
+
+pub struct Descent<'a, 'r> {
+    sandbox: Sandbox<'r>,
+    evaluation: Option<&'a Evaluation>,
+    table: &'a Table,
+    seat: usize,
+    seed: u64,
+    /// Makes the keys of one seat differ from another's, since values are the seat's own.
+    salt: u64,
+    root: Fork,
+    /// These three are stacks, with a part for each fork.
+    bookmarks: Vec<Bookmark>,
+    shelf: Shelf,
+    ranked: Vec<Ranked>,
+    /// How often a move between two sites has been the best.
+    history: Vec<u32>,
+    pub nodes: u64,
+    /// How many values have been guesses, and not results.
+    guesses: u64,
+}
+
+impl<'a, 'r> Descent<'a, 'r> {
+    pub fn new(sandbox: Sandbox<'r>, evaluation: Option<&'a Evaluation>, table: &'a Table, seed: u64) -> Self {
+        let mut shelf = Shelf::default();
+        Self {
+            seat: sandbox.seating.mover(&sandbox.cx),
+            salt: digest(sandbox.cx.seat_of(sandbox.cx.mover())),
+            root: Fork { ply: 0, choices: shelf.keep(&sandbox) },
+            bookmarks: vec![sandbox.bookmark()],
+            history: vec![0; HISTORY_SLOTS],
+            ranked: Vec::new(),
+            nodes: 0,
+            guesses: 0,
+            sandbox,
+            evaluation,
+            table,
+            seed,
+            shelf,
+        }
+    }
+
+    pub fn allows_depth(&self, depth: u8) -> bool {
+        self.sandbox.meter.allows_depth(depth)
+    }
+
+    #[inline]
+    fn value_here(&mut self) -> Value {
+        let Sandbox { cx, seating, .. } = &self.sandbox;
+        if !cx.state.is_over() {
+            self.guesses += 1;
+            return self.evaluation.map_or(0.5, |evaluation| evaluation.estimate(&self.sandbox).0[self.seat]);
+        }
+        let value = seating.payoffs(cx).0[self.seat];
+        let delay = cx.get(Register::Moves).min(MOVE_LIMIT) as Value / MOVE_LIMIT as Value;
+        value - (2.0 * value - 1.0) * IMPATIENCE * delay
+    }
+
+    #[inline]
+    fn is_our_choice(&self) -> bool {
+        let Sandbox { cx, seating, .. } = &self.sandbox;
+        let is_ours =
+            |friend| cx.equipment().all_players().contains(friend) && seating.seat_of(friend, cx) == self.seat;
+        seating.mover(cx) == self.seat || cx.rules.has(Traits::TEAMS) && cx.friends().iter().any(is_ours)
+    }
+
+    fn key(&self) -> u64 {
+        choice_key(&self.sandbox.cx) ^ self.salt
+    }
+
+    fn fork(&mut self, ply: usize) -> Fork {
+        match self.bookmarks.get_mut(ply) {
+            Some(bookmark) => self.sandbox.move_bookmark(bookmark),
+            None => self.bookmarks.push(self.sandbox.bookmark()),
+        }
+        Fork { ply, choices: self.shelf.keep(&self.sandbox) }
+    }
+
+    /// Plays a move up to the next choice. Returns whether chance had a part.
+    #[inline]
+    fn advance(&mut self, from: Fork, listed: usize, roll: u64) -> Result<bool, Stop> {
+        if !self.sandbox.meter.allows_node(self.nodes) {
+            return Err(Stop::OutOfBudget);
+        }
+        self.nodes += 1;
+        self.sandbox.return_to(&self.bookmarks[from.ply]);
+        if self.sandbox.cx.rules.has(Traits::CHANCE) {
+            // Rival moves meet the same rolls, so that luck does not decide between them.
+            self.sandbox.cx.chance = Chance::seeded(digest((self.seed, self.sandbox.cx.get(Register::Moves), roll)));
+        }
+        let luck = self.sandbox.luck();
+        self.shelf.play(&mut self.sandbox, from.choices, listed)?;
+        self.sandbox.skip_forced_moves()?;
+        Ok(self.sandbox.luck() != luck)
+    }
+
+    fn value_of_move(&mut self, from: Fork, listed: usize, depth: Depth, window: Window) -> Result<Value, Stop> {
+        if !self.advance(from, listed, 0)? {
+            return self.value_of_choice(from.ply + 1, depth, window);
+        }
+        self.guesses += 1;
+        let mut total = self.value_of_choice(from.ply + 1, depth, Window::OPEN)?;
+        for roll in 1..ROLLS {
+            self.advance(from, listed, roll)?;
+            total += self.value_of_choice(from.ply + 1, depth, Window::OPEN)?;
+        }
+        // Luck with every roll that was tried is no proof.
+        Ok((total / ROLLS as Value).clamp(Window::RESULTS.low, Window::RESULTS.high))
+    }
+
+    /// A move that is not the first is expected to be no better, which a closed window and less depth can show.
+    fn value_of_later_move(
+        &mut self,
+        (from, listed): (Fork, usize),
+        [depth, reduction]: [Depth; 2],
+        window: Window,
+        ours: bool,
+    ) -> Result<Value, Stop> {
+        let is_open = window.low.next_up() < window.high;
+        if reduction > 0 || is_open && depth > 1 && !self.sandbox.cx.rules.has(Traits::CHANCE) {
+            let value = self.value_of_move(from, listed, depth - reduction, window.closed(ours))?;
+            if if ours { value <= window.low } else { value >= window.high } {
+                return Ok(value);
+            }
+        }
+        self.value_of_move(from, listed, depth, window)
+    }
+
+    /// The mover may still take the piece that has just moved. Otherwise every last capture would look free.
+    fn value_at_horizon(&mut self, ply: usize, depth: Depth, mut window: Window) -> Result<Value, Stop> {
+        let (mut best, ours, cx) = (self.value_here(), self.is_our_choice(), &self.sandbox.cx);
+        let target = cx.site(Register::LastTo);
+        let is_exposed = cx.top(cx.rules.layout.own_space(), target).who() == Player(cx.get(Register::Prev));
+        let may_go_on = self.evaluation.is_some() && depth > -LONGEST_EXCHANGE && !cx.rules.has(Traits::CHANCE);
+        if !is_exposed || !may_go_on || window.narrow(ours, best) {
+            return Ok(best);
+        }
+        let (first, level, mut listed) = (self.ranked.len(), self.shelf.level(), 0);
+        self.sandbox.each_move(|[from, to]| {
+            self.ranked.extend((to == target && from != target).then_some(Ranked { promise: 0, listed, slot: 0 }));
+            listed += 1;
+        });
+        if self.ranked.len() == first {
+            return Ok(best);
+        }
+        let here = self.fork(ply);
+        for place in first..self.ranked.len() {
+            let value = self.value_of_move(here, self.ranked[place].listed as usize, depth - 1, window)?;
+            best = if ours { best.max(value) } else { best.min(value) };
+            if window.narrow(ours, best) {
+                break;
+            }
+        }
+        self.ranked.truncate(first);
+        self.shelf.clear_to(level);
+        Ok(best)
+    }
+
+    /// Adds the surveyed moves to `ranked`: the one that was best before, then captures, then those that have done well.
+    fn rank(&mut self, earlier_best: Option<usize>) {
+        let (cx, first) = (&self.sandbox.cx, self.ranked.len());
+        let (space, mover, mut listed) = (cx.rules.layout.own_space(), cx.mover(), 0);
+        self.sandbox.each_move(|[Site(from), to]| {
+            let slot = (from.wrapping_mul(67).wrapping_add(to.0) as usize).wrapping_mul(2).wrapping_add(mover.index())
+                % HISTORY_SLOTS;
+            let victim = cx.top(space, to).who();
+            let is_capture = from != to.0 && victim != mover && victim != Player::NOBODY;
+            let promise = self.history[slot] + if is_capture { CAPTURE } else { 0 };
+            let promise = if earlier_best == Some(listed as usize) { u32::MAX } else { promise };
+            self.ranked.push(Ranked { promise, listed, slot: slot as u16 });
+            listed += 1;
+        });
+        self.ranked[first..].sort_unstable_by_key(|ranked| u64::from(!ranked.promise) << 32 | u64::from(ranked.listed));
+    }
+
+    /// The value of the sandbox's position, whose moves are surveyed. One outside the window is only a bound.
+    fn value_of_choice(&mut self, ply: usize, depth: Depth, window: Window) -> Result<Value, Stop> {
+        let horizon = if self.sandbox.cx.get(Register::MovesThisTurn) > 0 { -OVERTIME } else { 0 };
+        if self.sandbox.is_over() {
+            return Ok(self.value_here());
+        }
+        if depth <= horizon {
+            return self.value_at_horizon(ply, depth, window);
+        }
+        let key = self.key();
+        let entry = self.table.get(key);
+        if let Some(Entry { bounds, depth: searched, .. }) = entry.filter(|entry| entry.depth >= depth)
+            && (bounds.low == bounds.high || bounds.low >= window.high || bounds.high <= window.low)
+        {
+            self.guesses += u64::from(searched != TO_THE_END);
+            return Ok(if bounds.low >= window.high { bounds.low } else { bounds.high });
+        }
+
+        let (ours, guesses, first, level) = (self.is_our_choice(), self.guesses, self.ranked.len(), self.shelf.level());
+        self.rank(entry.map(|entry| entry.best));
+        let (here, mut narrowed) = (self.fork(ply), window);
+        let (mut best, mut best_value) = (self.ranked[first], if ours { Window::OPEN.low } else { Window::OPEN.high });
+        for tried in 0..here.choices.len() {
+            let next = self.ranked[first + tried];
+            let value = match tried {
+                0 => self.value_of_move(here, next.listed as usize, depth - 1, narrowed)?,
+                _ => {
+                    let depths = [depth - 1, self.reduction(depth, tried, next)];
+                    self.value_of_later_move((here, next.listed as usize), depths, narrowed, ours)?
+                }
+            };
+            if if ours { value > best_value } else { value < best_value } {
+                (best, best_value) = (next, value);
+            }
+            if narrowed.narrow(ours, value) {
+                break;
+            }
+        }
+        self.ranked.truncate(first);
+        self.shelf.clear_to(level);
+
+        let bounds = Window {
+            low: if best_value > window.low { best_value } else { Window::OPEN.low },
+            high: if best_value < window.high { best_value } else { Window::OPEN.high },
+        };
+        if if ours { best_value > window.low } else { best_value < window.high } {
+            let success = &mut self.history[usize::from(best.slot)];
+            *success = (*success + (depth.max(1) as u32).pow(2)).min(CAPTURE - 1);
+        }
+        let is_won = self.evaluation.is_none() && is_decisive(best_value);
+        let depth = if self.guesses == guesses || is_won { TO_THE_END } else { depth };
+        if is_won {
+            self.guesses = guesses;
+        }
+        self.table.put(key, Entry { bounds, depth, best: best.listed as usize });
+        Ok(best_value)
+    }
+
+    #[inline]
+    fn reduction(&self, depth: Depth, tried: usize, next: Ranked) -> Depth {
+        let is_late = self.evaluation.is_some() && depth >= 3 && tried >= FULL_MOVES && next.promise < CAPTURE;
+        Depth::from(is_late) + Depth::from(is_late && depth >= 5 && tried >= 4 * FULL_MOVES)
+    }
+
+    /// Searches each move, and keeps the best so far at the front. Gives its value, and whether no guess went into it.
+    pub fn deepen(&mut self, order: &mut [usize], depth: Depth) -> Result<(Value, bool), Stop> {
+        let mut window = if self.evaluation.is_some() { Window::OPEN } else { Window::RESULTS };
+        let mut best = Window::OPEN.low;
+        self.guesses = 0;
+        for tried in 0..order.len() {
+            let value = match tried {
+                0 => self.value_of_move(self.root, order[0], depth - 1, window)?,
+                _ => self.value_of_later_move((self.root, order[tried]), [depth - 1, 0], window, true)?,
+            };
+            if value > best {
+                best = value;
+                order[..=tried].rotate_right(1);
+            }
+            if window.narrow(true, value) {
+                break;
+            }
+        }
+        Ok((best, self.guesses == 0))
+    }
+
+    /// A move of the root, and the best replies that the table still has.
+    pub fn line(mut self, first: usize, depth: u8) -> Played<Vec<usize>> {
+        let mut line = vec![first];
+        if depth < 2 || self.sandbox.cx.rules.has(Traits::CHANCE) {
+            return Ok(line);
+        }
+        self.sandbox.meter = Meter::start(Budget::Depth(depth), &Halt::default());
+        self.sandbox.return_to(&self.bookmarks[0]);
+        self.shelf.play(&mut self.sandbox, self.root.choices, first)?;
+        while line.len() < depth.into() {
+            self.sandbox.skip_forced_moves()?;
+            let entry = self.table.get(self.key()).filter(|_| !self.sandbox.is_over());
+            let Some(Entry { best, .. }) = entry.filter(|entry| entry.best < self.sandbox.surveyed()) else { break };
+            self.sandbox.play_surveyed(best)?;
+            line.push(best);
+        }
+        Ok(line)
+    }
+}

@@ -1,0 +1,180 @@
+//! A guess at who is ahead in any game: a linear model of each side's strength, compared as by Bradley and Terry.
+
+mod learn;
+mod policy;
+mod prior;
+
+pub use policy::Policy;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Payoffs;
+use super::sandbox::Sandbox;
+use crate::engine::{Cx, Rules, Traits};
+use crate::equipment::Player;
+use crate::limits::PLAYERS;
+use crate::state::{Plane, Rank, Register};
+
+/// A guess stays this far from 0 and 1, so that none is as good as a win.
+const MARGIN: f32 = 0.02;
+/// Past this many weights of one kind, features share them.
+const MOST_WEIGHTS: usize = 1 << 16;
+
+/// How many moves each player had at the start of their latest turn. It costs nothing, as a search finds them anyway.
+#[derive(Clone, Copy, Debug)]
+pub struct Mobility([u16; PLAYERS]);
+
+impl Mobility {
+    /// Until their turn comes, all are taken to have as many.
+    pub fn new(moves: usize) -> Self {
+        Self([moves.min(u16::MAX.into()) as u16; PLAYERS])
+    }
+
+    #[inline]
+    pub fn note(&mut self, cx: &Cx<'_>, moves: usize) {
+        if cx.get(Register::MovesThisTurn) == 0
+            && let Some(noted) = self.0.get_mut(cx.mover().index().wrapping_sub(1))
+        {
+            *noted = moves.min(u16::MAX.into()) as u16;
+        }
+    }
+}
+
+/// What a weight is the worth of.
+#[derive(Clone, Copy)]
+enum Feature {
+    /// By player: being that player.
+    Colour,
+    Turn,
+    Score,
+    /// The square root of the number of moves.
+    Mobility,
+    /// By the name of a piece and its [`Place`].
+    Material,
+    /// By the kind of piece and its row.
+    Advancement,
+    /// By the kind of piece and its slot.
+    Square,
+    /// By player and slot: each seed in a pile that nobody owns, and such a pile as a whole.
+    Seed,
+    Pile,
+}
+
+const FEATURES: usize = Feature::Pile as usize + 1;
+
+#[derive(Clone, Copy)]
+enum Place {
+    OnBoard,
+    Covered,
+    InHand,
+}
+
+const PLACES: usize = Place::InHand as usize + 1;
+
+#[derive(Clone)]
+pub struct Evaluation {
+    weights: Vec<f32>,
+    /// Where each feature's weights are. Their number is a power of two.
+    ranges: [Range<usize>; FEATURES],
+    /// For each kind of piece, the first kind with its name.
+    namesakes: Vec<usize>,
+    rows: usize,
+}
+
+/// A sigmoid with the logistic function's slope at 0, which is quicker and the same on every processor.
+#[inline]
+fn squash(lead: f32) -> f32 {
+    0.5 + 0.5 * lead / (4.0 + lead * lead).sqrt()
+}
+
+fn side_of(cx: &Cx<'_>, player: Player) -> i32 {
+    if cx.rules.has(Traits::TEAMS) { cx.state.seat(player).team } else { player.0 }
+}
+
+impl Evaluation {
+    /// With every weight 0.
+    fn blank(rules: &Rules) -> Self {
+        let (equipment, slots, mut firsts) = (&rules.equipment, rules.layout.slots, FxHashMap::default());
+        let (kinds, players, rows) = (equipment.pieces.len(), equipment.players, equipment.board().rows().len());
+        let names = equipment.pieces.iter().map(|piece| piece.stem.as_str()).enumerate();
+        let namesakes = names.map(|(kind, name)| *firsts.entry(name).or_insert(kind)).collect();
+        let mut end = 0;
+        let counts = [players, 1, 1, 1, kinds * PLACES, kinds * rows, kinds * slots, players * slots, players * slots];
+        let ranges = counts.map(|count| {
+            let start = end;
+            end += count.next_power_of_two().min(MOST_WEIGHTS);
+            start..end
+        });
+        Self { weights: vec![0.0; end], ranges, namesakes, rows }
+    }
+
+    #[inline(always)]
+    fn place(&self, feature: Feature, number: usize) -> usize {
+        let range = &self.ranges[feature as usize];
+        range.start + (number & (range.end - range.start - 1))
+    }
+
+    /// Shows each feature of a position: whose it is from 0, the place of its weight, and its amount.
+    #[inline(always)]
+    fn each_feature(&self, Sandbox { cx, mobility, .. }: &Sandbox<'_>, mut visit: impl FnMut(usize, usize, f32)) {
+        let mut show = |side, feature, number, amount| visit(side, self.place(feature, number), amount);
+        let (players, slots, board) = (cx.equipment().players, cx.rules.layout.slots, cx.equipment().board());
+        for (side, player) in cx.equipment().all_players().iter().enumerate() {
+            show(side, Feature::Colour, side, 1.0);
+            show(side, Feature::Turn, 0, f32::from(player == cx.mover()));
+            show(side, Feature::Score, 0, cx.state.seat(player).score as f32);
+            show(side, Feature::Mobility, 0, f32::from(mobility.0[side]).sqrt());
+        }
+        for &space in cx.rules.layout.spaces() {
+            for site in &cx.state.pieces.plane(Plane::OCCUPIED, space) {
+                let (slot, is_on_board) = (space.slot(site), space.is_on_board(site));
+                let Some((top, covered)) = cx.state.pieces.stack(slot).split_last() else { continue };
+                for piece in covered.iter().filter(|piece| piece.who().index().wrapping_sub(1) < players) {
+                    let place = if is_on_board { Place::Covered } else { Place::InHand };
+                    let number = self.namesakes[piece.what.index()] * PLACES + place as usize;
+                    show(piece.who().index() - 1, Feature::Material, number, 1.0);
+                }
+                let (kind, side, count) = (top.what.index(), top.who().index().wrapping_sub(1), top.count as f32);
+                let Some(&namesake) = self.namesakes.get(kind).filter(|_| side < players) else {
+                    for side in 0..players {
+                        show(side, Feature::Seed, side * slots + slot.index(), count);
+                        show(side, Feature::Pile, side * slots + slot.index(), 1.0);
+                    }
+                    continue;
+                };
+                let place = if is_on_board { Place::OnBoard } else { Place::InHand };
+                show(side, Feature::Material, namesake * PLACES + place as usize, count);
+                show(side, Feature::Square, kind * slots + slot.index(), count);
+                if is_on_board && space.is_default() {
+                    show(side, Feature::Advancement, (kind * self.rows).wrapping_add(board.row(site) as usize), count);
+                }
+            }
+        }
+    }
+
+    /// Each player is measured against each of their rivals, and a team by its sum.
+    pub(super) fn estimate(&self, sandbox: &Sandbox<'_>) -> Payoffs {
+        let (cx, mut strengths) = (&sandbox.cx, [0.0; PLAYERS]);
+        self.each_feature(sandbox, |side, place, amount| strengths[side % PLAYERS] += self.weights[place] * amount);
+        let everyone = cx.equipment().all_players();
+        if cx.rules.has(Traits::TEAMS) {
+            let alone = strengths;
+            for (strength, player) in strengths.iter_mut().zip(everyone.iter()) {
+                let team = everyone.iter().filter(|&other| side_of(cx, other) == side_of(cx, player));
+                *strength = team.map(|member| alone[member.index() - 1]).sum();
+            }
+        }
+        sandbox.seating.by_seat(cx, |player| {
+            let (rank, own) = (cx.state.seat(player).rank, strengths[player.index() - 1]);
+            if rank != Rank::UNDECIDED {
+                return rank.worth(everyone.len());
+            }
+            let rivals = cx.active().iter().filter(|&rival| side_of(cx, rival) != side_of(cx, player));
+            let chances = rivals.map(|rival| squash(own - strengths[(rival.index() - 1) % PLAYERS]));
+            let (sum, count) = chances.fold((0.0, 0.0), |(sum, count), chance| (sum + chance, count + 1.0));
+            MARGIN + (1.0 - 2.0 * MARGIN) * if count == 0.0 { squash(own) } else { sum / count }
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! What agents know, what they report, and what `solve` proves.
+
+use nugara::{Agent, Game};
+use serde_json::{Value, json};
+
+use crate::program::{Saved, nugara, nugara_with_input};
+
+/// The second player wins a round by choosing the column of a stone that they cannot see.
+const GUESSING: &str = r#"(game "Guess" (players 2) (equipment {(board (rectangle 2 3)) (piece "Disc" Each)})
+    (rules
+        (play (move Add (to (if (is Mover P1) (sites Bottom) (sites Top)))
+            (then (if (is Mover P1) (and (set Var "Secret" (last To)) (set Hidden (sites Bottom) to:P2))))))
+        (end {(if (and (is Mover P2) (= (var "Secret") (- (last To) 3))) (result P2 Win))
+              (if (and (is Mover P2) (!= (var "Secret") (- (last To) 3))) (result P1 Win))})))"#;
+
+fn replies(game: &Game, agent: &str, seed: u64) -> Vec<usize> {
+    let reply = |secret| {
+        let mut state = game.state(0).unwrap();
+        state.play(secret).unwrap();
+        Agent::new(agent, seed).unwrap().choose(&state).unwrap()
+    };
+    (0..game.state(0).unwrap().move_count()).map(reply).collect()
+}
+
+#[test]
+fn a_choice_does_not_depend_on_what_is_hidden_unless_the_agent_peeks() {
+    let game = Game::from_text(GUESSING).unwrap();
+    for agent in ["mcts:200", "alphabeta:3", "auto:200"] {
+        let all: Vec<_> = (0..20).map(|seed| replies(&game, agent, seed)).collect();
+        assert!(all.iter().all(|replies| replies == &[replies[0]; 3]), "{agent}: {all:?}");
+        assert!((0..3).all(|column| all.iter().any(|replies| replies[0] == column)), "{agent}: {all:?}");
+        assert_eq!(replies(&game, &format!("{agent}+peek"), 0), [0, 1, 2], "{agent}");
+    }
+}
+
+#[test]
+fn the_kind_of_a_disguised_piece_is_not_known() {
+    let game = r#"(game "G" (players 2) (equipment {(board (rectangle 1 3)) (piece "Bomb" P1) (piece "Gem" P1) (piece "Disc" P2)})
+        (rules (play (if (is Mover P1)
+                (or (move Add (piece (id "Bomb" P1)) (to 0)) (move Add (piece (id "Gem" P1)) (to 0)) (then (set Hidden What at:0 to:P2)))
+                (or (move Select (from 0) (then (set Score P2 (if (= (what at:0) (id "Gem" P1)) 1 -1)))) (move Add (to 1)))))
+            (end (if (is Mover P2) (byScore)))))"#;
+    let game = Game::from_text(game).unwrap();
+    assert!((0..10).map(|seed| replies(&game, "mcts:100", seed)).all(|replies| replies[0] == replies[1]));
+    assert_eq!(replies(&game, "mcts:100+peek", 0), [1, 0]);
+}
+
+#[test]
+fn an_honest_agent_still_plays_well_on_what_it_sees() {
+    let text = String::from_utf8(nugara::built_in("connect_four").unwrap().into()).unwrap();
+    let game = Saved::new(text.replacen("(rules", "(rules (start (set Hidden State (sites Board) to:P2))", 1));
+    let asked = ["analyze", game.path(), "-a", "random,mcts:200", "-n", "10", "--skill-games", "0", "--json"];
+    assert_eq!(nugara(&asked).json()["wins"][1]["games"], 10);
+}
+
+#[test]
+fn think_and_hint_give_a_value_a_line_and_an_effort() {
+    let mut requests = vec![json!({"op": "load", "file": "tic_tac_toe"}), json!({"op": "start"})];
+    requests.extend([4, 1].map(|index| json!({"op": "play", "move": index})));
+    requests.extend(
+        ["alphabeta:9", "mcts:100000", "random"].map(|agent| json!({"op": "think", "agent": agent, "seed": 1})),
+    );
+    let out =
+        nugara_with_input(&["engine"], requests.iter().map(|request| format!("{request}\n")).collect::<String>()).ok();
+    let answers: Vec<Value> = out.lines().skip(4).map(|line| serde_json::from_str(line).unwrap()).collect();
+    for answer in &answers[..2] {
+        assert_eq!((&answer["value"], &answer["proven"]), (&json!(1.0), &json!(true)), "{answer}");
+        let line: Vec<&str> = answer["line"].as_array().unwrap().iter().map(|text| text.as_str().unwrap()).collect();
+        assert!(
+            nugara(&["show", "tic_tac_toe", "-m", "b2 b1", "-m", &line.join(" ")]).ok().contains("Player 1 wins"),
+            "{answer}"
+        );
+    }
+    assert_eq!((&answers[2]["value"], &answers[2]["iterations"]), (&Value::Null, &json!(0)));
+    let hint = nugara_with_input(&["play", "tic_tac_toe", "-a", "human,human", "-m", "a1 b1 a2 b2"], "hint\n").ok();
+    assert!(hint.contains("Try a3. With best play it is a win"), "{hint}");
+}
+
+#[test]
+fn a_level_fills_the_seats_that_are_left() {
+    let heading = |level| nugara(&["play", "tic_tac_toe", "--level", level, "--seed", "1"]).ok();
+    assert!(heading("easy").starts_with("Tic-Tac-Toe: human against auto:20,"));
+    assert!(heading("hard").starts_with("Tic-Tac-Toe: human against auto:1s,"));
+}
+
+#[test]
+fn solve_proves_the_known_results() {
+    let solve = |asked: &[&str]| nugara(&[&["solve", "--json", "--seconds", "600"], asked].concat()).json();
+    assert_eq!(solve(&["tic_tac_toe"])["result"], "draw");
+    assert_eq!(solve(&["tic_tac_toe", "-m", "b2 b1"])["result"], "win");
+    assert_eq!(solve(&["tic_tac_toe", "-m", "b2 b1 a1"])["result"], "loss");
+    // Only the centre holds the draw against a corner.
+    assert_eq!(solve(&["tic_tac_toe", "-m", "a1"])["move"], "b2");
+    let hex = |swap| solve(&["hex", "-o", "Board Size/3x3", "-o", swap]);
+    assert_eq!([&hex("Swap Rule/Off")["result"], &hex("Swap Rule/On")["result"]], ["win", "loss"]);
+}
+
+#[test]
+fn solve_says_how_far_it_got_or_why_it_cannot_try() {
+    let answer = nugara(&["solve", "dala", "--json", "--seconds", "1"]).json();
+    assert_eq!((&answer["result"], &answer["move"], &answer["proven"]), (&Value::Null, &Value::Null, &json!(false)));
+    assert!(nugara(&["solve", "royal_game_of_ur"]).failure(2).contains("a game of chance"));
+}
