@@ -148,7 +148,7 @@ test("a game outlasts a reload and a restart, and its record opens", async (t) =
 
 test("the keyboard alone makes a move", async (t) => {
   const player = await twoPeople(t, "tic_tac_toe");
-  await player.page.locator("#home").focus();
+  await player.page.getByRole("link", { name: "Catalogue" }).focus();
   for (const key of ["Tab", "ArrowUp", "ArrowRight", "Enter"]) await player.page.keyboard.press(key);
   await player.sees("told", "plays b2");
 });
