@@ -77,7 +77,10 @@ impl VectorEnv {
 
     fn advance<'py>(&mut self, py: Python<'py>) -> PyResult<Seen<'py>> {
         let planes = self.game.get().game.planes().or_raise()?;
-        let observations = PyArrayDyn::zeros(py, [&[self.episodes.len()], planes.shape()].concat(), false);
+        // Every number is written below, and clearing them first would take a tenth of the time.
+        let shape = [&[self.episodes.len()], planes.shape()].concat();
+        let observations =
+            py.import("numpy")?.call_method1("empty", (shape, "float32"))?.cast_into::<PyArrayDyn<f32>>()?;
         let masks = PyArray2::zeros(py, [self.episodes.len(), self.action_count], false);
         let (mut numbers, mut flags) = (observations.readwrite(), masks.readwrite());
         let (numbers, flags, size) = (numbers.as_slice_mut()?, flags.as_slice_mut()?, planes.size());

@@ -99,6 +99,12 @@ impl ActionSpace {
         self.number(moves, |id| mask[id] = true)
     }
 
+    /// Where the move with an id ends.
+    #[inline]
+    pub fn end_of(&self, id: usize) -> Option<Site> {
+        Some(self.buckets.get(id)?.sites()[1])
+    }
+
     /// The place among the moves of the one with an id.
     pub fn find(&self, moves: &LegalMoves, id: usize) -> Played<Option<usize>> {
         let Some(&bucket) = self.buckets.get(id) else { return Ok(None) };

@@ -115,7 +115,16 @@ impl<'a> Written<'a> {
 
     /// The calls among its own arguments.
     pub fn parts(self) -> impl Iterator<Item = Self> {
-        self.args().flat_map(Argument::leaves).filter_map(Argument::call)
+        fn gather<'a>(bound: &'a Bound, calls: &mut SmallVec<[Written<'a>; 8]>) {
+            match &bound.value {
+                Value::List(items) => items.iter().for_each(|item| gather(item, calls)),
+                Value::Alternative(_, chosen) => gather(chosen, calls),
+                _ => Written::of(bound).into_iter().for_each(|call| calls.push(call)),
+            }
+        }
+        let mut calls = SmallVec::new();
+        self.call.args.iter().for_each(|bound| gather(bound, &mut calls));
+        calls.into_iter()
     }
 
     /// This call and every call inside it, outermost first.

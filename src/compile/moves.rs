@@ -1,7 +1,7 @@
 //! Moves, side effects and consequences.
 
 use super::Builder;
-use crate::engine::{Action, Cx, Eval, ThenId, Traits};
+use crate::engine::{Action, Cx, Eval, ThenId};
 use crate::equipment::Piece;
 use crate::ir::{ActionOp, Bool, Consequence, Effect, EffectOp, Intrinsic, Moves, MovesOp, Reads, Yield};
 
@@ -68,17 +68,7 @@ impl Builder {
     pub fn followed_by(&mut self, moves: Moves, then: Option<ThenId>) -> Moves {
         let Some(then) = then else { return moves };
         let consequence = self.consequence_of(then);
-        if !self.has(Traits::ECHOES) {
-            return self.add(MovesOp::Then(moves, consequence));
-        }
-        self.apart_with(&(moves.clone(), consequence), |b| {
-            b.moves(Yield::OneOf(vec![moves.clone()]), None, move |cx| {
-                let mark = cx.list.mark();
-                moves.eval(cx);
-                cx.list.attach(mark, then);
-                cx.list.attach_echo(mark, then);
-            })
-        })
+        self.add(MovesOp::Then(moves, consequence))
     }
 
     /// Gives these kinds of piece the moves that `forEach Piece` lists for them.

@@ -2,7 +2,7 @@
 
 use super::flags::RuntimeFlags;
 use super::move_list::ThenChain;
-use super::{Action, Cx, Mark, Move, MoveKind, ThenId};
+use super::{Action, Cx, Mark, Move, MoveKind, ThenId, Traits};
 use crate::board::Site;
 use crate::state::{Level, Register, Slot};
 
@@ -10,6 +10,15 @@ impl Cx<'_> {
     #[inline(always)]
     pub fn run_then(&mut self, then: ThenId) {
         self.rules.thens[then.0 as usize](self);
+    }
+
+    /// Gives the moves since `mark` a consequence that is written around them.
+    #[inline(always)]
+    pub fn follow_with(&mut self, mark: Mark, then: ThenId) {
+        self.list.attach(mark, then);
+        if self.rules.has(Traits::ECHOES) {
+            self.list.attach_echo(mark, then);
+        }
     }
 
     #[inline]

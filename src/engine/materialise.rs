@@ -83,7 +83,7 @@ impl Cx<'_> {
             }
             Wrapper::Afterwards(test) => return self.holds_after(self.list.get(self.list.since(listed).start), test),
         };
-        then.into_iter().for_each(|then| self.list.attach(listed, then));
+        then.into_iter().for_each(|then| self.follow_with(listed, then));
         true
     }
 

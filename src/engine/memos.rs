@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::Cx;
+use super::{Cx, Mark, Move, Traits};
+use crate::equipment::Player;
 use crate::state::{Register, SiteSet};
 
 /// The registers that a value depends on. An unused one is `Zero`.
@@ -27,8 +28,37 @@ pub struct Memo<T> {
     value: T,
 }
 
+/// The most that a turn can gain, if it starts with one of some moves that were just listed.
+pub struct LongestTurn {
+    pub gain: i32,
+    by_value: bool,
+    moves: SmallVec<[Move; 4]>,
+    /// Tells a list from one that was made on the way to it, in a look-ahead or for another player.
+    vantage: (usize, Player),
+}
+
+impl LongestTurn {
+    /// None where chance could give another gain.
+    pub fn new(cx: &Cx<'_>, mark: Mark, by_value: bool, gain: i32) -> Option<Self> {
+        let (moves, vantage) = (cx.list.all()[cx.list.since(mark)].into(), (cx.state.depth(), cx.mover()));
+        (!cx.rules.has(Traits::CHANCE) && cx.equipment().dice.is_empty()).then_some(Self {
+            gain,
+            by_value,
+            moves,
+            vantage,
+        })
+    }
+
+    /// Whether it is about the very moves that are listed since a mark.
+    pub fn is_of(&self, cx: &Cx<'_>, mark: Mark, by_value: bool) -> bool {
+        (self.by_value, self.vantage) == (by_value, (cx.state.depth(), cx.mover()))
+            && cx.list.all()[cx.list.since(mark)] == self.moves[..]
+    }
+}
+
 #[derive(Default)]
 pub struct Memos {
+    pub longest_turn: Option<LongestTurn>,
     pub(super) epoch: Epoch,
     latest: Epoch,
     truths: Vec<Memo<bool>>,

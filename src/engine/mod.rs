@@ -42,7 +42,7 @@ pub use driver::Played;
 pub use flags::RuntimeFlags;
 pub use label::Label;
 pub use materialise::Wanted;
-pub use memos::{MemoId, MemoKey};
+pub use memos::{LongestTurn, MemoId, MemoKey};
 pub use move_list::{Mark, Move, MoveKind, MoveList, OwnedMove, ThenId};
 pub use repetition::Repetition;
 pub use rules::{EndRule, NextPhase, Phase, Playout, Rules, Traits};

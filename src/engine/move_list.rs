@@ -99,8 +99,9 @@ impl Move {
     }
 
     /// Ludii lists some additions twice as one object, which then takes each later consequence twice.
-    pub fn echoing(self) -> Self {
-        Self { detail: 1, ..self }
+    #[inline(always)]
+    pub fn echoing(self, echoes: bool) -> Self {
+        Self { detail: echoes.into(), ..self }
     }
 
     pub fn is_echoing(self) -> bool {
@@ -375,7 +376,7 @@ impl MoveList {
     }
 
     /// Adds a consequence once more to the echoing moves since `mark`.
-    pub fn attach_echo(&mut self, mark: Mark, then: ThenId) {
+    pub(super) fn attach_echo(&mut self, mark: Mark, then: ThenId) {
         for head in self.moves[mark.moves as usize..].iter_mut().filter(|head| head.is_echoing()) {
             self.links.push((then, head.thens));
             head.thens = ThenChain(self.links.len() as u32);

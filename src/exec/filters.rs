@@ -8,9 +8,6 @@ use crate::equipment::Player;
 use crate::ir::{Bitboard, BitboardOp, Comparison, FilterOp, Filtering, Int, SetFilter};
 use crate::state::{Field, Plane, Register, SiteSet, Space};
 
-/// Up to this many sites, comparing them all without a branch beats picking out some.
-const FEW_SITES: usize = 16;
-
 impl Compile for FilterOp {
     fn compile(filter: &SetFilter) -> Narrow {
         match &filter.op().method {
@@ -135,17 +132,9 @@ fn compared(space: Space, field: Field, comparison: Comparison, other: &Int) -> 
         (Field::Who | Field::What, Comparison::Equal | Comparison::Unequal, _) => {
             by_plane(space, field, comparison == Comparison::Equal, other)
         }
-        (Field::Count, ..) if space.sites().count() <= FEW_SITES => narrowing(move |cx, sites| {
-            let holds = comparison.against(other.eval(cx));
-            let mut passing = cx.state.pieces.matching(space, |top| holds(top.count));
-            if holds(0) {
-                passing.unite(&space.beyond(sites));
-            }
-            sites.intersect(&passing);
-        }),
         _ => narrowing(move |cx, sites| {
-            let holds = comparison.against(other.eval(cx));
-            sites.retain(|site| holds(cx.top(space, site).field(field)));
+            let interval = comparison.interval(other.eval(cx));
+            cx.state.pieces.keep_by_field(sites, space, field, interval);
         }),
     }
 }

@@ -29,7 +29,7 @@ impl Compile for RegionOp {
                 Eval::new(move |cx| holdings.keep(cx, among.clone()))
             }
             Self::Union(parts) => combine(parts, SiteSet::unite),
-            Self::Intersection(parts) => combine(parts, SiteSet::intersect),
+            Self::Intersection(parts) => held_within(parts).unwrap_or_else(|| combine(parts, SiteSet::intersect)),
             Self::Difference(kept, removed) => combine(&[kept.clone(), removed.clone()], SiteSet::subtract),
             Self::If(test, yes, no) => {
                 let (test, yes, no) = (test.code().clone(), yes.code().clone(), no.code().clone());
@@ -111,15 +111,31 @@ impl Holdings {
     /// The same sites, without making a set of them.
     #[inline(always)]
     pub fn words<'a>(&'a self, cx: &'a mut Cx<'_>) -> impl Iterator<Item = u64> {
-        let [held, holes] =
-            [self.plane(cx), Plane::piece(Piece::NONE)].map(|plane| cx.state.pieces.words(plane, self.space));
-        let [flip, dropped] = [self.owner.is_none(), self.drops_holes].map(|is_set| u64::from(is_set).wrapping_neg());
+        let (plane, pieces) = (self.plane(cx), &cx.state.pieces);
+        let (held, holes) = (pieces.words(plane, self.space), pieces.words(Plane::piece(Piece::NONE), self.space));
+        let (flip, dropped) =
+            (u64::from(self.owner.is_none()).wrapping_neg(), u64::from(self.drops_holes).wrapping_neg());
         self.among
             .iter()
             .zip(held)
             .zip(holes)
             .map(move |((among, held), holes)| among & (held ^ flip) & !(holes & dropped))
     }
+}
+
+/// The intersection of a region with some occupant's sites, without making a set of those.
+fn held_within(parts: &[Region]) -> Option<Eval<SiteSet>> {
+    let [one, other] = parts else { return None };
+    let may_swap = one.is_pure() && other.is_pure() && other.writes().is_empty();
+    let (region, holdings) = match Holdings::of(other) {
+        Some(holdings) => (one.code().clone(), holdings),
+        None => (other.code().clone(), Holdings::of(one).filter(|_| may_swap)?),
+    };
+    Some(Eval::new(move |cx| {
+        let mut sites = region(cx);
+        sites.keep_each_word(|word| holdings.among.get(word).copied().unwrap_or(0));
+        holdings.keep(cx, sites)
+    }))
 }
 
 fn combine(parts: &[Region], merge: impl Fn(&mut SiteSet, &SiteSet) + Send + Sync + 'static) -> Eval<SiteSet> {

@@ -1,6 +1,6 @@
 //! How the engine makes the move behind a candidate.
 
-use super::moves::template_of_one;
+use super::moves::{template_of_one, template_on_rays};
 use crate::board::Site;
 use crate::engine::{self, Cx, Eval, Mark, MoveTemplate};
 use crate::ir::{Listing, Make, Moves, Route, Template};
@@ -42,6 +42,7 @@ fn lister(listing: Listing) -> engine::Make {
             }
             cx.list.keep_only(mark, index);
         }),
+        Listing::OnRays(moves) => template_on_rays(&moves),
         Listing::ForcedPass => engine::Make::new(|cx, _, _| cx.list_forced_pass()),
     }
 }

@@ -1,5 +1,7 @@
 //! The six ways to compare two numbers.
 
+use crate::state::Interval;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     Equal,
@@ -25,16 +27,25 @@ impl Comparison {
         move |left, right| orders >> (u32::from(left >= right) + u32::from(left > right)) & 1 != 0
     }
 
-    /// The same test against a fixed right side, with no branch on the kind of comparison.
+    /// The numbers that pass against a fixed right side, if any do.
+    #[inline(always)]
+    pub fn interval(self, right: i32) -> Option<Interval> {
+        Some(match self {
+            Self::Equal => Interval::new(right, right),
+            Self::Unequal => Interval::new(right.wrapping_add(1), right.wrapping_sub(1)),
+            Self::Less => Interval::new(i32::MIN, right.checked_sub(1)?),
+            Self::AtMost => Interval::new(i32::MIN, right),
+            Self::Greater => Interval::new(right.checked_add(1)?, i32::MAX),
+            Self::AtLeast => Interval::new(right, i32::MAX),
+        })
+    }
+
+    /// The same as a test, with no branch on the kind of comparison.
     #[inline(always)]
     pub fn against(self, right: i32) -> impl Fn(i32) -> bool + Copy {
-        let (lowest, highest, inverted) = match self {
-            Self::Equal | Self::Unequal => (right, right, self == Self::Unequal),
-            Self::AtMost | Self::Greater => (i32::MIN, right, self == Self::Greater),
-            Self::AtLeast | Self::Less => (right, i32::MAX, self == Self::Less),
-        };
-        let span = highest.wrapping_sub(lowest) as u32;
-        move |left| (left.wrapping_sub(lowest) as u32 <= span) != inverted
+        let interval = self.interval(right);
+        let (is_possible, interval) = (interval.is_some(), interval.unwrap_or(Interval::new(0, 0)));
+        move |left| is_possible & interval.contains(left)
     }
 
     /// For counts, which are never negative: whether it holds of all but 0, or else of 0 alone. None if neither.
@@ -65,6 +76,25 @@ impl Comparison {
             Self::AtLeast => Self::Less,
             Self::Greater => Self::AtMost,
             Self::AtMost => Self::Greater,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Comparison::*;
+
+    #[test]
+    fn an_interval_holds_the_numbers_that_pass_even_at_the_ends_of_the_range() {
+        let numbers = [i32::MIN, i32::MIN + 1, -1, 0, 1, i32::MAX - 1, i32::MAX];
+        for comparison in [Equal, Unequal, Less, AtMost, Greater, AtLeast] {
+            for (left, right) in numbers.into_iter().flat_map(|left| numbers.map(|right| (left, right))) {
+                assert_eq!(
+                    comparison.against(right)(left),
+                    comparison.test()(left, right),
+                    "{left} {comparison:?} {right}"
+                );
+            }
         }
     }
 }

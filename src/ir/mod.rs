@@ -33,8 +33,8 @@ pub use filters::{BitboardOp, FilterOp, Filtering};
 pub use moves::{Dice, DiceLoop, DieUse, Keep, MovesOp, PieceLoop, Preparation, Prepare};
 pub use outline::{Intrinsic, Op, Outline, Part};
 pub use plans::{
-    Fused, Generation, GeneratorOp, Geometry, Goal, Lengths, MoveIndex, MovePattern, PiecePlan, PlanOp, RoamingHop,
-    Sample, SiteTest, Source, Span,
+    Fused, Gaps, Generation, GeneratorOp, Geometry, Goal, Lengths, MoveIndex, MovePattern, PiecePlan, PlanOp,
+    RoamingHop, Sample, SiteTest, Source, Span,
 };
 pub use primitives::{
     Add, Capture, Carry, Custodial, Hop, Leap, Onward, Range, Remove, Select, Shoot, SiteOrSites, Slide, SlideRule,

@@ -204,8 +204,22 @@ pub enum Geometry {
     Leaps(Region, Option<(Int, SiteTest)>),
     /// Over a site that passes.
     Hops(Directions, SiteTest),
+    /// The same, across the sites where it may land. With `stops`, it ends on one of those instead.
+    FarHops {
+        directions: Directions,
+        gaps: Gaps,
+        over: SiteTest,
+        stops: Option<SiteTest>,
+    },
     /// Across the sites that pass.
     Slides(Directions, Lengths, SiteTest),
+}
+
+/// How many sites may lie between a hurdle and each end of a hop.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Gaps {
+    pub before: usize,
+    pub after: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -324,6 +338,9 @@ impl Op for MovePattern {
                 out.say("leaps").arg(ends).part("past", site).part("over", test)
             }
             Geometry::Hops(directions, over) => out.say("hops").arg(directions).part("over", over),
+            Geometry::FarHops { directions, over, stops, .. } => {
+                out.say("far-hops").arg(directions).part("over", over).part("stop", stops)
+            }
             Geometry::Slides(directions, _, open) => out.say("rays").arg(directions).part("through", open),
         };
         out.template(self.template).part("to", &self.lands);

@@ -64,6 +64,7 @@ fn starting(out: &mut Outline, start: &Int, test: &Option<Bool>) {
     }
 }
 
+#[derive(Clone)]
 pub struct Add {
     pub space: Space,
     pub decision: bool,
@@ -76,16 +77,26 @@ pub struct Add {
     pub effect: Option<Effect>,
     /// Some piece of the game covers several cells.
     pub has_large: bool,
-    /// In such a game, what follows the addition of any other piece.
-    pub then_if_small: Option<Consequence>,
+    /// Its moves take each consequence around it twice.
+    pub echoes: bool,
+    /// A consequence that neither echoes nor follows the addition of such a piece.
+    pub own_then: Option<Consequence>,
     pub origin: Origin,
+}
+
+impl Add {
+    /// Whether a move could tell which site came before it, which a side effect leaves in `(from)`.
+    pub fn sees_earlier_sites(&self) -> bool {
+        let numbers = self.state.iter().chain(&self.level).map(Int::reads);
+        self.effect.is_some() && numbers.chain([self.test.reads()]).any(|reads| reads.contains(Reads::FROM))
+    }
 }
 
 impl Op for Add {
     fn outline(&self, out: &mut Outline) {
         out.say("add").part("piece", &self.pieces).part("state", &self.state).part("to", &self.place);
         out.part("level", &self.level).part("if", &self.test).part("count", &self.count).part("apply", &self.effect);
-        out.part("then", &self.then_if_small);
+        out.flag("echoing", self.echoes).part("then", &self.own_then);
     }
 }
 

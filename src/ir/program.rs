@@ -1,6 +1,6 @@
 //! All the rules of one game.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{AnyExpr, Bool, Effect, Goal, Identity, Int, Moves, Op, Outline, Part, Plan, SiteOrSites, Template};
 use crate::engine::TemplateId;
@@ -170,7 +170,8 @@ impl Program {
 
 /// Every node that stands under some roots, once, each after its children.
 pub fn in_post_order(roots: impl IntoIterator<Item = AnyExpr>) -> Vec<AnyExpr> {
-    Walk::default().through(&roots.into_iter().collect::<Vec<_>>())
+    // Room for a usual program spares several rounds of growing.
+    Walk(FxHashSet::with_capacity_and_hasher(400, FxBuildHasher)).through(&roots.into_iter().collect::<Vec<_>>())
 }
 
 /// A depth-first search, which may be taken up again from other roots.

@@ -45,6 +45,8 @@ pub enum Listing {
     Nth(Moves, &'static [Register], usize),
     /// The same, where the site is 64 times the registers' value plus the index.
     Indexed(Moves, &'static [Register]),
+    /// The slide to the site with that index among those that it reaches. No other is listed.
+    OnRays(Moves),
     ForcedPass,
 }
 
@@ -79,6 +81,7 @@ impl Op for Make {
         match &self.listing {
             Listing::To(moves) | Listing::Whole(moves) | Listing::Indexed(moves, _) => out.part("lists", moves),
             Listing::Nth(moves, _, index) => out.say(format_args!("index:{index}")).part("lists", moves),
+            Listing::OnRays(moves) => out.part("on-rays", moves),
             Listing::ForcedPass => out.say("forced-pass"),
         };
         self.test.iter().for_each(|(_, test)| _ = out.part("if", test));

@@ -45,9 +45,13 @@ impl Builder {
 /// Whether a `where` names a kind of piece that can be on several sites at once, so that their order decides.
 pub fn is_where_ambiguous(b: &Builder, game: Written<'_>, start: &State) -> bool {
     let equipment = b.equipment();
-    let names: FxHashSet<&str> = game.calls().filter(|call| call.is(&["where"])).flat_map(Written::texts).collect();
-    let owned = |name| (0..=equipment.shared().0).filter_map(move |owner| equipment.piece_of(name, Player(owner)));
-    let sought: FxHashSet<Piece> = names.into_iter().flat_map(owned).collect();
+    let of_call = |call: Written<'_>| {
+        let named: Option<i32> = call.args().find_map(|argument| argument.role()?.strip_prefix('P')?.parse().ok());
+        let owners = named.map_or(0..=equipment.shared().0, |owner| owner..=owner).map(Player);
+        let owned = |name| owners.clone().filter_map(move |owner| equipment.piece_of(name, owner));
+        call.texts().into_iter().flat_map(owned).collect::<Vec<_>>()
+    };
+    let sought: FxHashSet<Piece> = game.calls().filter(|call| call.is(&["where"])).flat_map(of_call).collect();
     let slots = || b.rules.layout.spaces().iter().flat_map(|&space| space.sites().map(move |site| space.slot(site)));
     sought.into_iter().any(|piece| {
         let piles = slots().flat_map(|slot| start.pieces.stack(slot)).filter(|pile| pile.what == piece);

@@ -66,6 +66,7 @@ static FILES: &[&[Ludeme]] = &[
     // Moves
     super::moves::combine::LUDEMES,
     super::moves::foresight::LUDEMES,
+    super::moves::maxima::LUDEMES,
     super::moves::loops::LUDEMES,
     super::moves::dice::LUDEMES,
     super::moves::place::LUDEMES,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Optimiser, improve};
 use crate::ir::{
-    AnyExpr, Bool, BoolOp, Comparison, Hop, Int, IntOp, Leap, Moves, MovesOp, Occupant, Region, RegionOp, Slide, Step,
-    Transfer,
+    AnyExpr, Bool, BoolOp, Comparison, Hop, Int, IntOp, Leap, Moves, MovesOp, Occupant, Reads, Region, RegionOp, Slide,
+    SlideRule, Step, Transfer,
 };
 use crate::state::Register;
 
@@ -87,7 +87,8 @@ impl Optimiser<'_> {
     }
 
     fn simpler_moves(&mut self, moves: &Moves) -> Option<Moves> {
-        if let Some((test, rest)) = without_start_test(moves).filter(|_| moves.is_pure()) {
+        let split = moves.is_pure().then(|| without_start_test(moves).or_else(|| self.without_invariants(moves)));
+        if let Some((test, rest)) = split.flatten() {
             let (rest, none) = (self.b.add(rest), self.b.no_moves());
             let rest = self.simpler_moves(&rest).unwrap_or(rest);
             return Some(self.b.branch(test, rest, none));
@@ -95,6 +96,28 @@ impl Optimiser<'_> {
         let MovesOp::Transfer(transfer) = moves.op() else { return None };
         transfer.single_pair()?;
         Some(self.b.add(MovesOp::Transfer(Arc::new(Transfer { is_direct: true, ..Transfer::clone(transfer) }))))
+    }
+
+    /// For a move from `(from)`, what each site on its way is asked about the start alone, and the move without that.
+    fn without_invariants(&mut self, moves: &Moves) -> Option<(Bool, MovesOp)> {
+        let mut hoist = |start: &Int, test: &Bool| {
+            let is_invariant = |part: &Bool| part.reads() & (Reads::FROM | Reads::TO | Reads::BETWEEN) == Reads::FROM;
+            let (hoisted, kept): (Vec<_>, _) = test.conjuncts().into_iter().partition(is_invariant);
+            let may_hoist = start.is(Register::From) && test.writes().is_empty() && !hoisted.is_empty();
+            may_hoist.then(|| (self.b.all(hoisted), self.b.all(kept)))
+        };
+        Some(match moves.op() {
+            MovesOp::Hop(hop) if hop.range.is_none() => {
+                let (test, kept) = hoist(&hop.start, hop.is_hurdle.as_ref()?)?;
+                (test, MovesOp::Hop(Arc::new(Hop { is_hurdle: Some(kept), ..Hop::clone(hop) })))
+            }
+            MovesOp::Slide(slide) if slide.rule.stop.is_none() => {
+                let (test, go) = hoist(&slide.start, &slide.rule.go)?;
+                let rule = SlideRule { go, ..slide.rule.clone() };
+                (test, MovesOp::Slide(Arc::new(Slide { rule, ..Slide::clone(slide) })))
+            }
+            _ => return None,
+        })
     }
 }
 

@@ -1,12 +1,12 @@
-//! Takes moves apart so that each part can be planned: a loop over dice, by dice (loop unrolling); and a loop over
-//! the mover's container, or a move whose directions hang on a condition, by cases (loop unswitching).
+//! Takes moves apart so that each part can be planned: a loop over dice or over pieces to add (loop unrolling); and a loop
+//! over the mover's container, or a move whose directions hang on a condition, by cases (loop unswitching).
 
 use std::sync::Arc;
 
 use super::{Optimiser, improve};
 use crate::ir::{
-    AnyExpr, Bool, BoolOp, Comparison, DiceLoop, DieUse, Directions, Hop, Int, IntOp, Moves, MovesOp, PieceLoop, Reads,
-    Slide, Step,
+    Add, AnyExpr, Bool, BoolOp, Comparison, DiceLoop, DieUse, Directions, Hop, Int, IntOp, Moves, MovesOp, PieceLoop,
+    Reads, Slide, Step,
 };
 use crate::state::Register;
 
@@ -20,6 +20,7 @@ pub(super) fn node(opt: &mut Optimiser<'_>, node: &AnyExpr) {
         MovesOp::EachPiece(each) if each.container.reads() == Reads::MOVER => {
             moves.replace(opt.mover_by_mover(moves, each))
         }
+        MovesOp::Add(add) if moves.is_pure() => improve!(moves, opt.piece_by_piece(add)),
         MovesOp::Step(step) => improve!(
             moves,
             opt.by_cases(&step.start, &step.directions, &|directions| {
@@ -55,6 +56,15 @@ impl Optimiser<'_> {
             .each_ref()
             .map(|side| self.by_cases(start, side, along).unwrap_or_else(|| self.b.add(along(side.clone()))));
         Some(self.b.branch(test.clone(), yes, no))
+    }
+
+    fn piece_by_piece(&mut self, add: &Add) -> Option<Moves> {
+        let once = add.pieces.iter().chain(&add.count).map(Int::reads).chain([add.place.reads()]);
+        let are_apart = !once.collect::<Reads>().intersects(Reads::FROM | Reads::TO) && !add.sees_earlier_sites();
+        (add.pieces.len() > 1 && add.place.as_site().is_none() && are_apart).then_some(())?;
+        let of = |piece: &Int| MovesOp::Add(Arc::new(Add { pieces: vec![piece.clone()], ..add.clone() }));
+        let parts = add.pieces.iter().map(|piece| self.b.add(of(piece))).collect();
+        Some(self.b.concatenate(parts))
     }
 
     fn mover_by_mover(&mut self, whole: &Moves, each: &PieceLoop) -> Moves {

@@ -91,6 +91,19 @@ fn select_portably(word: u64, rank: u32) -> u32 {
     (0..rank).fold(word, |word, _| word & (word - 1)).trailing_zeros()
 }
 
+/// Asks for a value to be brought into the cache, without waiting for it.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, which changes nothing.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
 /// Proof that the processor has the BMI2 instructions.
 #[derive(Clone, Copy)]
 pub struct Bmi2(());

@@ -84,6 +84,11 @@ impl State {
         checkpoints.open -= 1;
     }
 
+    /// How many checkpoints are open.
+    pub fn depth(&self) -> usize {
+        self.checkpoints.open
+    }
+
     /// Saves the seats and variables at once, for code that writes them through [`Self::addresses`].
     #[inline]
     pub fn save_numbers(&mut self) {

@@ -69,7 +69,7 @@ impl Contents {
     }
 
     /// Where a field is kept, in bytes.
-    pub fn offset(field: Field) -> usize {
+    pub const fn offset(field: Field) -> usize {
         match field {
             Field::What => offset_of!(Self, what),
             Field::Who => offset_of!(Self, who),

@@ -52,7 +52,9 @@ impl Pieces {
     pub(super) fn close_journal(&mut self, first: usize, undo: bool) {
         self.journal.open -= 1;
         if undo {
-            (first..self.journal_len()).rev().for_each(|index| self.undo(index));
+            for index in (first..self.journal_len()).rev() {
+                self.undo(index);
+            }
             self.journal.changes.truncate(first);
         } else if !self.journal.is_open() {
             self.journal.changes.clear();

@@ -79,14 +79,6 @@ impl Space {
         (0..self.on_board as i32).map(Site)
     }
 
-    /// Those of some sites that the planes of this space do not cover.
-    #[inline]
-    pub fn beyond(self, sites: &super::SiteSet) -> super::SiteSet {
-        let mut beyond = sites.clone();
-        beyond.subtract(&super::SiteSet::below(self.direct as usize));
-        beyond
-    }
-
     /// Every site that the planes of this space cover.
     pub fn sites(self) -> impl Iterator<Item = Site> {
         (0..self.direct as i32).map(Site).filter(move |&site| self.has(site))

@@ -28,6 +28,7 @@ pub use layout::{Layout, List, Plane, Slot, Space, Variable};
 pub use pieces::Pieces;
 pub use records::{HiddenMask, HiddenMasks};
 pub use registers::{Iterators, Register, Registers};
+pub use scan::Interval;
 pub use site_set::SiteSet;
 pub use sowing::Circuit;
 

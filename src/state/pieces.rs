@@ -1,5 +1,6 @@
 //! The pieces of a position. One writer keeps the sites, the bit planes and the hash in step.
 
+use super::bits::prefetch;
 use super::journal::{Change, Journal};
 use super::stacks::Stacks;
 use super::{Contents, Layout, Level, Plane, SiteSet, Slot, Space, digest};
@@ -124,6 +125,13 @@ impl Pieces {
     #[inline(always)]
     pub fn top(&self, slot: Slot) -> Contents {
         *self.tops.get(slot.index()).unwrap_or(&Contents::EMPTY)
+    }
+
+    /// For a slot that is about to be written.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: Slot) {
+        self.tops.get(slot.index()).into_iter().for_each(prefetch);
+        self.planes.first().into_iter().for_each(prefetch);
     }
 
     #[inline(always)]
@@ -255,17 +263,6 @@ impl Pieces {
     #[inline(always)]
     pub fn head(&self, plane: Plane) -> u64 {
         self.planes.get(plane.0 as usize * self.width()).copied().unwrap_or(0)
-    }
-
-    /// The sites of a space whose pile, or top piece, passes a test.
-    #[inline(always)]
-    pub fn matching(&self, space: Space, test: impl Fn(&Contents) -> bool) -> SiteSet {
-        let tops = self.tops.get(space.offset as usize..(space.offset + space.direct) as usize).unwrap_or(&[]);
-        let word = |tops: &[Contents]| tops.iter().rev().fold(0, |word, top| word << 1 | u64::from(test(top)));
-        if tops.len() <= 64 {
-            return SiteSet::from_word(word(tops));
-        }
-        SiteSet::from_words(&tops.chunks(64).map(word).collect::<smallvec::SmallVec<[u64; 16]>>())
     }
 
     /// The one writer of piles and of the tops of stacks. It leaves the journal to its callers.

@@ -124,7 +124,8 @@ impl SiteSet {
 
     /// One more than the highest site.
     pub fn bound(&self) -> usize {
-        self.iter().last().map_or(0, |site| site.index() + 1)
+        let last = self.tail().iter().rposition(|&word| word != 0).map_or(0, |index| index + 1);
+        64 * (last + 1) - self.word(last).leading_zeros() as usize
     }
 
     /// In ascending order.
@@ -174,6 +175,18 @@ impl SiteSet {
         if let Some(ours) = &mut self.tail {
             ours.0.truncate(tail.len());
             ours.0.iter_mut().zip(tail).for_each(|(ours, theirs)| *ours &= theirs);
+        }
+    }
+
+    /// The same for words that are given by their index. They are asked for only where this set has sites.
+    #[inline(always)]
+    pub fn keep_each_word(&mut self, word: impl Fn(usize) -> u64) {
+        let tail = self.tail.as_mut().map_or(&mut [][..], |tail| &mut tail.0);
+        if self.head != 0 {
+            self.head &= word(0);
+        }
+        for (index, ours) in (1..).zip(tail).filter(|(_, ours)| **ours != 0) {
+            *ours &= word(index);
         }
     }
 
@@ -266,7 +279,14 @@ impl<'a> IntoIterator for &'a SiteSet {
 impl Extend<Site> for SiteSet {
     #[inline]
     fn extend<I: IntoIterator<Item = Site>>(&mut self, sites: I) {
-        sites.into_iter().for_each(|site| self.insert(site));
+        let mut head = self.head;
+        for site in sites {
+            match 1u64.checked_shl(site.0 as u32) {
+                Some(bit) => head |= bit,
+                None => self.insert(site),
+            }
+        }
+        self.head = head;
     }
 }
 

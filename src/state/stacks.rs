@@ -4,7 +4,7 @@
 //! larger one at the end, and so a change to one stack never shifts another.
 
 use super::journal::Change;
-use super::{Contents, Layout, Level, Pieces, Slot, Space};
+use super::{Contents, Layout, Level, Pieces, Plane, SiteSet, Slot, Space};
 use crate::equipment::Piece;
 
 /// The stretch of the arena that one stack may fill, from the bottom up. Its height is the count of its top.
@@ -132,6 +132,13 @@ impl Pieces {
     #[inline(always)]
     pub fn mixed_stacks(&self, space: Space, word: usize) -> u64 {
         self.stacks.mixed.get(space.offset as usize / 64 + word).copied().unwrap_or(0)
+    }
+
+    /// Keeps the sites whose stacks may have a piece of a plane, at any level.
+    #[inline(always)]
+    pub fn keep_possible_holders(&self, sites: &mut SiteSet, plane: Plane, space: Space) {
+        let on_top = self.words(plane, space);
+        sites.keep_each_word(|word| on_top.get(word).map_or(0, |on_top| on_top | self.mixed_stacks(space, word)));
     }
 
     /// The stacks that their tops do not tell in full.

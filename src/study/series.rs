@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::lead::Lead;
 use crate::agents::{AgentKind, Entrant, Forfeit, Mind};
 use crate::board::SiteType;
-use crate::engine::{Cx, Move, MoveKind, Position, Rules};
+use crate::engine::{Cx, Move, MoveKind, Position, Rules, Traits};
 use crate::game::{Error, Game, Play};
 use crate::limits;
 use crate::search::{Halt, Payoffs, Seating};
@@ -150,6 +150,7 @@ impl Series {
             let is_distinct = seen.len() < REMEMBERED_GAMES && seen.insert(game.fingerprint);
             deliver(Finished { is_distinct, is_evidence: is_distinct || is_random, ..game });
         };
+        let series = self.set_up_once(game)?;
         let (next, faulted) = (AtomicU64::new(0), AtomicBool::new(false));
         let queue = Mutex::new(Queue { waiting: BTreeMap::new(), delivered: Ok(0), deliver });
         rayon::broadcast(|_| {
@@ -157,7 +158,7 @@ impl Series {
             while !faulted.load(Relaxed) {
                 let number = next.fetch_add(1, Relaxed);
                 let played =
-                    (number < self.games).then(|| self.play_number(game, &mut cx, first + number, halt).transpose());
+                    (number < self.games).then(|| series.play_number(game, &mut cx, first + number, halt).transpose());
                 let Some(played) = played.flatten() else { return };
                 faulted.fetch_or(played.is_err(), Relaxed);
                 let queue = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
@@ -170,6 +171,18 @@ impl Series {
             }
         });
         queue.into_inner().unwrap_or_else(PoisonError::into_inner).delivered
+    }
+
+    /// The same series, from a copy of the set-up if that never varies and no program has to be told of it.
+    fn set_up_once(&self, game: &Game) -> Result<Self, Error> {
+        let may_copy = self.start.is_none() && !game.rules().has(Traits::RANDOM_START) && !self.has_program();
+        let set_up = may_copy.then(|| Cx::begin(game.rules(), Chance::seeded(0))).transpose();
+        let start = set_up.map_err(|fault| game.fault(fault))?.map(|cx| cx.position());
+        Ok(Self { start: start.or_else(|| self.start.clone()), ..self.clone() })
+    }
+
+    fn has_program(&self) -> bool {
+        self.agents.iter().any(|entrant| entrant.agent().is_none())
     }
 
     fn agent_in(&self, seat: usize, number: u64) -> usize {
@@ -196,8 +209,7 @@ impl Series {
         number: u64,
         halt: &Halt,
     ) -> Result<Option<Finished>, Error> {
-        let has_program = self.agents.iter().any(|entrant| entrant.agent().is_none());
-        let mut history = has_program.then(|| self.begin(game, number)).transpose()?;
+        let mut history = self.has_program().then(|| self.begin(game, number)).transpose()?;
         self.play_one(game, cx, number, halt, history.as_mut())
     }
 

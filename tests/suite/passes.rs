@@ -72,6 +72,12 @@ fn plan_makes_steps_into_shifts() {
 }
 
 #[test]
+fn plan_leaves_a_costly_filter_until_a_move_is_drawn() {
+    let play = "(move Add (to (forEach (sites Empty) if:(< 2 (count Sites in:(sites LineOfSight Empty at:(site)))))))";
+    insta::assert_snapshot!(changes("plan", "", play, FULL));
+}
+
+#[test]
 fn tabulate_puts_a_table_before_what_reads_one_site() {
     insta::assert_snapshot!(changes("tabulate", "", ADD, "(= (row of:(last To)) (column of:(last To)))"));
 }

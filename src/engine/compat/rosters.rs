@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::engine::{Action, Cx};
+use crate::engine::{Action, Cx, RuntimeFlags};
 use crate::equipment::Piece;
 use crate::state::{List, Slot};
 
@@ -67,6 +67,9 @@ impl Cx<'_> {
     /// Carries out an action on sites, and brings the rosters up to date.
     #[inline(never)]
     pub(in crate::engine) fn enact_with_rosters(&mut self, action: Action, from: Slot, to: Slot) {
+        if self.shift_listed(action) {
+            return;
+        }
         if self.is_listed(from) || self.is_listed(to) {
             return self.enact_on_listed(action, from, to);
         }
@@ -74,6 +77,20 @@ impl Cx<'_> {
         if self.is_listed(to) {
             self.held(to).into_iter().for_each(|list| self.enter(list, to));
         }
+    }
+
+    /// A quick move of a lone piece to an empty site. Says whether it applied.
+    #[inline(always)]
+    fn shift_listed(&mut self, action: Action) -> bool {
+        let Action::Move { from, to } = action else { return false };
+        let is_shifted = !self.has_flag(RuntimeFlags::SITE_EXTRAS)
+            && self.equipment().dice.iter().all(|die| from.max(to).index() < die.site.index())
+            && self.state.pieces.shift_to_empty(from, to, &self.rules.equipment);
+        if is_shifted && let Some(list) = self.roster_list(self.state.pieces.top(to).what) {
+            self.unlist(list, from);
+            self.enter(list, to);
+        }
+        is_shifted
     }
 
     #[inline(never)]

@@ -72,7 +72,8 @@ impl Hop {
 
     pub(super) fn list_to(&self, cx: &mut Cx<'_>, to: Site, over: Site) {
         cx.set_site(Register::To, to);
-        self.list(cx, cx.site(Register::From), to, &[over], 1);
+        cx.set_site(Register::Between, over);
+        self.list(cx, cx.site(Register::From), to, &[over], self.is_stop.is_none().into());
     }
 
     /// `(to)` is set. The effects on the hurdle come first, from its far end.

@@ -48,13 +48,12 @@ impl PieceLoop {
 /// Visits the pieces of one kind on some sites, with `(from)` and `(level)` set.
 #[inline(always)]
 fn visit_pieces(cx: &mut Cx<'_>, space: Space, piece: Piece, among: &SiteSet, top_only: bool, visit: &Eval<()>) {
-    let is_stacking = cx.state.pieces.is_stacking();
     let mut sites = among.clone();
-    cx.state.pieces.keep_plane(
-        &mut sites,
-        if is_stacking && !top_only { Plane::OCCUPIED } else { Plane::piece(piece) },
-        space,
-    );
+    if top_only || !cx.state.pieces.is_stacking() {
+        cx.state.pieces.keep_plane(&mut sites, Plane::piece(piece), space);
+    } else {
+        cx.state.pieces.keep_possible_holders(&mut sites, Plane::piece(piece), space);
+    }
     for site in &sites {
         let height = cx.state.pieces.stack(space.slot(site)).len() as i32;
         for level in if top_only { height - 1 } else { 0 }..height {

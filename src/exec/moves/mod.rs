@@ -58,7 +58,7 @@ impl Compile for MovesOp {
             Self::Priority(choices) => priority(codes(choices)),
             Self::Then(moves, then) => {
                 let then = then.id;
-                and_then(moves, move |cx, mark| cx.list.attach(mark, then))
+                and_then(moves, move |cx, mark| cx.follow_with(mark, then))
             }
             Self::Afterwards(moves, test) => {
                 let test = test.code().clone();
@@ -113,6 +113,11 @@ pub(super) fn template_of_one(moves: &Moves) -> Make {
         MovesOp::Transfer(transfer) => holding!(transfer, Make::new, move |cx, to, _| transfer.list_to(cx, to)),
         _ => unreachable!("only those primitives have their ends planned"),
     }
+}
+
+pub(super) fn template_on_rays(moves: &Moves) -> Make {
+    let MovesOp::Slide(slide) = moves.op() else { unreachable!("only slides are indexed by their rays") };
+    holding!(slide, Make::new, move |cx, place, _| slide.list_nth(cx, place.index() % 64))
 }
 
 /// Lists some moves, and then works on them.

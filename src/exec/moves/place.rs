@@ -16,7 +16,7 @@ impl Add {
                     continue;
                 }
                 self.list_each(cx, piece, count);
-                self.then_if_small.iter().for_each(|then| cx.list.attach(mark, then.id));
+                self.own_then.iter().for_each(|then| cx.list.attach(mark, then.id));
                 // Of several pieces, Ludii lists only the first on a single site.
                 if self.place.as_site().is_some() && cx.list.grew(mark) {
                     return;
@@ -49,9 +49,10 @@ impl Add {
 
     /// For an addition of one piece of one kind.
     pub(super) fn list_to(&self, cx: &mut Cx<'_>, site: Site) {
-        let number = self.pieces[0].eval(cx);
+        let (count, number, mark) = (self.count.eval_or(cx, 1), self.pieces[0].eval(cx), cx.list.mark());
         cx.set_site(Register::To, site);
-        piece_or_fault(cx, number, &self.origin).into_iter().for_each(|piece| self.list(cx, piece, site, 1));
+        piece_or_fault(cx, number, &self.origin).into_iter().for_each(|piece| self.list(cx, piece, site, count));
+        self.own_then.iter().for_each(|then| cx.list.attach(mark, then.id));
     }
 
     /// `(to)` is set to the site.
@@ -78,8 +79,12 @@ impl Add {
         if count > 1 && cx.spend(count as usize, &self.origin) {
             (1..count.min(crate::limits::STORED_ITEMS as i32 + 1)).for_each(|_| cx.list.write(action));
         }
-        cx.list
-            .finish(draft, Move::at(MoveKind::Add, self.space, site).decided(self.decision).with_levels(level, level));
+        cx.list.finish(draft, self.head(site).with_levels(level, level));
+    }
+
+    #[inline(always)]
+    fn head(&self, site: Site) -> Move {
+        Move::at(MoveKind::Add, self.space, site).decided(self.decision).echoing(self.echoes)
     }
 
     /// One move for each way that the piece fits on empty cells.
@@ -99,7 +104,7 @@ impl Add {
                     count: 1,
                     attributes: PieceAttributes::state(state),
                 };
-                cx.list.push(Move::at(MoveKind::Add, self.space, site).decided(self.decision), action);
+                cx.list.push(self.head(site), action);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::equipment::{Stop, Track};
-use crate::ir::{Carry, Shoot, Slide, SlideRule};
+use crate::ir::{Carry, DirectionList, Shoot, Slide, SlideRule};
 
 impl Slide {
     pub(super) fn generate(&self, cx: &mut Cx<'_>) {
@@ -20,10 +20,30 @@ impl Slide {
         let layer = cx.equipment().topology.layer(space.site_type);
         for radial in directions.iter().flat_map(|&direction| layer.radials(from, direction)) {
             cx.keeping([Register::To, Register::Between], |cx| {
-                self.rule.along_ray(cx, &radial.sites, (min, max), level)
+                self.rule.along_ray(cx, &radial.sites, (min, max), 0, level)
             });
         }
         cx.set(Register::From, outside);
+    }
+
+    /// Lists the slide from `(from)` to the site with an index among those that it reaches, or else voids the indices
+    /// past the last.
+    pub(super) fn list_nth(&self, cx: &mut Cx<'_>, index: usize) {
+        let (space, from, mut spare) = (self.rule.carry.space, cx.site(Register::From), DirectionList::new());
+        let (min, max, mut reached) = (self.range.min.eval(cx), self.range.max.eval(cx), 0);
+        let layer = cx.equipment().topology.layer(space.site_type);
+        for &direction in self.directions.lend(cx, space, from, &mut spare) {
+            for radial in layer.radials(from, direction) {
+                let length = index - reached + 1;
+                reached += cx.keeping([Register::To, Register::Between], |cx| {
+                    self.rule.along_ray(cx, &radial.sites, (min, max.min(length as i32)), length, Level::TOP)
+                });
+                if reached > index {
+                    return;
+                }
+            }
+        }
+        cx.candidates.void = u64::MAX << reached;
     }
 
     pub(super) fn list_to(&self, cx: &mut Cx<'_>, to: Site) {
@@ -63,20 +83,25 @@ impl SlideRule {
         if self.accept.eval_or(cx, true) { cx.list.finish(mark.draft(), head) } else { cx.list.truncate(mark) }
     }
 
-    fn along_ray(&self, cx: &mut Cx<'_>, ray: &[Site], (min, max): (i32, i32), level: Level) {
+    /// Lists the slides that are at least `shortest` long, and returns how many sites were reached.
+    fn along_ray(&self, cx: &mut Cx<'_>, ray: &[Site], (min, max): (i32, i32), shortest: usize, level: Level) -> usize {
+        let mut reached = 0;
         for (length, &to) in ray.iter().enumerate().skip(1).take(max.max(0) as usize) {
             let is_far_enough = length as i32 >= min;
             cx.set_site(Register::To, to);
-            if self.stop.eval_or(cx, false) && is_far_enough {
-                return self.list(cx, &ray[..=length], level, true);
+            let stops = self.stop.eval_or(cx, false) && is_far_enough;
+            if !stops && !self.go.at(cx, Register::Between, to) {
+                break;
             }
-            if !self.go.at(cx, Register::Between, to) {
-                return;
+            reached = length;
+            if is_far_enough && length >= shortest {
+                self.list(cx, &ray[..=length], level, stops);
             }
-            if is_far_enough {
-                self.list(cx, &ray[..=length], level, false);
+            if stops {
+                break;
             }
         }
+        reached
     }
 
     /// Lists the slides from one stop, nearest first. Unlike on a ray, a piece may land on what blocks it.

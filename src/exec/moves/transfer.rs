@@ -152,7 +152,7 @@ impl Transfer {
         }
     }
 
-    /// For a transfer whose `count` and `copy` are constants.
+    /// For a transfer whose `copy` is a constant, and whose `count` does not read `(to)`.
     pub(super) fn list_to(&self, cx: &mut Cx<'_>, to: Site) {
         let (from, count, copies) = (cx.site(Register::From), self.count.eval_or(cx, 1), self.copy.eval_or(cx, false));
         cx.set_site(Register::To, to);

@@ -50,7 +50,7 @@ impl Fused {
         // Where generated code can stand in for this loop, both must propose the moves in one order.
         let may_be_generated = |generator: &Generator| match generator.op() {
             GeneratorOp { generation: Generation::Pattern(pattern), .. } => {
-                !matches!(pattern.geometry, Geometry::Slides(..))
+                !matches!(pattern.geometry, Geometry::Slides(..) | Geometry::FarHops { .. })
             }
             GeneratorOp { source, .. } => matches!(source, Source::Unchanged),
         };

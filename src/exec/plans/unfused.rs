@@ -15,7 +15,7 @@ pub(super) fn wide(pattern: Arc<MovePattern>, goal: Goal) -> Generate {
         let (directions, lengths, open) = match &pattern.geometry {
             Geometry::Slides(directions, lengths, open) => (directions, *lengths, passing(Some(open))),
             Geometry::Steps(directions) => (directions, Lengths { skipped: 0, max: 1 }, SiteSet::EMPTY),
-            Geometry::Leaps(..) | Geometry::Hops(..) => {
+            Geometry::Leaps(..) | Geometry::Hops(..) | Geometry::FarHops { .. } => {
                 unreachable!("only steps and slides are planned on a wide board")
             }
         };

@@ -132,6 +132,12 @@ fn questions_of_space_have_the_same_answers_in_every_way() {
 }
 
 #[test]
+fn far_hops_and_costly_regions_play_alike_in_every_way() {
+    let cases: Vec<_> = samples::far_hops().into_iter().chain(samples::costly_regions()).map(Case::written).collect();
+    assert_alike(&cases, &[0, 1, 3, 6, 10, 15], 200, Coverage { playable: 100, generated: 0 });
+}
+
+#[test]
 fn fast_paths_of_playouts_play_alike_in_every_way() {
     let cases: Vec<_> = samples::fast_paths().into_iter().map(Case::written).collect();
     assert_alike(&cases, &Vec::from_iter((0..40).step_by(4)), 1_000, Coverage { playable: 100, generated: 50 });

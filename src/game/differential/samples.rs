@@ -137,6 +137,82 @@ pub fn fast_paths() -> Vec<String> {
     cases.map(text).into()
 }
 
+/// Hops from afar, and the longest of a turn's, on boards whose rays have masks and on those whose rays bend.
+pub fn far_hops() -> Vec<String> {
+    let enemy = "if:(is Enemy (who at:(between)))";
+    let empty = "if:(is Empty (to))";
+    let takes = |gaps: &str, from: &str| {
+        format!("(move Hop (from {from}) (between {gaps} {enemy} (apply (remove (between)))) (to {empty}))")
+    };
+    let chain = |from: &str| {
+        let (first, next) = (takes("before:9 after:9", from), takes("before:9 after:9", "(last To)"));
+        format!("(or {{{first}}} (then (if (can Move {next}) (moveAgain))))")
+    };
+    let slide = "(forEach Piece (move Slide))";
+    let longest = |then: &str| {
+        let (first, next) = (chain("(from)"), chain("(last To)"));
+        format!(
+            "(if (is Prev Mover) (or {{(max Moves {next})}} {then}) (priority (max Moves (forEach Piece {first})) {slide}))"
+        )
+    };
+    let cannon = format!(
+        "(move Hop (between before:9 after:9 if:(is Occupied (between)))
+            (to {empty} (apply if:(is Enemy (who at:(to))) (remove (to)))))"
+    );
+    let from_own = format!(
+        "(move Hop (between before:2 if:(and (is Odd (from)) (is Occupied (between)))) (to {empty} (apply (addScore Mover (between)))))"
+    );
+    let plays = [
+        format!("(or {slide} (forEach Piece {}))", takes("before:1 after:2", "(from)")),
+        format!("(or {slide} (forEach Piece {cannon}))"),
+        format!("(do (or {slide} (forEach Piece {cannon})) ifAfterwards:(not (is Threatened at:(last To))))"),
+        format!("(or {slide} (forEach Piece {from_own}))"),
+        longest(""),
+        longest("(then (if (is Odd (last To)) (set NextPlayer (player (+ 1 (% (mover) 2))))))"),
+    ];
+    let text = |board: &str, play: &String| {
+        format!(
+            r#"(game "G" (players 2) (equipment {{(board {board}) (piece "Disc" Each)}})
+                (rules (start {{(place "Disc1" {{1 2 4 9 11 17}}) (place "Disc2" {{3 6 12 15 20 22}})}}) (play {play})
+                (end (if (no Moves Next) (result Mover Win)))))"#
+        )
+    };
+    let boards = ["(square 5)", "(square 9)", "(concentric {1 8 8 8}) use:Vertex"];
+    boards.iter().flat_map(|board| plays.iter().map(|play| text(board, play))).collect()
+}
+
+/// Moves to regions that are costly to work out, and additions that are more than one piece on a site.
+pub fn costly_regions() -> Vec<String> {
+    let costly = |sites: &str, least: usize| {
+        format!("(forEach {sites} if:(<= {least} (count Sites in:(sites LineOfSight Empty at:(site)))))")
+    };
+    let (empty, own) = ("(sites Empty)", "(sites Occupied by:Mover)");
+    let (roomy, cramped) = (costly(empty, 6), costly("(sites Board)", 9));
+    let add = |sites: String| format!("(move Add (to {sites}))");
+    let plays = [
+        add(roomy.clone()),
+        add(format!("(difference {empty} {cramped})")),
+        add(format!("(difference {roomy} (sites Top))")),
+        add(format!("(union {roomy} (intersection {empty} (sites Corners)))")),
+        add(format!("(if (is Even (count Moves)) {roomy} (intersection {cramped} {empty}))")),
+        format!("(or {} (move (from {own}) (to {roomy})))", add(empty.into())),
+        format!("(forEach Site {roomy} (move Add (to (site))))"),
+        format!("(priority (move Select (from {})) {})", costly(own, 12), add(empty.into())),
+        format!("(move Add (piece {{1 2}}) (to {empty}) count:(- 3 (% (count Moves) 4)))"),
+        format!(
+            "(or {{(move Add (to {empty} (apply (set Var (to)))) (then (addScore Mover 1)))}} (then (addScore Next 3)))"
+        ),
+        format!("(move Add (to {empty} if:(!= (from) 3) (apply (addScore Mover 1))))"),
+    ];
+    let text = |board: &str, play: &String| {
+        format!(
+            r#"(game "G" (players 2) (equipment {{(board {board}) (piece "Disc" Each)}})
+                (rules (play {play}) (end (if (or (no Moves Next) (< 60 (count Moves))) (byScore)))))"#
+        )
+    };
+    ["(square 5)", "(square 9)"].iter().flat_map(|board| plays.iter().map(|play| text(board, play))).collect()
+}
+
 /// Descriptions that end when a player is stuck, for guesses that prove wrong, with rules that make a guess unsafe.
 pub fn dead_ends() -> Vec<String> {
     let add = "(move Add (to (sites Empty) if:(no Pieces Next in:(sites Around (to) Orthogonal)))";

@@ -5,17 +5,22 @@ use crate::bitboard::unpack;
 use crate::board::Site;
 use crate::engine::{SeatField, Traits};
 use crate::game::Sight;
-use crate::state::{Field, Plane, Slot};
+use crate::state::{Field, Plane, SiteSet, Slot, tuned};
 
 impl Planes {
     /// `out` has [`Self::size`] numbers.
     pub(crate) fn write(&self, sight: Sight<'_, '_>, out: &mut [f32]) {
-        for (feature, plane) in self.features.iter().zip(out.chunks_exact_mut(self.area)) {
-            if !self.write_whole_plane(sight, feature, plane) {
-                plane.fill(0.0);
-                self.write_plane(sight, feature, plane);
-            }
-        }
+        tuned(
+            #[inline(always)]
+            || {
+                for (feature, plane) in self.features.iter().zip(out.chunks_exact_mut(self.area)) {
+                    if !self.write_whole_plane(sight, feature, plane) {
+                        plane.fill(0.0);
+                        self.write_plane(sight, feature, plane);
+                    }
+                }
+            },
+        );
     }
 
     /// The same without the quick way.
@@ -35,7 +40,17 @@ impl Planes {
         let (rules, pieces) = (sight.cx.rules, &sight.cx.state.pieces);
         match *feature {
             Feature::Constant(scalar) => plane.fill(value_of(sight, scalar) as f32),
-            _ if !self.is_in_site_order || rules.has(Traits::HIDDEN) => return false,
+            _ if rules.has(Traits::HIDDEN) => return false,
+            Feature::Kind(piece) if !self.is_in_site_order => {
+                plane.fill(0.0);
+                for (cells, &word) in
+                    self.cells.chunks(64).zip(pieces.words(Plane::piece(piece), rules.layout.own_space()))
+                {
+                    let sites = SiteSet::from_word(word & u64::MAX >> (64 - cells.len()));
+                    sites.iter().for_each(|site| plane[cells[site.index()]] = 1.0);
+                }
+            }
+            _ if !self.is_in_site_order => return false,
             Feature::Kind(piece) => unpack(pieces.words(Plane::piece(piece), rules.layout.own_space()), plane),
             Feature::Field(field @ (Field::State | Field::Value | Field::Rotation)) => {
                 (0..).zip(plane).for_each(|(slot, number)| *number = pieces.top(Slot(slot)).field(field) as f32);
@@ -62,13 +77,7 @@ impl Planes {
                 let numbers = [standing.subgame as i32, standing.games].into_iter().chain(scores);
                 plane.iter_mut().zip(numbers).for_each(|(place, number)| *place = number as f32);
             }
-            Feature::Kind(piece) if cx.rules.has(Traits::HIDDEN) => {
-                by_site(&|slot| (sight.top(slot).what == Some(piece)).into())
-            }
-            Feature::Kind(piece) => {
-                let sites = cx.state.pieces.plane(Plane::piece(piece), space);
-                sites.iter().filter_map(|site| self.cells.get(site.index())).for_each(|&cell| plane[cell] = 1.0);
-            }
+            Feature::Kind(piece) => by_site(&|slot| (sight.top(slot).what == Some(piece)).into()),
             Feature::Owner(player) => by_site(&|slot| (sight.top(slot).who == Some(player)).into()),
             Feature::Field(field) => by_site(&|slot| field_of(sight, field, slot)),
             Feature::InStack(piece) => {
@@ -105,6 +114,7 @@ fn field_of(sight: Sight<'_, '_>, field: Field, slot: Slot) -> i32 {
     }
 }
 
+#[inline(always)]
 fn value_of(sight: Sight<'_, '_>, scalar: Scalar) -> i32 {
     let (cx, state) = (sight.cx, &sight.cx.state);
     match scalar {

@@ -341,7 +341,7 @@ ludemes! {
         // On a region of a flat board, a claim is an addition.
         if !single && pieces.iter().all(exists) && !b.has(Traits::STACKING) {
             let (test, origin) = (to.test.unwrap_or_else(|| b.truth(true)), b.origin());
-            let add = Add { space, decision, pieces, state, place, level: None, test, count: None, effect: None, has_large: false, then_if_small: None, origin };
+            let add = Add { space, decision, pieces, state, place, level: None, test, count: None, effect: None, has_large: false, echoes: false, own_then: None, origin };
             return Ok(b.primitive(MovesOp::Add(Arc::new(add)), then));
         }
         let (early, late) = if single { (then, None) } else { (None, then) };

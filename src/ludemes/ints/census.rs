@@ -52,7 +52,7 @@ struct Census {
     space: Space,
     stacking: bool,
     owners: Owners,
-    /// The one owner and the sites, where those are fixed and any kind of piece counts.
+    /// The one owner and the fixed sites, where any kind of piece counts.
     sole_owner: Option<(Int, SiteSet)>,
     /// Any kind if there is no list.
     kinds: Option<Vec<Piece>>,
@@ -90,7 +90,8 @@ impl Census {
             let is_listed = |owner| if is_neutral { owner == Player::NOBODY } else { owner != equipment.shared() };
             kinds.retain(|&kind| is_listed(equipment.piece(kind).owner));
         }
-        let is_simple = space.is_default() && kinds.is_none() && varying.is_none() && !b.has(Traits::STACKING);
+        let is_simple =
+            space.is_default() && kinds.is_none() && varying.iter().all(Region::is_pure) && !b.has(Traits::STACKING);
         let sole_owner = match owner {
             IntOrRole::Role(role) if is_simple && !role.is_plural() => Some((b.player(role), sites)),
             _ => None,
@@ -170,7 +171,8 @@ impl Census {
     /// The sites of the pieces, if the planes alone say which they are.
     fn holdings(self, b: &mut Builder) -> Option<Region> {
         if let Some((owner, sites)) = self.sole_owner {
-            return Some(b.holding(self.space, Occupant::PieceOf(owner), sites));
+            let held = b.holding(self.space, Occupant::PieceOf(owner), sites);
+            return Some(b.intersection(self.varying.into_iter().chain([held]).collect()));
         }
         let is_flat = self.space.is_default() && !self.stacking && self.varying.iter().all(Region::is_pure);
         match self.fixed.len() {
@@ -207,20 +209,23 @@ impl Census {
 
     #[inline(never)]
     fn total_heights(&self, pieces: &Pieces, owners: PlayerSet, within: Option<&SiteSet>, cap: i32) -> i32 {
-        let words = self.words(pieces, owners, within);
-        if self.stacking {
-            let admitted = |stack: &[Contents]| stack.iter().filter(|piece| self.admits(owners, piece)).count();
-            let mut total = 0;
-            for stack in sites_in(words).map(|site| pieces.stack(self.space.slot(site))) {
-                total += Self::weight(owners, stack) * admitted(stack) as i32;
-                if total > cap {
-                    break;
+        let mut total = 0i32;
+        for index in 0..self.fixed.len() {
+            let mixed = pieces.mixed_stacks(self.space, index);
+            for bit in &SiteSet::from_word(self.word(pieces, owners, within, index)) {
+                let slot = self.space.slot(Site::at(64 * index + bit.index()));
+                total = total.wrapping_add(if mixed >> bit.0 & 1 == 0 {
+                    pieces.top(slot).count
+                } else {
+                    let stack = pieces.stack(slot);
+                    Self::weight(owners, stack) * stack.iter().filter(|piece| self.admits(owners, piece)).count() as i32
+                });
+                if self.stacking && total > cap {
+                    return total;
                 }
             }
-            total
-        } else {
-            sites_in(words).map(|site| pieces.top(self.space.slot(site)).count).fold(0, i32::wrapping_add)
         }
+        total
     }
 
     fn count_passing(self, b: &mut Builder, test: Bool) -> Int {
@@ -261,11 +266,18 @@ impl Census {
     fn finds_any(&self, cx: &mut Cx<'_>) -> bool {
         let (owners, within) = self.scope(cx);
         let pieces = &cx.state.pieces;
-        let mut words = self.words(pieces, owners, within.as_ref());
-        if !self.stacking {
-            return words.any(|word| word != 0);
+        for index in 0..self.fixed.len() {
+            let (found, mixed) =
+                (self.word(pieces, owners, within.as_ref(), index), pieces.mixed_stacks(self.space, index));
+            let holds_one = |bit: Site| {
+                let stack = pieces.stack(self.space.slot(Site::at(64 * index + bit.index())));
+                stack.iter().any(|piece| self.admits(owners, piece))
+            };
+            if found & !mixed != 0 || SiteSet::from_word(found).iter().any(holds_one) {
+                return true;
+            }
         }
-        sites_in(words).any(|site| pieces.stack(self.space.slot(site)).iter().any(|piece| self.admits(owners, piece)))
+        false
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::exec::located;
-use crate::ir::{Keep, MovesOp, Opaque, Preparation, Prepare};
+use crate::ir::{MovesOp, Opaque, Preparation, Prepare};
 use crate::ludemes::prelude::*;
 
 /// A `do` that begins with a decision is offered under its sites, but the rules see those of the second part.
@@ -68,62 +68,6 @@ fn prepared(b: &mut Builder, prior: Moves, next: Moves) -> Moves {
     }));
     let list = b.intrinsic_beside(&[prior.erased(), next.erased()], list);
     b.add(MovesOp::Prepared(Preparation { prior, next, list }))
-}
-
-/// The pieces that a move removes, consequences included: how many, or the sum of their values.
-fn captures(cx: &mut Cx<'_>, head: Move, by_value: bool) -> i32 {
-    let mark = cx.list.mark();
-    let frozen = cx.with_consequences(head);
-    let worth = |action: &Action| match *action {
-        Action::Remove { at, .. } | Action::RemoveLater { at } => {
-            if by_value {
-                cx.state.pieces.top(at).value
-            } else {
-                1
-            }
-        }
-        _ => 0,
-    };
-    let total = cx.list.actions(frozen).iter().map(worth).fold(0, i32::wrapping_add);
-    cx.list.truncate(mark);
-    total
-}
-
-/// The most that the mover can gain by a move and the rest of their turn: moves made, or the value captured.
-fn best_turn(cx: &mut Cx<'_>, head: Move, by_value: bool, origin: &Origin) -> i32 {
-    if !cx.descend(origin) {
-        return 0;
-    }
-    let gain = if by_value { captures(cx, head, true) } else { 1 };
-    let rest = cx.probe(|cx| {
-        cx.make_move(head);
-        if cx.get(Register::Next) != cx.get(Register::Mover) {
-            return 0;
-        }
-        cx.end_move(head);
-        if cx.get(Register::Prev) != cx.get(Register::Mover) {
-            return 0;
-        }
-        let mark = cx.list.mark();
-        cx.list_legal_moves();
-        let best = cx.list.since(mark).map(|index| best_turn(cx, cx.list.get(index), by_value, origin)).max();
-        cx.list.truncate(mark);
-        best.unwrap_or(0)
-    });
-    gain.wrapping_add(rest)
-}
-
-/// Keeps the moves with the highest score.
-fn best(b: &mut Builder, moves: Moves, score: impl Fn(&mut Cx<'_>, Move) -> i32 + Send + Sync + 'static) -> Moves {
-    let keep: Keep = Opaque(Arc::new(move |cx, mark| {
-        if cx.list.since(mark).len() > 1 {
-            let scores: SmallVec<[i32; 16]> = cx.list.since(mark).map(|index| score(cx, cx.list.get(index))).collect();
-            let (highest, mut scores) = (scores.iter().copied().max(), scores.into_iter());
-            cx.retain_moves(mark, |_, _| scores.next() == highest);
-        }
-    }));
-    let keep = b.intrinsic_beside(&[moves.erased()], keep);
-    b.add(MovesOp::Best(moves, keep))
 }
 
 ludemes! {
@@ -196,68 +140,5 @@ ludemes! {
                 cx.fault(&origin, format!("a `while` has not ended after {ROUNDS} rounds"));
             });
         }))
-    }
-
-    /// Those moves that begin the longest turn.
-    ///
-    /// Example: `(max Moves (forEach Piece))`
-    #[form("max Moves")]
-    fn max_moves(b,
-        /// Measure a turn by the value of the pieces that it captures.
-        #[label("withValue")] by_value: Option<Bool>,
-        moves: Moves,
-        #[ignored("put it on the moves inside")]
-        _then: Option<Then>,
-    ) -> Moves {
-        let origin = b.origin();
-        Ok(best(b, moves, move |cx, head| {
-            let by_value = by_value.eval_or(cx, false);
-            best_turn(cx, head, by_value, &origin)
-        }))
-    }
-
-    /// Those moves that remove the most pieces.
-    ///
-    /// Example: `(max Captures (forEach Piece))`
-    #[form("max Captures")]
-    fn max_captures(b,
-        /// Add up the values of the pieces.
-        #[label("withValue")] by_value: Option<Bool>,
-        moves: Moves,
-        #[ignored("put it on the moves inside")]
-        _then: Option<Then>,
-    ) -> Moves {
-        Ok(best(b, moves, move |cx, head| {
-            let by_value = by_value.eval_or(cx, false);
-            captures(cx, head, by_value)
-        }))
-    }
-
-    /// Meant to keep the moves that go furthest along a track. In Ludii it keeps them all, and so it does here.
-    ///
-    /// Example: `(max Distance (forEach Piece))`
-    #[form("max Distance")]
-    fn max_distance(b,
-        track: Option<At<String>>,
-        owner: Option<Role>,
-        moves: Moves,
-        #[ignored("put it on the moves inside")]
-        _then: Option<Then>,
-    ) -> Moves {
-        b.quirk("`max Distance` filters nothing", "every move inside it stays legal");
-        let (equipment, owner) = (b.equipment().clone(), owner.map(|role| b.player(role)));
-        let names = || equipment.tracks.iter().map(|known| known.name.as_str());
-        if let Some(name) = track.as_ref().filter(|name| !names().any(|known| known.contains(name.as_str()))) {
-            b.report(doubtful_name("track", name, names()));
-        }
-        // Without such a track Ludii lists no moves at all.
-        let has_track = b.apart_with(&owner.clone(), |b| b.bool(Reads::NOTHING, move |cx| {
-            let owner = owner.eval_or(cx, -1);
-            equipment.tracks.iter().any(|known| track.as_ref().is_none_or(|name| {
-                if owner == -1 { known.name == name.value } else { known.owner.0 == owner && known.name.contains(&name.value) }
-            }))
-        }));
-        let none = b.no_moves();
-        Ok(b.branch(has_track, moves, none))
     }
 }

@@ -6,6 +6,7 @@ pub mod dice;
 pub mod foresight;
 pub mod hop;
 pub mod loops;
+pub mod maxima;
 pub mod place;
 pub mod queries;
 pub mod slide;

@@ -33,16 +33,6 @@ fn selectable(b: &mut Builder, space: Space, region: Region) -> Region {
     b.intersection(vec![region, board])
 }
 
-/// Marks the moves of an `add` as ones that take later consequences twice.
-fn echoing(b: &mut Builder, adds: Moves) -> Moves {
-    b.uses(Traits::ECHOES);
-    b.moves(Yield::OneOf(vec![adds.clone()]), None, move |cx| {
-        let mark = cx.list.mark();
-        adds.eval(cx);
-        cx.list.since(mark).for_each(|index| cx.list.set(index, cx.list.get(index).echoing()));
-    })
-}
-
 ludemes! {
     /// Puts a new piece on a site. On a pile it raises the count, and on a stack it goes on top.
     ///
@@ -72,18 +62,17 @@ ludemes! {
             }
         }
         let (effect, has_large) = (side_effect(b, to.apply), b.has(Traits::LARGE_PIECES));
-        let (then, then_if_small) = if has_large { (None, then.map(|then| b.consequence_of(then))) } else { (then, None) };
         let place = to.place.unwrap_or_else(|| SiteOrSites::Site(b.read(Register::To)));
         let echoes = place.as_site().is_none() && effect.is_some();
+        if echoes {
+            b.uses(Traits::ECHOES);
+            b.quirk("with a region and an `apply`, each `then` around this move happens twice", "put the effect in the move's own `then`");
+        }
+        let (then, own_then) = if has_large || echoes { (None, then.map(|then| b.consequence_of(then))) } else { (then, None) };
         let (space, decision, origin) = (b.space(to.on), b.is_decision(), b.origin());
         let (state, test) = (piece.and_then(|piece| piece.state), to.test.unwrap_or_else(|| b.truth(true)));
-        let add = Add { space, decision, pieces, state, place, level: to.level, test, count, effect, has_large, then_if_small, origin };
-        let adds = b.primitive(MovesOp::Add(Arc::new(add)), then);
-        if !echoes {
-            return Ok(adds);
-        }
-        b.quirk("with a region and an `apply`, each `then` around this move happens twice", "put the effect in the move's own `then`");
-        Ok(echoing(b, adds))
+        let add = Add { space, decision, pieces, state, place, level: to.level, test, count, effect, has_large, echoes, own_then, origin };
+        Ok(b.primitive(MovesOp::Add(Arc::new(add)), then))
     }
 
     /// Takes a whole pile, or one piece of a stack, off each site that has one.

@@ -6,7 +6,7 @@ use super::{areas, keep_pieces, set_of};
 use crate::bitboard::Word;
 use crate::board::Area;
 use crate::equipment::{Container, ContainerKind};
-use crate::ir::RegionOp;
+use crate::ir::{Comparison, RegionOp};
 use crate::ludemes::groups::flood::Links;
 use crate::ludemes::ints::census::Owners;
 use crate::ludemes::prelude::*;
@@ -125,7 +125,11 @@ impl Search {
             let counts = |piece: &Contents| {
                 kinds.as_ref().map_or(owners.contains(piece.who()), |kinds| kinds.contains(&piece.what))
             };
-            pieces.keep_plane(&mut sites, Plane::OCCUPIED, space);
+            let on_top = |word: usize, plane| pieces.words(plane, space).get(word).copied().unwrap_or(0);
+            sites.keep_each_word(|word| match &kinds {
+                Some(kinds) => kinds.iter().fold(0, |all, &kind| all | on_top(word, Plane::piece(kind))),
+                None => owners.iter().fold(0, |all, owner| all | on_top(word, Plane::owner(owner))),
+            } | pieces.mixed_stacks(space, word));
             sites.retain(|site| {
                 (!self.must_own_top || owners.contains(cx.top(space, site).who()))
                     && pieces.stack(space.slot(site)).iter().any(counts)
@@ -323,17 +327,11 @@ ludemes! {
     fn state(b, on: Option<SiteType>, state: Option<Int>) -> Region {
         let (space, state) = (b.space(on), areas::required(b, state));
         let board: SiteSet = b.equipment().containers[0].sites().filter(|&site| space.is_on_board(site)).collect();
-        let (wanted, sites) = (state.clone(), board.bound());
-        let plain = b.region(Reads::STATE, move |cx| {
-            let state = state.eval(cx);
-            let mut sites = cx.state.pieces.matching(space, |top| top.state == state);
-            sites.intersect(&board);
+        Ok(b.region(Reads::STATE, move |cx| {
+            let (mut sites, state) = (board.clone(), state.eval(cx));
+            cx.state.pieces.keep_by_field(&mut sites, space, Field::State, Comparison::Equal.interval(state));
             sites
-        });
-        Ok(b.with_fast_path(plain, |b| (sites <= u64::SITES && space.is_default()).then(|| b.region(Reads::STATE, move |cx| {
-            let state = wanted.eval(cx);
-            SiteSet::from_word(cx.state.pieces.with_either_state(sites, [state; 2]) as u64)
-        }))))
+        }))
     }
 
     /// The sites that the piece on a site covers.

@@ -12,7 +12,7 @@ pub(super) struct PerRay<'a> {
 }
 
 /// Whether a number that may be left out is this constant if it is given.
-pub(super) fn is(number: Option<&Int>, value: i32) -> bool {
+fn is(number: Option<&Int>, value: i32) -> bool {
     number.is_none_or(|number| number.as_constant() == Some(value))
 }
 

@@ -4,7 +4,7 @@ use super::Scope;
 use super::bounds::{PerRay, has_at_most_one, most};
 use crate::engine::Traits;
 use crate::equipment::{Piece, Player};
-use crate::ir::{Goal, Listing, MoveIndex, Moves, Plan, PlanOp, Stance};
+use crate::ir::{Goal, Listing, MoveIndex, Moves, MovesOp, Plan, PlanOp, Stance};
 use crate::opt::Optimiser;
 use crate::state::{Register, SiteSet};
 
@@ -12,6 +12,13 @@ use crate::state::{Register, SiteSet};
 const FEW_INDICES: usize = 4;
 /// On a larger board, counting the rays and rejecting a candidate would each take long.
 const MOST_SITES: usize = 1_000;
+
+/// Whether it is a slide whose bound has an index for each site, and in which no move leaves a mark on a longer one.
+fn ends_on_each_site_of_its_rays(moves: &Moves) -> bool {
+    let MovesOp::Slide(slide) = moves.op() else { return false };
+    let is_plain = slide.start_test.is_none() && slide.level.is_none() && slide.rule.on_the_way.is_none();
+    is_plain && slide.range.min != slide.range.max && moves.is_pure() && slide.start.is(Register::From)
+}
 
 impl Optimiser<'_> {
     fn most_on_rays(
@@ -54,8 +61,11 @@ impl Optimiser<'_> {
                 (0..most).map(|index| template(Listing::Nth(moves.clone(), registers, index))).collect(),
             ));
         }
-        is_indexed
-            .then(|| MoveIndex::Many(template(Listing::Indexed(moves.clone(), registers)), u64::MAX >> (64 - most)))
+        let listing = match piece.is_some() && registers.is_empty() && ends_on_each_site_of_its_rays(moves) {
+            true => Listing::OnRays(moves.clone()),
+            false => Listing::Indexed(moves.clone(), registers),
+        };
+        is_indexed.then(|| MoveIndex::Many(template(listing), u64::MAX >> (64 - most)))
     }
 
     /// For one move at most, such as a pass, outside a loop over pieces.

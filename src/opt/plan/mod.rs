@@ -5,6 +5,7 @@ mod combinators;
 mod indices;
 mod patterns;
 mod pieces;
+mod residuals;
 mod routes;
 mod scope;
 mod sites;

@@ -80,7 +80,7 @@ impl Optimiser<'_> {
         let domain: SiteSet = walk.space.board_sites().collect();
         let is_wide = domain.len() > u128::SITES;
         let (geometry, lands, template) = match &walk.gait {
-            Gait::Step(test) if in_piece => {
+            Gait::Step(test) if in_piece || !is_wide => {
                 let (lands, template) = self.landings(test, make, scope)?;
                 (Geometry::Steps(directions), Some(lands), template)
             }
@@ -89,12 +89,18 @@ impl Optimiser<'_> {
                 let (lands, template) = self.landings(land, make, scope)?;
                 (Geometry::Hops(directions, over), Some(lands), template)
             }
+            &Gait::FarHop { ref over, ref open, ref stop, gaps } if !is_wide => {
+                let (over, open) = (self.site_test(over, Register::Between)?, self.site_test(open, Register::To)?);
+                let stops = if let Some(stop) = stop { Some(self.site_test(stop, Register::To)?) } else { None };
+                let geometry = Geometry::FarHops { directions, gaps, over, stops };
+                (geometry, Some(open), self.template(Some(make.clone()), true, scope))
+            }
             &Gait::Slide { min, max, go: (register, ref go), ref stop } => {
                 let (lengths, open) = (Lengths { skipped: min.saturating_sub(1), max }, self.site_test(go, register)?);
                 let stops = if let Some(stop) = stop { Some(self.site_test(stop, Register::To)?) } else { None };
                 (Geometry::Slides(directions, lengths, open), stops, self.template(Some(make.clone()), true, scope))
             }
-            Gait::Step(_) | Gait::Hop { .. } => return None,
+            Gait::Step(_) | Gait::Hop { .. } | Gait::FarHop { .. } => return None,
         };
         let pattern = MovePattern { space: walk.space, piece: scope.piece, domain, geometry, lands, template };
         if !is_wide {

@@ -2,6 +2,7 @@
 
 use super::Scope;
 use super::bounds::has_at_most_one;
+use super::residuals::Split;
 use crate::bitboard::Fills;
 use crate::engine::TemplateId;
 use crate::ir::{
@@ -27,16 +28,22 @@ impl Optimiser<'_> {
         make: &Make,
         scope: &Scope,
     ) -> (Region, TemplateId) {
-        let parts = if is_comparison(test) || !test.is_pure() { Vec::new() } else { test.conjuncts() };
+        let Split { wider: region, residual } = match scope.goal != Goal::List && test.is_pure() {
+            true => self.split(region, register),
+            false => Split { wider: region.clone(), residual: None },
+        };
+        let parts =
+            if is_comparison(test) && residual.is_none() || !test.is_pure() { Vec::new() } else { test.conjuncts() };
         let is_cheap = if scope.goal == Goal::List { SetFilter::is_by_words } else { SetFilter::is_setwise };
         let (cheap, costly): (Vec<_>, Vec<_>) =
             parts.into_iter().partition(|part| is_cheap(&self.set_filter(part, register)));
+        let costly: Vec<_> = residual.into_iter().chain(costly).collect();
         if costly.is_empty() {
-            return (self.filter(region.clone(), register, test), self.template(Some(make.clone()), true, scope));
+            return (self.filter(region, register, test), self.template(Some(make.clone()), true, scope));
         }
         let (cheap, costly) = (self.b.all(cheap), self.b.all(costly));
         let make = Make { test: Some((register, costly)), ..make.clone() };
-        (self.filter(region.clone(), register, &cheap), self.template(Some(make), true, scope))
+        (self.filter(region, register, &cheap), self.template(Some(make), true, scope))
     }
 
     pub(super) fn ending_on(
@@ -72,6 +79,13 @@ impl Optimiser<'_> {
     pub(super) fn site_loop(&mut self, region: &Region, body: &Moves, scope: &Scope) -> Option<Vec<GeneratorOp>> {
         (scope.goal == Goal::Pick && region.is_pure() || scope.goal != Goal::Reach && has_at_most_one(body))
             .then_some(())?;
+        let (region, body) = &match self.split(region, Register::Site) {
+            Split { wider, residual: Some(test) } if scope.goal != Goal::List && !test.reads().contains(Reads::TO) => {
+                let none = self.b.no_moves();
+                (wider, self.b.branch(test, body.clone(), none))
+            }
+            _ => (region.clone(), body.clone()),
+        };
         let index = self.move_index(body, None, &[Register::Site, Register::To], scope)?;
         let sites = match self.prospects(body).filter(|_| body.is_pure()) {
             Some(prospects) => {

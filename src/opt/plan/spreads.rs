@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::bounds::{has_unit_hurdle, is};
+use super::bounds::has_unit_hurdle;
 use crate::engine::{PrimitiveAction, Traits};
 use crate::ir::{
-    Add, Bool, Carry, Comparison, Direct, Directions, Effect, Hop, Identity, Int, Leap, Listing, Make, Moves, MovesOp,
-    Reads, Region, Remove, Select, Shoot, SiteOrSites, Slide, SlideRule, Step, Transfer,
+    Add, Bool, Carry, Comparison, Direct, Directions, Effect, Gaps, Hop, Identity, Int, Leap, Listing, Make, Moves,
+    MovesOp, Reads, Region, Remove, Select, Shoot, SiteOrSites, Slide, SlideRule, Step, Transfer,
 };
 use crate::opt::Optimiser;
 use crate::state::{Register, Space};
@@ -44,6 +44,9 @@ pub enum Gait {
     Step(Bool),
     /// Over a neighbour that passes as `(between)`, to the next site if it passes as `(to)`.
     Hop { over: Bool, land: Bool },
+    /// Along sites that are `open` as `(to)`, over one that passes as `(between)`, and on to an open site, or else
+    /// onto the first that is not, if it passes `stop`.
+    FarHop { over: Bool, open: Bool, stop: Option<Bool>, gaps: Gaps },
     /// From `min` to `max` sites, while they pass `go` as the register, or onto one that passes `stop` as `(to)`.
     Slide { min: usize, max: usize, go: (Register, Bool), stop: Option<Bool> },
 }
@@ -98,10 +101,9 @@ impl Optimiser<'_> {
     }
 
     fn of_add(&mut self, add: &Add) -> Found {
-        let ([what], SiteOrSites::Sites(region), None) = (add.pieces.as_slice(), &add.place, &add.count) else {
-            return None;
-        };
-        (!add.has_large && !what.reads().intersects(Reads::ITERATORS | Reads::EFFECTS)).then_some(())?;
+        let ([what], SiteOrSites::Sites(region)) = (add.pieces.as_slice(), &add.place) else { return None };
+        let is_fixed = |number: &Int| !number.reads().intersects(Reads::ITERATORS | Reads::EFFECTS);
+        (!add.has_large && add.count.iter().chain([what]).all(is_fixed) && !add.sees_earlier_sites()).then_some(())?;
         let exists = |number: i32| self.b.equipment().piece_numbered(number).is_some();
         let primitive = match what.as_constant() {
             Some(number) => exists(number).then_some(PrimitiveAction::Add(Register::Zero, number)),
@@ -114,7 +116,13 @@ impl Optimiser<'_> {
             let is_piece = self.b.compare(Comparison::Unequal, what.clone(), none);
             test = self.b.all(vec![is_piece, test]);
         }
-        let primitive = primitive.filter(|_| add.state.is_none() && add.level.is_none() && add.effect.is_none());
+        if let Some(count) = &add.count {
+            let none = self.b.constant(0);
+            let is_any = self.b.compare(Comparison::Greater, count.clone(), none);
+            test = self.b.all(vec![is_any, test]);
+        }
+        let is_plain = [&add.state, &add.level, &add.count].iter().all(|part| part.is_none()) && add.effect.is_none();
+        let primitive = primitive.filter(|_| is_plain);
         let direct = primitive.and_then(|primitive| self.direct(primitive, add.decision, &[add.space], &None));
         Some((Spread::Sites(region.clone(), Register::To, test), direct))
     }
@@ -177,19 +185,27 @@ impl Optimiser<'_> {
     }
 
     fn of_hop(&mut self, hop: &Hop) -> Found {
-        let Hop { carry, start, start_test: None, directions, is_hurdle: Some(over), is_stop: None, .. } = hop else {
-            return None;
+        let Hop { carry, start, start_test: None, directions, is_hurdle: Some(over), .. } = hop else { return None };
+        let gap = |gap: &Option<Int>| gap.as_ref().map_or(Some(0), |gap| usize::try_from(gap.as_constant()?).ok());
+        let gaps =
+            Some(Gaps { before: gap(&hop.before)?, after: gap(&hop.after)? }).filter(|_| has_unit_hurdle(hop))?;
+        let (over, open) = (over.clone(), hop.is_open.clone());
+        let gait = match hop.is_stop.clone() {
+            None if gaps == Gaps::default() => Gait::Hop { over, land: open },
+            stop => Gait::FarHop { over, open, stop, gaps },
         };
-        (is(hop.before.as_ref(), 0) && is(hop.after.as_ref(), 0) && has_unit_hurdle(hop)).then_some(())?;
-        let gait = Gait::Hop { over: over.clone(), land: hop.is_open.clone() };
-        let direct = self.direct_move(*carry, &hop.at_hurdle).filter(|_| hop.at_landing.is_none());
+        let direct = match (hop.at_hurdle.as_ref().filter(|_| hop.is_stop.is_none()), &hop.at_landing) {
+            (None, effect) => self.direct_move(*carry, effect),
+            (Some(_), None) => self.direct_move(*carry, &hop.at_hurdle),
+            (Some(_), Some(_)) => None,
+        };
         Some((walk(*carry, start, directions, gait, false), direct))
     }
 
     fn of_slide(&mut self, slide: &Slide) -> Found {
         let Slide { start, start_test: None, level: None, directions, range, rule } = slide else { return None };
         let SlideRule { carry, go, stop, accept, trail: None, at_end, on_the_way: None } = rule else { return None };
-        let ends_tell_all = !carry.whole_stack
+        let ends_tell_all = (!carry.whole_stack || at_end.is_none())
             && !self.has(Traits::BETWEEN)
             && accept.iter().all(|test| !test.reads().intersects(Reads::BETWEEN | Reads::EFFECTS))
             && at_end.iter().all(|effect| !effect.reads().contains(Reads::BETWEEN));
@@ -220,7 +236,7 @@ impl Optimiser<'_> {
         let is_spread = starts.as_site().and(ends.as_site()).is_none()
             && transfer.has_one_move_a_pair()
             && !transfer.has_levels()
-            && count.iter().all(|count| count.as_constant().is_some())
+            && count.iter().all(|count| !count.reads().intersects(Reads::TO | Reads::EFFECTS))
             && start_test.iter().map(Bool::reads).chain([ends.reads()]).all(|reads| !reads.contains(Reads::TO));
         is_spread.then_some(())?;
         let site = self.b.read(Register::From);

@@ -1,14 +1,16 @@
 //! Steps, leaps, hops and slides of many pieces at once: as shifts of a set, or along rays against masks.
 
+mod far_hops;
 mod tables;
 
 use std::hint::select_unpredictable;
 
+use self::far_hops::{Fan, Ground};
 use super::Start;
 use crate::bitboard::{Fills, Mask, Occupancy, RayMasks, Runs, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Label, TemplateId};
-use crate::ir::Lengths;
+use crate::ir::{Gaps, Lengths};
 use crate::state::Bmi2;
 
 /// The sites from which a move passes a site `over` higher and ends on one `by` higher.
@@ -39,6 +41,8 @@ enum Tables<W> {
     Steps(Vec<Shift<W>>, Vec<W>),
     /// With the numbers of the shifts that each origin is in.
     Hops(Test<W>, Vec<Shift<W>>, Vec<Vec<usize>>),
+    /// The hurdles, and the stops if it has any.
+    FarHops(Test<W>, Option<Test<W>>, Vec<Fan<W>>, Gaps),
     /// With the most pairs of rays at any site, and the same rays as fills if they may be proposed so.
     Masked(Test<W>, Vec<RayMasks<W>>, usize, Option<Fills>),
     /// For rays that bend back, meet or are too many for masks.
@@ -149,7 +153,7 @@ impl<W: Word> AttackTables<W> {
         );
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn slide_along(ray: &[Site], lengths: Lengths, open: W, stops: W) -> W {
         let has = |sites: W| move |site| sites & W::only(site) != W::NONE;
         slide_ends(ray, lengths, has(open), has(stops)).fold(W::NONE, |all, end| all | W::only(end))
@@ -197,6 +201,22 @@ impl<W: Word> AttackTables<W> {
                     }
                 }
             }
+            Tables::FarHops(over, onto, fans, gaps) => {
+                let (hurdles, onto) =
+                    (over.passing(cx, occupancy), onto.as_ref().map(|onto| onto.passing(cx, occupancy)));
+                let (ground, mut left) = (Ground { hurdles, open: stops, stops: onto }, origins);
+                while left != W::NONE {
+                    let origin = left.pop();
+                    fans[origin.index()].visit(ground, *gaps, |over, end| {
+                        let is_wanted = wanted & W::only(end) != W::NONE;
+                        if SEARCHES && self.decides {
+                            cx.candidates.found |= is_wanted;
+                        } else {
+                            cx.candidates.add_word(Label::hop([origin, over, end], self.template), is_wanted.into());
+                        }
+                    });
+                }
+            }
             Tables::Masked(open, ray_masks, pairs, fills) => {
                 let open = open.passing(cx, occupancy);
                 let (sets, through) = ([open, stops, (open | stops) & wanted], open & !stops);
@@ -223,11 +243,17 @@ impl<W: Word> AttackTables<W> {
             }
             Tables::Rays(open, rays, lengths) => {
                 let open = open.passing(cx, occupancy);
-                // Each ray is proposed apart, since a site that two of them reach is the end of two moves.
                 for origin in &origins.set() {
-                    let (rays, label) = (&rays[origin.index()], Label::ends(self.template, origin));
-                    let ends = |ray: usize| (label, Self::slide_along(&rays[ray], *lengths, open, stops) & wanted);
-                    self.emit::<SEARCHES>(cx, rays.len(), ends);
+                    let (label, mut ends) = (Label::ends(self.template, origin), W::NONE);
+                    for ray in &rays[origin.index()] {
+                        let reached = Self::slide_along(ray, *lengths, open, stops) & wanted;
+                        // A site that two rays reach is the end of two moves.
+                        if reached & ends != W::NONE {
+                            self.emit::<SEARCHES>(cx, 1, |_| (label, reached & ends));
+                        }
+                        ends = ends | reached;
+                    }
+                    self.emit::<SEARCHES>(cx, 1, |_| (label, ends));
                 }
             }
         }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{AttackTables, Shift, Tables, Test};
+use super::{AttackTables, Fan, Shift, Tables, Test};
 use crate::bitboard::{Fills, Mask, RayMasks, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Label};
-use crate::ir::{Directions, Geometry, Goal, Lengths, MovePattern, SiteTest, Stance};
+use crate::ir::{Directions, Gaps, Geometry, Goal, Lengths, MovePattern, SiteTest, Stance};
 use crate::state::{Register, SiteSet};
 
 /// With more shifts than this, of one word and of two, a few pieces are always better proposed one by one.
@@ -74,6 +74,14 @@ impl MovePattern {
         moves
     }
 
+    fn fans<W: Word>(&self, cx: &mut Cx<'_>, directions: &Directions, origins: &SiteSet, gaps: Gaps) -> Vec<Fan<W>> {
+        let fan = |origin| {
+            let rays = origins.contains(origin).then(|| self.rays(cx, directions, origin));
+            Fan::new(origin, rays.into_iter().flatten().map(<[Site]>::to_vec).collect(), gaps)
+        };
+        (0..origins.bound()).map(Site::at).map(fan).collect()
+    }
+
     pub(in crate::exec::plans) fn attack_tables<W: Word>(
         &self,
         cx: &mut Cx<'_>,
@@ -110,6 +118,10 @@ impl MovePattern {
             }),
             Geometry::Hops(directions, over) => {
                 Tables::hops(self.test(cx, Some(over)), self.shifts(&self.along_rays(cx, directions, origins, 2), true))
+            }
+            Geometry::FarHops { directions, gaps, over, stops } => {
+                let stops = stops.as_ref().map(|stops| self.test(cx, Some(stops)));
+                Tables::FarHops(self.test(cx, Some(over)), stops, self.fans(cx, directions, origins, *gaps), *gaps)
             }
             Geometry::Slides(directions, lengths, open) => {
                 let mut rays = vec![Vec::new(); origins.bound()];
