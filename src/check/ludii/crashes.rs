@@ -2,9 +2,10 @@
 
 use super::crash;
 use crate::bind::{Argument, Written};
-use crate::board::SiteType;
+use crate::board::{Site, SiteType};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::engine::Rules;
+use crate::equipment::Equipment;
 
 /// Ludii reads these roles as player -1.
 const GROUPS: [&str; 4] = ["Enemy", "Friend", "Ally", "NonMover"];
@@ -60,6 +61,17 @@ pub fn of_call(call: Written<'_>, around: &[Written<'_>], rules: &Rules) -> Opti
         "take Control" if call.arg("of:")?.role().is_none() => {
             ("a number after `of:`", "write a role, such as `of:Next`")
         }
+        "enclose" if takes_in_empty_sites(call) && only_removes(call) => {
+            ("an `enclose` that lets empty sites pass, and only removes", "ask for a piece in the `between`")
+        }
+        "addScore" | "set Score" if is_on_landing(around) && !keeps_scores(*around.first()?) => (
+            "a game whose only scores are in the `to` of a hop",
+            "add `(set Score Each 0)` to the start, or score in the hop's `then`",
+        ),
+        "sow" if equipment.default_type() != SiteType::Cell && every_track_leaves_the_board(equipment) => (
+            "a sowing into a hand, unless the board is played on its cells",
+            "make the store a site of the board, as `mancalaBoard` does",
+        ),
         "enclose" if call.integer("numException:")? > 0 && only_removes(call) => (
             "an empty site among those that `numException:` encloses",
             "give the effect something to do there, as in `(apply (and (addScore Mover 0) (remove (between))))`",
@@ -120,6 +132,31 @@ fn only_removes(capture: Written<'_>) -> bool {
         .plain_part("between clause")
         .and_then(|between| between.plain_part("apply clause")?.plain_part("moves"));
     effect.is_none_or(|effect| effect.is(&["remove"]))
+}
+
+fn takes_in_empty_sites(capture: Written<'_>) -> bool {
+    let is_empty = |test: Written<'_>| test.is(&["is Empty"]) && test.parts().any(|site| site.is(&["between"]));
+    let test = capture.plain_part("between clause").and_then(|between| between.part("if:"));
+    test.is_some_and(|test| is_empty(test) || test.is(&["or"]) && test.parts().any(is_empty))
+}
+
+/// Whether a call inside these is in the `to` of a hop.
+fn is_on_landing(around: &[Written<'_>]) -> bool {
+    around.windows(2).any(|pair| pair[0].is(&["hop", "move Hop"]) && pair[1].is(&["to"]))
+}
+
+/// Ludii makes room for scores only if it finds one, and it does not look in the `to` of a hop.
+fn keeps_scores(game: Written<'_>) -> bool {
+    let mut is_found = false;
+    game.walk(&mut |call, around| {
+        is_found |= call.is(&["addScore", "set Score", "score", "byScore"]) && !is_on_landing(around);
+    });
+    is_found
+}
+
+fn every_track_leaves_the_board(equipment: &Equipment) -> bool {
+    let is_held = |site: &Site| site.0 >= 0 && equipment.off_board().contains(&site.index());
+    !equipment.tracks.is_empty() && equipment.tracks.iter().all(|track| track.sites.iter().any(is_held))
 }
 
 fn names_pieces(call: Written<'_>) -> bool {

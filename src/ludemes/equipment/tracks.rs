@@ -25,7 +25,12 @@ impl TrackPlan {
         let route = match &self.route.value {
             Route::Sites(sites) => sites.iter().copied().map(Site).collect(),
             Route::Steps(steps) => {
-                follow(equipment.board(), steps, *stops_left).map_err(|error| error.at(origin, ""))?
+                let warn = |step: &str| {
+                    let message = format!("Ludii does not compile a route whose step `{step}` leads nowhere");
+                    let warning = Diagnostic::warning(Code::LudiiFails, message).at(origin, "only Nugara accepts this");
+                    b.report(warning.help("leave the step out"));
+                };
+                follow(equipment.board(), steps, *stops_left, warn).map_err(|error| error.at(origin, ""))?
             }
         };
         *stops_left = stops_left
@@ -49,7 +54,9 @@ impl TrackPlan {
 }
 
 /// The sites of a route such as `"0,E,N1,W,End"`. Stops early once there are more than `most`.
-fn follow(board: &Layer, steps: &str, most: usize) -> Lowered<Vec<Site>> {
+///
+/// `warn` is told of a step in a direction that no site has, which Ludii refuses.
+fn follow(board: &Layer, steps: &str, most: usize, mut warn: impl FnMut(&str)) -> Lowered<Vec<Site>> {
     let invalid = |message: String| {
         Diagnostic::error(Code::InvalidValue, message).help(
             "a route starts with a site; then come sites, directions such as `E` or `N2`, and `End`, between commas",
@@ -66,6 +73,10 @@ fn follow(board: &Layer, steps: &str, most: usize) -> Lowered<Vec<Site>> {
                 let from = here.filter(|&site| board.contains(site));
                 let from =
                     from.ok_or_else(|| invalid(format!("the step `{step}` does not start from a site of the board")))?;
+                let is_dead_end = |site| board.radials(site, direction).is_empty();
+                if is_dead_end(from) && board.sites().all(is_dead_end) {
+                    warn(step);
+                }
                 for radial in board.radials(from, direction) {
                     for &site in radial.sites[1..].iter().take(number.map_or(usize::MAX, |length| length as usize)) {
                         route.push(*here.insert(site));

@@ -124,6 +124,7 @@ fn what_ludii_cannot_build_a_game_from_is_warned_of() {
             (family(r#"(if (is In 0 (sites "Zone")) (result Mover Win))"#), "family"),
             (family("(if (is Connected 2 Mover) (result Mover Win))"), "family"),
             (with(&[]).replace("0,E,N", "0, E, N"), "route with a space"),
+            (with(&[]).replace("0,E,N", "0,E,NNE"), "step `NNE` leads nowhere"),
             (items("(map {(pair 7 -1)})"), "map to -1"),
             (score("(trackSite FirstSite from:(last To))"), "last move alone"),
             (score("(count Sites at:2)"), "`count Sites at:`"),
@@ -159,6 +160,12 @@ fn text_that_ludii_cannot_read_is_warned_of() {
 
 #[test]
 fn what_crashes_ludii_is_warned_of() {
+    let small = |board: &str, play: &str| {
+        format!(
+            r#"(game "G" (players 2) (equipment {{(board (rectangle 1 3) {board}) (piece "Disc" Each) (hand Each)}})
+            (rules (start (place "Disc1" 0)) (play {play}) (end (if (no Moves Next) (result Mover Win)))))"#
+        )
+    };
     assert_warned(
         "W0410",
         &[
@@ -178,6 +185,20 @@ fn what_crashes_ludii_is_warned_of() {
             (then("(set State at:0 6)"), "state above 5"),
             (then("(set Value at:0 1025)"), "value above 1024"),
             (then("(set Var 256)"), "unnamed variable"),
+            (
+                then(
+                    "(enclose (from (last To)) (between if:(or (is Odd (between)) (is Empty (between))) (apply (remove (between)))))",
+                ),
+                "lets empty sites pass",
+            ),
+            (
+                small("", "(forEach Piece (move Hop (between if:True) (to if:True (apply (addScore Mover 1)))))"),
+                "only scores",
+            ),
+            (
+                small(r#"{(track "T" {0 1 2 3} loop:True)} use:Vertex"#, "(move Select (from 0) (then (sow)))"),
+                "into a hand",
+            ),
         ],
     );
 }
