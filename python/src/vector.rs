@@ -16,12 +16,14 @@ const MOST_THREADS: usize = 256;
 /// The most that the games of a batch and their arrays may take, at a guess.
 const MOST_BYTES: usize = 16 << 30;
 const BYTES_PER_GAME: usize = 4096;
+/// The moves of so many games are looked up before any is played, so that their waits for memory overlap.
+const GROUP: usize = 8;
 
 /// One game of the batch.
 struct Episode {
     state: nugara::State,
-    /// The move to play at the next step. None for a reset.
-    chosen: Option<usize>,
+    /// The action to play at the next step. None for a reset.
+    action: Option<usize>,
     /// The seed of each game, so that none depends on the threads.
     seeds: SplitMix64,
     /// How the last step ended the game, if it did: its returns, and whether it was truncated.
@@ -29,23 +31,38 @@ struct Episode {
 }
 
 impl Episode {
-    /// `first` is the first position, if every game has the same.
+    /// `chosen` is the move of its action, and `first` the first position, if every game has the same.
     fn advance(
         &mut self,
+        chosen: Option<usize>,
         first: Option<&nugara::State>,
         observation: &mut [f32],
         mask: &mut [bool],
     ) -> Result<(), Error> {
-        self.chosen.map_or(Ok(()), |index| self.state.play(index))?;
+        chosen.map_or(Ok(()), |index| self.state.play(index))?;
         self.ending = self.state.is_over().then(|| (self.state.returns(), self.state.is_truncated()));
         match first {
-            _ if self.chosen.is_some() && self.ending.is_none() => {}
+            _ if chosen.is_some() && self.ending.is_none() => {}
             Some(first) => self.state.clone_from(first),
             None => self.state.restart(self.seeds.next_u64())?,
         }
         self.state.action_mask(mask)?;
         self.state.observe(self.state.seat(), observation)
     }
+}
+
+/// A [`GROUP`] of games at most, with the rows of the observations and masks that are theirs.
+type Group<'a> = ((&'a mut [Episode], &'a mut [f32]), &'a mut [bool]);
+
+fn advance_group(((episodes, observations), masks): Group<'_>, first: Option<&nugara::State>) -> Result<(), Error> {
+    let mut chosen = [None; GROUP];
+    for (chosen, episode) in chosen.iter_mut().zip(&*episodes) {
+        *chosen = episode.action.map(|action| episode.state.find_action(action)).transpose()?;
+    }
+    let (size, count) = (observations.len() / episodes.len(), masks.len() / episodes.len());
+    let rows = observations.chunks_mut(size).zip(masks.chunks_mut(count));
+    (episodes.iter_mut().zip(chosen).zip(rows))
+        .try_for_each(|((episode, chosen), (observation, mask))| episode.advance(chosen, first, observation, mask))
 }
 
 type Seen<'py> = (Bound<'py, PyArrayDyn<f32>>, Bound<'py, PyArray2<bool>>);
@@ -63,6 +80,8 @@ pub struct VectorEnv {
     /// The first position, in a game without chance.
     first: Option<nugara::State>,
     action_count: usize,
+    /// The latest masks. The caller has a copy, which they may write to.
+    legal: Vec<bool>,
     /// Whether the games have been reset, and no step has failed since.
     is_running: bool,
     /// None for the caller's own thread.
@@ -81,29 +100,24 @@ impl VectorEnv {
         let shape = [&[self.episodes.len()], planes.shape()].concat();
         let observations =
             py.import("numpy")?.call_method1("empty", (shape, "float32"))?.cast_into::<PyArrayDyn<f32>>()?;
-        let masks = PyArray2::zeros(py, [self.episodes.len(), self.action_count], false);
-        let (mut numbers, mut flags) = (observations.readwrite(), masks.readwrite());
-        let (numbers, flags, size) = (numbers.as_slice_mut()?, flags.as_slice_mut()?, planes.size());
-        let advance = |((episode, observation), mask): ((&mut Episode, &mut [f32]), &mut [bool])| {
-            episode.advance(self.first.as_ref(), observation, mask)
-        };
-        let (episodes, count) = (&mut self.episodes, self.action_count);
+        let mut numbers = observations.readwrite();
+        let (numbers, flags) = (numbers.as_slice_mut()?, &mut self.legal);
+        let (episodes, size, count) = (&mut self.episodes, GROUP * planes.size(), GROUP * self.action_count);
+        let advance = |group: Group<'_>| advance_group(group, self.first.as_ref());
         let advanced = py.detach(|| match &self.pool {
             Some(pool) => pool.install(|| {
-                episodes
-                    .par_iter_mut()
-                    .zip(numbers.par_chunks_mut(size))
-                    .zip(flags.par_chunks_mut(count))
-                    .try_for_each(advance)
+                let groups = episodes.par_chunks_mut(GROUP).zip(numbers.par_chunks_mut(size));
+                groups.zip(flags.par_chunks_mut(count)).try_for_each(advance)
             }),
             None => playing(|| {
-                episodes.iter_mut().zip(numbers.chunks_mut(size)).zip(flags.chunks_mut(count)).try_for_each(advance)
+                let groups = episodes.chunks_mut(GROUP).zip(numbers.chunks_mut(size));
+                groups.zip(flags.chunks_mut(count)).try_for_each(advance)
             }),
         });
         // Some games have moved on and some have not, so none may be stepped before a reset.
         self.is_running = advanced.is_ok();
         advanced.or_raise()?;
-        Ok((observations, masks))
+        Ok((observations, PyArray1::from_slice(py, &self.legal).reshape([self.episodes.len(), self.action_count])?))
     }
 }
 
@@ -113,14 +127,15 @@ impl VectorEnv {
     #[pyo3(signature = (game, num_envs, seed = 0, threads = 1))]
     fn new(game: Bound<'_, Game>, num_envs: usize, seed: u64, threads: usize) -> PyResult<Self> {
         let (action_count, rules) = (game.get().action_count(game.py())?.clone().or_raise()?, &game.get().game);
-        let most = MOST_BYTES / (BYTES_PER_GAME + action_count + size_of::<f32>() * rules.planes().or_raise()?.size());
+        let most =
+            MOST_BYTES / (BYTES_PER_GAME + 2 * action_count + size_of::<f32>() * rules.planes().or_raise()?.size());
         if !(1..=most).contains(&num_envs) || !(1..=MOST_THREADS).contains(&threads) {
             return Err(PyValueError::new_err(format!(
                 "a batch has from 1 to {most} games, and from 1 to {MOST_THREADS} threads"
             )));
         }
         let (first, seeds) = (playing(|| rules.state(seed)).or_raise()?, SplitMix64::seed_from_u64(seed));
-        let episode = || Episode { state: first.clone(), chosen: None, seeds: seeds.clone(), ending: None };
+        let episode = || Episode { state: first.clone(), action: None, seeds: seeds.clone(), ending: None };
         let pool = (threads > 1)
             .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(THREAD_STACK).build());
         let pool = pool.transpose().map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
@@ -130,6 +145,7 @@ impl VectorEnv {
             is_running: false,
             game: game.unbind(),
             action_count,
+            legal: vec![false; num_envs * action_count],
             pool,
         };
         batch.reseed(seed);
@@ -140,7 +156,7 @@ impl VectorEnv {
     #[pyo3(signature = (seed = None))]
     fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>) -> PyResult<Seen<'py>> {
         seed.inspect(|&seed| self.reseed(seed));
-        self.episodes.iter_mut().for_each(|episode| episode.chosen = None);
+        self.episodes.iter_mut().for_each(|episode| episode.action = None);
         self.advance(py)
     }
 
@@ -162,9 +178,12 @@ impl VectorEnv {
         if !self.is_running {
             return Err(PyRuntimeError::new_err("call `reset` first"));
         }
-        for (number, (episode, wanted)) in self.episodes.iter_mut().zip(actions).enumerate() {
-            let illegal = |_| Error::IllegalMove(format!("action {wanted} is not legal in game {number}"));
-            episode.chosen = Some(episode.state.find_action(wanted as usize).map_err(illegal).or_raise()?);
+        let games = self.episodes.iter_mut().zip(self.legal.chunks(self.action_count));
+        for (number, ((episode, legal), wanted)) in games.zip(actions).enumerate() {
+            if legal.get(wanted as usize) != Some(&true) {
+                return Err(Error::IllegalMove(format!("action {wanted} is not legal in game {number}"))).or_raise();
+            }
+            episode.action = Some(wanted as usize);
         }
         let ((observations, masks), seats) = (self.advance(py)?, self.game.get().game.players());
         let mut rewards = vec![0.0; self.episodes.len() * seats];

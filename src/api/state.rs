@@ -309,8 +309,9 @@ impl State {
     /// The index of the move with an id.
     pub fn find_action(&self, id: usize) -> Result<usize, Error> {
         let (space, cx) = (self.subgame().action_space()?, self.cx());
-        // The move is usually played next, and in a batch of games its site is seldom in the cache.
-        space.end_of(id).into_iter().for_each(|end| cx.state.pieces.prefetch(cx.rules.layout.own_space().slot(end)));
+        // The move is usually played next, and in a batch of games little of each is in the cache.
+        space.end_of(id).into_iter().for_each(|end| cx.prefetch(end));
+        self.transcript.steps.last().into_iter().for_each(state::prefetch);
         let found = space.find(&self.moves, id).map_err(|fault| self.game().fault(fault))?;
         let reason = || if self.is_over() { "the game is over".into() } else { format!("action {id} is not legal") };
         found.ok_or_else(|| Error::IllegalMove(reason()))

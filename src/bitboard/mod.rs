@@ -26,6 +26,6 @@ pub use ray_masks::{RayMasks, word_of};
 pub use rays::{Rays, Sight};
 pub use reach::Reach;
 pub use stack_windows::StackWindows;
-pub use unpack::unpack;
+pub use unpack::{unpack, unpack_at};
 pub use windows::{Length, Windows, halves};
 pub use words::Word;

@@ -6,13 +6,13 @@ use super::Masks;
 use super::bits::{Bits, MOST_WORDS, with_width};
 use super::masks::Flood;
 use crate::board::Site;
-use crate::state::SiteSet;
+use crate::state::{SiteSet, prefetch};
 
 /// Always use it with the same masks and the same region.
 #[derive(Clone, Default)]
 pub struct Reach {
-    sites: [u64; MOST_WORDS],
-    touched: [u64; MOST_WORDS],
+    /// Its sites, and straight after them their neighbours.
+    words: [u64; 2 * MOST_WORDS],
 }
 
 impl Masks {
@@ -38,16 +38,22 @@ impl Masks {
 }
 
 impl Reach {
+    /// For a board of up to two words.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.words[..4]);
+    }
+
     /// Starts again if one of its sites has left.
     #[inline(always)]
     fn update<const WIDTH: usize>(&mut self, masks: &Masks, members: Bits<WIDTH>, region: &SiteSet) -> Bits<WIDTH> {
-        let mut known = Flood { group: Bits::nth(&self.sites, 0), touched: Bits::nth(&self.touched, 0) };
+        let mut known = Flood { group: Bits::nth(&self.words, 0), touched: Bits::nth(&self.words, 1) };
         if (known.group & !members).any() || !known.touched.any() {
             known = Flood { group: Bits::NONE, touched: Bits::of(|index| region.word(index)) };
         }
         let Flood { group, touched } = masks.go_on(known, members);
-        self.sites[..WIDTH].copy_from_slice(&group.0);
-        self.touched[..WIDTH].copy_from_slice(&touched.0);
+        self.words[..WIDTH].copy_from_slice(&group.0);
+        self.words[WIDTH..2 * WIDTH].copy_from_slice(&touched.0);
         group
     }
 }

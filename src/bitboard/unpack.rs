@@ -33,3 +33,14 @@ pub fn unpack<T: Bit>(words: &[u64], out: &mut [T]) {
         rest.iter_mut().zip(eight(chunks.len())).for_each(|(element, bit)| *element = *bit);
     }
 }
+
+/// The same for the bits at some places, of which those from 128 up are clear. It has no branch, and so is vectorised.
+#[inline(always)]
+pub fn unpack_at(bits: u128, places: &[u32], out: &mut [f32]) {
+    let [a, b, c, d] = [0, 32, 64, 96].map(|shift| (bits >> shift) as u32);
+    for (element, &place) in out.iter_mut().zip(places) {
+        let within = |quarter: u32| u32::from(place / 32 == quarter).wrapping_neg();
+        let word = a & within(0) | b & within(1) | c & within(2) | d & within(3);
+        *element = (word >> (place % 32) & 1) as i32 as f32;
+    }
+}

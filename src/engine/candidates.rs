@@ -9,7 +9,7 @@ use super::{Mark, TemplateId};
 use crate::bitboard::Word;
 use crate::board::Site;
 use crate::equipment::Player;
-use crate::state::{SiteSet, count_bits, select_bit};
+use crate::state::{SiteSet, count_bits, prefetch, select_bit};
 
 /// Up to 64 candidates that differ only in their site. It may be empty.
 #[derive(Clone, Copy)]
@@ -85,6 +85,11 @@ impl Candidates {
     #[inline(always)]
     pub fn tally(&self) -> Tally {
         self.made
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        self.batches.first_chunk::<2>().into_iter().for_each(prefetch);
     }
 
     #[inline(always)]

@@ -10,13 +10,13 @@ use super::memos::Memos;
 use super::recursion::Recursion;
 use super::repetition::{Filter, History};
 use super::{Action, Forest, Guess, Mark, Move, MoveList, Rules, Traits};
-use crate::bitboard::Partitions;
+use crate::bitboard::{Partitions, Reach};
 use crate::board::Site;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::equipment::{Equipment, Player, PlayerSet};
 use crate::limits;
 use crate::source::Origin;
-use crate::state::{Chance, Contents, Register, SiteSet, Space, State};
+use crate::state::{Chance, Contents, Register, SiteSet, Space, State, prefetch};
 
 /// A state with the history that rules about repetition need.
 #[derive(Clone, Debug, PartialEq)]
@@ -123,6 +123,17 @@ impl<'r> Cx<'r> {
     #[inline(always)]
     pub fn equipment(&self) -> &'r Equipment {
         &self.rules.equipment
+    }
+
+    /// Asks for what a move to a site usually touches to be brought into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, to: Site) {
+        self.state.prefetch(self.rules.layout.own_space().slot(to));
+        self.candidates.prefetch();
+        prefetch(&self.list);
+        prefetch(&self.flags);
+        prefetch(&self.work_left);
+        self.forests.get(self.mover().index()).into_iter().flat_map(|forest| &forest.reaches).for_each(Reach::prefetch);
     }
 
     #[inline(always)]

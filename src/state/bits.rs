@@ -93,15 +93,19 @@ fn select_portably(word: u64, rank: u32) -> u32 {
 
 /// Asks for a value to be brought into the cache, without waiting for it.
 #[inline(always)]
-pub fn prefetch<T>(value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, which changes nothing.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(value).cast());
+pub fn prefetch<T: ?Sized>(value: &T) {
+    const LINE: usize = 64;
+    // It may begin anywhere in a line, so its last byte can be in one more.
+    let bytes = size_of_val(value);
+    let straddles = bytes > align_of_val(value) && align_of_val(value) < LINE;
+    for offset in (0..bytes).step_by(LINE).chain(straddles.then(|| bytes - 1)) {
+        let _address = std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has the instruction, which changes nothing.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
+        }
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
 }
 
 /// Proof that the processor has the BMI2 instructions.

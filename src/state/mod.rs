@@ -20,7 +20,7 @@ mod tail;
 
 #[cfg(test)]
 pub use bits::portably;
-pub use bits::{Bmi2, count_bits, detect_avx2_bmi2, forgo_avx2_bmi2, has_avx2_bmi2, select_bit, tuned};
+pub use bits::{Bmi2, count_bits, detect_avx2_bmi2, forgo_avx2_bmi2, has_avx2_bmi2, prefetch, select_bit, tuned};
 pub use chance::{Chance, Draw, DrawKind};
 pub use contents::{Contents, Field, Level, PieceAttributes};
 pub use digest::digest;
@@ -162,6 +162,19 @@ impl State {
         let Records { seats, variables, .. } = &mut self.records;
         let arrays = [of(&mut self.pieces.tops), of(&mut self.pieces.planes), of(seats), of(variables)];
         Addresses { starts: arrays.map(|array| array.0), sizes: arrays.map(|array| array.1) }
+    }
+
+    /// Asks for what a move to a slot usually touches to be brought into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, to: Slot) {
+        let (Pieces { tops, planes, .. }, word) = (&self.pieces, to.index() / 64);
+        prefetch(&self.registers);
+        for plane in [Plane::OCCUPIED, Plane::owner(self.mover())] {
+            planes.get(plane.number() * self.pieces.width() + word).into_iter().for_each(prefetch);
+        }
+        // The planes of the pieces come last.
+        planes.last_chunk::<8>().into_iter().for_each(prefetch);
+        tops.get(to.index()).into_iter().for_each(prefetch);
     }
 
     #[inline(always)]

@@ -1,6 +1,5 @@
 //! The pieces of a position. One writer keeps the sites, the bit planes and the hash in step.
 
-use super::bits::prefetch;
 use super::journal::{Change, Journal};
 use super::stacks::Stacks;
 use super::{Contents, Layout, Level, Plane, SiteSet, Slot, Space, digest};
@@ -125,13 +124,6 @@ impl Pieces {
     #[inline(always)]
     pub fn top(&self, slot: Slot) -> Contents {
         *self.tops.get(slot.index()).unwrap_or(&Contents::EMPTY)
-    }
-
-    /// For a slot that is about to be written.
-    #[inline(always)]
-    pub fn prefetch(&self, slot: Slot) {
-        self.tops.get(slot.index()).into_iter().for_each(prefetch);
-        self.planes.first().into_iter().for_each(prefetch);
     }
 
     #[inline(always)]

@@ -69,7 +69,9 @@ impl Planes {
         }
         let (names, features): (Vec<_>, Vec<_>) = chooser.chosen.into_iter().unzip();
         let is_in_site_order = cells.iter().copied().eq(0..area);
-        Ok(Self { shape: [vec![names.len()], shape].concat(), names, features, cells, area, is_in_site_order })
+        let mut sites = vec![u32::MAX; area];
+        (0..).zip(&cells).for_each(|(site, &cell)| sites[cell] = site);
+        Ok(Self { shape: [vec![names.len()], shape].concat(), names, features, cells, sites, area, is_in_site_order })
     }
 
     /// Its games may have any boards, so each is flattened into one plane.
@@ -78,7 +80,7 @@ impl Planes {
         let (area, cells) = (games.iter().map(Self::size).fold(game.players() + 2, usize::max), games[0].cells.clone());
         let (names, features) =
             (vec!["subgame".into(), "match".into()], vec![Feature::Subgame(games), Feature::Standing]);
-        Ok(Self { shape: vec![2, area], names, features, cells, area, is_in_site_order: false })
+        Ok(Self { shape: vec![2, area], names, features, cells, sites: Vec::new(), area, is_in_site_order: false })
     }
 }
 

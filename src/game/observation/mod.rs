@@ -16,6 +16,8 @@ pub struct Planes {
     features: Vec<Feature>,
     /// For each site of the board, its place within a plane.
     cells: Vec<usize>,
+    /// For each place, the number of its site; `u32::MAX` for a gap.
+    sites: Vec<u32>,
     /// The numbers in each plane.
     area: usize,
     /// Whether a plane is just the sites, in the order of their numbers.

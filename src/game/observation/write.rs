@@ -1,11 +1,11 @@
 //! Fills the planes with what one player sees.
 
 use super::{Feature, Planes, Scalar};
-use crate::bitboard::unpack;
+use crate::bitboard::{Word, unpack, unpack_at};
 use crate::board::Site;
 use crate::engine::{SeatField, Traits};
 use crate::game::Sight;
-use crate::state::{Field, Plane, SiteSet, Slot, tuned};
+use crate::state::{Field, Plane, Slot, tuned};
 
 impl Planes {
     /// `out` has [`Self::size`] numbers.
@@ -13,7 +13,9 @@ impl Planes {
         tuned(
             #[inline(always)]
             || {
-                for (feature, plane) in self.features.iter().zip(out.chunks_exact_mut(self.area)) {
+                let mut rest = out;
+                for feature in &self.features {
+                    let Some(plane) = rest.split_off_mut(..self.area) else { break };
                     if !self.write_whole_plane(sight, feature, plane) {
                         plane.fill(0.0);
                         self.write_plane(sight, feature, plane);
@@ -41,14 +43,8 @@ impl Planes {
         match *feature {
             Feature::Constant(scalar) => plane.fill(value_of(sight, scalar) as f32),
             _ if rules.has(Traits::HIDDEN) => return false,
-            Feature::Kind(piece) if !self.is_in_site_order => {
-                plane.fill(0.0);
-                for (cells, &word) in
-                    self.cells.chunks(64).zip(pieces.words(Plane::piece(piece), rules.layout.own_space()))
-                {
-                    let sites = SiteSet::from_word(word & u64::MAX >> (64 - cells.len()));
-                    sites.iter().for_each(|site| plane[cells[site.index()]] = 1.0);
-                }
+            Feature::Kind(piece) if !self.is_in_site_order && self.cells.len() <= u128::SITES => {
+                unpack_at(u128::plane(&sight.cx.state, Plane::piece(piece)), &self.sites, plane);
             }
             _ if !self.is_in_site_order => return false,
             Feature::Kind(piece) => unpack(pieces.words(Plane::piece(piece), rules.layout.own_space()), plane),
@@ -77,7 +73,13 @@ impl Planes {
                 let numbers = [standing.subgame as i32, standing.games].into_iter().chain(scores);
                 plane.iter_mut().zip(numbers).for_each(|(place, number)| *place = number as f32);
             }
-            Feature::Kind(piece) => by_site(&|slot| (sight.top(slot).what == Some(piece)).into()),
+            Feature::Kind(piece) if cx.rules.has(Traits::HIDDEN) => {
+                by_site(&|slot| (sight.top(slot).what == Some(piece)).into())
+            }
+            Feature::Kind(piece) => {
+                let sites = cx.state.pieces.plane(Plane::piece(piece), space);
+                sites.iter().filter_map(|site| self.cells.get(site.index())).for_each(|&cell| plane[cell] = 1.0);
+            }
             Feature::Owner(player) => by_site(&|slot| (sight.top(slot).who == Some(player)).into()),
             Feature::Field(field) => by_site(&|slot| field_of(sight, field, slot)),
             Feature::InStack(piece) => {
