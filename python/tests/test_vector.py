@@ -14,7 +14,7 @@ def run(envs, steps):
 
 @pytest.mark.parametrize("name", ["tic_tac_toe", "royal_game_of_ur", "hex"])
 def test_a_batch_plays_as_its_states_do(name):
-    envs, endings = nugara.VectorEnv(nugara.load(name, max_moves=40), 8, seed=1), 0
+    envs, endings = nugara.VectorEnv(nugara.load(name, max_moves=40), 11, seed=1), 0
     for before, actions, observations, masks, rewards, done, truncated in run(envs, 90):
         for number, (state, now) in enumerate(zip(before, envs.states(), strict=True)):
             state.apply(actions[number])
@@ -24,7 +24,7 @@ def test_a_batch_plays_as_its_states_do(name):
             assert np.array_equal(observations[number], now.observation(envs.seats[number]))
             assert np.array_equal(masks[number], now.action_mask())
         endings += done.sum()
-    assert endings >= 16
+    assert endings >= 22
 
 
 def test_the_seed_decides_the_games_and_the_threads_do_not():
@@ -48,3 +48,12 @@ def test_a_wrong_step_changes_no_game():
     assert [state.moves_played for state in envs.states()] == [1, 1]
     with pytest.raises(ValueError, match="a batch has"):
         nugara.VectorEnv(envs.game, 10**12)
+
+
+def test_writing_to_a_mask_makes_no_action_legal():
+    envs = nugara.VectorEnv(nugara.load("tic_tac_toe"), 1)
+    envs.reset()
+    masks = envs.step([4])[1]
+    masks[:] = True
+    with pytest.raises(nugara.IllegalMove):
+        envs.step([4])
