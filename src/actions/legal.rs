@@ -15,7 +15,7 @@ pub(super) struct Legal {
     listed: u32,
 }
 
-/// They are either in runs, or in the engine's list.
+/// Those in runs come first, and then those in the engine's list.
 #[derive(Clone, Debug, Default)]
 pub struct LegalMoves {
     pub(super) runs: Runs,
@@ -45,13 +45,11 @@ impl LegalMoves {
     #[inline]
     pub fn find(&mut self, cx: &mut Cx<'_>) -> Played<()> {
         cx.survey_legal_moves(&mut self.runs)?;
-        match self.runs.last() {
-            Some(last) => {
-                self.count = last.first as usize + last.len();
-                self.all.clear();
-            }
-            None => self.take_list(cx),
+        self.all.clear();
+        if !cx.list.all().is_empty() {
+            self.add_listed(cx);
         }
+        self.count = self.runs.last().map_or(0, |last| last.first as usize + last.len()) + self.all.len();
         Ok(())
     }
 
@@ -64,9 +62,14 @@ impl LegalMoves {
 
     /// Takes the moves that the engine's list holds.
     pub fn take_list(&mut self, cx: &Cx<'_>) {
-        let mut bloom = Bloom::EMPTY;
         self.runs.clear();
         self.all.clear();
+        self.add_listed(cx);
+        self.count = self.all.len();
+    }
+
+    fn add_listed(&mut self, cx: &Cx<'_>) {
+        let mut bloom = Bloom::EMPTY;
         self.all.extend((0..).zip(cx.list.all()).map(|(listed, &head)| {
             let bucket = Bucket::of(&cx.rules.layout, head);
             bloom.insert(bucket);
@@ -75,7 +78,6 @@ impl LegalMoves {
         if bloom.repeats != 0 {
             self.merge_and_rank(cx);
         }
-        self.count = self.all.len();
     }
 
     #[inline]
@@ -117,15 +119,20 @@ impl LegalMoves {
 
     /// Plays the move with this place among them. `cx` is as they were found in.
     pub fn play(&self, cx: &mut Cx<'_>, index: usize) -> Played<()> {
-        match self.runs.iter().rfind(|run| run.first as usize <= index) {
+        match self.runs.iter().rfind(|run| run.first as usize <= index).filter(|_| index < self.in_runs()) {
             Some(run) => cx.play_from_run(run, index - run.first as usize),
             None => cx.play_listed(self.head(cx, index)),
         }
     }
 
-    /// `cx` must have them in its list.
+    #[inline(always)]
+    fn in_runs(&self) -> usize {
+        self.count - self.all.len()
+    }
+
+    /// `cx` must have the move in its list.
     pub fn head(&self, cx: &Cx<'_>, index: usize) -> Move {
-        cx.list.get(self.all[index].listed as usize)
+        cx.list.get(self.all[index - self.in_runs()].listed as usize)
     }
 
     /// The place among them of a move of the list, or of the one that it repeats.

@@ -89,7 +89,7 @@ impl ActionSpace {
         let mut words = [0; SMALL_SPACE_WORDS];
         let mut add = |run: &Run| self.word_of(run).and_then(|word| words.get_mut(word)).map(|word| *word |= run.ends);
         if mask.len() <= 64 * SMALL_SPACE_WORDS
-            && !moves.are_listed()
+            && moves.all.is_empty()
             && moves.runs.iter().all(|run| add(run).is_some())
         {
             unpack(&words, mask);

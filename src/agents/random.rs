@@ -18,6 +18,6 @@ impl Agent for Random {
     }
 
     fn play(&mut self, cx: &mut Cx<'_>) -> Played<(Move, usize)> {
-        cx.play_numbered(|legal| self.0.fair(legal))
+        cx.play_numbered(self.0.fair_fraction())
     }
 }

@@ -1,5 +1,5 @@
 use super::AgentKind;
-use crate::engine::Cx;
+use crate::engine::{Cx, Routine};
 use crate::game::{Game, Play};
 use crate::search::{Halt, Seating};
 use crate::state::{Chance, Register};
@@ -171,6 +171,6 @@ fn playouts_stop_at_the_games_own_limit() {
             assert!(cx.was_stopped_by_limit() && cx.get(Register::Moves) == limit as i32);
             cx.restart().unwrap();
         }
-        assert!(game.rules().playout.get().is_some());
+        assert!(game.rules().tiers.is_warm(Routine::Playout));
     }
 }

@@ -73,7 +73,7 @@ impl State {
 }
 
 impl Playouts<'_> {
-    #[inline]
+    #[inline(always)]
     fn play(&mut self) -> Played<Playout> {
         let cx = &mut self.cx;
         match &self.start {
@@ -94,7 +94,8 @@ impl Playouts<'_> {
 impl Iterator for Playouts<'_> {
     type Item = Result<Playout, Error>;
 
-    #[inline]
+    /// In line, so that a caller who does not read the returns does not pay for them.
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.play().map_err(|fault| self.game.fault(fault)))
     }
@@ -107,7 +108,7 @@ impl fmt::Debug for Playouts<'_> {
 }
 
 /// By seat.
-#[inline]
+#[inline(always)]
 pub(super) fn returns(cx: &Cx<'_>) -> [f32; PLAYERS] {
     let (mut returns, everyone) = ([0.0; PLAYERS], cx.equipment().all_players());
     if cx.state.is_over() && !cx.was_stopped_by_limit() && !cx.rules.has(Traits::NO_PLAYERS) {

@@ -62,7 +62,7 @@ impl Bench {
         }
         let game = self.game.load()?;
         if self.interpreted {
-            game.loaded.subgames.iter().chain([&game]).for_each(|game| _ = game.rules().playout.get_or_init(|| None));
+            game.loaded.subgames.iter().chain([&game]).for_each(|game| game.rules().tiers.forgo_code());
         }
         let pool = self.threads.pool()?;
         let began = Instant::now();

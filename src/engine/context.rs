@@ -9,14 +9,14 @@ use super::genres::Ledger;
 use super::memos::Memos;
 use super::recursion::Recursion;
 use super::repetition::{Filter, History};
-use super::{Action, Forest, Guess, Mark, Move, MoveList, Rules, Traits};
+use super::{Action, Forest, Guess, Lot, Mark, Move, MoveList, Rules, Traits};
 use crate::bitboard::{Partitions, Reach};
 use crate::board::Site;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::equipment::{Equipment, Player, PlayerSet};
 use crate::limits;
 use crate::source::Origin;
-use crate::state::{Chance, Contents, Register, SiteSet, Space, State, prefetch};
+use crate::state::{Chance, Contents, Fraction, Register, SiteSet, Space, State, prefetch};
 
 /// A state with the history that rules about repetition need.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +48,7 @@ pub struct Cx<'r> {
     pub(super) guess: Guess,
     /// A playout is running that will check any guess.
     pub(super) may_guess: bool,
+    pub(super) lot: Lot,
     flags: RuntimeFlags,
     pub(super) history: History,
     pub(super) filter: Filter,
@@ -73,6 +74,7 @@ impl<'r> Cx<'r> {
     pub const PICKS: usize = offset_of!(Self, chance.picks);
     pub const WORK_LEFT: usize = offset_of!(Self, work_left);
     pub const GUESS: usize = offset_of!(Self, guess);
+    pub const LOT: usize = offset_of!(Self, lot);
     pub const FAULT: usize = offset_of!(Self, fault);
     pub const HAS_OTHER_SITE_TYPES: usize = offset_of!(Self, state.pieces.has_other_site_types);
 
@@ -94,6 +96,7 @@ impl<'r> Cx<'r> {
             memos: Memos::default(),
             guess: Guess::NONE,
             may_guess: false,
+            lot: Lot::at(Fraction(0)),
             flags: RuntimeFlags::of(rules),
             history: History::default(),
             filter: Filter::default(),

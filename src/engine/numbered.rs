@@ -2,44 +2,99 @@
 
 use super::candidates::Tally;
 use super::label::Candidate;
-use super::{Cx, Mark, Move, Played, Run, Runs, RuntimeFlags, Traits};
+use super::{Cx, Generated, Mark, Move, Played, Routine, Run, Runs, RuntimeFlags, TemplateId, Traits};
 use crate::equipment::Player;
-use crate::state::{Iterators, Register};
+use crate::state::{Fraction, Iterators, Level, Register};
 
 /// Each run is compared with all the others.
 const MOST_RUNS: usize = 32;
 
+/// A draw among the legal moves that is left to generated code.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Lot {
+    /// How far down the list the move is.
+    pub fraction: Fraction,
+    /// How many legal moves there were.
+    pub legal: u32,
+    /// That of the move. It stays plain if none was played.
+    pub template: TemplateId,
+}
+
+impl Lot {
+    pub(super) const fn at(fraction: Fraction) -> Self {
+        Self { fraction, legal: 0, template: TemplateId::PLAIN }
+    }
+}
+
 impl Cx<'_> {
-    /// `choose` is told how many legal moves there are, and gives the number of one. Returns that move, and how many
-    /// there were. The game must not be over.
-    pub fn play_numbered(&mut self, choose: impl FnOnce(usize) -> usize) -> Played<(Move, usize)> {
+    /// Plays the move that is so far down the list of legal moves. Returns it, and how many there were. The game must
+    /// not be over.
+    #[inline(always)]
+    pub fn play_numbered(&mut self, fraction: Fraction) -> Played<(Move, usize)> {
+        if let Some(code) = self.rules.tiers.code(Routine::Lot).filter(|_| !self.is_driven()) {
+            self.draw_lot(code, fraction)?;
+            if let Some(played) = self.drawn_by_lot() {
+                return Ok(played);
+            }
+        }
+        self.interpret_numbered(fraction)
+    }
+
+    /// Leaves the same to the code of [`Routine::Lot`], which may decline.
+    #[inline(always)]
+    pub fn draw_lot(&mut self, code: &Generated, fraction: Fraction) -> Played<()> {
+        self.forget_candidates();
+        self.lot = Lot::at(fraction);
+        self.guarded(|cx| code(cx, 1))?;
+        self.state.registers.reset_iterators();
+        Ok(())
+    }
+
+    /// The move that it played, and how many were legal.
+    #[inline(always)]
+    pub fn drawn_by_lot(&self) -> Option<(Move, usize)> {
+        let fast_path = self.rules.template(self.lot.template).fast_path.as_ref()?;
+        let (from, to) = (self.site(Register::LastFrom), self.site(Register::LastTo));
+        let level = Level(self.get(Register::LastLevelFrom));
+        let head = Move::between(fast_path.kind, fast_path.direct.space, from, to).with_levels(level, level);
+        Some((head, self.lot.legal as usize))
+    }
+
+    #[inline(never)]
+    fn interpret_numbered(&mut self, fraction: Fraction) -> Played<(Move, usize)> {
         if self.is_driven() {
             let legal = self.legal_moves()?.len();
-            let head = self.list.get(choose(legal));
+            let head = self.list.get(fraction.of(legal));
             return self.play_listed(head).map(|()| (head, legal));
         }
-        let played = self.guarded(|cx| {
-            let iterators = cx.propose_to_list();
-            let proposed = cx.candidates.count();
-            if proposed != 0 && cx.are_all_candidates_moves() {
-                let candidate = cx.candidates.nth(choose(proposed) as u32).1.traced(&cx.state.pieces);
-                cx.candidates.withdraw(Tally::default());
-                return (cx.play_sure_candidate(candidate), proposed);
-            }
-            cx.list_proposed(Mark::default(), Tally::default(), iterators, Self::admit);
-            cx.complete_list(Mark::default());
-            cx.state.registers.reset_iterators();
-            cx.renew_work();
-            let listed = cx.list.all().len();
-            let head = cx.list.get(choose(listed));
-            cx.play(head);
-            (head, listed)
-        })?;
+        self.rules.note_interpreted(Routine::Lot, 1);
+        let played = self.guarded(|cx| cx.count_and_play(fraction))?;
         self.state.registers.reset_iterators();
         Ok(played)
     }
 
-    /// Lists the legal moves, unless they make [`Run`]s of which no two hold one move. The list is then left empty.
+    #[inline(always)]
+    fn count_and_play(&mut self, fraction: Fraction) -> (Move, usize) {
+        let iterators = self.propose_to_list();
+        let proposed = self.candidates.count();
+        if proposed != 0 && self.are_all_candidates_moves() {
+            let candidate = self.candidates.nth(fraction.of(proposed) as u32).1.traced(&self.state.pieces);
+            self.candidates.withdraw(Tally::default());
+            return (self.play_sure_candidate(candidate), proposed);
+        }
+        self.list_proposed(Mark::default(), Tally::default(), iterators, Self::admit);
+        self.complete_list(Mark::default());
+        self.state.registers.reset_iterators();
+        self.renew_work();
+        let listed = self.list.all().len();
+        let head = self.list.get(fraction.of(listed));
+        self.play(head);
+        (head, listed)
+    }
+
+    /// Lists the legal moves, unless they make [`Run`]s of which no two hold one move. The list then holds only
+    /// the swap that follows them, if there is one.
     #[inline(always)]
     pub fn survey_legal_moves(&mut self, runs: &mut Runs) -> Played<()> {
         runs.clear();
@@ -51,6 +106,7 @@ impl Cx<'_> {
             if cx.gather_runs(runs).is_some() && !runs.is_empty() {
                 cx.forget_candidates();
                 cx.clear_stalemate();
+                cx.swap_partner().into_iter().for_each(|partner| cx.list_swap_of(cx.mover(), partner));
             } else {
                 runs.clear();
                 cx.list_proposed(Mark::default(), Tally::default(), iterators, Self::admit);
@@ -64,7 +120,9 @@ impl Cx<'_> {
     #[inline(always)]
     fn gather_runs(&self, runs: &mut Runs) -> Option<()> {
         (!self.has_flag(RuntimeFlags::MOVE_FILTERS)).then_some(())?;
-        let batches = self.candidates.since(Tally::default()).map(|batch| self.candidates.batch(batch));
+        let mut batches = self.candidates.since(Tally::default());
+        batches.end -= usize::from(self.swap_partner().is_some());
+        let batches = batches.map(|batch| self.candidates.batch(batch));
         for batch in batches.filter(|batch| batch.bits != 0) {
             let template = self.rules.template(batch.template());
             let run = Run::new(batch, template.fast_path.as_ref().filter(|_| template.is_sure(0))?.has_two_sites)?;

@@ -1,18 +1,13 @@
 //! Plays legal moves picked at random, making no other move than those that it tries.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::candidates::Tally;
 use super::flags::RuntimeFlags;
 use super::label::Candidate;
 use super::template::{FastPath, MoveTemplate, PrimitiveAction};
-use super::{Action, Cx, Eval, Move, MoveKind, Phase, Traits};
+use super::{Action, Cx, Eval, Move, MoveKind, Phase, Routine, Traits};
 use crate::board::Site;
 use crate::equipment::{Piece, Player};
 use crate::state::{Level, PieceAttributes, Register, Slot, tuned};
-
-/// How many moves are interpreted before it pays to ask the back end for code.
-const WARM_UP: usize = 2_000;
 
 /// What the end of a move needs to know about it.
 #[derive(Clone, Copy)]
@@ -33,16 +28,13 @@ impl Cx<'_> {
     /// Plays up to `moves` moves, each with its own allowance of work. No rule may be running.
     pub(super) fn play_randomly(&mut self, moves: usize) {
         let rules = self.rules;
-        if let Some(Some(playout)) = rules.playout.get() {
+        if let Some(playout) = rules.tiers.code(Routine::Playout) {
             playout(self, moves);
             return self.candidates.withdraw(Tally::default());
         }
         let before = self.get(Register::Moves);
         self.interpret_moves(moves);
-        let played = self.get(Register::Moves).abs_diff(before) as usize;
-        if rules.playout.get().is_none() && rules.interpreted.fetch_add(played, Relaxed) + played >= WARM_UP {
-            rules.playout.get_or_init(|| (rules.back_end)(rules));
-        }
+        rules.note_interpreted(Routine::Playout, self.get(Register::Moves).abs_diff(before) as usize);
     }
 
     /// The same, without the back end.

@@ -1,10 +1,9 @@
 //! A compiled game: its equipment, the shape of its positions, and its rules as closures.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use super::compat::rosters::Rosters;
-use super::{Cx, Eval, Generate, LengthLimit, Move, MoveTemplate, Repetition, TemplateId, ThenId};
+use super::{Cx, Eval, Generate, LengthLimit, Move, MoveTemplate, Repetition, TemplateId, ThenId, Tiers};
 use crate::equipment::{Equipment, Player};
 use crate::source::Origin;
 use crate::state::{Layout, List, PhaseId, State, Variable};
@@ -183,11 +182,6 @@ pub type Veto = Box<dyn Fn(&mut Cx<'_>, Move) -> bool + Send + Sync>;
 /// Carries out an [`super::Action::Custom`], given its three arguments.
 pub type CustomAction = Box<dyn Fn(&mut Cx<'_>, [i32; 3]) + Send + Sync>;
 
-/// Plays up to a number of random moves, just as the turn loop would.
-pub type Playout = Box<dyn Fn(&mut Cx<'_>, usize) + Send + Sync>;
-/// Writes code for the playouts of some rules, if it can.
-pub type BackEnd = Box<dyn Fn(&Rules) -> Option<Playout> + Send + Sync>;
-
 #[derive(Default)]
 pub struct Meta {
     pub swap: bool,
@@ -240,11 +234,7 @@ pub struct Rules {
     pub custom_actions: Vec<CustomAction>,
     /// The texts of proposals, votes and notes, which actions carry by number.
     pub messages: Vec<String>,
-    /// Makes a quicker playout, once enough have been played.
-    pub back_end: BackEnd,
-    pub playout: OnceLock<Option<Playout>>,
-    /// How many moves of playouts have been interpreted while there was none.
-    pub interpreted: AtomicUsize,
+    pub tiers: Tiers,
 }
 
 impl Rules {
@@ -272,9 +262,7 @@ impl Rules {
             searches: Vec::new(),
             custom_actions: Vec::new(),
             messages: Vec::new(),
-            back_end: Box::new(|_| None),
-            playout: OnceLock::new(),
-            interpreted: AtomicUsize::new(0),
+            tiers: Tiers::default(),
         }
     }
 

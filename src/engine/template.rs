@@ -76,6 +76,7 @@ impl<Test> Wrapper<Test> {
 
 /// An entry in [`super::Rules::templates`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
 pub struct TemplateId(pub u32);
 
 impl TemplateId {

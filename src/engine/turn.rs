@@ -95,18 +95,22 @@ impl<'r> Cx<'r> {
     #[inline(always)]
     pub(super) fn propose_legal_moves(&mut self, propose: &Generate) {
         propose(self, &SiteSet::EMPTY);
-        if self.is_time_to_swap() {
-            self.propose_swap();
+        if let Some(partner) = self.swap_partner() {
+            self.propose_swap(partner);
         }
     }
 
+    /// Who the mover may change colours with now.
+    #[inline(always)]
+    pub(super) fn swap_partner(&self) -> Option<Player> {
+        self.is_time_to_swap().then(|| self.last_other_mover()).filter(|&partner| partner != Player(-1))
+    }
+
     #[cold]
-    fn propose_swap(&mut self) {
-        if self.last_other_mover() != Player(-1) {
-            let mark = self.list.mark();
-            self.list_swap_of(self.mover(), self.last_other_mover());
-            self.propose_listed(TemplateId::PLAIN, mark);
-        }
+    fn propose_swap(&mut self, partner: Player) {
+        let mark = self.list.mark();
+        self.list_swap_of(self.mover(), partner);
+        self.propose_listed(TemplateId::PLAIN, mark);
     }
 
     /// Holds the move at the end of the list to the meta rules.

@@ -252,7 +252,8 @@ impl Reading {
         #[cfg(all(feature = "jit", target_arch = "x86_64"))]
         if self.optimise {
             let program = Arc::clone(&compiled.program);
-            compiled.rules.back_end = Box::new(move |rules| crate::jit::compile(&program, rules));
+            compiled.rules.tiers.back_end =
+                Some(Box::new(move |rules, routine| crate::jit::compile(&program, rules, routine)));
         }
         compiled.rules.limit = self.limit.unwrap_or(compiled.rules.limit);
         let loaded = Loaded {

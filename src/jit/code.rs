@@ -13,7 +13,7 @@ use std::any::Any;
 use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, VecAssembler};
 
-use crate::engine::{Cx, Eval, Rules};
+use crate::engine::{Cx, Eval, Routine, Rules};
 use crate::equipment::Player;
 use crate::ir::{Comparison, Program, Reads};
 use crate::state::{Chance, Plane, Register};
@@ -78,6 +78,7 @@ pub(super) struct Emitter<'r> {
     pub program: &'r Program,
     /// The same rules as closures.
     pub rules: &'r Rules,
+    pub routine: Routine,
     /// An empty position, whose mover is the one that code is being written for.
     pub scratch: Cx<'r>,
     /// How many draws have been written out.
@@ -100,12 +101,13 @@ pub(super) fn register(register: Register) -> i32 {
 }
 
 impl<'r> Emitter<'r> {
-    pub fn new(program: &'r Program, rules: &'r Rules) -> Self {
+    pub fn new(program: &'r Program, rules: &'r Rules, routine: Routine) -> Self {
         let (code, scratch) = (VecAssembler::new(0), Cx::new(rules, rules.empty_state(), Chance::seeded(0)));
         Self {
             code,
             program,
             rules,
+            routine,
             scratch,
             draws: 0,
             is_on_trial: false,

@@ -1,9 +1,11 @@
 //! The draw of one candidate, and the way to the code that makes its move.
 
+use std::mem::offset_of;
+
 use super::code::{Emitter, Label, asm, frame};
 use super::runtime;
 use super::turns::Exits;
-use crate::engine::{Cx, FastPath, TemplateId};
+use crate::engine::{Cx, FastPath, Lot, Routine, RuntimeFlags, TemplateId};
 use crate::ir::Plan;
 use crate::state::Chance;
 
@@ -21,9 +23,14 @@ const MOST_TEMPLATES: usize = 32;
 /// Among more sets than this, the draw halves them first.
 const SCANNED_SETS: i32 = 16;
 
+fn lot(field: usize) -> i32 {
+    (Cx::LOT + field) as i32
+}
+
 impl Emitter<'_> {
     /// Leaves the candidates and the draw to their closures. None if no move would be made in line either.
     pub fn draw_by_call(&mut self, plan: &Plan, none: Label, exits: Exits) -> Option<()> {
+        (self.routine == Routine::Playout).then_some(())?;
         let mut templates = self.program.templates_of(plan);
         templates.retain(|&id| self.fast_path(id).is_some());
         (1..=MOST_TEMPLATES).contains(&templates.len()).then_some(())?;
@@ -67,12 +74,8 @@ impl Emitter<'_> {
         for index in 1..sets.len() as i32 {
             asm!(self; mov [rsp + frame::BEFORE + 4 * index], ecx; popcnt rax, [rsp + bits + 8 * index]; add ecx, eax);
         }
-        let ([step, mix], picks) = (Chance::PICK_CONSTANTS.map(|constant| constant as i64), Cx::PICKS as i32);
-        asm!(self
-            ; test ecx, ecx; jz =>none
-            ; mov rax, QWORD step; add rax, [rbx + picks]; mov [rbx + picks], rax
-            ; mov rdx, QWORD mix; xor rdx, rax; mul rdx; xor rax, rdx; mul rcx
-        );
+        asm!(self; test ecx, ecx; jz =>none);
+        self.draw_rank();
         let mut left = sets.len() as i32;
         while left > SCANNED_SETS {
             asm!(self; lea eax, [rsi + left / 2]; cmp edx, [rsp + rax * 4 + frame::BEFORE]; cmovae esi, eax);
@@ -101,12 +104,40 @@ impl Emitter<'_> {
             if place + 1 < templates.len() {
                 asm!(self; cmp esi, last as i32; ja =>others);
             }
+            if self.routine == Routine::Lot {
+                asm!(self; mov DWORD [rbx + lot(offset_of!(Lot, template))], template.0 as i32);
+            }
             if self.needs_start(template) {
                 self.locate(sets, sets[last]);
             }
             self.make(template, again, exits);
             self.place(others);
         }
+    }
+
+    /// Puts a number below `rcx` in `rdx`.
+    fn draw_rank(&mut self) {
+        let ([step, mix], picks) = (Chance::PICK_CONSTANTS.map(|constant| constant as i64), Cx::PICKS as i32);
+        match self.routine {
+            Routine::Playout => asm!(self
+                ; mov rax, QWORD step; add rax, [rbx + picks]; mov [rbx + picks], rax
+                ; mov rdx, QWORD mix; xor rdx, rax; mul rdx; xor rax, rdx
+            ),
+            Routine::Lot => asm!(self
+                ; mov [rbx + lot(offset_of!(Lot, legal))], ecx; mov rax, [rbx + lot(offset_of!(Lot, fraction))]
+            ),
+        }
+        asm!(self; mul rcx);
+    }
+
+    /// A lot must count the legal moves, so each of its candidates has to be one.
+    pub fn can_draw(&self, set: &Set) -> bool {
+        let template = self.rules.template(set.template);
+        self.routine == Routine::Playout
+            || template.is_sure(0)
+                && template.route().is_none()
+                && self.fast_path(set.template).is_some()
+                && !self.scratch.has_flag(RuntimeFlags::MOVE_FILTERS)
     }
 
     /// False for a move on one site that is made without a question.

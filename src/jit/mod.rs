@@ -23,7 +23,7 @@ use dynasmrt::AssemblyOffset;
 use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 
 use self::code::{Emitter, Kept};
-use crate::engine::{Cx, Playout, Rules};
+use crate::engine::{Cx, Generated, Routine, Rules};
 use crate::ir::Program;
 use crate::state::{Addresses, has_avx2_bmi2};
 
@@ -56,11 +56,11 @@ impl Code {
 }
 
 /// None if the processor lacks an instruction, the system forbids new code, or the game would gain nothing.
-pub fn compile(program: &Program, rules: &Rules) -> Option<Playout> {
+pub fn compile(program: &Program, rules: &Rules, routine: Routine) -> Option<Generated> {
     if !has_avx2_bmi2() || rules.equipment.players > MOST_PLAYERS {
         return None;
     }
-    let mut emitter = Emitter::new(program, rules);
+    let mut emitter = Emitter::new(program, rules, routine);
     let sizes = emitter.scratch.state.addresses().sizes;
     emitter.playout();
     let (bytes, kept) = emitter.finish()?;

@@ -4,7 +4,6 @@ use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
 use super::draws::Set;
 use super::runtime;
-use super::shifts::has_plain_start;
 use super::turns::Exits;
 use crate::engine::{TemplateId, Traits};
 use crate::exec::{Prepared, ShiftMoves, prepare};
@@ -78,9 +77,7 @@ impl Emitter<'_> {
                 let mut parts = Vec::new();
                 for prepared in prepare(fused, &mut self.scratch) {
                     match prepared? {
-                        Prepared::Shifts(shifts) if shifts.keeps_order && has_plain_start(&shifts) => {
-                            parts.push(Part::Shifts(shifts))
-                        }
+                        Prepared::Shifts(shifts) if self.can_shift(&shifts) => parts.push(Part::Shifts(shifts)),
                         Prepared::Shifts(_) => return None,
                         Prepared::Origins(plane, among, template) => parts.push(Part::Origins(plane, among, template)),
                         Prepared::Call(plan) => parts.extend(self.parts(&plan)?),
@@ -137,6 +134,7 @@ impl Emitter<'_> {
             _ => {
                 let parts = self.parts(plan)?;
                 let sets = Some(sets_of(&parts)).filter(|sets| sets.len() <= frame::SETS)?;
+                sets.iter().all(|set| self.can_draw(set)).then_some(())?;
                 self.propose_each(&parts, sets.len(), 0, exits.interpret);
                 self.draw(&sets, none, exits);
             }
@@ -163,6 +161,9 @@ impl Emitter<'_> {
 
     fn propose(&mut self, part: &Part, sets: usize, first: i32, unusual: Label) {
         let (bits, start) = (frame::bits(sets) + 8 * first, frame::starts(sets) + 4 * first);
+        if let Part::Shifts(shifts) = part {
+            self.jump_if_few_origins(shifts, unusual);
+        }
         match part {
             // The empty sets past the last fall on later ones, which are yet to be written or are empty too.
             Part::Shifts(shifts) if Self::has_many_shifts(shifts) => {

@@ -2,8 +2,9 @@
 //!
 //! The origins are in `r8` and `rdi`, the landings in `r9` and `rsi`, and the hurdles in `r10` and `rdx`.
 
-use super::code::{Emitter, asm};
+use super::code::{Emitter, Label, asm};
 use crate::bitboard::Mask;
+use crate::engine::Routine;
 use crate::exec::{Shift, ShiftMoves, Start};
 use crate::ir::IntOp;
 
@@ -13,6 +14,26 @@ pub(super) fn has_plain_start(shifts: &ShiftMoves) -> bool {
 }
 
 impl Emitter<'_> {
+    /// Whether shifts propose the moves in the interpreter's order. For a lot it is enough that they usually do.
+    pub fn can_shift(&self, shifts: &ShiftMoves) -> bool {
+        let usually_do = self.routine == Routine::Lot && matches!(shifts.start, Start::Plane(_));
+        has_plain_start(shifts) && (shifts.fewest_shifted == 0 || usually_do)
+    }
+
+    /// Jumps where they might not.
+    pub fn jump_if_few_origins(&mut self, shifts: &ShiftMoves, label: Label) {
+        let (&Start::Plane(plane), fewest @ 1..) = (&shifts.start, shifts.fewest_shifted) else { return };
+        let origins = shifts.shifts.iter().fold(0, |origins, shift| origins | shift.origins);
+        asm!(self; xor ecx, ecx);
+        for word in 0..shifts.words as i32 {
+            asm!(self
+                ; mov rax, QWORD (origins >> (64 * word)) as i64; and rax, [r13 + self.plane(plane) + 8 * word]
+                ; popcnt rax, rax; add ecx, eax
+            );
+        }
+        asm!(self; cmp ecx, fewest as i32; jb =>label);
+    }
+
     /// Hands each word of the ends of each shift to `take` in `rax`, with its number. `take` may use `r11`.
     pub fn shift_each(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
         let is_wide = shifts.words == 2;

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
 use super::runtime;
-use crate::engine::{Cx, Guess, RuntimeFlags};
+use crate::engine::{Cx, Guess, Routine, RuntimeFlags};
 use crate::equipment::Player;
 use crate::ir::Comparison::{AtLeast, Equal, Unequal};
 use crate::ir::{Bool, EndRule, Goal, Phase};
@@ -37,6 +37,7 @@ impl<'r> Emitter<'r> {
     pub fn playout(&mut self) {
         let players = self.rules.equipment.all_players();
         let heads: Vec<(Player, Label)> = players.iter().map(|player| (player, self.label())).collect();
+        let goal = if self.routine == Routine::Lot { Goal::List } else { Goal::Pick };
         let [dispatch, interpret, pass, conclude, exit] = std::array::from_fn(|_| self.label());
         asm!(self
             ; push rbx; push rbp; push r12; push r13; push r14; push r15
@@ -48,13 +49,16 @@ impl<'r> Emitter<'r> {
         self.jump_when(Register::Over, Unequal, 0, exit);
         heads.iter().for_each(|&(player, head)| self.jump_when(Register::Mover, Equal, player.0, head));
         self.count_move(exit);
+        // A lot allows one move, so it ends here with none played.
         for (label, function) in [
             (interpret, runtime::play_move as *const ()),
             (pass, runtime::play_pass as _),
             (conclude, runtime::conclude_move as _),
         ] {
             asm!(self; =>label; mov esi, [rsp + frame::FROM]; mov edx, ebp);
-            self.call(function);
+            if self.routine == Routine::Playout || label == conclude {
+                self.call(function);
+            }
             self.jump(dispatch);
         }
         asm!(self; =>exit; mov rsp, [rsp + frame::CALLER]; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx; ret);
@@ -67,7 +71,7 @@ impl<'r> Emitter<'r> {
             self.moving(player, |emitter| {
                 emitter.by_phase(|emitter, phase| {
                     let end = emitter.label();
-                    match phase.plan(Goal::Pick) {
+                    match phase.plan(goal) {
                         Some(plan) => emitter.pick(plan, pass, Exits { interpret, end, dispatch }),
                         None => emitter.jump(interpret),
                     }

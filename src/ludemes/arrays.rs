@@ -86,6 +86,31 @@ fn rotations_facing(b: &mut Builder, directions: &[Direction]) -> Lowered<Ints> 
     Ok(b.ints(Reads::NOTHING, move |_| rotations.clone()))
 }
 
+/// What `results` gives for one source.
+#[derive(Clone)]
+struct Row {
+    targets: SiteOrSites,
+    result: Int,
+    origin: Origin,
+}
+
+impl Row {
+    /// Says whether the work was allowed.
+    fn append(&self, cx: &mut Cx<'_>, copies: usize, results: &mut Numbers) -> bool {
+        let (targets, first) = (self.targets.eval(cx), results.len());
+        if !cx.spend(copies.saturating_mul(1 + 4 * targets.len()), &self.origin) {
+            return false;
+        }
+        results.reserve(copies * targets.len());
+        for to in &targets {
+            cx.set_site(Register::To, to);
+            results.push(self.result.eval(cx));
+        }
+        (first..first + (copies - 1) * targets.len()).for_each(|earlier| results.push(results[earlier]));
+        true
+    }
+}
+
 ludemes! {
     /// A list of numbers; or the sites of a region, in ascending order.
     ///
@@ -178,23 +203,26 @@ ludemes! {
         };
         let origin = b.origin();
         b.binds(&[Register::From, Register::To], sources.reads() | (targets.reads() - Reads::FROM));
-        Ok(b.ints(Reads::NOTHING, move |cx| {
+        let varies = (targets.reads() | result.reads()).intersects(Reads::FROM | Reads::EFFECTS)
+            || targets.reads().contains(Reads::TO)
+            || !result.writes().is_empty();
+        let row = Row { targets, result, origin };
+        let same_rows = (!varies).then(|| (sources.clone(), row.clone()));
+        let plain = b.ints(Reads::NOTHING, move |cx| {
             let (sources, mut results) = (sources.eval(cx), Numbers::new());
             cx.keeping([Register::From, Register::To], |cx| {
-                for from in &sources {
+                sources.iter().all(|from| {
                     cx.set_site(Register::From, from);
-                    let targets = targets.eval(cx);
-                    if !cx.spend(1 + 4 * targets.len(), &origin) {
-                        break;
-                    }
-                    for to in &targets {
-                        cx.set_site(Register::To, to);
-                        results.push(result.eval(cx));
-                    }
-                }
+                    row.append(cx, 1, &mut results)
+                })
             });
             results
-        }))
+        });
+        Ok(b.with_fast_path(plain, |b| same_rows.map(|(sources, row)| b.ints(Reads::NOTHING, move |cx| {
+            let (copies, mut results) = (sources.eval(cx).len(), Numbers::new());
+            cx.keeping([Register::To], |cx| copies > 0 && row.append(cx, copies, &mut results));
+            results
+        }))))
     }
 
     /// The numbers that `remember Value` stored, under a name or under none, oldest first.

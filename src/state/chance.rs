@@ -43,6 +43,19 @@ pub enum DrawKind {
     Fraction,
 }
 
+/// A number from 0 up to 1, in 64 binary places.
+#[derive(Clone, Copy, Debug)]
+#[repr(transparent)]
+pub struct Fraction(pub u64);
+
+impl Fraction {
+    /// That part of a number, rounded down: Lemire's reduction.
+    #[inline(always)]
+    pub fn of(self, whole: usize) -> usize {
+        ((u128::from(self.0) * whole as u128) >> 64) as usize
+    }
+}
+
 /// A fraction is logged with this many bits.
 const FRACTION_BITS: u32 = 24;
 
@@ -84,7 +97,13 @@ impl Chance {
     /// A uniform number below `bound` (0 if that is 0), whatever the script says.
     #[inline(always)]
     pub fn fair(&mut self, bound: usize) -> usize {
-        ((u128::from(self.generator.next_u64()) * bound as u128) >> 64) as usize
+        self.fair_fraction().of(bound)
+    }
+
+    /// The same before the bound is known.
+    #[inline(always)]
+    pub fn fair_fraction(&mut self) -> Fraction {
+        Fraction(self.generator.next_u64())
     }
 
     /// Which of `moves` moves a playout makes.
@@ -93,7 +112,7 @@ impl Chance {
         let [step, mix] = Self::PICK_CONSTANTS;
         self.picks = self.picks.wrapping_add(step);
         let product = u128::from(self.picks) * u128::from(self.picks ^ mix);
-        ((u128::from(product as u64 ^ (product >> 64) as u64) * moves as u128) >> 64) as usize
+        Fraction(product as u64 ^ (product >> 64) as u64).of(moves)
     }
 
     /// The face index that die number `die` lands on.

@@ -21,7 +21,7 @@ mod tail;
 #[cfg(test)]
 pub use bits::portably;
 pub use bits::{Bmi2, count_bits, detect_avx2_bmi2, forgo_avx2_bmi2, has_avx2_bmi2, prefetch, select_bit, tuned};
-pub use chance::{Chance, Draw, DrawKind};
+pub use chance::{Chance, Draw, DrawKind, Fraction};
 pub use contents::{Contents, Field, Level, PieceAttributes};
 pub use digest::digest;
 pub use layout::{Layout, List, Plane, Slot, Space, Variable};

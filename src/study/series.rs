@@ -267,9 +267,11 @@ impl Series {
             let seat = seating.mover(cx);
             turns += u32::from(cx.get(Register::MovesThisTurn) == 0);
             earlier_rule = cx.get(Register::DecidingRule);
-            let played = match &mut agents[seat] {
+            let (head, legal) = match &mut agents[seat] {
                 Mind::Agent(agent) if opening_left[seat] == 0 && history.is_none() => {
-                    Ok(agent.play(cx).inspect(|&(_, legal)| ended_in_opening &= legal == 1).map_err(fault)?)
+                    let (head, legal) = agent.play(cx).map_err(fault)?;
+                    ended_in_opening &= legal == 1;
+                    (head, legal)
                 }
                 mind => {
                     let legal = cx.legal_moves().map_err(fault)?.len();
@@ -282,21 +284,19 @@ impl Series {
                         (Mind::Program(program), Some(play)) if !play.is_forced() => program.choose(play),
                         (Mind::Program(_), _) => Ok(0),
                     };
-                    let played = chosen.clone().map(|chosen| (cx.list.get(chosen), legal));
-                    if let Ok(chosen) = chosen {
-                        cx.play_listed(cx.list.get(chosen)).map_err(fault)?;
-                        history.iter_mut().try_for_each(|play| play.apply_listed(chosen, play.cx().chance.clone()))?;
-                    }
-                    played
+                    let Ok(chosen) = chosen.map_err(|reason| forfeit = Some((seat, reason))) else {
+                        cx.abandon(cx.mover());
+                        break;
+                    };
+                    let head = cx.list.get(chosen);
+                    cx.play_listed(head).map_err(fault)?;
+                    history.iter_mut().try_for_each(|play| play.apply_listed(chosen, play.cx().chance.clone()))?;
+                    (head, legal)
                 }
             };
             if halt.is_requested() {
                 return Ok(None);
             }
-            let Ok((head, legal)) = played.map_err(|reason| forfeit = Some((seat, reason))) else {
-                cx.abandon(cx.mover());
-                break;
-            };
             (moves, choices, most_choices) = (moves + 1, choices + legal as u64, most_choices.max(legal));
             free_moves += u32::from(legal > 1);
             board_slots(rules, head).for_each(|slot| touched[slot.index()] += 1);
@@ -304,6 +304,10 @@ impl Series {
             seating.follow(cx);
             opening.get_or_insert_with(|| Move::new(MoveKind::Other).announced_as(head));
             lead.iter_mut().for_each(|lead| lead.follow(cx, &seating));
+        }
+        // A program that is halted gives up, which is no forfeit.
+        if forfeit.is_some() && halt.is_requested() {
+            return Ok(None);
         }
         let ending = if forfeit.is_some() { Ending::Forfeit } else { ending(cx, earlier_rule) };
         Ok(Some(Finished {

@@ -24,9 +24,14 @@ pub struct Rosters {
 impl Cx<'_> {
     /// The slots where a kind of piece stands, in Ludii's order. None if the game keeps no roster for it.
     pub fn roster(&self, piece: Piece) -> impl Iterator<Item = Slot> {
-        let entries = self.roster_list(piece).map_or(&[][..], |list| self.state.list(list));
         let is_there = move |&slot: &Slot| self.state.pieces.stack(slot).iter().any(|held| held.what == piece);
-        entries.iter().map(|&slot| Slot(slot as u32)).filter(is_there)
+        self.roster_entries(piece).filter(is_there)
+    }
+
+    /// The same, with any slots that the piece has left unnoticed.
+    #[inline(always)]
+    pub fn roster_entries(&self, piece: Piece) -> impl Iterator<Item = Slot> {
+        self.roster_list(piece).map_or(&[][..], |list| self.state.list(list)).iter().map(|&slot| Slot(slot as u32))
     }
 
     /// The piles that a `count:` move has joined, which Ludii lists for good.

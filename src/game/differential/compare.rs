@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::State;
-use crate::engine::{Cx, Move, Position};
+use crate::engine::{Cx, Generated, Move, Played, Position, Routine};
 use crate::game::{Game, Loader, Sight};
-use crate::state::{Chance, Register, digest, portably};
+use crate::state::{Chance, Fraction, Register, digest, portably};
 
 /// In a position with more candidates than this, only some are tried.
 const MOST_CANDIDATES: usize = 400;
@@ -53,7 +53,7 @@ impl<'t> Builds<'t> {
                 if listed(&mut fast, &position).as_ref() != Some(&expected) {
                     return Err(format!("other moves are listed at ply {ply}"));
                 }
-                if !is_numbered_as_listed(&mut fast, &position, ply) {
+                if !is_numbered_as_listed(&mut fast, &position, ply, |cx, at| cx.play_numbered(at).map(Some)) {
                     return Err(format!("a move has another number than in the list at ply {ply}"));
                 }
                 if !fast.is_driven() && !picks_just(&mut fast, &position, &expected) {
@@ -88,7 +88,10 @@ impl<'t> Builds<'t> {
         agree(positions(&self.fast, moves, |cx, run| (0..run).for_each(|_| cx.interpret_moves(1))), "stepwise")?;
         let portable = || positions(&load(self.text, true).unwrap(), moves, |cx, run| cx.interpret_moves(run));
         agree(portably(portable), "portable")?;
-        let Some(playout) = (rules.back_end)(rules) else { return Ok(false) };
+        let Some(playout) = rules.generate(Routine::Playout) else { return Ok(false) };
+        if rules.generate(Routine::Lot).is_some_and(|code| !draws_lots_as_listed(&self.fast, &code, moves)) {
+            return Err("generated code gives a move another number than in the list".into());
+        }
         agree(positions(&self.fast, moves, playout), "generated").map(|()| true)
     }
 
@@ -196,16 +199,35 @@ fn listed(cx: &mut Cx<'_>, position: &Position) -> Option<Outcomes> {
     moves.iter().map(play).collect::<Option<Vec<_>>>().map(tally)
 }
 
-/// Whether playing a move by its number is the same as listing the moves and playing that one.
-fn is_numbered_as_listed(cx: &mut Cx<'_>, position: &Position, draw: usize) -> bool {
-    let seen = |cx: &Cx<'_>, head: Move, legal| (outcome(cx), head.kind, head.from, head.to, legal);
+/// Whether `play` is the same as listing the moves and playing the one so far down. It may decline, and do nothing.
+fn is_numbered_as_listed(
+    cx: &mut Cx<'_>,
+    position: &Position,
+    draw: usize,
+    play: impl FnOnce(&mut Cx<'_>, Fraction) -> Played<Option<(Move, usize)>>,
+) -> bool {
+    let seen = |cx: &Cx<'_>, head: Move, legal| (outcome(cx), head.kind, head.from, head.to, head.to_type, legal);
+    let (fraction, chance) = (Fraction(digest(draw)), cx.chance.clone());
     cx.restore(position);
-    let legal = cx.legal_moves().unwrap().len();
-    let head = cx.list.get(draw % legal);
-    cx.play_listed(head).unwrap();
-    let expected = seen(cx, head, legal);
+    let (before, found) = (outcome(cx), play(cx, fraction));
+    let (found, is_untouched) =
+        (found.map(|played| played.map(|(head, legal)| seen(cx, head, legal))), outcome(cx) == before);
     cx.restore(position);
-    cx.play_numbered(|legal| draw % legal).is_ok_and(|(head, legal)| seen(cx, head, legal) == expected)
+    cx.chance = chance;
+    let Ok(legal) = cx.legal_moves().map(<[Move]>::len) else { return true };
+    let head = cx.list.get(fraction.of(legal));
+    cx.play_listed(head).is_err()
+        || found.is_ok_and(|found| found.map_or(is_untouched, |found| found == seen(cx, head, legal)))
+}
+
+fn draws_lots_as_listed(game: &Game, code: &Generated, moves: usize) -> bool {
+    let mut cx = begin(game);
+    (0..moves).all(|draw| {
+        let has_begun = !cx.state.is_over() || cx.restart().is_ok() && !cx.state.is_over();
+        let position = cx.position();
+        let play = |cx: &mut Cx<'_>, fraction| cx.draw_lot(code, fraction).map(|()| cx.drawn_by_lot());
+        !has_begun || is_numbered_as_listed(&mut cx, &position, draw, play)
+    })
 }
 
 fn pick(cx: &mut Cx<'_>, position: &Position) -> Option<Outcome> {

@@ -5,6 +5,11 @@ pub fn shapes() -> Vec<String> {
     let drop = "(move Add (to (sites Board)) stack:True)";
     let step = "(forEach Piece (move Step Orthogonal (to if:(< (size Stack at:(to)) 3))))";
     let remember = "(move Add (to (sites Empty)) (then (remember Value (+ 1 (last To)))))";
+    let place = "(move Add (to (sites Empty)))";
+    let rows = |number: &str| format!("(= 3 (% (+ (results from:(sites Top) to:(sites Bottom) {number})) 7))");
+    let hop =
+        "(move Hop (between if:(is Enemy (who at:(between))) (apply (remove (between)))) (to if:(is Empty (to))))";
+    let hop_or_slide = format!("(if (< (count Moves) 14) {place} (forEach Piece (or {hop} (move Slide))))");
     let cases = [
         ("(rectangle 1 7)", drop, "(is Line 4 byLevel:True)"),
         ("(rectangle 1 2)", drop, "(is Line 6 byLevel:True)"),
@@ -19,6 +24,11 @@ pub fn shapes() -> Vec<String> {
         ("(square 11)", "(move Add (to (sites Empty) if:(is Empty (+ (to) 12))))", "(is Line 4)"),
         ("(hex 3)", "(move Add (to (sites Empty) if:(!= (who at:(ahead (to) E)) (mover))))", "(is Line 3)"),
         ("(square 6)", remember, "(and (is In (last To) (values Remembered)) (is In 9 (sites (values Remembered))))"),
+        ("(square 2)", drop, "(and (< 6 (count Moves)) (no Pieces Next in:(sites Top)))"),
+        ("(square 5)", place, &rows("(who at:(to))")),
+        ("(square 5)", place, &rows("(* (from) (who at:(to)))")),
+        ("(remove (hex 5) cells:{3 9 20 33 41})", &hop_or_slide, "(is Line 5)"),
+        ("(remove (hex 6) cells:{3 9 20 33 41 70})", &hop_or_slide, "(is Line 5)"),
     ];
     let text = |(board, moves, wins): (&str, &str, &str)| {
         format!(

@@ -90,8 +90,7 @@ impl Census {
             let is_listed = |owner| if is_neutral { owner == Player::NOBODY } else { owner != equipment.shared() };
             kinds.retain(|&kind| is_listed(equipment.piece(kind).owner));
         }
-        let is_simple =
-            space.is_default() && kinds.is_none() && varying.iter().all(Region::is_pure) && !b.has(Traits::STACKING);
+        let is_simple = space.is_default() && kinds.is_none() && varying.iter().all(Region::is_pure);
         let sole_owner = match owner {
             IntOrRole::Role(role) if is_simple && !role.is_plural() => Some((b.player(role), sites)),
             _ => None,
@@ -168,11 +167,17 @@ impl Census {
         stack.iter().map(|piece| piece.who()).filter(|&who| owners.contains(who)).collect::<PlayerSet>().len() as i32
     }
 
+    /// The sites where such a piece is on top, if they are one owner's.
+    fn tops(&self, b: &mut Builder) -> Option<Region> {
+        let (owner, sites) = self.sole_owner.clone()?;
+        let held = b.holding(self.space, Occupant::PieceOf(owner), sites);
+        Some(b.intersection(self.varying.iter().cloned().chain([held]).collect()))
+    }
+
     /// The sites of the pieces, if the planes alone say which they are.
     fn holdings(self, b: &mut Builder) -> Option<Region> {
-        if let Some((owner, sites)) = self.sole_owner {
-            let held = b.holding(self.space, Occupant::PieceOf(owner), sites);
-            return Some(b.intersection(self.varying.into_iter().chain([held]).collect()));
+        if self.sole_owner.is_some() && !self.stacking {
+            return self.tops(b);
         }
         let is_flat = self.space.is_default() && !self.stacking && self.varying.iter().all(Region::is_pure);
         match self.fixed.len() {
@@ -262,6 +267,16 @@ impl Census {
             .any(|site| cx.relisted(relisted).any(|(slot, _)| slot == self.space.slot(site)))
     }
 
+    /// By the planes. Stacks are searched only if there is no such piece on top of one.
+    fn finds_none(self, b: &mut Builder) -> Option<Bool> {
+        if !self.stacking {
+            return self.holdings(b).map(|sites| b.add(BoolOp::NoSites(sites)));
+        }
+        let tops = self.tops(b)?;
+        let tests = vec![b.add(BoolOp::NoSites(tops)), b.bool(Reads::STATE, move |cx| !self.finds_any(cx))];
+        Some(b.all(tests))
+    }
+
     #[inline(always)]
     fn finds_any(&self, cx: &mut Cx<'_>) -> bool {
         let (owners, within) = self.scope(cx);
@@ -327,6 +342,6 @@ ludemes! {
         let relisted = is_anyones.then(|| b.relisted()).flatten();
         let fast = census.clone();
         let plain = b.bool(Reads::STATE, move |cx| !census.finds_any(cx) && !relisted.is_some_and(|list| census.covers_any(cx, list)));
-        Ok(b.with_fast_path(plain, |b| fast.holdings(b).filter(|_| relisted.is_none()).map(|sites| b.add(BoolOp::NoSites(sites)))))
+        Ok(b.with_fast_path(plain, |b| relisted.is_none().then(|| fast.finds_none(b))?))
     }
 }

@@ -84,7 +84,7 @@ impl Sought {
         let space = b.space(on);
         b.int(Reads::STATE, move |cx| {
             let Some((piece, fits)) = self.eval(cx) else { return -1 };
-            let mut sites = cx.roster(piece).map(|slot| cx.rules.layout.site(slot));
+            let mut sites = cx.roster_entries(piece).map(|slot| cx.rules.layout.site(slot));
             let holds =
                 |&site: &Site| space.is_on_board(site) && cx.state.pieces.stack(space.slot(site)).iter().any(fits);
             sites.find(holds).map_or(-1, |site| site.0)

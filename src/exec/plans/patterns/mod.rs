@@ -36,11 +36,20 @@ impl<W: Word> Test<W> {
     }
 }
 
+/// The hops from one site.
+#[derive(Clone)]
+struct HopsFrom<W> {
+    /// All the sites that they pass.
+    passed: W,
+    /// The label of each, the site that it passes and its end.
+    each: Vec<(Label, [W; 2])>,
+}
+
 enum Tables<W> {
     /// The same moves by their differences of site numbers, and by their origins.
     Steps(Vec<Shift<W>>, Vec<W>),
-    /// With the numbers of the shifts that each origin is in.
-    Hops(Test<W>, Vec<Shift<W>>, Vec<Vec<usize>>),
+    /// The same for hops, with the test of their hurdles.
+    Hops(Test<W>, Vec<Shift<W>>, Vec<HopsFrom<W>>),
     /// The hurdles, and the stops if it has any.
     FarHops(Test<W>, Option<Test<W>>, Vec<Fan<W>>, Gaps),
     /// With the most pairs of rays at any site, and the same rays as fills if they may be proposed so.
@@ -58,8 +67,8 @@ pub(super) struct AttackTables<W> {
     decides: bool,
     /// Only moves to the target count.
     aims: bool,
-    /// Steps are proposed by their shifts, however few the pieces.
-    keeps_order: bool,
+    /// The moves of fewer pieces than this are proposed piece by piece, and so in another order than by their shifts.
+    fewest_shifted: usize,
 }
 
 /// Steps or hops whose tests are masks.
@@ -72,12 +81,14 @@ pub struct ShiftMoves {
     pub shifts: Vec<Shift<u128>>,
     pub template: TemplateId,
     pub decides: bool,
-    pub keeps_order: bool,
+    pub fewest_shifted: usize,
 }
 
 impl<W: Word> AttackTables<W> {
     pub fn into_shifts(self, start: Start) -> Option<ShiftMoves> {
-        let Self { lands: Test::Mask(lands), tables, template, decides, keeps_order, .. } = self else { return None };
+        let Self { lands: Test::Mask(lands), tables, template, decides, fewest_shifted, .. } = self else {
+            return None;
+        };
         let (hurdles, shifts) = match tables {
             Tables::Steps(shifts, _) => (None, shifts),
             Tables::Hops(Test::Mask(hurdles), shifts, _) => (Some(hurdles), shifts),
@@ -86,7 +97,7 @@ impl<W: Word> AttackTables<W> {
         let (hurdles, lands) = (hurdles.map(|mask| mask.map(W::into)), lands.map(W::into));
         let widened = |Shift { origins, over, by, label }: Shift<W>| Shift { origins: origins.into(), over, by, label };
         let shifts = shifts.into_iter().map(widened).collect();
-        Some(ShiftMoves { start, words: W::SITES / 64, hurdles, lands, shifts, template, decides, keeps_order })
+        Some(ShiftMoves { start, words: W::SITES / 64, hurdles, lands, shifts, template, decides, fewest_shifted })
     }
 }
 
@@ -171,22 +182,33 @@ impl<W: Word> AttackTables<W> {
         let stops = self.lands.passing(cx, occupancy);
         let lands = stops & wanted;
         match &self.tables {
-            // Each origin costs about half as much again as a shift.
-            Tables::Steps(shifts, ends) if !self.keeps_order && 3 * origins.count() < 2 * shifts.len() => {
+            Tables::Steps(_, ends) if origins.count() < self.fewest_shifted => {
                 self.by_origin::<SEARCHES>(cx, origins, |origin| ends[origin.index()] & lands);
             }
             Tables::Steps(shifts, _) => self.emit::<SEARCHES>(cx, shifts.len(), |index| {
                 let shift = &shifts[index];
                 (shift.label, (origins & shift.origins).shifted(shift.by) & lands)
             }),
-            Tables::Hops(over, shifts, by_origin) if has_one_origin => {
-                let (hurdles, origin) = (over.passing(cx, occupancy), { origins }.pop());
-                let shifts_of_origin = &by_origin[origin.index()];
-                self.emit::<SEARCHES>(cx, shifts_of_origin.len(), |index| {
-                    let Shift { over, by, label, .. } = shifts[shifts_of_origin[index]];
-                    let has_hurdle = hurdles & W::only(Site(origin.0 + over)) != W::NONE;
-                    (label, select_unpredictable(has_hurdle, lands & W::only(Site(origin.0 + by)), W::NONE))
+            Tables::Hops(over, _, by_origin) if has_one_origin => {
+                let (hurdles, hops) = (over.passing(cx, occupancy), &by_origin[{ origins }.pop().index()].each);
+                self.emit::<SEARCHES>(cx, hops.len(), |index| {
+                    let (label, [over, end]) = hops[index];
+                    (label, select_unpredictable(over & hurdles != W::NONE, end & lands, W::NONE))
                 });
+            }
+            Tables::Hops(over, _, by_origin) if origins.count() < self.fewest_shifted => {
+                let (hurdles, mut left) = (over.passing(cx, occupancy), origins);
+                while left != W::NONE {
+                    let hops = &by_origin[left.pop().index()];
+                    if hops.passed & hurdles == W::NONE {
+                        continue;
+                    }
+                    for &(label, [over, end]) in &hops.each {
+                        if (over & hurdles != W::NONE) & (end & lands != W::NONE) {
+                            self.emit::<SEARCHES>(cx, 1, |_| (label, end));
+                        }
+                    }
+                }
             }
             Tables::Hops(over, shifts, _) => {
                 let hurdles = over.passing(cx, occupancy);

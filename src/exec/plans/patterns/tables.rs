@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{AttackTables, Fan, Shift, Tables, Test};
+use super::{AttackTables, Fan, HopsFrom, Shift, Tables, Test};
 use crate::bitboard::{Fills, Mask, RayMasks, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Label};
@@ -14,9 +14,14 @@ const ORDERED_SHIFTS: [usize; 2] = [80, 16];
 
 impl<W: Word> Tables<W> {
     fn hops(hurdles: Test<W>, shifts: Vec<Shift<W>>) -> Self {
-        let mut by_origin = vec![Vec::new(); W::SITES];
-        for (number, shift) in shifts.iter().enumerate() {
-            shift.origins.set().iter().for_each(|origin| by_origin[origin.index()].push(number));
+        let mut by_origin = vec![HopsFrom { passed: W::NONE, each: Vec::new() }; W::SITES];
+        for shift in &shifts {
+            for origin in &shift.origins.set() {
+                let (hops, sites) =
+                    (&mut by_origin[origin.index()], [shift.over, shift.by].map(|by| W::only(Site(origin.0 + by))));
+                hops.passed = hops.passed | sites[0];
+                hops.each.push((shift.label, sites));
+            }
         }
         Self::Hops(hurdles, shifts, by_origin)
     }
@@ -140,9 +145,17 @@ impl MovePattern {
                 }
             }
         };
-        let keeps_order = keeps_order
-            && !matches!(&tables, Tables::Steps(shifts, _) if shifts.len() > ORDERED_SHIFTS[W::SITES / u128::SITES]);
-        AttackTables { lands: self.test(cx, lands), tables, template: self.template, decides, aims, keeps_order }
+        let may_reorder = |shifts: &[Shift<W>]| !keeps_order || shifts.len() > ORDERED_SHIFTS[W::SITES / u128::SITES];
+        let fewest_shifted = match &tables {
+            // Each origin costs about half as much again as a shift.
+            Tables::Steps(shifts, _) if may_reorder(shifts) => (2 * shifts.len()).div_ceil(3),
+            // It costs more if the piece has a hurdle beside it, and a list keeps to one order.
+            Tables::Hops(_, shifts, _) if may_reorder(shifts) && goal != Goal::List => {
+                shifts.len() * (W::SITES / u64::SITES) / 4
+            }
+            _ => 0,
+        };
+        AttackTables { lands: self.test(cx, lands), tables, template: self.template, decides, aims, fewest_shifted }
     }
 }
 
