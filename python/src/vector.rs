@@ -16,8 +16,8 @@ const MOST_THREADS: usize = 256;
 /// The most that the games of a batch and their arrays may take, at a guess.
 const MOST_BYTES: usize = 16 << 30;
 const BYTES_PER_GAME: usize = 4096;
-/// The moves of so many games are looked up before any is played, so that their waits for memory overlap.
-const GROUP: usize = 8;
+/// So many games take each part of a step together, so that their waits for memory overlap.
+const GROUP: usize = 32;
 
 /// One game of the batch.
 struct Episode {
@@ -32,13 +32,7 @@ struct Episode {
 
 impl Episode {
     /// `chosen` is the move of its action, and `first` the first position, if every game has the same.
-    fn advance(
-        &mut self,
-        chosen: Option<usize>,
-        first: Option<&nugara::State>,
-        observation: &mut [f32],
-        mask: &mut [bool],
-    ) -> Result<(), Error> {
+    fn advance(&mut self, chosen: Option<usize>, first: Option<&nugara::State>) -> Result<(), Error> {
         chosen.map_or(Ok(()), |index| self.state.play(index))?;
         self.ending = self.state.is_over().then(|| (self.state.returns(), self.state.is_truncated()));
         match first {
@@ -46,8 +40,7 @@ impl Episode {
             Some(first) => self.state.clone_from(first),
             None => self.state.restart(self.seeds.next_u64())?,
         }
-        self.state.action_mask(mask)?;
-        self.state.observe(self.state.seat(), observation)
+        Ok(())
     }
 }
 
@@ -60,9 +53,12 @@ fn advance_group(((episodes, observations), masks): Group<'_>, first: Option<&nu
         *chosen = episode.action.map(|action| episode.state.find_action(action)).transpose()?;
     }
     let (size, count) = (observations.len() / episodes.len(), masks.len() / episodes.len());
-    let rows = observations.chunks_mut(size).zip(masks.chunks_mut(count));
-    (episodes.iter_mut().zip(chosen).zip(rows))
-        .try_for_each(|((episode, chosen), (observation, mask))| episode.advance(chosen, first, observation, mask))
+    for ((episode, chosen), mask) in episodes.iter_mut().zip(chosen).zip(masks.chunks_mut(count)) {
+        episode.advance(chosen, first)?;
+        episode.state.action_mask(mask)?;
+    }
+    let mut rows = episodes.iter().zip(observations.chunks_mut(size));
+    rows.try_for_each(|(Episode { state, .. }, observation)| state.observe(state.seat(), observation))
 }
 
 type Seen<'py> = (Bound<'py, PyArrayDyn<f32>>, Bound<'py, PyArray2<bool>>);
@@ -102,15 +98,18 @@ impl VectorEnv {
             py.import("numpy")?.call_method1("empty", (shape, "float32"))?.cast_into::<PyArrayDyn<f32>>()?;
         let mut numbers = observations.readwrite();
         let (numbers, flags) = (numbers.as_slice_mut()?, &mut self.legal);
-        let (episodes, size, count) = (&mut self.episodes, GROUP * planes.size(), GROUP * self.action_count);
+        // A small batch is split more finely, so that each thread has a share.
+        let threads = self.pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads);
+        let group = self.episodes.len().div_ceil(threads).min(GROUP);
+        let (episodes, size, count) = (&mut self.episodes, group * planes.size(), group * self.action_count);
         let advance = |group: Group<'_>| advance_group(group, self.first.as_ref());
         let advanced = py.detach(|| match &self.pool {
             Some(pool) => pool.install(|| {
-                let groups = episodes.par_chunks_mut(GROUP).zip(numbers.par_chunks_mut(size));
+                let groups = episodes.par_chunks_mut(group).zip(numbers.par_chunks_mut(size));
                 groups.zip(flags.par_chunks_mut(count)).try_for_each(advance)
             }),
             None => playing(|| {
-                let groups = episodes.chunks_mut(GROUP).zip(numbers.chunks_mut(size));
+                let groups = episodes.chunks_mut(group).zip(numbers.chunks_mut(size));
                 groups.zip(flags.chunks_mut(count)).try_for_each(advance)
             }),
         });

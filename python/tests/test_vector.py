@@ -14,7 +14,7 @@ def run(envs, steps):
 
 @pytest.mark.parametrize("name", ["tic_tac_toe", "royal_game_of_ur", "hex"])
 def test_a_batch_plays_as_its_states_do(name):
-    envs, endings = nugara.VectorEnv(nugara.load(name, max_moves=40), 11, seed=1), 0
+    envs, endings = nugara.VectorEnv(nugara.load(name, max_moves=40), 35, seed=1), 0
     for before, actions, observations, masks, rewards, done, truncated in run(envs, 90):
         for number, (state, now) in enumerate(zip(before, envs.states(), strict=True)):
             state.apply(actions[number])
@@ -24,7 +24,7 @@ def test_a_batch_plays_as_its_states_do(name):
             assert np.array_equal(observations[number], now.observation(envs.seats[number]))
             assert np.array_equal(masks[number], now.action_mask())
         endings += done.sum()
-    assert endings >= 22
+    assert endings >= 70
 
 
 def test_the_seed_decides_the_games_and_the_threads_do_not():
