@@ -103,6 +103,16 @@ impl SetFilter {
         }
     }
 
+    /// Whether some part of it is a closure that is called for each site.
+    pub fn asks_each_site(&self) -> bool {
+        match &self.op().method {
+            Filtering::SiteBySite => true,
+            Filtering::Not(inner) | Filtering::OnBoard(_, inner) => inner.asks_each_site(),
+            Filtering::All(parts) | Filtering::Any(parts) => parts.iter().any(Self::asks_each_site),
+            _ => false,
+        }
+    }
+
     pub fn mask(&self) -> Option<&OccupancyMask> {
         if let Filtering::Masked { mask, .. } = &self.op().method { Some(mask) } else { None }
     }

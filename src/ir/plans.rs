@@ -40,6 +40,8 @@ pub enum PlanOp {
         varies: bool,
         template: TemplateId,
     },
+    /// From each of the given sites to those of a region that is the same for all.
+    FromGiven(Region, TemplateId),
     /// The given sites as starts, for each template.
     Origins(Vec<TemplateId>),
     /// The indices in the lists of the given pieces. `few` serves when there are too few for that to pay.
@@ -271,6 +273,7 @@ impl Op for PlanOp {
             Self::Sites(sites, template) => _ = out.say("to-sites").template(*template).arg(sites),
             Self::EmptySites(among, template) => _ = out.say("to-empty-sites").sites(among).template(*template),
             Self::Pairs { from, to, template, .. } => _ = out.say("pairs").template(*template).arg(from).arg(to),
+            Self::FromGiven(ends, template) => _ = out.say("from-given").template(*template).arg(ends),
             Self::Origins(templates) => _ = templates.iter().fold(out.say("origins"), |out, &id| out.template(id)),
             Self::IndexedPieces { template, indices, few } => {
                 out.say("indices").say(indices.count_ones()).template(*template).part("few", few);

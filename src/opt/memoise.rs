@@ -68,6 +68,12 @@ fn usual_children(node: &AnyExpr) -> impl Iterator<Item = AnyExpr> {
     node.children().iter().take(count).map(AnyExpr::current)
 }
 
+/// A node that sets a register for the sake of its child, and that register.
+fn binding_of(node: &AnyExpr) -> Option<(Identity, Register)> {
+    let AnyExpr::Bool(test) = node else { return None };
+    if let &BoolOp::With(register, ..) = test.op() { Some((node.identity(), register)) } else { None }
+}
+
 fn is_value(node: &AnyExpr) -> bool {
     matches!(node, AnyExpr::Int(_) | AnyExpr::Bool(_) | AnyExpr::Region(_) | AnyExpr::Ints(_))
 }
@@ -112,15 +118,19 @@ impl Survey {
     /// The nodes under a rule that it would work out more than once.
     fn repeated(&self, rule: &AnyExpr) -> FxHashSet<Identity> {
         let given = if is_value(rule) { rule.reads() } else { Reads::NOTHING };
-        let (mut repeated, mut seen, mut waiting) = (FxHashSet::default(), FxHashSet::default(), vec![rule.clone()]);
-        while let Some(parent) = waiting.pop() {
+        let (mut repeated, mut seen) = (FxHashSet::default(), FxHashSet::default());
+        let mut waiting = vec![(rule.clone(), None)];
+        while let Some((parent, outer)) = waiting.pop() {
+            let binding = binding_of(&parent).or(outer);
             for child in usual_children(&parent).filter(|child| self.cost(child) >= WORTH_A_MEMO) {
                 let is_invariant = !((parent.reads() - child.reads() - given) & Reads::ITERATORS).is_empty();
-                let is_new = seen.insert(child.identity());
+                // Under another binding of a register that it reads, it is another value.
+                let binder = binding.filter(|&(_, register)| child.reads().register(register)).map(|(by, _)| by);
+                let is_new = seen.insert((child.identity(), binder));
                 if (is_invariant || !is_new) && key(&child).is_some() {
                     repeated.insert(child.identity());
                 }
-                waiting.extend(is_new.then_some(child));
+                waiting.extend(is_new.then_some((child, binding)));
             }
         }
         repeated

@@ -166,7 +166,7 @@ impl Optimiser<'_> {
         let is_free =
             no.is_nothing() && test.is_pure() && body.writes().is_empty() && !test.reads().contains(Reads::TO);
         let filter = is_free.then(|| self.set_filter(test, Register::Site))?;
-        (filter.is_setwise() || matches!(filter.op().method, Filtering::Compared(..))).then_some(())?;
+        (!filter.asks_each_site()).then_some(())?;
         let passing = self.filter(region.clone(), Register::Site, test);
         Some(self.b.add(MovesOp::EachSite(passing, yes.clone())))
     }

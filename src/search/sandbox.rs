@@ -69,6 +69,11 @@ impl<'r> Sandbox<'r> {
     #[inline]
     pub fn survey(&mut self) -> Played<usize> {
         self.cx.survey_legal_moves(&mut self.runs)?;
+        // A search keeps its moves either in runs or in a list, so a swap beside runs has them all listed.
+        if !self.runs.is_empty() && !self.cx.list.all().is_empty() {
+            self.runs.clear();
+            self.cx.legal_moves()?;
+        }
         let moves = self.surveyed();
         self.mobility.note(&self.cx, moves);
         Ok(moves)

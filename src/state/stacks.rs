@@ -104,12 +104,16 @@ impl Stacks {
             return;
         }
         let start = self.rooms[slot.index()].start as usize;
-        for level in levels {
-            if level < Pieces::ROOM {
-                self.level_planes[self.arena[start + level].what.index()] ^= Pieces::level_bit(slot, level);
-            } else {
-                self.overflow += sign;
-            }
+        levels.for_each(|level| self.tally_piece(slot, level, self.arena[start + level].what, sign));
+    }
+
+    /// The same for one level, whose piece is known.
+    #[inline(always)]
+    fn tally_piece(&mut self, slot: Slot, level: usize, piece: Piece, sign: i32) {
+        match level {
+            _ if slot.0 >= self.roomy_slots => {}
+            0..Pieces::ROOM => self.level_planes[piece.index()] ^= Pieces::level_bit(slot, level),
+            _ => self.overflow += sign,
         }
     }
 }
@@ -230,10 +234,11 @@ impl Pieces {
             stacks.tally(slot, level..height, -1);
             top = stacks.arena[start + height - 1];
             stacks.arena.copy_within(start + level..start + height, start + level + 1);
+            stacks.tally(slot, level + 1..height + 1, 1);
         }
         stacks.arena[start + level] = piece;
         stacks.held += 1;
-        stacks.tally(slot, level..height + 1, 1);
+        stacks.tally_piece(slot, level, piece.what, 1);
         self.write(slot, top.with_count(height as i32 + 1));
     }
 
@@ -244,8 +249,9 @@ impl Pieces {
         let piece = stacks.arena[start + level];
         stacks.held -= 1;
         stacks.mixed[slot.index() / 64] &= !(u64::from(left <= 1) << (slot.0 % 64));
-        stacks.tally(slot, level..left + 1, -1);
+        stacks.tally_piece(slot, level, piece.what, -1);
         if level < left {
+            stacks.tally(slot, level + 1..left + 1, -1);
             stacks.arena.copy_within(start + level + 1..=start + left, start + level);
             stacks.tally(slot, level..left, 1);
         }

@@ -78,6 +78,11 @@ fn plan_leaves_a_costly_filter_until_a_move_is_drawn() {
 }
 
 #[test]
+fn plan_works_out_the_ends_once_for_all_the_pieces() {
+    insta::assert_snapshot!(changes("plan", "", "(forEach Piece (move (from) (to (sites Empty))))", FULL));
+}
+
+#[test]
 fn tabulate_puts_a_table_before_what_reads_one_site() {
     insta::assert_snapshot!(changes("tabulate", "", ADD, "(= (row of:(last To)) (column of:(last To)))"));
 }

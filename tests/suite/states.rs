@@ -195,3 +195,17 @@ fn a_move_to_a_listed_site_that_does_not_exist_has_an_id() {
     state.actions(&mut ids).unwrap();
     assert_eq!(ids.iter().collect::<HashSet<_>>().len(), 3);
 }
+
+#[test]
+fn a_swap_is_the_last_move_and_has_an_id_beside_the_placements() {
+    let game = built_in("hex", &["Board Size/3x3"]);
+    let (mut state, mut ids) = (first_moves(game.state(0).unwrap(), 1), Vec::new());
+    let mut mask = vec![false; game.action_count().unwrap()];
+    state.actions(&mut ids).and(state.action_mask(&mut mask)).unwrap();
+    assert_eq!((state.move_count(), state.find_move("swap").unwrap()), (9, 8));
+    assert_eq!((mask.iter().filter(|&&is_legal| is_legal).count(), mask[ids[8]]), (9, true));
+    assert_eq!(state.find_action(ids[8]).unwrap(), 8);
+    assert_eq!(after(state.clone(), &state.move_texts()[7]).players(), [1, 2]);
+    state.play(8).unwrap();
+    assert_eq!((state.players(), state.move_count()), (vec![2, 1], 8));
+}

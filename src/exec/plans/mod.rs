@@ -36,6 +36,13 @@ impl Compile for PlanOp {
                 4 => empty_sites::<4>(among, template),
                 _ => empty_sites::<{ PlanOp::EMPTY_WORDS }>(among, template),
             },
+            &Self::FromGiven(ref ends, template) => {
+                let ends = ends.code().clone();
+                Generate::new(move |cx, origins| {
+                    let ends = ends(cx);
+                    origins.iter().for_each(|origin| cx.candidates.add(Label::ends(template, origin), &ends));
+                })
+            }
             Self::Origins(templates) => {
                 let labels: Vec<Label> = templates.iter().copied().map(Label::origins).collect();
                 Generate::new(move |cx, origins| labels.iter().for_each(|&label| cx.candidates.add(label, origins)))

@@ -6,6 +6,7 @@ pub fn shapes() -> Vec<String> {
     let step = "(forEach Piece (move Step Orthogonal (to if:(< (size Stack at:(to)) 3))))";
     let remember = "(move Add (to (sites Empty)) (then (remember Value (+ 1 (last To)))))";
     let place = "(move Add (to (sites Empty)))";
+    let fly = format!("(if (< (count Moves) 6) {place} (forEach Piece (move (from) (to (sites Empty)))))");
     let rows = |number: &str| format!("(= 3 (% (+ (results from:(sites Top) to:(sites Bottom) {number})) 7))");
     let hop =
         "(move Hop (between if:(is Enemy (who at:(between))) (apply (remove (between)))) (to if:(is Empty (to))))";
@@ -25,6 +26,8 @@ pub fn shapes() -> Vec<String> {
         ("(hex 3)", "(move Add (to (sites Empty) if:(!= (who at:(ahead (to) E)) (mover))))", "(is Line 3)"),
         ("(square 6)", remember, "(and (is In (last To) (values Remembered)) (is In 9 (sites (values Remembered))))"),
         ("(square 2)", drop, "(and (< 6 (count Moves)) (no Pieces Next in:(sites Top)))"),
+        ("(square 3)", &fly, "(= (sites Occupied by:Mover) (sites Top))"),
+        ("(square 3)", &fly, "(and (!= (sites Bottom) (sites Occupied by:Next)) (is Line 3))"),
         ("(square 5)", place, &rows("(who at:(to))")),
         ("(square 5)", place, &rows("(* (from) (who at:(to)))")),
         ("(remove (hex 5) cells:{3 9 20 33 41})", &hop_or_slide, "(is Line 5)"),

@@ -1,9 +1,15 @@
 //! Logic, and comparisons of numbers and regions.
 
-use crate::ir::BoolOp;
+use crate::ir::{BoolOp, RegionOp};
 use crate::ludemes::prelude::*;
 
 choice! { enum IntOrFloat { Int(Int), Float(Float) } }
+
+/// Whether a region is a plane or a table, and so cheap enough to ask for twice.
+fn is_at_hand(sites: &Region) -> bool {
+    matches!(sites.op(), RegionOp::Holding(..)) && sites.is_pure()
+        || (Reads::MOVER | Reads::NEXT).contains(sites.reads())
+}
 
 ludemes! {
     /// Whether both conditions hold. The second is not asked if the first fails.
@@ -90,7 +96,14 @@ ludemes! {
     /// Example: `(= (sites Empty) (sites Board))`
     #[form("=" => true, "!=" => false)]
     fn same_sites(b[wanted: bool], left: Region, right: Region) -> Bool {
-        Ok(b.bool(Reads::NOTHING, move |cx| (left.eval(cx) == right.eval(cx)) == wanted))
+        let (one, other) = (left.clone(), right.clone());
+        let plain = b.bool(Reads::NOTHING, move |cx| (left.eval(cx) == right.eval(cx)) == wanted);
+        Ok(b.with_fast_path(plain, |b| (is_at_hand(&one) && is_at_hand(&other)).then(|| {
+            let extras = [b.difference(one.clone(), other.clone()), b.difference(other, one)];
+            let tests = extras.map(|sites| b.add(BoolOp::NoSites(sites))).into();
+            let are_same = b.all(tests);
+            if wanted { are_same } else { b.not(are_same) }
+        })))
     }
 
     /// Whether two numbers are in this order. In a deduction puzzle they are sites, whose values are compared.

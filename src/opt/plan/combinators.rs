@@ -104,11 +104,11 @@ impl Optimiser<'_> {
         // A costly test waits until a move is picked, if the moves are cheap to propose without it.
         if !filter.is_setwise() {
             let [(common, yes_then), (other, no_then)] = [yes, no].map(Moves::without_consequence);
-            if self.are_same_walk(common, other) && self.is_cheap(common) {
+            if self.are_same_walk(common, other) && self.is_cheap(common, scope.goal) {
                 let [yes_then, no_then] = [yes_then, no_then].map(|then| then.map(|then| then.id));
                 return Some(self.generators(common, &scope.within(Wrapper::Either(test.clone(), yes_then, no_then))));
             }
-            if no.is_nothing() && self.is_cheap(common) {
+            if no.is_nothing() && self.is_cheap(common, scope.goal) {
                 return Some(self.generators(yes, &scope.within(Wrapper::Require(test.clone()))));
             }
         }

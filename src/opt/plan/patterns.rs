@@ -7,8 +7,8 @@ use super::spreads::{Gait, Spread, Walk};
 use crate::bitboard::Word;
 use crate::engine::{TemplateId, Traits};
 use crate::ir::{
-    Bool, BoolOp, Dependence, Directions, Generation, GeneratorOp, Geometry, Int, IntOp, Lengths, Make, MovePattern,
-    Moves, Plan, PlanOp, Reads, Region, RegionOp, RoamingHop, SiteTest, Source,
+    Bool, BoolOp, Dependence, Directions, Generation, GeneratorOp, Geometry, Goal, Int, IntOp, Lengths, Make,
+    MovePattern, Moves, Plan, PlanOp, Reads, Region, RegionOp, RoamingHop, SiteTest, Source,
 };
 use crate::opt::Optimiser;
 use crate::state::{Field, Register, SiteSet};
@@ -38,14 +38,25 @@ impl Optimiser<'_> {
     }
 
     /// Whether proposing these moves for every piece costs little more than for one, and cannot fail.
-    pub(super) fn is_cheap(&mut self, moves: &Moves) -> bool {
+    pub(super) fn is_cheap(&mut self, moves: &Moves, goal: Goal) -> bool {
         let spread = self.spread(moves);
-        let Some((Spread::Walk(Walk { from, directions, gait: Gait::Step(test), .. }), _)) = spread.as_deref() else {
+        let Some((Spread::Walk(Walk { from, directions, gait, space, .. }), _)) = spread.as_deref() else {
             return false;
+        };
+        let lands = match gait {
+            Gait::Step(lands) => lands,
+            // A list would have to test each hop, and a wide board has no tables of them.
+            Gait::Hop { over, land } if goal == Goal::Pick && space.board_sites().count() <= u128::SITES => {
+                if self.site_test(over, Register::Between).is_none() {
+                    return false;
+                }
+                land
+            }
+            _ => return false,
         };
         from.is(Register::From)
             && self.has_fixed_directions(directions, true)
-            && self.site_test(test, Register::To).is_some()
+            && self.site_test(lands, Register::To).is_some()
     }
 
     pub(super) fn are_same_walk(&mut self, a: &Moves, b: &Moves) -> bool {

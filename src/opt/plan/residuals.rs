@@ -1,7 +1,7 @@
 //! Splits a costly region into a cheap one that holds it and a test of one site, which can then wait until a move is
 //! drawn (late filtering).
 
-use crate::ir::{Bool, BoolOp, Filtering, Region, RegionOp, SetFilter};
+use crate::ir::{Bool, BoolOp, Region, RegionOp, SetFilter};
 use crate::opt::Optimiser;
 use crate::state::Register;
 
@@ -10,15 +10,6 @@ use crate::state::Register;
 pub(super) struct Split {
     pub wider: Region,
     pub residual: Option<Bool>,
-}
-
-fn is_costly(filter: &SetFilter) -> bool {
-    match &filter.op().method {
-        Filtering::SiteBySite => true,
-        Filtering::Not(inner) | Filtering::OnBoard(_, inner) => is_costly(inner),
-        Filtering::All(parts) | Filtering::Any(parts) => parts.iter().any(is_costly),
-        _ => false,
-    }
 }
 
 impl Optimiser<'_> {
@@ -69,7 +60,7 @@ impl Optimiser<'_> {
         let (Split { wider, residual }, bound) = (self.split(sites, register), filter.op().register);
         // A part is not asked of sites that an earlier one, which now waits, would have turned down.
         let mut parts = filter.op().test.conjuncts();
-        let leading = parts.iter().take_while(|part| !is_costly(&self.set_filter(part, bound))).count();
+        let leading = parts.iter().take_while(|part| !self.set_filter(part, bound).asks_each_site()).count();
         let waiting = parts.split_off(leading);
         (residual.is_some() || !waiting.is_empty()).then_some(())?;
         let (cheap, mut costly) = (self.b.all(parts), self.b.all(waiting));

@@ -4,7 +4,7 @@ use super::Scope;
 use super::bounds::has_at_most_one;
 use super::residuals::Split;
 use crate::bitboard::Fills;
-use crate::engine::TemplateId;
+use crate::engine::{TemplateId, Traits};
 use crate::ir::{
     Bitboard, BitboardOp, Bool, BoolOp, Custodial, GeneratorOp, Goal, IntOp, Make, MoveIndex, Moves, MovesOp, Occupant,
     Opaque, Plan, PlanOp, Reads, Region, RegionOp, SetFilter,
@@ -68,7 +68,13 @@ impl Optimiser<'_> {
     pub(super) fn between_sites(&mut self, [from, to]: [&Region; 2], test: &Bool, make: &Make, scope: &Scope) -> Plan {
         let varies = (to.reads() | test.reads()).intersects(Reads::FROM | Reads::EFFECTS);
         let (ends, template) = self.narrowed(to, Register::To, test, make, scope);
-        let plan = self.for_each_origin(PlanOp::Pairs { from: from.clone(), to: ends, varies, template }, scope);
+        let is_from_piece = scope.piece.is_some()
+            && !self.has(Traits::OTHER_SITES)
+            && self.conditions_on_origin(from).is_some_and(|guards| guards.is_empty());
+        let plan = match is_from_piece && !varies {
+            true => self.b.add(PlanOp::FromGiven(ends, template)),
+            false => self.for_each_origin(PlanOp::Pairs { from: from.clone(), to: ends, varies, template }, scope),
+        };
         let Some(may_reach) = (scope.goal == Goal::Reach).then(|| self.may_hold_target(to)).flatten() else {
             return plan;
         };

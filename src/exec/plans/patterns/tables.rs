@@ -150,9 +150,7 @@ impl MovePattern {
             // Each origin costs about half as much again as a shift.
             Tables::Steps(shifts, _) if may_reorder(shifts) => (2 * shifts.len()).div_ceil(3),
             // It costs more if the piece has a hurdle beside it, and a list keeps to one order.
-            Tables::Hops(_, shifts, _) if may_reorder(shifts) && goal != Goal::List => {
-                shifts.len() * (W::SITES / u64::SITES) / 4
-            }
+            Tables::Hops(_, shifts, _) if may_reorder(shifts) && goal != Goal::List => shifts.len() / 6,
             _ => 0,
         };
         AttackTables { lands: self.test(cx, lands), tables, template: self.template, decides, aims, fewest_shifted }
