@@ -86,6 +86,34 @@ fn alpha_beta_sees_that_a_capture_will_be_answered() {
 }
 
 #[test]
+fn a_stronger_side_hunts_the_last_piece_down() {
+    let equipment = r#"(board (square 9))
+        (piece "Disc" Each (move Step Orthogonal (to if:(not (is Friend (who at:(to)))) (apply (remove (to))))))"#;
+    let rules = r#"(start {(place "Disc1" {0 1 2}) (place "Disc2" 80)}) (play (if (is Mover P1) (forEach Piece) (move Pass)))
+                   (end (if (no Pieces P2) (result P1 Win)))"#;
+    let game = game(2, equipment, rules);
+    let mut hunter = "alphabeta:2".parse::<AgentKind>().unwrap().build(&game, 0, &Halt::default());
+    let mut cx = Cx::begin(game.rules(), Chance::seeded(0)).unwrap();
+    while !cx.state.is_over() {
+        hunter.play(&mut cx).unwrap();
+    }
+    assert!(cx.get(Register::Moves) < 120, "{}", cx.get(Register::Moves));
+}
+
+#[test]
+fn grave_knows_which_colour_is_placed() {
+    // Either player may put down either colour, and the second wants the middle site to be the first's.
+    let equipment = r#"(board (square 7)) (piece "Disc" Each) (hand Shared size:2)"#;
+    let rules = r#"(start {(place "Disc1" (handSite Shared)) (place "Disc2" (handSite Shared 1))})
+                   (play (move (from (sites Hand Shared)) (to (sites Empty)) copy:True))
+                   (end (if (is Full) (if (= 1 (who at:24)) (result P2 Win)) (result P1 Win)))"#;
+    let game = game(2, equipment, rules);
+    let mut cx = Cx::begin(game.rules(), Chance::seeded(0)).unwrap();
+    let (chosen, _) = "mcts:150".parse::<AgentKind>().unwrap().build(&game, 0, &Halt::default()).play(&mut cx).unwrap();
+    assert_eq!((chosen.from.0, chosen.to.0), (50, 24));
+}
+
+#[test]
 fn a_repeated_turn_is_played_for_its_own_player() {
     // The first site gives another move, and two sites win.
     let rules = "(play (move Add (to (sites Empty)) (then (if (= (last To) 0) (moveAgain)))))

@@ -27,5 +27,5 @@ pub use rays::{Rays, Sight};
 pub use reach::Reach;
 pub use stack_windows::StackWindows;
 pub use unpack::{unpack, unpack_at};
-pub use windows::{Length, Windows, halves};
+pub use windows::{Length, Windows, halves, spans};
 pub use words::Word;

@@ -38,7 +38,12 @@ pub struct Windows {
 }
 
 /// The sites of each line through a site, and the range of each window along it.
-fn spans(layer: &Layer, direction: Direction, pivot: Site, span: usize) -> Vec<(Vec<Site>, std::ops::Range<usize>)> {
+pub fn spans(
+    layer: &Layer,
+    direction: Direction,
+    pivot: Site,
+    span: usize,
+) -> Vec<(Vec<Site>, std::ops::Range<usize>)> {
     let mut spans = Vec::new();
     for [ahead, behind] in layer.lines(pivot, direction).iter().map(halves) {
         let [ahead, behind] = [ahead, behind].map(|half| &half[..half.len().min(span)]);

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::compat::rosters::Rosters;
 use super::{Cx, Eval, Generate, LengthLimit, Move, MoveTemplate, Repetition, TemplateId, ThenId, Tiers};
+use crate::board::Direction;
 use crate::equipment::{Equipment, Player};
 use crate::source::Origin;
 use crate::state::{Layout, List, PhaseId, State, Variable};
@@ -234,6 +235,8 @@ pub struct Rules {
     pub custom_actions: Vec<CustomAction>,
     /// The texts of proposals, votes and notes, which actions carry by number.
     pub messages: Vec<String>,
+    /// The longest line that the rules look for on the board's own sites, for agents to work towards.
+    pub longest_line: Option<(usize, Direction)>,
     pub tiers: Tiers,
 }
 
@@ -244,6 +247,7 @@ impl Rules {
             name: String::new(),
             origin: Origin::default(),
             calls: Vec::new(),
+            longest_line: None,
             layout: Layout::new(&equipment),
             pieces: vec![None; equipment.pieces.len()],
             limit: LengthLimit::standard(equipment.players),

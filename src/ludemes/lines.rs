@@ -373,6 +373,10 @@ ludemes! {
         let (space, direction) = (b.space(on), direction.unwrap_or(Direction::Adjacent));
         let through = through.unwrap_or_else(|| Through::Site(b.read(Register::LastTo)));
         let through = if space.site_type == SiteType::Edge { through.among_low_edges(b) } else { through };
+        if let Some(sites @ 2..) = length.as_constant().filter(|_| space.is_default()) {
+            let lines = b.rules.longest_line.into_iter().chain([(sites as usize, direction)]);
+            b.rules.longest_line = lines.max_by_key(|&(sites, _)| sites);
+        }
         let is_pure = test.as_ref().is_none_or(|test| !test.reads().contains(Reads::EFFECTS));
         let longest = if b.optimise && is_pure && b.layer(on).len() <= MOST_SITES { TABLED_LENGTH } else { 0 };
         let windows = (0..=longest).map(|length| if length < 2 { Derived::never() } else { Derived::new(&[direction], length) }).collect();

@@ -94,8 +94,7 @@ impl Sample {
     }
 
     fn add_game(&mut self, rules: &Rules, is_late: impl Fn() -> bool) -> Played<()> {
-        let (seed, meter) = (self.games.into(), Meter::start(Budget::Iterations(1), &Halt::default()));
-        let mut sandbox = Sandbox::new(&Cx::begin(rules, Chance::seeded(seed))?, seed, meter);
+        let mut sandbox = Sandbox::at_start(rules, self.games.into())?;
         self.games += 1;
         for _ in (0..SAMPLED_MOVES).take_while(|_| !is_late()) {
             if sandbox.is_over() {
@@ -155,8 +154,8 @@ impl Lesson {
         }
         let prior = Evaluation::prior(rules, || left(PRIOR_UNTIL / 2).is_zero());
         let (sample, learning) = (Sample::take(rules, || left(PRIOR_UNTIL).is_zero()), left(LEARNING_UNTIL));
-        let learnt = prior.learnt(rules, Policy::Random, Meter::start(Budget::Time(learning), &Halt::default()));
-        let (learnt, games) = learnt.unwrap_or((None, 0));
+        let meter = |time| Meter::start(Budget::Time(time), &Halt::default());
+        let (learnt, games) = prior.learnt(&prior, rules, Policy::Random, meter(learning)).unwrap_or((None, 0));
         let branching = sample.legal_moves as f64 / f64::from(sample.choices.max(1));
         let time_for_playouts = learning.mul_f64(PLAYOUTS_A_MOVE * branching / f64::from(games.max(1)));
 
@@ -165,20 +164,20 @@ impl Lesson {
             true if rules.has(Traits::HIDDEN) => {
                 return Self { evaluation: prior.into(), style: Style::Mcts, time_for_playouts: Duration::ZERO };
             }
-            // Fewer playouts would say nothing of GRAVE.
-            true if sample.is_of_placement() => ([Style::Mcts, evaluating(rules)], time_for_playouts),
+            // Lines are the evaluation's to count. Fewer playouts would say nothing of GRAVE.
+            true if sample.is_of_placement() && !prior.counts_lines() => {
+                ([Style::Mcts, evaluating(rules)], time_for_playouts)
+            }
             true if learnt.is_none() && evaluating(rules) == Style::ShortMcts => {
                 ([Style::Mcts, Style::ShortMcts], Duration::ZERO)
             }
             _ => ([evaluating(rules), Style::Mcts], Duration::ZERO),
         };
         // Playouts have no use for it, and their trial needs the time.
-        let refined = learnt.as_ref().filter(|_| styles[0] != Style::Mcts).and_then(|learnt| {
-            learnt
-                .learnt(rules, Policy::Greedy, Meter::start(Budget::Time(left(REFINING_UNTIL)), &Halt::default()))
-                .ok()?
-                .0
-        });
+        let refined = learnt
+            .as_ref()
+            .filter(|_| styles[0] != Style::Mcts)
+            .and_then(|learnt| learnt.learnt(&prior, rules, Policy::Greedy, meter(left(REFINING_UNTIL))).ok()?.0);
         let evaluation = refined.or(learnt).unwrap_or(prior).into();
         let trial =
             Trial { rules, evaluation: &evaluation, styles, budget: Budget::Time(thought.max(SHORTEST_THOUGHT)) };
@@ -200,7 +199,7 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// The lead must be a standard error, or half of one for a tree search, since that gains more from time.
+    /// The lead must be more than a standard error.
     fn is_won_by_challenger(&self, time: Duration) -> Played<bool> {
         let (began, players) = (Instant::now(), self.rules.equipment.players);
         let mut searches = self.styles.map(|style| style.search(self.evaluation, self.budget, 0));
@@ -226,7 +225,6 @@ impl Trial<'_> {
                 break;
             }
         }
-        let errors = if self.styles[1] == Style::Mcts { 0.5 } else { 1.0 };
-        Ok(lead > errors * 0.5 * (games as f32).sqrt())
+        Ok(lead > 0.5 * (games as f32).sqrt())
     }
 }

@@ -61,3 +61,9 @@ impl Thought {
         self.line[0]
     }
 }
+
+/// The natural logarithm to within 0.06, read off the bits of a float.
+#[inline]
+fn rough_log(number: u32) -> f32 {
+    ((number.max(2) as f32).to_bits() as f32 / (1 << 23) as f32 - 127.0) * std::f32::consts::LN_2
+}

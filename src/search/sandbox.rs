@@ -1,10 +1,10 @@
 //! The copy of a game that a search plays in. It has its own dice, so it learns nothing of the rolls to come.
 
-use super::budget::Meter;
+use super::budget::{Budget, Halt, Meter};
 use super::evaluation::{Evaluation, Mobility};
 use super::{Payoffs, Seating};
 use crate::board::Site;
-use crate::engine::{Action, Cx, Played, Position, Run, Runs, Traits};
+use crate::engine::{Action, Cx, Played, Position, Rules, Run, Runs, Traits};
 use crate::state::{Chance, Register, State, digest};
 
 /// A playout that is not over after this many moves is judged as it stands.
@@ -43,6 +43,12 @@ impl<'r> Sandbox<'r> {
             runs: Runs::new(),
             cx,
         }
+    }
+
+    /// A new game, with no limit on time.
+    pub fn at_start(rules: &'r Rules, seed: u64) -> Played<Self> {
+        let meter = Meter::start(Budget::Iterations(1), &Halt::default());
+        Ok(Self::new(&Cx::begin(rules, Chance::seeded(seed))?, seed, meter))
     }
 
     pub fn bookmark(&self) -> Bookmark {

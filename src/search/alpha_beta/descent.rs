@@ -8,7 +8,7 @@ use crate::engine::{MOVE_LIMIT, Played, Traits};
 use crate::equipment::Player;
 use crate::search::sandbox::{Bookmark, Sandbox, choice_key};
 use crate::search::shelf::{Choices, Shelf};
-use crate::search::{Budget, Evaluation, Halt, Meter};
+use crate::search::{Budget, Evaluation, Halt, Meter, rough_log};
 use crate::state::{Chance, Register, digest};
 
 /// The depth of an entry that no deeper search would change.
@@ -17,8 +17,12 @@ const TO_THE_END: Depth = Depth::MAX;
 const OVERTIME: Depth = 2;
 const LONGEST_EXCHANGE: Depth = 6;
 const ROLLS: u64 = 8;
-/// The moves after these many are first searched less deep.
+/// The moves after these many are first searched less deep, by the logarithms of the depth and of their place over this.
 const FULL_MOVES: usize = 3;
+const REDUCTION_DIVISOR: f32 = 3.5;
+/// With this much depth to go, moves are reduced, and so it pays to sort them by value if there are this many.
+const DEEP: Depth = 3;
+const FEWEST_SORTED: usize = 8;
 const HISTORY_SLOTS: usize = 1 << 12;
 /// Above any success in the history.
 const CAPTURE: u32 = 1 << 30;
@@ -88,6 +92,11 @@ impl<'a, 'r> Descent<'a, 'r> {
             seed,
             shelf,
         }
+    }
+
+    /// For an evaluation that serves this move alone, whose values the table must not give to later searches.
+    pub fn keep_entries_apart(&mut self) {
+        self.salt ^= digest((self.salt, self.sandbox.cx.get(Register::Moves)));
     }
 
     pub fn allows_depth(&self, depth: u8) -> bool {
@@ -223,6 +232,20 @@ impl<'a, 'r> Descent<'a, 'r> {
         self.ranked[first..].sort_unstable_by_key(|ranked| u64::from(!ranked.promise) << 32 | u64::from(ranked.listed));
     }
 
+    /// Sorts the ranked moves from `first` on by the value that each leads to at once, captures still leading.
+    fn sort_by_value(&mut self, here: Fork, first: usize, ours: bool) -> Result<(), Stop> {
+        let guesses = self.guesses;
+        for place in first..self.ranked.len() {
+            self.advance(here, self.ranked[place].listed as usize, 0)?;
+            let value = if ours { self.value_here() } else { 1.0 - self.value_here() };
+            let promise = &mut self.ranked[place].promise;
+            *promise = *promise & CAPTURE | (value * (CAPTURE / 2) as Value) as u32;
+        }
+        self.guesses = guesses;
+        self.ranked[first..].sort_by_key(|ranked| !ranked.promise);
+        Ok(())
+    }
+
     /// The value of the sandbox's position, whose moves are surveyed. One outside the window is only a bound.
     fn value_of_choice(&mut self, ply: usize, depth: Depth, window: Window) -> Result<Value, Stop> {
         let horizon = if self.sandbox.cx.get(Register::MovesThisTurn) > 0 { -OVERTIME } else { 0 };
@@ -244,13 +267,16 @@ impl<'a, 'r> Descent<'a, 'r> {
         let (ours, guesses, first, level) = (self.is_our_choice(), self.guesses, self.ranked.len(), self.shelf.level());
         self.rank(entry.map(|entry| entry.best));
         let (here, mut narrowed) = (self.fork(ply), window);
+        if self.evaluation.is_some() && depth >= DEEP && here.choices.len() >= FEWEST_SORTED {
+            self.sort_by_value(here, first + usize::from(entry.is_some()), ours)?;
+        }
         let (mut best, mut best_value) = (self.ranked[first], if ours { Window::OPEN.low } else { Window::OPEN.high });
         for tried in 0..here.choices.len() {
             let next = self.ranked[first + tried];
             let value = match tried {
                 0 => self.value_of_move(here, next.listed as usize, depth - 1, narrowed)?,
                 _ => {
-                    let depths = [depth - 1, self.reduction(depth, tried, next)];
+                    let depths = [depth - 1, if next.promise < CAPTURE { self.reduction(depth, tried) } else { 0 }];
                     self.value_of_later_move((here, next.listed as usize), depths, narrowed, ours)?
                 }
             };
@@ -282,21 +308,28 @@ impl<'a, 'r> Descent<'a, 'r> {
     }
 
     #[inline]
-    fn reduction(&self, depth: Depth, tried: usize, next: Ranked) -> Depth {
-        let is_late = self.evaluation.is_some() && depth >= 3 && tried >= FULL_MOVES && next.promise < CAPTURE;
-        Depth::from(is_late) + Depth::from(is_late && depth >= 5 && tried >= 4 * FULL_MOVES)
+    fn reduction(&self, depth: Depth, tried: usize) -> Depth {
+        if self.evaluation.is_none() || depth < DEEP || tried < FULL_MOVES {
+            return 0;
+        }
+        ((0.5 + rough_log(depth as u32) * rough_log(tried as u32) / REDUCTION_DIVISOR) as Depth).min(depth - 1)
     }
 
     /// Searches each move, and keeps the best so far at the front. Gives its value, and whether no guess went into it.
     pub fn deepen(&mut self, order: &mut [usize], depth: Depth) -> Result<(Value, bool), Stop> {
         let mut window = if self.evaluation.is_some() { Window::OPEN } else { Window::RESULTS };
-        let mut best = Window::OPEN.low;
+        let (mut best, mut values) = (Window::OPEN.low, vec![Window::OPEN.low; order.len()]);
         self.guesses = 0;
         for tried in 0..order.len() {
             let value = match tried {
                 0 => self.value_of_move(self.root, order[0], depth - 1, window)?,
-                _ => self.value_of_later_move((self.root, order[tried]), [depth - 1, 0], window, true)?,
+                _ => {
+                    // A mistake at the root is played, so twice as many of its moves have the full depth.
+                    let reduction = self.reduction(depth, tried / 2);
+                    self.value_of_later_move((self.root, order[tried]), [depth - 1, reduction], window, true)?
+                }
             };
+            values[order[tried]] = value;
             if value > best {
                 best = value;
                 order[..=tried].rotate_right(1);
@@ -304,6 +337,10 @@ impl<'a, 'r> Descent<'a, 'r> {
             if window.narrow(true, value) {
                 break;
             }
+        }
+        // Only the first round gives each move a value, and not a bound.
+        if depth == 1 && self.evaluation.is_some() {
+            order[1..].sort_by(|&a, &b| values[b].total_cmp(&values[a]));
         }
         Ok((best, self.guesses == 0))
     }

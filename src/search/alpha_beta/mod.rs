@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use self::descent::{Descent, Stop};
 use self::table::Table;
+use super::evaluation::Restlessness;
 use super::sandbox::Sandbox;
 use super::{Budget, Evaluation, Meter, Search, Thought};
 use crate::engine::{Cx, Played};
@@ -65,6 +66,7 @@ pub struct AlphaBeta {
     evaluation: Option<Arc<Evaluation>>,
     chance: Chance,
     table: Arc<Table>,
+    restlessness: Restlessness,
 }
 
 impl AlphaBeta {
@@ -76,7 +78,7 @@ impl AlphaBeta {
             Budget::Time(time) => time.as_micros() as u64,
         };
         let table = Arc::new(Table::new(entries.clamp(*ENTRIES.start(), *ENTRIES.end()) as usize));
-        Self { evaluation, chance: Chance::seeded(seed), table }
+        Self { evaluation, chance: Chance::seeded(seed), table, restlessness: Restlessness::default() }
     }
 }
 
@@ -85,7 +87,12 @@ impl Search for AlphaBeta {
         let (seed, moves) = (self.chance.fair(usize::MAX) as u64, cx.list.all().len());
         let mut order: Vec<usize> = (0..moves).collect();
         (1..moves).for_each(|index| order.swap(index, self.chance.fair(index + 1)));
-        let mut descent = Descent::new(Sandbox::new(cx, seed, meter), self.evaluation.as_deref(), &self.table, seed);
+        let (sandbox, usual) = (Sandbox::new(cx, seed, meter), self.evaluation.as_deref());
+        let mood = usual.and_then(|usual| self.restlessness.stir(usual, &sandbox));
+        let mut descent = Descent::new(sandbox, mood.as_ref().or(usual), &self.table, seed);
+        if mood.is_some() {
+            descent.keep_entries_apart();
+        }
         let (mut value, mut is_proven, mut reached) = (None, false, 0);
         let deepest = if self.evaluation.is_some() { MAX_DEPTH } else { MAX_PROOF_DEPTH };
         while !is_proven && reached < deepest && descent.allows_depth(reached + 1) {
@@ -113,6 +120,6 @@ impl Search for AlphaBeta {
     /// Lazy SMP: it searches the same moves in another order, and shares the table.
     fn helper(&self, seed: u64) -> Option<Box<dyn Search>> {
         let (evaluation, table) = (self.evaluation.clone(), Arc::clone(&self.table));
-        Some(Box::new(Self { evaluation, chance: Chance::seeded(seed), table }))
+        Some(Box::new(Self { evaluation, chance: Chance::seeded(seed), table, restlessness: Restlessness::default() }))
     }
 }

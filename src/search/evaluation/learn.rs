@@ -2,8 +2,9 @@
 //!
 //! Each weight has a variance, so there is no rate of learning to tune, and what is seldom seen stays near its prior.
 
+use super::endings::Endings;
 use super::policy::{Policy, SelfPlay};
-use super::{Evaluation, FEATURES, side_of, squash};
+use super::{EVERY_PLACE, Evaluation, FEATURES, Feature, PLACES, Place, side_of, squash};
 use crate::engine::{Cx, Played, Rules};
 use crate::equipment::Player;
 use crate::search::Meter;
@@ -11,13 +12,21 @@ use crate::search::sandbox::{PLAYOUT_MOVES, Sandbox};
 use crate::state::{Chance, Register};
 
 /// How far each feature's weights are expected to be from the prior.
-const DEVIATIONS: [f32; FEATURES] = [0.3, 0.2, 0.1, 0.2, 0.2, 0.05, 0.03, 0.05, 0.03];
+const DEVIATIONS: [f32; FEATURES] = [0.3, 0.2, 0.1, 0.2, 0.2, 0.05, 0.03, 0.2, 0.05, 0.03];
 /// Greedy games are few, so they move the weights less.
 const GREEDY_VARIANCE: f32 = 0.3;
 const GREEDY_MOVES: usize = 400;
 const POSITIONS_A_GAME: usize = 4;
 /// Fewer games than this teach less than the prior knows.
 const FEWEST_DECIDED: u32 = 300;
+/// These many teach only which side is favoured, or every other weight would take a share of that.
+const GAMES_FOR_COLOURS: u32 = 40;
+
+/// In a war, pieces are worth at least this many times their prior, and mobility no more than this.
+const LEAST_SCALE: f32 = 1.5;
+const MOST_MOBILITY: f32 = 0.12;
+/// How much of what was learnt of each piece is kept there, by its [`Place`].
+const TRUST: [f32; PLACES] = [0.25, 0.75, 0.75];
 
 /// One side's features less another's, in one position.
 #[derive(Default)]
@@ -52,10 +61,23 @@ impl Learner {
         });
     }
 
+    fn guess(&self, amounts: &[(usize, f32)]) -> f32 {
+        squash(amounts.iter().map(|&(place, amount)| self.evaluation.weights[place] * amount).sum())
+    }
+
+    /// A step of gradient descent that shrinks as games go by.
+    fn update_colours(&mut self, amounts: &[(usize, f32)], outcome: f32, games: u32) {
+        let step = (outcome - self.guess(amounts)) * 4.0 / (4.0 + games as f32);
+        let colours = self.evaluation.ranges[Feature::Colour as usize].clone();
+        for &(place, amount) in amounts.iter().filter(|(place, _)| colours.contains(place)) {
+            self.evaluation.weights[place] += step * amount;
+        }
+    }
+
     /// `outcome` is 1 if the first side did better, and 0 if the second did.
     fn update(&mut self, amounts: &[(usize, f32)], outcome: f32) {
+        let guess = self.guess(amounts);
         let (weights, variances) = (&mut self.evaluation.weights, &mut self.variances);
-        let guess = squash(amounts.iter().map(|&(place, amount)| weights[place] * amount).sum());
         let spread: f32 = amounts.iter().map(|&(place, amount)| variances[place] * amount * amount).sum();
         let slope = (guess * (1.0 - guess)).max(0.05);
         let gain = 1.0 / (1.0 + slope * spread);
@@ -68,8 +90,9 @@ impl Learner {
 }
 
 impl Evaluation {
-    /// For two players or more. Plays until the meter is late. None if too few games were decided. Says how many were played.
-    pub fn learnt(&self, rules: &Rules, policy: Policy, meter: Meter) -> Played<(Option<Self>, u32)> {
+    /// For two players or more. Plays until the meter is late. None if the games taught nothing to trust. Says how
+    /// many were played.
+    pub fn learnt(&self, prior: &Self, rules: &Rules, policy: Policy, meter: Meter) -> Played<(Option<Self>, u32)> {
         let (scale, longest) =
             if policy == Policy::Greedy { (GREEDY_VARIANCE, GREEDY_MOVES) } else { (1.0, 2 * PLAYOUT_MOVES) };
         let variances =
@@ -80,6 +103,7 @@ impl Evaluation {
         let mut player = SelfPlay::new(policy, &sandbox);
         let mut samples: [Sample; POSITIONS_A_GAME] = Default::default();
         let (mut games, mut decided, mut mean_length) = (0, 0, 0.0);
+        let mut endings = Endings::new(&sandbox.cx);
         while !sandbox.meter.is_late() {
             sandbox.cx.restart()?;
             sandbox.follow(1);
@@ -100,12 +124,40 @@ impl Evaluation {
             let payoffs = sandbox.seating.payoffs(&sandbox.cx);
             if sandbox.is_over() && !payoffs.is_even(rules.equipment.players) {
                 decided += 1;
+                endings.add(&sandbox, &payoffs);
                 for Sample { seats: [first, second], amounts } in &samples[..taken] {
                     let order = payoffs.0[*first].total_cmp(&payoffs.0[*second]);
-                    learner.update(amounts, 0.5 + 0.5 * f32::from(order as i8));
+                    let outcome = 0.5 + 0.5 * f32::from(order as i8);
+                    if decided < GAMES_FOR_COLOURS {
+                        learner.update_colours(amounts, outcome, decided);
+                    } else {
+                        learner.update(amounts, outcome);
+                    }
                 }
             }
         }
-        Ok(((decided >= FEWEST_DECIDED).then_some(learner.evaluation), games))
+        let learnt = (decided >= FEWEST_DECIDED && !endings.are_one_sided()).then_some(learner.evaluation);
+        Ok((if endings.are_of_war() { learnt.and_then(|learnt| learnt.tempered(prior, rules)) } else { learnt }, games))
+    }
+
+    /// Poor play throws strong pieces away, and so underrates them. None if it found some piece to be a burden.
+    pub(super) fn tempered(mut self, prior: &Self, rules: &Rules) -> Option<Self> {
+        let kinds = rules.equipment.piece_types().map(|(kind, _)| kind);
+        let kinds: Vec<_> = kinds.filter(|kind| self.namesakes[kind.index()] == kind.index()).collect();
+        let worths = |of: &Self| kinds.iter().map(|&kind| of.weights[of.material(kind, Place::OnBoard)]).collect();
+        let (learnt, believed): (Vec<f32>, Vec<f32>) = (worths(&self), worths(prior));
+        if learnt.iter().any(|&worth| worth < 0.0) {
+            return None;
+        }
+        let scale = (learnt.iter().sum::<f32>() / believed.iter().sum::<f32>()).max(LEAST_SCALE);
+        for &kind in &kinds {
+            for (place, trust) in EVERY_PLACE.into_iter().zip(TRUST) {
+                let place = self.material(kind, place);
+                self.weights[place] = trust * self.weights[place] + (1.0 - trust) * scale * prior.weights[place];
+            }
+        }
+        let mobility = self.place(Feature::Mobility, 0);
+        self.weights[mobility] = self.weights[mobility].clamp(-MOST_MOBILITY, MOST_MOBILITY);
+        Some(self)
     }
 }

@@ -1,19 +1,27 @@
 //! A guess at who is ahead in any game: a linear model of each side's strength, compared as by Bradley and Terry.
 
+mod endings;
 mod learn;
+mod lines;
 mod policy;
 mod prior;
+mod restlessness;
+mod seeds;
+#[cfg(test)]
+mod tests;
 
 pub use policy::Policy;
+pub use restlessness::Restlessness;
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use self::lines::{FILLINGS, Lines};
 use super::Payoffs;
 use super::sandbox::Sandbox;
 use crate::engine::{Cx, Rules, Traits};
-use crate::equipment::Player;
+use crate::equipment::{Piece, Player};
 use crate::limits::PLAYERS;
 use crate::state::{Plane, Rank, Register};
 
@@ -21,6 +29,9 @@ use crate::state::{Plane, Rank, Register};
 const MARGIN: f32 = 0.02;
 /// Past this many weights of one kind, features share them.
 const MOST_WEIGHTS: usize = 1 << 16;
+
+/// What a window counts for, by the pieces that it lacks.
+const NEARNESS: [f32; FILLINGS] = [1.0, 1.0, 0.25, 0.06, 0.015, 0.004, 0.001, 0.0];
 
 /// How many moves each player had at the start of their latest turn. It costs nothing, as a search finds them anyway.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +68,8 @@ enum Feature {
     Advancement,
     /// By the kind of piece and its slot.
     Square,
+    /// By whether it is the mover's, and by the pieces that it lacks: a window that only one player has pieces in.
+    Line,
     /// By player and slot: each seed in a pile that nobody owns, and such a pile as a whole.
     Seed,
     Pile,
@@ -72,6 +85,7 @@ enum Place {
 }
 
 const PLACES: usize = Place::InHand as usize + 1;
+const EVERY_PLACE: [Place; PLACES] = [Place::OnBoard, Place::Covered, Place::InHand];
 
 #[derive(Clone)]
 pub struct Evaluation {
@@ -81,6 +95,7 @@ pub struct Evaluation {
     /// For each kind of piece, the first kind with its name.
     namesakes: Vec<usize>,
     rows: usize,
+    lines: Option<Lines>,
 }
 
 /// A sigmoid with the logistic function's slope at 0, which is quicker and the same on every processor.
@@ -101,19 +116,40 @@ impl Evaluation {
         let names = equipment.pieces.iter().map(|piece| piece.stem.as_str()).enumerate();
         let namesakes = names.map(|(kind, name)| *firsts.entry(name).or_insert(kind)).collect();
         let mut end = 0;
-        let counts = [players, 1, 1, 1, kinds * PLACES, kinds * rows, kinds * slots, players * slots, players * slots];
+        let counts = [
+            players,
+            1,
+            1,
+            1,
+            kinds * PLACES,
+            kinds * rows,
+            kinds * slots,
+            2 * FILLINGS,
+            players * slots,
+            players * slots,
+        ];
         let ranges = counts.map(|count| {
             let start = end;
             end += count.next_power_of_two().min(MOST_WEIGHTS);
             start..end
         });
-        Self { weights: vec![0.0; end], ranges, namesakes, rows }
+        Self { weights: vec![0.0; end], ranges, namesakes, rows, lines: Lines::of(rules) }
+    }
+
+    pub fn counts_lines(&self) -> bool {
+        self.lines.is_some()
     }
 
     #[inline(always)]
     fn place(&self, feature: Feature, number: usize) -> usize {
         let range = &self.ranges[feature as usize];
         range.start + (number & (range.end - range.start - 1))
+    }
+
+    /// The place of the weight of a kind of piece, which it shares with its namesakes.
+    #[inline(always)]
+    fn material(&self, kind: Piece, place: Place) -> usize {
+        self.place(Feature::Material, self.namesakes[kind.index()] * PLACES + place as usize)
     }
 
     /// Shows each feature of a position: whose it is from 0, the place of its weight, and its amount.
@@ -126,6 +162,15 @@ impl Evaluation {
             show(side, Feature::Turn, 0, f32::from(player == cx.mover()));
             show(side, Feature::Score, 0, cx.state.seat(player).score as f32);
             show(side, Feature::Mobility, 0, f32::from(mobility.0[side]).sqrt());
+        }
+        if let Some(lines) = &self.lines {
+            for (side, counts) in lines.count(cx).chunks_exact(FILLINGS).take(players).enumerate() {
+                let first = usize::from(side + 1 == cx.mover().index()) * FILLINGS;
+                for lacking in 0..lines.length {
+                    let amount = f32::from(counts[lines.length - lacking]) * NEARNESS[lacking];
+                    show(side, Feature::Line, first + lacking, amount);
+                }
+            }
         }
         for &space in cx.rules.layout.spaces() {
             for site in &cx.state.pieces.plane(Plane::OCCUPIED, space) {
@@ -154,10 +199,17 @@ impl Evaluation {
         }
     }
 
+    /// By player, counted from 0.
+    #[inline(always)]
+    fn strengths(&self, sandbox: &Sandbox<'_>) -> [f32; PLAYERS] {
+        let mut strengths = [0.0; PLAYERS];
+        self.each_feature(sandbox, |side, place, amount| strengths[side % PLAYERS] += self.weights[place] * amount);
+        strengths
+    }
+
     /// Each player is measured against each of their rivals, and a team by its sum.
     pub(super) fn estimate(&self, sandbox: &Sandbox<'_>) -> Payoffs {
-        let (cx, mut strengths) = (&sandbox.cx, [0.0; PLAYERS]);
-        self.each_feature(sandbox, |side, place, amount| strengths[side % PLAYERS] += self.weights[place] * amount);
+        let (cx, mut strengths) = (&sandbox.cx, self.strengths(sandbox));
         let everyone = cx.equipment().all_players();
         if cx.rules.has(Traits::TEAMS) {
             let alone = strengths;

@@ -1,13 +1,16 @@
-//! What is believed before anything is learnt: that it is good to have points, pieces and moves.
+//! What is believed before anything is learnt: that it is good to have points, pieces, seeds, lines and moves.
 
-use super::{Evaluation, Feature, PLACES};
+use super::{Evaluation, FILLINGS, Feature, PLACES};
 use crate::engine::{Cx, Played, Rules};
+use crate::search::sandbox::Sandbox;
 use crate::state::{Chance, Plane};
 
 /// In log odds of winning.
 const POINT: f32 = 0.25;
 const AVERAGE_PIECE: f32 = 0.25;
 const MOBILITY: f32 = 0.08;
+/// A window that lacks one piece: of a player who waits, and of the mover.
+const NEAR_LINE: [f32; 2] = [0.15, 0.25];
 
 const SAMPLED_POSITIONS: usize = 200;
 /// A piece that cannot move is still worth this many moves.
@@ -35,6 +38,10 @@ impl Evaluation {
         {
             plain.weights[plain.ranges[feature as usize].clone()].fill(weight);
         }
+        for (is_movers, weight) in NEAR_LINE.into_iter().enumerate() {
+            let first = plain.place(Feature::Line, is_movers * FILLINGS);
+            plain.weights[first..first + FILLINGS].fill(weight);
+        }
         plain
     }
 
@@ -43,7 +50,8 @@ impl Evaluation {
         let mut prior = Self::plain(rules);
         let mut activities = vec![Activity::default(); prior.namesakes.len()];
         // A fault is left for play to find.
-        prior.watch(rules, &mut activities, is_late).ok();
+        prior.watch(rules, &mut activities, &is_late).ok();
+        prior.value_seeds(rules, &is_late).ok();
         let sum =
             |sum: Activity, one: &Activity| Activity { moves: sum.moves + one.moves, pieces: sum.pieces + one.pieces };
         let mean = activities.iter().fold(Activity::default(), sum).rate();
@@ -51,7 +59,18 @@ impl Evaluation {
             let first = prior.place(Feature::Material, name * PLACES);
             prior.weights[first..first + PLACES].fill(AVERAGE_PIECE * activity.rate() / mean);
         }
+        prior.even_out(rules).ok();
         prior
+    }
+
+    /// The set-up is taken to be fair, though it be one tiger against twenty goats.
+    fn even_out(&mut self, rules: &Rules) -> Played<()> {
+        let strengths = self.strengths(&Sandbox::at_start(rules, 0)?);
+        for (side, strength) in strengths.into_iter().enumerate().take(rules.equipment.players) {
+            let colour = self.place(Feature::Colour, side);
+            self.weights[colour] -= strength;
+        }
+        Ok(())
     }
 
     fn watch(&self, rules: &Rules, activities: &mut [Activity], is_late: impl Fn() -> bool) -> Played<()> {

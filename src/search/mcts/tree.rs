@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::amaf::{Amaf, Table};
 use crate::engine::{Played, Traits};
+use crate::equipment::Player;
 use crate::search::sandbox::{Sandbox, choice_key};
 use crate::search::shelf::{Choices, Level, Shelf};
-use crate::search::{Payoffs, Thought};
+use crate::search::{Payoffs, Thought, rough_log};
 use crate::state::Chance;
 
 const EXPLORATION: f32 = 0.6;
@@ -49,6 +50,8 @@ struct Edge {
     proof: Option<Proof>,
     /// The empty site that it puts a piece on.
     site: u16,
+    /// Whether that piece is the other player's, in a game for two.
+    is_rivals: bool,
 }
 
 struct Node {
@@ -84,12 +87,6 @@ pub struct Tree {
     results: Vec<Payoffs>,
 }
 
-/// The natural logarithm to within 0.06, read off the bits of a float.
-#[inline]
-fn rough_log(number: u32) -> f32 {
-    ((number.max(2) as f32).to_bits() as f32 / (1 << 23) as f32 - 127.0) * std::f32::consts::LN_2
-}
-
 impl Node {
     #[inline]
     fn edges(&self) -> Range<usize> {
@@ -112,7 +109,8 @@ impl Tree {
 
     fn grow(&mut self, sandbox: &Sandbox<'_>, forced: usize, chance: &mut Chance) -> NodeId {
         let (cx, first, mut placements) = (&sandbox.cx, self.edges.len(), 0);
-        sandbox.each_move(|sites @ [_, to]| {
+        let rival = (cx.equipment().players == 2).then(|| Player(3 - cx.mover().0));
+        sandbox.each_move(|sites @ [from, to]| {
             let is_placement = sandbox.is_placement(sites);
             placements += usize::from(is_placement);
             let (listed, site) = ((self.edges.len() - first) as u32, if is_placement { to.0 as u16 } else { NO_SITE });
@@ -124,6 +122,7 @@ impl Tree {
                 listed,
                 proof: None,
                 site,
+                is_rivals: is_placement && Some(cx.top(cx.rules.layout.own_space(), from).who()) == rival,
             });
             self.edges.swap(first + listed as usize, first + chance.pick(listed as usize + 1));
         });
@@ -196,12 +195,13 @@ impl Tree {
         let best = match amaf.filter(|_| node.uses_grave) {
             None => most_promising(edges, |edge| edge.mean + EXPLORATION * spread * edge.doubt),
             Some((amaf, table)) => {
-                let records = amaf.records(table, node.colour.into());
+                let records = [node.colour, node.colour ^ 1].map(|colour| amaf.records(table, colour.into()));
                 let (narrow, wide) = (GRAVE_EXPLORATION * spread, ODD_EXPLORATION * spread);
-                most_promising(edges, |edge| match records.get(usize::from(edge.site)) {
+                most_promising(edges, |edge| match records[usize::from(edge.is_rivals)].get(usize::from(edge.site)) {
                     Some(record) if record.playouts > 0.0 && edge.proof.is_none() => {
                         let own = edge.visits as f32 * (1.0 + GRAVE_BIAS * record.playouts);
-                        (own * edge.mean + record.payoff) / (own + record.playouts) + narrow * edge.doubt
+                        let payoff = if edge.is_rivals { record.playouts - record.payoff } else { record.payoff };
+                        (own * edge.mean + payoff) / (own + record.playouts) + narrow * edge.doubt
                     }
                     _ => edge.mean + wide * edge.doubt,
                 })

@@ -1,0 +1,94 @@
+//! What keeps a search from shuffling for ever between the sites that its evaluation likes best.
+//!
+//! The longer nothing is gained, the more it wants to close with its rivals, and to exchange pieces if it is ahead.
+
+use std::collections::VecDeque;
+
+use super::{Evaluation, Feature, Place, side_of};
+use crate::board::Relation;
+use crate::engine::Cx;
+use crate::limits::PLAYERS;
+use crate::search::sandbox::Sandbox;
+use crate::state::{Plane, SiteSet};
+
+/// The urge is nothing after so many idle choices, and grows to the full over so many more.
+const PATIENCE: f32 = 3.0;
+const GROWTH: f32 = 8.0;
+/// Payoffs. A side that expects less than the first is glad to wait.
+const HOPEFUL: f32 = 0.35;
+const AHEAD: f32 = 0.6;
+/// In log odds, for each step that a piece is from the nearest rival, beyond those of one that is in touch.
+const PULL: f32 = 0.07;
+const IN_TOUCH: f32 = 2.0;
+const OUT_OF_REACH: u8 = 12;
+/// The shares that it forgets: of its liking for each site, and of the worth of its own pieces.
+const FORGOTTEN_HABIT: f32 = 0.5;
+const FORGOTTEN_WORTH: f32 = 0.2;
+
+#[derive(Default)]
+pub struct Restlessness {
+    /// How many sites were occupied when it last looked.
+    occupied: usize,
+    /// The most that its side has been worth since that changed, and the choices since then.
+    peak: f32,
+    idle_choices: u32,
+}
+
+impl Restlessness {
+    /// Notes a position in which it is to choose. Gives another evaluation if it is time for one.
+    pub(in crate::search) fn stir(&mut self, evaluation: &Evaluation, sandbox: &Sandbox<'_>) -> Option<Evaluation> {
+        let cx = &sandbox.cx;
+        let strength = evaluation.strengths(sandbox)[cx.mover().index().wrapping_sub(1) % PLAYERS];
+        let occupied = cx.state.pieces.plane(Plane::OCCUPIED, cx.rules.layout.own_space()).len();
+        if occupied != self.occupied || strength > self.peak {
+            *self = Self { occupied, peak: strength, idle_choices: 0 };
+        } else {
+            self.idle_choices += 1;
+        }
+        let urge = ((self.idle_choices as f32 - PATIENCE) / GROWTH).min(1.0);
+        let outlook = evaluation.estimate(sandbox).0[sandbox.seating.mover(cx)];
+        (urge > 0.0 && outlook > HOPEFUL).then(|| evaluation.urged(cx, urge, outlook > AHEAD))?
+    }
+}
+
+impl Evaluation {
+    /// Only the worth of the mover's pieces on each site changes, so it costs no more to ask.
+    fn urged(&self, cx: &Cx<'_>, urge: f32, is_ahead: bool) -> Option<Self> {
+        let (distances, mut urged) = (distances_from_rivals(cx)?, self.clone());
+        let (layout, board) = (&cx.rules.layout, cx.equipment().board());
+        for (kind, _) in cx.equipment().piece_types().filter(|(_, piece)| piece.owner == cx.mover()) {
+            let worth = if is_ahead { self.weights[self.material(kind, Place::OnBoard)].max(0.0) } else { 0.0 };
+            for (site, &distance) in board.sites().zip(&distances) {
+                let square =
+                    self.place(Feature::Square, kind.index() * layout.slots + layout.own_space().slot(site).index());
+                let row =
+                    self.place(Feature::Advancement, (kind.index() * self.rows).wrapping_add(board.row(site) as usize));
+                let forgotten = FORGOTTEN_HABIT * (self.weights[square] + self.weights[row]) + FORGOTTEN_WORTH * worth;
+                urged.weights[square] -= urge * (forgotten + PULL * (f32::from(distance) - IN_TOUCH));
+            }
+        }
+        Some(urged)
+    }
+}
+
+/// For each site, the steps to the nearest piece of another side, by breadth-first search. None if there is none.
+fn distances_from_rivals(cx: &Cx<'_>) -> Option<Vec<u8>> {
+    let (board, mut rivals) = (cx.equipment().board(), SiteSet::EMPTY);
+    for rival in cx.active().iter().filter(|&rival| side_of(cx, rival) != side_of(cx, cx.mover())) {
+        rivals.unite(&cx.state.pieces.plane(Plane::owner(rival), cx.rules.layout.own_space()));
+    }
+    let mut queue: VecDeque<_> = board.sites().filter(|&site| rivals.contains(site)).collect();
+    queue.front()?;
+    let mut distances: Vec<u8> =
+        board.sites().map(|site| if rivals.contains(site) { 0 } else { OUT_OF_REACH }).collect();
+    while let Some(site) = queue.pop_front() {
+        let further = distances[site.index()] + 1;
+        for &next in board.related(site, Relation::Adjacent) {
+            if further < distances[next.index()] {
+                distances[next.index()] = further;
+                queue.push_back(next);
+            }
+        }
+    }
+    Some(distances)
+}

@@ -1,0 +1,108 @@
+use super::endings::Endings;
+use super::{EVERY_PLACE, Evaluation, Feature, Place, Restlessness};
+use crate::equipment::Piece;
+use crate::search::sandbox::Sandbox;
+
+fn built_in(name: &str) -> crate::Game {
+    crate::Loader::new().load("game", crate::built_in(name).unwrap()).unwrap()
+}
+
+fn game(equipment: &str, rules: &str) -> crate::Game {
+    crate::Game::from_text(&format!(r#"(game "T" (players 2) (equipment {{{equipment}}}) (rules {rules}))"#)).unwrap()
+}
+
+/// Pieces step, and take by stepping.
+fn skirmish(start: &str, result: &str) -> crate::Game {
+    game(
+        r#"(board (square 6)) (piece "Disc" Each (move Step (to if:(not (is Friend (who at:(to)))) (apply (remove (to))))))"#,
+        &format!("(start {{{start}}}) (play (forEach Piece)) (end (if (no Pieces Next) (result Mover {result})))"),
+    )
+}
+
+fn after<'g>(game: &'g crate::Game, moves: &str) -> Sandbox<'g> {
+    let (mut play, mut sandbox) = (game.start(0).unwrap(), Sandbox::at_start(game.rules(), 0).unwrap());
+    moves.split_whitespace().for_each(|text| play.apply(text).unwrap());
+    sandbox.cx.copy_from(play.cx());
+    sandbox
+}
+
+fn prior(game: &crate::Game) -> Evaluation {
+    Evaluation::prior(game.rules(), || false)
+}
+
+fn endings(game: &crate::Game) -> Endings {
+    let mut endings = Endings::new(&after(game, "").cx);
+    for seed in 0..40 {
+        let mut sandbox = Sandbox::at_start(game.rules(), seed).unwrap();
+        sandbox.cx.play_out().unwrap();
+        endings.add(&sandbox, &sandbox.seating.payoffs(&sandbox.cx));
+    }
+    endings
+}
+
+#[test]
+fn seeds_count_for_the_keeper_of_their_store() {
+    let game = built_in("kalah");
+    let (prior, slots) = (prior(&game), game.rules().layout.slots);
+    let worth = |side: usize, site: usize| prior.weights[prior.place(Feature::Seed, side * slots + site)];
+    assert_eq!([worth(0, 13), worth(0, 0), worth(1, 13), worth(1, 0)], [0.1, 0.0, 0.0, 0.1]);
+    assert!(worth(0, 6) > 0.0 && worth(1, 6) == 0.0);
+}
+
+#[test]
+fn windows_count_until_they_are_blocked() {
+    let game = built_in("tic_tac_toe");
+    let counts = prior(&game).lines.unwrap().count(&after(&game, "b2 a1 b1").cx);
+    // Player 1 has column b nearly full, and one piece in row 2 and on the diagonal from a3. Player 2 has column a.
+    assert_eq!([&counts[1..4], &counts[9..12]], [[2, 1, 0], [1, 0, 0]]);
+}
+
+#[test]
+fn a_line_that_the_set_up_makes_is_no_window() {
+    let rules = r#"(start (place "Disc1" (sites Bottom))) (play (move Add (to (sites Empty))))
+                   (end (if (is Line 3 Orthogonal) (result Mover Win)))"#;
+    let game = game(r#"(board (square 3)) (piece "Disc" Each)"#, rules);
+    assert_eq!(prior(&game).lines.unwrap().count(&after(&game, "").cx)[1..4], [3, 0, 0]);
+}
+
+#[test]
+fn unequal_armies_start_level() {
+    let game = skirmish(r#"(place "Disc1" (sites Bottom)) (place "Disc2" 35)"#, "Win");
+    assert!((prior(&game).estimate(&after(&game, "")).0[0] - 0.5).abs() < 1e-6);
+}
+
+#[test]
+fn endings_tell_a_war_from_a_rout_and_from_giving_away() {
+    let even = r#"(place "Disc1" (sites Bottom)) (place "Disc2" (sites Top))"#;
+    let rout = r#"(place "Disc1" (expand (sites Bottom) steps:3)) (place "Disc2" 35)"#;
+    let kinds = [(even, "Win"), (even, "Loss"), (rout, "Win")].map(|(start, result)| endings(&skirmish(start, result)));
+    assert_eq!(kinds.each_ref().map(Endings::are_of_war), [true, false, true]);
+    assert_eq!(kinds.each_ref().map(Endings::are_one_sided), [false, false, true]);
+}
+
+#[test]
+fn what_a_war_teaches_keeps_the_order_of_pieces() {
+    let game = built_in("chess");
+    let (prior, rules) = (prior(&game), game.rules());
+    let named = |name| rules.equipment.piece_types().find(|(_, piece)| piece.stem == name).unwrap().0;
+    let worth = |of: &Evaluation, kind: Piece| of.weights[of.material(kind, Place::OnBoard)];
+    let mut learnt = Evaluation::plain(rules);
+    let tempered = learnt.clone().tempered(&prior, rules).unwrap();
+    assert!(worth(&tempered, named("Queen")) > 3.0 * worth(&tempered, named("Pawn")));
+
+    for place in EVERY_PLACE.map(|place| prior.material(named("Pawn"), place)) {
+        learnt.weights[place] = -0.1;
+    }
+    assert!(learnt.tempered(&prior, rules).is_none());
+}
+
+#[test]
+fn an_idle_side_comes_to_want_to_close_in() {
+    let game = skirmish(r#"(place "Disc1" coord:"C3") (place "Disc2" coord:"F6")"#, "Win");
+    let (prior, start, mut restlessness) = (prior(&game), after(&game, ""), Restlessness::default());
+    let moods: Vec<_> = (0..6).map(|_| restlessness.stir(&prior, &start)).collect();
+    assert!(moods[..4].iter().all(Option::is_none));
+    let values = |of: &Evaluation| ["c3-d4", "c3-b2"].map(|step| of.estimate(&after(&game, step)).0[0]);
+    let ([near, far], [calm_near, calm_far]) = (values(moods[5].as_ref().unwrap()), values(&prior));
+    assert!(near > far && calm_near == calm_far);
+}
