@@ -110,8 +110,7 @@ fn relisted_piles(b: &mut Builder, calls: &[Written<'_>]) {
 fn overfull_piles(b: &mut Builder, calls: &[Written<'_>]) {
     let heaps = |call: &&Written<'_>| {
         let fills_gaps = call.part("to").is_some_and(|to| to.contains(&["sites Empty", "is Empty"]));
-        call.is(&["add", "move Add"]) && (call.has("count") || !fills_gaps)
-            || call.is(&["set Count"]) && call.gives("moves")
+        call.does(&["add", "move Add"]) && (call.has("count") || !fills_gaps) || call.does(&["set Count"])
     };
     let is_bounded = b.has(Traits::COUNTS) && !calls.iter().any(|call| call.has("maxCount:"));
     let Some(source) = calls.iter().find(heaps).filter(|_| is_bounded) else { return };

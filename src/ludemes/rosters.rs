@@ -66,7 +66,7 @@ fn makes(b: &Builder, call: Written<'_>, piece: Piece) -> Option<bool> {
     if call.flag("copy") == Some(true) || call.has("trail:") {
         return Some(true);
     }
-    if !call.is(MAKERS) {
+    if !call.does(MAKERS) {
         return Some(false);
     }
     let Some(clause) = call.parts().find(|part| part.is(&["piece"])) else {
@@ -81,5 +81,23 @@ fn makes(b: &Builder, call: Written<'_>, piece: Piece) -> Option<bool> {
     match clause.arg("pieces")?.leaves().into_iter().rev().find_map(Argument::call) {
         Some(number) if number.is(&["mover", "next"]) => Some(piece.index() <= b.players()),
         _ => clause.integer("pieces").map(|number| number == piece.number()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Traits;
+
+    #[test]
+    fn adding_edges_to_a_board_makes_no_piece() {
+        let keeps_rosters = |play: &str| {
+            let text = format!(
+                r#"(game "T" (players 2) (equipment {{(board (add (square 3) edges:{{{{0 5}}}}) use:Vertex) (piece "Disc" Each)}})
+                   (rules (start (place "Disc1" 0)) (play {play}) (end (if (= 8 (where "Disc" P1)) (result P1 Win)))))"#
+            );
+            crate::Game::from_text(&text).unwrap().rules().has(Traits::ROSTERS)
+        };
+        assert!(!keeps_rosters("(move (from (sites Occupied by:Mover)) (to (sites Empty)))"));
+        assert!(keeps_rosters("(move Add (to (sites Empty)))"));
     }
 }

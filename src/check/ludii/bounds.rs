@@ -105,9 +105,10 @@ fn grows_for_ever(call: Written<'_>, around: &[Written<'_>]) -> bool {
             })
     };
     let is_unconditional = |outer: &Written<'_>| outer.is(&["game", "rules", "play", "then", "or", "and", "move Add"]);
+    let shrinks_piles = |other: Written<'_>| other.does(&["remove", "move Remove", "sow"]) || other.is(&["set Count"]);
     makes_pile(call)
         && around.iter().all(is_unconditional)
-        && !around.first().is_some_and(|game| game.contains(&["remove", "move Remove", "sow", "set Count"]))
+        && !around.first().is_some_and(|game| game.calls().any(shrinks_piles))
         && call
             .plain_part("to clause")
             .is_some_and(|to| !to.has("if:") && to.plain("int").or(to.plain("sites")).is_some_and(is_fixed_place))

@@ -23,14 +23,18 @@ impl Kind {
         if cx.state.pieces.words(Plane::piece(self.piece), space).iter().all(|&word| word == 0) {
             return SiteSet::EMPTY;
         }
-        let mut origins = cx.state.pieces.plane(Plane::piece(self.piece), space);
-        origins.intersect(among);
-        if let Some(spans) = &self.spans
-            && let Some(table) = self.attackers.get_or_init(|| attackers(cx, spans, self.piece, among))
-            && let Some(attackers) = table.get(cx.candidates.target.index())
-        {
-            origins.intersect(attackers);
+        let table =
+            self.spans.as_ref().map(|spans| self.attackers.get_or_init(|| attackers(cx, spans, self.piece, among)));
+        let among = table.and_then(|table| table.as_ref()?.get(cx.candidates.target.index())).unwrap_or(among);
+        // Most kinds have no piece there, and a wide set is not free to make.
+        let Some((first, rest)) = cx.state.pieces.words(Plane::piece(self.piece), space).split_first() else {
+            return SiteSet::EMPTY;
+        };
+        if rest.iter().zip(among.tail()).all(|(held, among)| held & among == 0) {
+            return SiteSet::from_word(first & among.head());
         }
+        let mut origins = among.clone();
+        cx.state.pieces.keep_plane(&mut origins, Plane::piece(self.piece), space);
         origins
     }
 }

@@ -71,12 +71,19 @@ impl Grower {
         })
     }
 
+    /// Whether there is a liberty right beside the start, and no test that would have to be asked first.
+    #[inline(always)]
+    fn breathes_at_once(&self, cx: &Cx<'_>, start: Site) -> bool {
+        let plane = self.plane_at(cx, start).filter(|_| self.test.is_none());
+        plane.is_some_and(|(masks, _)| masks.touches(start, open_words(cx, self.links.space)))
+    }
+
     /// May stop at the first if `any_will_do`.
     fn liberties(&self, cx: &mut Cx<'_>, start: Site, any_will_do: bool) -> usize {
         let (links, space) = (&self.links, self.links.space);
         if let Some((masks, plane)) = self.plane_at(cx, start) {
             return self.starting_at(cx, start, |cx| {
-                let may_skip = self.test.as_ref().is_none_or(|test| !test.each.reads().contains(Reads::EFFECTS));
+                let may_skip = self.test.as_ref().is_some_and(|test| !test.each.reads().contains(Reads::EFFECTS));
                 if any_will_do && may_skip && masks.touches(start, open_words(cx, space)) {
                     return 1;
                 }
@@ -178,7 +185,7 @@ ludemes! {
         let grower = std::sync::Arc::new(Grower::new(b, on, directions, test, start.reads()));
         Ok(b.capped(Reads::STATE, move |cx, cap| {
             let start = start.site(cx);
-            grower.liberties(cx, start, cap <= 0) as i32
+            if cap <= 0 && grower.breathes_at_once(cx, start) { 1 } else { grower.liberties(cx, start, cap <= 0) as i32 }
         }))
     }
 }

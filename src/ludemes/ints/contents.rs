@@ -84,10 +84,14 @@ impl Sought {
         let space = b.space(on);
         b.int(Reads::STATE, move |cx| {
             let Some((piece, fits)) = self.eval(cx) else { return -1 };
-            let mut sites = cx.roster_entries(piece).map(|slot| cx.rules.layout.site(slot));
-            let holds =
-                |&site: &Site| space.is_on_board(site) && cx.state.pieces.stack(space.slot(site)).iter().any(fits);
-            sites.find(holds).map_or(-1, |site| site.0)
+            for slot in cx.roster_entries(piece) {
+                let is_plain = space.is_default() && space.is_on_board(Site::at(slot.index()));
+                let site = if is_plain { Site::at(slot.index()) } else { cx.rules.layout.site(slot) };
+                if space.is_on_board(site) && cx.state.pieces.stack(space.slot(site)).iter().any(fits) {
+                    return site.0;
+                }
+            }
+            -1
         })
     }
 
