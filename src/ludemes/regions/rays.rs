@@ -6,6 +6,9 @@ use crate::board::Derived;
 use crate::ludemes::groups::flood::open_words;
 use crate::ludemes::prelude::*;
 
+/// On a larger board, it is quicker to walk a line of sight than to mask it.
+const MOST_MASKED_SITES: usize = 256;
+
 keywords! { pub enum Sight: "line of sight" { Empty, Farthest, Piece } }
 
 /// Where some walks from a site end, facing each orthogonal direction in turn or only the first.
@@ -24,6 +27,7 @@ pub fn walk(b: &mut Builder, space: Space, from: Int, walks: Vec<Vec<Stride>>, r
 }
 
 /// The straight lines from a site, each without the site itself.
+#[inline(always)]
 fn rays<'r>(
     cx: &mut Cx<'r>,
     space: Space,
@@ -184,7 +188,7 @@ ludemes! {
             Some(Sight::Farthest) => bitboard::Sight::Farthest,
             Some(Sight::Piece) | None => bitboard::Sight::Blocker,
         };
-        let table = table_along(b, &directions);
+        let table = if b.layer(None).len() <= MOST_MASKED_SITES { table_along(b, &directions) } else { Derived::never() };
         Ok(b.region(Reads::STATE, move |cx| {
             let (from, mut sites) = (from.site(cx), SiteSet::EMPTY);
             if let Some(masks) = masks(cx, space, &directions, &table).filter(|_| space.is_on_board(from)) {

@@ -18,7 +18,8 @@ pub struct Endings {
     games: u32,
     /// Those that ended with fewer pieces than they began with.
     thinned: u32,
-    /// Those whose winner kept under half the share of their pieces that the loser did.
+    /// Those whose winner kept a greater share of their pieces than the loser did, and under half as great a share.
+    won_by_the_rich: u32,
     won_by_the_poor: u32,
 }
 
@@ -36,7 +37,14 @@ fn count_pieces(cx: &Cx<'_>) -> [u64; PLAYERS] {
 
 impl Endings {
     pub fn new(start: &Cx<'_>) -> Self {
-        Self { first_pieces: count_pieces(start), wins: [0; PLAYERS], games: 0, thinned: 0, won_by_the_poor: 0 }
+        Self {
+            first_pieces: count_pieces(start),
+            wins: [0; PLAYERS],
+            games: 0,
+            thinned: 0,
+            won_by_the_rich: 0,
+            won_by_the_poor: 0,
+        }
     }
 
     pub fn add(&mut self, Sandbox { cx, seating, .. }: &Sandbox<'_>, payoffs: &Payoffs) {
@@ -48,6 +56,7 @@ impl Endings {
         let by_payoff = |a: &usize, b: &usize| payoff(*a).total_cmp(&payoff(*b));
         let [winner, loser] = [sides.clone().max_by(by_payoff), sides.min_by(by_payoff)].map(Option::unwrap_or_default);
         let kept = |side: usize| left[side] as f32 / self.first_pieces[side].max(1) as f32;
+        self.won_by_the_rich += u32::from(kept(winner) > kept(loser));
         self.won_by_the_poor += u32::from(2.0 * kept(winner) < kept(loser));
         self.thinned += u32::from(left.iter().sum::<u64>() < self.first_pieces.iter().sum());
         self.wins[winner] += 1;
@@ -59,8 +68,11 @@ impl Endings {
         self.wins.iter().any(|&wins| wins as f32 > ONE_SIDED * self.games as f32)
     }
 
-    /// Whether pieces get taken, and it is no aim to be rid of them.
+    /// Whether pieces get taken, and it matters. Between unequal armies, it is enough that neither wants to lose them.
     pub fn are_of_war(&self) -> bool {
-        2 * self.thinned > self.games && 2 * self.won_by_the_poor < self.games
+        let is_unequal = self.first_pieces[0] != self.first_pieces[1];
+        let pieces_matter =
+            3 * self.won_by_the_rich > 2 * self.games || is_unequal && 2 * self.won_by_the_poor < self.games;
+        2 * self.thinned > self.games && pieces_matter
     }
 }

@@ -29,6 +29,7 @@ use crate::state::{Plane, Rank, Register};
 const MARGIN: f32 = 0.02;
 /// Past this many weights of one kind, features share them.
 const MOST_WEIGHTS: usize = 1 << 16;
+const MOST_STATES: usize = 4;
 
 /// What a window counts for, by the pieces that it lacks.
 const NEARNESS: [f32; FILLINGS] = [1.0, 1.0, 0.25, 0.06, 0.015, 0.004, 0.001, 0.0];
@@ -64,9 +65,9 @@ enum Feature {
     Mobility,
     /// By the name of a piece and its [`Place`].
     Material,
-    /// By the kind of piece and its row.
+    /// By the guise of a piece, which is its kind and its state, and by its row.
     Advancement,
-    /// By the kind of piece and its slot.
+    /// By its guise and its slot.
     Square,
     /// By whether it is the mover's, and by the pieces that it lacks: a window that only one player has pieces in.
     Line,
@@ -95,6 +96,8 @@ pub struct Evaluation {
     /// For each kind of piece, the first kind with its name.
     namesakes: Vec<usize>,
     rows: usize,
+    /// How many states of a piece are told apart. It is a power of two.
+    states: usize,
     lines: Option<Lines>,
 }
 
@@ -115,15 +118,16 @@ impl Evaluation {
         let (kinds, players, rows) = (equipment.pieces.len(), equipment.players, equipment.board().rows().len());
         let names = equipment.pieces.iter().map(|piece| piece.stem.as_str()).enumerate();
         let namesakes = names.map(|(kind, name)| *firsts.entry(name).or_insert(kind)).collect();
-        let mut end = 0;
+        let (states, mut end) = (if rules.has(Traits::ATTRIBUTES) { MOST_STATES } else { 1 }, 0);
+        let guises = kinds * states;
         let counts = [
             players,
             1,
             1,
             1,
             kinds * PLACES,
-            kinds * rows,
-            kinds * slots,
+            guises * rows,
+            guises * slots,
             2 * FILLINGS,
             players * slots,
             players * slots,
@@ -133,7 +137,7 @@ impl Evaluation {
             end += count.next_power_of_two().min(MOST_WEIGHTS);
             start..end
         });
-        Self { weights: vec![0.0; end], ranges, namesakes, rows, lines: Lines::of(rules) }
+        Self { weights: vec![0.0; end], ranges, namesakes, rows, states, lines: Lines::of(rules) }
     }
 
     pub fn counts_lines(&self) -> bool {
@@ -191,9 +195,10 @@ impl Evaluation {
                 };
                 let place = if is_on_board { Place::OnBoard } else { Place::InHand };
                 show(side, Feature::Material, namesake * PLACES + place as usize, count);
-                show(side, Feature::Square, kind * slots + slot.index(), count);
+                let guise = kind * self.states + (top.state as usize & (self.states - 1));
+                show(side, Feature::Square, guise * slots + slot.index(), count);
                 if is_on_board && space.is_default() {
-                    show(side, Feature::Advancement, (kind * self.rows).wrapping_add(board.row(site) as usize), count);
+                    show(side, Feature::Advancement, (guise * self.rows).wrapping_add(board.row(site) as usize), count);
                 }
             }
         }

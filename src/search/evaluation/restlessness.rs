@@ -58,13 +58,12 @@ impl Evaluation {
         let (layout, board) = (&cx.rules.layout, cx.equipment().board());
         for (kind, _) in cx.equipment().piece_types().filter(|(_, piece)| piece.owner == cx.mover()) {
             let worth = if is_ahead { self.weights[self.material(kind, Place::OnBoard)].max(0.0) } else { 0.0 };
-            for (site, &distance) in board.sites().zip(&distances) {
-                let square =
-                    self.place(Feature::Square, kind.index() * layout.slots + layout.own_space().slot(site).index());
-                let row =
-                    self.place(Feature::Advancement, (kind.index() * self.rows).wrapping_add(board.row(site) as usize));
+            let guises = kind.index() * self.states..(kind.index() + 1) * self.states;
+            for (guise, site) in guises.flat_map(|guise| board.sites().map(move |site| (guise, site))) {
+                let square = self.place(Feature::Square, guise * layout.slots + layout.own_space().slot(site).index());
+                let row = self.place(Feature::Advancement, (guise * self.rows).wrapping_add(board.row(site) as usize));
                 let forgotten = FORGOTTEN_HABIT * (self.weights[square] + self.weights[row]) + FORGOTTEN_WORTH * worth;
-                urged.weights[square] -= urge * (forgotten + PULL * (f32::from(distance) - IN_TOUCH));
+                urged.weights[square] -= urge * (forgotten + PULL * (f32::from(distances[site.index()]) - IN_TOUCH));
             }
         }
         Some(urged)

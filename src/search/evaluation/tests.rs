@@ -81,6 +81,17 @@ fn endings_tell_a_war_from_a_rout_and_from_giving_away() {
 }
 
 #[test]
+fn captures_that_decide_nothing_make_no_war() {
+    let game = game(
+        r#"(board (square 4)) (piece "Disc" Each)"#,
+        r#"(start {(place "Disc1" (sites Phase 0)) (place "Disc2" (sites Phase 1))})
+           (play (move Remove (sites Occupied by:All)))
+           (end (if (= 8 (count Moves)) (if (is Even (last To)) (result P1 Win)) (result P2 Win)))"#,
+    );
+    assert!(!endings(&game).are_of_war());
+}
+
+#[test]
 fn what_a_war_teaches_keeps_the_order_of_pieces() {
     let game = built_in("chess");
     let (prior, rules) = (prior(&game), game.rules());
