@@ -37,17 +37,19 @@ impl Layer {
             return Cow::Borrowed(&[]);
         }
         if self.len() > REMEMBERED_SITES {
-            return Cow::Owned(self.search(from, relation));
+            return Cow::Owned(self.distances_from_any(vec![from], relation));
         }
         let by_origin =
             self.distances[relation as usize].get_or_init(|| self.sites().map(|_| OnceLock::new()).collect());
-        Cow::Borrowed(by_origin[from.index()].get_or_init(|| self.search(from, relation).into()))
+        Cow::Borrowed(by_origin[from.index()].get_or_init(|| self.distances_from_any(vec![from], relation).into()))
     }
 
-    fn search(&self, from: Site, relation: Relation) -> Vec<u32> {
+    /// For each site, the steps from the nearest of some sites of the board, by breadth-first search.
+    /// It is `u32::MAX` where there is no way.
+    pub fn distances_from_any(&self, starts: Vec<Site>, relation: Relation) -> Vec<u32> {
         let mut distances = vec![UNREACHED; self.len()];
-        distances[from.index()] = 0;
-        let (mut queue, mut done) = (vec![from], 0);
+        starts.iter().for_each(|start| distances[start.index()] = 0);
+        let (mut queue, mut done) = (starts, 0);
         while let Some(&site) = queue.get(done) {
             for &next in self.related(site, relation) {
                 if distances[next.index()] == UNREACHED {

@@ -73,7 +73,7 @@ impl Grower {
 
     /// Whether there is a liberty right beside the start, and no test that would have to be asked first.
     #[inline(always)]
-    fn breathes_at_once(&self, cx: &Cx<'_>, start: Site) -> bool {
+    fn has_adjacent_liberty(&self, cx: &Cx<'_>, start: Site) -> bool {
         let plane = self.plane_at(cx, start).filter(|_| self.test.is_none());
         plane.is_some_and(|(masks, _)| masks.touches(start, open_words(cx, self.links.space)))
     }
@@ -185,7 +185,7 @@ ludemes! {
         let grower = std::sync::Arc::new(Grower::new(b, on, directions, test, start.reads()));
         Ok(b.capped(Reads::STATE, move |cx, cap| {
             let start = start.site(cx);
-            if cap <= 0 && grower.breathes_at_once(cx, start) { 1 } else { grower.liberties(cx, start, cap <= 0) as i32 }
+            if cap <= 0 && grower.has_adjacent_liberty(cx, start) { 1 } else { grower.liberties(cx, start, cap <= 0) as i32 }
         }))
     }
 }

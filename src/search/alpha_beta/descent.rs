@@ -17,11 +17,13 @@ const TO_THE_END: Depth = Depth::MAX;
 const OVERTIME: Depth = 2;
 const LONGEST_EXCHANGE: Depth = 6;
 const ROLLS: u64 = 8;
-/// The moves after these many are first searched less deep, by the logarithms of the depth and of their place over this.
+/// Late move reductions: the moves after these many are first searched less deep.
 const FULL_MOVES: usize = 3;
+/// A reduction is ln(depth) * ln(moves tried), divided by this.
 const REDUCTION_DIVISOR: f32 = 3.5;
-/// With this much depth to go, moves are reduced, and so it pays to sort them by value if there are this many.
+/// With less depth to go, no move is reduced.
 const DEEP: Depth = 3;
+/// Before so many moves or more are reduced, it pays to sort them by their static value.
 const FEWEST_SORTED: usize = 8;
 const HISTORY_SLOTS: usize = 1 << 12;
 /// Above any success in the history.

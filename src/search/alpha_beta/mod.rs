@@ -88,9 +88,9 @@ impl Search for AlphaBeta {
         let mut order: Vec<usize> = (0..moves).collect();
         (1..moves).for_each(|index| order.swap(index, self.chance.fair(index + 1)));
         let (sandbox, usual) = (Sandbox::new(cx, seed, meter), self.evaluation.as_deref());
-        let mood = usual.and_then(|usual| self.restlessness.stir(usual, &sandbox));
-        let mut descent = Descent::new(sandbox, mood.as_ref().or(usual), &self.table, seed);
-        if mood.is_some() {
+        let urged = usual.and_then(|usual| self.restlessness.stir(usual, &sandbox));
+        let mut descent = Descent::new(sandbox, urged.as_ref().or(usual), &self.table, seed);
+        if urged.is_some() {
             descent.keep_entries_apart();
         }
         let (mut value, mut is_proven, mut reached) = (None, false, 0);

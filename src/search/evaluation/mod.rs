@@ -65,9 +65,9 @@ enum Feature {
     Mobility,
     /// By the name of a piece and its [`Place`].
     Material,
-    /// By the guise of a piece, which is its kind and its state, and by its row.
+    /// By the kind of piece, its state and its row.
     Advancement,
-    /// By its guise and its slot.
+    /// By the kind of piece, its state and its slot.
     Square,
     /// By whether it is the mover's, and by the pieces that it lacks: a window that only one player has pieces in.
     Line,
@@ -119,15 +119,15 @@ impl Evaluation {
         let names = equipment.pieces.iter().map(|piece| piece.stem.as_str()).enumerate();
         let namesakes = names.map(|(kind, name)| *firsts.entry(name).or_insert(kind)).collect();
         let (states, mut end) = (if rules.has(Traits::ATTRIBUTES) { MOST_STATES } else { 1 }, 0);
-        let guises = kinds * states;
+        let kind_states = kinds * states;
         let counts = [
             players,
             1,
             1,
             1,
             kinds * PLACES,
-            guises * rows,
-            guises * slots,
+            kind_states * rows,
+            kind_states * slots,
             2 * FILLINGS,
             players * slots,
             players * slots,
@@ -195,10 +195,15 @@ impl Evaluation {
                 };
                 let place = if is_on_board { Place::OnBoard } else { Place::InHand };
                 show(side, Feature::Material, namesake * PLACES + place as usize, count);
-                let guise = kind * self.states + (top.state as usize & (self.states - 1));
-                show(side, Feature::Square, guise * slots + slot.index(), count);
+                let kind_state = kind * self.states + (top.state as usize & (self.states - 1));
+                show(side, Feature::Square, kind_state * slots + slot.index(), count);
                 if is_on_board && space.is_default() {
-                    show(side, Feature::Advancement, (guise * self.rows).wrapping_add(board.row(site) as usize), count);
+                    show(
+                        side,
+                        Feature::Advancement,
+                        (kind_state * self.rows).wrapping_add(board.row(site) as usize),
+                        count,
+                    );
                 }
             }
         }

@@ -2,8 +2,6 @@
 //!
 //! The longer nothing is gained, the more it wants to close with its rivals, and to exchange pieces if it is ahead.
 
-use std::collections::VecDeque;
-
 use super::{Evaluation, Feature, Place, side_of};
 use crate::board::Relation;
 use crate::engine::Cx;
@@ -20,7 +18,7 @@ const AHEAD: f32 = 0.6;
 /// In log odds, for each step that a piece is from the nearest rival, beyond those of one that is in touch.
 const PULL: f32 = 0.07;
 const IN_TOUCH: f32 = 2.0;
-const OUT_OF_REACH: u8 = 12;
+const OUT_OF_REACH: u32 = 12;
 /// The shares that it forgets: of its liking for each site, and of the worth of its own pieces.
 const FORGOTTEN_HABIT: f32 = 0.5;
 const FORGOTTEN_WORTH: f32 = 0.2;
@@ -58,36 +56,29 @@ impl Evaluation {
         let (layout, board) = (&cx.rules.layout, cx.equipment().board());
         for (kind, _) in cx.equipment().piece_types().filter(|(_, piece)| piece.owner == cx.mover()) {
             let worth = if is_ahead { self.weights[self.material(kind, Place::OnBoard)].max(0.0) } else { 0.0 };
-            let guises = kind.index() * self.states..(kind.index() + 1) * self.states;
-            for (guise, site) in guises.flat_map(|guise| board.sites().map(move |site| (guise, site))) {
-                let square = self.place(Feature::Square, guise * layout.slots + layout.own_space().slot(site).index());
-                let row = self.place(Feature::Advancement, (guise * self.rows).wrapping_add(board.row(site) as usize));
+            let kind_states = kind.index() * self.states..(kind.index() + 1) * self.states;
+            for (kind_state, site) in
+                kind_states.flat_map(|kind_state| board.sites().map(move |site| (kind_state, site)))
+            {
+                let square =
+                    self.place(Feature::Square, kind_state * layout.slots + layout.own_space().slot(site).index());
+                let row =
+                    self.place(Feature::Advancement, (kind_state * self.rows).wrapping_add(board.row(site) as usize));
                 let forgotten = FORGOTTEN_HABIT * (self.weights[square] + self.weights[row]) + FORGOTTEN_WORTH * worth;
-                urged.weights[square] -= urge * (forgotten + PULL * (f32::from(distances[site.index()]) - IN_TOUCH));
+                let distance = distances[site.index()].min(OUT_OF_REACH) as f32;
+                urged.weights[square] -= urge * (forgotten + PULL * (distance - IN_TOUCH));
             }
         }
         Some(urged)
     }
 }
 
-/// For each site, the steps to the nearest piece of another side, by breadth-first search. None if there is none.
-fn distances_from_rivals(cx: &Cx<'_>) -> Option<Vec<u8>> {
+/// For each site, the steps to the nearest piece of another side. None if there is none.
+fn distances_from_rivals(cx: &Cx<'_>) -> Option<Vec<u32>> {
     let (board, mut rivals) = (cx.equipment().board(), SiteSet::EMPTY);
     for rival in cx.active().iter().filter(|&rival| side_of(cx, rival) != side_of(cx, cx.mover())) {
         rivals.unite(&cx.state.pieces.plane(Plane::owner(rival), cx.rules.layout.own_space()));
     }
-    let mut queue: VecDeque<_> = board.sites().filter(|&site| rivals.contains(site)).collect();
-    queue.front()?;
-    let mut distances: Vec<u8> =
-        board.sites().map(|site| if rivals.contains(site) { 0 } else { OUT_OF_REACH }).collect();
-    while let Some(site) = queue.pop_front() {
-        let further = distances[site.index()] + 1;
-        for &next in board.related(site, Relation::Adjacent) {
-            if further < distances[next.index()] {
-                distances[next.index()] = further;
-                queue.push_back(next);
-            }
-        }
-    }
-    Some(distances)
+    let starts: Vec<_> = board.sites().filter(|&site| rivals.contains(site)).collect();
+    (!starts.is_empty()).then(|| board.distances_from_any(starts, Relation::Adjacent))
 }

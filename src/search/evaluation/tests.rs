@@ -111,9 +111,9 @@ fn what_a_war_teaches_keeps_the_order_of_pieces() {
 fn an_idle_side_comes_to_want_to_close_in() {
     let game = skirmish(r#"(place "Disc1" coord:"C3") (place "Disc2" coord:"F6")"#, "Win");
     let (prior, start, mut restlessness) = (prior(&game), after(&game, ""), Restlessness::default());
-    let moods: Vec<_> = (0..6).map(|_| restlessness.stir(&prior, &start)).collect();
-    assert!(moods[..4].iter().all(Option::is_none));
+    let urged: Vec<_> = (0..6).map(|_| restlessness.stir(&prior, &start)).collect();
+    assert!(urged[..4].iter().all(Option::is_none));
     let values = |of: &Evaluation| ["c3-d4", "c3-b2"].map(|step| of.estimate(&after(&game, step)).0[0]);
-    let ([near, far], [calm_near, calm_far]) = (values(moods[5].as_ref().unwrap()), values(&prior));
+    let ([near, far], [calm_near, calm_far]) = (values(urged[5].as_ref().unwrap()), values(&prior));
     assert!(near > far && calm_near == calm_far);
 }
