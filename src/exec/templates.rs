@@ -1,6 +1,6 @@
 //! How the engine makes the move behind a candidate.
 
-use super::moves::{template_of_one, template_on_rays};
+use super::moves::{template_of_one, template_of_tested_hop, template_on_rays};
 use crate::board::Site;
 use crate::engine::{self, Cx, Eval, Mark, MoveTemplate};
 use crate::ir::{Listing, Make, Moves, Route, Template};
@@ -29,6 +29,7 @@ fn make(Make { listing, test, direct, route }: &Make) -> engine::Make {
 fn lister(listing: Listing) -> engine::Make {
     match listing {
         Listing::To(moves) => template_of_one(&moves),
+        Listing::TestedHop(moves) => template_of_tested_hop(&moves),
         Listing::Whole(moves) => engine::Make::new(move |cx, _, _| moves.eval(cx)),
         Listing::Nth(moves, registers, index) => engine::Make::new(move |cx, site, _| {
             let mark = list_with(cx, &moves, registers, site.0);

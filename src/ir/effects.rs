@@ -102,7 +102,7 @@ impl Op for EffectOp {
             Self::WriteRemoval(remove) => remove.outline(out.say("write")),
             Self::WriteTransfer(transfer) => transfer.outline(out.say("write")),
             Self::WriteThen(effect, then) => _ = out.say("write-then").arg(effect).part("consequence", then),
-            Self::Roll(_) => _ = out.say("perform roll").reading(Reads::EFFECTS),
+            Self::Roll(_) => _ = out.say("perform roll").reading(Reads::CHANCE),
             Self::Sow { sow, short, then } => {
                 sow.outline(out.say("perform").flag("short", short.is_some()));
                 short.iter().for_each(|short| _ = out.part("skipped", &short.skip).part("capture", &short.capture));

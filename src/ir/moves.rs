@@ -99,6 +99,7 @@ pub struct DiceLoop {
 }
 
 /// Moves that use up one die of a set, worked out with `(pips)` set to its value.
+#[derive(Clone)]
 pub struct DieUse {
     pub die: usize,
     pub set: Range<usize>,
@@ -130,7 +131,7 @@ impl Op for MovesOp {
             }
             Self::Action(action) => action.outline(out),
             Self::Fixed(moves) => moves.iter().for_each(|(head, _)| _ = out.note(head.kind)),
-            Self::Roll(_) => _ = out.say("roll").reading(Reads::EFFECTS),
+            Self::Roll(_) => _ = out.say("roll").reading(Reads::CHANCE),
             Self::Add(add) => add.outline(out),
             Self::Remove(remove) => remove.outline(out),
             Self::Select(select) => select.outline(out),

@@ -48,7 +48,7 @@ pub enum PlanOp {
     IndexedPieces {
         template: TemplateId,
         indices: u64,
-        few: Plan,
+        few: Option<Plan>,
     },
     /// The indices in the lists for each site of a region.
     IndexedSites {
@@ -58,8 +58,14 @@ pub enum PlanOp {
     },
     /// Generators, run as one loop over words.
     Fused(Arc<Fused>),
-    /// Steps or slides on a board of any size.
-    Wide(Arc<MovePattern>, Goal),
+    /// Steps or hops on a board of any size. `few` serves when there are too few pieces for that to pay.
+    WideShifts {
+        pattern: Arc<MovePattern>,
+        players: usize,
+        few: Plan,
+    },
+    /// Slides on a board of any size.
+    WideSlides(Arc<MovePattern>, Goal),
     RoamingHop(Arc<RoamingHop>),
     If(Bool, Plan, Plan),
     /// One plan for the given sites that pass a filter, and another for the rest.
@@ -282,7 +288,11 @@ impl Op for PlanOp {
                 out.say("indices").say(indices.count_ones()).template(*template).part("each", sites);
             }
             Self::Fused(fused) => _ = out.say("fused").arg(&fused.generators),
-            Self::Wide(pattern, _) => pattern.outline(out.say("wide")),
+            Self::WideShifts { pattern, few, .. } => {
+                pattern.outline(out.say("wide"));
+                out.part("few", few);
+            }
+            Self::WideSlides(pattern, _) => pattern.outline(out.say("wide")),
             Self::RoamingHop(hop) => {
                 out.say("roaming-hop").template(hop.template).arg(&hop.directions).part("from", &hop.start);
                 out.part("over", &hop.hurdles).part("to", &hop.lands);

@@ -370,7 +370,7 @@ pub struct Custodial {
     pub range: Option<Range>,
     pub is_flanked: Bool,
     pub is_flank: Bool,
-    /// The same two for the whole board, which spare the rays that flank nothing.
+    /// The sites that pass those two, or some more. They spare the rays that flank nothing.
     pub bitboards: Option<[Bitboard; 2]>,
     pub effect: Moves,
 }

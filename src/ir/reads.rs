@@ -29,6 +29,8 @@ bitflags::bitflags! {
         /// Draws on chance or leaves a mark behind, so it must run exactly when the description says.
         const EFFECTS = 1 << 18;
         const DICE_TOTAL = 1 << 19;
+        /// Its effects may include a draw on chance.
+        const CHANCE = 1 << 20 | Self::EFFECTS.bits();
 
         const ITERATORS = (1 << Register::ITERATORS) - 1;
     }

@@ -39,6 +39,8 @@ impl From<Listing> for Make {
 pub enum Listing {
     /// The one move of a primitive that ends on the site, with none of its tests.
     To(Moves),
+    /// The same for a hop over one site, unless that site or the end fails its test.
+    TestedHop(Moves),
     /// All the moves, which are one at most.
     Whole(Moves),
     /// The move with an index, once the registers are set to the site.
@@ -81,6 +83,7 @@ impl Op for Make {
         match &self.listing {
             Listing::To(moves) | Listing::Whole(moves) | Listing::Indexed(moves, _) => out.part("lists", moves),
             Listing::Nth(moves, _, index) => out.say(format_args!("index:{index}")).part("lists", moves),
+            Listing::TestedHop(moves) => out.part("tests-and-lists", moves),
             Listing::OnRays(moves) => out.part("on-rays", moves),
             Listing::ForcedPass => out.say("forced-pass"),
         };

@@ -193,7 +193,7 @@ impl Op for BoolOp {
             Self::HasOtherSiteTypes => out.say("has-other-site-types").reading(Reads::STATE),
             Self::Stalemated(player) => out.say("stalemated").arg(player).reading(Reads::STATE),
             Self::NextIsStuck => {
-                out.say("next-is-stuck").reading(Reads::STATE | Reads::NEXT | Reads::EFFECTS).writing(Reads::STATE)
+                out.say("next-is-stuck").reading(Reads::STATE | Reads::NEXT | Reads::CHANCE).writing(Reads::STATE)
             }
             Self::Search(moves, goal) => out.say("search").note(goal).arg(moves),
             Self::Planned(search, reads) => out.say("search").say(search.0).reading(*reads),

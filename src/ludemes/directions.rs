@@ -189,7 +189,7 @@ ludemes! {
     #[form("directions Random")]
     fn random(b, among: Directions, #[label("num")] wanted: Int) -> Directions {
         b.uses(Traits::CHANCE);
-        b.inherit(Reads::EFFECTS);
+        b.inherit(Reads::CHANCE);
         let arguments = (among.clone(), wanted.clone());
         Ok(Directions::new(Dependence::Anything, move |cx, stance| {
             let wanted = wanted.eval(cx).max(0) as usize;
@@ -198,7 +198,7 @@ ludemes! {
                 extend_unique(&mut pool, &Directions::from(direction).spelt_out(cx, stance));
             }
             (0..wanted.min(pool.len())).map(|_| pool.remove(cx.chance.choose(pool.len()))).collect()
-        }).depending_on(&arguments).reading(Reads::EFFECTS))
+        }).depending_on(&arguments).reading(Reads::CHANCE))
     }
 
     /// The directions of the first set that are not in the second.

@@ -36,4 +36,13 @@ impl Optimiser<'_> {
         let bitboard = self.b.add(op);
         Some(if is_negated { self.b.add(BitboardOp::Not(bitboard)) } else { bitboard })
     }
+
+    /// The same or some more, by those parts of the test that have bitboards.
+    pub(super) fn covering_bitboard(&mut self, test: &Bool, register: Register) -> Option<Bitboard> {
+        self.bitboard(test, register).or_else(|| {
+            (test.is_pure() && test.writes().is_empty()).then_some(())?;
+            let parts: Vec<_> = test.conjuncts().iter().filter_map(|part| self.bitboard(part, register)).collect();
+            (!parts.is_empty()).then(|| self.b.add(BitboardOp::All(parts)))
+        })
+    }
 }

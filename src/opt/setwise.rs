@@ -181,8 +181,10 @@ impl Optimiser<'_> {
 
     fn with_bitboards(&mut self, rule: &Custodial) -> Option<Moves> {
         rule.space.is_default().then_some(())?;
-        let bitboards =
-            Some([self.bitboard(&rule.is_flanked, Register::Between)?, self.bitboard(&rule.is_flank, Register::To)?]);
+        let bitboards = Some([
+            self.covering_bitboard(&rule.is_flanked, Register::Between)?,
+            self.covering_bitboard(&rule.is_flank, Register::To)?,
+        ]);
         Some(self.b.add(MovesOp::Custodial(Arc::new(Custodial { bitboards, ..rule.clone() }))))
     }
 }

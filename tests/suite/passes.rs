@@ -83,6 +83,19 @@ fn plan_works_out_the_ends_once_for_all_the_pieces() {
 }
 
 #[test]
+fn plan_asks_the_rest_of_a_hurdles_test_once_a_hop_is_drawn() {
+    let hurdle = "(and (is Enemy (who at:(between))) (< (state at:(between)) (state at:(from))))";
+    let play = format!("(forEach Piece (move Hop (between if:{hurdle}) (to if:(is Empty (to)))))");
+    insta::assert_snapshot!(changes("plan", "", &play, FULL));
+}
+
+#[test]
+fn plan_takes_a_die_inside_a_loop_over_pieces() {
+    let play = "(forEach Die (forEach Piece (move (from) (to (+ (from) (pips))))))";
+    insta::assert_snapshot!(changes("plan", "(dice num:1)", play, FULL));
+}
+
+#[test]
 fn tabulate_puts_a_table_before_what_reads_one_site() {
     insta::assert_snapshot!(changes("tabulate", "", ADD, "(= (row of:(last To)) (column of:(last To)))"));
 }

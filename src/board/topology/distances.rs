@@ -24,12 +24,18 @@ impl Layer {
     ///
     /// Ludii estimates the greatest distance from a site by going through the sites in order and adding one for each
     /// that is further than the estimate. Sites beyond the estimate are never found.
-    pub fn at_distance(&self, from: Site, relation: Relation, nearest: u32, furthest: u32) -> Vec<Site> {
+    pub fn at_distance(
+        &self,
+        from: Site,
+        relation: Relation,
+        nearest: u32,
+        furthest: u32,
+    ) -> impl Iterator<Item = Site> {
         let distances = self.distances(from, relation);
         let reached = distances.iter().filter(|&&distance| distance != UNREACHED);
         let horizon = reached.fold(0, |horizon, &distance| horizon + u32::from(distance > horizon));
         let wanted = nearest..=furthest.min(horizon);
-        self.sites().zip(&*distances).filter_map(|(site, distance)| wanted.contains(distance).then_some(site)).collect()
+        (0..distances.len()).filter(move |&index| wanted.contains(&distances[index])).map(Site::at)
     }
 
     fn distances(&self, from: Site, relation: Relation) -> Cow<'_, [u32]> {

@@ -116,7 +116,7 @@ fn distances_and_walks() {
     let to_far_corner = |relation| cells.distance(Site(0), Site(8), relation);
     assert_eq!([Relation::Orthogonal, Relation::Adjacent].map(to_far_corner), [Some(4), Some(2)]);
     assert_eq!(cells.distance(Site(0), Site(1), Relation::Diagonal), None);
-    assert_eq!(numbers(&cells.at_distance(Site(0), Relation::Orthogonal, 2, 2)), [2, 4, 6]);
+    assert_eq!(numbers(&Vec::from_iter(cells.at_distance(Site(0), Relation::Orthogonal, 2, 2))), [2, 4, 6]);
     let knight = [Stride::F, Stride::F, Stride::R, Stride::F];
     assert_eq!([N, E].map(|facing| cells.walk(Site(0), facing, &knight)), [Some(Site(7)), None]);
 }

@@ -76,6 +76,11 @@ impl Hop {
         self.list(cx, cx.site(Register::From), to, &[over], self.is_stop.is_none().into());
     }
 
+    /// The same, if the two sites pass their tests.
+    pub(super) fn list_over(&self, cx: &mut Cx<'_>, over: Site, to: Site) {
+        self.along(cx, cx.site(Register::From), &[over, to], Extent { before: 0, min: 1, max: 1, after: 0 });
+    }
+
     /// `(to)` is set. The effects on the hurdle come first, from its far end.
     #[inline(always)]
     fn list(&self, cx: &mut Cx<'_>, from: Site, to: Site, hurdle: &[Site], jumped: usize) {

@@ -115,6 +115,11 @@ pub(super) fn template_of_one(moves: &Moves) -> Make {
     }
 }
 
+pub(super) fn template_of_tested_hop(moves: &Moves) -> Make {
+    let MovesOp::Hop(hop) = moves.op() else { unreachable!("only hops have a hurdle to test") };
+    holding!(hop, Make::new, move |cx, to, over| hop.list_over(cx, over, to))
+}
+
 pub(super) fn template_on_rays(moves: &Moves) -> Make {
     let MovesOp::Slide(slide) = moves.op() else { unreachable!("only slides are indexed by their rays") };
     holding!(slide, Make::new, move |cx, place, _| slide.list_nth(cx, place.index() % 64))

@@ -3,12 +3,13 @@
 mod fused;
 mod patterns;
 mod pieces;
+mod roaming;
 mod threats;
-mod unfused;
 
 pub use fused::{Prepared, Start, prepare};
 pub use patterns::{Shift, ShiftMoves};
 
+use self::patterns::wide;
 use super::{Compile, codes};
 use crate::engine::{Cx, Eval, Generate, Label, TemplateId, Wanted};
 use crate::ir::{Generator, GeneratorOp, Goal, Plan, PlanOp, Region, Sample, SetFilter};
@@ -48,17 +49,18 @@ impl Compile for PlanOp {
                 Generate::new(move |cx, origins| labels.iter().for_each(|&label| cx.candidates.add(label, origins)))
             }
             &Self::IndexedPieces { template, indices, ref few } => {
-                let few = few.code().clone();
+                let few = few.as_ref().map(|few| few.code().clone());
                 Generate::new(move |cx, origins| {
-                    if origins.len() < MANY_PIECES {
+                    if let Some(few) = few.as_ref().filter(|_| origins.len() < MANY_PIECES) {
                         return few(cx, origins);
                     }
                     origins.iter().for_each(|origin| cx.candidates.add_word(Label::ranks(template, origin), indices));
                 })
             }
             Self::Fused(fused) => fused::compile(fused.clone()),
-            Self::Wide(pattern, goal) => unfused::wide(pattern.clone(), *goal),
-            Self::RoamingHop(hop) => unfused::roaming_hop(hop.clone()),
+            Self::WideShifts { pattern, players, few } => wide::shifted(pattern.clone(), *players, few.code().clone()),
+            Self::WideSlides(pattern, goal) => wide::sliding(pattern.clone(), *goal),
+            Self::RoamingHop(hop) => roaming::roaming_hop(hop.clone()),
             Self::If(test, yes, no) => {
                 let (test, yes, no) = (test.code().clone(), yes.code().clone(), no.code().clone());
                 Generate::new(move |cx, origins| if test(cx) { yes(cx, origins) } else { no(cx, origins) })

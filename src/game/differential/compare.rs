@@ -120,6 +120,21 @@ impl<'t> Builds<'t> {
         Ok(())
     }
 
+    /// Holds the dice and the other draws of one seed to those of the plain rules, which stored records rely on.
+    pub fn compare_chance(&self, moves: usize) -> Result<(), String> {
+        let [mut fast, mut plain] = [&self.fast, &self.plain].map(|game| game.start(5).unwrap());
+        let mut picks = Chance::seeded(5);
+        for ply in 0..moves {
+            let [found, expected] = [&fast, &plain].map(|play| BTreeSet::from_iter(play.moves().map(String::from)));
+            if found != expected {
+                return Err(format!("chance gives other moves at ply {ply}"));
+            }
+            let Some(text) = found.iter().nth(picks.pick(found.len())) else { break };
+            [&mut fast, &mut plain].into_iter().for_each(|play| play.apply(text).unwrap());
+        }
+        Ok(())
+    }
+
     /// Holds the frequency of each pick to its share of the plain list, within 4.5 standard deviations.
     pub fn compare_frequencies(&self, ply: usize) -> Result<(), String> {
         const DRAWS_PER_MOVE: usize = 120;

@@ -138,6 +138,25 @@ fn far_hops_and_costly_regions_play_alike_in_every_way() {
 }
 
 #[test]
+fn crowds_of_pieces_play_alike_in_every_way() {
+    let cases: Vec<_> = samples::crowds().into_iter().map(Case::written).collect();
+    assert_alike(&cases, &[0, 3, 8], 40, Coverage { playable: 100, generated: 0 });
+}
+
+#[test]
+fn loops_play_alike_in_every_way() {
+    let cases: Vec<_> = samples::loops().into_iter().map(Case::written).collect();
+    assert_alike(&cases, &Vec::from_iter(0..20), 200, Coverage { playable: 100, generated: 0 });
+}
+
+#[test]
+fn a_search_that_stops_early_leaves_chance_as_it_would_be() {
+    for text in samples::loops() {
+        assert_eq!(Builds::new(text.as_bytes()).unwrap().compare_chance(40), Ok(()), "{text}");
+    }
+}
+
+#[test]
 fn fast_paths_of_playouts_play_alike_in_every_way() {
     let cases: Vec<_> = samples::fast_paths().into_iter().map(Case::written).collect();
     assert_alike(&cases, &Vec::from_iter((0..40).step_by(4)), 1_000, Coverage { playable: 100, generated: 50 });

@@ -250,3 +250,70 @@ pub fn dead_ends() -> Vec<String> {
         .flat_map(|play| ends.iter().flat_map(move |end| [2, 3].map(|players| text(players, play, end))))
         .collect()
 }
+
+/// Steps and hops of many pieces, with tests that are cheap only in part, on boards of one word to four.
+pub fn crowds() -> Vec<String> {
+    let (enemy, empty) = ("(is Enemy (who at:(between)))", "(is Empty (to))");
+    let hop = |over: &str, to: &str| {
+        format!("(move Hop (between if:{over} (apply (remove (between)))) (to if:{to} (apply (addScore Mover (to)))))")
+    };
+    let step = |to: &str| format!("(move Step (to if:{to}))");
+    let flank = "(custodial (between if:(and (is Odd (+ (between) (last To))) (is Enemy (who at:(between)))) (apply (remove (between))))
+        (to if:(and (is Friend (who at:(to))) (< 1 (count Sites in:(sites Around (to) Own))))))";
+    let (takes, steps) = (format!("(forEach Piece {})", hop(enemy, empty)), format!("(forEach Piece {})", step(empty)));
+    let or_steps = |moves: String| format!("(or (forEach Piece {moves}) {steps})");
+    let plays = [
+        format!("(priority {takes} {steps})"),
+        or_steps(hop(&format!("(and {enemy} (is Odd (+ (from) (between))))"), empty)),
+        or_steps(hop("(is Occupied (between))", &format!("(and {empty} (!= (who at:(between)) (% (to) 3)))"))),
+        or_steps(hop("(or (is Empty (between)) (< (between) (from)))", empty)),
+        or_steps(step("(and (is Enemy (who at:(to))) (< (from) (to)))")),
+        format!("(or {{{steps}}} (then {flank}))"),
+        format!("(do (priority {takes} {steps}) ifAfterwards:(not (is Threatened at:(last To))))"),
+        format!("(do (set Var (count Sites in:(sites From (max Moves {takes})))) next:(or {takes} {steps}))"),
+    ];
+    let text = |board: &str, play: &String| {
+        format!(
+            r#"(game "G" (players 2) (equipment {{(board {board}) (piece "Disc" Each)}})
+                (rules (start {{(place "Disc1" {{0 1 2 4 9 11 17 24}}) (place "Disc2" {{3 6 12 14 15 20 22 23}})}}) (play {play})
+                (end (if (no Moves Next) (result Mover Win)))))"#
+        )
+    };
+    let moved_up = |text: String| text.replace("{0 1 2 4", "{63 64 127 128").replace("{3 6 12 14", "{62 65 126 129");
+    let small = plays.iter().map(|play| text("(square 5)", play));
+    let wide = ["(square 13)", "(hex 9)"].iter().flat_map(|board| plays.iter().map(|play| moved_up(text(board, play))));
+    small.chain(wide).collect()
+}
+
+/// Loops whose moves are proposed by their indices, or that a search leaves early. Some draw on chance as they go.
+pub fn loops() -> Vec<String> {
+    let (own, ahead) = ("(sites Occupied by:Mover)", "(% (+ (from) (pips)) 9)");
+    let advance = format!("(move (from) (to {ahead} if:(not (is Enemy (who at:(to))))))");
+    let again = "(then (if (not (all DiceUsed)) (moveAgain)))";
+    let rolled = |moves: &str| format!("(do (if (not (is Prev Mover)) (roll)) next:{moves})");
+    let or_pass = |moves: &str| rolled(&format!("(if (can Move {moves}) {moves} (move Pass))"));
+    let to_empty = "(move (from (site)) (to (sites Empty) if:(< (site) (+ (to) 2))))";
+    let plays = [
+        rolled(&format!("(forEach Die if:(!= (pips) 0) (forEach Piece {advance} {again}))")),
+        or_pass(&format!(
+            "(forEach Die replayDouble:True if:(!= (pips) 0) (forEach Piece {advance} top:True {again}))"
+        )),
+        or_pass(&format!("(forEach Piece (forEach Die if:(!= (pips) 0) {advance} {again}) top:False)")),
+        or_pass(&format!(
+            "(forEach Site {own} (forEach Level (site) (move (from (site) level:(level)) (to (count Pips)))))"
+        )),
+        or_pass(&format!("(forEach Site {own} (if (< (value Random (range 0 5)) 4) {to_empty}))")),
+        format!("(forEach Site {own} (or {to_empty} (move Add (to (difference (sites Top) {own})))))"),
+        format!("(forEach Site {own} (or (move Select (from (site)) (to (sites Top))) (move Remove (sites Corners))))"),
+        "(forEach Piece (move (from) (to Edge (sites Top Edge) if:(is Empty Edge (to)))))".into(),
+        "(forEach Piece (move (from) (to (sites Empty) if:(= 0 (count Edge at:(to))))))".into(),
+    ];
+    let text = |play: &String| {
+        format!(
+            r#"(game "G" (players 2) (equipment {{(board (square 3)) (dice d:3 num:2) (piece "Disc" Each)}})
+                (rules (start {{(place "Disc1" {{0 1 2}}) (place "Disc2" {{5 7 8}})}}) (play {play})
+                (end (if (or (no Moves Next) (< 60 (count Moves))) (result Mover Win)))))"#
+        )
+    };
+    plays.iter().map(text).collect()
+}

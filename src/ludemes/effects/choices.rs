@@ -7,7 +7,7 @@ use crate::ludemes::prelude::*;
 
 fn draws_on_chance(b: &mut Builder) {
     b.uses(Traits::CHANCE);
-    b.inherit(Reads::EFFECTS);
+    b.inherit(Reads::CHANCE);
 }
 
 ludemes! {

@@ -21,7 +21,7 @@ impl Table {
             Dealt::Cards => Traits::STACKING,
             Dealt::Dominoes => Traits::LARGE_PIECES | Traits::CHANCE | Traits::HIDDEN,
         });
-        b.inherit(Reads::EFFECTS);
+        b.inherit(Reads::CHANCE);
         let (equipment, space, origin) = (b.equipment().clone(), b.space(None), b.origin());
         let mut hands: Vec<Container> = equipment.containers_of_kind(ContainerKind::Hand).cloned().collect();
         let deck = equipment.containers_of_kind(ContainerKind::Deck).next().map(|deck| space.slot(deck.first));
@@ -175,7 +175,7 @@ ludemes! {
     #[form("take Domino")]
     fn take_domino(b, then: Option<Then>) -> Moves {
         b.uses(Traits::LARGE_PIECES | Traits::CHANCE);
-        b.inherit(Reads::EFFECTS);
+        b.inherit(Reads::CHANCE);
         let space = b.space(None);
         Ok(b.effect(then, move |cx| {
             let hand = cx.equipment().containers_of_kind(ContainerKind::Hand).find(|hand| hand.owner == cx.mover())?;

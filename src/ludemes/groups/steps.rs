@@ -4,7 +4,7 @@ use super::flood::{Links, SiteList, Spread};
 use crate::ir::SetFilter;
 use crate::ludemes::directions::Stance;
 use crate::ludemes::prelude::*;
-use crate::ludemes::regions::{binds_along, layer, reads_of, set_of};
+use crate::ludemes::regions::{binds_along, layer, reads_of};
 
 const UNREACHABLE: i32 = 1_000_000_000;
 
@@ -201,7 +201,7 @@ ludemes! {
             let relation = measured_relation(b, relation);
             return Ok(b.region(Reads::NOTHING, move |cx| match bounds(cx) {
                 Some((from, min, max @ 0..)) => {
-                    set_of(&layer(cx, space).at_distance(from, relation, min as u32, max as u32))
+                    layer(cx, space).at_distance(from, relation, min as u32, max as u32).collect()
                 }
                 _ => SiteSet::EMPTY,
             }));

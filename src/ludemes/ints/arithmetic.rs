@@ -153,7 +153,7 @@ ludemes! {
     #[form("value Random")]
     fn random(b, range: Range) -> Int {
         b.uses(Traits::CHANCE);
-        Ok(b.int(Reads::EFFECTS, move |cx| {
+        Ok(b.int(Reads::CHANCE, move |cx| {
             let (min, max) = (range.min.eval(cx), range.max.eval(cx));
             if min > max { -1 } else { min.wrapping_add(cx.chance.choose(max.abs_diff(min) as usize + 1) as i32) }
         }))

@@ -100,7 +100,7 @@ ludemes! {
     fn is_solved(b) -> Bool {
         require_puzzle(b)?;
         let puzzle = b.puzzle.finished.clone();
-        Ok(b.bool(!Reads::ITERATORS - Reads::EFFECTS, move |cx| puzzle.get().is_some_and(|puzzle| puzzle.is_solved(cx))))
+        Ok(b.bool(!Reads::ITERATORS - Reads::CHANCE, move |cx| puzzle.get().is_some_and(|puzzle| puzzle.is_solved(cx))))
     }
 
     /// Gives sites of a puzzle their values, as pairs of a site and a value. Those of the first start rule cannot be changed.

@@ -205,7 +205,7 @@ ludemes! {
     ) -> Region {
         b.uses(Traits::CHANCE);
         let region = region.map_or_else(|| super::contents::empty(b, None, None), Ok)?;
-        Ok(b.region(Reads::EFFECTS, move |cx| {
+        Ok(b.region(Reads::CHANCE, move |cx| {
             let all = region.eval(cx);
             let (mut pool, mut picked, size) = (all.clone(), SiteSet::EMPTY, all.len());
             for taken in 0..size.min(wanted.eval_or(cx, 1).max(0) as usize) {

@@ -69,7 +69,7 @@ ludemes! {
         _name: Option<String>,
     ) -> Region {
         let (player, origin, list) = (b.player(player), b.origin(), b.add(BoolOp::Search(moves, Goal::List)));
-        Ok(b.region(Reads::STATE | Reads::MOVER | Reads::EFFECTS, move |cx| {
+        Ok(b.region(Reads::STATE | Reads::MOVER | Reads::CHANCE, move |cx| {
             let player = player.player(cx);
             if !cx.equipment().all_players().contains(player) {
                 return SiteSet::EMPTY;

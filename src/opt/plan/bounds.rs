@@ -1,6 +1,6 @@
 //! The most moves that a rule can list.
 
-use crate::ir::{Directions, Hop, Int, Moves, MovesOp, Preparation, Region, RegionOp, Slide};
+use crate::ir::{Directions, Hop, Int, Moves, MovesOp, Preparation, Region, RegionOp, SiteOrSites, Slide};
 use crate::state::Space;
 
 /// So many moves on each ray from a site, and no more than the ray has sites.
@@ -20,14 +20,23 @@ pub(super) fn has_unit_hurdle(hop: &Hop) -> bool {
     hop.range.iter().all(|range| is(Some(&range.min), 1) && is(Some(&range.max), 1))
 }
 
-/// Whether a region has one site at most.
-fn is_one_site(region: &Region) -> bool {
+/// The most sites that a region can have, if that is known.
+fn most_sites(region: &Region) -> Option<usize> {
     match region.op() {
-        RegionOp::Only(_) => true,
-        RegionOp::Const(sites) => sites.len() <= 1,
-        RegionOp::Intersection(parts) => parts.iter().any(is_one_site),
-        RegionOp::Filter(sites, _) | RegionOp::Masked { plain: sites, .. } => is_one_site(sites),
-        _ => false,
+        RegionOp::Only(_) => Some(1),
+        RegionOp::Const(sites) | RegionOp::Holding(_, _, sites) => Some(sites.len()),
+        RegionOp::Intersection(parts) => parts.iter().filter_map(most_sites).min(),
+        RegionOp::Filter(sites, _) | RegionOp::Masked { plain: sites, .. } | RegionOp::Difference(sites, _) => {
+            most_sites(sites)
+        }
+        _ => None,
+    }
+}
+
+fn most_places(place: &SiteOrSites) -> Option<usize> {
+    match place {
+        SiteOrSites::Site(_) => Some(1),
+        SiteOrSites::Sites(region) => most_sites(region),
     }
 }
 
@@ -51,14 +60,15 @@ pub(super) fn most(moves: &Moves, on_rays: &mut dyn FnMut(PerRay<'_>) -> Option<
         MovesOp::UsingDie(using) => most(&using.moves, &mut |_| None),
         MovesOp::Action(_) | MovesOp::Roll(_) | MovesOp::Sow(_) | MovesOp::Append(_) => Some(1),
         MovesOp::Fixed(moves) => Some(moves.len()),
-        MovesOp::Add(add) => add.place.as_site().filter(|_| !add.has_large).map(|_| 1),
-        MovesOp::Remove(remove) => remove.place.as_site().map(|_| 1),
+        MovesOp::Add(add) if add.has_large => None,
+        MovesOp::Add(add) if add.place.as_site().is_some() => Some(1),
+        MovesOp::Add(add) => most_places(&add.place)?.checked_mul(add.pieces.len()),
+        MovesOp::Remove(remove) => most_places(&remove.place),
         MovesOp::Select(select) => {
-            (is_one_site(&select.starts) && select.ends.iter().all(|(ends, _)| is_one_site(ends))).then_some(1)
+            most_sites(&select.starts)?.checked_mul(select.ends.as_ref().map_or(Some(1), |(ends, _)| most_sites(ends))?)
         }
-        MovesOp::Transfer(transfer) => {
-            transfer.starts.as_site().and(transfer.ends.as_site()).filter(|_| transfer.has_one_move_a_pair()).map(|_| 1)
-        }
+        MovesOp::Transfer(transfer) if !transfer.has_one_move_a_pair() => None,
+        MovesOp::Transfer(transfer) => most_places(&transfer.starts)?.checked_mul(most_places(&transfer.ends)?),
         MovesOp::Step(step) => {
             on_rays(PerRay { space: step.carry.space, from: &step.start, directions: &step.directions, moves: 1 })
         }

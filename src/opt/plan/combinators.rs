@@ -6,8 +6,8 @@ use super::spreads::Spread;
 use super::threats::amid_threats;
 use crate::engine::{Move, MoveKind, Traits};
 use crate::ir::{
-    AnyExpr, Bool, BoolOp, EffectOp, GeneratorOp, Goal, Listing, Moves, MovesOp, PlanOp, Preparation, Reads, Sample,
-    Wrapper, in_post_order,
+    AnyExpr, Bool, BoolOp, GeneratorOp, Goal, Listing, Moves, MovesOp, PlanOp, Preparation, Reads, Sample, Wrapper,
+    in_post_order,
 };
 use crate::opt::Optimiser;
 use crate::state::Register;
@@ -25,24 +25,23 @@ impl Optimiser<'_> {
     /// None if the moves must be listed.
     pub(super) fn planned(&mut self, moves: &Moves, scope: &Scope) -> Option<Vec<GeneratorOp>> {
         let (in_piece, is_any) = (scope.piece.is_some(), scope.goal == Goal::Any);
-        let is_filtered = scope.is_filtered() || self.b.rules.meta.watches_moves();
+        let is_filtered = self.is_filtered(scope);
         let op = match moves.op() {
             MovesOp::All(parts) => return Some(self.each_of(parts.iter(), scope)),
             // The last resort is the likeliest to have a move.
             MovesOp::Priority(choices) if is_any && !is_filtered => {
                 return Some(self.each_of(choices.iter().rev(), scope));
             }
-            MovesOp::Priority(choices) if scope.goal != Goal::Reach && !in_piece => {
-                let choices = choices.iter().map(|choice| self.plan(choice, &scope.among_others())).collect();
+            MovesOp::Priority(choices) if !in_piece => {
+                let inner = scope.among_others().for_any_end();
+                let choices = choices.iter().map(|choice| self.plan(choice, &inner)).collect();
                 PlanOp::FirstOf { choices, outer: scope.wrappers.len(), is_filtered }
             }
             MovesOp::Best(inner, keep) if !is_any && !in_piece => {
                 PlanOp::Best(self.plan(inner, &Scope::root(Goal::List)), keep.clone(), self.template(None, true, scope))
             }
             MovesOp::Best(inner, _) if is_any && !is_filtered => return Some(self.generators(inner, scope)),
-            MovesOp::Prepared(preparation) if !in_piece && scope.goal != Goal::Reach => {
-                self.prepared(preparation, scope)
-            }
+            MovesOp::Prepared(preparation) if !in_piece => self.prepared(preparation, scope),
             MovesOp::Then(inner, then) => return Some(self.generators(inner, &scope.within(Wrapper::Then(then.id)))),
             MovesOp::Afterwards(inner, test) if scope.goal == Goal::Reach && amid_threats(test) == Some(true) => {
                 return Some(self.generators(inner, scope));
@@ -52,6 +51,7 @@ impl Optimiser<'_> {
             }
             MovesOp::If(test, yes, no) => return self.branches(moves, test, [yes, no], scope),
             MovesOp::EachPiece(each) if !in_piece => return self.piece_loop(moves, each, scope),
+            MovesOp::UsingDie(using) if !in_piece => return self.piece_loop_with_die(using, scope),
             MovesOp::EachSite(region, body) => return self.site_loop(region, body, scope),
             _ => {
                 let (spread, make) = &*self.spread(moves)?;
@@ -67,6 +67,11 @@ impl Optimiser<'_> {
             }
         };
         Some(vec![scope.calling(self.b.add(op))])
+    }
+
+    /// Whether a rule around the moves, or a meta rule, may turn one down.
+    pub(super) fn is_filtered(&self, scope: &Scope) -> bool {
+        scope.is_filtered() || self.b.rules.meta.watches_moves()
     }
 
     fn each_of<'m>(&mut self, parts: impl Iterator<Item = &'m Moves>, scope: &Scope) -> Vec<GeneratorOp> {
@@ -118,9 +123,8 @@ impl Optimiser<'_> {
 
     /// For a `do` with `next:`, whose moves are worked out once something else is applied.
     fn prepared(&mut self, Preparation { prior, next, list }: &Preparation, scope: &Scope) -> PlanOp {
-        let meta = &self.b.rules.meta;
-        let is_filtered = scope.is_filtered() || meta.watches_moves();
-        let picks_alone = scope.goal == Goal::Pick && scope.is_alone && !meta.swap && !is_filtered;
+        let is_filtered = self.is_filtered(scope);
+        let picks_alone = scope.goal == Goal::Pick && scope.is_alone && !self.b.rules.meta.swap && !is_filtered;
         if picks_alone && scope.is_last && only_rolls(prior) && !self.has(Traits::FINAL_SITES) {
             let scope = scope.rolled();
             let (write, next) = (self.writer(prior), self.plan(next, &scope));
@@ -142,15 +146,15 @@ impl Optimiser<'_> {
     }
 
     /// False only if listing these moves neither rolls a die nor draws anything else at random.
-    fn may_draw_chance(&self, moves: &Moves) -> bool {
+    pub(super) fn may_draw_chance(&self, moves: &Moves) -> bool {
         let roots = self.b.program.pieces.iter().flatten().chain([moves]).map(Moves::erased);
-        let may_roll = |node: &AnyExpr| match node {
-            AnyExpr::Moves(moves) => matches!(moves.op(), MovesOp::Roll(_) | MovesOp::Best(..)),
-            AnyExpr::Effect(effect) => matches!(effect.op(), EffectOp::Roll(_)),
-            AnyExpr::Bool(test) => matches!(test.op(), BoolOp::NextIsStuck | BoolOp::Threatened(_)),
-            _ => false,
+        // These two list the moves of a whole phase, which may begin with a roll.
+        let may_draw = |node: &AnyExpr| match node {
+            AnyExpr::Moves(moves) if matches!(moves.op(), MovesOp::Best(..)) => true,
+            AnyExpr::Bool(test) if matches!(test.op(), BoolOp::Threatened(_)) => true,
+            _ => node.reads().contains(Reads::CHANCE),
         };
         let searches = self.b.program.searches.iter().map(|search| search.plan.erased());
-        self.has(Traits::CHANCE) || in_post_order(roots.chain(searches)).iter().any(may_roll)
+        self.has(Traits::CHANCE) && in_post_order(roots.chain(searches)).iter().any(may_draw)
     }
 }

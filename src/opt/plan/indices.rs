@@ -2,9 +2,9 @@
 
 use super::Scope;
 use super::bounds::{PerRay, has_at_most_one, most};
-use crate::engine::Traits;
+use crate::engine::{TemplateId, Traits};
 use crate::equipment::{Piece, Player};
-use crate::ir::{Goal, Listing, MoveIndex, Moves, MovesOp, Plan, PlanOp, Stance};
+use crate::ir::{Goal, Listing, MoveIndex, Moves, MovesOp, Plan, PlanOp, Stance, Wrapper};
 use crate::opt::Optimiser;
 use crate::state::{Register, SiteSet};
 
@@ -50,22 +50,52 @@ impl Optimiser<'_> {
         registers: &'static [Register],
         scope: &Scope,
     ) -> Option<MoveIndex> {
+        if self.wants_only_first(moves, scope) {
+            let first = Listing::Nth(moves.clone(), registers, 0);
+            return Some(MoveIndex::Few(vec![self.template(Some(first.into()), false, scope)]));
+        }
         let most = most(moves, &mut |bound| self.most_on_rays(bound, piece))?;
         if most > 1 && !moves.is_pure() && self.has(Traits::CHANCE) {
             return None;
         }
-        let is_indexed = most <= 64 && scope.goal == Goal::Pick && self.b.site_bound() <= MOST_SITES;
-        let mut template = |listing: Listing| self.template(Some(listing.into()), false, scope);
         if most <= FEW_INDICES {
-            return Some(MoveIndex::Few(
-                (0..most).map(|index| template(Listing::Nth(moves.clone(), registers, index))).collect(),
-            ));
+            return self.part_by_part(moves, piece, registers, scope).map(MoveIndex::Few);
         }
+        let is_indexed = most <= 64 && scope.goal == Goal::Pick && self.b.site_bound() <= MOST_SITES;
         let listing = match piece.is_some() && registers.is_empty() && ends_on_each_site_of_its_rays(moves) {
             true => Listing::OnRays(moves.clone()),
             false => Listing::Indexed(moves.clone(), registers),
         };
-        is_indexed.then(|| MoveIndex::Many(template(listing), u64::MAX >> (64 - most)))
+        is_indexed.then(|| MoveIndex::Many(self.template(Some(listing.into()), false, scope), u64::MAX >> (64 - most)))
+    }
+
+    /// Whether any move ends the search, and nothing shows if it lists no more.
+    pub(super) fn wants_only_first(&self, moves: &Moves, scope: &Scope) -> bool {
+        scope.goal == Goal::Any && !self.is_filtered(scope) && !self.may_draw_chance(moves)
+    }
+
+    /// A template for each index, which lists only the part of the moves that it falls in.
+    fn part_by_part(
+        &mut self,
+        moves: &Moves,
+        piece: Option<Piece>,
+        registers: &'static [Register],
+        scope: &Scope,
+    ) -> Option<Vec<TemplateId>> {
+        match moves.op() {
+            MovesOp::All(parts) if moves.writes().is_empty() => {
+                let each = parts.iter().map(|part| self.part_by_part(part, piece, registers, scope));
+                Some(each.collect::<Option<Vec<_>>>()?.concat())
+            }
+            MovesOp::Then(inner, then) => {
+                self.part_by_part(inner, piece, registers, &scope.within(Wrapper::Then(then.id)))
+            }
+            _ => {
+                let indices = 0..most(moves, &mut |bound| self.most_on_rays(bound, piece))?;
+                let listings = indices.map(|index| Listing::Nth(moves.clone(), registers, index));
+                Some(listings.map(|listing| self.template(Some(listing.into()), false, scope)).collect())
+            }
+        }
     }
 
     /// For one move at most, such as a pass, outside a loop over pieces.
@@ -85,7 +115,11 @@ impl Optimiser<'_> {
         match self.move_index(moves, scope.piece, &[], scope) {
             None => few,
             Some(MoveIndex::Few(templates)) => self.b.add(PlanOp::Origins(templates)),
-            Some(MoveIndex::Many(template, indices)) => self.b.add(PlanOp::IndexedPieces { template, indices, few }),
+            Some(MoveIndex::Many(template, indices)) => {
+                // On a wide board it pays for even one piece.
+                let few = scope.is_compact().then_some(few);
+                self.b.add(PlanOp::IndexedPieces { template, indices, few })
+            }
         }
     }
 }

@@ -51,7 +51,7 @@ fn search(opt: &mut Optimiser<'_>, node: &AnyExpr) {
 fn loops_over_pieces(moves: &Moves) -> bool {
     match moves.op() {
         MovesOp::All(parts) => parts.iter().all(loops_over_pieces),
-        MovesOp::Then(inner, _) => loops_over_pieces(inner),
+        MovesOp::Then(inner, _) | MovesOp::Best(inner, _) => loops_over_pieces(inner),
         op => matches!(op, MovesOp::EachPiece(_)),
     }
 }

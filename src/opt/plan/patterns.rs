@@ -7,7 +7,7 @@ use super::spreads::{Gait, Spread, Walk};
 use crate::bitboard::Word;
 use crate::engine::{TemplateId, Traits};
 use crate::ir::{
-    Bool, BoolOp, Dependence, Directions, Generation, GeneratorOp, Geometry, Goal, Int, IntOp, Lengths, Make,
+    Bool, BoolOp, Dependence, Directions, Generation, GeneratorOp, Geometry, Goal, Int, IntOp, Lengths, Listing, Make,
     MovePattern, Moves, Plan, PlanOp, Reads, Region, RegionOp, RoamingHop, SiteTest, Source,
 };
 use crate::opt::Optimiser;
@@ -40,13 +40,13 @@ impl Optimiser<'_> {
     /// Whether proposing these moves for every piece costs little more than for one, and cannot fail.
     pub(super) fn is_cheap(&mut self, moves: &Moves, goal: Goal) -> bool {
         let spread = self.spread(moves);
-        let Some((Spread::Walk(Walk { from, directions, gait, space, .. }), _)) = spread.as_deref() else {
+        let Some((Spread::Walk(Walk { from, directions, gait, .. }), _)) = spread.as_deref() else {
             return false;
         };
         let lands = match gait {
             Gait::Step(lands) => lands,
-            // A list would have to test each hop, and a wide board has no tables of them.
-            Gait::Hop { over, land } if goal == Goal::Pick && space.board_sites().count() <= u128::SITES => {
+            // A list would have to test each hop.
+            Gait::Hop { over, land } if goal == Goal::Pick => {
                 if self.site_test(over, Register::Between).is_none() {
                     return false;
                 }
@@ -73,12 +73,29 @@ impl Optimiser<'_> {
         if let Some(lands) = self.site_test(test, Register::To) {
             return Some((lands, self.template(Some(make.clone()), true, scope)));
         }
-        test.is_pure().then_some(())?;
-        let (cheap, costly) =
-            test.conjuncts().into_iter().partition(|part| self.site_test(part, Register::To).is_some());
-        let (cheap, costly) = (self.b.all(cheap), self.b.all(costly));
+        let (cheap, costly) = self.cheap_and_costly(test, Register::To)?;
         let make = Make { test: Some((Register::To, costly)), ..make.clone() };
-        Some((self.site_test(&cheap, Register::To)?, self.template(Some(make), true, scope)))
+        Some((cheap, self.template(Some(make), true, scope)))
+    }
+
+    /// The same for the test of the hurdle too. Both are asked in full of a hop that is picked.
+    fn tested_hops(
+        &mut self,
+        moves: &Moves,
+        [over, land]: [&Bool; 2],
+        scope: &Scope,
+    ) -> Option<(SiteTest, (SiteTest, TemplateId))> {
+        (scope.goal != Goal::List && !over.reads().contains(Reads::TO)).then_some(())?;
+        let (over, _) = self.cheap_and_costly(over, Register::Between)?;
+        let (lands, _) = self.cheap_and_costly(land, Register::To)?;
+        Some((over, (lands, self.template(Some(Listing::TestedHop(moves.clone()).into()), false, scope))))
+    }
+
+    fn cheap_and_costly(&mut self, test: &Bool, register: Register) -> Option<(SiteTest, Bool)> {
+        test.is_pure().then_some(())?;
+        let (cheap, costly) = test.conjuncts().into_iter().partition(|part| self.site_test(part, register).is_some());
+        let (cheap, costly) = (self.b.all(cheap), self.b.all(costly));
+        Some((self.site_test(&cheap, register)?, costly))
     }
 
     pub(super) fn pattern(&mut self, moves: &Moves, walk: &Walk, make: &Make, scope: &Scope) -> Option<GeneratorOp> {
@@ -95,9 +112,11 @@ impl Optimiser<'_> {
                 let (lands, template) = self.landings(test, make, scope)?;
                 (Geometry::Steps(directions), Some(lands), template)
             }
-            Gait::Hop { over, land } if !is_wide && !land.reads().contains(Reads::BETWEEN) => {
-                let over = self.site_test(over, Register::Between)?;
-                let (lands, template) = self.landings(land, make, scope)?;
+            Gait::Hop { over, land } if in_piece || !is_wide => {
+                let (over, (lands, template)) = match self.site_test(over, Register::Between) {
+                    Some(over) if !land.reads().contains(Reads::BETWEEN) => (over, self.landings(land, make, scope)?),
+                    _ => self.tested_hops(moves, [over, land], scope)?,
+                };
                 (Geometry::Hops(directions, over), Some(lands), template)
             }
             &Gait::FarHop { ref over, ref open, ref stop, gaps } if !is_wide => {
@@ -121,11 +140,19 @@ impl Optimiser<'_> {
                 Vec::new(),
             ));
         }
-        let plan = self.b.add(PlanOp::Wide(Arc::new(pattern), scope.goal));
-        Some(scope.calling(match in_piece {
-            true => self.indexed_pieces(moves, scope, plan),
-            false => self.b.add(PlanOp::StartingAt(walk.from.clone(), plan)),
-        }))
+        Some(scope.calling(self.on_wide_board(moves, &walk.from, Arc::new(pattern), scope)))
+    }
+
+    fn on_wide_board(&mut self, moves: &Moves, start: &Int, pattern: Arc<MovePattern>, scope: &Scope) -> Plan {
+        if !matches!(pattern.geometry, Geometry::Slides(..)) {
+            let few = self.listed(moves, scope);
+            return self.b.add(PlanOp::WideShifts { pattern, players: self.b.players(), few });
+        }
+        let plan = self.b.add(PlanOp::WideSlides(pattern, scope.goal));
+        match scope.piece {
+            Some(_) => self.indexed_pieces(moves, scope, plan),
+            None => self.b.add(PlanOp::StartingAt(start.clone(), plan)),
+        }
     }
 
     fn roaming_hop(&mut self, walk: &Walk, make: &Make, scope: &Scope) -> Option<Plan> {
@@ -153,7 +180,8 @@ impl Optimiser<'_> {
     ) -> Option<GeneratorOp> {
         let (space, bound) = (self.b.space(None), self.b.site_bound());
         let is_fixed = (Reads::FROM | Reads::MOVER).contains(to.reads());
-        if !is_fixed || scope.piece.is_none() || bound > u128::SITES || self.has(Traits::OTHER_SITES) {
+        let keeps_to_own_sites = !self.has(Traits::OTHER_SITES) || make.direct.is_some();
+        if !is_fixed || !scope.is_on_own_sites || !keeps_to_own_sites || bound > u128::SITES {
             return None;
         }
         let mut parts = test.conjuncts();

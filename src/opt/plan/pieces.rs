@@ -6,18 +6,40 @@ use super::Scope;
 use crate::bitboard::Word;
 use crate::engine::Traits;
 use crate::equipment::{Piece, Player};
-use crate::ir::{Bool, BoolOp, GeneratorOp, Goal, Moves, PieceLoop, PiecePlan, PlanOp, Source};
+use crate::ir::{
+    Bool, BoolOp, DieUse, GeneratorOp, Goal, Moves, MovesOp, PieceLoop, PiecePlan, PlanOp, Reads, Source, Wrapper,
+};
 use crate::opt::Optimiser;
 use crate::state::{Register, SiteSet, Space};
 
 /// The largest board on which to tabulate the sites that each piece could attack a site from.
 const ATTACK_TABLE_SITES: usize = 512;
 
+/// For each player, their kinds of piece that have moves.
+type Kinds = Vec<Vec<(Piece, Moves)>>;
+
 impl Optimiser<'_> {
     pub(super) fn piece_loop(&mut self, moves: &Moves, each: &PieceLoop, scope: &Scope) -> Option<Vec<GeneratorOp>> {
+        self.loop_over(self.kinds(each), moves, each, scope)
+    }
+
+    /// Plans a die that any piece may use as each piece's use of that die (loop interchange).
+    pub(super) fn piece_loop_with_die(&mut self, using: &DieUse, scope: &Scope) -> Option<Vec<GeneratorOp>> {
+        let (inner, then) = using.moves.without_consequence();
+        let MovesOp::EachPiece(each) = inner.op() else { return None };
+        let is_replay_fixed = using.replay.iter().all(|replay| !replay.reads().intersects(Reads::FROM | Reads::LEVEL));
+        (is_replay_fixed && each.player.is(Register::Mover)).then_some(())?;
+        let mut kinds = self.kinds(each);
+        let mut with_die = |moves: Moves| self.b.add(MovesOp::UsingDie(Arc::new(DieUse { moves, ..using.clone() })));
+        kinds.iter_mut().flatten().for_each(|(_, moves)| *moves = with_die(moves.clone()));
+        let scope = then.map_or(scope.clone(), |then| scope.within(Wrapper::Then(then.id)));
+        let whole = with_die(inner.clone());
+        self.loop_over(kinds, &whole, each, &scope)
+    }
+
+    fn loop_over(&mut self, kinds: Kinds, moves: &Moves, each: &PieceLoop, scope: &Scope) -> Option<Vec<GeneratorOp>> {
         let place = each.places.get(each.container.as_constant()? as usize)?;
         let top_only = each.top_only.as_ref().map_or(Some(false), Bool::as_constant)?;
-        let kinds = self.kinds(each);
         let reads_level = kinds.iter().flatten().any(|(_, moves)| moves.reads().register(Register::Level));
         // The planes show the tops of stacks.
         let usual = match !self.has(Traits::STACKING) || top_only && !reads_level {
@@ -32,8 +54,7 @@ impl Optimiser<'_> {
         Some(vec![scope.calling(self.b.add(op))])
     }
 
-    /// For each player, their kinds of piece that have moves.
-    fn kinds(&self, each: &PieceLoop) -> Vec<Vec<(Piece, Moves)>> {
+    fn kinds(&self, each: &PieceLoop) -> Kinds {
         let with_moves = |&piece: &Piece| {
             Some((piece, each.moves.as_ref().or(self.b.program.pieces[piece.index()].as_ref())?.clone()))
         };
@@ -43,7 +64,7 @@ impl Optimiser<'_> {
     fn kind_by_kind(
         &mut self,
         each: &PieceLoop,
-        kinds: Vec<Vec<(Piece, Moves)>>,
+        kinds: Kinds,
         (space, among): &(Space, SiteSet),
         scope: &Scope,
     ) -> Vec<GeneratorOp> {
@@ -54,7 +75,7 @@ impl Optimiser<'_> {
         for (player, kinds) in (0..).map(Player).zip(kinds) {
             let mut plans = Vec::new();
             for (piece, moves) in kinds {
-                let inner = scope.of_piece(piece, bound);
+                let inner = scope.of_piece(piece, *space, bound);
                 let (mut own, spans) =
                     (self.generators(&moves, &inner), has_spans.then(|| self.spans(&moves)).flatten().map(Arc::from));
                 if !is_compact {
@@ -91,7 +112,7 @@ impl Optimiser<'_> {
     fn level_by_level(
         &mut self,
         each: &PieceLoop,
-        kinds: Vec<Vec<(Piece, Moves)>>,
+        kinds: Kinds,
         (space, among): &(Space, SiteSet),
         top_only: bool,
         scope: &Scope,

@@ -3,6 +3,7 @@
 use crate::bitboard::Word;
 use crate::equipment::Piece;
 use crate::ir::{GeneratorOp, Goal, Plan, Source, Wrapper};
+use crate::state::Space;
 
 #[derive(Clone)]
 pub(super) struct Scope {
@@ -11,6 +12,8 @@ pub(super) struct Scope {
     pub piece: Option<Piece>,
     /// One more than the highest site that such a piece can be on.
     bound: usize,
+    /// There is such a piece, and it stands on the board's own type of site.
+    pub is_on_own_sites: bool,
     /// Outermost first.
     pub wrappers: Vec<Wrapper>,
     /// Nothing else is worked out after these moves, so the state may be changed on the way to them.
@@ -23,7 +26,16 @@ pub(super) struct Scope {
 
 impl Scope {
     pub fn root(goal: Goal) -> Self {
-        Self { goal, piece: None, bound: 0, wrappers: Vec::new(), is_last: true, is_alone: true, follows_roll: false }
+        Self {
+            goal,
+            piece: None,
+            bound: 0,
+            is_on_own_sites: false,
+            wrappers: Vec::new(),
+            is_last: true,
+            is_alone: true,
+            follows_roll: false,
+        }
     }
 
     /// For the moves that follow a preparation.
@@ -37,8 +49,8 @@ impl Scope {
     }
 
     /// For the moves of one kind of piece, which stands below `bound`.
-    pub fn of_piece(&self, piece: Piece, bound: usize) -> Self {
-        Self { piece: Some(piece), bound, ..self.among_others() }
+    pub fn of_piece(&self, piece: Piece, space: Space, bound: usize) -> Self {
+        Self { piece: Some(piece), bound, is_on_own_sites: space.is_default(), ..self.among_others() }
     }
 
     /// Whether the sites of the pieces being visited fit in two words.
@@ -61,6 +73,11 @@ impl Scope {
 
     pub fn among_others(&self) -> Self {
         Self { is_last: false, is_alone: false, ..self.clone() }
+    }
+
+    /// For moves that count wherever they end, even in a search for threats.
+    pub fn for_any_end(self) -> Self {
+        Self { goal: if self.goal == Goal::Reach { Goal::List } else { self.goal }, ..self }
     }
 
     pub fn within(&self, wrapper: Wrapper) -> Self {

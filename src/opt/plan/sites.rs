@@ -4,7 +4,7 @@ use super::Scope;
 use super::bounds::has_at_most_one;
 use super::residuals::Split;
 use crate::bitboard::Fills;
-use crate::engine::{TemplateId, Traits};
+use crate::engine::TemplateId;
 use crate::ir::{
     Bitboard, BitboardOp, Bool, BoolOp, Custodial, GeneratorOp, Goal, IntOp, Make, MoveIndex, Moves, MovesOp, Occupant,
     Opaque, Plan, PlanOp, Reads, Region, RegionOp, SetFilter,
@@ -68,9 +68,8 @@ impl Optimiser<'_> {
     pub(super) fn between_sites(&mut self, [from, to]: [&Region; 2], test: &Bool, make: &Make, scope: &Scope) -> Plan {
         let varies = (to.reads() | test.reads()).intersects(Reads::FROM | Reads::EFFECTS);
         let (ends, template) = self.narrowed(to, Register::To, test, make, scope);
-        let is_from_piece = scope.piece.is_some()
-            && !self.has(Traits::OTHER_SITES)
-            && self.conditions_on_origin(from).is_some_and(|guards| guards.is_empty());
+        let is_from_piece =
+            scope.is_on_own_sites && self.conditions_on_origin(from).is_some_and(|guards| guards.is_empty());
         let plan = match is_from_piece && !varies {
             true => self.b.add(PlanOp::FromGiven(ends, template)),
             false => self.for_each_origin(PlanOp::Pairs { from: from.clone(), to: ends, varies, template }, scope),
@@ -83,8 +82,8 @@ impl Optimiser<'_> {
     }
 
     pub(super) fn site_loop(&mut self, region: &Region, body: &Moves, scope: &Scope) -> Option<Vec<GeneratorOp>> {
-        (scope.goal == Goal::Pick && region.is_pure() || scope.goal != Goal::Reach && has_at_most_one(body))
-            .then_some(())?;
+        let is_sampled = region.is_pure() && (scope.goal == Goal::Pick || self.wants_only_first(body, scope));
+        (is_sampled || scope.goal != Goal::Reach && has_at_most_one(body)).then_some(())?;
         let (region, body) = &match self.split(region, Register::Site) {
             Split { wider, residual: Some(test) } if scope.goal != Goal::List && !test.reads().contains(Reads::TO) => {
                 let none = self.b.no_moves();

@@ -2,6 +2,7 @@
 
 mod far_hops;
 mod tables;
+pub(super) mod wide;
 
 use std::hint::select_unpredictable;
 
@@ -19,6 +20,12 @@ pub struct Shift<W> {
     pub over: i32,
     pub by: i32,
     pub label: Label,
+}
+
+impl<W> Shift<W> {
+    fn map<V>(self, convert: impl FnOnce(W) -> V) -> Shift<V> {
+        Shift { origins: convert(self.origins), over: self.over, by: self.by, label: self.label }
+    }
 }
 
 enum Test<W> {
@@ -95,14 +102,13 @@ impl<W: Word> AttackTables<W> {
             _ => return None,
         };
         let (hurdles, lands) = (hurdles.map(|mask| mask.map(W::into)), lands.map(W::into));
-        let widened = |Shift { origins, over, by, label }: Shift<W>| Shift { origins: origins.into(), over, by, label };
-        let shifts = shifts.into_iter().map(widened).collect();
+        let shifts = shifts.into_iter().map(|shift| shift.map(W::into)).collect();
         Some(ShiftMoves { start, words: W::SITES / 64, hurdles, lands, shifts, template, decides, fewest_shifted })
     }
 }
 
 /// The sites of a ray that a slide can end on.
-pub(super) fn slide_ends(
+fn slide_ends(
     ray: &[Site],
     Lengths { skipped, max }: Lengths,
     is_open: impl Fn(Site) -> bool,

@@ -13,22 +13,22 @@ use crate::state::{Register, SiteSet};
 const ORDERED_SHIFTS: [usize; 2] = [80, 16];
 
 impl<W: Word> Tables<W> {
-    fn hops(hurdles: Test<W>, shifts: Vec<Shift<W>>) -> Self {
+    fn hops(hurdles: Test<W>, shifts: Vec<Shift<SiteSet>>) -> Self {
         let mut by_origin = vec![HopsFrom { passed: W::NONE, each: Vec::new() }; W::SITES];
         for shift in &shifts {
-            for origin in &shift.origins.set() {
+            for origin in &shift.origins {
                 let (hops, sites) =
                     (&mut by_origin[origin.index()], [shift.over, shift.by].map(|by| W::only(Site(origin.0 + by))));
                 hops.passed = hops.passed | sites[0];
                 hops.each.push((shift.label, sites));
             }
         }
-        Self::Hops(hurdles, shifts, by_origin)
+        Self::Hops(hurdles, narrowed(shifts), by_origin)
     }
 }
 
 impl MovePattern {
-    pub(in crate::exec::plans) fn rays<'r>(
+    pub(super) fn rays<'r>(
         &self,
         cx: &mut Cx<'r>,
         directions: &Directions,
@@ -50,15 +50,14 @@ impl MovePattern {
     }
 
     /// From each move's origin, the site that it passes and its end.
-    fn shifts<W: Word>(&self, moves: &[[Site; 3]], hops: bool) -> Vec<Shift<W>> {
-        let mut shifts = BTreeMap::<_, W>::new();
+    pub(super) fn shifts(&self, moves: &[[Site; 3]], hops: bool) -> Vec<Shift<SiteSet>> {
+        let mut shifts = BTreeMap::<_, SiteSet>::new();
         for [origin, over, end] in moves {
             // A hop in a direction that is named twice is two moves, and so goes in a second copy of its shift.
             let key = |copy: usize| (over.0 - origin.0, end.0 - origin.0, copy);
-            let is_taken = |key: &_| shifts.get(key).is_some_and(|&taken| hops && taken & W::only(*origin) != W::NONE);
+            let is_taken = |key: &_| shifts.get(key).is_some_and(|taken| hops && taken.contains(*origin));
             let copy = (0..).map(key).take_while(is_taken).count();
-            let origins = shifts.entry(key(copy)).or_insert(W::NONE);
-            *origins = *origins | W::only(*origin);
+            shifts.entry(key(copy)).or_default().insert(*origin);
         }
         let label = |over, by| Label::shift(self.template, by, if hops { by - over } else { 0 });
         shifts.into_iter().map(|((over, by, _), origins)| Shift { origins, over, by, label: label(over, by) }).collect()
@@ -67,10 +66,16 @@ impl MovePattern {
     fn steps<W: Word>(&self, moves: &[[Site; 3]]) -> Tables<W> {
         let mut ends = vec![W::NONE; W::SITES];
         moves.iter().for_each(|[origin, _, end]| ends[origin.index()] = ends[origin.index()] | W::only(*end));
-        Tables::Steps(self.shifts(moves, false), ends)
+        Tables::Steps(narrowed(self.shifts(moves, false)), ends)
     }
 
-    fn along_rays(&self, cx: &mut Cx<'_>, directions: &Directions, origins: &SiteSet, length: usize) -> Vec<[Site; 3]> {
+    pub(super) fn along_rays(
+        &self,
+        cx: &mut Cx<'_>,
+        directions: &Directions,
+        origins: &SiteSet,
+        length: usize,
+    ) -> Vec<[Site; 3]> {
         let mut moves = Vec::new();
         for origin in origins {
             let rays = self.rays(cx, directions, origin);
@@ -155,6 +160,10 @@ impl MovePattern {
         };
         AttackTables { lands: self.test(cx, lands), tables, template: self.template, decides, aims, fewest_shifted }
     }
+}
+
+fn narrowed<W: Word>(shifts: Vec<Shift<SiteSet>>) -> Vec<Shift<W>> {
+    shifts.into_iter().map(|shift| shift.map(|origins| W::of(&origins))).collect()
 }
 
 fn ray_masks<W: Word>(rays: &[Vec<Vec<Site>>], skipped: usize) -> Option<(Vec<RayMasks<W>>, usize)> {
