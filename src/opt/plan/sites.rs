@@ -66,8 +66,8 @@ impl Optimiser<'_> {
     }
 
     pub(super) fn between_sites(&mut self, [from, to]: [&Region; 2], test: &Bool, make: &Make, scope: &Scope) -> Plan {
-        let varies = (to.reads() | test.reads()).intersects(Reads::FROM | Reads::EFFECTS);
         let (ends, template) = self.narrowed(to, Register::To, test, make, scope);
+        let varies = ends.reads().intersects(Reads::FROM | Reads::EFFECTS);
         let is_from_piece =
             scope.is_on_own_sites && self.conditions_on_origin(from).is_some_and(|guards| guards.is_empty());
         let plan = match is_from_piece && !varies {
