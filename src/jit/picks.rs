@@ -6,7 +6,7 @@ use super::draws::Set;
 use super::runtime;
 use super::turns::Exits;
 use crate::engine::{TemplateId, Traits};
-use crate::exec::{Prepared, ShiftMoves, prepare};
+use crate::exec::{Origins, Prepared, ShiftMoves, prepare};
 use crate::ir::{Bool, BoolOp, Plan, PlanOp, Region, RegionOp};
 use crate::state::{Plane, Register, SiteSet};
 
@@ -16,12 +16,23 @@ const MOST_STARTS: usize = 4;
 /// Some of the candidates of one draw.
 enum Part {
     Shifts(Box<ShiftMoves>),
-    Origins(Plane, u64, TemplateId),
+    Origins(Origins, TemplateId),
     Sites(Region, TemplateId),
     Empty(Vec<u64>, TemplateId),
-    Pairs(Region, Region, TemplateId),
+    Pairs(Starts, Region, TemplateId),
     /// The candidates if a test holds, and if it fails. None leaves the move to the turn loop.
-    Branch(Bool, [Option<Vec<Part>>; 2]),
+    Branch(Bool, Option<Origins>, [Option<Vec<Part>>; 2]),
+}
+
+enum Starts {
+    Sites(Region),
+    Pieces(Origins),
+}
+
+impl Starts {
+    fn most(&self) -> usize {
+        if let Self::Sites(region) = self { most_starts(region) } else { MOST_STARTS }
+    }
 }
 
 fn most_starts(region: &Region) -> usize {
@@ -48,8 +59,8 @@ fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set> {
             Part::Origins(.., template) => sets.push(Set { shift: Some((0, 0)), ..set(*template, 0) }),
             Part::Sites(_, template) => sets.push(set(*template, 0)),
             Part::Empty(words, template) => sets.extend((0..words.len()).map(|word| set(*template, word))),
-            Part::Pairs(from, _, template) => sets.extend(vec![set(*template, 0); most_starts(from)]),
-            Part::Branch(_, sides) => sets.extend(sets_of(sides.iter().flatten().flatten())),
+            Part::Pairs(from, _, template) => sets.extend(vec![set(*template, 0); from.most()]),
+            Part::Branch(.., sides) => sets.extend(sets_of(sides.iter().flatten().flatten())),
         }
     }
     sets
@@ -62,25 +73,33 @@ impl Emitter<'_> {
         region.is_pure() && bound <= 64
     }
 
-    fn parts(&mut self, plan: &Plan) -> Option<Vec<Part>> {
+    fn parts(&mut self, plan: &Plan, given: Option<Origins>) -> Option<Vec<Part>> {
+        let in_word = given.filter(|given| given.among >> 64 == 0);
         Some(vec![match plan.op() {
+            PlanOp::Origins(templates) if templates.len() == 1 => Part::Origins(in_word?, templates[0]),
+            PlanOp::FromGiven(to, template) if self.is_word(to) => {
+                Part::Pairs(Starts::Pieces(in_word?), to.clone(), *template)
+            }
             PlanOp::Sites(sites, template) if self.is_word(sites) => Part::Sites(sites.clone(), *template),
             PlanOp::EmptySites(among, template) => Part::Empty(among.words().collect(), *template),
             PlanOp::Pairs { from, to, varies: false, template } if self.is_word(from) && self.is_word(to) => {
-                Part::Pairs(from.clone(), to.clone(), *template)
+                Part::Pairs(Starts::Sites(from.clone()), to.clone(), *template)
             }
             PlanOp::If(test, yes, no) if test.is_pure() => {
-                let (yes, is_rare) = (self.parts(yes), matches!(test.op(), BoolOp::HasOtherSiteTypes));
-                Part::Branch(test.clone(), [if is_rare { None } else { Some(yes?) }, Some(self.parts(no)?)])
+                let (yes, is_rare) = (self.parts(yes, given), matches!(test.op(), BoolOp::HasOtherSiteTypes));
+                Part::Branch(
+                    test.clone(),
+                    given,
+                    [if is_rare { None } else { Some(yes?) }, Some(self.parts(no, given)?)],
+                )
             }
             PlanOp::Fused(fused) => {
                 let mut parts = Vec::new();
-                for prepared in prepare(fused, &mut self.scratch) {
+                for prepared in prepare(fused, &mut self.scratch, given) {
                     match prepared? {
                         Prepared::Shifts(shifts) if self.can_shift(&shifts) => parts.push(Part::Shifts(shifts)),
                         Prepared::Shifts(_) => return None,
-                        Prepared::Origins(plane, among, template) => parts.push(Part::Origins(plane, among, template)),
-                        Prepared::Call(plan) => parts.extend(self.parts(&plan)?),
+                        Prepared::Call(plan, given) => parts.extend(self.parts(&plan, given)?),
                     }
                 }
                 return Some(parts);
@@ -132,7 +151,7 @@ impl Emitter<'_> {
                 self.jump(none);
             }
             _ => {
-                let parts = self.parts(plan)?;
+                let parts = self.parts(plan, None)?;
                 let sets = Some(sets_of(&parts)).filter(|sets| sets.len() <= frame::SETS)?;
                 sets.iter().all(|set| self.can_draw(set)).then_some(())?;
                 self.propose_each(&parts, sets.len(), 0, exits.interpret);
@@ -159,6 +178,23 @@ impl Emitter<'_> {
         }
     }
 
+    /// Jumps if a test fails. One that is a piece's is not asked without the piece, since it might then be a fault.
+    pub fn test_given(&mut self, test: &Bool, given: Option<Origins>, otherwise: Label) {
+        if let Some(origins @ Origins { plane, among }) = given {
+            self.origins(origins);
+            if among >> 64 != 0 {
+                asm!(self; mov rcx, QWORD (among >> 64) as i64; and rcx, [r13 + self.plane(plane) + 8]; or rax, rcx);
+            }
+            asm!(self; jz =>otherwise);
+        }
+        self.test(test, When(false, otherwise));
+    }
+
+    /// Leaves the first word of their sites in `rax`.
+    fn origins(&mut self, Origins { plane, among }: Origins) {
+        asm!(self; mov rax, QWORD among as i64; and rax, [r13 + self.plane(plane)]);
+    }
+
     fn propose(&mut self, part: &Part, sets: usize, first: i32, unusual: Label) {
         let (bits, start) = (frame::bits(sets) + 8 * first, frame::starts(sets) + 4 * first);
         if let Part::Shifts(shifts) = part {
@@ -173,8 +209,9 @@ impl Emitter<'_> {
             Part::Shifts(shifts) => {
                 self.shift_each(shifts, |emitter, index| asm!(emitter; mov [rsp + bits + 8 * index], rax))
             }
-            &Part::Origins(plane, among, _) => {
-                asm!(self; mov rax, QWORD among as i64; and rax, [r13 + self.plane(plane)]; mov [rsp + bits], rax);
+            &Part::Origins(origins, _) => {
+                self.origins(origins);
+                asm!(self; mov [rsp + bits], rax);
             }
             Part::Sites(sites, _) => {
                 self.first_sites(sites, unusual);
@@ -196,11 +233,14 @@ impl Emitter<'_> {
             }
             Part::Pairs(from, to, _) => self.with_spares(|emitter, [starts]| {
                 let found = emitter.label();
-                emitter.first_sites(from, unusual);
+                match from {
+                    Starts::Sites(region) => emitter.first_sites(region, unusual),
+                    Starts::Pieces(origins) => emitter.origins(*origins),
+                }
                 asm!(emitter; mov [rsp + starts], rax; test rax, rax; jz =>found);
                 emitter.first_sites(to, unusual);
                 asm!(emitter; =>found; mov rdx, [rsp + starts]);
-                for index in 0..most_starts(from) as i32 {
+                for index in 0..from.most() as i32 {
                     asm!(emitter
                         ; tzcnt rcx, rdx; cmovc rax, rdx; blsr rdx, rdx
                         ; mov [rsp + start + 4 * index], ecx; mov [rsp + bits + 8 * index], rax
@@ -208,10 +248,10 @@ impl Emitter<'_> {
                 }
                 asm!(emitter; test rdx, rdx; jnz =>unusual);
             }),
-            Part::Branch(test, sides) => {
+            Part::Branch(test, given, sides) => {
                 let [yes, no] = sides.each_ref().map(|parts| sets_of(parts.iter().flatten()).len() as i32);
                 let (otherwise, done) = (self.label(), self.label());
-                self.test(test, When(false, otherwise));
+                self.test_given(test, *given, otherwise);
                 for (parts, own, other, onward) in
                     [(&sides[0], 0, yes..yes + no, otherwise), (&sides[1], yes, 0..yes, done)]
                 {

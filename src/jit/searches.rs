@@ -1,10 +1,9 @@
 //! The quick half of a search for any move: finding one that is plainly legal.
 
 use super::code::{Emitter, Label, asm, register};
-use super::conditions::When;
 use super::shifts::has_plain_start;
 use crate::engine::TemplateId;
-use crate::exec::{Prepared, ShiftMoves, prepare};
+use crate::exec::{Origins, Prepared, ShiftMoves, prepare};
 use crate::ir::{Comparison, Goal, Plan, PlanOp, Region};
 use crate::state::{Plane, Register};
 
@@ -13,25 +12,25 @@ const COMMONEST_STEPS: i32 = 4;
 impl Emitter<'_> {
     /// Goes to `found` if the plan plainly has a legal move. False if it passed over a rule that it cannot see into,
     /// which the closure would ask, perhaps drawing on chance, before it found a later move.
-    fn find(&mut self, plan: &Plan, found: Label) -> bool {
+    fn find(&mut self, plan: &Plan, given: Option<Origins>, found: Label) -> bool {
         let mut is_seen_through = false;
         self.inlining(|emitter| {
-            is_seen_through = emitter.shaped_find(plan.op(), found);
+            is_seen_through = emitter.shaped_find(plan.op(), given, found);
             Some(())
         });
         is_seen_through
     }
 
-    fn shaped_find(&mut self, plan: &PlanOp, found: Label) -> bool {
+    fn shaped_find(&mut self, plan: &PlanOp, given: Option<Origins>, found: Label) -> bool {
         let is_sure =
             |template: &TemplateId| self.rules.template(*template).is_sure(0) && !self.scratch.has_restrictions();
         match plan {
             PlanOp::If(test, yes, no) if test.is_pure() => {
                 let (otherwise, done) = (self.label(), self.label());
-                self.test(test, When(false, otherwise));
-                let sees_yes = self.find(yes, found);
+                self.test_given(test, given, otherwise);
+                let sees_yes = self.find(yes, given, found);
                 asm!(self; jmp =>done; =>otherwise);
-                let sees_no = self.find(no, found);
+                let sees_no = self.find(no, given, found);
                 self.place(done);
                 sees_yes && sees_no
             }
@@ -47,7 +46,7 @@ impl Emitter<'_> {
                 self.find_in_each(&[from, to], found)
             }
             PlanOp::Fused(fused) => {
-                let mut generators = prepare(fused, &mut self.scratch);
+                let mut generators = prepare(fused, &mut self.scratch, given);
                 // Steps are likelier than hops to have a move.
                 for run in generators.split_mut(|generator| !matches!(generator, Some(Prepared::Shifts(_)))) {
                     run.sort_by_key(
@@ -59,8 +58,8 @@ impl Emitter<'_> {
                         self.find_shift(*shifts, found);
                         true
                     }
-                    Some(Prepared::Call(plan)) => self.find(&plan, found),
-                    Some(Prepared::Origins(..)) | None => false,
+                    Some(Prepared::Call(plan, given)) => self.find(&plan, given, found),
+                    None => false,
                 })
             }
             _ => false,
@@ -124,7 +123,7 @@ impl Emitter<'_> {
                 emitter.moving(next, |emitter| {
                     emitter.by_phase(|emitter, phase| {
                         if let Some(plan) = phase.plan(Goal::Any) {
-                            emitter.find(plan, found);
+                            emitter.find(plan, None, found);
                         }
                         emitter.jump(not_found);
                     });

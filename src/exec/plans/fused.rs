@@ -6,7 +6,7 @@ use super::patterns::{AttackTables, ShiftMoves};
 use super::threats::attackers;
 use crate::bitboard::{Occupancy, Word};
 use crate::board::Site;
-use crate::engine::{Cx, Generate, TemplateId};
+use crate::engine::{Cx, Generate};
 use crate::ir::{Fused, Generation, Generator, GeneratorOp, Geometry, Goal, Int, Plan, PlanOp, Source};
 use crate::state::{Plane, Register, SiteSet};
 
@@ -35,9 +35,15 @@ enum Method<W> {
 /// A generator for one mover, as plain data.
 pub enum Prepared {
     Shifts(Box<ShiftMoves>),
-    /// The pieces of a plane on some of the first 64 sites, as the starts of moves.
-    Origins(Plane, u64, TemplateId),
-    Call(Plan),
+    /// A plan, and the pieces whose sites it is given.
+    Call(Plan, Option<Origins>),
+}
+
+/// The pieces of a plane on some sites.
+#[derive(Clone, Copy)]
+pub struct Origins {
+    pub plane: Plane,
+    pub among: u128,
 }
 
 impl Fused {
@@ -45,16 +51,27 @@ impl Fused {
         self.generators.iter().all(|generator| generator.op().bound <= u64::SITES)
     }
 
+    fn may_be_generated(&self) -> bool {
+        fn given_pieces(plan: &Plan) -> bool {
+            match plan.op() {
+                PlanOp::If(_, yes, no) => given_pieces(yes) && given_pieces(no),
+                PlanOp::Fused(fused) => fused.may_be_generated(),
+                PlanOp::Origins(templates) => templates.len() == 1,
+                op => matches!(op, PlanOp::FromGiven(..)),
+            }
+        }
+        self.generators.iter().map(Generator::op).all(|generator| match &generator.generation {
+            Generation::Pattern(pattern) => {
+                !matches!(pattern.geometry, Geometry::Slides(..) | Geometry::FarHops { .. })
+            }
+            Generation::Call(plan) => matches!(generator.source, Source::Unchanged) || given_pieces(plan),
+        })
+    }
+
     #[cold]
     fn ready<W: Word>(&self, cx: &mut Cx<'_>) -> Vec<Ready<W>> {
         // Where generated code can stand in for this loop, both must propose the moves in one order.
-        let may_be_generated = |generator: &Generator| match generator.op() {
-            GeneratorOp { generation: Generation::Pattern(pattern), .. } => {
-                !matches!(pattern.geometry, Geometry::Slides(..) | Geometry::FarHops { .. })
-            }
-            GeneratorOp { source, .. } => matches!(source, Source::Unchanged),
-        };
-        let keeps_order = self.goal == Goal::Pick && self.generators.iter().all(may_be_generated);
+        let keeps_order = self.goal == Goal::Pick && self.may_be_generated();
         let ready = self.generators.iter().filter_map(|generator| generator.op().ready(cx, self.goal, keeps_order));
         let mut ready: Vec<_> = ready.collect();
         if self.goal == Goal::Reach {
@@ -95,26 +112,32 @@ impl GeneratorOp {
 }
 
 impl<W: Word> Ready<W> {
-    fn prepared(self) -> Option<Prepared> {
-        match (self.method, self.start) {
-            (Method::Tables(tables), start) => tables.into_shifts(start).map(Box::new).map(Prepared::Shifts),
-            (Method::Call(plan), Start::Unchanged) => Some(Prepared::Call(plan)),
-            (Method::Call(plan), Start::Plane(plane)) => match plan.op() {
-                PlanOp::Origins(templates) if templates.len() == 1 => {
-                    Some(Prepared::Origins(plane, self.origins.into().try_into().ok()?, templates[0]))
-                }
-                _ => None,
-            },
-            (Method::Call(_), _) => None,
+    fn prepared(self, given: Option<Origins>) -> Option<Prepared> {
+        let origins = match self.start {
+            Start::Plane(plane) => Some(Origins { plane, among: self.origins.into() }),
+            Start::Given => Some(Origins { plane: given?.plane, among: given?.among & self.origins.into() }),
+            Start::At(_) => None,
+            Start::Unchanged => given,
+        };
+        let tables = match self.method {
+            Method::Call(_) if matches!(self.start, Start::At(_)) => return None,
+            Method::Call(plan) => return Some(Prepared::Call(plan, origins)),
+            Method::Tables(tables) => tables,
+        };
+        let mut shifts = tables.into_shifts(self.start)?;
+        if let Some(Origins { plane, among }) = origins {
+            shifts.start = Start::Plane(plane);
+            shifts.shifts.iter_mut().for_each(|shift| shift.origins &= among);
         }
+        Some(Prepared::Shifts(Box::new(shifts)))
     }
 }
 
 /// The mover's generators, with none for one that is not simple enough.
-pub fn prepare(fused: &Fused, cx: &mut Cx<'_>) -> Vec<Option<Prepared>> {
+pub fn prepare(fused: &Fused, cx: &mut Cx<'_>, given: Option<Origins>) -> Vec<Option<Prepared>> {
     match fused.fits_one_word() {
-        true => fused.ready::<u64>(cx).into_iter().map(Ready::prepared).collect(),
-        false => fused.ready::<u128>(cx).into_iter().map(Ready::prepared).collect(),
+        true => fused.ready::<u64>(cx).into_iter().map(|ready| ready.prepared(given)).collect(),
+        false => fused.ready::<u128>(cx).into_iter().map(|ready| ready.prepared(given)).collect(),
     }
 }
 

@@ -6,7 +6,7 @@ mod pieces;
 mod roaming;
 mod threats;
 
-pub use fused::{Prepared, Start, prepare};
+pub use fused::{Origins, Prepared, Start, prepare};
 pub use patterns::{Shift, ShiftMoves};
 
 use self::patterns::wide;

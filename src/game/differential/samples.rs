@@ -257,7 +257,7 @@ pub fn crowds() -> Vec<String> {
     let hop = |over: &str, to: &str| {
         format!("(move Hop (between if:{over} (apply (remove (between)))) (to if:{to} (apply (addScore Mover (to)))))")
     };
-    let step = |to: &str| format!("(move Step (to if:{to}))");
+    let (step, enemy_at_end) = (|to: &str| format!("(move Step (to if:{to}))"), "(is Enemy (who at:(to)))");
     let flank = "(custodial (between if:(and (is Odd (+ (between) (last To))) (is Enemy (who at:(between)))) (apply (remove (between))))
         (to if:(and (is Friend (who at:(to))) (< 1 (count Sites in:(sites Around (to) Own))))))";
     let (takes, steps) = (format!("(forEach Piece {})", hop(enemy, empty)), format!("(forEach Piece {})", step(empty)));
@@ -267,7 +267,9 @@ pub fn crowds() -> Vec<String> {
         or_steps(hop(&format!("(and {enemy} (is Odd (+ (from) (between))))"), empty)),
         or_steps(hop("(is Occupied (between))", &format!("(and {empty} (!= (who at:(between)) (% (to) 3)))"))),
         or_steps(hop("(or (is Empty (between)) (< (between) (from)))", empty)),
-        or_steps(step("(and (is Enemy (who at:(to))) (< (from) (to)))")),
+        or_steps(step(&format!("(and {enemy_at_end} (< (from) (to)))"))),
+        or_steps(format!("(if (is Odd (count Moves)) (move Pass) (or {} {}))", hop(enemy, empty), step(enemy_at_end))),
+        "(forEach Piece (if (< (% (count Moves) 3) 1) (move (from) (to (sites Empty))) (move Step (to if:(is Empty (to))))))".into(),
         format!("(or {{{steps}}} (then {flank}))"),
         format!("(do (priority {takes} {steps}) ifAfterwards:(not (is Threatened at:(last To))))"),
         format!("(do (set Var (count Sites in:(sites From (max Moves {takes})))) next:(or {takes} {steps}))"),
