@@ -66,6 +66,10 @@ impl Compile for EffectOp {
                 let transfer = transfer.clone();
                 Eval::new(move |cx| transfer.write_single(cx))
             }
+            Self::WriteDieUse(using) => {
+                let using = using.clone();
+                Eval::new(move |cx| using.write(cx))
+            }
             Self::WriteThen(write, then) => {
                 let (write, then) = (write.code().clone(), then.id);
                 Eval::new(move |cx| {

@@ -63,6 +63,14 @@ fn follow(route: &Route) -> engine::Route {
             let (test, yes, no) = (test.code().clone(), follow(yes), follow(no));
             Eval::new(move |cx| if test(cx) { yes(cx) } else { no(cx) })
         }
+        &Route::With(register, ref value, ref onward) => {
+            let (value, onward) = (value.code().clone(), follow(onward));
+            Eval::new(move |cx| {
+                let value = value.eval(cx);
+                cx.set(register, value);
+                onward(cx)
+            })
+        }
         &Route::To(space, ref end, template) => {
             let end = end.code().clone();
             Eval::new(move |cx| Some((template, Site(end.eval(cx)))).filter(|&(_, end)| space.has(end)))

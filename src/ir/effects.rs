@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Bool, Dice, Effect, Int, Intrinsic, Moves, Op, Outline, Part, Reads, Region, Remove, SetFilter, Sow, Transfer,
+    Bool, Dice, DieUse, Effect, Int, Intrinsic, Moves, Op, Outline, Part, Reads, Region, Remove, SetFilter, Sow,
+    Transfer,
 };
 use crate::engine::{Action, Eval, ThenId};
 use crate::state::{Circuit, Register, Variable};
@@ -65,6 +66,8 @@ pub enum EffectOp {
     WriteRemoval(Arc<Remove>),
     /// Writes a transfer between two single sites that has no conditions.
     WriteTransfer(Arc<Transfer>),
+    /// Writes what a move does to the die that it uses.
+    WriteDieUse(Arc<DieUse>),
     /// Writes a consequence after what an effect writes, if it writes anything.
     WriteThen(Effect, Consequence),
     /// Rolls the dice at once.
@@ -102,6 +105,9 @@ impl Op for EffectOp {
             Self::WriteRemoval(remove) => remove.outline(out.say("write")),
             Self::WriteTransfer(transfer) => transfer.outline(out.say("write")),
             Self::WriteThen(effect, then) => _ = out.say("write-then").arg(effect).part("consequence", then),
+            Self::WriteDieUse(using) => {
+                out.say("write using-die").say(using.die).part("replay", &using.replay).reading(Reads::STATE);
+            }
             Self::Roll(_) => _ = out.say("perform roll").reading(Reads::CHANCE),
             Self::Sow { sow, short, then } => {
                 sow.outline(out.say("perform").flag("short", short.is_some()));

@@ -44,6 +44,8 @@ pub enum PlanOp {
     FromGiven(Region, TemplateId),
     /// The given sites as starts, for each template.
     Origins(Vec<TemplateId>),
+    /// The sites of a region, as starts.
+    Starts(Region, TemplateId),
     /// The indices in the lists of the given pieces. `few` serves when there are too few for that to pay.
     IndexedPieces {
         template: TemplateId,
@@ -281,6 +283,7 @@ impl Op for PlanOp {
             Self::Pairs { from, to, template, .. } => _ = out.say("pairs").template(*template).arg(from).arg(to),
             Self::FromGiven(ends, template) => _ = out.say("from-given").template(*template).arg(ends),
             Self::Origins(templates) => _ = templates.iter().fold(out.say("origins"), |out, &id| out.template(id)),
+            Self::Starts(sites, template) => _ = out.say("from-sites").template(*template).arg(sites),
             Self::IndexedPieces { template, indices, few } => {
                 out.say("indices").say(indices.count_ones()).template(*template).part("few", few);
             }

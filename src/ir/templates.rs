@@ -57,6 +57,8 @@ pub enum Listing {
 pub enum Route {
     Nowhere,
     If(Bool, Box<Self>, Box<Self>),
+    /// Goes on with a register set.
+    With(Register, Int, Box<Self>),
     /// To a site, if the space has it.
     To(Space, Int, TemplateId),
 }
@@ -103,6 +105,7 @@ impl Op for Route {
                 yes.outline(out.part("route-if", test));
                 no.outline(out);
             }
+            Self::With(register, value, onward) => onward.outline(out.note(register).part("route-with", value)),
             Self::To(_, end, template) => _ = out.template(*template).part("route-to", end),
         }
     }

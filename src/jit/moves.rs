@@ -81,6 +81,11 @@ impl<'r> Emitter<'r> {
                     self.make_by_call(again, exits);
                 }
             }
+            Route::With(name, value, onward) => {
+                self.number(value);
+                asm!(self; mov [rbx + register(*name)], eax);
+                self.follow(id, onward, again, exits);
+            }
             Route::To(_, end, template) => {
                 self.number(end);
                 asm!(self; mov ebp, eax; cmp eax, self.sites(); jae =>again);

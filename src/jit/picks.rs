@@ -16,7 +16,7 @@ const MOST_STARTS: usize = 4;
 /// Some of the candidates of one draw.
 enum Part {
     Shifts(Box<ShiftMoves>),
-    Origins(Origins, TemplateId),
+    Origins(Starts, TemplateId),
     Sites(Region, TemplateId),
     Empty(Vec<u64>, TemplateId),
     Pairs(Starts, Region, TemplateId),
@@ -76,7 +76,10 @@ impl Emitter<'_> {
     fn parts(&mut self, plan: &Plan, given: Option<Origins>) -> Option<Vec<Part>> {
         let in_word = given.filter(|given| given.among >> 64 == 0);
         Some(vec![match plan.op() {
-            PlanOp::Origins(templates) if templates.len() == 1 => Part::Origins(in_word?, templates[0]),
+            PlanOp::Origins(templates) if templates.len() == 1 => Part::Origins(Starts::Pieces(in_word?), templates[0]),
+            PlanOp::Starts(sites, template) if self.is_word(sites) => {
+                Part::Origins(Starts::Sites(sites.clone()), *template)
+            }
             PlanOp::FromGiven(to, template) if self.is_word(to) => {
                 Part::Pairs(Starts::Pieces(in_word?), to.clone(), *template)
             }
@@ -190,6 +193,13 @@ impl Emitter<'_> {
         self.test(test, When(false, otherwise));
     }
 
+    fn starts(&mut self, starts: &Starts, unusual: Label) {
+        match starts {
+            Starts::Sites(region) => self.first_sites(region, unusual),
+            Starts::Pieces(origins) => self.origins(*origins),
+        }
+    }
+
     /// Leaves the first word of their sites in `rax`.
     fn origins(&mut self, Origins { plane, among }: Origins) {
         asm!(self; mov rax, QWORD among as i64; and rax, [r13 + self.plane(plane)]);
@@ -209,8 +219,8 @@ impl Emitter<'_> {
             Part::Shifts(shifts) => {
                 self.shift_each(shifts, |emitter, index| asm!(emitter; mov [rsp + bits + 8 * index], rax))
             }
-            &Part::Origins(origins, _) => {
-                self.origins(origins);
+            Part::Origins(starts, _) => {
+                self.starts(starts, unusual);
                 asm!(self; mov [rsp + bits], rax);
             }
             Part::Sites(sites, _) => {
@@ -233,10 +243,7 @@ impl Emitter<'_> {
             }
             Part::Pairs(from, to, _) => self.with_spares(|emitter, [starts]| {
                 let found = emitter.label();
-                match from {
-                    Starts::Sites(region) => emitter.first_sites(region, unusual),
-                    Starts::Pieces(origins) => emitter.origins(*origins),
-                }
+                emitter.starts(from, unusual);
                 asm!(emitter; mov [rsp + starts], rax; test rax, rax; jz =>found);
                 emitter.first_sites(to, unusual);
                 asm!(emitter; =>found; mov rdx, [rsp + starts]);

@@ -45,6 +45,12 @@ fn double_bookkeeping(cx: &mut Cx<'_>, is_double: bool, pips: i32) {
     }
 }
 
+#[inline(always)]
+fn write_spending(cx: &mut Cx<'_>, pips: i32, dice: &[usize], is_double: Option<bool>) {
+    dice.iter().for_each(|&die| cx.list.write(Action::UseDie { die: die as u16 }));
+    is_double.into_iter().for_each(|is_double| double_bookkeeping(cx, is_double, pips));
+}
+
 /// Lists moves, each of which uses up some dice.
 #[inline(always)]
 fn list_spending(cx: &mut Cx<'_>, moves: &Moves, pips: i32, dice: &[usize], is_double: Option<bool>) {
@@ -52,8 +58,7 @@ fn list_spending(cx: &mut Cx<'_>, moves: &Moves, pips: i32, dice: &[usize], is_d
     moves.eval(cx);
     for index in cx.list.since(mark) {
         let draft = cx.list.reopen(index);
-        dice.iter().for_each(|&die| cx.list.write(Action::UseDie { die: die as u16 }));
-        is_double.into_iter().for_each(|is_double| double_bookkeeping(cx, is_double, pips));
+        write_spending(cx, pips, dice, is_double);
         cx.list.close(index, draft);
     }
 }
@@ -98,13 +103,23 @@ impl DiceLoop {
 }
 
 impl DieUse {
+    /// The pips, and whether the dice are a double that is played twice over.
+    #[inline(always)]
+    fn throw(&self, cx: &mut Cx<'_>) -> (i32, bool) {
+        (cx.state.variable(self.values.nth(self.die)), is_double(cx, &self.replay, self.values, self.set.clone()))
+    }
+
     pub(super) fn generate(&self, cx: &mut Cx<'_>, origin: &Origin) {
-        let pips = cx.state.variable(self.values.nth(self.die));
-        let is_double = is_double(cx, &self.replay, self.values, self.set.clone());
+        let (pips, is_double) = self.throw(cx);
         let outside = cx.set(Register::Pips, pips);
         if cx.spend(1, origin) {
             list_spending(cx, &self.moves, pips, &[self.die], Some(is_double));
         }
         cx.set(Register::Pips, outside);
+    }
+
+    pub(in crate::exec) fn write(&self, cx: &mut Cx<'_>) {
+        let (pips, is_double) = self.throw(cx);
+        write_spending(cx, pips, &[self.die], Some(is_double));
     }
 }

@@ -48,6 +48,13 @@ impl Compile for PlanOp {
                 let labels: Vec<Label> = templates.iter().copied().map(Label::origins).collect();
                 Generate::new(move |cx, origins| labels.iter().for_each(|&label| cx.candidates.add(label, origins)))
             }
+            &Self::Starts(ref sites, template) => {
+                let sites = sites.code().clone();
+                Generate::new(move |cx, _| {
+                    let sites = sites(cx);
+                    cx.candidates.add(Label::origins(template), &sites);
+                })
+            }
             &Self::IndexedPieces { template, indices, ref few } => {
                 let few = few.as_ref().map(|few| few.code().clone());
                 Generate::new(move |cx, origins| {

@@ -146,7 +146,7 @@ fn crowds_of_pieces_play_alike_in_every_way() {
 #[test]
 fn loops_play_alike_in_every_way() {
     let cases: Vec<_> = samples::loops().into_iter().map(Case::written).collect();
-    assert_alike(&cases, &Vec::from_iter(0..20), 200, Coverage { playable: 100, generated: 0 });
+    assert_alike(&cases, &Vec::from_iter(0..20), 600, Coverage { playable: 100, generated: 30 });
 }
 
 #[test]

@@ -295,7 +295,20 @@ pub fn loops() -> Vec<String> {
     let rolled = |moves: &str| format!("(do (if (not (is Prev Mover)) (roll)) next:{moves})");
     let or_pass = |moves: &str| rolled(&format!("(if (can Move {moves}) {moves} (move Pass))"));
     let to_empty = "(move (from (site)) (to (sites Empty) if:(< (site) (+ (to) 2))))";
+    let each_die = |moves: &str| {
+        rolled(&format!("(forEach Piece (forEach Die replayDouble:True if:(!= (pips) 0) {moves} {again}))"))
+    };
     let plays = [
+        each_die("(move (from) (to (% (+ (from) (pips)) 11) if:(!= (to) (* 2 (pips))) (apply (set Var (% (to) 4)))))"),
+        each_die(&format!(
+            "(if (= 3 (pips)) (move Select (from)) (move (from) (to {ahead} (apply (addScore Mover (pips))))))"
+        )),
+        rolled(&format!(
+            "(forEach Die if:(!= (pips) 0) (forEach Site {own} (if (= (site) (* 2 (pips))) (move Select (from (site)))
+                (move (from (site)) (to (% (+ (site) (pips)) 11) if:(!= (+ (site) (to)) (* 3 (pips)))))) {again}))"
+        )),
+        format!("(forEach Site {own} (move (from (site)) (to (% (+ 2 (to)) 9) (apply (addScore Mover (site))))))"),
+        "(forEach Site (sites Empty) (move (from (site)) (to 4)))".into(),
         rolled(&format!("(forEach Die if:(!= (pips) 0) (forEach Piece {advance} {again}))")),
         or_pass(&format!(
             "(forEach Die replayDouble:True if:(!= (pips) 0) (forEach Piece {advance} top:True {again}))"

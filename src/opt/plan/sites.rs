@@ -82,6 +82,9 @@ impl Optimiser<'_> {
     }
 
     pub(super) fn site_loop(&mut self, region: &Region, body: &Moves, scope: &Scope) -> Option<Vec<GeneratorOp>> {
+        if let Some(plan) = self.routed_sites(region, body, scope) {
+            return Some(vec![scope.calling(plan)]);
+        }
         let is_sampled = region.is_pure() && (scope.goal == Goal::Pick || self.wants_only_first(body, scope));
         (is_sampled || scope.goal != Goal::Reach && has_at_most_one(body)).then_some(())?;
         let (region, body) = &match self.split(region, Register::Site) {
