@@ -2,6 +2,7 @@
 
 use super::code::{Emitter, Label, asm, register};
 use super::conditions::When;
+use super::runtime;
 use crate::engine::Cx;
 use crate::ir::{Comparison, FilterOp, Filtering, Reads, Region, SetFilter};
 use crate::state::{Contents, Field, Plane, Register, SiteSet, Space};
@@ -12,7 +13,13 @@ const COMPARED_SITES: u32 = 24;
 impl Emitter<'_> {
     /// Keeps the sites that pass a filter. They are all `among` some that are known.
     pub fn narrow(&mut self, filter: &SetFilter, among: u64, unusual: Label) {
-        if !self.inlining(|emitter| emitter.narrow_setwise(filter.op(), among, unusual)) {
+        if self.inlining(|emitter| emitter.narrow_setwise(filter.op(), among, unusual)) {
+            return;
+        }
+        if filter.is_setwise() {
+            asm!(self; mov rdx, rax);
+            self.call_on(runtime::narrow as _, filter.code());
+        } else {
             self.narrow_site_by_site(filter.op(), unusual);
         }
     }

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::board::Site;
-use crate::engine::{Action, Cx, Drawn, Eval, Generate, Mark, PrimitiveAction, TemplateId};
+use crate::engine::{Action, Cx, Drawn, Eval, Generate, Mark, Narrow, PrimitiveAction, TemplateId};
 use crate::state::{SiteSet, Slot};
 
 /// A panic cannot unwind through generated code, and would abort the process. It becomes a fault, which ends the playout.
@@ -40,6 +40,10 @@ pub extern "sysv64" fn sites(cx: &mut Cx<'_>, rule: &Eval<SiteSet>) -> FirstSite
         let sites = rule(cx);
         FirstSites { word: sites.head(), has_more: sites.tail().iter().any(|&word| word != 0).into() }
     })
+}
+
+pub extern "sysv64" fn narrow(cx: &mut Cx<'_>, filter: &Narrow, sites: u64) -> u64 {
+    shielded(cx, 0, |cx| filter(cx, SiteSet::from_word(sites)).head())
 }
 
 pub extern "sysv64" fn play_move(cx: &mut Cx<'_>) {

@@ -73,14 +73,6 @@ impl SiteSet {
         if index == 0 { self.head } else { self.tail().get(index - 1).copied().unwrap_or(0) }
     }
 
-    /// One word of the set, once `by` is added to each site.
-    #[inline(always)]
-    pub fn shifted_word(&self, index: usize, by: i32) -> u64 {
-        let first = 64 * index as i32 - by;
-        let word = |index: i32| u128::from(usize::try_from(index).map_or(0, |index| self.word(index)));
-        ((word((first >> 6) + 1) << 64 | word(first >> 6)) >> (first & 63)) as u64
-    }
-
     fn grown_tail(&mut self, words: usize) -> &mut [u64] {
         let tail = self.tail.get_or_insert_with(|| new_tail(&[]));
         if tail.0.len() < words {

@@ -105,8 +105,8 @@ impl Topology {
     pub fn crosses(&self, a: Site, b: Site) -> bool {
         let edges = self.layer(SiteType::Edge);
         edges.contains(a) && edges.contains(b) && {
-            let [a, b] = [a, b].map(|edge| self.graph().segment(edge.index()));
-            a.iter().all(|&a| b.iter().all(|&b| plane::distance(a, b) >= SAME_END)) && plane::segments_meet(a, b)
+            let (a, b) = (self.graph().segment(a.index()), self.graph().segment(b.index()));
+            plane::segments_meet(a, b) && a.iter().all(|&a| b.iter().all(|&b| plane::distance(a, b) >= SAME_END))
         }
     }
 

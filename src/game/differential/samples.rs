@@ -24,6 +24,7 @@ pub fn shapes() -> Vec<String> {
         ("(square 8)", "(move Add (to (sites Empty) if:(or (< (to) 8) (is Occupied (ahead (to) S)))))", "(is Line 4)"),
         ("(square 11)", "(move Add (to (sites Empty) if:(is Empty (+ (to) 12))))", "(is Line 4)"),
         ("(hex 3)", "(move Add (to (sites Empty) if:(!= (who at:(ahead (to) E)) (mover))))", "(is Line 3)"),
+        ("(square 5)", "(move Add (to (sites Empty) if:(not (is In (to) (sites Around (last To))))))", "(is Line 3)"),
         ("(square 6)", remember, "(and (is In (last To) (values Remembered)) (is In 9 (sites (values Remembered))))"),
         ("(square 2)", drop, "(and (< 6 (count Moves)) (no Pieces Next in:(sites Top)))"),
         ("(square 3)", &fly, "(= (sites Occupied by:Mover) (sites Top))"),
@@ -281,7 +282,10 @@ pub fn crowds() -> Vec<String> {
                 (end (if (no Moves Next) (result Mover Win)))))"#
         )
     };
-    let moved_up = |text: String| text.replace("{0 1 2 4", "{63 64 127 128").replace("{3 6 12 14", "{62 65 126 129");
+    let moved_up = |text: String| {
+        let spaced = |first: usize| (first..140).step_by(5).map(|site| format!("{site} ")).collect::<String>();
+        text.replace("{0 1 2 4 ", &format!("{{{}", spaced(49))).replace("{3 6 12 14 ", &format!("{{{}", spaced(48)))
+    };
     let small = plays.iter().map(|play| text("(square 5)", play));
     let wide = ["(square 13)", "(hex 9)"].iter().flat_map(|board| plays.iter().map(|play| moved_up(text(board, play))));
     small.chain(wide).collect()

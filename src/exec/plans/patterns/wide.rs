@@ -2,30 +2,56 @@
 
 use std::sync::{Arc, OnceLock};
 
+use smallvec::SmallVec;
+
 use super::{Shift, slide_ends};
 use crate::engine::{Cx, Generate, Label};
 use crate::ir::{Geometry, Goal, MovePattern, SiteTest};
 use crate::state::SiteSet;
 
-/// Testing the whole board pays only for so many pieces, and for one to every few shifts.
+/// Testing the whole board pays only for so many pieces, and if no more words are shifted for each.
 const FEWEST_SHIFTED: usize = 4;
-const SHIFTS_PER_PIECE: usize = 3;
+const WORDS_PER_PIECE: usize = 2;
 
 impl MovePattern {
     fn passing(&self, cx: &mut Cx<'_>, test: Option<&SiteTest>) -> SiteSet {
         test.map_or(SiteSet::EMPTY, |test| test.filter.apply(cx, self.domain.clone()))
     }
 
-    /// None if a label could not tell which site a hop passes.
+    /// None if some move would go further than the next word. Each comes with the words of its ends.
     #[cold]
-    fn wide_shifts(&self, cx: &mut Cx<'_>) -> Option<Vec<Shift<SiteSet>>> {
+    fn wide_shifts(&self, cx: &mut Cx<'_>, words: usize) -> Option<Vec<(Shift<SiteSet>, Vec<u64>)>> {
         let (directions, hops) = match &self.geometry {
             Geometry::Steps(directions) => (directions, false),
             Geometry::Hops(directions, _) => (directions, true),
             _ => unreachable!("only steps and hops are shifted"),
         };
         let shifts = self.shifts(&self.along_rays(cx, directions, &self.domain, 1 + usize::from(hops)), hops);
-        shifts.iter().all(|shift| shift.label.over() == shift.by - shift.over).then_some(shifts)
+        let is_near = |shift: &Shift<SiteSet>| shift.by.abs() < 64 && (shift.by - shift.over).abs() < 64;
+        let with_ends = |shift: Shift<SiteSet>| {
+            let ends = Padded::new(&shift.origins, words).shifted(shift.by).take(words).collect();
+            (shift, ends)
+        };
+        shifts.iter().all(is_near).then(|| shifts.into_iter().map(with_ends).collect())
+    }
+}
+
+/// The words of a set, with an empty one at each end.
+struct Padded(SmallVec<[u64; 8]>);
+
+impl Padded {
+    #[inline(always)]
+    fn new(sites: &SiteSet, words: usize) -> Self {
+        let mut padded = SmallVec::from_elem(0, words + 2);
+        (0..words).for_each(|word| padded[word + 1] = sites.word(word));
+        Self(padded)
+    }
+
+    /// The words once less than 64 is added to each site, or taken from it.
+    #[inline(always)]
+    fn shifted(&self, by: i32) -> impl Iterator<Item = u64> {
+        let pairs = self.0[usize::from(by <= 0)..].windows(2);
+        pairs.map(move |pair| ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (-by & 63)) as u64)
     }
 }
 
@@ -33,28 +59,30 @@ impl MovePattern {
 pub fn shifted(pattern: Arc<MovePattern>, players: usize, few: Generate) -> Generate {
     let by_mover: Box<[OnceLock<_>]> = (0..=players).map(|_| OnceLock::new()).collect();
     let words = pattern.domain.words().count();
-    Generate::new(move |cx, origins| {
-        let pieces = origins.len();
-        let known = by_mover.get(cx.mover().index()).filter(|_| pieces >= FEWEST_SHIFTED);
-        let shifts = known.and_then(|known| known.get_or_init(|| pattern.wide_shifts(cx)).as_ref());
-        let Some(shifts) = shifts.filter(|shifts| shifts.len() <= SHIFTS_PER_PIECE * pieces) else {
-            return few(cx, origins);
-        };
-        let over = if let Geometry::Hops(_, over) = &pattern.geometry { Some(over) } else { None };
-        let (lands, hurdles) = (pattern.passing(cx, pattern.lands.as_ref()), pattern.passing(cx, over));
-        for shift in shifts {
-            for word in 0..words {
-                let mut ends = lands.word(word) & origins.shifted_word(word, shift.by);
-                if over.is_some() {
-                    ends &= hurdles.shifted_word(word, shift.by - shift.over);
-                }
-                if ends != 0 {
-                    cx.candidates
-                        .add_word(shift.label.of_word(word), ends & shift.origins.shifted_word(word, shift.by));
+    Generate::tuned(
+        #[inline(always)]
+        move |cx, origins| {
+            let pieces = origins.len();
+            let known = by_mover.get(cx.mover().index()).filter(|_| pieces >= FEWEST_SHIFTED);
+            let shifts = known.and_then(|known| known.get_or_init(|| pattern.wide_shifts(cx, words)).as_ref());
+            let Some(shifts) = shifts.filter(|shifts| shifts.len() * words <= WORDS_PER_PIECE * pieces) else {
+                return few(cx, origins);
+            };
+            // A step passes the site that it ends on.
+            let lands = Padded::new(&pattern.passing(cx, pattern.lands.as_ref()), words);
+            let hurdles = match &pattern.geometry {
+                Geometry::Hops(_, over) => &Padded::new(&pattern.passing(cx, Some(over)), words),
+                _ => &lands,
+            };
+            let origins = Padded::new(origins, words);
+            for (shift, ends) in shifts {
+                let reached = origins.shifted(shift.by).zip(hurdles.shifted(shift.by - shift.over));
+                for (word, (((origins, hurdles), lands), ends)) in reached.zip(&lands.0[1..]).zip(ends).enumerate() {
+                    cx.candidates.add_word(shift.label.of_word(word), origins & hurdles & lands & ends);
                 }
             }
-        }
-    })
+        },
+    )
 }
 
 /// Slides, a piece at a time.
