@@ -101,6 +101,50 @@ fn a_stronger_side_hunts_the_last_piece_down() {
 }
 
 #[test]
+fn a_position_is_searched_once_by_whatever_moves_it_is_reached() {
+    let equipment = r#"(board (square 4)) (piece "Disc" Each (move Step Orthogonal (to if:(is Empty (to)))))"#;
+    let rules = r#"(start {(place "Disc1" 0) (place "Disc2" 15)}) (play (forEach Piece))
+                   (end (if (no Moves Next) (result Mover Win)))"#;
+    let game = game(2, equipment, rules);
+    let mut agent = "alphabeta:20000nodes".parse::<AgentKind>().unwrap().build(&game, 0, &Halt::default());
+    agent.choose(after(&game, "").cx()).unwrap();
+    let thought = agent.thought().unwrap();
+    assert!(thought.depth > Some(25) && !thought.is_proven, "{thought:?}");
+}
+
+#[test]
+fn a_win_is_not_proved_by_a_position_that_only_looks_the_same() {
+    // Player 1 takes both a1 and b1. The order decides the game, and shows only in the counter.
+    for (deciding, winning) in [(0, "b1"), (1, "a1")] {
+        let rules = format!(
+            "(play (if (is Mover P2)
+                     (move Add (to (intersection (sites Empty) (sites {{2 3 4}})))
+                       (then (if (= 1 (count Sites in:(sites Occupied by:P2))) (set Counter 0))))
+                     (move Add (to (intersection (sites Empty) (sites {{0 1}})))
+                       (then (if (= (last To) {deciding}) (set Counter 50))))))
+             (end (if (= 4 (count Moves)) (if (> (counter) 40) (result P1 Win)) (result P2 Win)))"
+        );
+        let game = game(2, r#"(board (rectangle 1 5)) (piece "Disc" Each)"#, &rules);
+        for seed in 0..8 {
+            let play = after(&game, "");
+            let mut agent = "alphabeta:6".parse::<AgentKind>().unwrap().build(&game, seed, &Halt::default());
+            let chosen = play.choice_of(agent.choose(play.cx()).unwrap());
+            let thought = agent.thought().unwrap();
+            assert_eq!((&*play.choices()[chosen].text, thought.value, thought.is_proven), (winning, Some(1.0), true));
+        }
+    }
+}
+
+#[test]
+fn a_long_turn_of_wide_choices_begins_with_the_best_move() {
+    let rules =
+        "(play (move Add (to (sites Empty)) (then (and (addScore Mover (if (= (last To) 60) 1 0)) (moveAgain)))))
+                 (end (if (is Full) (byScore)))";
+    let game = game(2, r#"(board (square 11)) (piece "Disc" Each)"#, rules);
+    assert_eq!(choice("alphabeta:500nodes", &after(&game, "")), "f6");
+}
+
+#[test]
 fn grave_knows_which_colour_is_placed() {
     // Either player may put down either colour, and the second wants the middle site to be the first's.
     let equipment = r#"(board (square 7)) (piece "Disc" Each) (hand Shared size:2)"#;

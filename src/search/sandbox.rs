@@ -180,6 +180,18 @@ impl<'r> Sandbox<'r> {
         if self.is_over() { self.seating.payoffs(&self.cx) } else { evaluation.estimate(self) }
     }
 
+    /// Identifies the surveyed position by whatever moves it was reached. Rules can read the counts of moves and the
+    /// last move, which it leaves out, so it is only good for a guess.
+    pub fn loose_key(&self) -> u64 {
+        use Register::*;
+        let (cx, state) = (&self.cx, &self.cx.state);
+        let turn = (cx.get(MovesThisTurn) > 0).then(|| [MovesThisTurn, LastFrom, LastTo].map(|it| cx.get(it)));
+        let registers = [Mover, Next, Var, PassesInARow, Active, Triggered].map(|it| cx.get(it));
+        let seats = cx.equipment().all_players().iter().fold(0, |key, player| digest((key, state.seat(player))));
+        let seating = state.registers.seating();
+        state.pieces.hash() ^ digest((turn, registers, seats, seating, state.stored_key(), self.surveyed()))
+    }
+
     /// Changes whenever something is drawn from chance.
     #[inline]
     pub fn luck(&self) -> Option<usize> {

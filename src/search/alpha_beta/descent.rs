@@ -25,6 +25,10 @@ const REDUCTION_DIVISOR: f32 = 3.5;
 const DEEP: Depth = 3;
 /// Before so many moves or more are reduced, it pays to sort them by their static value.
 const FEWEST_SORTED: usize = 8;
+/// In log odds, for each choice of depth that a lead has to outlast.
+const SAFE_LEAD: f32 = 0.25;
+/// The share of a lead that counts in a position that the game has been in before.
+const KEPT_IN_A_CIRCLE: f32 = 0.5;
 const HISTORY_SLOTS: usize = 1 << 12;
 /// Above any success in the history.
 const CAPTURE: u32 = 1 << 30;
@@ -60,6 +64,8 @@ pub struct Descent<'a, 'r> {
     sandbox: Sandbox<'r>,
     evaluation: Option<&'a Evaluation>,
     table: &'a Table,
+    /// The loose keys of positions that the game has been in.
+    past: &'a [u64],
     seat: usize,
     seed: u64,
     /// Makes the keys of one seat differ from another's, since values are the seat's own.
@@ -77,7 +83,13 @@ pub struct Descent<'a, 'r> {
 }
 
 impl<'a, 'r> Descent<'a, 'r> {
-    pub fn new(sandbox: Sandbox<'r>, evaluation: Option<&'a Evaluation>, table: &'a Table, seed: u64) -> Self {
+    pub fn new(
+        sandbox: Sandbox<'r>,
+        evaluation: Option<&'a Evaluation>,
+        table: &'a Table,
+        past: &'a [u64],
+        seed: u64,
+    ) -> Self {
         let mut shelf = Shelf::default();
         Self {
             seat: sandbox.seating.mover(&sandbox.cx),
@@ -91,6 +103,7 @@ impl<'a, 'r> Descent<'a, 'r> {
             sandbox,
             evaluation,
             table,
+            past,
             seed,
             shelf,
         }
@@ -125,8 +138,9 @@ impl<'a, 'r> Descent<'a, 'r> {
         seating.mover(cx) == self.seat || cx.rules.has(Traits::TEAMS) && cx.friends().iter().any(is_ours)
     }
 
-    fn key(&self) -> u64 {
-        choice_key(&self.sandbox.cx) ^ self.salt
+    /// Where results are guesses anyway, positions that differ only in how they were reached share an entry.
+    fn loose_key(&self) -> Option<u64> {
+        (self.evaluation.is_some() && !self.sandbox.cx.rules.has(Traits::CHANCE)).then(|| self.sandbox.loose_key())
     }
 
     fn fork(&mut self, ply: usize) -> Fork {
@@ -248,6 +262,18 @@ impl<'a, 'r> Descent<'a, 'r> {
         Ok(())
     }
 
+    /// Reverse futility pruning: near the horizon, a chooser who is far past the window is taken to stay there.
+    fn value_beyond_doubt(&mut self, depth: Depth, window: Window, ours: bool) -> Option<Value> {
+        let (bound, sign) = if ours { (window.high, 1.0) } else { (window.low, -1.0) };
+        if self.evaluation.is_none() || depth > DEEP || is_decisive(bound) {
+            return None;
+        }
+        let (guesses, value) = (self.guesses, self.value_here());
+        let is_far = sign * (Evaluation::lead(value) - Evaluation::lead(bound)) > SAFE_LEAD * f32::from(depth.max(1));
+        self.guesses = guesses + u64::from(is_far);
+        is_far.then_some(value)
+    }
+
     /// The value of the sandbox's position, whose moves are surveyed. One outside the window is only a bound.
     fn value_of_choice(&mut self, ply: usize, depth: Depth, window: Window) -> Result<Value, Stop> {
         let horizon = if self.sandbox.cx.get(Register::MovesThisTurn) > 0 { -OVERTIME } else { 0 };
@@ -257,16 +283,28 @@ impl<'a, 'r> Descent<'a, 'r> {
         if depth <= horizon {
             return self.value_at_horizon(ply, depth, window);
         }
-        let key = self.key();
+        let (loose_key, exact_key) = (self.loose_key(), choice_key(&self.sandbox.cx));
+        if loose_key.is_some_and(|key| self.past.contains(&key)) {
+            let value = self.value_here();
+            return Ok(value.min(0.5 + KEPT_IN_A_CIRCLE * (value - 0.5)));
+        }
+        let key = loose_key.unwrap_or(exact_key) ^ self.salt;
         let entry = self.table.get(key);
-        if let Some(Entry { bounds, depth: searched, .. }) = entry.filter(|entry| entry.depth >= depth)
+        if let Some(entry @ Entry { bounds, .. }) = entry.filter(|entry| entry.depth >= depth)
             && (bounds.low == bounds.high || bounds.low >= window.high || bounds.high <= window.low)
+            && let value = if bounds.low >= window.high { bounds.low } else { bounds.high }
+            // A win is reported as proven, so it must be of this very position.
+            && (entry.exact_key == exact_key || !is_decisive(value))
         {
-            self.guesses += u64::from(searched != TO_THE_END);
-            return Ok(if bounds.low >= window.high { bounds.low } else { bounds.high });
+            self.guesses += u64::from(entry.depth != TO_THE_END || entry.exact_key != exact_key);
+            return Ok(value);
+        }
+        let ours = self.is_our_choice();
+        if let Some(value) = self.value_beyond_doubt(depth, window, ours) {
+            return Ok(value);
         }
 
-        let (ours, guesses, first, level) = (self.is_our_choice(), self.guesses, self.ranked.len(), self.shelf.level());
+        let (guesses, first, level) = (self.guesses, self.ranked.len(), self.shelf.level());
         self.rank(entry.map(|entry| entry.best));
         let (here, mut narrowed) = (self.fork(ply), window);
         if self.evaluation.is_some() && depth >= DEEP && here.choices.len() >= FEWEST_SORTED {
@@ -305,7 +343,7 @@ impl<'a, 'r> Descent<'a, 'r> {
         if is_won {
             self.guesses = guesses;
         }
-        self.table.put(key, Entry { bounds, depth, best: best.listed as usize });
+        self.table.put(key, Entry { bounds, depth, best: best.listed as usize, exact_key });
         Ok(best_value)
     }
 
@@ -317,10 +355,30 @@ impl<'a, 'r> Descent<'a, 'r> {
         ((0.5 + rough_log(depth as u32) * rough_log(tried as u32) / REDUCTION_DIVISOR) as Depth).min(depth - 1)
     }
 
+    /// Even the first round may not end if it has to follow a turn of several wide choices, so the best are put first.
+    fn sort_if_turn_goes_on(&mut self, order: &mut [usize]) -> Result<(), Stop> {
+        if order.len() < FEWEST_SORTED {
+            return Ok(());
+        }
+        self.advance(self.root, order[0], 0)?;
+        if self.sandbox.cx.get(Register::MovesThisTurn) > 0 && self.sandbox.surveyed() >= FEWEST_SORTED {
+            let mut values = vec![Window::OPEN.low; order.len()];
+            let valued = order
+                .iter()
+                .try_for_each(|&listed| self.advance(self.root, listed, 0).map(|_| values[listed] = self.value_here()));
+            order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+            return valued;
+        }
+        Ok(())
+    }
+
     /// Searches each move, and keeps the best so far at the front. Gives its value, and whether no guess went into it.
     pub fn deepen(&mut self, order: &mut [usize], depth: Depth) -> Result<(Value, bool), Stop> {
         let mut window = if self.evaluation.is_some() { Window::OPEN } else { Window::RESULTS };
         let (mut best, mut values) = (Window::OPEN.low, vec![Window::OPEN.low; order.len()]);
+        if depth == 1 && self.evaluation.is_some() {
+            self.sort_if_turn_goes_on(order)?;
+        }
         self.guesses = 0;
         for tried in 0..order.len() {
             let value = match tried {
@@ -358,7 +416,10 @@ impl<'a, 'r> Descent<'a, 'r> {
         self.shelf.play(&mut self.sandbox, self.root.choices, first)?;
         while line.len() < depth.into() {
             self.sandbox.skip_forced_moves()?;
-            let entry = self.table.get(self.key()).filter(|_| !self.sandbox.is_over());
+            let entry = self
+                .table
+                .get(self.loose_key().unwrap_or_else(|| choice_key(&self.sandbox.cx)) ^ self.salt)
+                .filter(|_| !self.sandbox.is_over());
             let Some(Entry { best, .. }) = entry.filter(|entry| entry.best < self.sandbox.surveyed()) else { break };
             self.sandbox.play_surveyed(best)?;
             line.push(best);

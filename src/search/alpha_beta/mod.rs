@@ -1,4 +1,5 @@
-//! Alpha-beta with iterative deepening: principal variation search, late move reductions and the history heuristic.
+//! Alpha-beta with iterative deepening: principal variation search, late move reductions, reverse futility pruning and
+//! the history heuristic.
 //!
 //! With more than two players, it supposes that all outside its team play against it. Where chance comes between two
 //! choices, it averages over a few rolls of its own.
@@ -21,6 +22,7 @@ pub const MAX_DEPTH: u8 = 64;
 const MAX_PROOF_DEPTH: u8 = 120;
 /// What the longest game takes off a win, so that the search hurries to win and puts off losing.
 const IMPATIENCE: Value = 0.01;
+const REMEMBERED_CHOICES: usize = 32;
 const ENTRIES: std::ops::RangeInclusive<u64> = 1 << 10..=1 << 22;
 
 /// The payoff to the seat that is searching.
@@ -67,6 +69,8 @@ pub struct AlphaBeta {
     chance: Chance,
     table: Arc<Table>,
     restlessness: Restlessness,
+    /// The loose keys of the latest positions that it chose in.
+    past: Vec<u64>,
 }
 
 impl AlphaBeta {
@@ -77,8 +81,17 @@ impl AlphaBeta {
             Budget::Depth(depth) => 8u64.saturating_pow(depth.into()),
             Budget::Time(time) => time.as_micros() as u64,
         };
-        let table = Arc::new(Table::new(entries.clamp(*ENTRIES.start(), *ENTRIES.end()) as usize));
-        Self { evaluation, chance: Chance::seeded(seed), table, restlessness: Restlessness::default() }
+        Self::with_table(evaluation, Table::new(entries.clamp(*ENTRIES.start(), *ENTRIES.end()) as usize).into(), seed)
+    }
+
+    fn with_table(evaluation: Option<Arc<Evaluation>>, table: Arc<Table>, seed: u64) -> Self {
+        Self {
+            evaluation,
+            chance: Chance::seeded(seed),
+            table,
+            restlessness: Restlessness::default(),
+            past: Vec::new(),
+        }
     }
 }
 
@@ -89,7 +102,9 @@ impl Search for AlphaBeta {
         (1..moves).for_each(|index| order.swap(index, self.chance.fair(index + 1)));
         let (sandbox, usual) = (Sandbox::new(cx, seed, meter), self.evaluation.as_deref());
         let urged = usual.and_then(|usual| self.restlessness.stir(usual, &sandbox));
-        let mut descent = Descent::new(sandbox, urged.as_ref().or(usual), &self.table, seed);
+        self.past.truncate(REMEMBERED_CHOICES - 1);
+        self.past.insert(0, sandbox.loose_key());
+        let mut descent = Descent::new(sandbox, urged.as_ref().or(usual), &self.table, &self.past, seed);
         if urged.is_some() {
             descent.keep_entries_apart();
         }
@@ -119,7 +134,6 @@ impl Search for AlphaBeta {
 
     /// Lazy SMP: it searches the same moves in another order, and shares the table.
     fn helper(&self, seed: u64) -> Option<Box<dyn Search>> {
-        let (evaluation, table) = (self.evaluation.clone(), Arc::clone(&self.table));
-        Some(Box::new(Self { evaluation, chance: Chance::seeded(seed), table, restlessness: Restlessness::default() }))
+        Some(Box::new(Self::with_table(self.evaluation.clone(), Arc::clone(&self.table), seed)))
     }
 }

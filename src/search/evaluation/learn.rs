@@ -18,7 +18,7 @@ const GREEDY_VARIANCE: f32 = 0.3;
 const GREEDY_MOVES: usize = 400;
 const POSITIONS_A_GAME: usize = 4;
 /// Fewer games than this teach less than the prior knows.
-const FEWEST_DECIDED: u32 = 300;
+const FEWEST_DECIDED: u32 = 150;
 /// These many teach only which side is favoured, or every other weight would take a share of that.
 const GAMES_FOR_COLOURS: u32 = 40;
 
@@ -26,7 +26,7 @@ const GAMES_FOR_COLOURS: u32 = 40;
 const LEAST_SCALE: f32 = 1.5;
 const MOST_MOBILITY: f32 = 0.12;
 /// How much of what was learnt of each piece is kept there, by its [`Place`].
-const TRUST: [f32; PLACES] = [0.25, 0.75, 0.75];
+const KEPT: [f32; PLACES] = [0.25, 0.75, 0.75];
 
 /// One side's features less another's, in one position.
 #[derive(Default)]
@@ -151,9 +151,9 @@ impl Evaluation {
         }
         let scale = (learnt.iter().sum::<f32>() / believed.iter().sum::<f32>()).max(LEAST_SCALE);
         for &kind in &kinds {
-            for (place, trust) in EVERY_PLACE.into_iter().zip(TRUST) {
+            for (place, kept) in EVERY_PLACE.into_iter().zip(KEPT) {
                 let place = self.material(kind, place);
-                self.weights[place] = trust * self.weights[place] + (1.0 - trust) * scale * prior.weights[place];
+                self.weights[place] = kept * self.weights[place] + (1.0 - kept) * scale * prior.weights[place];
             }
         }
         let mobility = self.place(Feature::Mobility, 0);

@@ -9,9 +9,11 @@ mod restlessness;
 mod seeds;
 #[cfg(test)]
 mod tests;
+mod trust;
 
 pub use policy::Policy;
 pub use restlessness::Restlessness;
+pub use trust::{Perturbation, Trust};
 
 use std::ops::Range;
 
@@ -138,6 +140,13 @@ impl Evaluation {
             start..end
         });
         Self { weights: vec![0.0; end], ranges, namesakes, rows, states, lines: Lines::of(rules) }
+    }
+
+    /// The log odds that give an estimate, in a game for two.
+    #[inline]
+    pub fn lead(estimate: f32) -> f32 {
+        let squashed = ((2.0 * estimate - 1.0) / (1.0 - 2.0 * MARGIN)).clamp(-0.9999, 0.9999);
+        2.0 * squashed / (1.0 - squashed * squashed).sqrt()
     }
 
     pub fn counts_lines(&self) -> bool {

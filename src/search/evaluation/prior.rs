@@ -59,18 +59,18 @@ impl Evaluation {
             let first = prior.place(Feature::Material, name * PLACES);
             prior.weights[first..first + PLACES].fill(AVERAGE_PIECE * activity.rate() / mean);
         }
-        prior.even_out(rules).ok();
+        if let Ok(start) = Sandbox::at_start(rules, 0) {
+            prior.even_out(&start);
+        }
         prior
     }
 
     /// The set-up is taken to be fair, though it be one tiger against twenty goats.
-    fn even_out(&mut self, rules: &Rules) -> Played<()> {
-        let strengths = self.strengths(&Sandbox::at_start(rules, 0)?);
-        for (side, strength) in strengths.into_iter().enumerate().take(rules.equipment.players) {
+    pub(super) fn even_out(&mut self, start: &Sandbox<'_>) {
+        for (side, strength) in self.strengths(start).into_iter().enumerate().take(start.cx.equipment().players) {
             let colour = self.place(Feature::Colour, side);
             self.weights[colour] -= strength;
         }
-        Ok(())
     }
 
     fn watch(&self, rules: &Rules, activities: &mut [Activity], is_late: impl Fn() -> bool) -> Played<()> {

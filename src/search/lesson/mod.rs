@@ -1,0 +1,153 @@
+//! What a game's self-play teaches: an evaluation, and the search that suits it.
+
+mod sample;
+mod sparring;
+mod tuning;
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use self::sample::Sample;
+use self::sparring::Sparring;
+use self::tuning::tuned;
+use super::evaluation::Policy;
+use super::mcts::{Mcts, Playout};
+use super::{AlphaBeta, Budget, Evaluation, Halt, Meter, Search};
+use crate::clock::Instant;
+use crate::engine::{Rules, Traits};
+
+/// These are counted from the start of a lesson, which is to take less than a second.
+const PRIOR_UNTIL: Duration = Duration::from_millis(80);
+const LEARNING_UNTIL: Duration = Duration::from_millis(230);
+const REFINING_UNTIL: Duration = Duration::from_millis(410);
+const TUNING_UNTIL: Duration = Duration::from_millis(780);
+const TRIAL_UNTIL: Duration = Duration::from_millis(940);
+
+/// A tree search needs about this many playouts for each legal move.
+const PLAYOUTS_A_MOVE: f64 = 3.0;
+const SHORTEST_THOUGHT: Duration = Duration::from_micros(400);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    AlphaBeta,
+    Mcts,
+    /// With playouts of one round, which the evaluation judges.
+    ShortMcts,
+}
+
+impl Style {
+    pub fn search(self, evaluation: &Arc<Evaluation>, budget: Budget, seed: u64) -> Box<dyn Search> {
+        let evaluation = Arc::clone(evaluation);
+        match self {
+            Self::AlphaBeta => Box::new(AlphaBeta::new(Some(evaluation), budget, seed)),
+            Self::Mcts => Box::new(Mcts::new(evaluation, Playout::ToTheEnd, seed)),
+            Self::ShortMcts => Box::new(Mcts::new(evaluation, Playout::Short, seed)),
+        }
+    }
+}
+
+pub struct Lesson {
+    pub evaluation: Arc<Evaluation>,
+    style: Style,
+    /// With less than this for a move, playouts to the end are too few to try each move.
+    time_for_playouts: Duration,
+}
+
+/// Each is learnt when it is first needed, and kept with its game.
+#[derive(Default)]
+pub struct Lessons {
+    plain: OnceLock<Arc<Evaluation>>,
+    seeded: OnceLock<Lesson>,
+    timed: OnceLock<Lesson>,
+}
+
+impl Lessons {
+    /// Takes no play at all.
+    pub fn plain(&self, rules: &Rules) -> &Arc<Evaluation> {
+        self.plain.get_or_init(|| Evaluation::plain(rules).into())
+    }
+
+    /// Only a budget in time may depend on the machine, so only that gets the self-play that the clock bounds.
+    pub fn for_budget(&self, rules: &Rules, budget: Budget) -> &Lesson {
+        match budget {
+            Budget::Time(_) => self.timed.get_or_init(|| Lesson::by_self_play(rules)),
+            _ => self.seeded.get_or_init(|| Lesson::at_a_glance(rules)),
+        }
+    }
+}
+
+/// The search that looks at few moves ahead and trusts the evaluation. Alpha-beta cannot prune dice, or a third player.
+fn evaluating(rules: &Rules) -> Style {
+    if rules.has(Traits::CHANCE) || rules.equipment.players > 2 { Style::ShortMcts } else { Style::AlphaBeta }
+}
+
+impl Lesson {
+    pub fn style(&self, budget: Budget) -> Style {
+        match (self.style, budget) {
+            (Style::Mcts, Budget::Time(time)) if time < self.time_for_playouts => Style::AlphaBeta,
+            (style, _) => style,
+        }
+    }
+
+    fn at_a_glance(rules: &Rules) -> Self {
+        let style = if Sample::take(rules, || false).is_decisive() { Style::Mcts } else { Style::AlphaBeta };
+        Self { evaluation: Evaluation::prior(rules, || false).into(), style, time_for_playouts: Duration::ZERO }
+    }
+
+    /// The rules suggest a search, and a short trial may overturn it. A fault is left for play to find.
+    fn by_self_play(rules: &Rules) -> Self {
+        let began = Instant::now();
+        let left = |until: Duration| until.saturating_sub(began.elapsed());
+        if rules.equipment.players == 1 {
+            return Self {
+                evaluation: Evaluation::plain(rules).into(),
+                style: Style::Mcts,
+                time_for_playouts: Duration::ZERO,
+            };
+        }
+        let prior = Evaluation::prior(rules, || left(PRIOR_UNTIL / 2).is_zero());
+        let sample = Sample::take(rules, || left(PRIOR_UNTIL).is_zero());
+        // Where there will be no tuning, the stages before it have its time.
+        let learning = left(if evaluating(rules) == Style::AlphaBeta { LEARNING_UNTIL } else { REFINING_UNTIL });
+        let meter = |time| Meter::start(Budget::Time(time), &Halt::default());
+        let (learnt, games) = prior.learnt(&prior, rules, Policy::Random, meter(learning)).unwrap_or((None, 0));
+        let time_for_playouts = learning.mul_f64(PLAYOUTS_A_MOVE * sample.branching() / f64::from(games.max(1)));
+
+        let (styles, thought) = match sample.is_decisive() {
+            // A trial would see everything. Shares of visits also make better votes than one best move does.
+            true if rules.has(Traits::HIDDEN) => {
+                return Self { evaluation: prior.into(), style: Style::Mcts, time_for_playouts: Duration::ZERO };
+            }
+            // Lines are the evaluation's to count. Fewer playouts would say nothing of GRAVE.
+            true if sample.is_of_placement() && !prior.counts_lines() => {
+                ([Style::Mcts, evaluating(rules)], time_for_playouts)
+            }
+            true if learnt.is_none() && evaluating(rules) == Style::ShortMcts => {
+                ([Style::Mcts, Style::ShortMcts], Duration::ZERO)
+            }
+            _ => ([evaluating(rules), Style::Mcts], Duration::ZERO),
+        };
+        let sparring = |until| Sparring { rules, halt: Halt::default().or_after(left(until)) };
+        let refined = |learnt: Evaluation, until| {
+            let refined = learnt.learnt(&prior, rules, Policy::Greedy, meter(left(until)));
+            refined.ok().and_then(|(refined, _)| refined).unwrap_or(learnt)
+        };
+        let evaluation = learnt.and_then(|learnt| match styles[0] {
+            // Playouts have no use for a better one, and their trial needs the time.
+            Style::Mcts => Some(learnt),
+            // Luck would drown what a few games of tuning say.
+            Style::ShortMcts => Some(refined(learnt, TUNING_UNTIL)),
+            Style::AlphaBeta => tuned(&prior, &refined(learnt, REFINING_UNTIL), &sparring(TUNING_UNTIL), u64::MAX).ok(),
+        });
+        let evaluation = Arc::new(evaluation.unwrap_or(prior));
+        let budget = Budget::Time(thought.max(SHORTEST_THOUGHT));
+        let is_overturned = thought < TRIAL_UNTIL / 100 && {
+            let searches = styles.map(|style| style.search(&evaluation, budget, 0));
+            sparring(TRIAL_UNTIL).is_won_by_challenger(searches, budget).unwrap_or(false)
+        };
+        // A tree search that has won with little time needs no more.
+        let time_for_playouts =
+            if is_overturned || evaluating(rules) != Style::AlphaBeta { Duration::ZERO } else { time_for_playouts };
+        Self { evaluation, style: styles[usize::from(is_overturned)], time_for_playouts }
+    }
+}
