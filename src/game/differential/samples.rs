@@ -262,6 +262,7 @@ pub fn crowds() -> Vec<String> {
     let flank = "(custodial (between if:(and (is Odd (+ (between) (last To))) (is Enemy (who at:(between)))) (apply (remove (between))))
         (to if:(and (is Friend (who at:(to))) (< 1 (count Sites in:(sites Around (to) Own))))))";
     let (takes, steps) = (format!("(forEach Piece {})", hop(enemy, empty)), format!("(forEach Piece {})", step(empty)));
+    let crowded = "(< 1 (count Sites in:(sites Around (from) Own)))";
     let or_steps = |moves: String| format!("(or (forEach Piece {moves}) {steps})");
     let plays = [
         format!("(priority {takes} {steps})"),
@@ -271,6 +272,9 @@ pub fn crowds() -> Vec<String> {
         or_steps(step(&format!("(and {enemy_at_end} (< (from) (to)))"))),
         or_steps(format!("(if (is Odd (count Moves)) (move Pass) (or {} {}))", hop(enemy, empty), step(enemy_at_end))),
         "(forEach Piece (if (< (% (count Moves) 3) 1) (move (from) (to (sites Empty))) (move Step (to if:(is Empty (to))))))".into(),
+        or_steps(format!("(if {crowded} {})", hop(enemy, empty))),
+        format!("(forEach Piece (if {crowded} {}))", step(empty)),
+        format!("(forEach Piece (if {crowded} (move Step (to if:{empty}) (then (addScore Mover 1))) {}))", step(empty)),
         format!("(or {{{steps}}} (then {flank}))"),
         format!("(do (priority {takes} {steps}) ifAfterwards:(not (is Threatened at:(last To))))"),
         format!("(do (set Var (count Sites in:(sites From (max Moves {takes})))) next:(or {takes} {steps}))"),
@@ -288,7 +292,9 @@ pub fn crowds() -> Vec<String> {
     };
     let small = plays.iter().map(|play| text("(square 5)", play));
     let wide = ["(square 13)", "(hex 9)"].iter().flat_map(|board| plays.iter().map(|play| moved_up(text(board, play))));
-    small.chain(wide).collect()
+    // Too few pieces to shift.
+    let sparse = plays.iter().map(|play| text("(square 13)", play).replace("{0 1 2 4 9 11 17 24}", "{0 1 13}"));
+    small.chain(wide).chain(sparse).collect()
 }
 
 /// Loops whose moves are proposed by their indices, or that a search leaves early. Some draw on chance as they go.

@@ -40,9 +40,13 @@ impl Optimiser<'_> {
     /// Whether proposing these moves for every piece costs little more than for one, and cannot fail.
     pub(super) fn is_cheap(&mut self, moves: &Moves, goal: Goal) -> bool {
         let spread = self.spread(moves);
-        let Some((Spread::Walk(Walk { from, directions, gait, .. }), _)) = spread.as_deref() else {
+        let Some((Spread::Walk(Walk { from, directions, gait, space, .. }), _)) = spread.as_deref() else {
             return false;
         };
+        // On a wide board the moves of a few pieces are listed, and a list cannot put off a test of its piece.
+        if space.board_sites().count() > u128::SITES {
+            return false;
+        }
         let lands = match gait {
             Gait::Step(lands) => lands,
             // A list would have to test each hop.
