@@ -1,14 +1,17 @@
 //! The recursion of one search.
 
+mod ordering;
+mod root;
+
+use self::ordering::{CAPTURE, FEWEST_SORTED, HISTORY_SLOTS, Ranked};
 use super::table::{Entry, Table};
 use super::{Depth, IMPATIENCE, Value, Window, is_decisive};
-use crate::board::Site;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{MOVE_LIMIT, Played, Traits};
+use crate::engine::{MOVE_LIMIT, Traits};
 use crate::equipment::Player;
 use crate::search::sandbox::{Bookmark, Sandbox, choice_key};
 use crate::search::shelf::{Choices, Shelf};
-use crate::search::{Budget, Evaluation, Halt, Meter, rough_log};
+use crate::search::{Evaluation, rough_log};
 use crate::state::{Chance, Register, digest};
 
 /// The depth of an entry that no deeper search would change.
@@ -23,15 +26,10 @@ const FULL_MOVES: usize = 3;
 const REDUCTION_DIVISOR: f32 = 3.5;
 /// With less depth to go, no move is reduced.
 const DEEP: Depth = 3;
-/// Before so many moves or more are reduced, it pays to sort them by their static value.
-const FEWEST_SORTED: usize = 8;
 /// In log odds, for each choice of depth that a lead has to outlast.
 const SAFE_LEAD: f32 = 0.25;
 /// The share of a lead that counts in a position that the game has been in before.
 const KEPT_IN_A_CIRCLE: f32 = 0.5;
-const HISTORY_SLOTS: usize = 1 << 12;
-/// Above any success in the history.
-const CAPTURE: u32 = 1 << 30;
 
 pub enum Stop {
     OutOfBudget,
@@ -42,15 +40,6 @@ impl From<Box<Diagnostic>> for Stop {
     fn from(fault: Box<Diagnostic>) -> Self {
         Self::Fault(fault)
     }
-}
-
-/// A move in the order of trying.
-#[derive(Clone, Copy)]
-struct Ranked {
-    promise: u32,
-    listed: u32,
-    /// In the history.
-    slot: u16,
 }
 
 /// A position on the way down, whose moves are on the shelf.
@@ -231,37 +220,6 @@ impl<'a, 'r> Descent<'a, 'r> {
         Ok(best)
     }
 
-    /// Adds the surveyed moves to `ranked`: the one that was best before, then captures, then those that have done well.
-    fn rank(&mut self, earlier_best: Option<usize>) {
-        let (cx, first) = (&self.sandbox.cx, self.ranked.len());
-        let (space, mover, mut listed) = (cx.rules.layout.own_space(), cx.mover(), 0);
-        self.sandbox.each_move(|[Site(from), to]| {
-            let slot = (from.wrapping_mul(67).wrapping_add(to.0) as usize).wrapping_mul(2).wrapping_add(mover.index())
-                % HISTORY_SLOTS;
-            let victim = cx.top(space, to).who();
-            let is_capture = from != to.0 && victim != mover && victim != Player::NOBODY;
-            let promise = self.history[slot] + if is_capture { CAPTURE } else { 0 };
-            let promise = if earlier_best == Some(listed as usize) { u32::MAX } else { promise };
-            self.ranked.push(Ranked { promise, listed, slot: slot as u16 });
-            listed += 1;
-        });
-        self.ranked[first..].sort_unstable_by_key(|ranked| u64::from(!ranked.promise) << 32 | u64::from(ranked.listed));
-    }
-
-    /// Sorts the ranked moves from `first` on by the value that each leads to at once, captures still leading.
-    fn sort_by_value(&mut self, here: Fork, first: usize, ours: bool) -> Result<(), Stop> {
-        let guesses = self.guesses;
-        for place in first..self.ranked.len() {
-            self.advance(here, self.ranked[place].listed as usize, 0)?;
-            let value = if ours { self.value_here() } else { 1.0 - self.value_here() };
-            let promise = &mut self.ranked[place].promise;
-            *promise = *promise & CAPTURE | (value * (CAPTURE / 2) as Value) as u32;
-        }
-        self.guesses = guesses;
-        self.ranked[first..].sort_by_key(|ranked| !ranked.promise);
-        Ok(())
-    }
-
     /// Reverse futility pruning: near the horizon, a chooser who is far past the window is taken to stay there.
     fn value_beyond_doubt(&mut self, depth: Depth, window: Window, ours: bool) -> Option<Value> {
         let (bound, sign) = if ours { (window.high, 1.0) } else { (window.low, -1.0) };
@@ -335,8 +293,7 @@ impl<'a, 'r> Descent<'a, 'r> {
             high: if best_value < window.high { best_value } else { Window::OPEN.high },
         };
         if if ours { best_value > window.low } else { best_value < window.high } {
-            let success = &mut self.history[usize::from(best.slot)];
-            *success = (*success + (depth.max(1) as u32).pow(2)).min(CAPTURE - 1);
+            self.note_success(best, depth);
         }
         let is_won = self.evaluation.is_none() && is_decisive(best_value);
         let depth = if self.guesses == guesses || is_won { TO_THE_END } else { depth };
@@ -353,77 +310,5 @@ impl<'a, 'r> Descent<'a, 'r> {
             return 0;
         }
         ((0.5 + rough_log(depth as u32) * rough_log(tried as u32) / REDUCTION_DIVISOR) as Depth).min(depth - 1)
-    }
-
-    /// Even the first round may not end if it has to follow a turn of several wide choices, so the best are put first.
-    fn sort_if_turn_goes_on(&mut self, order: &mut [usize]) -> Result<(), Stop> {
-        if order.len() < FEWEST_SORTED {
-            return Ok(());
-        }
-        self.advance(self.root, order[0], 0)?;
-        if self.sandbox.cx.get(Register::MovesThisTurn) > 0 && self.sandbox.surveyed() >= FEWEST_SORTED {
-            let mut values = vec![Window::OPEN.low; order.len()];
-            let valued = order
-                .iter()
-                .try_for_each(|&listed| self.advance(self.root, listed, 0).map(|_| values[listed] = self.value_here()));
-            order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
-            return valued;
-        }
-        Ok(())
-    }
-
-    /// Searches each move, and keeps the best so far at the front. Gives its value, and whether no guess went into it.
-    pub fn deepen(&mut self, order: &mut [usize], depth: Depth) -> Result<(Value, bool), Stop> {
-        let mut window = if self.evaluation.is_some() { Window::OPEN } else { Window::RESULTS };
-        let (mut best, mut values) = (Window::OPEN.low, vec![Window::OPEN.low; order.len()]);
-        if depth == 1 && self.evaluation.is_some() {
-            self.sort_if_turn_goes_on(order)?;
-        }
-        self.guesses = 0;
-        for tried in 0..order.len() {
-            let value = match tried {
-                0 => self.value_of_move(self.root, order[0], depth - 1, window)?,
-                _ => {
-                    // A mistake at the root is played, so twice as many of its moves have the full depth.
-                    let reduction = self.reduction(depth, tried / 2);
-                    self.value_of_later_move((self.root, order[tried]), [depth - 1, reduction], window, true)?
-                }
-            };
-            values[order[tried]] = value;
-            if value > best {
-                best = value;
-                order[..=tried].rotate_right(1);
-            }
-            if window.narrow(true, value) {
-                break;
-            }
-        }
-        // Only the first round gives each move a value, and not a bound.
-        if depth == 1 && self.evaluation.is_some() {
-            order[1..].sort_by(|&a, &b| values[b].total_cmp(&values[a]));
-        }
-        Ok((best, self.guesses == 0))
-    }
-
-    /// A move of the root, and the best replies that the table still has.
-    pub fn line(mut self, first: usize, depth: u8) -> Played<Vec<usize>> {
-        let mut line = vec![first];
-        if depth < 2 || self.sandbox.cx.rules.has(Traits::CHANCE) {
-            return Ok(line);
-        }
-        self.sandbox.meter = Meter::start(Budget::Depth(depth), &Halt::default());
-        self.sandbox.return_to(&self.bookmarks[0]);
-        self.shelf.play(&mut self.sandbox, self.root.choices, first)?;
-        while line.len() < depth.into() {
-            self.sandbox.skip_forced_moves()?;
-            let entry = self
-                .table
-                .get(self.loose_key().unwrap_or_else(|| choice_key(&self.sandbox.cx)) ^ self.salt)
-                .filter(|_| !self.sandbox.is_over());
-            let Some(Entry { best, .. }) = entry.filter(|entry| entry.best < self.sandbox.surveyed()) else { break };
-            self.sandbox.play_surveyed(best)?;
-            line.push(best);
-        }
-        Ok(line)
     }
 }
