@@ -28,7 +28,10 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// Every candidate that is as likely as any to be what `word` stands for: the word in another case, else what it
 /// abbreviates, else what it is a slip for.
 pub fn likeliest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut candidates: Vec<&str> = candidates.into_iter().take(MOST_CANDIDATES).collect();
+    likeliest_of(word, candidates.into_iter().take(MOST_CANDIDATES).collect())
+}
+
+fn likeliest_of<'a>(word: &str, mut candidates: Vec<&'a str>) -> Vec<&'a str> {
     let mut seen = FxHashSet::default();
     candidates.retain(|candidate| seen.insert(*candidate));
     // `Orth` stands for `Orthogonal`, and not for a word that goes on from there.

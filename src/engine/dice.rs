@@ -36,15 +36,22 @@ impl Cx<'_> {
     /// A quick roll of every die, given by its site and faces. Says whether it applied.
     #[inline]
     pub fn throw_dice(&mut self, dice: &[(Site, Vec<i32>)]) -> bool {
-        if self.logging || self.rules.has(Traits::FINAL_SITES) || dice.iter().any(|&(site, _)| self.is_gone(site)) {
+        let slot = |site: Site| Slot(site.0 as u32);
+        let is_noted = self.logging || self.rules.has(Traits::FINAL_SITES) || !self.state.pieces.is_unwatched();
+        if is_noted
+            || !self.chance.rolls_fairly()
+            || dice.iter().any(|die| self.state.pieces.top(slot(die.0)).is_empty())
+        {
             return false;
         }
+        let (pieces, variables) = self.state.pieces_and_variables();
+        let mut values = self.rules.stores.dice.map_or(&mut [][..], |first| &mut variables[first.index()..]).iter_mut();
         let (mut total, mut any, mut all) = (0i32, 0, usize::MAX);
-        for (die, (site, faces)) in dice.iter().enumerate() {
-            let face = self.chance.roll(die, faces.len());
+        for (site, faces) in dice {
+            let face = self.chance.fair(faces.len());
             let shown = faces.get(face).copied().unwrap_or(0);
-            self.state.pieces.replace_state(Slot(site.0 as u32), face as i32);
-            self.set_die_value(die, shown);
+            pieces.write_state(slot(*site), face as i32);
+            values.next().into_iter().for_each(|value| *value = shown);
             (total, any, all) = (total.wrapping_add(shown), any | face, all & face);
         }
         self.set(Register::DiceTotal, total);

@@ -291,15 +291,19 @@ impl Cx<'_> {
     /// Takes a piece off the pile that a site holds. The last one takes the attributes with it.
     #[inline(always)]
     fn take_one(&mut self, at: Slot, pile: Contents) {
-        let left = if pile.count == 1 { Contents::EMPTY } else { pile.with_count(pile.count.saturating_sub(1).max(0)) };
-        self.state.pieces.put(at, left);
+        match pile.count {
+            2.. => self.state.pieces.put_alike(at, pile.with_count(pile.count - 1)),
+            1 => self.state.pieces.put(at, Contents::EMPTY),
+            _ => self.state.pieces.put(at, pile.with_count(0)),
+        }
     }
 
     /// Puts down one piece of the pile `source`. It joins a pile of its own kind, and replaces anything else.
     #[inline(always)]
     fn land(&mut self, to: Slot, source: Contents, attributes: PieceAttributes) {
         let target = self.state.pieces.top(to);
-        let (owner, count) = if target.what == source.what && target.count > 0 {
+        let joins = target.what == source.what && target.count > 0;
+        let (owner, count) = if joins {
             (target.who(), self.piled(target.count, 1))
         } else {
             (self.equipment().piece(source.what).owner, 1)
@@ -309,7 +313,10 @@ impl Cx<'_> {
         if source.what == Piece::NONE {
             pile.state = target.state;
         }
-        self.state.pieces.put(to, pile.with_attributes(attributes));
+        match joins {
+            true => self.state.pieces.put_alike(to, pile.with_attributes(attributes)),
+            false => self.state.pieces.put(to, pile.with_attributes(attributes)),
+        }
     }
 
     /// The same, with all that follows a piece from site to site: its footprint, its hidden mask and its progress on tracks.
@@ -405,7 +412,10 @@ impl Cx<'_> {
             let owner = self.equipment().piece(source.what).owner;
             self.state.pieces.put(to, target.with_piece(source.what, owner).with_count(self.piled(0, count.max(0))));
         } else if target.what == source.what {
-            self.state.pieces.put(to, target.with_count(self.piled(target.count, count).max(0)));
+            match self.piled(target.count, count) {
+                joined @ 1.. => self.state.pieces.put_alike(to, target.with_count(joined)),
+                _ => self.state.pieces.put(to, target.with_count(0)),
+            }
             self.relist(to, source.what);
         }
         if self.tracks_progress() && source.what != Piece::NONE {

@@ -16,7 +16,7 @@ mod watched;
 
 pub use effects::{capturer, sower};
 pub use link::link;
-pub use moves::{located, visit_sites};
+pub use moves::{is_ahead, located, visit_sites};
 pub use plans::{Origins, Prepared, Shift, ShiftMoves, Start, prepare};
 
 use crate::board::Site;

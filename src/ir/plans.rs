@@ -272,6 +272,8 @@ pub enum Span {
     },
     /// A region that depends on `(from)` alone.
     Sites(Region),
+    /// Those within so many steps, whichever way they lead.
+    Near(Space, usize),
 }
 
 impl Op for PlanOp {

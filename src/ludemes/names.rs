@@ -8,7 +8,11 @@ use crate::ir::Int;
 
 /// An error for a name that matches nothing, with the nearest that would.
 pub fn unknown_name<'a>(noun: &str, name: &At<String>, known: impl IntoIterator<Item = &'a str>) -> Diagnostic {
-    let mut known: Vec<&str> = known.into_iter().filter(|known| !known.is_empty()).collect();
+    unknown_among(noun, name, known.into_iter().collect())
+}
+
+fn unknown_among(noun: &str, name: &At<String>, mut known: Vec<&str>) -> Diagnostic {
+    known.retain(|known| !known.is_empty());
     known.dedup();
     let error = Diagnostic::error(Code::UnknownName, format!("there is no {noun} named \"{}\"", name.value))
         .at(name.origin, "matches nothing");

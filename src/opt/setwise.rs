@@ -9,7 +9,7 @@ use crate::ir::{
     AnyExpr, Bool, BoolOp, Comparison, Custodial, FilterOp, Filtering, Hop, Int, Line, Moves, MovesOp, Occupant,
     Opaque, Reads, Region, RegionOp, SetFilter,
 };
-use crate::state::{Field, Register};
+use crate::state::{Field, Plane, Register, SiteSet, Space};
 
 /// Boards with more sites, and longer lines, have no table of windows.
 const WINDOW_SITES: usize = 2_500;
@@ -108,7 +108,29 @@ impl Optimiser<'_> {
                 let differs = [nobody, mover].map(|other| self.b.compare(Comparison::Unequal, player.clone(), other));
                 Filtering::All(differs.iter().map(|test| self.set_filter(test, register)).collect())
             }
+            BoolOp::Friend { player, in_teams: true } | BoolOp::Enemy { player, in_teams: true } => {
+                let (space, Field::Who) = player.field_of(register).filter(|(space, _)| space.is_default())? else {
+                    return None;
+                };
+                Filtering::Within(self.held_by_team(space, matches!(test.op(), BoolOp::Friend { .. })))
+            }
             _ => self.by_parts(test, register)?,
+        })
+    }
+
+    /// The sites whose top pieces are those of the mover's team, or else of any other owner.
+    fn held_by_team(&mut self, space: Space, is_own: bool) -> Region {
+        let (owners, known) =
+            (self.b.equipment().all_players().with(self.b.equipment().shared()), space.sites().collect());
+        self.b.apart(|b| {
+            b.region(Reads::STATE | Reads::MOVER, move |cx| {
+                let (friends, mut sites) = (cx.friends(), SiteSet::EMPTY);
+                for owner in owners.iter().filter(|&owner| friends.contains(owner) == is_own) {
+                    sites.unite(&cx.state.pieces.plane(Plane::owner(owner), space));
+                }
+                sites.intersect(&known);
+                sites
+            })
         })
     }
 

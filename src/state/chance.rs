@@ -115,6 +115,12 @@ impl Chance {
         Fraction(product as u64 ^ (product >> 64) as u64).of(moves)
     }
 
+    /// Whether [`Self::fair`] can stand in for [`Self::roll`].
+    #[inline(always)]
+    pub fn rolls_fairly(&self) -> bool {
+        self.log.is_none() && self.loaded_dice.is_empty()
+    }
+
     /// The face index that die number `die` lands on.
     #[inline]
     pub fn roll(&mut self, die: usize, faces: usize) -> usize {

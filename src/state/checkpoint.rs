@@ -95,6 +95,13 @@ impl State {
         self.records_mut(Parts::numbers(self.records.variables.len()));
     }
 
+    /// For writing both at once.
+    #[inline(always)]
+    pub fn pieces_and_variables(&mut self) -> (&mut Pieces, &mut [i32]) {
+        self.save_numbers();
+        (&mut self.pieces, &mut self.records.variables)
+    }
+
     /// The records, of which only these parts may be written.
     #[inline(always)]
     pub(super) fn records_mut(&mut self, parts: Parts) -> &mut Records {

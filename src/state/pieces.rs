@@ -171,6 +171,15 @@ impl Pieces {
         self.put_words(slot, piece, attributes);
     }
 
+    /// A quick [`Self::put`] for a pile that keeps its kind of piece and its owner, and neither was nor will be empty.
+    #[inline(always)]
+    pub fn put_alike(&mut self, slot: Slot, new: Contents) {
+        match self.is_unwatched() {
+            true => self.tops[slot.index()] = new,
+            false => self.put(slot, new),
+        }
+    }
+
     /// Words are passed in registers. Copying fields that were just written one by one would stall the processor.
     fn put_words(&mut self, slot: Slot, piece: u64, attributes: u64) {
         self.journal.note(Change::Pile(slot, self.top(slot)));
@@ -287,9 +296,9 @@ impl Pieces {
         top.state
     }
 
-    /// For an occupied slot, if there is no running hash.
+    /// For an occupied slot, if there is no running hash. It leaves the journal to its callers.
     #[inline(always)]
-    pub(super) fn write_state(&mut self, slot: Slot, state: i32) {
+    pub fn write_state(&mut self, slot: Slot, state: i32) {
         let top = &mut self.tops[slot.index()];
         top.state = state;
         if let Some(level) = self.stacks.level_mut(slot, top.count as usize - 1) {

@@ -27,6 +27,7 @@ pub use heads::located;
 pub(super) use loops::each_site;
 pub use loops::visit_sites;
 pub(super) use sow::ShortSowing;
+pub use step::is_ahead;
 
 use self::heads::led_by_first_action;
 use self::prelude::*;

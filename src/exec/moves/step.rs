@@ -94,7 +94,7 @@ impl Leap {
 }
 
 /// Whether `to` lies ahead of `from` for a piece that faces this way, by rows and columns.
-fn is_ahead(layer: &Layer, facing: Direction, from: Site, to: Site) -> bool {
+pub fn is_ahead(layer: &Layer, facing: Direction, from: Site, to: Site) -> bool {
     let name = facing.name();
     let (up, right) = (layer.row(to) - layer.row(from), layer.column(to) - layer.column(from));
     name.len() <= 2

@@ -13,29 +13,41 @@ struct Kind {
     piece: Piece,
     propose: Generate,
     spans: Option<Arc<[Span]>>,
-    attackers: OnceLock<Option<Vec<SiteSet>>>,
+    /// For each target, the words of the sites that it could be attacked from.
+    attackers: OnceLock<Vec<u64>>,
 }
 
 impl Kind {
     /// The sites of the pieces that are worth asking.
     #[inline(always)]
-    fn origins(&self, cx: &mut Cx<'_>, space: Space, among: &SiteSet) -> SiteSet {
-        if cx.state.pieces.words(Plane::piece(self.piece), space).iter().all(|&word| word == 0) {
-            return SiteSet::EMPTY;
-        }
+    fn origins(&self, cx: &mut Cx<'_>, space: Space, among: &[u64]) -> SiteSet {
         let table =
-            self.spans.as_ref().map(|spans| self.attackers.get_or_init(|| attackers(cx, spans, self.piece, among)));
-        let among = table.and_then(|table| table.as_ref()?.get(cx.candidates.target.index())).unwrap_or(among);
+            self.spans.as_ref().and_then(|spans| self.attackers.get().or_else(|| self.survey(cx, spans, space, among)));
+        let row = cx
+            .candidates
+            .target
+            .index()
+            .checked_mul(among.len())
+            .and_then(|start| table?.get(start..)?.get(..among.len()));
+        let (held, among) = (cx.state.pieces.words(Plane::piece(self.piece), space), row.unwrap_or(among));
         // Most kinds have no piece there, and a wide set is not free to make.
-        let Some((first, rest)) = cx.state.pieces.words(Plane::piece(self.piece), space).split_first() else {
+        if held.iter().zip(among).fold(0, |any, (held, among)| any | held & among) == 0 {
             return SiteSet::EMPTY;
-        };
-        if rest.iter().zip(among.tail()).all(|(held, among)| held & among == 0) {
-            return SiteSet::from_word(first & among.head());
         }
-        let mut origins = among.clone();
+        let mut origins = SiteSet::from_words(among);
         cx.state.pieces.keep_plane(&mut origins, Plane::piece(self.piece), space);
         origins
+    }
+
+    /// Makes the table, once there is such a piece.
+    #[cold]
+    fn survey(&self, cx: &mut Cx<'_>, spans: &[Span], space: Space, among: &[u64]) -> Option<&Vec<u64>> {
+        cx.state.pieces.words(Plane::piece(self.piece), space).iter().any(|&word| word != 0).then(|| {
+            self.attackers.get_or_init(|| {
+                let table = attackers(cx, spans, self.piece, &SiteSet::from_words(among)).unwrap_or_default();
+                table.iter().flat_map(|origins| (0..among.len()).map(|word| origins.word(word))).collect()
+            })
+        })
     }
 }
 
@@ -46,6 +58,7 @@ pub(super) fn each_kind(
     by_player: &[Vec<PiecePlan>],
     goal: Goal,
 ) -> Generate {
+    let among: Box<[u64]> = among.words().collect();
     let kind = |PiecePlan { piece, plan, spans }: &PiecePlan| Kind {
         piece: *piece,
         propose: plan.code().clone(),

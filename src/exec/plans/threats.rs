@@ -25,6 +25,11 @@ fn ends(cx: &mut Cx<'_>, span: &Span, piece: Piece, origin: Site) -> SiteSet {
             let stance = Stance { piece: Some(piece), ..Stance::at(space, origin) };
             directions.rays(cx, stance).flat_map(|ray| ray.iter().take(length)).copied().collect()
         }
+        &Span::Near(space, steps) => {
+            let layer = cx.equipment().topology.layer(space.site_type);
+            let grow = |sites: SiteSet, _| sites.iter().flat_map(|site| layer.neighbours(site).chain([site])).collect();
+            (0..steps).fold(SiteSet::only(origin), grow)
+        }
         Span::Sites(ends) => cx.keeping([Register::From], |cx| {
             cx.set_site(Register::From, origin);
             ends.eval(cx)

@@ -144,6 +144,12 @@ fn crowds_of_pieces_play_alike_in_every_way() {
 }
 
 #[test]
+fn threats_are_found_alike_in_every_way() {
+    let cases: Vec<_> = samples::threats().into_iter().map(Case::written).collect();
+    assert_alike(&cases, &[0, 2, 5, 9], 200, Coverage { playable: 100, generated: 0 });
+}
+
+#[test]
 fn loops_play_alike_in_every_way() {
     let cases: Vec<_> = samples::loops().into_iter().map(Case::written).collect();
     assert_alike(&cases, &Vec::from_iter(0..20), 600, Coverage { playable: 100, generated: 30 });

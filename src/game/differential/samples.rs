@@ -342,3 +342,39 @@ pub fn loops() -> Vec<String> {
     };
     plays.iter().map(text).collect()
 }
+
+/// Kings that may not be left under threat, from pieces that turn corners, leap only forward, or slide past allies.
+pub fn threats() -> Vec<String> {
+    let (take, is_free) = ("(apply if:(is Enemy (who at:(to))) (remove (to)))", "(not (is Friend (who at:(to))))");
+    let nest = |onward: &str, end: &str| {
+        format!(
+            "(forEach Direction Orthogonal (to if:(is Empty (to)) (apply (forEach Direction (from (to))
+                (directions {{FR FL}} of:All) {onward} (if {is_free} (move (from) (to {end} {take})))))))"
+        )
+    };
+    let pieces = [
+        nest("", ""),
+        nest("(between (exact 2) if:(is Empty (between)))", ""),
+        nest("(between (range 1 (+ 1 (% (count Moves) 4))))", ""),
+        nest("", "(% (* 5 (to)) 36)"),
+        format!("(forEach Direction (from 14) Diagonal (if {is_free} (move (from) (to {take}))))"),
+        format!("(move Leap {{{{F F R F}} {{F F L F}}}} forward:True (to if:{is_free} {take}))"),
+        format!("(move Slide (to if:(is Enemy (who at:(to))) {take}))"),
+    ];
+    let text = |side: usize, teams: &str, piece: &String| {
+        let army = |player: usize| {
+            let site = |place: usize| (player * 7 + place * 11) % 36 / 6 * side + (player * 7 + place * 11) % 6;
+            format!(r#"(place "King{player}" {}) (place "Man{player}" {{{} {}}})"#, site(0), site(1), site(2))
+        };
+        format!(
+            r#"(game "G" (players {{(player N) (player S) (player E)}})
+                (equipment {{(board (square {side})) (piece "King" Each (move Step (to if:{is_free} {take}))) (piece "Man" Each {piece})}})
+                (rules (start {{{teams} {}}})
+                    (play (do (forEach Piece) ifAfterwards:(not (is Threatened (id "King" Mover)))))
+                    (end (if (< 60 (count Moves)) (result Mover Win)))))"#,
+            [1, 2, 3].map(army).join(" ")
+        )
+    };
+    let settings = [(6, ""), (6, "(set Team 1 {P1 P3}) (set Team 2 {P2})"), (12, "(set Team 1 {P1 P2})"), (23, "")];
+    settings.iter().flat_map(|&(side, teams)| pieces.iter().map(move |piece| text(side, teams, piece))).collect()
+}

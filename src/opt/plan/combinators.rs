@@ -52,6 +52,10 @@ impl Optimiser<'_> {
             MovesOp::If(test, yes, no) => return self.branches(moves, test, [yes, no], scope),
             MovesOp::EachPiece(each) if !in_piece => return self.piece_loop(moves, each, scope),
             MovesOp::UsingDie(using) if !in_piece => return self.piece_loop_with_die(using, scope),
+            MovesOp::Leap(leap) if leap.forward.is_some() => {
+                let leap = self.forward_leap(leap, scope.piece?)?;
+                return Some(self.generators(&leap, scope));
+            }
             MovesOp::EachSite(region, body) => return self.site_loop(region, body, scope),
             _ => {
                 let (spread, make) = &*self.spread(moves)?;

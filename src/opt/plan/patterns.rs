@@ -6,9 +6,11 @@ use super::Scope;
 use super::spreads::{Gait, Spread, Walk};
 use crate::bitboard::Word;
 use crate::engine::{TemplateId, Traits};
+use crate::equipment::Piece;
+use crate::exec::is_ahead;
 use crate::ir::{
-    Bool, BoolOp, Dependence, Directions, Generation, GeneratorOp, Geometry, Goal, Int, IntOp, Lengths, Listing, Make,
-    MovePattern, Moves, Plan, PlanOp, Reads, Region, RegionOp, RoamingHop, SiteTest, Source,
+    Bool, BoolOp, Dependence, Directions, Generation, GeneratorOp, Geometry, Goal, Int, IntOp, Leap, Lengths, Listing,
+    Make, MovePattern, Moves, MovesOp, Plan, PlanOp, Reads, Region, RegionOp, RoamingHop, SiteTest, Source,
 };
 use crate::opt::Optimiser;
 use crate::state::{Field, Register, SiteSet};
@@ -199,6 +201,24 @@ impl Optimiser<'_> {
             MovePattern { space, piece: scope.piece, domain, geometry, lands: Some(lands), template },
             guards,
         ))
+    }
+
+    /// A `forward:` leap of one kind of piece, as a plain leap to the sites that lie ahead of that kind.
+    pub(super) fn forward_leap(&mut self, leap: &Leap, piece: Piece) -> Option<Moves> {
+        let (space, only_forward) = (leap.carry.space, leap.forward.as_ref()?.as_constant()?);
+        (leap.start.is(Register::From) && space.is_default()).then_some(())?;
+        let mut ends = leap.ends.clone();
+        if let Some(facing) = self.b.equipment().piece(piece).facing.filter(|_| only_forward) {
+            let all = ends;
+            ends = self.b.apart_with(&leap.ends, |b| {
+                b.region(Reads::FROM, move |cx| {
+                    let (layer, from, mut sites) = (cx.equipment().board(), cx.site(Register::From), all.eval(cx));
+                    sites.retain(|to| is_ahead(layer, facing, from, to));
+                    sites
+                })
+            });
+        }
+        Some(self.b.add(MovesOp::Leap(Arc::new(Leap { forward: None, ends, ..leap.clone() }))))
     }
 
     /// For a test of whose piece is on a site that the two ends of a move decide: that site, and the test.

@@ -12,7 +12,7 @@ use crate::ir::{
 use crate::opt::Optimiser;
 use crate::state::{Register, SiteSet, Space};
 
-/// The largest board on which to tabulate the sites that each piece could attack a site from.
+/// On a larger board, a table of the sites that a piece could attack each site from is charged to the allowance.
 const ATTACK_TABLE_SITES: usize = 512;
 
 /// For each player, their kinds of piece that have moves.
@@ -70,12 +70,14 @@ impl Optimiser<'_> {
     ) -> Vec<GeneratorOp> {
         let (bound, goal) = (among.bound(), scope.goal);
         let is_compact = each.player.is(Register::Mover) && space.is_default() && bound <= u128::SITES;
-        let has_spans = goal == Goal::Reach && self.b.site_bound() <= ATTACK_TABLE_SITES;
+        let sites = self.b.site_bound();
         let (mut fused, mut by_player) = (Vec::new(), Vec::new());
         for (player, kinds) in (0..).map(Player).zip(kinds) {
             let mut plans = Vec::new();
             for (piece, moves) in kinds {
                 let inner = scope.of_piece(piece, *space, bound);
+                let has_spans = goal == Goal::Reach
+                    && (sites <= ATTACK_TABLE_SITES || self.b.reserve_table(sites * (3 + sites / 64)));
                 let (mut own, spans) =
                     (self.generators(&moves, &inner), has_spans.then(|| self.spans(&moves)).flatten().map(Arc::from));
                 if !is_compact {

@@ -2,9 +2,12 @@
 
 use super::bounds::has_unit_hurdle;
 use super::spreads::{Gait, Spread, Walk};
-use crate::ir::{Bool, BoolOp, Int, Moves, MovesOp, Occupant, Reads, Region, RegionOp, Span};
+use crate::ir::{Bool, BoolOp, Int, Moves, MovesOp, Occupant, Reads, Region, RegionOp, Span, Yield};
 use crate::opt::Optimiser;
-use crate::state::Register;
+use crate::state::{Register, Space};
+
+/// Loops over directions that go further than this rule out too few pieces.
+const MOST_STEPS: usize = 4;
 
 /// The value that a condition is sure to have within a search for threats.
 pub(super) fn amid_threats(test: &Bool) -> Option<bool> {
@@ -16,6 +19,30 @@ pub(super) fn amid_threats(test: &Bool) -> Option<bool> {
         }
         op => matches!(op, BoolOp::Threatened(_)).then_some(false),
     }
+}
+
+/// How many steps from `(from)` or `(to)` some moves can end, if they are a nest of loops over directions around a
+/// move to `(to)`.
+fn most_steps(moves: &Moves, on: Space) -> Option<usize> {
+    match moves.op() {
+        MovesOp::All(parts) => parts.iter().try_fold(0, |most, part| Some(most_steps(part, on)?.max(most))),
+        MovesOp::If(_, yes, no) => Some(most_steps(yes, on)?.max(most_steps(no, on)?)),
+        MovesOp::Then(inner, _) => most_steps(inner, on),
+        MovesOp::Transfer(transfer) => transfer.single_pair()?[1].is(Register::To).then_some(0),
+        MovesOp::Intrinsic(_, yields) => {
+            let Yield::Along { space, start, range, body, .. } = &**yields else { return None };
+            (*space == on && (start.is(Register::From) || start.is(Register::To))).then_some(())?;
+            let own = range.as_ref().map_or(Some(1), |range| usize::try_from(range.max.as_constant()?).ok())?;
+            own.checked_add(most_steps(body, on)?)
+        }
+        _ => None,
+    }
+}
+
+fn span_of_nest(moves: &Moves, yields: &Yield) -> Option<Span> {
+    let Yield::Along { space, start, .. } = yields else { return None };
+    let steps = (start.is(Register::From) && moves.writes().is_empty()).then(|| most_steps(moves, *space))??;
+    (steps <= MOST_STEPS).then_some(Span::Near(*space, steps))
 }
 
 impl Optimiser<'_> {
@@ -57,6 +84,7 @@ impl Optimiser<'_> {
                 let gaps = hop.before.iter().chain(&hop.after).map(longest);
                 (hop.carry.space, &hop.start, &hop.directions, gaps.fold(2, usize::saturating_add))
             }
+            MovesOp::Intrinsic(_, yields) => return span_of_nest(moves, yields),
             _ => return self.span_of_spread(moves),
         };
         (from.is(Register::From) && self.has_fixed_directions(directions, true)).then(|| Span::Rays {

@@ -2,6 +2,8 @@
 
 mod ordering;
 mod root;
+#[cfg(test)]
+mod tests;
 
 use self::ordering::{CAPTURE, FEWEST_SORTED, HISTORY_SLOTS, Ranked};
 use super::table::{Entry, Table};
