@@ -101,12 +101,13 @@ impl Row {
         if !cx.spend(copies.saturating_mul(1 + 4 * targets.len()), &self.origin) {
             return false;
         }
-        results.reserve(copies * targets.len());
-        for to in &targets {
+        results.resize(first + copies * targets.len(), 0);
+        let (row, repeats) = results[first..].split_at_mut(targets.len());
+        for (result, to) in row.iter_mut().zip(&targets) {
             cx.set_site(Register::To, to);
-            results.push(self.result.eval(cx));
+            *result = self.result.eval(cx);
         }
-        (first..first + (copies - 1) * targets.len()).for_each(|earlier| results.push(results[earlier]));
+        repeats.chunks_mut(row.len().max(1)).for_each(|repeat| repeat.copy_from_slice(row));
         true
     }
 }
