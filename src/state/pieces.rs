@@ -174,6 +174,7 @@ impl Pieces {
     /// A quick [`Self::put`] for a pile that keeps its kind of piece and its owner, and neither was nor will be empty.
     #[inline(always)]
     pub fn put_alike(&mut self, slot: Slot, new: Contents) {
+        debug_assert!(!new.is_empty() && planes_of(new) == planes_of(self.top(slot)));
         match self.is_unwatched() {
             true => self.tops[slot.index()] = new,
             false => self.put(slot, new),

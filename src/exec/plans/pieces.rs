@@ -23,12 +23,8 @@ impl Kind {
     fn origins(&self, cx: &mut Cx<'_>, space: Space, among: &[u64]) -> SiteSet {
         let table =
             self.spans.as_ref().and_then(|spans| self.attackers.get().or_else(|| self.survey(cx, spans, space, among)));
-        let row = cx
-            .candidates
-            .target
-            .index()
-            .checked_mul(among.len())
-            .and_then(|start| table?.get(start..)?.get(..among.len()));
+        let first = cx.candidates.target.index().saturating_mul(among.len());
+        let row = table.and_then(|table| table.get(first..)?.get(..among.len()));
         let (held, among) = (cx.state.pieces.words(Plane::piece(self.piece), space), row.unwrap_or(among));
         // Most kinds have no piece there, and a wide set is not free to make.
         if held.iter().zip(among).fold(0, |any, (held, among)| any | held & among) == 0 {
