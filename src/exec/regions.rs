@@ -24,10 +24,6 @@ impl Compile for RegionOp {
                     Eval::new(move |cx| numbers(cx).iter().copied().map(Site).collect())
                 }
             },
-            Self::Holding(space, occupant, among) if space.is_default() && among.bound() <= u64::SITES => {
-                let holdings = Holdings::new(*space, occupant, among);
-                Eval::new(move |cx| SiteSet::from_word(holdings.first_word(cx)))
-            }
             Self::Holding(space, occupant, among) => {
                 let (holdings, among) = (Holdings::new(*space, occupant, among), among.clone());
                 Eval::new(move |cx| holdings.keep(cx, among.clone()))
@@ -110,15 +106,6 @@ impl Holdings {
             pieces.drop_plane(&mut sites, Plane::piece(Piece::NONE), self.space);
         }
         sites
-    }
-
-    /// Those of the first 64 sites, in the default space.
-    #[inline(always)]
-    fn first_word(&self, cx: &mut Cx<'_>) -> u64 {
-        let (plane, pieces) = (self.plane(cx), &cx.state.pieces);
-        let held = if self.owner.is_some() { pieces.head(plane) } else { !pieces.head(plane) };
-        let holes = if self.drops_holes { pieces.head(Plane::piece(Piece::NONE)) } else { 0 };
-        self.among.first().map_or(0, |among| among & held & !holes)
     }
 
     /// The same sites, without making a set of them.

@@ -331,3 +331,35 @@ impl Pieces {
         others.chain(self.tall_stacks().map(digest)).fold(0, |hash, site| hash ^ site)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::State;
+
+    #[test]
+    fn the_quick_write_of_a_pile_gives_the_state_that_the_plain_one_does() {
+        for (side, hashed) in [(3, false), (8, false), (8, true)] {
+            let text = format!(
+                r#"(game "G" (players 2) (equipment {{(board (square {side})) (piece "Disc" Each)}})
+                (rules (play (move Add (to Edge (sites Empty Edge)))) (end (if (is Full) (result Mover Win)))))"#
+            );
+            let layout = crate::Game::from_text(&text).unwrap().rules().layout.clone();
+            for slot in layout.spaces().iter().map(|space| space.slot(crate::board::Site(4))) {
+                let (pile, mut before) = (Contents::single(Piece(1), Player(1)), State::new(&layout, false, hashed));
+                before.pieces.put(slot, pile);
+                let (new, mut plain) = (Contents { count: 5, state: 2, ..pile }, before.clone());
+                plain.pieces.put(slot, new);
+
+                let mut quick = before.clone();
+                quick.open_checkpoint();
+                quick.pieces.put_alike(slot, new);
+                assert_eq!((&quick, quick.key()), (&plain, plain.key()));
+                quick.close_checkpoint(true);
+                assert_eq!((&quick, quick.key()), (&before, before.key()));
+                quick.pieces.put_alike(slot, new);
+                assert_eq!((&quick, quick.key()), (&plain, plain.key()));
+            }
+        }
+    }
+}

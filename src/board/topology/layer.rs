@@ -265,11 +265,6 @@ impl Layer {
         })
     }
 
-    /// The sites one step away, in any direction at all.
-    pub fn neighbours(&self, site: Site) -> impl Iterator<Item = Site> {
-        self.own_steps(site).map(|step| step.to)
-    }
-
     /// The steps from a site to others of its type.
     pub(super) fn own_steps(&self, site: Site) -> impl Iterator<Item = &Step> {
         self.all_steps().get(site).iter().filter(|step| step.kind == self.kind)

@@ -21,8 +21,10 @@ impl Kind {
     /// The sites of the pieces that are worth asking.
     #[inline(always)]
     fn origins(&self, cx: &mut Cx<'_>, space: Space, among: &[u64]) -> SiteSet {
-        let table =
-            self.spans.as_ref().and_then(|spans| self.attackers.get().or_else(|| self.survey(cx, spans, space, among)));
+        let table = self
+            .spans
+            .as_ref()
+            .and_then(|spans| self.attackers.get().or_else(|| self.make_attackers(cx, spans, space, among)));
         let first = cx.candidates.target.index().saturating_mul(among.len());
         let row = table.and_then(|table| table.get(first..)?.get(..among.len()));
         let (held, among) = (cx.state.pieces.words(Plane::piece(self.piece), space), row.unwrap_or(among));
@@ -37,7 +39,7 @@ impl Kind {
 
     /// Makes the table, once there is such a piece.
     #[cold]
-    fn survey(&self, cx: &mut Cx<'_>, spans: &[Span], space: Space, among: &[u64]) -> Option<&Vec<u64>> {
+    fn make_attackers(&self, cx: &mut Cx<'_>, spans: &[Span], space: Space, among: &[u64]) -> Option<&Vec<u64>> {
         cx.state.pieces.words(Plane::piece(self.piece), space).iter().any(|&word| word != 0).then(|| {
             self.attackers.get_or_init(|| {
                 let table = attackers(cx, spans, self.piece, &SiteSet::from_words(among)).unwrap_or_default();

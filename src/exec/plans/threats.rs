@@ -1,6 +1,6 @@
 //! What spares work in a search for threats, which only asks whether some move ends on one site.
 
-use crate::board::Site;
+use crate::board::{Relation, Site};
 use crate::engine::Cx;
 use crate::equipment::Piece;
 use crate::ir::{Span, Stance};
@@ -27,7 +27,8 @@ fn ends(cx: &mut Cx<'_>, span: &Span, piece: Piece, origin: Site) -> SiteSet {
         }
         &Span::Near(space, steps) => {
             let layer = cx.equipment().topology.layer(space.site_type);
-            let grow = |sites: SiteSet, _| sites.iter().flat_map(|site| layer.neighbours(site).chain([site])).collect();
+            let around = |site| layer.related(site, Relation::All).iter().copied().chain([site]);
+            let grow = |sites: SiteSet, _| sites.iter().flat_map(around).collect();
             (0..steps).fold(SiteSet::only(origin), grow)
         }
         Span::Sites(ends) => cx.keeping([Register::From], |cx| {
