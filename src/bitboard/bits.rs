@@ -1,6 +1,6 @@
 //! Sets of sites whose width is known to the compiler, so that they stay in registers.
 
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use crate::board::Site;
 use crate::state::{SiteSet, count_bits};
@@ -50,14 +50,14 @@ pub(super) fn insert(words: &mut [u64], site: Site) {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Bits<const WIDTH: usize>(pub [u64; WIDTH]);
+pub struct Bits<const WIDTH: usize>(pub(super) [u64; WIDTH]);
 
 impl<const WIDTH: usize> Bits<WIDTH> {
     pub const NONE: Self = Self([0; WIDTH]);
 
     #[inline(always)]
     #[expect(clippy::needless_range_loop, reason = "`array::from_fn` and iterators are not always inlined")]
-    pub fn of(word: impl Fn(usize) -> u64) -> Self {
+    pub fn by_word(word: impl Fn(usize) -> u64) -> Self {
         let mut words = [0; WIDTH];
         for index in 0..WIDTH {
             words[index] = word(index);
@@ -72,8 +72,8 @@ impl<const WIDTH: usize> Bits<WIDTH> {
     }
 
     #[inline(always)]
-    pub fn only(site: usize) -> Self {
-        Self::of(|index| u64::from(WIDTH == 1 || site / 64 == index) << (site % 64))
+    pub fn only_bit(site: usize) -> Self {
+        Self::by_word(|index| u64::from(WIDTH == 1 || site / 64 == index) << (site % 64))
     }
 
     #[inline(always)]
@@ -116,7 +116,7 @@ impl<const WIDTH: usize> Bits<WIDTH> {
     /// The same sites if a condition holds, and otherwise none.
     #[inline(always)]
     pub fn when(self, condition: bool) -> Self {
-        Self::of(|index| self.0[index] & u64::from(condition).wrapping_neg())
+        Self::by_word(|index| self.0[index] & u64::from(condition).wrapping_neg())
     }
 
     #[inline(always)]
@@ -130,7 +130,7 @@ impl<const WIDTH: usize> BitAnd for Bits<WIDTH> {
 
     #[inline(always)]
     fn bitand(self, other: Self) -> Self {
-        Self::of(|index| self.0[index] & other.0[index])
+        Self::by_word(|index| self.0[index] & other.0[index])
     }
 }
 
@@ -139,7 +139,23 @@ impl<const WIDTH: usize> BitOr for Bits<WIDTH> {
 
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
-        Self::of(|index| self.0[index] | other.0[index])
+        Self::by_word(|index| self.0[index] | other.0[index])
+    }
+}
+
+impl<const WIDTH: usize> BitXor for Bits<WIDTH> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self::by_word(|index| self.0[index] ^ other.0[index])
+    }
+}
+
+impl<const WIDTH: usize> PartialEq for Bits<WIDTH> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        !(*self ^ *other).any()
     }
 }
 
@@ -148,6 +164,6 @@ impl<const WIDTH: usize> Not for Bits<WIDTH> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self::of(|index| !self.0[index])
+        Self::by_word(|index| !self.0[index])
     }
 }

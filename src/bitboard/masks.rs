@@ -39,7 +39,7 @@ impl Masks {
 
     #[inline(always)]
     pub(super) fn on_board<const WIDTH: usize>(&self, sites: impl Fn(usize) -> u64) -> Bits<WIDTH> {
-        Bits::of(|index| sites(index) & self.board[index])
+        Bits::by_word(|index| sites(index) & self.board[index])
     }
 
     /// The words of the neighbours of a site, which must be on the board.
@@ -88,7 +88,7 @@ impl Masks {
     #[inline(always)]
     pub fn liberties(&self, start: Site, members: impl Fn(usize) -> u64, counted: impl Fn(usize) -> u64) -> u32 {
         with_width!(self.width, {
-            (self.flood::<WIDTH>(start.index(), self.on_board(members)).touched & Bits::of(counted)).count()
+            (self.flood::<WIDTH>(start.index(), self.on_board(members)).touched & Bits::by_word(counted)).count()
         })
     }
 
@@ -96,7 +96,8 @@ impl Masks {
     pub fn joins(&self, start: Site, members: impl Fn(usize) -> u64, targets: &[SiteSet], needed: usize) -> bool {
         with_width!(self.width, {
             let joins = |sites: Bits<WIDTH>| {
-                targets.iter().filter(|target| (sites & Bits::of(|index| target.word(index))).any()).count() >= needed
+                targets.iter().filter(|target| (sites & Bits::by_word(|index| target.word(index))).any()).count()
+                    >= needed
             };
             let members = self.on_board(members);
             joins(members) && joins(self.flood(start.index(), members).group)
@@ -105,7 +106,7 @@ impl Masks {
 
     #[inline(always)]
     pub(super) fn flood<const WIDTH: usize>(&self, start: usize, members: Bits<WIDTH>) -> Flood<WIDTH> {
-        self.go_on(Flood { group: Bits::only(start), touched: Bits::nth(&self.words, start) }, members)
+        self.go_on(Flood { group: Bits::only_bit(start), touched: Bits::nth(&self.words, start) }, members)
     }
 
     /// Each round must wait for the last, so it takes two sites: the lowest and the highest that are waiting.
@@ -118,7 +119,7 @@ impl Masks {
                 return Flood { group, touched };
             }
             let (low, high) = (waiting.end::<true>(), waiting.end::<false>());
-            group = group | Bits::only(low) | Bits::only(high);
+            group = group | Bits::only_bit(low) | Bits::only_bit(high);
             touched = touched | Bits::nth(&self.words, low) | Bits::nth(&self.words, high);
         }
     }
@@ -161,7 +162,7 @@ impl Masks {
     ) -> Option<Bits<WIDTH>> {
         let (mut unvisited, mut touched) = (members, Bits::NONE);
         while site != usize::MAX {
-            (unvisited, touched) = (unvisited & !Bits::only(site), touched | Bits::nth(&self.words, site));
+            (unvisited, touched) = (unvisited & !Bits::only_bit(site), touched | Bits::nth(&self.words, site));
             if (touched & exits).any() {
                 return Some(touched);
             }
@@ -173,9 +174,9 @@ impl Masks {
     /// The fewest steps onto members that lead from `start` to a goal, by breadth-first search.
     pub fn distance(&self, start: Site, members: &SiteSet, goals: &SiteSet) -> Option<i32> {
         with_width!(self.width, {
-            let mut frontier = Bits::<WIDTH>::only(start.index());
-            let mut unseen = Bits::of(|index| members.word(index)) & !frontier;
-            let (goals, mut steps) = (Bits::of(|index| goals.word(index)) & unseen, 0);
+            let mut frontier = Bits::<WIDTH>::only_bit(start.index());
+            let mut unseen = Bits::by_word(|index| members.word(index)) & !frontier;
+            let (goals, mut steps) = (Bits::by_word(|index| goals.word(index)) & unseen, 0);
             while frontier.any() && !(frontier & goals).any() {
                 frontier = self.dilate(frontier) & unseen;
                 (unseen, steps) = (unseen & !frontier, steps + 1);

@@ -1,6 +1,6 @@
 //! Tests that ask no more of a site than where it is and whose side holds it. They are a few word operations.
 
-use super::Word;
+use super::{Quad, Word};
 use crate::equipment::{Piece, Player};
 use crate::state::{Plane, State};
 
@@ -51,7 +51,7 @@ impl<W: Word> Mask<W> {
 
 /// A test of every site of the board and the hands, for each mover.
 #[derive(Clone)]
-pub struct OccupancyMask<W = u128>(pub Box<[Mask<W>]>);
+pub struct OccupancyMask<W = Quad>(pub Box<[Mask<W>]>);
 
 impl<W: Word> OccupancyMask<W> {
     /// None for a mover who is not one of the players.
@@ -67,12 +67,19 @@ impl<W: Word> OccupancyMask<W> {
 }
 
 impl OccupancyMask {
-    /// Whether no site past the first 64 can pass.
-    pub fn fits_one_word(&self) -> bool {
-        self.0.iter().flat_map(|mask| mask.changes.into_iter().chain([mask.empty])).all(|sites| sites >> 64 == 0)
+    /// Whether every site that can pass fits in a word of this size.
+    pub fn fits<W: Word>(&self) -> bool {
+        let all = self.0.iter().flat_map(|mask| mask.changes.into_iter().chain([mask.empty]));
+        all.fold(Quad::NONE, |all, sites| all | sites).set().bound() <= W::SITES
     }
 
     pub fn narrowed<W: Word>(&self) -> OccupancyMask<W> {
-        OccupancyMask(self.0.iter().map(|mask| mask.map(W::narrowed)).collect())
+        OccupancyMask(self.0.iter().map(Mask::narrowed).collect())
+    }
+}
+
+impl Mask<Quad> {
+    pub fn narrowed<W: Word>(&self) -> Mask<W> {
+        self.map(|sites| W::of(&sites.set()))
     }
 }

@@ -40,7 +40,7 @@ impl<W: Word> RayMasks<W> {
         }
         let pairs = halves.map(|[rising, falling]| {
             let sites = rising | falling;
-            Pair { sites, falling, in_first_word: (sites.into() as u64).count_ones(), below: falling.count() as u32 }
+            Pair { sites, falling, in_first_word: sites.word(0).count_ones(), below: falling.count() as u32 }
         });
         Some((Self { pairs, near }, counts[0].max(counts[1])))
     }
@@ -52,7 +52,7 @@ impl<W: Word> RayMasks<W> {
         for pair in &self.pairs[..PAIRS] {
             reached = reached
                 | match bmi2 {
-                    Some(bmi2) => W::narrowed(pair.gathered(blocked.into(), bmi2)),
+                    Some(bmi2) => W::from_u128(pair.gathered(blocked.to_u128(), bmi2)),
                     None => pair.in_place(blocked),
                 };
         }
@@ -71,7 +71,7 @@ impl<W: Word> Pair<W> {
     #[inline(always)]
     fn gathered(&self, blocked: u128, bmi2: Bmi2) -> u128 {
         let halves = |sites: u128| [sites as u64, (sites >> 64) as u64];
-        let ([low, high], [blocked_low, blocked_high]) = (halves(self.sites.into()), halves(blocked));
+        let ([low, high], [blocked_low, blocked_high]) = (halves(self.sites.to_u128()), halves(blocked));
         let packed = bmi2.extract(blocked_low, low) | bmi2.extract(blocked_high, high) << self.in_first_word;
         let falling = (1 << self.below) - 1;
         let reached = (packed & !falling).up_to_lowest() & (packed & falling).down_to_highest();

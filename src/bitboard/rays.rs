@@ -72,7 +72,7 @@ impl Rays {
     #[inline(always)]
     pub fn seen(&self, from: Site, sight: Sight, blockers: impl Fn(usize) -> u64) -> SiteSet {
         with_width!(self.width, {
-            let blockers = Bits::<WIDTH>::of(blockers);
+            let blockers = Bits::<WIDTH>::by_word(blockers);
             let seen = self.rising.seen::<WIDTH, true>(from, sight, blockers)
                 | self.falling.seen::<WIDTH, false>(from, sight, blockers);
             match sight {

@@ -28,7 +28,7 @@ impl Masks {
         with_width!(self.width, {
             let members = self.on_board::<WIDTH>(members);
             for (region, reach) in regions.iter().zip(reaches) {
-                if !(reach.update(self, members, region) & Bits::only(member.index())).any() {
+                if !(reach.update(self, members, region) & Bits::only_bit(member.index())).any() {
                     return false;
                 }
             }
@@ -49,7 +49,7 @@ impl Reach {
     fn update<const WIDTH: usize>(&mut self, masks: &Masks, members: Bits<WIDTH>, region: &SiteSet) -> Bits<WIDTH> {
         let mut known = Flood { group: Bits::nth(&self.words, 0), touched: Bits::nth(&self.words, 1) };
         if (known.group & !members).any() || !known.touched.any() {
-            known = Flood { group: Bits::NONE, touched: Bits::of(|index| region.word(index)) };
+            known = Flood { group: Bits::NONE, touched: Bits::by_word(|index| region.word(index)) };
         }
         let Flood { group, touched } = masks.go_on(known, members);
         self.words[..WIDTH].copy_from_slice(&group.0);

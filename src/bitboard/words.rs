@@ -1,4 +1,4 @@
-//! Sets of sites in one machine word or two, for the inner loops of small boards.
+//! Sets of sites in one machine word, two or four, for the inner loops of small boards.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -7,12 +7,11 @@ use crate::state::{Plane, SiteSet, State};
 
 pub trait Word:
     Copy
-    + Eq
+    + PartialEq
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
     + Not<Output = Self>
-    + Into<u128>
     + Send
     + Sync
     + 'static
@@ -22,7 +21,9 @@ pub trait Word:
 
     /// Drops the sites that do not fit.
     fn of(sites: &SiteSet) -> Self;
-    fn narrowed(wide: u128) -> Self;
+    fn from_u128(sites: u128) -> Self;
+    /// 0 past the last.
+    fn word(self, index: usize) -> u64;
     /// Empty if the site does not fit.
     fn only(site: Site) -> Self;
     /// A plane of the board's own type of site. Bits past its last site mean nothing.
@@ -39,6 +40,12 @@ pub trait Word:
     fn up_to_lowest(self) -> Self;
     /// The sites from the highest of these up; all if there is none.
     fn down_to_highest(self) -> Self;
+
+    /// The first 128 sites.
+    #[inline(always)]
+    fn to_u128(self) -> u128 {
+        u128::from(self.word(0)) | u128::from(self.word(1)) << 64
+    }
 }
 
 macro_rules! word {
@@ -49,12 +56,17 @@ macro_rules! word {
 
             #[inline(always)]
             fn of(sites: &SiteSet) -> Self {
-                Self::narrowed(u128::from(sites.head()) | u128::from(sites.word(1)) << 64)
+                Self::from_u128(u128::from(sites.head()) | u128::from(sites.word(1)) << 64)
             }
 
             #[inline(always)]
-            fn narrowed(wide: u128) -> Self {
-                wide as Self
+            fn from_u128(sites: u128) -> Self {
+                sites as Self
+            }
+
+            #[inline(always)]
+            fn word(self, index: usize) -> u64 {
+                self.checked_shr(64 * index as u32).unwrap_or(0) as u64
             }
 
             #[inline(always)]
@@ -70,12 +82,12 @@ macro_rules! word {
 
             #[inline(always)]
             fn set(self) -> SiteSet {
-                SiteSet::from_words(&std::array::from_fn::<_, $words, _>(|index| (self >> (64 * index)) as u64))
+                SiteSet::from_words(&std::array::from_fn::<_, $words, _>(|index| self.word(index)))
             }
 
             #[inline(always)]
             fn narrow(self, sites: &mut SiteSet) {
-                sites.keep_words(self as u64, &[(u128::from(self) >> 64) as u64][..$words - 1]);
+                sites.keep_words(self as u64, &[self.word(1)][..$words - 1]);
             }
 
             #[inline(always)]

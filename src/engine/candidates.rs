@@ -8,7 +8,6 @@ use super::label::{Candidate, Label};
 use super::{Mark, TemplateId};
 use crate::bitboard::Word;
 use crate::board::Site;
-use crate::equipment::Player;
 use crate::state::{SiteSet, count_bits, prefetch, select_bit};
 
 /// Up to 64 candidates that differ only in their site. It may be empty.
@@ -140,12 +139,12 @@ impl Candidates {
         self.made.candidates = before;
     }
 
-    /// The same for sets of one word or two.
+    /// The same for sets of any size of word.
     #[inline(always)]
     pub fn add_sets<W: Word>(&mut self, count: usize, mut set: impl FnMut(usize) -> (Label, W)) {
         #[inline(always)]
         fn split<const WORDS: usize>((label, sites): (Label, impl Word)) -> (Label, [u64; WORDS]) {
-            (label, std::array::from_fn(|word| (sites.into() >> (64 * word)) as u64))
+            (label, std::array::from_fn(|word| sites.word(word)))
         }
         match W::SITES {
             64 => self.add_each::<1>(
@@ -153,12 +152,30 @@ impl Candidates {
                 #[inline(always)]
                 |index| split(set(index)),
             ),
-            _ => self.add_each::<2>(
+            128 => self.add_each::<2>(
                 count,
                 #[inline(always)]
                 |index| split(set(index)),
             ),
+            _ => {
+                for index in 0..count {
+                    self.add_sparse::<4>(split(set(index)));
+                }
+            }
         }
+    }
+
+    /// Most words of a large set are empty. Each is written, but the next overwrites it, which takes no branch.
+    #[inline(always)]
+    fn add_sparse<const WORDS: usize>(&mut self, (label, words): (Label, [u64; WORDS])) {
+        let Tally { batches: first, candidates: mut before } = self.made;
+        let (wanted, mut kept) = (first..first + WORDS, 0);
+        let batches = if wanted.end <= self.batches.len() { &mut self.batches[wanted] } else { self.spare(wanted) };
+        for (word, bits) in words.into_iter().enumerate() {
+            batches[kept] = Batch { bits, before, label: label.of_word(word) };
+            (kept, before) = (kept + usize::from(bits != 0), before + bits.count_ones());
+        }
+        self.made = Tally { batches: first + kept, candidates: before };
     }
 
     /// Proposes up to 64 sites.
@@ -201,10 +218,11 @@ impl Candidates {
         }
     }
 
-    /// Says that a player stood in as the mover for the candidates made since some point.
-    pub fn attribute(&mut self, since: Tally, acting: Player) {
+    /// Changes the labels of the candidates made since some point.
+    #[inline]
+    pub fn relabel(&mut self, since: Tally, change: impl Fn(Label) -> Label) {
         let made = self.since(since);
-        self.batches[made].iter_mut().for_each(|batch| batch.label = batch.label.acted_by(acting));
+        self.batches[made].iter_mut().for_each(|batch| batch.label = change(batch.label));
     }
 
     #[inline(always)]

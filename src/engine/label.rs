@@ -1,5 +1,7 @@
 //! What a bit among the candidates stands for.
 
+use std::ops::Range;
+
 use super::TemplateId;
 use super::runs::Start;
 use crate::board::Site;
@@ -24,10 +26,16 @@ impl Label {
     const ARE_ENDS: u64 = 1 << 62;
     /// The start lies further back the same way, on the first site that is occupied.
     const SLIDES: u64 = 1 << 61;
-    /// Where a byte says how far the site that is passed is before the end.
+    /// Where two bytes say how far the site that is passed is before the end.
     const OVER: u32 = 32;
     /// Where a byte says who stood in as the mover, if anyone.
-    const ACTING: u32 = 40;
+    const ACTING: u32 = 48;
+    /// Where five bits say what `(value)` was, plus 1, if a loop had set it.
+    const VALUE: u32 = 56;
+    /// The bits of those two.
+    const SETTING: u64 = 0x1fff << Self::ACTING;
+    /// The values that a label can carry.
+    pub const VALUES: Range<i32> = 0..31;
 
     #[inline(always)]
     fn new(template: TemplateId, from: Site, flags: u64) -> Self {
@@ -35,13 +43,13 @@ impl Label {
     }
 
     #[inline(always)]
-    pub(super) fn counting_from(self, base: i32) -> Self {
+    pub fn counting_from(self, base: i32) -> Self {
         Self { head: self.head.wrapping_add(u64::from(base as u32) << 32), ..self }
     }
 
     #[inline(always)]
     fn passing(self, over: i32) -> Self {
-        Self { tail: self.tail | u64::from(over as u8) << Self::OVER, ..self }
+        Self { tail: self.tail | u64::from(over as u16) << Self::OVER, ..self }
     }
 
     /// The ends of moves from one site.
@@ -82,12 +90,17 @@ impl Label {
     /// How far the site that a move passes is before its end; 0 for none.
     #[inline(always)]
     pub fn over(self) -> i32 {
-        ((self.tail >> Self::OVER) as i8).into()
+        ((self.tail >> Self::OVER) as i16).into()
     }
 
     /// The same, made while a player stood in as the mover.
-    pub(super) fn acted_by(self, player: Player) -> Self {
+    pub fn acted_by(self, player: Player) -> Self {
         Self { tail: self.tail & !(0xff << Self::ACTING) | u64::from(player.0 as u8) << Self::ACTING, ..self }
+    }
+
+    /// The same, made in one round of a loop over [`Self::VALUES`].
+    pub fn with_value(self, value: i32) -> Self {
+        Self { tail: self.tail | (value as u64 + 1) << Self::VALUE, ..self }
     }
 
     /// The same, for a later word of the sites.
@@ -154,7 +167,7 @@ impl Candidate {
         while occupied.get(from as usize / 64).is_some_and(|word| word >> (from % 64) & 1 == 0) {
             from += back;
         }
-        let flags = self.tail & (Label::ARE_ENDS | 0xff << Label::ACTING);
+        let flags = self.tail & (Label::ARE_ENDS | Label::SETTING);
         Self { tail: Label::new(self.template(), Site(from), flags).tail, ..self }
     }
 
@@ -171,6 +184,17 @@ impl Candidate {
     #[inline(always)]
     pub fn acting(self) -> Player {
         Player(((self.tail >> Label::ACTING) as u8).into())
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> Option<i32> {
+        Some((self.tail >> Label::VALUE & 31) as i32 - 1).filter(|&value| value >= 0)
+    }
+
+    /// Whether it was made for the real mover, and in no loop over values.
+    #[inline(always)]
+    pub fn is_plain(self) -> bool {
+        self.tail & Label::SETTING == 0
     }
 
     #[inline(always)]

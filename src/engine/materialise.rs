@@ -61,7 +61,12 @@ impl Cx<'_> {
                     (make.list)(cx, candidate.site(), candidate.over());
                 }
             };
-            if candidate.acting() == Player::NOBODY { list(self) } else { self.standing_in(candidate.acting(), list) }
+            if candidate.is_plain() {
+                list(self);
+            } else {
+                candidate.value().map(|value| self.set(Register::Value, value));
+                self.standing_in(candidate.acting(), list);
+            }
         } else {
             self.list.relist(self.list.get(candidate.site().index()));
         }
@@ -209,7 +214,7 @@ impl Cx<'_> {
             Wanted::Allowed => !self.has_restrictions(),
             Wanted::EndingOn(_) => candidate.is_end(),
         };
-        if any_will_do && template.is_sure_if_permitted(outer) && candidate.acting() == Player::NOBODY {
+        if any_will_do && template.is_sure_if_permitted(outer) && candidate.is_plain() {
             self.set_site(Register::From, candidate.from());
             let is_permitted = template.permits(self, candidate.site());
             self.state.registers.set_iterators(*iterators);

@@ -3,7 +3,6 @@
 use super::candidates::Tally;
 use super::label::Candidate;
 use super::{Cx, Generated, Mark, Move, Played, Routine, Run, Runs, RuntimeFlags, TemplateId, Traits};
-use crate::equipment::Player;
 use crate::state::{Fraction, Iterators, Level, Register};
 
 /// Each run is compared with all the others.
@@ -157,7 +156,7 @@ impl Cx<'_> {
 
     fn play_sure_candidate(&mut self, candidate: Candidate) -> Move {
         let (template, listed) = (self.rules.template(candidate.template()), self.list.mark());
-        if let Some(fast_path) = template.fast_path.as_ref().filter(|_| candidate.acting() == Player::NOBODY)
+        if let Some(fast_path) = template.fast_path.as_ref().filter(|_| candidate.is_plain())
             && let Some(choice) = self.choose(template, fast_path, candidate)
         {
             let head = self.make_directly(fast_path, candidate, choice);

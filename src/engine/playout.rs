@@ -85,9 +85,7 @@ impl Cx<'_> {
         let template = self.rules.template(candidate.template());
         match &template.fast_path {
             Some(fast_path)
-                if template.guard.is_none()
-                    && candidate.acting() == Player::NOBODY
-                    && !self.has_flag(RuntimeFlags::MOVE_FILTERS) =>
+                if template.guard.is_none() && candidate.is_plain() && !self.has_flag(RuntimeFlags::MOVE_FILTERS) =>
             {
                 let Some(choice) = self.choose(template, fast_path, candidate) else { return false };
                 let made = self.make_directly(fast_path, candidate, choice).into();
@@ -119,7 +117,7 @@ impl Cx<'_> {
     #[inline(always)]
     pub(super) fn follow_route(&mut self, candidate: Candidate) -> Option<Candidate> {
         let route = self.rules.template(candidate.template()).route();
-        let Some(route) = route.filter(|_| candidate.acting() == Player::NOBODY) else {
+        let Some(route) = route.filter(|_| candidate.is_plain()) else {
             return Some(candidate.traced(&self.state.pieces));
         };
         self.state.registers.reset_iterators();
@@ -240,9 +238,7 @@ impl Cx<'_> {
         let (listed, guard) = (self.list.mark(), template.guard.as_ref());
         let is_tried = (guard.is_some() || self.has_restrictions()) && self.can_keep_trial();
         let is_free = guard.is_none() && !self.has_flag(RuntimeFlags::MOVE_FILTERS);
-        if let Some(fast_path) =
-            template.fast_path.as_ref().filter(|_| (is_tried || is_free) && candidate.acting() == Player::NOBODY)
-        {
+        if let Some(fast_path) = template.fast_path.as_ref().filter(|_| (is_tried || is_free) && candidate.is_plain()) {
             let choice = self.choose(template, fast_path, candidate)?;
             let make = |cx: &mut Self| cx.make_directly_apart(fast_path, candidate, choice);
             return if is_free { Some(make(self)) } else { self.try_on(guard, make) };

@@ -4,7 +4,6 @@ use super::label::Candidate;
 use super::playout::Made;
 use super::{Cx, Generate, MoveKind, TemplateId};
 use crate::board::Site;
-use crate::equipment::Player;
 use crate::state::SiteSet;
 
 pub enum Drawn {
@@ -38,7 +37,7 @@ impl Cx<'_> {
                 continue;
             };
             let template = self.rules.template(candidate.template());
-            if template.fast_path.is_some() && candidate.acting() == Player::NOBODY {
+            if template.fast_path.is_some() && candidate.is_plain() {
                 self.candidates.drawn = (batch, drawn.site());
                 return Drawn::Direct(candidate.template(), [candidate.from(), candidate.site(), candidate.over()]);
             }

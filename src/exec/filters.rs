@@ -1,7 +1,7 @@
 //! Tests of one site, asked of a set of them, or of the whole of a small board.
 
 use super::{Compile, codes};
-use crate::bitboard::{OccupancyMask, Runs, Word};
+use crate::bitboard::{OccupancyMask, Quad, Runs, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Narrow, Operand};
 use crate::equipment::Player;
@@ -12,10 +12,11 @@ impl Compile for FilterOp {
     fn compile(filter: &SetFilter) -> Narrow {
         match &filter.op().method {
             Filtering::SiteBySite => site_by_site(filter),
-            &Filtering::Masked { ref mask, bound } if bound <= u64::SITES => {
-                masked(mask.narrowed::<u64>(), bound, filter)
-            }
-            &Filtering::Masked { ref mask, bound } => masked(mask.narrowed::<u128>(), bound, filter),
+            &Filtering::Masked { ref mask, bound } => match bound.div_ceil(64) {
+                1 => masked(mask.narrowed::<u64>(), bound, filter),
+                2 => masked(mask.narrowed::<u128>(), bound, filter),
+                _ => masked(mask.narrowed::<Quad>(), bound, filter),
+            },
             Filtering::Invariant => {
                 let test = filter.op().test.code().clone();
                 Narrow::new(move |cx, sites| if !sites.is_empty() && test(cx) { sites } else { SiteSet::EMPTY })
@@ -56,7 +57,7 @@ impl Compile for FilterOp {
 }
 
 fn shifted<W: Word>(shifts: &[(i32, u128)], inner: &SetFilter, filter: &SetFilter) -> Narrow {
-    let shifts: Vec<(i32, W)> = shifts.iter().map(|&(by, sites)| (by, W::narrowed(sites))).collect();
+    let shifts: Vec<(i32, W)> = shifts.iter().map(|&(by, sites)| (by, W::from_u128(sites))).collect();
     let served = shifts.iter().fold(W::NONE, |all, &(_, sites)| all | sites).set();
     let (inner, plain) = (inner.code().clone(), site_by_site(filter));
     Narrow::new(move |cx, mut sites| {
@@ -165,7 +166,8 @@ impl Compile for BitboardOp {
     fn compile(bitboard: &Bitboard) -> Eval<u128> {
         match bitboard.op() {
             Self::Passing(filter, among) => {
-                let (mask, filter, among) = (filter.mask().cloned(), filter.code().clone(), among.clone());
+                let mask = filter.mask().map(OccupancyMask::narrowed::<u128>);
+                let (filter, among) = (filter.code().clone(), among.clone());
                 Eval::new(move |cx| {
                     let masked = mask.as_ref().and_then(|mask| mask.passing(&cx.state));
                     masked.unwrap_or_else(|| u128::of(&filter(cx, among.clone())))

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-use super::regions::Holdings;
+use super::regions::size;
 use super::{Compile, codes};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Operand, SeatField};
 use crate::equipment::Player;
 use crate::ir::{Float, FloatOp, Int, IntOp, Ints, IntsOp, Keys, Numbers, Operator, Region, Table};
-use crate::state::{Field, Register, Space, count_bits};
+use crate::state::{Field, Register, Space};
 
 /// A register plus a constant.
 #[derive(Clone, Copy)]
@@ -112,13 +112,7 @@ impl Compile for IntOp {
                 let (test, yes, no) = (test.code().clone(), yes.code().clone(), no.code().clone());
                 Eval::new(move |cx| if test(cx) { yes.eval(cx) } else { no.eval(cx) })
             }
-            Self::Size(region) => match Holdings::of(region) {
-                Some(holdings) => Eval::new(move |cx| holdings.words(cx).map(count_bits).sum::<u32>() as i32),
-                None => {
-                    let region = region.code().clone();
-                    Eval::new(move |cx| region(cx).len() as i32)
-                }
-            },
+            Self::Size(region) => size(region),
             Self::Total(space, region) => total(*space, region),
             &Self::Capped(ref count, cap) => {
                 let count = count.code.clone();

@@ -2,12 +2,12 @@
 
 use super::numbers::with_operand;
 use super::{Compile, codes};
-use crate::bitboard::{OccupancyMask, Word};
+use crate::bitboard::{OccupancyMask, Quad, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Operand};
 use crate::equipment::{Piece, Player};
-use crate::ir::{Int, IntsOp, Membership, Occupant, Opaque, Region, RegionOp};
-use crate::state::{Plane, SiteSet, Space};
+use crate::ir::{Int, IntsOp, Membership, Occupant, Opaque, Region, RegionOp, SetTable};
+use crate::state::{Plane, SiteSet, Space, count_bits};
 
 impl Compile for RegionOp {
     fn compile(region: &Region) -> Eval<SiteSet> {
@@ -46,9 +46,10 @@ impl Compile for RegionOp {
                     filter(cx, sites)
                 })
             }
-            Self::Masked { within, mask, plain } => match mask.fits_one_word() {
-                true => masked(within.as_ref(), mask.narrowed::<u64>(), plain),
-                false => masked(within.as_ref(), mask.narrowed::<u128>(), plain),
+            Self::Masked { within, mask, plain } => match () {
+                () if mask.fits::<u64>() => masked(within.as_ref(), mask.narrowed::<u64>(), plain),
+                () if mask.fits::<u128>() => masked(within.as_ref(), mask.narrowed::<u128>(), plain),
+                () => masked(within.as_ref(), mask.narrowed::<Quad>(), plain),
             },
             Self::Pruned(region, prospects, board) => {
                 let (region, prospects, board) = (region.code().clone(), codes(prospects), u128::of(board));
@@ -121,6 +122,34 @@ impl Holdings {
             .zip(holes)
             .map(move |((among, held), holes)| among & (held ^ flip) & !(holes & dropped))
     }
+}
+
+/// How many sites a region has.
+pub(super) fn size(region: &Region) -> Eval<i32> {
+    if let Some(holdings) = Holdings::of(region) {
+        return Eval::new(move |cx| holdings.words(cx).map(count_bits).sum::<u32>() as i32);
+    }
+    let whole = region.code().clone();
+    let Some((table, fixed, holdings)) = held_within_table(region) else {
+        return Eval::new(move |cx| whole(cx).len() as i32);
+    };
+    Eval::tuned(
+        #[inline(always)]
+        move |cx| {
+            let Some(sites) = table.get(cx, |cx| fixed(cx)) else { return whole(cx).len() as i32 };
+            holdings.words(cx).zip(0..).map(|(held, word)| (held & sites.word(word)).count_ones()).sum::<u32>() as i32
+        },
+    )
+}
+
+/// The parts of a region such as one player's pieces around a site, which can be counted without a copy of either.
+fn held_within_table(region: &Region) -> Option<(Opaque<SetTable>, Eval<SiteSet>, Holdings)> {
+    let RegionOp::Intersection(parts) = region.op() else { return None };
+    let [one, other] = parts.as_slice() else { return None };
+    [(one, other), (other, one)].into_iter().find_map(|(tabled, held)| {
+        let RegionOp::Tabled(table, fixed) = tabled.op() else { return None };
+        Some((table.clone(), fixed.code().clone(), Holdings::of(held).filter(|_| held.is_pure())?))
+    })
 }
 
 /// The intersection of a region with some occupant's sites, without making a set of those.

@@ -43,6 +43,10 @@ fn lister(listing: Listing) -> engine::Make {
             }
             cx.list.keep_only(mark, index);
         }),
+        Listing::Ranked(moves) => engine::Make::new(move |cx, rank, _| {
+            let mark = list_with(cx, &moves, &[], 0);
+            cx.list.keep_only(mark, rank.index());
+        }),
         Listing::OnRays(moves) => template_on_rays(&moves),
         Listing::ForcedPass => engine::Make::new(|cx, _, _| cx.list_forced_pass()),
     }

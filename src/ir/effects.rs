@@ -81,8 +81,10 @@ pub enum EffectOp {
     Intrinsic(Intrinsic<Eval<()>>),
 }
 
-/// The usual sowing, of a whole pile less than once round, which is done straight on the piles.
+/// The usual sowing, of less than once round, which is done straight on the piles.
 pub struct ShortSow {
+    /// Its count is that of the pile.
+    pub takes_all: bool,
     /// By track.
     pub circuits: Vec<Option<Circuit>>,
     pub skip: Option<SetFilter>,

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::{
-    Bitboard, Bool, Directions, Effect, Generator, Int, Intrinsic, Keep, Moves, Op, Outline, Part, Plan, Prepare,
+    Bitboard, Bool, Directions, Effect, Generator, Int, Intrinsic, Ints, Keep, Moves, Op, Outline, Part, Plan, Prepare,
     Region, SetFilter,
 };
 use crate::engine::TemplateId;
@@ -76,6 +76,13 @@ pub enum PlanOp {
     EachOrigin(Plan, Goal),
     /// A plan that is given one site.
     StartingAt(Int, Plan),
+    /// A plan for each of some numbers, with `(value)` set to it. `listed` serves those that no label can carry.
+    EachValue {
+        values: Ints,
+        plan: Plan,
+        listed: Plan,
+        goal: Goal,
+    },
     /// The first choice that has a move, as seen from inside the `outer` outermost wrappers. If it `is_filtered`,
     /// a rule outside may still turn that move down.
     FirstOf {
@@ -229,6 +236,8 @@ pub enum Geometry {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Gaps {
     pub before: usize,
+    /// How many sites the hurdle may have besides its first. With any, a candidate is a place in its piece's list.
+    pub further: usize,
     pub after: usize,
 }
 
@@ -306,6 +315,9 @@ impl Op for PlanOp {
             Self::Split(filter, yes, no) => _ = out.say("split").arg(filter).arg(yes).arg(no),
             Self::EachOrigin(plan, _) => _ = out.say("each-origin").arg(plan),
             Self::StartingAt(site, plan) => _ = out.say("starting-at").arg(site).arg(plan),
+            Self::EachValue { values, plan, listed, .. } => {
+                out.say("each-value").arg(values).arg(plan).part("or", listed);
+            }
             Self::FirstOf { choices, .. } => _ = out.say("first-of").arg(choices),
             Self::EachKind { player, by_player, .. } => {
                 out.say("each-kind").part("of", player);

@@ -47,6 +47,8 @@ pub enum Listing {
     Nth(Moves, &'static [Register], usize),
     /// The same, where the site is 64 times the registers' value plus the index.
     Indexed(Moves, &'static [Register]),
+    /// The move whose index is the site.
+    Ranked(Moves),
     /// The slide to the site with that index among those that it reaches. No other is listed.
     OnRays(Moves),
     ForcedPass,
@@ -83,7 +85,9 @@ impl Op for Template {
 impl Op for Make {
     fn outline(&self, out: &mut Outline) {
         match &self.listing {
-            Listing::To(moves) | Listing::Whole(moves) | Listing::Indexed(moves, _) => out.part("lists", moves),
+            Listing::To(moves) | Listing::Whole(moves) | Listing::Ranked(moves) | Listing::Indexed(moves, _) => {
+                out.part("lists", moves)
+            }
             Listing::Nth(moves, _, index) => out.say(format_args!("index:{index}")).part("lists", moves),
             Listing::TestedHop(moves) => out.part("tests-and-lists", moves),
             Listing::OnRays(moves) => out.part("on-rays", moves),

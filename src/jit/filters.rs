@@ -35,7 +35,7 @@ impl Emitter<'_> {
         let done = self.label();
         match &filter.method {
             &Filtering::Masked { ref mask, bound } => {
-                let mask = mask.of_mover(&self.scratch.state)?.map(|sites| sites as u64);
+                let mask = mask.of_mover(&self.scratch.state)?.narrowed();
                 self.require_within(among, &SiteSet::below(bound), unusual);
                 asm!(self; mov rdx, rax);
                 self.mask(mask, 0);

@@ -36,8 +36,8 @@ impl<'r> Emitter<'r> {
             RegionOp::Tabled(table, inner) => {
                 self.sites_by_key(table.keys(), inner, wide).or_else(|| self.shaped_sites(inner, wide))?
             }
-            RegionOp::Masked { within, mask, .. } if mask.fits_one_word() => {
-                let mask = mask.of_mover(&self.scratch.state)?.map(|sites| sites as u64);
+            RegionOp::Masked { within, mask, .. } if mask.fits::<u64>() => {
+                let mask = mask.of_mover(&self.scratch.state)?.narrowed();
                 match within {
                     None => self.mask(mask, 0),
                     Some(within) => {

@@ -63,7 +63,7 @@ impl Emitter<'_> {
         let is_asked_once = |capture: &Capture| {
             capture.write.is_none() || capture.test.reads().intersects(Reads::EFFECTS | Reads::FROM)
         };
-        if short.capture.is_none() && sowing.capture.iter().any(is_asked_once) {
+        if !short.takes_all || short.capture.is_none() && sowing.capture.iter().any(is_asked_once) {
             return None;
         }
         let owner = sowing.owner.as_ref().map_or(Some(-1), |owner| self.constant(owner))?;

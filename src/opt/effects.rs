@@ -138,9 +138,9 @@ impl Optimiser<'_> {
     /// None unless the arguments can be worked out twice, and the skipped holes all at once.
     fn short_sow(&mut self, sow: &Sow) -> Option<ShortSow> {
         let skip = sow.skip.as_ref().map(|skip| self.set_filter(skip, Register::To));
+        let takes_all = sow.count == self.b.field(sow.space, Field::Count, sow.start.clone());
         let is_simple = sow.in_runs
-            && sow.count == self.b.field(sow.space, Field::Count, sow.start.clone())
-            && sow.owner.iter().chain([&sow.start]).all(Int::is_pure)
+            && sow.owner.iter().chain([&sow.start, &sow.count]).all(Int::is_pure)
             && sow.sows_start.iter().all(Bool::is_pure)
             && sow.skip.iter().all(|skip| !skip.reads().contains(Reads::VALUE))
             && skip.iter().all(SetFilter::is_setwise);
@@ -152,6 +152,6 @@ impl Optimiser<'_> {
         let circuits = self.b.equipment().tracks.iter().map(circuit).collect();
         let write =
             sow.capture.as_ref().filter(|capture| capture.onward.is_none()).and_then(|capture| capture.write.as_ref());
-        Some(ShortSow { circuits, skip, capture: write.map(|write| self.performer(write)) })
+        Some(ShortSow { takes_all, circuits, skip, capture: write.map(|write| self.performer(write)) })
     }
 }

@@ -2,30 +2,33 @@
 //! working out its truth table.
 
 use super::Optimiser;
-use crate::bitboard::{Mask, OccupancyMask, Word};
+use crate::bitboard::{Mask, OccupancyMask, Quad, Word};
 use crate::board::Site;
 use crate::compile::Builder;
 use crate::engine::Cx;
 use crate::equipment::Player;
 use crate::ir::{Bool, BoolOp, Comparison, Int, Occupant, Reads, Region, RegionOp};
-use crate::state::{Field, Register, Slot, Space};
+use crate::state::{Field, Register, SiteSet, Slot, Space};
 
 /// The sites that pass a test if they are empty, the mover's, an enemy's, nobody's, and a count with no piece.
-type Verdicts = [u128; 5];
+type Verdicts = [Quad; 5];
+
+/// Those of some sites that pass a test.
+fn passing(sites: Quad, passes: impl FnMut(Site) -> bool) -> Quad {
+    let mut sites = sites.set();
+    sites.retain(passes);
+    Quad::of(&sites)
+}
 
 /// Works out one test for one mover.
 struct Judge<'b> {
     b: &'b mut Builder,
     register: Register,
     mover: Player,
-    known: u128,
+    known: Quad,
 }
 
 impl Judge<'_> {
-    fn sites(&self, mut passes: impl FnMut(Site) -> bool) -> u128 {
-        (0..self.known.count_ones() as i32).map(Site).filter(|&site| passes(site)).map(u128::only).sum()
-    }
-
     fn number(&mut self, number: &Int) -> Option<i32> {
         Reads::MOVER.contains(number.reads()).then(|| self.b.suppose(self.mover, 1, |cx| number.eval(cx)))?
     }
@@ -49,8 +52,8 @@ impl Judge<'_> {
             }
             _ => return None,
         };
-        let seen = self.sites(|site| space.slot(site) != Slot::NOWHERE);
-        let unseen = if holds(0) { self.known & !seen } else { 0 };
+        let seen = passing(self.known, |site| space.slot(site) != Slot::NOWHERE);
+        let unseen = if holds(0) { self.known & !seen } else { Quad::NONE };
         Some(answers.map(|passes| if passes { seen | unseen } else { unseen }))
     }
 
@@ -62,12 +65,12 @@ impl Judge<'_> {
     fn within(&mut self, region: &Region) -> Option<Verdicts> {
         match region.op() {
             _ if Reads::MOVER.contains(region.reads()) => {
-                Some([u128::of(&self.b.suppose(self.mover, 1, |cx| region.eval(cx))?) & self.known; 5])
+                Some([Quad::of(&self.b.suppose(self.mover, 1, |cx| region.eval(cx))?) & self.known; 5])
             }
             RegionOp::Holding(space, occupant, among) if space.is_default() => {
-                let (all, space) = (u128::of(among) & self.known, self.b.rules.layout.own_space());
+                let (all, space) = (Quad::of(among) & self.known, self.b.rules.layout.own_space());
                 let verdicts = match occupant {
-                    Occupant::None => [all, 0, 0, 0, 0],
+                    Occupant::None => [all, Quad::NONE, Quad::NONE, Quad::NONE, Quad::NONE],
                     Occupant::Owner(player) | Occupant::PieceOf(player) => {
                         let player = self.number(player)?;
                         self.by_field((space, Field::Who), 0, |who| who == player).filter(|_| player != 0)?
@@ -85,7 +88,7 @@ impl Judge<'_> {
             BoolOp::Not(inner) => Some(self.verdicts(inner)?.map(|sites| known & !sites)),
             BoolOp::All(parts) | BoolOp::Any(parts) => {
                 let needs_all = matches!(test.op(), BoolOp::All(_));
-                parts.iter().try_fold([if needs_all { known } else { 0 }; 5], |so_far, part| {
+                parts.iter().try_fold([if needs_all { known } else { Quad::NONE }; 5], |so_far, part| {
                     let part = self.verdicts(part)?;
                     let joined =
                         |side: usize| if needs_all { so_far[side] & part[side] } else { so_far[side] | part[side] };
@@ -98,13 +101,12 @@ impl Judge<'_> {
                 self.within(region)
             }
             _ if (Reads::MOVER | Reads::of(register)).contains(test.reads()) => {
-                let sites = (0..known.count_ones() as i32).map(Site);
-                let passing = |cx: &mut Cx<'_>| sites.filter(|&site| test.at(cx, register, site)).map(u128::only).sum();
-                Some([self.b.suppose(self.mover, known.count_ones() as usize, passing)?; 5])
+                let ask = |cx: &mut Cx<'_>| passing(known, |site| test.at(cx, register, site));
+                Some([self.b.suppose(self.mover, known.count() as usize, ask)?; 5])
             }
             BoolOp::Empty(space, site) if site.is(register) && space.is_default() => {
-                let unseen = self.sites(|site| space.has(site) && space.slot(site) == Slot::NOWHERE);
-                Some([self.sites(|site| space.has(site)), unseen, unseen, unseen, unseen])
+                let unseen = passing(self.known, |site| space.has(site) && space.slot(site) == Slot::NOWHERE);
+                Some([passing(self.known, |site| space.has(site)), unseen, unseen, unseen, unseen])
             }
             BoolOp::Compare(comparison, left, right) => {
                 self.compared(left, *comparison, right).or_else(|| self.compared(right, comparison.mirrored(), left))
@@ -120,13 +122,13 @@ impl Judge<'_> {
 }
 
 impl Optimiser<'_> {
-    /// The test as masks, if its shape allows and the sites fit in two words.
+    /// The test as masks, if its shape allows and the sites fit in four words.
     pub(super) fn occupancy_mask(&mut self, test: &Bool, register: Register) -> Option<OccupancyMask> {
         let readable = Reads::STATE | Reads::MOVER | Reads::of(register);
-        if !(1..=u128::SITES).contains(&self.b.site_bound()) || !readable.contains(test.reads()) {
+        if !(1..=Quad::SITES).contains(&self.b.site_bound()) || !readable.contains(test.reads()) {
             return None;
         }
-        let known = u128::MAX >> (u128::SITES - self.b.site_bound());
+        let known = Quad::of(&SiteSet::below(self.b.site_bound()));
         let masks = self.b.equipment().all_players().iter().map(|mover| {
             let [empty, own, enemy, neutral, hole] = Judge { b: self.b, register, mover, known }.verdicts(test)?;
             Some(Mask { empty, changes: [empty ^ enemy, enemy ^ own, enemy ^ neutral, neutral ^ hole] })

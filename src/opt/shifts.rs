@@ -34,7 +34,7 @@ impl Optimiser<'_> {
 
     /// The sites of the board by how far off their neighbour is, without those whose neighbour is off it.
     fn offsets(&mut self, neighbour: &Int, register: Register) -> Option<Vec<(i32, u128)>> {
-        let sites = self.b.equipment().board().len();
+        let sites = Some(self.b.equipment().board().len()).filter(|&sites| sites <= u128::SITES)?;
         let neighbours: Vec<i32> = self.b.suppose(Player(1), sites, |cx| {
             let of = |site| {
                 cx.set(register, site);

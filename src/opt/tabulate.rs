@@ -1,5 +1,5 @@
-//! Puts a table in front of each largest expression that depends only on the board, one site, one player and one throw
-//! of the dice (memoisation).
+//! Puts a table in front of each largest expression that depends only on the board and up to three registers: two
+//! sites, a player or a throw of the dice (memoisation).
 
 use rustc_hash::FxHashSet;
 
@@ -14,8 +14,8 @@ const PLAYER_KEYS: [Register; 4] = [Register::Mover, Register::Next, Register::P
 const THROW_KEYS: [Register; 3] = [Register::Pips, Register::DiceTotal, Register::Value];
 /// A higher throw has no entries.
 const HIGHEST_THROW: i32 = 63;
-/// A larger board has no tables by two sites.
-const PAIRED_SITES: usize = 128;
+/// A table by two sites has at most this many words, which is enough for numbers on a board of 19 by 19.
+const PAIRED_WORDS: usize = 140_000;
 
 pub(super) fn program(opt: &mut Optimiser<'_>) {
     let (mut waiting, mut seen) = (opt.b.program.roots(), FxHashSet::default());
@@ -45,15 +45,29 @@ fn is_trivial(test: &Bool) -> bool {
     }
 }
 
+/// Whether it only works on registers, which is as quick as a large table.
+fn is_arithmetic(node: &AnyExpr) -> bool {
+    let is_plain = match node {
+        AnyExpr::Int(number) => matches!(number.op(), IntOp::Leaf(..) | IntOp::Arithmetic(..) | IntOp::If(..)),
+        AnyExpr::Bool(test) => !matches!(test.op(), BoolOp::Intrinsic(_)),
+        _ => false,
+    };
+    is_plain && node.children().iter().all(|child| child.children().is_empty())
+}
+
+fn among(candidates: &[Register], reads: Reads) -> impl Iterator<Item = Register> {
+    candidates.iter().copied().filter(move |&register| reads.register(register))
+}
+
 impl Optimiser<'_> {
     fn tabulate(&mut self, node: &AnyExpr) -> Option<()> {
+        if among(&SITE_KEYS, node.reads()).count() > 1 && is_arithmetic(node) {
+            return None;
+        }
         match node {
             AnyExpr::Int(number) if number.as_leaf().is_none() => {
-                let keys = if let IntOp::ByEnds(_) = number.op() {
-                    self.keys_by_ends()
-                } else {
-                    self.keys(number.reads(), 1)
-                }?;
+                let by_ends = matches!(number.op(), IntOp::ByEnds(_)).then_some(Reads::FROM | Reads::TO);
+                let keys = self.keys(by_ends.unwrap_or(number.reads()), 1)?;
                 number.replace(self.b.add(IntOp::Tabled(Opaque::new(Table::new(keys)), number.duplicate())));
             }
             AnyExpr::Bool(test) if !is_trivial(test) => {
@@ -75,24 +89,18 @@ impl Optimiser<'_> {
 
     /// The keys of a table for something that reads `reads`, where entries are `weight` words large.
     fn keys(&mut self, reads: Reads, weight: usize) -> Option<Keys> {
-        let key = |candidates: &[Register], values: usize| {
-            let read = candidates.iter().find(|&&register| reads.register(register));
-            read.filter(|_| values != 0).map_or(Keys::UNUSED, |&register| (register, values as u32))
-        };
-        let throws = if THROW_KEYS.iter().any(|&register| reads.register(register)) { self.throws() } else { 0 };
         let spaces = self.b.rules.layout.spaces().iter();
         let sites = spaces.map(|space| space.board_sites().count()).fold(self.b.site_bound(), usize::max);
-        let mut keys = Keys([key(&SITE_KEYS, sites), key(&PLAYER_KEYS, self.b.players() + 2), Keys::UNUSED]);
-        let place = keys.0.iter().position(|key| *key == Keys::UNUSED)?;
-        keys.0[place] = key(&THROW_KEYS, throws);
+        let of_sites = among(&SITE_KEYS, reads).take(2).map(|register| (register, sites));
+        let of_player = among(&PLAYER_KEYS, reads).take(1).map(|register| (register, self.b.players() + 2));
+        let of_throw = among(&THROW_KEYS, reads).take(1).map(|register| (register, self.throws()));
+        let mut used = of_sites.chain(of_player).chain(of_throw).filter(|&(_, values)| values != 0);
+        let keys =
+            Keys([(); 3].map(|()| used.next().map_or(Keys::UNUSED, |(register, values)| (register, values as u32))));
         let is_covered = reads == keys.0.iter().map(|&(register, _)| Reads::of(register)).collect();
-        (is_covered && self.b.reserve_table(keys.entries() * weight)).then_some(keys)
-    }
-
-    fn keys_by_ends(&mut self) -> Option<Keys> {
-        let sites = self.b.site_bound();
-        let keys = Keys([(Register::From, sites as u32), (Register::To, sites as u32), Keys::UNUSED]);
-        (sites <= PAIRED_SITES && self.b.reserve_table(keys.entries())).then_some(keys)
+        let words = keys.entries().saturating_mul(weight);
+        let is_small = words <= PAIRED_WORDS || among(&SITE_KEYS, reads).count() < 2;
+        (is_covered && is_small && self.b.reserve_table(words)).then_some(keys)
     }
 
     /// How many totals of the dice have entries; none in a game without dice.

@@ -97,8 +97,8 @@ impl Pieces {
         Self {
             tops: vec![Contents::EMPTY; layout.slots],
             own_slots,
-            // The last plane can be read two words too far.
-            planes: vec![0; words_per_plane * planes + 2],
+            // The last plane can be read three words too far.
+            planes: vec![0; words_per_plane * planes + 3],
             words_per_plane: words_per_plane as u32,
             other_planes: vec![0; other_words * planes],
             other_words,

@@ -87,11 +87,13 @@ impl Pieces {
         kept: i32,
         skipped: u64,
     ) -> Option<Slot> {
-        let (pile, is_plain) = (*self.tops.get(from.index())?, self.width() == 1 && self.is_unwatched());
+        let (pile, is_plain) = (*self.tops.get(from.index())?, self.is_unwatched());
         let (mut left, first) = (pile.count - kept, usize::from(*circuit.places.get(from.index())?) + 1);
         let onward = circuit.holes.get(first..first + circuit.holes.len() / 2 - 1).filter(|_| is_plain)?;
+        let width = self.width();
+        let first_word = |plane: Plane| plane.number() * width;
         let (tops, planes, own) = (self.tops.as_mut_slice(), self.planes.as_mut_slice(), 1 << (from.0 % 64));
-        let (occupied, alike) = (planes[Plane::OCCUPIED.0 as usize], planes[Plane::piece(seed.what).0 as usize]);
+        let (occupied, alike) = (planes[first_word(Plane::OCCUPIED)], planes[first_word(Plane::piece(seed.what))]);
         if left <= 0
             || left as u32 > (circuit.all & !(skipped | own)).count_ones()
             || occupied & circuit.all & !alike != 0
@@ -113,10 +115,10 @@ impl Pieces {
         }
         tops[from.index()] = if kept == 0 { Contents::EMPTY } else { pile.with_count(kept) };
         let emptied = if kept == 0 { own } else { 0 };
-        planes[Plane::OCCUPIED.0 as usize] = (occupied | sown) ^ emptied;
-        planes[Plane::piece(seed.what).0 as usize] = (alike | sown) ^ emptied;
-        planes[Plane::owner_of(seed).0 as usize] |= sown & !occupied;
-        planes[Plane::owner_of(pile).0 as usize] ^= emptied;
+        planes[first_word(Plane::OCCUPIED)] = (occupied | sown) ^ emptied;
+        planes[first_word(Plane::piece(seed.what))] = (alike | sown) ^ emptied;
+        planes[first_word(Plane::owner_of(seed))] |= sown & !occupied;
+        planes[first_word(Plane::owner_of(pile))] ^= emptied;
         Some(Slot(last.into()))
     }
 }

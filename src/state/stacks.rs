@@ -163,6 +163,13 @@ impl Pieces {
         1 << (slot.index() * Self::ROOM + level)
     }
 
+    /// Whether the stacks are all of one piece, and on the board's own type of site or off the board.
+    #[inline(always)]
+    pub fn has_no_tall_stack(&self) -> bool {
+        let occupied = &self.planes[Plane::OCCUPIED.number() * self.width()..][..self.width()];
+        occupied.iter().map(|word| word.count_ones() as usize).sum::<usize>() == self.stacks.held
+    }
+
     /// Whether the stacks hold fewer pieces than a limit.
     #[inline(always)]
     pub fn stacks_fewer_than(&self, limit: usize) -> bool {

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::patterns::{AttackTables, ShiftMoves};
 use super::threats::attackers;
-use crate::bitboard::{Occupancy, Word};
+use crate::bitboard::{Occupancy, Quad, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Generate};
 use crate::ir::{Fused, Generation, Generator, GeneratorOp, Geometry, Goal, Int, Plan, PlanOp, Source};
@@ -14,6 +14,12 @@ use crate::state::{Plane, Register, SiteSet};
 struct Ready<W> {
     start: Start,
     origins: W,
+    /// Made once there is an origin, since many kinds of piece never come into play.
+    tables: OnceLock<Tables<W>>,
+    generator: Generator,
+}
+
+struct Tables<W> {
     /// For each target, the origins that could reach it.
     attackers: Vec<W>,
     method: Method<W>,
@@ -47,8 +53,9 @@ pub struct Origins {
 }
 
 impl Fused {
-    fn fits_one_word(&self) -> bool {
-        self.generators.iter().all(|generator| generator.op().bound <= u64::SITES)
+    /// How many words its sites take.
+    fn words(&self) -> usize {
+        self.generators.iter().map(|generator| generator.op().bound.div_ceil(64)).max().unwrap_or(0)
     }
 
     fn may_be_generated(&self) -> bool {
@@ -60,66 +67,73 @@ impl Fused {
                 op => matches!(op, PlanOp::FromGiven(..)),
             }
         }
-        self.generators.iter().map(Generator::op).all(|generator| match &generator.generation {
-            Generation::Pattern(pattern) => {
-                !matches!(pattern.geometry, Geometry::Slides(..) | Geometry::FarHops { .. })
-            }
-            Generation::Call(plan) => matches!(generator.source, Source::Unchanged) || given_pieces(plan),
-        })
+        self.words() <= 2
+            && self.generators.iter().map(Generator::op).all(|generator| match &generator.generation {
+                Generation::Pattern(pattern) => {
+                    !matches!(pattern.geometry, Geometry::Slides(..) | Geometry::FarHops { .. })
+                }
+                Generation::Call(plan) => matches!(generator.source, Source::Unchanged) || given_pieces(plan),
+            })
     }
 
     #[cold]
     fn ready<W: Word>(&self, cx: &mut Cx<'_>) -> Vec<Ready<W>> {
-        // Where generated code can stand in for this loop, both must propose the moves in one order.
-        let keeps_order = self.goal == Goal::Pick && self.may_be_generated();
-        let ready = self.generators.iter().filter_map(|generator| generator.op().ready(cx, self.goal, keeps_order));
-        let mut ready: Vec<_> = ready.collect();
+        let mut ready: Vec<_> = self.generators.iter().filter_map(|generator| Ready::new(generator, cx)).collect();
         if self.goal == Goal::Reach {
-            // Tables are cheap, and can settle the search.
-            ready.sort_by_key(|generator| matches!(generator.method, Method::Call(_)));
+            // Patterns are cheap, and can settle the search.
+            ready.sort_by_key(|ready| matches!(ready.generator.op().generation, Generation::Call(_)));
         }
         ready
     }
 }
 
-impl GeneratorOp {
+impl<W: Word> Ready<W> {
     /// None if the mover has no such moves.
-    fn ready<W: Word>(&self, cx: &mut Cx<'_>, goal: Goal, keeps_order: bool) -> Option<Ready<W>> {
-        let (start, mut origins) = match &self.source {
+    fn new(generator: &Generator, cx: &mut Cx<'_>) -> Option<Self> {
+        let GeneratorOp { source, generation, guards, bound, .. } = generator.op();
+        let (start, mut origins) = match source {
             Source::Pieces(player, ..) if *player != cx.mover() => return None,
             Source::Pieces(_, piece, among) => (Start::Plane(Plane::piece(*piece)), among.clone()),
-            Source::Given => (Start::Given, SiteSet::below(self.bound)),
-            Source::At(site) => (Start::At(site.clone()), SiteSet::below(self.bound)),
+            Source::Given => (Start::Given, SiteSet::below(*bound)),
+            Source::At(site) => (Start::At(site.clone()), SiteSet::below(*bound)),
             Source::Unchanged => (Start::Unchanged, SiteSet::below(1)),
         };
         cx.keeping([Register::From], |cx| {
-            origins.retain(|site| self.guards.iter().all(|guard| guard.at(cx, Register::From, site)));
+            origins.retain(|site| guards.iter().all(|guard| guard.at(cx, Register::From, site)));
         });
-        let method = match &self.generation {
-            _ if origins.is_empty() => return None,
+        if let Generation::Pattern(pattern) = generation {
+            origins.intersect(&pattern.domain);
+        }
+        let (tables, generator) = (OnceLock::new(), generator.clone());
+        (!origins.is_empty()).then(|| Self { start, origins: W::of(&origins), tables, generator })
+    }
+
+    #[cold]
+    fn make_tables(&self, fused: &Fused, cx: &mut Cx<'_>) -> Tables<W> {
+        let (GeneratorOp { source, generation, spans, .. }, origins) = (self.generator.op(), self.origins.set());
+        // Where generated code can stand in for this loop, both must propose the moves in one order.
+        let keeps_order = fused.goal == Goal::Pick && fused.may_be_generated();
+        let method = match generation {
             Generation::Pattern(pattern) => {
-                origins.intersect(&pattern.domain);
-                Method::Tables(pattern.attack_tables(cx, &origins, goal, keeps_order))
+                Method::Tables(pattern.attack_tables(cx, &origins, fused.goal, keeps_order))
             }
             Generation::Call(plan) => Method::Call(plan.clone()),
         };
-        let attackers = match (&self.source, &self.spans) {
+        let attackers = match (source, spans) {
             (Source::Pieces(_, piece, _), Some(spans)) => attackers(cx, spans, *piece, &origins).unwrap_or_default(),
             _ => Vec::new(),
         };
-        Some(Ready { start, origins: W::of(&origins), attackers: attackers.iter().map(W::of).collect(), method })
+        Tables { attackers: attackers.iter().map(W::of).collect(), method }
     }
-}
 
-impl<W: Word> Ready<W> {
-    fn prepared(self, given: Option<Origins>) -> Option<Prepared> {
+    fn prepared(self, fused: &Fused, cx: &mut Cx<'_>, given: Option<Origins>) -> Option<Prepared> {
         let origins = match self.start {
-            Start::Plane(plane) => Some(Origins { plane, among: self.origins.into() }),
-            Start::Given => Some(Origins { plane: given?.plane, among: given?.among & self.origins.into() }),
+            Start::Plane(plane) => Some(Origins { plane, among: self.origins.to_u128() }),
+            Start::Given => Some(Origins { plane: given?.plane, among: given?.among & self.origins.to_u128() }),
             Start::At(_) => None,
             Start::Unchanged => given,
         };
-        let tables = match self.method {
+        let tables = match self.make_tables(fused, cx).method {
             Method::Call(_) if matches!(self.start, Start::At(_)) => return None,
             Method::Call(plan) => return Some(Prepared::Call(plan, origins)),
             Method::Tables(tables) => tables,
@@ -135,31 +149,33 @@ impl<W: Word> Ready<W> {
 
 /// The mover's generators, with none for one that is not simple enough.
 pub fn prepare(fused: &Fused, cx: &mut Cx<'_>, given: Option<Origins>) -> Vec<Option<Prepared>> {
-    match fused.fits_one_word() {
-        true => fused.ready::<u64>(cx).into_iter().map(|ready| ready.prepared(given)).collect(),
-        false => fused.ready::<u128>(cx).into_iter().map(|ready| ready.prepared(given)).collect(),
+    match fused.words() {
+        0 | 1 => fused.ready::<u64>(cx).into_iter().map(|ready| ready.prepared(fused, cx, given)).collect(),
+        2 => fused.ready::<u128>(cx).into_iter().map(|ready| ready.prepared(fused, cx, given)).collect(),
+        _ => vec![None],
     }
 }
 
 pub(super) fn compile(fused: Arc<Fused>) -> Generate {
-    match (fused.fits_one_word(), matches!(fused.goal, Goal::Any | Goal::Reach)) {
-        (true, true) => looped::<u64, true>(fused),
-        (true, false) => looped::<u64, false>(fused),
-        (false, true) => looped::<u128, true>(fused),
-        (false, false) => looped::<u128, false>(fused),
+    match (fused.words(), matches!(fused.goal, Goal::Any | Goal::Reach)) {
+        (0 | 1, true) => looped::<u64, true>(fused),
+        (0 | 1, false) => looped::<u64, false>(fused),
+        (2, true) => looped::<u128, true>(fused),
+        (2, false) => looped::<u128, false>(fused),
+        (_, true) => looped::<Quad, true>(fused),
+        (_, false) => looped::<Quad, false>(fused),
     }
 }
 
-/// The tables for each mover are made on first use.
+/// The generators for each mover are picked on first use.
 fn looped<W: Word, const SEARCHES: bool>(fused: Arc<Fused>) -> Generate {
     let by_mover: Box<[OnceLock<Vec<Ready<W>>>]> = (0..=fused.players + 1).map(|_| OnceLock::new()).collect();
-    let goal = fused.goal;
     Generate::tuned(
         #[inline(always)]
         move |cx, given| {
             let Some(known) = by_mover.get(cx.mover().index()) else { return for_stranger::<W>(&fused, cx, given) };
             let ready = known.get_or_init(|| fused.ready(cx));
-            propose::<W, SEARCHES>(cx, ready, goal, given);
+            propose::<W, SEARCHES>(cx, ready, &fused, given);
         },
     )
 }
@@ -168,12 +184,12 @@ fn looped<W: Word, const SEARCHES: bool>(fused: Arc<Fused>) -> Generate {
 #[cold]
 fn for_stranger<W: Word>(fused: &Fused, cx: &mut Cx<'_>, given: &SiteSet) {
     let ready = fused.ready(cx);
-    propose::<W, true>(cx, &ready, fused.goal, given);
+    propose::<W, true>(cx, &ready, fused, given);
 }
 
 #[inline(always)]
-fn propose<W: Word, const SEARCHES: bool>(cx: &mut Cx<'_>, ready: &[Ready<W>], goal: Goal, given: &SiteSet) {
-    let occupancy = Occupancy::<W>::of(&cx.state);
+fn propose<W: Word, const SEARCHES: bool>(cx: &mut Cx<'_>, ready: &[Ready<W>], fused: &Fused, given: &SiteSet) {
+    let (occupancy, goal) = (Occupancy::<W>::of(&cx.state), fused.goal);
     let target = if SEARCHES && goal == Goal::Reach { cx.candidates.target } else { Site::OFF };
     for generator in ready {
         let mut origins = generator.origins
@@ -184,13 +200,17 @@ fn propose<W: Word, const SEARCHES: bool>(cx: &mut Cx<'_>, ready: &[Ready<W>], g
                 Start::At(site) => W::only(site.site(cx)),
                 Start::Unchanged => generator.origins,
             };
-        if SEARCHES && let Some(&attackers) = generator.attackers.get(target.index()) {
-            origins = origins & attackers;
-        }
         if origins == W::NONE {
             continue;
         }
-        match &generator.method {
+        let Tables { attackers, method } = generator.tables.get_or_init(|| generator.make_tables(fused, cx));
+        if SEARCHES && let Some(&attackers) = attackers.get(target.index()) {
+            origins = origins & attackers;
+            if origins == W::NONE {
+                continue;
+            }
+        }
+        match method {
             Method::Tables(tables) => {
                 tables.propose::<SEARCHES>(cx, origins, matches!(generator.start, Start::At(_)), occupancy)
             }

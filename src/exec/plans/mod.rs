@@ -12,7 +12,7 @@ pub use patterns::{Shift, ShiftMoves};
 use self::patterns::wide;
 use super::{Compile, codes};
 use crate::engine::{Cx, Eval, Generate, Label, TemplateId, Wanted};
-use crate::ir::{Generator, GeneratorOp, Goal, Plan, PlanOp, Region, Sample, SetFilter};
+use crate::ir::{Generator, GeneratorOp, Goal, Ints, Plan, PlanOp, Region, Sample, SetFilter};
 use crate::source::Origin;
 use crate::state::{Plane, Register, SiteSet};
 
@@ -79,6 +79,9 @@ impl Compile for PlanOp {
                     let origin = SiteSet::only(site.site(cx));
                     inner(cx, &origin);
                 })
+            }
+            Self::EachValue { values, plan: body, listed, goal } => {
+                each_value(values, [body, listed], *goal, plan.origin())
             }
             Self::FirstOf { choices, outer, .. } => first_of(codes(choices), *outer),
             &Self::EachKind { space, ref among, ref player, ref by_player, goal } => {
@@ -243,6 +246,27 @@ fn split(filter: &SetFilter, yes: &Plan, no: Option<&Plan>) -> Generate {
                 no(cx, &failed);
             }
         }
+    })
+}
+
+fn each_value(values: &Ints, plans: [&Plan; 2], goal: Goal, origin: Origin) -> Generate {
+    let (values, [body, listed]) = (values.code().clone(), plans.map(|plan| plan.code().clone()));
+    Generate::new(move |cx, origins| {
+        let (values, outside) = (values(cx), cx.get(Register::Value));
+        for value in values {
+            let tally = cx.candidates.tally();
+            cx.set(Register::Value, value);
+            if Label::VALUES.contains(&value) {
+                body(cx, origins);
+                cx.candidates.relabel(tally, |label| label.with_value(value));
+            } else {
+                listed(cx, origins);
+            }
+            if !cx.spend(1, &origin) || goal == Goal::Any && cx.has_found_move(tally) {
+                break;
+            }
+        }
+        cx.set(Register::Value, outside);
     })
 }
 

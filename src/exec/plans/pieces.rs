@@ -79,7 +79,7 @@ pub(super) fn each_kind(
             }
         });
         if player != cx.mover() {
-            cx.candidates.attribute(tally, player);
+            cx.candidates.relabel(tally, |label| label.acted_by(player));
         }
     })
 }

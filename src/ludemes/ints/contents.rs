@@ -60,8 +60,8 @@ impl Sought {
         let plain = b.int(Reads::STATE, move |cx| {
             let Some((piece, fits)) = self.eval(cx) else { return -1 };
             let pieces = &cx.state.pieces;
-            let plane = if stacking { Plane::OCCUPIED } else { Plane::piece(piece) };
-            crate::bitboard::sites_in(pieces.words(plane, space).iter().copied())
+            let on_top = pieces.words(Plane::piece(piece), space).iter().enumerate();
+            crate::bitboard::sites_in(on_top.map(|(word, sites)| sites | pieces.mixed_stacks(space, word)))
                 .take_while(|&site| space.is_on_board(site))
                 .find(|&site| pieces.stack(space.slot(site)).iter().any(fits))
                 .map_or(-1, |site| site.0)

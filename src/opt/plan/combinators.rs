@@ -6,8 +6,8 @@ use super::spreads::Spread;
 use super::threats::amid_threats;
 use crate::engine::{Move, MoveKind, Traits};
 use crate::ir::{
-    AnyExpr, Bool, BoolOp, GeneratorOp, Goal, Listing, Moves, MovesOp, PlanOp, Preparation, Reads, Sample, Wrapper,
-    in_post_order,
+    AnyExpr, Bool, BoolOp, GeneratorOp, Goal, Listing, Moves, MovesOp, PlanOp, Preparation, Reads, Sample, Values,
+    Wrapper, Yield, in_post_order,
 };
 use crate::opt::Optimiser;
 use crate::state::Register;
@@ -46,7 +46,7 @@ impl Optimiser<'_> {
             MovesOp::Afterwards(inner, test) if scope.goal == Goal::Reach && amid_threats(test) == Some(true) => {
                 return Some(self.generators(inner, scope));
             }
-            MovesOp::Afterwards(inner, test) if !in_piece => {
+            MovesOp::Afterwards(inner, test) if !in_piece && !scope.has_value => {
                 return Some(self.generators(inner, &scope.within(Wrapper::Afterwards(test.clone()))));
             }
             MovesOp::If(test, yes, no) => return self.branches(moves, test, [yes, no], scope),
@@ -57,6 +57,7 @@ impl Optimiser<'_> {
                 return Some(self.generators(&leap, scope));
             }
             MovesOp::EachSite(region, body) => return self.site_loop(region, body, scope),
+            MovesOp::Intrinsic(_, yields) if !in_piece => self.value_loop(yields, scope)?,
             _ => {
                 let (spread, make) = &*self.spread(moves)?;
                 return Some(vec![match spread {
@@ -113,7 +114,7 @@ impl Optimiser<'_> {
         // A costly test waits until a move is picked, if the moves are cheap to propose without it.
         if !filter.is_setwise() {
             let [(common, yes_then), (other, no_then)] = [yes, no].map(Moves::without_consequence);
-            if self.are_same_walk(common, other) && self.is_cheap(common, scope.goal) {
+            if !scope.has_value && self.are_same_walk(common, other) && self.is_cheap(common, scope.goal) {
                 let [yes_then, no_then] = [yes_then, no_then].map(|then| then.map(|then| then.id));
                 return Some(self.generators(common, &scope.within(Wrapper::Either(test.clone(), yes_then, no_then))));
             }
@@ -123,6 +124,16 @@ impl Optimiser<'_> {
         }
         let op = PlanOp::Split(filter, self.plan(yes, scope), (!no.is_nothing()).then(|| self.plan(no, scope)));
         Some(vec![scope.calling(self.b.add(op))])
+    }
+
+    /// For a `forEach Value` over a list.
+    fn value_loop(&mut self, yields: &Yield, scope: &Scope) -> Option<PlanOp> {
+        let Yield::Each(Register::Value, Values::Listed(values), body) = yields else { return None };
+        let is_sampled = matches!(scope.goal, Goal::Pick | Goal::Any);
+        (is_sampled && !scope.has_value && body.writes().is_empty() && !self.may_draw_chance(body)).then_some(())?;
+        let plan = self.plan(body, &scope.for_each_value());
+        let listed = PlanOp::Listed(body.clone(), self.template(None, true, scope));
+        Some(PlanOp::EachValue { values: values.clone(), plan, listed: self.b.add(listed), goal: scope.goal })
     }
 
     /// For a `do` with `next:`, whose moves are worked out once something else is applied.

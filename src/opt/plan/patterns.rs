@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Scope;
 use super::spreads::{Gait, Spread, Walk};
-use crate::bitboard::Word;
+use crate::bitboard::{Quad, Word};
 use crate::engine::{TemplateId, Traits};
 use crate::equipment::Piece;
 use crate::exec::is_ahead;
@@ -46,7 +46,7 @@ impl Optimiser<'_> {
             return false;
         };
         // On a wide board the moves of a few pieces are listed, and a list cannot put off a test of its piece.
-        if space.board_sites().count() > u128::SITES {
+        if space.board_sites().count() > Quad::SITES {
             return false;
         }
         let lands = match gait {
@@ -112,7 +112,7 @@ impl Optimiser<'_> {
             _ => {}
         }
         let domain: SiteSet = walk.space.board_sites().collect();
-        let is_wide = domain.len() > u128::SITES;
+        let is_wide = domain.len() > Quad::SITES;
         let (geometry, lands, template) = match &walk.gait {
             Gait::Step(test) if in_piece || !is_wide => {
                 let (lands, template) = self.landings(test, make, scope)?;
@@ -128,8 +128,13 @@ impl Optimiser<'_> {
             &Gait::FarHop { ref over, ref open, ref stop, gaps } if !is_wide => {
                 let (over, open) = (self.site_test(over, Register::Between)?, self.site_test(open, Register::To)?);
                 let stops = if let Some(stop) = stop { Some(self.site_test(stop, Register::To)?) } else { None };
+                let make = match scope.goal {
+                    _ if gaps.further == 0 => make.clone(),
+                    Goal::Pick | Goal::Any if moves.is_pure() => Listing::Ranked(moves.clone()).into(),
+                    _ => return None,
+                };
                 let geometry = Geometry::FarHops { directions, gaps, over, stops };
-                (geometry, Some(open), self.template(Some(make.clone()), true, scope))
+                (geometry, Some(open), self.template(Some(make), true, scope))
             }
             &Gait::Slide { min, max, go: (register, ref go), ref stop } => {
                 let (lengths, open) = (Lengths { skipped: min.saturating_sub(1), max }, self.site_test(go, register)?);
@@ -187,7 +192,7 @@ impl Optimiser<'_> {
         let (space, bound) = (self.b.space(None), self.b.site_bound());
         let is_fixed = (Reads::FROM | Reads::MOVER).contains(to.reads());
         let keeps_to_own_sites = !self.has(Traits::OTHER_SITES) || make.direct.is_some();
-        if !is_fixed || !scope.is_on_own_sites || !keeps_to_own_sites || bound > u128::SITES {
+        if !is_fixed || !scope.is_on_own_sites || !keeps_to_own_sites || bound > Quad::SITES {
             return None;
         }
         let mut parts = test.conjuncts();

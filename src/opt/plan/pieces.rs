@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Scope;
-use crate::bitboard::Word;
+use crate::bitboard::{Quad, Word};
 use crate::engine::Traits;
 use crate::equipment::{Piece, Player};
 use crate::ir::{
@@ -44,7 +44,14 @@ impl Optimiser<'_> {
         // The planes show the tops of stacks.
         let usual = match !self.has(Traits::STACKING) || top_only && !reads_level {
             true => self.kind_by_kind(each, kinds, place, scope),
-            false => vec![self.level_by_level(each, kinds, place, top_only, scope)?],
+            false if reads_level => vec![self.level_by_level(each, kinds, place, top_only, scope)?],
+            false => {
+                let tall = self.level_by_level(each, kinds.clone(), place, top_only, scope)?;
+                let (flat, tall) = (self.kind_by_kind(each, kinds, place, scope), self.fuse(vec![tall], scope.goal));
+                let is_flat = self.b.apart(|b| b.tuned_bool(Reads::STATE, |cx| cx.state.pieces.has_no_tall_stack()));
+                let op = PlanOp::If(is_flat, self.fuse(flat, scope.goal), tall);
+                vec![scope.calling(self.b.add(op))]
+            }
         };
         if !each.visits_other_site_types {
             return Some(usual);
@@ -69,7 +76,7 @@ impl Optimiser<'_> {
         scope: &Scope,
     ) -> Vec<GeneratorOp> {
         let (bound, goal) = (among.bound(), scope.goal);
-        let is_compact = each.player.is(Register::Mover) && space.is_default() && bound <= u128::SITES;
+        let is_compact = each.player.is(Register::Mover) && space.is_default() && bound <= Quad::SITES;
         let sites = self.b.site_bound();
         let (mut fused, mut by_player) = (Vec::new(), Vec::new());
         for (player, kinds) in (0..).map(Player).zip(kinds) {

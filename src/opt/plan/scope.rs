@@ -1,6 +1,6 @@
 //! The rules around the moves being planned.
 
-use crate::bitboard::Word;
+use crate::bitboard::{Quad, Word};
 use crate::equipment::Piece;
 use crate::ir::{GeneratorOp, Goal, Plan, Source, Wrapper};
 use crate::state::Space;
@@ -22,6 +22,8 @@ pub(super) struct Scope {
     pub is_alone: bool,
     /// The dice have been rolled for these moves.
     pub follows_roll: bool,
+    /// A loop has set `(value)`, which a template sees, but no wrapper.
+    pub has_value: bool,
 }
 
 impl Scope {
@@ -35,6 +37,7 @@ impl Scope {
             is_last: true,
             is_alone: true,
             follows_roll: false,
+            has_value: false,
         }
     }
 
@@ -48,14 +51,18 @@ impl Scope {
         Self { follows_roll: true, ..self.clone().prepared() }
     }
 
+    pub fn for_each_value(&self) -> Self {
+        Self { has_value: true, ..self.among_others() }
+    }
+
     /// For the moves of one kind of piece, which stands below `bound`.
     pub fn of_piece(&self, piece: Piece, space: Space, bound: usize) -> Self {
         Self { piece: Some(piece), bound, is_on_own_sites: space.is_default(), ..self.among_others() }
     }
 
-    /// Whether the sites of the pieces being visited fit in two words.
+    /// Whether the sites of the pieces being visited fit in four words.
     pub fn is_compact(&self) -> bool {
-        self.piece.is_some() && self.bound <= u128::SITES
+        self.piece.is_some() && self.bound <= Quad::SITES
     }
 
     pub fn calling(&self, plan: Plan) -> GeneratorOp {

@@ -61,6 +61,9 @@ impl Optimiser<'_> {
             {
                 self.b.add(PlanOp::EmptySites(among.clone(), template))
             }
+            RegionOp::Only(site) if scope.piece.is_some() && site.is(Register::From) => {
+                self.b.add(PlanOp::Origins(vec![template]))
+            }
             _ => self.for_each_origin(PlanOp::Sites(region, template), scope),
         }
     }

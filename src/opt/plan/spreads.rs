@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::bounds::has_unit_hurdle;
 use crate::engine::{PrimitiveAction, Traits};
 use crate::ir::{
     Add, Bool, Carry, Comparison, Direct, Directions, Effect, Gaps, Hop, Identity, Int, Leap, Listing, Make, Moves,
@@ -187,8 +186,14 @@ impl Optimiser<'_> {
     fn of_hop(&mut self, hop: &Hop) -> Found {
         let Hop { carry, start, start_test: None, directions, is_hurdle: Some(over), .. } = hop else { return None };
         let gap = |gap: &Option<Int>| gap.as_ref().map_or(Some(0), |gap| usize::try_from(gap.as_constant()?).ok());
-        let gaps =
-            Some(Gaps { before: gap(&hop.before)?, after: gap(&hop.after)? }).filter(|_| has_unit_hurdle(hop))?;
+        let further = match &hop.range {
+            Some(range) if range.min.as_constant()? == 1 => {
+                usize::try_from(range.max.as_constant()?.checked_sub(1)?).ok()?
+            }
+            Some(_) => return None,
+            None => 0,
+        };
+        let gaps = Gaps { before: gap(&hop.before)?, further, after: gap(&hop.after)? };
         let (over, open) = (over.clone(), hop.is_open.clone());
         let gait = match hop.is_stop.clone() {
             None if gaps == Gaps::default() => Gait::Hop { over, land: open },

@@ -86,12 +86,15 @@ impl ShortSowing<'_> {
     pub fn apply(self, cx: &mut Cx<'_>) -> Option<()> {
         let Self { sow, short } = self;
         let (start, id) = (sow.start.site(cx), sow.track(cx)?);
-        let (circuit, kept) = (short.circuits.get(id.index())?.as_ref()?, sow.keeps_one(cx, start).into());
+        let (circuit, kept): (_, i32) = (short.circuits.get(id.index())?.as_ref()?, sow.keeps_one(cx, start).into());
+        let unsown =
+            if short.takes_all { 0 } else { cx.top(sow.space, start).count.checked_sub(sow.count.eval(cx))? };
+        let left = unsown.checked_add(kept).filter(|_| unsown >= 0)?;
         let last = match &short.skip {
-            None => cx.sow_part_way(circuit, start, kept, 0)?,
+            None => cx.sow_part_way(circuit, start, left, 0)?,
             Some(skip) => {
                 let skipped = skip.apply(cx, SiteSet::from_word(circuit.slots())).head();
-                cx.sow_part_way(circuit, start, kept, skipped)?
+                cx.sow_part_way(circuit, start, left, skipped)?
             }
         };
         let Some(capture) = &sow.capture else { return Some(()) };

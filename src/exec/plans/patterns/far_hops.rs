@@ -30,7 +30,7 @@ impl<W: Word> Fan<W> {
         Self { hurdles: rays.iter().fold(W::NONE, |all, ray| all | ray.0), rays, masks }
     }
 
-    /// Shows each hop as the site that it passes and its end. Masks rule out most rays without a branch.
+    /// Shows each hop as the last site that it jumps and its end. Masks rule out most rays without a branch.
     #[inline(always)]
     pub fn visit(&self, ground: Ground<W>, gaps: Gaps, mut visit: impl FnMut(Site, Site)) {
         let has = |sites: W, site: Site| sites & W::only(site) != W::NONE;
@@ -47,13 +47,16 @@ impl<W: Word> Fan<W> {
             }
             let first = ray.iter().position(|&site| has(blocked, site));
             let Some(first) = first.filter(|&first| has(*hurdles & suspects, ray[first])) else { continue };
-            for &end in ray[first + 1..].iter().take(gaps.after.saturating_add(1)) {
-                let is_open = has(ground.open, end);
-                if ground.stops.map_or(is_open, |stops| !is_open && has(stops, end)) {
-                    visit(ray[first], end);
-                }
-                if !is_open {
-                    break;
+            let further = ray[first + 1..].iter().take(gaps.further).take_while(|&&site| has(ground.hurdles, site));
+            for last in first..first + 1 + further.count() {
+                for &end in ray[last + 1..].iter().take(gaps.after.saturating_add(1)) {
+                    let is_open = has(ground.open, end);
+                    if ground.stops.map_or(is_open, |stops| !is_open && has(stops, end)) {
+                        visit(ray[last], end);
+                    }
+                    if !is_open {
+                        break;
+                    }
                 }
             }
         }

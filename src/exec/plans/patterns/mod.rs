@@ -10,9 +10,9 @@ use self::far_hops::{Fan, Ground};
 use super::Start;
 use crate::bitboard::{Fills, Mask, Occupancy, RayMasks, Runs, Word};
 use crate::board::Site;
-use crate::engine::{Cx, Eval, Label, TemplateId};
+use crate::engine::{Cx, Eval, Label, Narrow, TemplateId};
 use crate::ir::{Gaps, Lengths};
-use crate::state::Bmi2;
+use crate::state::{Bmi2, SiteSet};
 
 /// The sites from which a move passes a site `over` higher and ends on one `by` higher.
 pub struct Shift<W> {
@@ -31,6 +31,8 @@ impl<W> Shift<W> {
 enum Test<W> {
     Mask(Mask<W>),
     Bits(Eval<u128>),
+    /// Asked of all of these sites.
+    Filter(Narrow, SiteSet),
 }
 
 impl<W: Word> Test<W> {
@@ -38,7 +40,8 @@ impl<W: Word> Test<W> {
     fn passing(&self, cx: &mut Cx<'_>, occupancy: Occupancy<W>) -> W {
         match self {
             Self::Mask(mask) => mask.among(occupancy),
-            Self::Bits(passing) => W::narrowed(passing(cx)),
+            Self::Bits(passing) => W::from_u128(passing(cx)),
+            Self::Filter(filter, sites) => W::of(&filter(cx, sites.clone())),
         }
     }
 }
@@ -101,8 +104,8 @@ impl<W: Word> AttackTables<W> {
             Tables::Hops(Test::Mask(hurdles), shifts, _) => (Some(hurdles), shifts),
             _ => return None,
         };
-        let (hurdles, lands) = (hurdles.map(|mask| mask.map(W::into)), lands.map(W::into));
-        let shifts = shifts.into_iter().map(|shift| shift.map(W::into)).collect();
+        let (hurdles, lands) = (hurdles.map(|mask| mask.map(W::to_u128)), lands.map(W::to_u128));
+        let shifts = shifts.into_iter().map(|shift| shift.map(W::to_u128)).collect();
         Some(ShiftMoves { start, words: W::SITES / 64, hurdles, lands, shifts, template, decides, fewest_shifted })
     }
 }
@@ -158,7 +161,7 @@ impl<W: Word> AttackTables<W> {
         ray_masks: &[RayMasks<W>],
         [open, stops, ends]: [W; 3],
     ) {
-        let bmi2 = if W::SITES > u64::SITES { Bmi2::detected() } else { None };
+        let bmi2 = if W::SITES == u128::SITES { Bmi2::detected() } else { None };
         self.by_origin::<SEARCHES>(
             cx,
             origins,
@@ -234,11 +237,14 @@ impl<W: Word> AttackTables<W> {
                     (over.passing(cx, occupancy), onto.as_ref().map(|onto| onto.passing(cx, occupancy)));
                 let (ground, mut left) = (Ground { hurdles, open: stops, stops: onto }, origins);
                 while left != W::NONE {
-                    let origin = left.pop();
+                    let (origin, mut rank) = (left.pop(), 0);
                     fans[origin.index()].visit(ground, *gaps, |over, end| {
                         let is_wanted = wanted & W::only(end) != W::NONE;
                         if SEARCHES && self.decides {
                             cx.candidates.found |= is_wanted;
+                        } else if gaps.further > 0 {
+                            cx.candidates.add_word(Label::ranks(self.template, origin).counting_from(rank), 1);
+                            rank += 1;
                         } else {
                             cx.candidates.add_word(Label::hop([origin, over, end], self.template), is_wanted.into());
                         }
@@ -253,14 +259,17 @@ impl<W: Word> AttackTables<W> {
                 if let Some(fills) =
                     fills.as_ref().filter(|fills| !SEARCHES && origins.count() > fills.len().max(3) && are_traceable())
                 {
-                    let reached =
-                        fills.follow(Runs { origins: origins.into(), through: through.into(), may_be_empty: true });
+                    let reached = fills.follow(Runs {
+                        origins: origins.to_u128(),
+                        through: through.to_u128(),
+                        may_be_empty: true,
+                    });
                     cx.candidates.add_sets(
                         fills.len(),
                         #[inline(always)]
                         |index| {
                             let (by, sites) = reached(index);
-                            (Label::slide(self.template, by), W::narrowed(sites) & (open | stops))
+                            (Label::slide(self.template, by), W::from_u128(sites) & (open | stops))
                         },
                     );
                 } else if *pairs <= 2 {

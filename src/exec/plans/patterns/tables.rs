@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{AttackTables, Fan, HopsFrom, Shift, Tables, Test};
 use crate::bitboard::{Fills, Mask, RayMasks, Word};
 use crate::board::Site;
-use crate::engine::{Cx, Eval, Label};
+use crate::engine::{Cx, Label};
 use crate::ir::{Directions, Gaps, Geometry, Goal, Lengths, MovePattern, SiteTest, Stance};
 use crate::state::{Register, SiteSet};
 
@@ -40,12 +40,9 @@ impl MovePattern {
     fn test<W: Word>(&self, cx: &Cx<'_>, test: Option<&SiteTest>) -> Test<W> {
         let Some(SiteTest { filter, bits }) = test else { return Test::Mask(Mask::fixed(W::NONE)) };
         match (filter.mask().and_then(|mask| mask.of_mover(&cx.state)), bits, self.space.is_default()) {
-            (Some(mask), _, true) => Test::Mask(mask.map(W::narrowed)),
+            (Some(mask), _, true) => Test::Mask(mask.narrowed()),
             (_, Some(bits), true) => Test::Bits(bits.code().clone()),
-            _ => {
-                let (filter, domain) = (filter.code().clone(), self.domain.clone());
-                Test::Bits(Eval::new(move |cx| u128::of(&filter(cx, domain.clone()))))
-            }
+            _ => Test::Filter(filter.code().clone(), self.domain.clone()),
         }
     }
 
@@ -141,9 +138,12 @@ impl MovePattern {
                 }
                 match ray_masks(&rays, lengths.skipped) {
                     Some((ray_masks, pairs)) => {
-                        let may_fill = goal == Goal::Pick && lengths.skipped == 0 && self.space.is_default();
-                        let rays: Vec<_> = origins.iter().map(|site| (site, rays[site.index()].clone())).collect();
-                        let fills = may_fill.then(|| Fills::new(&rays)).flatten();
+                        let may_fill = goal == Goal::Pick
+                            && W::SITES <= u128::SITES
+                            && lengths.skipped == 0
+                            && self.space.is_default();
+                        let fans = origins.iter().map(|site| (site, rays[site.index()].clone()));
+                        let fills = may_fill.then(|| Fills::new(&Vec::from_iter(fans))).flatten();
                         Tables::Masked(self.test(cx, Some(open)), ray_masks, pairs, fills)
                     }
                     None => Tables::Rays(self.test(cx, Some(open)), rays, *lengths),

@@ -1,4 +1,4 @@
-//! Patterns on a board of more than two words.
+//! Patterns on a board of more than four words.
 
 use std::sync::{Arc, OnceLock};
 
