@@ -62,6 +62,12 @@ impl Cx<'_> {
 
     /// Applies a move and makes it the last move. The turn does not pass, and no end rule runs.
     pub fn apply_recorded(&mut self, head: Move) {
+        self.apply_recorded_inline(head);
+    }
+
+    /// For a move that has just been listed. Reading it field by field spares a copy, which would stall.
+    #[inline(always)]
+    pub(super) fn apply_recorded_inline(&mut self, head: Move) {
         self.begin_actions();
         self.perform_actions(head.tape());
         self.record(head, head.is_pass());

@@ -45,6 +45,8 @@ pub struct Cx<'r> {
     pub forests: Vec<Forest>,
     pub partitions: Partitions,
     pub memos: Memos,
+    /// The state before the set-up, kept so that starting again allocates nothing.
+    pub(super) empty: Option<Box<State>>,
     pub(super) guess: Guess,
     /// A playout is running that will check any guess.
     pub(super) may_guess: bool,
@@ -94,6 +96,7 @@ impl<'r> Cx<'r> {
             forests: Vec::new(),
             partitions: Partitions::default(),
             memos: Memos::default(),
+            empty: None,
             guess: Guess::NONE,
             may_guess: false,
             lot: Lot::at(Fraction(0)),
@@ -117,7 +120,7 @@ impl<'r> Cx<'r> {
     /// Forgets all that was worked out under other rules.
     pub(super) fn change_rules(&mut self, rules: &'r Rules) {
         if !std::ptr::eq(self.rules, rules) {
-            (self.rules, self.flags) = (rules, RuntimeFlags::of(rules));
+            (self.rules, self.flags, self.empty) = (rules, RuntimeFlags::of(rules), None);
             (self.candidates, self.forests, self.partitions, self.memos, self.history, self.filter) =
                 Default::default();
         }

@@ -270,7 +270,7 @@ impl Cx<'_> {
         let head = self.list.get(index);
         self.state.flag_player(Register::Stalemated, self.mover(), is_stalemated == Some(true));
         self.prepare_move(head.is_pass() && is_stalemated.is_none());
-        self.apply_recorded(head);
+        self.apply_recorded_inline(head);
         head.into()
     }
 

@@ -38,7 +38,8 @@ impl LengthLimit {
 impl<'r> Cx<'r> {
     /// Goes back to an empty board, before the set-up.
     pub fn clear(&mut self) {
-        self.state = self.rules.empty_state();
+        let rules = self.rules;
+        self.state.clone_from(self.empty.get_or_insert_with(|| Box::new(rules.empty_state())));
         self.history.truncate((0, 0));
         self.filter = Default::default();
         self.list.truncate(Mark::default());

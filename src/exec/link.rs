@@ -31,7 +31,7 @@ pub fn link(program: &Program, rules: &mut Rules, watcher: Option<&Arc<dyn Watch
     rules.end = program.end.as_deref().map(end_rules);
     rules.sequel = program.sequel.clone().map(|sequel| Eval::new(move |cx| sequel.eval(cx)));
     rules.thens = codes(&program.consequences);
-    rules.searches = program.searches.iter().map(|search| searcher(&search.plan, search.goal)).collect();
+    rules.searches = program.searches.iter().map(searcher).collect();
     rules.templates = program.templates.iter().map(|template| templates::compile(template, &rules.thens)).collect();
 }
 
@@ -54,8 +54,8 @@ fn phase(phase: &Phase) -> Option<engine::Phase> {
         owner: phase.owner,
         propose: phase.plan(Goal::List)?.code().clone(),
         propose_to_pick: phase.plan(Goal::Pick)?.code().clone(),
-        reaches: phase.plan(Goal::Reach).map(|plan| searcher(plan, Goal::Reach)),
-        can_play: searcher(phase.plan(Goal::Any)?, Goal::Any),
+        reaches: phase.search(Goal::Reach).map(searcher),
+        can_play: searcher(phase.search(Goal::Any)?),
         end: phase.end.as_deref().map(end_rules),
         may_end: phase.may_end.as_ref().map(|test| test.code().clone()),
         next: next.collect(),

@@ -17,6 +17,7 @@ mod program;
 mod reads;
 mod tables;
 mod templates;
+mod threats;
 mod values;
 mod watch;
 mod yields;
@@ -34,7 +35,7 @@ pub use moves::{Dice, DiceLoop, DieUse, Keep, MovesOp, PieceLoop, Preparation, P
 pub use outline::{Intrinsic, Op, Outline, Part};
 pub use plans::{
     Fused, Gaps, Generation, GeneratorOp, Geometry, Goal, Lengths, MoveIndex, MovePattern, PiecePlan, PlanOp,
-    RoamingHop, Sample, SiteTest, Source, Span,
+    RoamingHop, Sample, SiteTest, Source,
 };
 pub use primitives::{
     Add, Capture, Carry, Custodial, Hop, Leap, Onward, Range, Remove, Select, Shoot, SiteOrSites, Slide, SlideRule,
@@ -45,6 +46,7 @@ pub use program::{EndRule, NextPhase, Phase, Program, Search, SearchId, Walk, in
 pub use reads::Reads;
 pub use tables::{Keys, SetTable, Table};
 pub use templates::{Direct, Listing, Make, Route, Template, Wrapper};
+pub use threats::{Attacker, Screen, Span};
 pub use values::{BoolOp, FloatOp, IntOp, IntsOp, Line, Membership, Occupant, Operator, RegionOp};
 pub use watch::{Value, WatchId, Watcher};
 pub use yields::{Values, Yield};

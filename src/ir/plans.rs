@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{
     Bitboard, Bool, Directions, Effect, Generator, Int, Intrinsic, Ints, Keep, Moves, Op, Outline, Part, Plan, Prepare,
-    Region, SetFilter,
+    Region, SetFilter, Span,
 };
 use crate::engine::TemplateId;
 use crate::equipment::{Piece, Player};
@@ -126,6 +126,12 @@ pub enum PlanOp {
 impl PlanOp {
     /// The most words of [`Self::EmptySites`].
     pub const EMPTY_WORDS: usize = 6;
+}
+
+impl Plan {
+    pub fn is_nothing(&self) -> bool {
+        matches!(self.op(), PlanOp::Fused(fused) if fused.generators.is_empty())
+    }
 }
 
 /// Which of the moves of a plan are listed.
@@ -270,19 +276,6 @@ pub struct RoamingHop {
     pub hurdles: Bitboard,
     pub lands: Bitboard,
     pub template: TemplateId,
-}
-
-/// Sites on which some moves of a piece could end, whatever else is on the board.
-pub enum Span {
-    Rays {
-        space: Space,
-        directions: Directions,
-        length: usize,
-    },
-    /// A region that depends on `(from)` alone.
-    Sites(Region),
-    /// Those within so many steps, whichever way they lead.
-    Near(Space, usize),
 }
 
 impl Op for PlanOp {

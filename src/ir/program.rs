@@ -1,8 +1,12 @@
 //! All the rules of one game.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{AnyExpr, Bool, Effect, Goal, Identity, Int, Moves, Op, Outline, Part, Plan, SiteOrSites, Template};
+use super::{
+    AnyExpr, Bool, Effect, Goal, Identity, Int, Moves, Op, Outline, Part, Plan, Screen, SiteOrSites, Template,
+};
 use crate::engine::TemplateId;
 use crate::equipment::Player;
 use crate::source::Origin;
@@ -60,14 +64,19 @@ pub struct EndRule {
 pub struct Search {
     pub goal: Goal,
     pub plan: Plan,
+    pub screen: Option<Arc<Screen>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct SearchId(pub usize);
 
 impl Phase {
+    pub fn search(&self, goal: Goal) -> Option<&Search> {
+        self.plans.iter().find(|search| search.goal == goal)
+    }
+
     pub fn plan(&self, goal: Goal) -> Option<&Plan> {
-        self.plans.iter().find(|search| search.goal == goal).map(|search| &search.plan)
+        self.search(goal).map(|search| &search.plan)
     }
 }
 
@@ -83,6 +92,7 @@ impl Part for Search {
             Goal::List => "to-list",
             Goal::Pick => "to-pick",
             Goal::Any => "to-find-any",
+            Goal::Reach if self.screen.is_some() => "to-find-threat-past-screen",
             Goal::Reach => "to-find-threat",
         };
         out.part(label, &self.plan);

@@ -22,6 +22,9 @@ impl Keys {
     #[inline(always)]
     pub fn index(&self, cx: &Cx<'_>) -> usize {
         let [(major, _), minor, last] = self.0;
+        if minor.0 == Register::Zero {
+            return cx.get(major) as u32 as usize;
+        }
         let nest = |index: u64, (register, values): (Register, u32)| {
             let value = cx.get(register) as u32;
             (value < values).then(|| index * u64::from(values) + u64::from(value))

@@ -3,6 +3,7 @@
 use super::journal::{Change, Journal};
 use super::stacks::Stacks;
 use super::{Contents, Layout, Level, Plane, SiteSet, Slot, Space, digest};
+use crate::board::Site;
 use crate::equipment::{Equipment, Piece, Player};
 
 #[derive(Debug, Default)]
@@ -137,6 +138,15 @@ impl Pieces {
             1 => std::slice::from_ref(self.planes.get(plane).unwrap_or(&0)),
             words => self.planes.get(plane * words..(plane + 1) * words).unwrap_or(&[]),
         }
+    }
+
+    /// The lowest site of a plane, if it has any.
+    #[inline(always)]
+    pub fn first_site(&self, plane: Plane, space: Space) -> Site {
+        let mut words = self.words(plane, space).iter().zip((0..).step_by(64));
+        words
+            .find(|&(&sites, _)| sites != 0)
+            .map_or(Site::OFF, |(sites, base)| Site(base + sites.trailing_zeros() as i32))
     }
 
     /// Whether look-ahead is undone write by write, so that each must go through [`Self::put`].

@@ -35,9 +35,15 @@ impl Pieces {
     }
 
     /// Keeps the sites whose pile, or top piece, has a field within an interval; none if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn keep_by_field(&self, sites: &mut SiteSet, space: Space, field: Field, interval: Option<Interval>) {
-        let Some(interval) = interval else { return *sites = SiteSet::EMPTY };
+        match interval {
+            Some(interval) => self.keep_within(sites, space, field, interval),
+            None => *sites = SiteSet::EMPTY,
+        }
+    }
+
+    fn keep_within(&self, sites: &mut SiteSet, space: Space, field: Field, interval: Interval) {
         if count_bits(sites.head()) < MANY_SITES && sites.tail().is_empty() || sites.bound() > space.direct as usize {
             return sites.retain(|site| interval.contains(self.top(space.slot(site)).field(field)));
         }

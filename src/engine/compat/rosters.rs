@@ -72,7 +72,7 @@ impl Cx<'_> {
     /// Carries out an action on sites, and brings the rosters up to date.
     #[inline(never)]
     pub(in crate::engine) fn enact_with_rosters(&mut self, action: Action, from: Slot, to: Slot) {
-        if self.shift_listed(action) {
+        if self.shift_listed(action) || self.remove_listed(action) {
             return;
         }
         if self.is_listed(from) || self.is_listed(to) {
@@ -92,10 +92,39 @@ impl Cx<'_> {
             && self.equipment().dice.iter().all(|die| from.max(to).index() < die.site.index())
             && self.state.pieces.shift_to_empty(from, to, &self.rules.equipment);
         if is_shifted && let Some(list) = self.roster_list(self.state.pieces.top(to).what) {
-            self.unlist(list, from);
-            self.enter(list, to);
+            self.relocate(list, from, to);
         }
         is_shifted
+    }
+
+    /// A quick removal of a pile. Says whether it applied.
+    #[inline(always)]
+    fn remove_listed(&mut self, action: Action) -> bool {
+        let Action::Remove { at, .. } = action else { return false };
+        if self.state.pieces.is_stacking() {
+            return false;
+        }
+        if let Some(list) = self.roster_list(self.state.pieces.top(at).what) {
+            self.unlist(list, at);
+        }
+        self.enact_apart(action);
+        true
+    }
+
+    /// The same as to unlist one slot and enter another.
+    #[inline(always)]
+    fn relocate(&mut self, list: List, from: Slot, to: Slot) {
+        let entries = self.state.list_mut(list).as_mut_slice();
+        match (first_place(entries, from), entries.len().wrapping_sub(1)) {
+            (Some(place), last) if self.rules.stores.rosters.swaps => {
+                entries[place] = entries[last];
+                entries[last] = to.0 as i32;
+            }
+            _ => {
+                self.unlist(list, from);
+                self.enter(list, to);
+            }
+        }
     }
 
     #[inline(never)]
@@ -136,12 +165,19 @@ impl Cx<'_> {
     fn unlist(&mut self, list: List, slot: Slot) {
         let (entries, is_there) = (self.state.list_mut(list), |&entry: &i32| entry == slot.0 as i32);
         if self.rules.stores.rosters.swaps {
-            entries.iter().position(is_there).map(|index| entries.swap_remove(index));
+            first_place(entries, slot).map(|index| entries.swap_remove(index));
         } else {
             // In a stack, the latest to arrive is the first to leave.
             entries.iter().rposition(is_there).map(|index| entries.remove(index));
         }
     }
+}
+
+/// It looks at every entry, since where a search would stop is hard to predict.
+#[inline(always)]
+fn first_place(entries: &[i32], slot: Slot) -> Option<usize> {
+    let place = |(place, &entry): (u32, &i32)| if entry == slot.0 as i32 { place } else { u32::MAX };
+    Some((0..).zip(entries).map(place).fold(u32::MAX, u32::min) as usize).filter(|&place| place < entries.len())
 }
 
 /// Visits the difference of two multisets.

@@ -52,6 +52,14 @@ impl Compile for MovesOp {
                 let parts = codes(parts);
                 Eval::new(move |cx| parts.iter().for_each(|part| part(cx)))
             }
+            Self::If(test, yes, no) if no.is_nothing() => {
+                let (test, yes) = (test.code().clone(), yes.code().clone());
+                Eval::new(move |cx| {
+                    if test(cx) {
+                        yes(cx)
+                    }
+                })
+            }
             Self::If(test, yes, no) => {
                 let (test, yes, no) = (test.code().clone(), yes.code().clone(), no.code().clone());
                 Eval::new(move |cx| if test(cx) { yes(cx) } else { no(cx) })

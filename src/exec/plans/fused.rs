@@ -156,7 +156,31 @@ pub fn prepare(fused: &Fused, cx: &mut Cx<'_>, given: Option<Origins>) -> Vec<Op
     }
 }
 
+/// Calls, which need no words.
+fn in_turn(plans: Vec<Generate>, goal: Goal) -> Generate {
+    Generate::new(move |cx, given| {
+        for plan in &plans {
+            let tally = cx.candidates.tally();
+            plan(cx, given);
+            if goal == Goal::Any && cx.has_found_move(tally) || goal == Goal::Reach && cx.candidates.found {
+                return;
+            }
+        }
+    })
+}
+
 pub(super) fn compile(fused: Arc<Fused>) -> Generate {
+    let call = |generator: &Generator| match generator.op() {
+        GeneratorOp { source: Source::Unchanged, generation: Generation::Call(plan), guards, .. }
+            if guards.is_empty() =>
+        {
+            Some(plan.code().clone())
+        }
+        _ => None,
+    };
+    if let Some(plans) = fused.generators.iter().map(call).collect() {
+        return in_turn(plans, fused.goal);
+    }
     match (fused.words(), matches!(fused.goal, Goal::Any | Goal::Reach)) {
         (0 | 1, true) => looped::<u64, true>(fused),
         (0 | 1, false) => looped::<u64, false>(fused),
@@ -173,18 +197,18 @@ fn looped<W: Word, const SEARCHES: bool>(fused: Arc<Fused>) -> Generate {
     Generate::tuned(
         #[inline(always)]
         move |cx, given| {
-            let Some(known) = by_mover.get(cx.mover().index()) else { return for_stranger::<W>(&fused, cx, given) };
-            let ready = known.get_or_init(|| fused.ready(cx));
+            // A mover whose number is no owner's has no place in the table.
+            let strangers;
+            let ready = match by_mover.get(cx.mover().index()) {
+                Some(known) => known.get_or_init(|| fused.ready(cx)),
+                None => {
+                    strangers = fused.ready(cx);
+                    &strangers
+                }
+            };
             propose::<W, SEARCHES>(cx, ready, &fused, given);
         },
     )
-}
-
-/// For a mover whose number is no owner's.
-#[cold]
-fn for_stranger<W: Word>(fused: &Fused, cx: &mut Cx<'_>, given: &SiteSet) {
-    let ready = fused.ready(cx);
-    propose::<W, true>(cx, &ready, fused, given);
 }
 
 #[inline(always)]

@@ -4,6 +4,7 @@ mod fused;
 mod patterns;
 mod pieces;
 mod roaming;
+mod screen;
 mod threats;
 
 pub use fused::{Origins, Prepared, Start, prepare};
@@ -12,7 +13,7 @@ pub use patterns::{Shift, ShiftMoves};
 use self::patterns::wide;
 use super::{Compile, codes};
 use crate::engine::{Cx, Eval, Generate, Label, TemplateId, Wanted};
-use crate::ir::{Generator, GeneratorOp, Goal, Ints, Plan, PlanOp, Region, Sample, SetFilter};
+use crate::ir::{Generator, GeneratorOp, Goal, Ints, Plan, PlanOp, Region, Sample, Search, SetFilter};
 use crate::source::Origin;
 use crate::state::{Plane, Register, SiteSet};
 
@@ -68,6 +69,14 @@ impl Compile for PlanOp {
             Self::WideShifts { pattern, players, few } => wide::shifted(pattern.clone(), *players, few.code().clone()),
             Self::WideSlides(pattern, goal) => wide::sliding(pattern.clone(), *goal),
             Self::RoamingHop(hop) => roaming::roaming_hop(hop.clone()),
+            Self::If(test, yes, no) if no.is_nothing() => {
+                let (test, yes) = (test.code().clone(), yes.code().clone());
+                Generate::new(move |cx, origins| {
+                    if test(cx) {
+                        yes(cx, origins)
+                    }
+                })
+            }
             Self::If(test, yes, no) => {
                 let (test, yes, no) = (test.code().clone(), yes.code().clone(), no.code().clone());
                 Generate::new(move |cx, origins| if test(cx) { yes(cx, origins) } else { no(cx, origins) })
@@ -123,11 +132,14 @@ impl Compile for PlanOp {
 }
 
 /// Whether a plan meets its goal.
-pub(super) fn searcher(plan: &Plan, goal: Goal) -> Eval<bool> {
+pub(super) fn searcher(Search { goal, plan, screen }: &Search) -> Eval<bool> {
     let propose = plan.code().clone();
     match goal {
         Goal::Any => Eval::new(move |cx| cx.search(&propose, Wanted::Allowed)),
-        Goal::Reach => Eval::new(move |cx| cx.search(&propose, Wanted::EndingOn(cx.candidates.target))),
+        Goal::Reach => {
+            let search = Eval::new(move |cx| cx.search(&propose, Wanted::EndingOn(cx.candidates.target)));
+            screen.clone().map_or(search.clone(), |screen| screen::screened(screen, search))
+        }
         Goal::List | Goal::Pick => {
             let list = lister(plan, Sample::All);
             Eval::new(move |cx| {

@@ -19,9 +19,9 @@ pub(super) fn attackers(cx: &mut Cx<'_>, spans: &[Span], piece: Piece, origins: 
     Some(table)
 }
 
-fn ends(cx: &mut Cx<'_>, span: &Span, piece: Piece, origin: Site) -> SiteSet {
+pub(super) fn ends(cx: &mut Cx<'_>, span: &Span, piece: Piece, origin: Site) -> SiteSet {
     match span {
-        &Span::Rays { space, ref directions, length } => {
+        &Span::Rays { space, ref directions, length, .. } => {
             let stance = Stance { piece: Some(piece), ..Stance::at(space, origin) };
             directions.rays(cx, stance).flat_map(|ray| ray.iter().take(length)).copied().collect()
         }

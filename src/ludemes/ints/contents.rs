@@ -70,10 +70,8 @@ impl Sought {
             kind.map(|kind| {
                 b.int(Reads::STATE, move |cx| {
                     let Some(piece) = cx.equipment().piece_numbered(kind.eval(cx)) else { return -1 };
-                    let first =
-                        crate::bitboard::sites_in(cx.state.pieces.words(Plane::piece(piece), space).iter().copied())
-                            .next();
-                    first.filter(|&site| space.is_on_board(site)).map_or(-1, |site| site.0)
+                    let first = cx.state.pieces.first_site(Plane::piece(piece), space);
+                    if space.is_on_board(first) { first.0 } else { -1 }
                 })
             })
         })

@@ -106,12 +106,16 @@ ludemes! {
                 },
                 None => None,
             };
-            let sites = match &place {
-                Some(place) => place.eval(cx),
-                None => {
+            let sites = match (&place, named) {
+                (Some(place), _) => place.eval(cx),
+                (None, Some(piece)) => {
+                    let site = cx.state.pieces.first_site(Plane::piece(piece), space);
+                    return space.is_on_board(site) && is_attacked(cx, space, site, piece, true, search.as_ref());
+                }
+                (None, None) => {
                     let mut sites = board.clone();
-                    cx.state.pieces.keep_plane(&mut sites, named.map_or(Plane::OCCUPIED, Plane::piece), space);
-                    if named.is_some() { sites.first().map_or(SiteSet::EMPTY, SiteSet::only) } else { sites }
+                    cx.state.pieces.keep_plane(&mut sites, Plane::OCCUPIED, space);
+                    sites
                 }
             };
             sites.iter().any(|site| {

@@ -8,6 +8,7 @@ mod pieces;
 mod residuals;
 mod routes;
 mod scope;
+mod screen;
 mod sites;
 mod spreads;
 mod threats;
@@ -58,7 +59,8 @@ fn loops_over_pieces(moves: &Moves) -> bool {
 
 impl Optimiser<'_> {
     fn search(&mut self, moves: &Moves, goal: Goal) -> Search {
-        Search { goal, plan: self.plan(moves, &Scope::root(goal)) }
+        let screen = (goal == Goal::Reach && self.b.optimise).then(|| self.screen(moves)).flatten();
+        Search { goal, plan: self.plan(moves, &Scope::root(goal)), screen: screen.map(Arc::new) }
     }
 
     fn plan(&mut self, moves: &Moves, scope: &Scope) -> Plan {

@@ -61,7 +61,7 @@ impl Optimiser<'_> {
         Some(vec![scope.calling(self.b.add(op))])
     }
 
-    fn kinds(&self, each: &PieceLoop) -> Kinds {
+    pub(super) fn kinds(&self, each: &PieceLoop) -> Kinds {
         let with_moves = |&piece: &Piece| {
             Some((piece, each.moves.as_ref().or(self.b.program.pieces[piece.index()].as_ref())?.clone()))
         };

@@ -80,7 +80,7 @@ impl Optimiser<'_> {
         let Some(may_reach) = (scope.goal == Goal::Reach).then(|| self.may_hold_target(to)).flatten() else {
             return plan;
         };
-        let nothing = self.b.add(PlanOp::Origins(Vec::new()));
+        let nothing = self.fuse(Vec::new(), scope.goal);
         self.b.add(PlanOp::If(may_reach, plan, nothing))
     }
 

@@ -45,20 +45,43 @@ fn span_of_nest(moves: &Moves, yields: &Yield) -> Option<Span> {
     (steps <= MOST_STEPS).then_some(Span::Near(*space, steps))
 }
 
+/// The part of a region that keeps it to empty sites.
+pub(super) fn empty_superset(region: &Region) -> Option<&Region> {
+    match region.op() {
+        RegionOp::Holding(_, Occupant::None, _) => Some(region),
+        RegionOp::Difference(wider, _) | RegionOp::Filter(wider, _) | RegionOp::Masked { plain: wider, .. } => {
+            empty_superset(wider)
+        }
+        RegionOp::Intersection(parts) => empty_superset(parts.first()?),
+        _ => None,
+    }
+}
+
+/// Whether a slide's test of the sites on its way fails at any that is occupied.
+fn needs_empty(go: &Bool) -> bool {
+    let is_on_the_way = |site: &Int| site.is(Register::Between) || site.is(Register::To);
+    go.conjuncts().iter().any(|part| match part.op() {
+        BoolOp::Empty(space, site) => space.is_default() && is_on_the_way(site),
+        BoolOp::Contains(site, region) => is_on_the_way(site) && is_among_own_empty_sites(region),
+        _ => false,
+    })
+}
+
+pub(super) fn is_among_own_empty_sites(region: &Region) -> bool {
+    empty_superset(region).is_some_and(|empty| matches!(empty.op(), RegionOp::Holding(space, ..) if space.is_default()))
+}
+
+/// The most sites that a slide or a gap can be long.
+pub(super) fn longest(length: &Int) -> usize {
+    length.as_constant().map_or(usize::MAX, |length| length.max(0) as usize)
+}
+
 impl Optimiser<'_> {
     /// A quick test that fails only if a region lacks the site that the search is after.
     pub(super) fn may_hold_target(&mut self, region: &Region) -> Option<Bool> {
-        match region.op() {
-            RegionOp::Holding(_, Occupant::None, _) => {
-                let target = self.b.apart(|b| b.int(Reads::STATE, |cx| cx.candidates.target.0));
-                Some(self.is_in(target, region.clone()))
-            }
-            RegionOp::Difference(wider, _) | RegionOp::Filter(wider, _) | RegionOp::Masked { plain: wider, .. } => {
-                self.may_hold_target(wider)
-            }
-            RegionOp::Intersection(parts) => self.may_hold_target(parts.first()?),
-            _ => None,
-        }
+        let empty = empty_superset(region)?.clone();
+        let target = self.b.apart(|b| b.int(Reads::STATE, |cx| cx.candidates.target.0));
+        Some(self.is_in(target, empty))
     }
 
     /// Where the moves of a piece could ever end, if their shape tells.
@@ -75,7 +98,7 @@ impl Optimiser<'_> {
     }
 
     fn span(&mut self, moves: &Moves) -> Option<Span> {
-        let longest = |length: &Int| length.as_constant().map_or(usize::MAX, |length| length.max(0) as usize);
+        let is_blocked = matches!(moves.op(), MovesOp::Slide(slide) if needs_empty(&slide.rule.go));
         let (space, from, directions, length) = match moves.op() {
             MovesOp::Slide(slide) => {
                 (slide.rule.carry.space, &slide.start, &slide.directions, longest(&slide.range.max))
@@ -91,6 +114,7 @@ impl Optimiser<'_> {
             space,
             directions: directions.clone(),
             length,
+            is_blocked: is_blocked && space.is_default(),
         })
     }
 
@@ -99,7 +123,7 @@ impl Optimiser<'_> {
             Spread::Walk(Walk { space, from, directions, gait: Gait::Step(_), .. })
                 if from.is(Register::From) && self.has_fixed_directions(directions, true) =>
             {
-                Some(Span::Rays { space: *space, directions: directions.clone(), length: 1 })
+                Some(Span::Rays { space: *space, directions: directions.clone(), length: 1, is_blocked: false })
             }
             Spread::Pairs { from, to, .. } if Reads::FROM.contains(to.reads()) => {
                 self.conditions_on_origin(from).map(|_| Span::Sites(to.clone()))
