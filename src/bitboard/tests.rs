@@ -127,3 +127,21 @@ fn rays_end_where_a_walk_along_them_does() {
         }
     });
 }
+
+#[test]
+fn four_words_behave_as_one_set() {
+    let mut chance = Chance::seeded(1);
+    for _ in 0..500 {
+        let offset = chance.fair(511) as i32 - 255;
+        let drawn = (0..chance.fair(12)).map(|_| Site::at(chance.fair(Quad::SITES)));
+        let sites: SiteSet = drawn.filter(|site| (0..256).contains(&(site.0 + offset))).collect();
+        let (quad, listed) = (Quad::of(&sites), Vec::from_iter(sites.iter()));
+        assert_eq!((quad.set(), Word::count(quad)), (sites.clone(), listed.len()));
+        assert_eq!(quad.shifted(offset).set(), listed.iter().map(|site| Site(site.0 + offset)).collect());
+        assert_eq!(quad.up_to_lowest().set(), SiteSet::below(listed.first().map_or(256, |site| site.index() + 1)));
+        assert_eq!((!quad.down_to_highest()).set(), SiteSet::below(listed.last().map_or(0, |site| site.index())));
+        let mut rest = quad;
+        assert_eq!(Vec::from_iter(listed.iter().map(|_| rest.pop())), listed);
+    }
+    assert_eq!([Site::OFF, Site(256)].map(|site| Quad::only(site).count()), [0, 0]);
+}

@@ -6,7 +6,7 @@ use super::label::Candidate;
 use super::template::{FastPath, MoveTemplate, PrimitiveAction};
 use super::{Action, Cx, Eval, Move, MoveKind, Phase, Routine, Traits};
 use crate::board::Site;
-use crate::equipment::{Piece, Player};
+use crate::equipment::Piece;
 use crate::state::{Level, PieceAttributes, Register, Slot, tuned};
 
 /// What the end of a move needs to know about it.

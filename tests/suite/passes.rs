@@ -96,8 +96,26 @@ fn plan_takes_a_die_inside_a_loop_over_pieces() {
 }
 
 #[test]
+fn plan_takes_each_value_of_a_list_in_turn() {
+    let play = "(forEach Value (values Remembered) (move Add (to (sites Empty) if:(< (to) (value)))))";
+    insta::assert_snapshot!(changes("plan", "", play, FULL));
+}
+
+#[test]
+fn plan_screens_a_search_for_threats() {
+    let play = "(forEach Piece (move Step (to if:(is Enemy (who at:(to))))))";
+    insta::assert_snapshot!(changes("plan", "", play, "(is Threatened at:4)"));
+}
+
+#[test]
 fn tabulate_puts_a_table_before_what_reads_one_site() {
     insta::assert_snapshot!(changes("tabulate", "", ADD, "(= (row of:(last To)) (column of:(last To)))"));
+}
+
+#[test]
+fn tabulate_puts_a_table_before_what_reads_two_sites() {
+    let play = "(move (from (sites Top)) (to (sites Empty) if:(= (row of:(from)) (+ 1 (row of:(to))))))";
+    insta::assert_snapshot!(changes("tabulate", "", play, FULL));
 }
 
 #[test]

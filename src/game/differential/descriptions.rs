@@ -46,7 +46,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
             "(tiling T3464 1)",
         ],
     ),
-    // Around the widths of one word and of two: 63, 64, 65, 127, 128 and 129 sites.
+    // Around the widths of one word, two and four: 63, 64, 65, 127, 128, 129, 256 and 258 sites.
     (
         "word_board",
         &[
@@ -57,6 +57,8 @@ const GRAMMAR: &[(&str, &[&str])] = &[
             "(hex 7)",
             "(rectangle 8 16)",
             "(rectangle 3 43)",
+            "(square 16)",
+            "(rectangle 3 86)",
         ],
     ),
     ("use", &["", "", "", "use:Vertex"]),
@@ -120,6 +122,8 @@ const GRAMMAR: &[(&str, &[&str])] = &[
             "(max Captures $moves)",
             "(forEach Site $region $site_move $then)",
             "(forEach Value min:0 max:2 (move Add (to (value) if:(is Empty (to)))))",
+            "(forEach Value (array {1 3 40}) (forEach Piece (move (from) (to (+ (from) (value)) if:$to_test $to_effect) $then)))",
+            "(forEach Value (array (sites Occupied by:Mover)) (or (move Select (from (value))) (forEach Piece)))",
             "$dice_moves",
         ],
     ),

@@ -150,6 +150,18 @@ fn threats_are_found_alike_in_every_way() {
 }
 
 #[test]
+fn the_same_sites_are_threatened_in_every_way() {
+    let cases: Vec<_> = samples::threatened_sites().into_iter().map(Case::written).collect();
+    assert_alike(&cases, &[0, 2, 5], 20, Coverage { playable: 100, generated: 0 });
+}
+
+#[test]
+fn seeds_are_sown_alike_in_every_way() {
+    let cases: Vec<_> = samples::sowing().into_iter().map(Case::written).collect();
+    assert_alike(&cases, &[0, 3, 9, 20], 300, Coverage { playable: 100, generated: 0 });
+}
+
+#[test]
 fn loops_play_alike_in_every_way() {
     let cases: Vec<_> = samples::loops().into_iter().map(Case::written).collect();
     assert_alike(&cases, &Vec::from_iter(0..20), 600, Coverage { playable: 100, generated: 30 });

@@ -94,6 +94,7 @@ pub fn fast_paths() -> Vec<String> {
     let step = "(move Step (to if:(is Empty (to))) (then (and (addScore Mover (score Next)) (set Var (score Mover)))))";
     let cases = [
         ("(square 9)", rows, "(forEach Piece (move Slide Orthogonal (to (apply if:(!= (to) 40)))))".into()),
+        ("(square 17)", rows, format!("(forEach Piece (or {step} (move Slide Diagonal {takes})))")),
         ("(square 10)", rows, format!("(priority (forEach Piece (move Slide {takes})) (move Pass))")),
         ("(square 13)", rows, format!("(forEach Piece (move Slide Orthogonal {takes}))")),
         ("(square 5)", rows, format!("(or (move Pass) (forEach Piece (or {{{hops} {flies} {step}}})))")),
@@ -122,6 +123,11 @@ pub fn fast_paths() -> Vec<String> {
             format!("(forEach Piece (or {leaps} {step}))"),
         ),
         ("(square 4)", stacked, format!("(forEach Piece {step} top:True)")),
+        (
+            "(square 4)",
+            r#"(place Stack "Disc1" 0) (place Stack "Disc1" 2) (place Stack "Disc2" 5)"#,
+            "(forEach Piece (move Step (to if:True) (then (set Var (where \"Disc\" Next)))))".into(),
+        ),
         ("(square 8)", crossed, format!("(forEach Site (sites Empty) {flanks})")),
         ("(square 4)", stacked, "(forEach Piece (move Step (from (from) level:(level)) (to if:True)))".into()),
         (
@@ -151,7 +157,8 @@ pub fn fast_paths() -> Vec<String> {
     cases.map(text).into()
 }
 
-/// Hops from afar, and the longest of a turn's, on boards whose rays have masks and on those whose rays bend.
+/// Hops from afar or over several pieces, and the longest of a turn's, on boards whose rays have masks and on those
+/// whose rays bend.
 pub fn far_hops() -> Vec<String> {
     let enemy = "if:(is Enemy (who at:(between)))";
     let empty = "if:(is Empty (to))";
@@ -178,6 +185,9 @@ pub fn far_hops() -> Vec<String> {
     );
     let plays = [
         format!("(or {slide} (forEach Piece {}))", takes("before:1 after:2", "(from)")),
+        format!("(or {slide} (forEach Piece {}))", takes("(range 1 3)", "(from)")),
+        format!("(priority (forEach Piece {}) {slide})", takes("before:1 (range 1 2) after:1", "(from)")),
+        format!("(or {slide} (forEach Piece {}))", takes("(range 2 3)", "(from)")),
         format!("(or {slide} (forEach Piece {cannon}))"),
         format!("(do (or {slide} (forEach Piece {cannon})) ifAfterwards:(not (is Threatened at:(last To))))"),
         format!("(or {slide} (forEach Piece {from_own}))"),
@@ -191,7 +201,7 @@ pub fn far_hops() -> Vec<String> {
                 (end (if (no Moves Next) (result Mover Win)))))"#
         )
     };
-    let boards = ["(square 5)", "(square 9)", "(concentric {1 8 8 8}) use:Vertex"];
+    let boards = ["(square 5)", "(square 9)", "(rectangle 27 5)", "(concentric {1 8 8 8}) use:Vertex"];
     boards.iter().flat_map(|board| plays.iter().map(|play| text(board, play))).collect()
 }
 
@@ -252,7 +262,7 @@ pub fn dead_ends() -> Vec<String> {
         .collect()
 }
 
-/// Steps and hops of many pieces, with tests that are cheap only in part, on boards of one word to four.
+/// Steps and hops of many pieces, with tests that are cheap only in part, on boards of one word to five.
 pub fn crowds() -> Vec<String> {
     let (enemy, empty) = ("(is Enemy (who at:(between)))", "(is Empty (to))");
     let hop = |over: &str, to: &str| {
@@ -291,9 +301,9 @@ pub fn crowds() -> Vec<String> {
         text.replace("{0 1 2 4 ", &format!("{{{}", spaced(49))).replace("{3 6 12 14 ", &format!("{{{}", spaced(48)))
     };
     let small = plays.iter().map(|play| text("(square 5)", play));
-    let wide = ["(square 13)", "(hex 9)"].iter().flat_map(|board| plays.iter().map(|play| moved_up(text(board, play))));
+    let wide = ["(hex 9)", "(square 17)"].iter().flat_map(|board| plays.iter().map(|play| moved_up(text(board, play))));
     // Too few pieces to shift.
-    let sparse = plays.iter().map(|play| text("(square 13)", play).replace("{0 1 2 4 9 11 17 24}", "{0 1 13}"));
+    let sparse = plays.iter().map(|play| text("(square 17)", play).replace("{0 1 2 4 9 11 17 24}", "{0 1 13}"));
     small.chain(wide).chain(sparse).collect()
 }
 
@@ -305,6 +315,8 @@ pub fn loops() -> Vec<String> {
     let rolled = |moves: &str| format!("(do (if (not (is Prev Mover)) (roll)) next:{moves})");
     let or_pass = |moves: &str| rolled(&format!("(if (can Move {moves}) {moves} (move Pass))"));
     let to_empty = "(move (from (site)) (to (sites Empty) if:(< (site) (+ (to) 2))))";
+    let by_value =
+        "(move (from) (to (% (abs (+ (from) (value))) 9) if:(is Empty (to)) (apply (addScore Mover (value)))))";
     let each_die = |moves: &str| {
         rolled(&format!("(forEach Piece (forEach Die replayDouble:True if:(!= (pips) 0) {moves} {again}))"))
     };
@@ -319,6 +331,14 @@ pub fn loops() -> Vec<String> {
         )),
         format!("(forEach Site {own} (move (from (site)) (to (% (+ 2 (to)) 9) (apply (addScore Mover (site))))))"),
         "(forEach Site (sites Empty) (move (from (site)) (to 4)))".into(),
+        format!("(forEach Value (array {{0 4 30 31 40 -2}}) (forEach Piece {by_value}))"),
+        format!("(forEach Value (array {own}) (or (move Select (from (value))) (forEach Piece {by_value})))"),
+        format!("(forEach Value (array {{1 2}}) (forEach Value (array {{(value) 5}}) (forEach Piece {by_value})))"),
+        format!("(forEach Value (array {{1 5}}) (do (forEach Piece {by_value}) ifAfterwards:(is Empty (value))))"),
+        format!("(do (forEach Value (array {{2 3 7}}) (forEach Piece {by_value})) ifAfterwards:(is Occupied 1))"),
+        "(forEach Value (array {1 3}) (forEach Piece (move Step (to if:(is Empty (to)) (apply (addScore Mover (value)))))))"
+            .into(),
+        "(forEach Piece (move (from) (to (sites Empty) if:(is Odd (count Steps Orthogonal (from) (to))))))".into(),
         rolled(&format!("(forEach Die if:(!= (pips) 0) (forEach Piece {advance} {again}))")),
         or_pass(&format!(
             "(forEach Die replayDouble:True if:(!= (pips) 0) (forEach Piece {advance} top:True {again}))"
@@ -377,4 +397,58 @@ pub fn threats() -> Vec<String> {
     };
     let settings = [(6, ""), (6, "(set Team 1 {P1 P3}) (set Team 2 {P2})"), (12, "(set Team 1 {P1 P2})"), (23, "")];
     settings.iter().flat_map(|&(side, teams)| pieces.iter().map(move |piece| text(side, teams, piece))).collect()
+}
+
+/// Whether each site is under threat, from pieces and from moves that belong to no piece, such as castling and drops.
+pub fn threatened_sites() -> Vec<String> {
+    let (take, is_free) = ("(apply if:(is Enemy (who at:(to))) (remove (to)))", "(not (is Friend (who at:(to))))");
+    let slide = |way: &str| format!("(forEach Piece (move Slide {way} (to if:(is Enemy (who at:(to))) {take})))");
+    let or_slides = |moves: &str| format!("(or {moves} {})", slide("Diagonal"));
+    let plays = [
+        slide("Orthogonal"),
+        slide("All (between (max 2))"),
+        slide("Orthogonal (between if:(not (is Enemy (who at:(between)))))"),
+        or_slides("(move Slide (from (* 9 (mover))) Orthogonal (between (exact 2) if:True) (to if:True))"),
+        or_slides("(move (from (where \"Disc\" Mover)) (to (+ 10 (mover))))"),
+        or_slides("(move (from (* 9 (mover))) (to (+ 10 (mover))))"),
+        or_slides("(move Add (to (difference (sites Empty) (sites Bottom))))"),
+        or_slides("(move Add (to (sites Top)))"),
+        or_slides(&format!("(forEach Piece (move (from) (to (% (+ (from) (count Moves)) 25) if:{is_free} {take})))")),
+        or_slides(&format!("(forEach Piece (move Hop (between if:(is Occupied (between))) (to if:{is_free} {take})))")),
+        format!("(if (is Prev Mover) (move Remove (sites Board)) {})", slide("Orthogonal")),
+        format!("(if (is Odd (count Moves)) {} {})", slide("Diagonal"), slide("Orthogonal")),
+    ];
+    let text = |board: &str, play: &String| {
+        format!(
+            r#"(game "G" (players 2) (equipment {{(board {board}) (piece "Disc" Each)}})
+                (rules (start {{(place "Disc1" {{1 2 9 11}}) (place "Disc2" {{6 12 18 22}})}})
+                    (play (or {{{play}}} (then (set Var (+ (results from:(sites Board) to:0
+                        (if (is Threatened (id "Disc" Mover) at:(from)) (+ 1 (* (from) (from))) 0)))))))
+                    (end (if (< 20 (count Moves)) (result Mover Win)))))"#
+        )
+    };
+    let boards = ["(square 5)", "(square 9)", "(rectangle 27 5)", "(concentric {1 8 8 8}) use:Vertex"];
+    boards.iter().flat_map(|board| plays.iter().map(|play| text(board, play))).collect()
+}
+
+/// Sowing of a whole pile or of a part, on boards of one word and of more.
+pub fn sowing() -> Vec<String> {
+    let text = |columns: usize, arguments: &str| {
+        format!(
+            r#"(game "G" (players 2)
+                (equipment {{(mancalaBoard 2 {columns} store:None (track "Track" "0,E,N,W" loop:True)) (piece "Seed" Shared) (hand Each)}})
+                (rules (start (set Count 3 to:(sites Track)))
+                    (play (move Select (from (sites Track) if:(< 1 (count at:(from)))) (then (sow {arguments}))))
+                    (end (if (< 80 (count Moves)) (result Mover Win)))))"#
+        )
+    };
+    let arguments = [
+        "",
+        "count:2",
+        "count:(- (count at:(last To)) 1)",
+        "count:(% (count Moves) 4)",
+        "count:(+ 1 (count at:(last To)))",
+        "count:2 skipIf:(= 4 (count at:(to)))",
+    ];
+    [4, 32, 33].into_iter().flat_map(|columns| arguments.map(|arguments| text(columns, arguments))).collect()
 }
