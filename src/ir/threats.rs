@@ -15,7 +15,7 @@ pub enum Span {
         /// No move passes a site that is occupied.
         is_blocked: bool,
     },
-    /// A region that depends on `(from)` alone.
+    /// A region that depends on `(from)` alone, or on the mover too where each mover has a table.
     Sites(Region),
     /// Those within so many steps, whichever way they lead.
     Near(Space, usize),

@@ -86,7 +86,7 @@ impl Optimiser<'_> {
                 Filtering::Within(region.clone())
             }
             _ if !reads.contains(Reads::STATE) => match self.set_table(reads - Reads::of(register)) {
-                Some(table) => Filtering::Tabled { table, bound: self.b.site_bound() },
+                Some(table) => Filtering::Tabled { table, bound: self.tabled_sites() },
                 None => self.by_parts(test, register)?,
             },
             &BoolOp::Empty(space, ref site) if site.is(register) && space.is_default() => {

@@ -84,13 +84,18 @@ impl Optimiser<'_> {
     }
 
     pub(super) fn set_table(&mut self, reads: Reads) -> Option<Opaque<SetTable>> {
-        Some(Opaque::new(SetTable::new(self.keys(reads, 3 + self.b.site_bound() / 64)?)))
+        Some(Opaque::new(SetTable::new(self.keys(reads, 3 + self.tabled_sites() / 64)?)))
+    }
+
+    /// How many sites have entries. A register does not say which type of site it holds.
+    pub(super) fn tabled_sites(&self) -> usize {
+        let spaces = self.b.rules.layout.spaces().iter();
+        spaces.map(|space| space.board_sites().count()).fold(self.b.site_bound(), usize::max)
     }
 
     /// The keys of a table for something that reads `reads`, where entries are `weight` words large.
     fn keys(&mut self, reads: Reads, weight: usize) -> Option<Keys> {
-        let spaces = self.b.rules.layout.spaces().iter();
-        let sites = spaces.map(|space| space.board_sites().count()).fold(self.b.site_bound(), usize::max);
+        let sites = self.tabled_sites();
         let of_sites = among(&SITE_KEYS, reads).take(2).map(|register| (register, sites));
         let of_player = among(&PLAYER_KEYS, reads).take(1).map(|register| (register, self.b.players() + 2));
         let of_throw = among(&THROW_KEYS, reads).take(1).map(|register| (register, self.throws()));

@@ -215,11 +215,11 @@ fn looped<W: Word, const SEARCHES: bool>(fused: Arc<Fused>) -> Generate {
 fn propose<W: Word, const SEARCHES: bool>(cx: &mut Cx<'_>, ready: &[Ready<W>], fused: &Fused, given: &SiteSet) {
     let (occupancy, goal) = (Occupancy::<W>::of(&cx.state), fused.goal);
     let target = if SEARCHES && goal == Goal::Reach { cx.candidates.target } else { Site::OFF };
+    let in_play = if cx.state.is_over() { W::NONE } else { !W::NONE };
     for generator in ready {
         let mut origins = generator.origins
             & match &generator.start {
-                Start::Plane(_) if cx.state.is_over() => continue,
-                Start::Plane(plane) => W::plane(&cx.state, *plane),
+                Start::Plane(plane) => W::plane(&cx.state, *plane) & in_play,
                 Start::Given => W::of(given),
                 Start::At(site) => W::only(site.site(cx)),
                 Start::Unchanged => generator.origins,

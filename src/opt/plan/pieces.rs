@@ -77,7 +77,8 @@ impl Optimiser<'_> {
     ) -> Vec<GeneratorOp> {
         let (bound, goal) = (among.bound(), scope.goal);
         let is_compact = each.player.is(Register::Mover) && space.is_default() && bound <= Quad::SITES;
-        let sites = self.b.site_bound();
+        // Fused generators have tables for each mover.
+        let (sites, keys) = (self.b.site_bound(), if is_compact { Reads::FROM | Reads::MOVER } else { Reads::FROM });
         let (mut fused, mut by_player) = (Vec::new(), Vec::new());
         for (player, kinds) in (0..).map(Player).zip(kinds) {
             let mut plans = Vec::new();
@@ -85,8 +86,10 @@ impl Optimiser<'_> {
                 let inner = scope.of_piece(piece, *space, bound);
                 let has_spans = goal == Goal::Reach
                     && (sites <= ATTACK_TABLE_SITES || self.b.reserve_table(sites * (3 + sites / 64)));
-                let (mut own, spans) =
-                    (self.generators(&moves, &inner), has_spans.then(|| self.spans(&moves)).flatten().map(Arc::from));
+                let (mut own, spans) = (
+                    self.generators(&moves, &inner),
+                    has_spans.then(|| self.spans(&moves, keys)).flatten().map(Arc::from),
+                );
                 if !is_compact {
                     plans.push(PiecePlan { piece, plan: self.fuse(own, goal), spans });
                     continue;

@@ -66,7 +66,7 @@ impl Optimiser<'_> {
         (each.player.is(Register::Mover) && space.is_default() && !each.visits_other_site_types).then_some(())?;
         for (player, kinds) in (0..).map(Player).zip(self.kinds(each)) {
             for (piece, moves) in kinds {
-                let spans = self.spans(&moves).map(Arc::from);
+                let spans = self.spans(&moves, Reads::FROM | Reads::MOVER).map(Arc::from);
                 screen.pieces.push(Attacker { player, piece, among: among.clone(), spans });
             }
         }

@@ -84,20 +84,19 @@ impl Optimiser<'_> {
         Some(self.is_in(target, empty))
     }
 
-    /// Where the moves of a piece could ever end, if their shape tells.
-    pub(super) fn spans(&mut self, moves: &Moves) -> Option<Vec<Span>> {
+    /// Where the moves of a piece could ever end, if their shape and the registers among `keys` tell.
+    pub(super) fn spans(&mut self, moves: &Moves, keys: Reads) -> Option<Vec<Span>> {
         let parts = match moves.op() {
             MovesOp::All(parts) | MovesOp::Priority(parts) => parts.iter().collect(),
             MovesOp::If(_, yes, no) => vec![yes, no],
             MovesOp::Then(inner, _) | MovesOp::Afterwards(inner, _) | MovesOp::Best(inner, _) => vec![inner],
-            _ => return Some(vec![self.span(moves)?]),
+            _ => return Some(vec![self.span(moves, keys)?]),
         };
-        Some(
-            parts.into_iter().map(|part| self.spans(part)).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect(),
-        )
+        let spans: Option<Vec<_>> = parts.into_iter().map(|part| self.spans(part, keys)).collect();
+        Some(spans?.into_iter().flatten().collect())
     }
 
-    fn span(&mut self, moves: &Moves) -> Option<Span> {
+    fn span(&mut self, moves: &Moves, keys: Reads) -> Option<Span> {
         let is_blocked = matches!(moves.op(), MovesOp::Slide(slide) if needs_empty(&slide.rule.go));
         let (space, from, directions, length) = match moves.op() {
             MovesOp::Slide(slide) => {
@@ -108,7 +107,12 @@ impl Optimiser<'_> {
                 (hop.carry.space, &hop.start, &hop.directions, gaps.fold(2, usize::saturating_add))
             }
             MovesOp::Intrinsic(_, yields) => return span_of_nest(moves, yields),
-            _ => return self.span_of_spread(moves),
+            MovesOp::Transfer(transfer) if transfer.single_pair().is_some() => {
+                let [from, to] = transfer.single_pair()?;
+                let is_known = from.is(Register::From) && keys.contains(to.reads()) && to.is_pure();
+                return is_known.then(|| Span::Sites(self.b.only(to.clone())));
+            }
+            _ => return self.span_of_spread(moves, keys),
         };
         (from.is(Register::From) && self.has_fixed_directions(directions, true)).then(|| Span::Rays {
             space,
@@ -118,14 +122,14 @@ impl Optimiser<'_> {
         })
     }
 
-    fn span_of_spread(&mut self, moves: &Moves) -> Option<Span> {
+    fn span_of_spread(&mut self, moves: &Moves, keys: Reads) -> Option<Span> {
         match &self.spread(moves)?.0 {
             Spread::Walk(Walk { space, from, directions, gait: Gait::Step(_), .. })
                 if from.is(Register::From) && self.has_fixed_directions(directions, true) =>
             {
                 Some(Span::Rays { space: *space, directions: directions.clone(), length: 1, is_blocked: false })
             }
-            Spread::Pairs { from, to, .. } if Reads::FROM.contains(to.reads()) => {
+            Spread::Pairs { from, to, .. } if keys.contains(to.reads()) => {
                 self.conditions_on_origin(from).map(|_| Span::Sites(to.clone()))
             }
             _ => None,
