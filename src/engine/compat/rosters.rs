@@ -3,6 +3,8 @@
 //! A piece that arrives on a site joins the end of its kind's roster. When one leaves, the last entry takes its place
 //! in a flat game on one type of site, and elsewhere the entries close ranks.
 
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
 use crate::engine::{Action, Cx, RuntimeFlags};
@@ -176,8 +178,8 @@ impl Cx<'_> {
 /// It looks at every entry, since where a search would stop is hard to predict.
 #[inline(always)]
 fn first_place(entries: &[i32], slot: Slot) -> Option<usize> {
-    let place = |(place, &entry): (u32, &i32)| if entry == slot.0 as i32 { place } else { u32::MAX };
-    Some((0..).zip(entries).map(place).fold(u32::MAX, u32::min) as usize).filter(|&place| place < entries.len())
+    let earlier = |found, (place, &entry): (usize, &i32)| select_unpredictable(entry == slot.0 as i32, place, found);
+    Some(entries.iter().enumerate().rfold(usize::MAX, earlier)).filter(|&place| place < entries.len())
 }
 
 /// Visits the difference of two multisets.
