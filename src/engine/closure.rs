@@ -42,13 +42,14 @@ macro_rules! closure {
             }
 
             /// The same, compiled a second time for processors with newer instructions. Mark it `#[inline(always)]`.
+            #[allow(clippy::redundant_closure, reason = "or the vtable's `call_once` would hold a third copy")]
             pub fn tuned(run: impl Fn(&mut Cx<'_>, $($type),*) $(-> $returns)? + Send + Sync + 'static) -> Self {
                 #[cfg(target_arch = "x86_64")]
                 if crate::state::detect_avx2_bmi2() {
                     // SAFETY: the processor has these instructions.
                     return unsafe { Self::with_avx2_bmi2(run) };
                 }
-                Self::new(run)
+                Self::new(move |cx, $($argument),*| run(cx, $($argument),*))
             }
 
             #[cfg(target_arch = "x86_64")]
