@@ -1,5 +1,7 @@
 //! Where each primitive move may go.
 
+use tiny_sort::stable::sort;
+
 use super::bound::{Bounded, Bounder};
 use super::capacity::{Bucket, Capacity, slot};
 use super::values::Known;
@@ -188,7 +190,7 @@ impl<'a> Bounder<'a> {
         let radials = directions.into_iter().flat_map(|direction| layer.radials(from, direction));
         let mut rays: Vec<&[Site]> = radials.map(|radial| &radial.sites[1..]).collect();
         self.values.work -= rays.len() as i64;
-        rays.sort_unstable();
+        sort(&mut rays);
         rays.dedup();
         rays
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort;
 
 use super::LegalMoves;
 use super::bound;
@@ -32,7 +33,7 @@ impl ActionSpace {
     /// `written` is the game without the optimiser, and `layout` is that of the game that is played.
     pub fn derive(written: &Compiled, layout: &Layout) -> Played<Self> {
         let mut capacities: Vec<(Bucket, usize)> = bound::of_game(written, layout)?.0.into_iter().collect();
-        capacities.sort_unstable();
+        sort(&mut capacities);
         let mut buckets = Vec::new();
         let allot = |(bucket, moves): (Bucket, usize)| {
             buckets.extend(std::iter::repeat_n(bucket, moves));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
+use tiny_sort::stable::sort_by_key;
 
 use super::form::constant;
 use super::{Bound, Call, Index, Kind, Signature, Slot, Type, Value};
@@ -171,7 +172,7 @@ impl<'a> Checker<'a> {
 
     /// One warning for each doubtful place met so far, however often it was expanded.
     pub fn warnings(&mut self) -> Vec<Diagnostic> {
-        self.doubts.sort_by_key(|(origin, _)| *origin);
+        sort_by_key(&mut self.doubts, |(origin, _)| *origin);
         self.doubts.dedup_by_key(|(origin, _)| origin.span);
         let warning = |(origin, doubt)| match doubt {
             Doubt::Case { word, right } => {

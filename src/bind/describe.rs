@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{Alternative, Form, Place, Signature, Slot, Type};
 
 impl Form {
@@ -194,7 +196,7 @@ const COMMONEST: [&str; 57] = [
 /// A long list is cut short, so what an author is likeliest to want must lead it. Numbered keywords go last.
 pub(super) fn commonest_first(words: impl IntoIterator<Item = &'static str>) -> Vec<&'static str> {
     let mut words: Vec<&str> = words.into_iter().collect();
-    words.sort_by_key(|word| {
+    sort_by_key(&mut words, |word| {
         let position = COMMONEST.iter().position(|common| common == word);
         (position.unwrap_or(COMMONEST.len()), word.ends_with(|c: char| c.is_ascii_digit()))
     });

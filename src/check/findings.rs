@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use tiny_sort::stable::sort_by_key;
 
 use super::variants::Variant;
 use crate::diagnostic::{Code, Diagnostic, Label, Severity};
@@ -85,7 +86,7 @@ impl Findings {
             found.iter_mut().for_each(|finding| finding.diagnostic.severity = Severity::Warning);
         }
         // Lowering goes on past an unknown name, and reports the first one last.
-        found.sort_by_key(|finding| finding.place().filter(|_| finding.diagnostic.code == Code::UnknownName));
+        sort_by_key(&mut found, |finding| finding.place().filter(|_| finding.diagnostic.code == Code::UnknownName));
         for finding in found {
             kinds.insert(kind(&finding));
             if !self.shown.contains_key(&kind(&finding)) {
@@ -133,7 +134,7 @@ impl Findings {
         }
         self.found = merged(self.found);
         // A fault in play, or a name that is not found, is more often the effect of another error than its cause.
-        self.found.sort_by_key(|finding| {
+        sort_by_key(&mut self.found, |finding| {
             (finding.diagnostic.severity, finding.replay.is_some(), finding.diagnostic.code == Code::UnknownName)
         });
         self.found.truncate(limits::DIAGNOSTICS);

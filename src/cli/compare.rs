@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use tiny_sort::stable::sort_by_key;
 
 use super::args::LoadArgs;
 use super::input::Input;
@@ -156,6 +157,6 @@ fn items_of(game: &Game, heading: &str) -> Outcome<Vec<String>> {
         return Err(Failure::WrongCall(format!("there is no option `{heading}`; {}", options_of(game))));
     };
     let mut items: Vec<_> = category.items.iter().map(|item| &item.path).collect();
-    items.sort_by_key(|path| !game.loaded.options.contains(path));
+    sort_by_key(&mut items, |path| !game.loaded.options.contains(path));
     Ok(items.into_iter().map(ToString::to_string).collect())
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use clap::Args;
+use tiny_sort::stable::sort_by_key;
 
 use super::{Failure, Outcome, output};
 use crate::bind::{Signature, Type};
@@ -95,7 +96,7 @@ fn ludeme(words: &[&str]) -> Option<String> {
     let (mut listed, full): (Vec<&Signature>, _) =
         found.into_iter().partition(|signature| is_long && signature.keywords().count() > keywords.len());
     let mut sections: Vec<String> = full.into_iter().map(form).collect();
-    listed.sort_by_key(|signature| signature.spelling);
+    sort_by_key(&mut listed, |signature| signature.spelling);
     if let Some(first) = listed.first() {
         let lines = listed.iter().map(|each| format!("{:26}{}\n", each.spelling, first_sentence(&each.form.summary())));
         sections.push(format!("{}\nFor one of these: nugara explain {}\n", lines.collect::<String>(), first.spelling));
@@ -155,7 +156,7 @@ fn search(words: &[&str]) -> Option<String> {
     let forms = forms.map(|signature| (signature.spelling.to_owned(), signature.form.summary()));
     let defines = standard_defines().iter().filter(|define| has_all(&format!("{} {}", define.name, define.doc())));
     let mut found: Vec<_> = forms.chain(defines.map(|define| (format!("\"{}\"", define.name), define.doc()))).collect();
-    found.sort_by_key(|(_, summary)| !has_all(first_sentence(summary)));
+    sort_by_key(&mut found, |(_, summary)| !has_all(first_sentence(summary)));
     found.dedup();
     let more = (found.len() > MOST_FOUND).then(|| format!("and {} more\n", found.len() - MOST_FOUND));
     let lines = found.iter().take(MOST_FOUND).map(|(name, summary)| format!("{name:25} {}\n", first_sentence(summary)));

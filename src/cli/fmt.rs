@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use tiny_sort::stable::sort_by_key;
 
 use super::destination::Destination;
 use super::input::{Input, files_in};
@@ -37,7 +38,7 @@ impl Fmt {
             failures.extend(files.iter().filter_map(|file| self.file(file).err()));
         }
         // The last failure gives the exit status, and a wrong call outranks a fault.
-        failures.sort_by_key(|failure| !matches!(failure, Failure::Fault(_) | Failure::Reported));
+        sort_by_key(&mut failures, |failure| !matches!(failure, Failure::Fault(_) | Failure::Reported));
         let last = failures.pop();
         for failure in failures {
             failure.report();

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use tiny_sort::stable::sort;
+
 use super::{Failure, Outcome};
 use crate::diagnostic::suggest::closest;
 use crate::game::embedded;
@@ -111,6 +113,6 @@ pub fn files_in(folder: &Path, extension: &str) -> Outcome<Vec<PathBuf>> {
             files.push(path);
         }
     }
-    files.sort();
+    sort(&mut files);
     Ok(files)
 }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use rayon::prelude::*;
 use serde_json::json;
+use tiny_sort::stable::sort_by;
 
 use super::args::{GameArgs, ThreadArgs};
 use super::catalogue::one_line;
@@ -92,7 +93,7 @@ impl Found {
 }
 
 fn best_first(completions: &mut [Completion]) {
-    completions.sort_by(|a, b| b.score().total_cmp(&a.score()).then(a.behaviour.cmp(&b.behaviour)));
+    sort_by(completions, |a, b| b.score().total_cmp(&a.score()).then(a.behaviour.cmp(&b.behaviour)));
 }
 
 impl Reconstruct {

@@ -2,6 +2,7 @@
 
 use clap::Args;
 use serde_json::json;
+use tiny_sort::stable::sort_by;
 
 use super::args::GameArgs;
 use super::catalogue::{CatalogueArgs, one_line};
@@ -35,7 +36,7 @@ impl Similar {
 
         let weights = Weights::among(others.iter().map(|other| &other.concepts[..]).chain([&own[..]]));
         let mut ranked: Vec<_> = others.iter().map(|other| (weights.compare(&own, &other.concepts), other)).collect();
-        ranked.sort_by(|((a, _), _), ((b, _), _)| b.total_cmp(a));
+        sort_by(&mut ranked, |((a, _), _), ((b, _), _)| b.total_cmp(a));
         ranked.truncate(if self.top == 0 { usize::MAX } else { self.top });
         for ((score, shared), other) in &ranked {
             // Games with equal scores share a rank.

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use tiny_sort::stable::sort;
 
 use super::args::LoadArgs;
 use super::input::{Input, files_in};
@@ -144,7 +145,7 @@ pub(super) fn suites(path: &Path) -> Outcome<Vec<Suite>> {
         if found.is_empty() {
             return Err(none(format!("write them in {}", path.with_extension(EXTENSION).display())));
         }
-        found.sort();
+        sort(&mut found);
         found
     } else if let Some(game) = path.to_str().filter(|_| !path.exists()).and_then(embedded::find) {
         let name = format!("{}.{EXTENSION}", game.name);

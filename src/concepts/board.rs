@@ -1,5 +1,7 @@
 //! The shape of a board and the way round its tracks, found by measuring them.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::Subject;
 use crate::bind::{Argument, Written};
 use crate::board::SiteType;
@@ -65,7 +67,7 @@ impl Shape {
 /// The corners of the convex hull, in order round it.
 fn hull(mut points: Vec<Point>) -> Vec<Point> {
     // Rounding keeps the sites of one column together, whatever error their positions carry.
-    points.sort_by_key(|point| [point.x, point.y].map(|along| (along * 1e4).round() as i64));
+    sort_by_key(&mut points, |point| [point.x, point.y].map(|along| (along * 1e4).round() as i64));
     let half = |points: &mut dyn Iterator<Item = &Point>| {
         let mut chain: Vec<Point> = Vec::new();
         for point in points.map(|point| point.flattened()) {

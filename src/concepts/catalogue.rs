@@ -1,6 +1,6 @@
 //! Every concept, and how it is told.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::board::Shape;
 use super::{Concept, Group, Subject};
@@ -158,7 +158,7 @@ impl<'a> Subject<'a> {
         self.rules.equipment.containers_of_kind(kind).next().is_some()
     }
 
-    fn stems(&self, owner: Player) -> BTreeSet<&str> {
+    fn stems(&self, owner: Player) -> FxHashSet<&str> {
         let pieces =
             self.rules.equipment.piece_types().filter(|(_, piece)| piece.owner == owner && piece.faces.is_empty());
         pieces.map(|(_, piece)| piece.stem.as_str()).collect()

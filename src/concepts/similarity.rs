@@ -1,6 +1,7 @@
 //! How alike two games are. A concept that few games have says more than one that most have.
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by;
 
 /// How much each concept counts within one collection of games.
 pub struct Weights(FxHashMap<&'static str, f64>);
@@ -26,7 +27,7 @@ impl Weights {
         let total = |concepts: &[&str]| concepts.iter().map(|concept| self.of(concept)).sum::<f64>();
         let mut shared: Vec<&str> = one.iter().copied().filter(|concept| other.contains(concept)).collect();
         let both = total(&shared);
-        shared.sort_by(|a, b| self.of(b).total_cmp(&self.of(a)));
+        sort_by(&mut shared, |a, b| self.of(b).total_cmp(&self.of(a)));
         (if shared.is_empty() { 0.0 } else { both / (total(one) + total(other) - both) }, shared)
     }
 }

@@ -1,6 +1,7 @@
 //! What a move did, as a player would be told it.
 
 use serde::Serialize;
+use tiny_sort::stable::sort_by_key;
 
 use super::Debugger;
 use super::blame::deciding_part;
@@ -62,7 +63,7 @@ impl Debugger {
                 && act.action.ends().is_some_and(|[from, to]| (site(from.0), site(to.0)) == (head.from, head.to))
         };
         let mut deeds = deeds(self, &rehearsal.before, &acts);
-        deeds.sort_by_key(|deed| matches!(acts[deed.place].action, Action::AddScore(..) | Action::SetSeat(..)));
+        sort_by_key(&mut deeds, |deed| matches!(acts[deed.place].action, Action::AddScore(..) | Action::SetSeat(..)));
         for deed in deeds.into_iter().filter(|deed| deed.interest.is_public()) {
             narration.sowing =
                 narration.sowing.or((deed.interest == Interest::Sowing).then_some(narration.deeds.len()));

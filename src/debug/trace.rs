@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use tiny_sort::stable::sort_by_key;
 
 use super::Debugger;
 use super::deeds::{Act, Deed, Interest, deeds};
@@ -170,7 +171,7 @@ impl Debugger {
         let mut trace = Trace { text, mover: play.mover(), steps: Vec::new(), surprises: Vec::new(), sources };
         let (acts, mut branches) = (rehearsal.acts(), Vec::new());
         rehearsal.steps.iter().for_each(|step| gather_branches(step, 0, &acts, &mut branches));
-        branches.sort_by_key(|branch| branch.place);
+        sort_by_key(&mut branches, |branch| branch.place);
         let mut branches = branches.into_iter().take(MOST_BRANCHES).peekable();
         let mut add_branches = |trace: &mut Trace, until: usize| {
             while let Some(Branch { rule, test, .. }) = branches.next_if(|branch| branch.place <= until) {

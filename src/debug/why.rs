@@ -1,6 +1,7 @@
 //! Why a move is legal, or is not.
 
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort_by_key;
 
 use super::Debugger;
 use super::misses::{Distance, Miss, Search};
@@ -110,7 +111,7 @@ impl Debugger {
         }
         let mut misses = search.misses(&root);
         misses.extend(in_other_phases);
-        misses.sort_by_key(|miss| miss.distance);
+        sort_by_key(&mut misses, |miss| miss.distance);
         let (nearest, mut seen) = (misses.first().map_or(0, |miss| miss.distance.0), FxHashSet::default());
         misses.retain(|miss| {
             miss.distance.0 <= nearest + FURTHER && seen.insert(self.game.sources().authored(miss.reason.origin()).span)

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort_by_key;
 
 use super::{Diagnostic, Fix};
 use crate::source::{ExpansionKind, Origin, Sources, Span};
@@ -85,7 +86,7 @@ fn omission(fault: Origin, sources: &Sources) -> Option<String> {
 
 /// Puts errors before warnings, and keeps one diagnostic for a fault that several calls or options reach.
 pub fn consolidate(diagnostics: &mut Vec<Diagnostic>, sources: &Sources) {
-    diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+    sort_by_key(diagnostics, |diagnostic| diagnostic.severity);
     let mut seen = FxHashSet::default();
     diagnostics.retain(|diagnostic| {
         let place = diagnostic.labels.first().map(|label| sources.authored(label.origin).span);

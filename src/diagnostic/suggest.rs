@@ -4,6 +4,7 @@
 //! beyond doubt comes with a fix.
 
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort;
 
 use super::Diagnostic;
 use crate::source::Origin;
@@ -142,7 +143,7 @@ fn distance(word: &str, candidate: &str) -> Option<(usize, bool, usize, bool)> {
 
 fn sorted_letters(word: &str) -> Vec<char> {
     let mut letters: Vec<char> = word.chars().collect();
-    letters.sort_unstable();
+    sort(&mut letters);
     letters
 }
 

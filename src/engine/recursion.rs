@@ -1,5 +1,7 @@
 //! Finds which rules lead back to one another, when they use up the call stack.
 
+use tiny_sort::stable::sort;
+
 use super::Rules;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
@@ -26,7 +28,7 @@ impl Recursion {
         let is_running = |origin: Origin| self.0.iter().any(|&(running, _)| running == origin);
         let mut cycle: Vec<_> =
             rules.calls.iter().filter(|call| call.0 != rules.origin && is_running(call.0)).collect();
-        cycle.sort();
+        sort(&mut cycle);
         cycle.dedup_by_key(|call| call.0.span);
         cycle.truncate(RULES_SHOWN);
         let names: Vec<String> = cycle.iter().map(|(_, spelling)| format!("`{spelling}`")).collect();

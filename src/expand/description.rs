@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::defines::{self, Define, Defines};
 use super::options::{Category, Item, read_category};
 use super::rulesets::{Chosen, Ruleset, Selection, choose, read_rulesets};
@@ -74,7 +76,7 @@ impl Description {
             found.extend(outside::prose_warning(&tree));
         }
         let tokens = (!found.iter().any(Diagnostic::is_error)).then(|| flatten(&tree, &tree.nodes));
-        found.sort_by_key(|diagnostic| diagnostic.severity);
+        sort_by_key(&mut found, |diagnostic| diagnostic.severity);
         diagnostics.extend(found.into_iter().take(limits::DIAGNOSTICS));
         Description { tree, categories, rulesets, library, tokens, question: None, keeps_gaps: false }
     }

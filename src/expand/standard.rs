@@ -5,6 +5,8 @@
 
 use std::sync::LazyLock;
 
+use tiny_sort::stable::sort_by_key;
+
 /// Each file starts with a line that names its topic. Blank lines separate the defines, and each define follows
 /// its comment, which ends with an example or begins with [`HELPER`].
 const FILES: [&str; 7] = [
@@ -82,8 +84,8 @@ impl Index {
                 list.push(define);
             }
         }
-        index.public.sort_unstable_by_key(|define| define.name);
-        index.helpers.sort_unstable_by_key(|define| define.name);
+        sort_by_key(&mut index.public, |define| define.name);
+        sort_by_key(&mut index.helpers, |define| define.name);
         index
     }
 }

@@ -1,6 +1,7 @@
 //! The games that ship inside the program.
 
 use include_dir::{Dir, include_dir};
+use tiny_sort::stable::sort_by_key;
 
 static GAMES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/games");
 
@@ -18,7 +19,7 @@ pub fn all() -> Vec<Embedded> {
         Some(Embedded { name: file.path().file_name()?.to_str()?.strip_suffix(".lud")?, contents: file.contents() })
     });
     let mut games: Vec<Embedded> = games.collect();
-    games.sort_unstable_by_key(|game| game.name);
+    sort_by_key(&mut games, |game| game.name);
     games
 }
 

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use tiny_sort::stable::sort;
+
 fn descriptions_under(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let files = paths.flat_map(|path| if path.is_dir() { descriptions_under(&path) } else { vec![path] });
@@ -12,6 +14,6 @@ fn descriptions_under(folder: &Path) -> Vec<PathBuf> {
 /// In order of name.
 pub fn files() -> Vec<PathBuf> {
     let mut files = descriptions_under(env::var_os("NUGARA_LIBRARY").unwrap_or("games".into()).as_ref());
-    files.sort();
+    sort(&mut files);
     files
 }

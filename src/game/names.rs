@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort;
 
 use crate::board::{Site, SiteType, Topology};
 use crate::engine::Rules;
@@ -70,7 +71,7 @@ fn board_names(topology: &Topology, kind: SiteType) -> Vec<String> {
     let coordinates = |site: Site| match kind {
         SiteType::Edge => {
             let mut ends = topology.graph().edges[site.index()].ends;
-            ends.sort_unstable();
+            sort(&mut ends);
             ends.map(|end| label(SiteType::Vertex, Site::at(end))).concat()
         }
         _ => format!("{prefix}{}", label(kind, site)),

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use tiny_sort::stable::sort_by;
+
 use super::{Seen, SiteNames};
 use crate::actions::{identity, pips};
 use crate::engine::{Action, Cx, Move, MoveKind, Traits};
@@ -204,7 +206,7 @@ impl Writer<'_, '_> {
         let texts: Vec<String> = alike.iter().map(|choice| self.with_detail(choice, detail)).collect();
         if texts.iter().any(|text| *text != texts[0]) {
             alike.iter_mut().zip(texts).for_each(|(choice, text)| choice.text = text);
-            alike.sort_by(|a, b| a.text.cmp(&b.text));
+            sort_by(alike, |a, b| a.text.cmp(&b.text));
         }
         alike.chunk_by_mut(|a, b| a.text == b.text).for_each(|same| self.tell_apart(same, later));
     }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort_by;
 
 use super::document::{Document, references, title};
 use super::manual;
@@ -129,7 +130,7 @@ impl List<'_> {
     fn finish(mut self) -> Vec<Completion> {
         let mut seen = FxHashSet::default();
         self.found.retain(|completion| seen.insert(completion.text.concat()));
-        self.found.sort_by(|a, b| (a.kind, &a.label).cmp(&(b.kind, &b.label)));
+        sort_by(&mut self.found, |a, b| (a.kind, &a.label).cmp(&(b.kind, &b.label)));
         self.found
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort;
 
 use crate::expand::{StandardDefine, standard_define, standard_defines, standard_helpers};
 use crate::limits;
@@ -114,7 +115,7 @@ impl Document {
     /// Every define that can be called, in order of name.
     pub(super) fn defines(&self) -> Vec<Define<'_>> {
         let mut names: Vec<&String> = self.scopes().flat_map(|document| document.defines.keys()).collect();
-        names.sort_unstable();
+        sort(&mut names);
         names.dedup();
         names.into_iter().filter_map(|name| self.define(name)).collect()
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use tiny_sort::stable::sort_by_key;
 
 use super::{
     AnyExpr, Bool, Effect, Goal, Identity, Int, Moves, Op, Outline, Part, Plan, Screen, SiteOrSites, Template,
@@ -167,7 +168,7 @@ impl Program {
                 _ => None,
             }));
         }
-        templates.sort_by_key(|id| id.0);
+        sort_by_key(&mut templates, |id| id.0);
         templates.dedup();
         templates
     }

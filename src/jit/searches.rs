@@ -1,5 +1,7 @@
 //! The quick half of a search for any move: finding one that is plainly legal.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::code::{Emitter, Label, asm, register};
 use super::shifts::has_plain_start;
 use crate::engine::TemplateId;
@@ -49,7 +51,8 @@ impl Emitter<'_> {
                 let mut generators = prepare(fused, &mut self.scratch, given);
                 // Steps are likelier than hops to have a move.
                 for run in generators.split_mut(|generator| !matches!(generator, Some(Prepared::Shifts(_)))) {
-                    run.sort_by_key(
+                    sort_by_key(
+                        run,
                         |generator| matches!(generator, Some(Prepared::Shifts(shifts)) if shifts.hurdles.is_some()),
                     );
                 }
@@ -71,7 +74,7 @@ impl Emitter<'_> {
             return;
         }
         // The commonest steps nearly always settle it, so the branch after them is predictable.
-        shifts.shifts.sort_by_key(|shift| std::cmp::Reverse(shift.origins.count_ones()));
+        sort_by_key(&mut shifts.shifts, |shift| std::cmp::Reverse(shift.origins.count_ones()));
         if Self::has_many_shifts(&shifts) {
             let done = self.label();
             asm!(self; vpxor xmm5, xmm5, xmm5);

@@ -1,5 +1,7 @@
 //! What each kind of constraint means, on a board that may be partly blank.
 
+use tiny_sort::stable::sort;
+
 use crate::engine::Cx;
 use crate::ir::{Bool, Comparison};
 use crate::limits;
@@ -110,7 +112,7 @@ impl Constraint {
             Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::scope).collect::<Option<Vec<_>>>()?.concat(),
             Self::Written(_) => return None,
         };
-        slots.sort_unstable();
+        sort(&mut slots);
         slots.dedup();
         Some(slots)
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by;
 
 use super::terms::{self, all, change_all, children, stem_and_owner};
 use crate::evidence::Evidence;
@@ -96,5 +97,5 @@ pub fn rank(donors: &mut [Donor], own: &Traits) {
         let seats_alike = own.players.is_none() || own.players == traits.players;
         *relatedness = (steps as f64 / own.category.len().max(1) as f64 + cosine) / if seats_alike { 2.0 } else { 3.0 };
     }
-    donors.sort_by(|a, b| b.relatedness.total_cmp(&a.relatedness));
+    sort_by(donors, |a, b| b.relatedness.total_cmp(&a.relatedness));
 }

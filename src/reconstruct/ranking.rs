@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::Reconstruction;
 use super::draft::Draft;
 use crate::agents::AgentKind;
@@ -106,7 +108,7 @@ fn behaviour(game: &Game) -> Played<u64> {
             let sites = |head: &crate::engine::Move| {
                 [head.from, head.to].map(|site| if cx.equipment().board().contains(site) { site.0 } else { -1 })
             };
-            moves.sort_by_key(sites);
+            sort_by_key(&mut moves, sites);
             sum = digest((sum, Vec::from_iter(moves.iter().map(sites))));
             let Some(&head) = moves.get(picks.fair(moves.len())) else { break };
             cx.play_listed(head)?;

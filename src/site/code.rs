@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, PreEscaped, html};
+use rustc_hash::FxHashMap;
 
 use crate::bind::Signature;
 use crate::ide::{Document, Hue, colours, manual};
@@ -47,7 +48,7 @@ pub fn coloured(file: &str, text: &str, root: &str) -> Markup {
     let metadata: Vec<_> =
         tree.nodes.iter().filter(|node| tree.head(node) == Some("metadata")).map(|node| node.span).collect();
     let rules = tree.walk().filter(|call| !metadata.iter().any(|span| span.contains(call.span)));
-    let links: BTreeMap<usize, &str> =
+    let links: FxHashMap<usize, &str> =
         rules.filter_map(|call| Some((call.parts().next()?.span.start as usize, spelling(&tree, call)?))).collect();
     let (mut parts, mut done) = (Vec::new(), 0);
     for (range, hue) in colours(&document) {

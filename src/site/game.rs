@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use maud::{Markup, html};
+use tiny_sort::stable::sort_by;
 
 use super::{Entry, Playing, Site, code, map, prose, sample};
 use crate::evidence::{Basis, Evidence};
@@ -107,7 +108,7 @@ impl Site {
         let others = self.entries.iter().filter(|other| other.slug != entry.slug);
         let mut ranked: Vec<_> =
             others.map(|other| (self.weights.compare(entry.concepts(), other.concepts()).0, other)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort_by(&mut ranked, |a, b| b.0.total_cmp(&a.0));
         html! {
             @if !entry.evidence.similar.is_empty() {
                 h3 { "By its source" }

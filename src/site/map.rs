@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::Value;
+use tiny_sort::stable::sort_by_key;
 
 use super::Entry;
 
@@ -196,7 +197,7 @@ pub fn of_all(entries: &[Entry]) -> Markup {
     entries.iter().flat_map(marks).for_each(|mark| places.entry(mark.place.clone()).or_insert((mark, 0)).1 += 1);
     let (mut places, unplaced) =
         (Vec::from_iter(places.into_values()), entries.iter().filter(|entry| marks(entry).is_empty()).count());
-    places.sort_by_key(|(_, games)| std::cmp::Reverse(*games));
+    sort_by_key(&mut places, |(_, games)| std::cmp::Reverse(*games));
     let dots = html! {
         @for (mark, games) in &places {
             a href="#games" data-filter="region" data-value=(mark.place) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use tiny_sort::stable::sort_by_key;
 
 use super::endings::described;
 use super::lead::{LeadTally, Leads};
@@ -360,7 +361,7 @@ impl<'g> Tally<'g> {
             by_name.entry(names.get(ending)).or_insert((ending, 0)).1 += games;
         }
         let mut rules: Vec<_> = by_name.into_iter().collect();
-        rules.sort_by_key(|&(_, (ending, games))| (std::cmp::Reverse(games), ending));
+        sort_by_key(&mut rules, |&(_, (ending, games))| (std::cmp::Reverse(games), ending));
         let descriptions = described(self.game);
         let rule = |(name, (ending, games)): (&str, _)| EndRule {
             rule: name.into(),

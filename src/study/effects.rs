@@ -4,6 +4,7 @@
 //! game's number, as the games of two variants are.
 
 use serde::Serialize;
+use tiny_sort::stable::sort_by;
 
 use super::series::Finished;
 use super::stats::{Difference, Paired, beyond_noise};
@@ -88,7 +89,7 @@ impl Effects {
         let passed = beyond_noise(&changes.iter().map(|change| change.difference.p_value).collect::<Vec<_>>());
         changes.iter_mut().zip(passed).for_each(|(change, passed)| change.beyond_noise = passed);
         let size = |effect: &Effect| effect.changes[0].difference.estimate.value.abs();
-        effects.sort_by(|a, b| size(b).total_cmp(&size(a)));
+        sort_by(&mut effects, |a, b| size(b).total_cmp(&size(a)));
         effects
     }
 }

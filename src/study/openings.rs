@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use tiny_sort::stable::{sort_by, sort_by_key};
 
 use super::series::{Ending, Finished};
 use super::stats::{Estimate, Size};
@@ -47,7 +48,7 @@ impl OpeningTally {
         let (cx, mut by_text) =
             (Cx::new(game.rules(), game.rules().empty_state(), Chance::seeded(0)), BTreeMap::<String, Sums>::new());
         let mut heads: Vec<_> = self.0.iter().collect();
-        heads.sort_by_key(|(_, sums)| sums.first_game);
+        sort_by_key(&mut heads, |(_, sums)| sums.first_game);
         for (&head, &sums) in heads {
             by_text
                 .entry(plain_text(&cx, game.site_names(), head))
@@ -65,7 +66,7 @@ impl OpeningTally {
             first_game: sums.first_game,
         };
         let mut openings: Vec<Opening> = by_text.into_iter().map(opening).collect();
-        openings.sort_by(|a, b| b.score.value.total_cmp(&a.score.value));
+        sort_by(&mut openings, |a, b| b.score.value.total_cmp(&a.score.value));
         openings
     }
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort_by_key;
 
 use super::lead::Lead;
 use crate::agents::{AgentKind, Entrant, Forfeit, Mind};
@@ -334,7 +335,7 @@ impl Series {
     fn standings(&self, cx: &Cx<'_>, seating: &Seating, number: u64, ending: Ending) -> Vec<Standing> {
         let (payoffs @ Payoffs(worth), players) = (seating.payoffs(cx), self.agents.len());
         let mut colours: Vec<_> = cx.equipment().all_players().iter().collect();
-        colours.sort_by_key(|&colour| seating.seat_of(colour, cx));
+        sort_by_key(&mut colours, |&colour| seating.seat_of(colour, cx));
         let standing = |(seat, colour)| Standing {
             agent: self.agent_in(seat, number),
             rank: cx.state.seat(colour).rank,

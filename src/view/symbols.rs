@@ -1,6 +1,7 @@
 //! A short symbol for each kind of piece, which needs no colour to tell it from the others.
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use super::Seen;
 use crate::equipment::{Equipment, Piece, PieceType, Player};
@@ -120,7 +121,7 @@ fn pictured(kind: &PieceType) -> Option<String> {
 
 /// The first free letter of each name. Short names choose first, so a king is K and a knight is N.
 fn initials(mut names: Vec<&str>) -> FxHashMap<&str, String> {
-    names.sort_unstable_by_key(|name| (name.len(), *name));
+    sort_by_key(&mut names, |name| (name.len(), *name));
     names.dedup();
     let mut spare = (0..).map(spelt);
     let mut taken = rustc_hash::FxHashSet::default();

@@ -2,6 +2,8 @@
 
 use std::ptr;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::fault::{Fault, Problem, Reading, Repair, cheapest, cost, is_operator, word};
 use super::search::Explainer;
 use super::spelling::slip;
@@ -216,7 +218,7 @@ impl<'a> Explainer<'a> {
             return None;
         }
         let mut required_first: Vec<usize> = (0..places.len()).collect();
-        required_first.sort_by_key(|&place| places[place].is_optional());
+        sort_by_key(&mut required_first, |&place| places[place].is_optional());
         let mut holders = vec![None; places.len()];
         let mut options = Vec::new();
         for (arg, term) in args.iter().enumerate() {

@@ -28,6 +28,8 @@ pub use lattice::Outline;
 pub use point::Point;
 pub use polygon::Polygon;
 
+use tiny_sort::stable::sort_by;
+
 use super::SiteType;
 use crate::limits;
 use draft::Draft;
@@ -190,7 +192,7 @@ impl Graph {
 /// Sorts stably by a key that is never NaN, with both zeros equal.
 fn sort_by_float<T: Copy>(items: &mut [T], key: impl Fn(T) -> f64) {
     let mut keyed: smallvec::SmallVec<[_; 8]> = items.iter().map(|&item| (key(item) + 0.0, item)).collect();
-    keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by(&mut keyed, |a, b| a.0.total_cmp(&b.0));
     for (slot, (_, item)) in items.iter_mut().zip(keyed) {
         *slot = item;
     }

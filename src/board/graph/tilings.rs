@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::f64::consts::SQRT_2;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::faces::Crossings;
 use super::lattice::{Frame, Patch};
 use super::{Basis, Built, Draft, Outline, Point, Size, around, sort_by_float};
@@ -54,7 +56,7 @@ fn hexagon_of_hexagons(side: i32, frame: Frame) -> Built {
     let places = Patch::hexagon(side)?.0;
     // Hexagons round a shared corner differently. Ludii's value is that of the easternmost nearest the middle row.
     let mut by_precedence: Vec<_> = places.iter().enumerate().collect();
-    by_precedence.sort_by_key(|&(_, &(row, column))| (row.abs_diff(side - 1), Reverse(column)));
+    sort_by_key(&mut by_precedence, |&(_, &(row, column))| (row.abs_diff(side - 1), Reverse(column)));
     let mut draft = Draft::default();
     let mut cells = vec![[0; 6]; places.len()];
     for (cell, &(row, column)) in by_precedence {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use super::areas::{self, Area};
 use super::derived::Store;
@@ -165,7 +166,7 @@ impl Layer {
     pub fn supported(&self, relation: Relation) -> &[Direction] {
         self.supported[relation as usize].get_or_init(|| {
             let mut found: Vec<Direction> = self.facings(self.sites(), relation).collect();
-            found.sort_by_key(|direction| direction.rank());
+            sort_by_key(&mut found, |direction| direction.rank());
             found.into_iter().map(as_listed).collect()
         })
     }

@@ -1,6 +1,5 @@
 //! A finished graph, indexed by site.
 
-use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use smallvec::SmallVec;
@@ -137,7 +136,10 @@ impl Mesh {
         let (first, second) = (self.incidence(of, via), self.incidence(via, wanted));
         Table::build(self.len(of), |site, all| {
             let reached = first.get(site).iter().flat_map(|&between| second.get(between));
-            all.extend(reached.filter(|&&other| other != site).collect::<BTreeSet<_>>());
+            let mut others: SmallVec<[Site; 16]> = reached.copied().filter(|&other| other != site).collect();
+            others.sort_unstable();
+            others.dedup();
+            all.extend(others);
         })
     }
 }

@@ -1,5 +1,7 @@
 //! The outer boundary of a board, with its corners and sides.
 
+use tiny_sort::stable::sort_by;
+
 use super::mesh::Mesh;
 use super::plane::{self, EPSILON, Extent};
 use crate::board::Direction::{self, *};
@@ -29,7 +31,7 @@ pub struct Boundary {
 pub fn boundaries(mesh: &Mesh) -> Vec<Boundary> {
     let x = |vertex: Site| mesh.at(Vertex, vertex).x;
     let mut from_left: Vec<Site> = mesh.sites(Vertex).collect();
-    from_left.sort_by(|&a, &b| (x(a) + 0.0).total_cmp(&(x(b) + 0.0))); // adding zero makes -0 equal to 0
+    sort_by(&mut from_left, |&a, &b| (x(a) + 0.0).total_cmp(&(x(b) + 0.0))); // adding zero makes -0 equal to 0
     let (mut found, mut covered) = (Vec::new(), vec![false; from_left.len()]);
     for (place, &start) in from_left.iter().enumerate() {
         if covered[start.index()] {

@@ -3,6 +3,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::table::Table;
 use super::{Layer, plane};
 use crate::board::Direction::{self, CCW, CW, In, Out, Rotational};
@@ -187,7 +189,7 @@ impl Layer {
     }
 
     fn sort_clockwise(&self, site: Site, radials: &mut [&Radial]) {
-        radials.sort_by_key(|radial| self.own_steps(site).position(|step| step.to == radial.sites[1]));
+        sort_by_key(radials, |radial| self.own_steps(site).position(|step| step.to == radial.sites[1]));
     }
 
     fn bend(&self, a: Site, b: Site, c: Site) -> f64 {

@@ -8,6 +8,8 @@ use std::sync::{Mutex, PoisonError};
 
 use clap::Args;
 use rayon::iter::{ParallelBridge, ParallelIterator};
+use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort_by_key;
 
 use self::ledger::Ledger;
 use super::args::{LoadArgs, ThreadArgs, load};
@@ -98,7 +100,7 @@ impl Tournament {
             .flat_map(|(place, fixture)| (0..count(fixture)).map(move |number| (place, number)));
         let mut slots: Vec<Slot> = slots.collect();
         // Round by round, so that an interrupted tournament is a smaller one.
-        slots.sort_by_key(|&(place, number)| (number / fixtures[place].1.game.players() as u64, place));
+        sort_by_key(&mut slots, |&(place, number)| (number / fixtures[place].1.game.players() as u64, place));
 
         let (halt, open) =
             (halt_on_interrupt()?, |path: &Option<PathBuf>| path.as_deref().map(Destination::open).transpose());
@@ -161,14 +163,14 @@ impl Tournament {
     }
 
     fn fixtures<'g>(&self, games: &'g [(PathBuf, Game)]) -> Outcome<Vec<Fixture<'g>>> {
-        let names = BTreeMap::from_iter(self.agents.iter().map(|agent| (agent.to_string(), ())));
+        let names = FxHashSet::from_iter(self.agents.iter().map(Entrant::to_string));
         if names.len() < self.agents.len() || !(2..=MOST_AGENTS).contains(&names.len()) {
             return Err(Failure::WrongCall(format!("--agents takes from 2 to {MOST_AGENTS} agents, all different")));
         }
         if let Some(timed) = self.agents.iter().filter_map(Entrant::agent).find(|agent| agent.is_timed()) {
             note(&format!("{timed} searches by the clock, so the same seed may give other games"));
         }
-        let (mut fixtures, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
+        let (mut fixtures, mut seen) = (Vec::new(), FxHashSet::default());
         for (path, game) in games {
             for (place, first) in self.agents.iter().enumerate() {
                 for second in &self.agents[place + 1..] {

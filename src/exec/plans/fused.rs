@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use tiny_sort::stable::sort_by_key;
+
 use super::patterns::{AttackTables, ShiftMoves};
 use super::threats::attackers;
 use crate::bitboard::{Occupancy, Quad, Word};
@@ -81,7 +83,7 @@ impl Fused {
         let mut ready: Vec<_> = self.generators.iter().filter_map(|generator| Ready::new(generator, cx)).collect();
         if self.goal == Goal::Reach {
             // Patterns are cheap, and can settle the search.
-            ready.sort_by_key(|ready| matches!(ready.generator.op().generation, Generation::Call(_)));
+            sort_by_key(&mut ready, |ready| matches!(ready.generator.op().generation, Generation::Call(_)));
         }
         ready
     }

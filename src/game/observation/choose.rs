@@ -1,6 +1,7 @@
 //! Which planes a game has: one for each thing that its rules can read, and no other.
 
 use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort_by_key;
 
 use super::{Feature, Planes, Scalar};
 use crate::board::{Layer, Site};
@@ -244,13 +245,13 @@ impl Chooser<'_> {
         let is_shown = |key: &str, stems: &[&str]| stems.contains(&key.split(':').next().unwrap_or(key));
         let mut variables: Vec<_> =
             layout.variable_blocks().filter(|(key, _)| is_shown(key, &["var", "pot", "trump"])).collect();
-        variables.sort_unstable_by_key(|&(key, _)| key);
+        sort_by_key(&mut variables, |&(key, _)| key);
         variables
             .into_iter()
             .for_each(|(key, variable)| self.constant(key.replacen(':', " ", 1), Scalar::Variable(variable)));
         let stems = ["remembered", "pending", "visited", "doomed", "propositions", "votes"];
         let mut lists: Vec<_> = layout.lists().filter(|(key, _)| is_shown(key, &stems)).collect();
-        lists.sort_unstable_by_key(|&(key, _)| key);
+        sort_by_key(&mut lists, |&(key, _)| key);
         for (key, list) in lists {
             let name = if key == "doomed" { "to be removed".into() } else { key.replacen(':', " ", 1) };
             self.add(name.clone(), Feature::Tally(list));

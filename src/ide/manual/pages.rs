@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::sort_by_key;
 
 use super::topics::{TOPICS, Topic};
 use super::{entry, fenced};
@@ -108,7 +109,7 @@ fn topic(topic: &'static Topic) -> Draft {
     let mut draft = Draft::new(topic.file, topic.title);
     let forms = index().signatures().chunk_by(|a, b| std::ptr::eq(a.form, b.form));
     let mut forms: Vec<&[Signature]> = forms.filter(|form| Topic::of(form[0].returns).file == topic.file).collect();
-    forms.sort_by_key(|form| (topic.rank(form[0].returns), form[0].returns.noun, form[0].spelling));
+    sort_by_key(&mut forms, |form| (topic.rank(form[0].returns), form[0].returns.noun, form[0].spelling));
     for of_kind in forms.chunk_by(|a, b| a[0].returns == b[0].returns) {
         let kind = of_kind[0][0].returns;
         draft.section(&format!("`<{}>`", kind.noun));
@@ -135,7 +136,7 @@ fn conversions(kind: &Kind) -> Option<String> {
 fn defines() -> Draft {
     let mut draft = Draft::new("defines", "Standard defines");
     let mut defines = standard_defines().to_vec();
-    defines.sort_by_key(|define| define.topic);
+    sort_by_key(&mut defines, |define| define.topic);
     for of_topic in defines.chunk_by(|a, b| a.topic == b.topic) {
         draft.section(of_topic[0].topic);
         for define in of_topic {

@@ -1,5 +1,7 @@
 //! Every group on the board, one after another.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::flood::Links;
 use super::members::{Test, is_covered, is_visible};
 use crate::ludemes::prelude::*;
@@ -184,7 +186,7 @@ fn sizes_from(cx: &mut Cx<'_>, links: &Links, mut starts: SiteSet, members: &Sit
     }
     let mut sizes = Numbers::new();
     let mut kinds: Vec<_> = if is_ordered { cx.equipment().piece_types().collect() } else { Vec::new() };
-    kinds.sort_by_key(|(_, kind)| kind.owner.0);
+    sort_by_key(&mut kinds, |(_, kind)| kind.owner.0);
     let listed = kinds.into_iter().flat_map(|(piece, _)| cx.roster(piece)).map(|slot| cx.rules.layout.site(slot));
     let mut listed = listed.collect::<Vec<_>>().into_iter();
     while let Some(start) = listed.find(|&site| starts.contains(site)).or(starts.first())

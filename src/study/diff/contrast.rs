@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
+use tiny_sort::stable::sort;
 
 use crate::board::{Site, SiteType};
 use crate::engine::{Cx, Move, MoveKind, Traits};
@@ -49,7 +51,7 @@ pub struct Contrast<'g> {
     pub games: [&'g Game; 2],
     pub places: Vec<Place<'g>>,
     /// For each game, the place of each slot.
-    place_of: [BTreeMap<Slot, u32>; 2],
+    place_of: [FxHashMap<Slot, u32>; 2],
     /// For each game and piece, a digest of its name. All are 0 if the games name their pieces differently.
     kinds: [Vec<u64>; 2],
     ignored: Vec<Aspect>,
@@ -64,7 +66,7 @@ fn board_sites(game: &Game) -> impl Iterator<Item = (SiteType, Site, &str)> {
 
 fn stems(game: &Game) -> Vec<&str> {
     let mut stems: Vec<&str> = game.rules().equipment.pieces.iter().map(|piece| piece.stem.as_str()).collect();
-    stems.sort_unstable();
+    sort(&mut stems);
     stems.dedup();
     stems
 }
@@ -193,14 +195,14 @@ impl<'g> Contrast<'g> {
             let gestures = cx.list.all().iter().map(|&head| self.gesture(side, cx, head));
             all.extend(gestures.enumerate().map(|(listed, gesture)| (gesture, 0, side, listed)));
         }
-        all.sort_unstable();
+        sort(&mut all);
         let mut moves = Moves::default();
         for alike in all.chunk_by_mut(|a, b| a.0 == b.0) {
             if alike.len() > 2 {
                 alike
                     .iter_mut()
                     .for_each(|(_, outcome, side, listed)| *outcome = self.outcome(*side, sides[*side], *listed));
-                alike.sort_unstable();
+                sort(alike);
             }
             for same in alike.chunk_by(|a, b| a.1 == b.1) {
                 let (a, b) = same.split_at(same.partition_point(|&(_, _, side, _)| side == 0));

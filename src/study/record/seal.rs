@@ -1,5 +1,7 @@
 //! The digests in a record. They are part of its format, so what they cover and how can never change.
 
+use tiny_sort::stable::sort_by_key;
+
 use crate::board::SiteType;
 use crate::game::Play;
 use crate::source::{FileId, Sources};
@@ -39,7 +41,7 @@ pub(super) fn of(previous: &str, line: &str, play: &Play<'_>) -> String {
             SiteType::Vertex => ('v', site.0, levels),
         })
         .collect();
-    sites.sort_unstable_by_key(|&(letter, site, _)| (letter, site));
+    sort_by_key(&mut sites, |&(letter, site, _)| (letter, site));
     for (letter, site, levels) in sites {
         for level in levels {
             let (name, attributes) = (&cx.equipment().piece(level.what.unwrap_or_default()).name, level.attributes);

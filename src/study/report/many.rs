@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use tiny_sort::stable::sort_by;
+
 use super::{Cell, FEWEST_TO_TEST, caveats, letter, with_margin};
 use crate::study::analyze::Analysis;
 use crate::study::compare::{Comparison, Measure};
@@ -63,7 +65,7 @@ pub fn variants(comparison: &Comparison, order: Order, by_letter: bool) -> Table
     headings.extend(all[0].choices.iter().filter(|_| !by_letter).map(|choice| choice.option.clone()));
     headings.extend(measures.iter().filter_map(|measure| measure.short_name.clone()));
     let mut places: Vec<usize> = (0..all.len()).collect();
-    places.sort_by(|&a, &b| order.key(&all[a].analysis).total_cmp(&order.key(&all[b].analysis)));
+    sort_by(&mut places, |&a, &b| order.key(&all[a].analysis).total_cmp(&order.key(&all[b].analysis)));
     let row = |place: usize| {
         let items = all[place].choices.iter().filter(|_| !by_letter).map(|choice| choice.item.clone());
         let cell = |measure: &&Measure| {

@@ -1,6 +1,7 @@
 //! What is on a site, as a scenario writes it: `.`, `X`, `3Stick1`, `4`, `X+O`, `K:state1`.
 
 use rustc_hash::FxHashMap;
+use tiny_sort::stable::{sort, sort_by, sort_by_key};
 
 use crate::board::Site;
 use crate::engine::{Action, Cx, Traits};
@@ -105,9 +106,9 @@ impl<'g> Legend<'g> {
         let Some(space) = rules.layout.find_space(rules.equipment.default_type()) else { return Vec::new() };
         let mut sites: Vec<_> =
             space.board_sites().map(|site| (rules.equipment.board().position(site), site)).collect();
-        sites.sort_by(|(a, _), (b, _)| b.y.total_cmp(&a.y));
+        sort_by(&mut sites, |(a, _), (b, _)| b.y.total_cmp(&a.y));
         let rows = sites.chunk_by_mut(|(a, _), (b, _)| a.y - b.y < SAME_ROW).map(|row| {
-            row.sort_by_key(|(at, site)| ((at.x / SAME_ROW).round() as i64, site.0));
+            sort_by_key(row, |(at, site)| ((at.x / SAME_ROW).round() as i64, site.0));
             row.iter().map(|&(_, site)| space.slot(site)).collect()
         });
         rows.collect()
@@ -133,7 +134,7 @@ impl<'g> Legend<'g> {
         let is_elsewhere = |slot: Slot| !own.is_on_board(Site(slot.0 as i32)) && !cx.state.pieces.top(slot).is_empty();
         let mut slots: Vec<(Slot, &str)> =
             self.slots.iter().map(|(&name, &slot)| (slot, name)).filter(|&(slot, _)| is_elsewhere(slot)).collect();
-        slots.sort_unstable();
+        sort(&mut slots);
         slots.dedup_by_key(|&mut (slot, _)| slot);
         slots.into_iter().map(|(slot, name)| format!("{name}={}", self.written(cx, slot))).collect()
     }

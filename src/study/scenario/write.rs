@@ -1,5 +1,7 @@
 //! The position at hand as a scenario.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{Legend, Scenario};
 use crate::diagnostic::printable;
 use crate::engine::Traits;
@@ -59,7 +61,7 @@ fn setting(play: &Play<'_>) -> Vec<String> {
     let others = legend.other_sites(cx);
     let mut variables: Vec<_> =
         cx.rules.layout.variable_blocks().filter_map(|(key, first)| Some((key.strip_prefix("var:")?, first))).collect();
-    variables.sort_unstable_by_key(|&(name, _)| name);
+    sort_by_key(&mut variables, |&(name, _)| name);
     let mut lines = vec!["set empty".into(), format!("set board{}", legend.drawn_rows(cx))];
     lines.extend((!others.is_empty()).then(|| format!("set {}", others.join(" "))));
     lines.extend([format!("set mover {}", play.mover()), format!("set played {}", cx.get(Register::Moves))]);

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use statrs::distribution::ContinuousCDF;
 use statrs::function::beta::beta_reg;
+use tiny_sort::stable::sort_by;
 
 use super::{Estimate, Mean, RISK, Size, Z};
 
@@ -81,7 +82,7 @@ impl Paired {
 /// Which of many tests pass at 5%, by Holm's method: the chance of even one false alarm is then at most that.
 pub fn beyond_noise(p_values: &[Option<f64>]) -> Vec<bool> {
     let mut tests: Vec<(f64, usize)> = p_values.iter().zip(0..).filter_map(|(p, index)| Some(((*p)?, index))).collect();
-    tests.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by(&mut tests, |a, b| a.0.total_cmp(&b.0));
     let mut passed = vec![false; p_values.len()];
     let passing = tests.iter().enumerate().take_while(|(rank, (p, _))| p * (tests.len() - rank) as f64 <= RISK);
     passing.for_each(|(_, &(_, index))| passed[index] = true);

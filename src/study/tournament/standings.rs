@@ -1,6 +1,7 @@
 //! The table of a tournament. Its types are also the JSON that is printed.
 
 use serde::Serialize;
+use tiny_sort::stable::sort_by;
 
 use super::{Bout, elo};
 use crate::study::stats::{Estimate, Size};
@@ -85,7 +86,7 @@ impl Standings {
             }
         }
         let (ratings, mut order) = (elo::ratings(&cross), Vec::from_iter(0..names.len()));
-        order.sort_by(|&a, &b| ratings[b].value.total_cmp(&ratings[a].value));
+        sort_by(&mut order, |&a, &b| ratings[b].value.total_cmp(&ratings[a].value));
         let ordered = |tallies: &[Tally]| order.iter().map(|&agent| tallies[agent]).collect();
         let rated = |&agent: &usize| Rated {
             name: names[agent].into(),

@@ -5,6 +5,8 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use tiny_sort::stable::sort_by_key;
+
 use super::entry::Entry;
 use super::implied::{Gap, Interpreter};
 use crate::engine::{Cx, Move, MoveKind, OwnedMove, Played, Position};
@@ -138,7 +140,7 @@ impl<'a, 'g> Search<'a, 'g> {
         }
         let _ = self.explore();
         self.fits.reverse();
-        self.fits.sort_by_key(|fit| std::cmp::Reverse(fit.gap));
+        sort_by_key(&mut self.fits, |fit| std::cmp::Reverse(fit.gap));
         Ok(())
     }
 

@@ -8,6 +8,8 @@ mod rivals;
 
 pub use rivals::rival_repairs;
 
+use tiny_sort::stable::sort_by_key;
+
 use super::tree::{Bracket, Node, NodeKind, Tree};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Lines, Span};
@@ -84,7 +86,7 @@ pub(super) fn blame(tree: &Tree, nodes: &[Node]) -> Vec<Diagnostic> {
         }
         marks = edited(&marks, edit);
     }
-    errors.sort_by_key(|error| error.labels[0].origin);
+    sort_by_key(&mut errors, |error| error.labels[0].origin);
     errors.dedup_by_key(|error| error.labels[0].origin);
     errors
 }

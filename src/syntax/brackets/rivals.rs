@@ -1,5 +1,7 @@
 //! Lists every place where one bracket may have been lost, for a later stage that knows the ludemes to choose from.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{EDITS_MADE, Edit, Mark, Role, UNPAIRED_COST, bracket_of, describe, edited, marks, read, tries};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Tree;
@@ -13,7 +15,7 @@ pub fn rival_repairs(tree: &Tree) -> Vec<Vec<Diagnostic>> {
     let cost = |edit: Edit| read(&edited(&marks, edit)).cost(edit).0;
     let proposed = reading.proposals.into_iter().take(tries).chain(reading.fallback);
     let mut proposed: Vec<_> = proposed.map(|edit| (cost(edit), edit)).filter(|it| it.0 < UNPAIRED_COST).collect();
-    proposed.sort_by_key(|&(cost, _)| cost);
+    sort_by_key(&mut proposed, |&(cost, _)| cost);
 
     let mut edits = Vec::new();
     for edit in proposed.into_iter().flat_map(|(_, edit)| sooner(&marks, edit)).take(EDITS_MADE * tries) {
@@ -23,7 +25,7 @@ pub fn rival_repairs(tree: &Tree) -> Vec<Vec<Diagnostic>> {
     }
     let mut edits: Vec<_> = edits.into_iter().map(|edit| (cost(edit), edit)).collect();
     edits.retain(|&(cost, _)| cost < UNPAIRED_COST);
-    edits.sort_by_key(|&(cost, _)| cost);
+    sort_by_key(&mut edits, |&(cost, _)| cost);
     let errors = |group: &[(usize, Edit)]| {
         group.iter().map(|&(_, edit)| describe(tree, &marks, edit)).filter(|error| error.fix.is_some()).collect()
     };

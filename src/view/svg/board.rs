@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use tiny_sort::stable::sort;
+
 use super::canvas::{Canvas, Pen, polyline, xy};
 use super::look::print_image;
 use super::plan::{COLUMN_HEIGHT, PIECES_ON_A_POINT, PITCH, POINT_STEP, Plan, Surface};
@@ -233,7 +235,7 @@ fn edges(canvas: &mut Canvas, plan: &Plan<'_>) {
             .flat_map(|cell| &plan.graph().faces[cell.index()].edges)
             .map(|&edge| Site::at(edge))
             .collect();
-        edges.sort_unstable();
+        sort(&mut edges);
         edges.dedup();
     }
     edges.into_iter().for_each(|edge| stroke(edge_pen(plan, edge), plan.edge_path(edge)));
@@ -313,7 +315,7 @@ pub fn name_sites(canvas: &mut Canvas, plan: &Plan<'_>) {
     });
     let is_spaced = |lines: &BTreeMap<&str, f64>| {
         let mut places: Vec<f64> = lines.values().copied().collect();
-        places.sort_by(f64::total_cmp);
+        places.sort_unstable_by(f64::total_cmp);
         places.windows(2).all(|pair| pair[1] - pair[0] > 0.3 * PITCH)
     };
     if is_grid && is_spaced(&columns) && is_spaced(&rows) {

@@ -2,6 +2,8 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
+use tiny_sort::stable::sort_by;
+
 use super::canvas::{Canvas, Pen, polyline, xy};
 use super::figure::REACH;
 use super::look::Look;
@@ -46,7 +48,7 @@ pub fn tile(canvas: &mut Canvas, plan: &Plan<'_>, cell: Site, tile: &Tile, look:
     let mut sides: Vec<Point> =
         corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&a, &b)| a.lerp(b, 0.5)).collect();
     let bearing = |side: &Point| (side.angle() + FRAC_PI_2 + 0.01).rem_euclid(TAU);
-    sides.sort_by(|a, b| bearing(a).total_cmp(&bearing(b)));
+    sort_by(&mut sides, |a, b| bearing(a).total_cmp(&bearing(b)));
     let Some(turns) = (2 * rotation.max(0) as usize).checked_div(sides.len()) else { return };
     for path in tile.paths.iter().take(4 * sides.len()) {
         let [from, to] = [0, 1].map(|end| {

@@ -1,5 +1,7 @@
 //! What each piece looks like. No two kinds look alike, even to a reader who cannot tell hues apart.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::canvas::{Canvas, Pen, text_width};
 use super::figure::{Figure, REACH, words};
 use super::plan::Plan;
@@ -95,7 +97,7 @@ impl<'p, 'g> Wardrobe<'p, 'g> {
         let applying =
             plan.graphics.pieces.iter().filter(|(filter, _)| seen.what.is_some() && filter.admits(kind, attributes));
         let mut features: Vec<_> = applying.collect();
-        features.sort_by_key(|(filter, _)| filter.conditions());
+        sort_by_key(&mut features, |(filter, _)| filter.conditions());
         let renamed = features
             .iter()
             .rev()

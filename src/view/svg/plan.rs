@@ -52,7 +52,7 @@ fn spacing(layer: &Layer) -> f64 {
         on_level.map(|&other| at.distance(other)).filter(|&gap| gap > 1e-4).reduce(f64::min)
     };
     let mut gaps: Vec<f64> = points.iter().step_by(points.len() / SAMPLES + 1).filter_map(nearest).collect();
-    gaps.sort_by(f64::total_cmp);
+    gaps.sort_unstable_by(f64::total_cmp);
     gaps.get(gaps.len() / 10).copied().unwrap_or(1.0)
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::board::{self, FAINT};
 use super::canvas::{Canvas, Pen, Short};
 use super::piles::Painter;
@@ -46,9 +48,9 @@ struct Scene<'p, 'g> {
     zoom: f64,
     piles: BTreeMap<Spot, Vec<Seen>>,
     /// The sites of the moves that the viewer may know of.
-    offered: BTreeSet<Spot>,
+    offered: FxHashSet<Spot>,
     /// Each cell under a large piece, with the site of that piece.
-    covered: BTreeMap<Site, Site>,
+    covered: FxHashMap<Site, Site>,
 }
 
 pub fn draw(game: &Game, sight: Sight<'_, '_>, purpose: Purpose) -> String {
@@ -56,9 +58,9 @@ pub fn draw(game: &Game, sight: Sight<'_, '_>, purpose: Purpose) -> String {
     let piles: BTreeMap<Spot, Vec<Seen>> =
         sight.occupied().into_iter().map(|(kind, site, levels)| ((kind, site), levels)).collect();
     let are_secret = game.has_hidden_information() && sight.viewer.is_some_and(|viewer| viewer != cx.mover());
-    let offered: BTreeSet<Spot> =
+    let offered: FxHashSet<Spot> =
         cx.list.all().iter().filter(|_| !are_secret).flat_map(|&head| spots_of(equipment, head)).collect();
-    let mut covered = BTreeMap::new();
+    let mut covered = FxHashMap::default();
     for (&(_, site), levels) in piles
         .iter()
         .filter(|((kind, site), _)| *kind == SiteType::Cell && equipment.topology.layer(*kind).contains(*site))
@@ -112,7 +114,7 @@ impl Scene<'_, '_> {
     }
 
     fn draw_piles(&self, canvas: &mut Canvas, places: &[(Site, Point)]) {
-        let (plan, places) = (self.plan, BTreeMap::from_iter(places.iter().copied()));
+        let (plan, places) = (self.plan, FxHashMap::from_iter(places.iter().copied()));
         // Edges lie over the cells beside them, and under the pieces at their ends.
         for kind in [SiteType::Cell, SiteType::Edge, SiteType::Vertex] {
             for (&spot @ (_, site), levels) in self.piles.range((kind, Site(0))..=(kind, Site(i32::MAX))) {

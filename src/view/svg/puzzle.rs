@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use rustc_hash::FxHashSet;
+use tiny_sort::stable::sort_by;
+
 use super::board::{self, FAINT};
 use super::canvas::{Canvas, Pen};
 use super::plan::{PITCH, Plan};
@@ -44,14 +47,14 @@ pub fn draw(canvas: &mut Canvas, plan: &Plan<'_>, puzzle: &Puzzle, cx: &Cx<'_>) 
     }
     let hints = &plan.equipment.hints;
     let hinted: Vec<Site> = hints.iter().flat_map(|hint| hint.sites.iter().copied()).collect();
-    let are_cages = BTreeSet::from_iter(&hinted).len() == hinted.len();
+    let are_cages = FxHashSet::from_iter(hinted.iter().copied()).len() == hinted.len();
     hints.iter().for_each(|hint| draw_hint(canvas, plan, hint, are_cages));
 }
 
 /// Outlines the most compact regions that do not overlap. Rows and other straight lines need no outline.
 fn draw_blocks(canvas: &mut Canvas, plan: &Plan<'_>) {
     let (centre, cells) = (|site| plan.centre(SiteType::Cell, site), plan.layer(SiteType::Cell).len());
-    let cages: BTreeSet<Vec<Site>> =
+    let cages: FxHashSet<Vec<Site>> =
         plan.equipment.hints.iter().map(|hint| Vec::from_iter(BTreeSet::from_iter(hint.sites.clone()))).collect();
     let parts = plan.game.loaded.compiled.regions.iter().flat_map(|region| &region.parts);
     let span = |sites: &[Site]| {
@@ -68,8 +71,8 @@ fn draw_blocks(canvas: &mut Canvas, plan: &Plan<'_>) {
     };
     let mut blocks: Vec<Vec<Site>> =
         blocks.filter(|sites| is_block(sites) && !is_straight(sites) && !cages.contains(sites)).collect();
-    blocks.sort_by(|a, b| (span(a) / a.len() as f64).total_cmp(&(span(b) / b.len() as f64)));
-    let mut taken = BTreeSet::new();
+    sort_by(&mut blocks, |a, b| (span(a) / a.len() as f64).total_cmp(&(span(b) / b.len() as f64)));
+    let mut taken = FxHashSet::default();
     for block in blocks {
         if block.iter().all(|site| !taken.contains(site)) {
             canvas.path(

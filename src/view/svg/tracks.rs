@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use tiny_sort::stable::sort;
+
 use super::board;
 use super::canvas::{Canvas, Pen, Short, polyline, xy};
 use super::plan::{PIECES_ON_A_POINT, PITCH, POINT_STEP, Plan, Surface};
@@ -89,7 +91,7 @@ fn shortcuts(canvas: &mut Canvas, plan: &Plan<'_>) {
     let mut pairs: Vec<_> = pairs
         .filter(|ends| ends[0] != ends[1] && ends.iter().all(|&end| plan.equipment.board().contains(end)))
         .collect();
-    pairs.sort_unstable();
+    sort(&mut pairs);
     for ends in pairs {
         let stops = |track: &Track| track.first_stop(ends[0]).zip(track.first_stop(ends[1]));
         let leads_back = plan.equipment.tracks.iter().find_map(stops).is_some_and(|(from, to)| to < from);

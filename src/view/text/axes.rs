@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use tiny_sort::stable::sort;
+
 use super::canvas::{Canvas, Ink, Spot};
 
 /// The sites that share a letter or a number, each with its place along the band.
@@ -35,7 +37,7 @@ fn split(name: &str) -> Option<(&str, &str, i32, i32)> {
 
 /// A straight band has its label in the margin, and a slanted one just before its first site.
 fn label_bands(canvas: &mut Canvas, mut bands: Bands<'_>, margin: impl Fn(Spot) -> Spot, may_slant: bool) -> bool {
-    bands.values_mut().for_each(|band| band.sort_unstable());
+    bands.values_mut().for_each(|band| sort(band));
     if bands.values().all(|band| band.iter().all(|&(_, spot)| margin(spot) == margin(band[0].1))) {
         return bands.iter().all(|(name, band)| write(canvas, name, [margin(band[0].1)]));
     }

@@ -1,5 +1,7 @@
 //! Fits words and lines that lie anywhere in the plane onto the smallest sheet that keeps them apart.
 
+use tiny_sort::stable::sort;
+
 use super::canvas::{Canvas, Ink, Spot};
 use crate::board::Point;
 
@@ -106,7 +108,7 @@ impl Figure {
             return false;
         }
         let mut spots: Vec<Spot> = self.words.iter().map(|word| scale.spot(word.at)).collect();
-        spots.sort_unstable();
+        sort(&mut spots);
         let gap = if self.segments.is_empty() && longest == 1 { 2 } else { 1 };
         spots.windows(2).all(|pair| pair[0].y != pair[1].y || pair[1].x - pair[0].x >= longest + gap)
     }

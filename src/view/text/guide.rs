@@ -1,5 +1,7 @@
 //! What a person at the table needs to be told, beside the board.
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{is_sowing, natural_order, paragraphs};
 use crate::board::Site;
 use crate::engine::{MoveKind, Traits};
@@ -76,7 +78,7 @@ pub fn job(play: &Play<'_>) -> String {
         kind => format!("{kind:?}").to_lowercase(),
     };
     let mut jobs: Vec<String> = choices.iter().map(job).collect();
-    jobs.sort_by_key(|job| (job == "pass", job.clone()));
+    sort_by_key(&mut jobs, |job| (job == "pass", job.clone()));
     jobs.dedup();
     jobs.join(" or ")
 }

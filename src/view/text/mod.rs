@@ -9,6 +9,8 @@ mod guide;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use tiny_sort::stable::sort_by_key;
+
 use super::{Seen, Sight, Symbols};
 use crate::board::{Site, SiteType};
 use crate::diagnostic::{Colour, printable};
@@ -141,7 +143,7 @@ pub fn status(cx: &Cx<'_>) -> String {
 fn result(cx: &Cx<'_>) -> String {
     let mut ranks: Vec<(Rank, Player)> =
         cx.equipment().all_players().iter().map(|player| (cx.state.seat(player).rank, player)).collect();
-    ranks.sort_unstable_by_key(|&(rank, player)| (rank.0, player));
+    sort_by_key(&mut ranks, |&(rank, player)| (rank.0, player));
     let tiers: Vec<&[(Rank, Player)]> = ranks.chunk_by(|a, b| a.0 == b.0).collect();
     let named = |tier: &[(Rank, Player)]| {
         let numbers: Vec<String> = tier.iter().map(|(_, player)| player.0.to_string()).collect();

@@ -1,5 +1,7 @@
 //! The order in which moves are tried.
 
+use tiny_sort::stable::sort_by;
+
 use super::{Depth, Descent, Fork, Stop, Value, Window};
 use crate::board::Site;
 use crate::equipment::Player;
@@ -74,7 +76,7 @@ impl Descent<'_, '_> {
             Ok(())
         });
         // If the budget has run out, the best of those that were valued is played.
-        order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+        sort_by(order, |&a, &b| values[b].total_cmp(&values[a]));
         valued
     }
 }

@@ -1,5 +1,7 @@
 //! One round of deepening at the root, and the line that it has found.
 
+use tiny_sort::stable::sort_by;
+
 use super::{Depth, Descent, Entry, Stop, Value, Window};
 use crate::engine::{Played, Traits};
 use crate::search::sandbox::choice_key;
@@ -34,7 +36,7 @@ impl Descent<'_, '_> {
         }
         // Only the first round gives each move a value, and not a bound.
         if depth == 1 && self.evaluation.is_some() {
-            order[1..].sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+            sort_by(&mut order[1..], |&a, &b| values[b].total_cmp(&values[a]));
         }
         Ok((best, self.guesses == 0))
     }
