@@ -246,3 +246,14 @@ fn playouts_stop_at_the_games_own_limit() {
         assert!(game.rules().tiers.is_warm(Routine::Playout));
     }
 }
+
+#[test]
+fn positions_of_an_earlier_game_are_not_taken_for_repetitions() {
+    let game = embedded("tic_tac_toe");
+    let mut agent = "alphabeta:3".parse::<AgentKind>().unwrap().build(&game, 1, &Halt::default());
+    // The first player has two lines to complete, so every reply loses.
+    agent.choose(after(&game, "a1 b2 c3 a3 c1 b1").cx()).unwrap();
+    agent.choose(after(&game, "a1 b2 c3 a3 c1").cx()).unwrap();
+    let thought = agent.thought().unwrap();
+    assert_eq!((thought.value, thought.is_proven), (Some(0.0), true));
+}

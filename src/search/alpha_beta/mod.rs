@@ -15,7 +15,7 @@ use super::evaluation::Restlessness;
 use super::sandbox::Sandbox;
 use super::{Budget, Evaluation, Meter, Search, Thought};
 use crate::engine::{Cx, Played};
-use crate::state::Chance;
+use crate::state::{Chance, Register};
 
 pub const MAX_DEPTH: u8 = 64;
 /// A proof goes as deep as an entry of the table can say.
@@ -71,6 +71,8 @@ pub struct AlphaBeta {
     restlessness: Restlessness,
     /// The loose keys of the latest positions that it chose in.
     past: Vec<u64>,
+    /// How many moves led to the latest.
+    moves_played: i32,
 }
 
 impl AlphaBeta {
@@ -91,7 +93,18 @@ impl AlphaBeta {
             table,
             restlessness: Restlessness::default(),
             past: Vec::new(),
+            moves_played: 0,
         }
+    }
+
+    /// An agent may be kept after an undo, or for another game. What it met before is then no repetition.
+    fn remember(&mut self, sandbox: &Sandbox<'_>) {
+        let moves_played = sandbox.cx.get(Register::Moves);
+        if moves_played < std::mem::replace(&mut self.moves_played, moves_played) {
+            (self.past, self.restlessness) = Default::default();
+        }
+        self.past.truncate(REMEMBERED_CHOICES - 1);
+        self.past.insert(0, sandbox.loose_key());
     }
 }
 
@@ -100,10 +113,10 @@ impl Search for AlphaBeta {
         let (seed, moves) = (self.chance.fair(usize::MAX) as u64, cx.list.all().len());
         let mut order: Vec<usize> = (0..moves).collect();
         (1..moves).for_each(|index| order.swap(index, self.chance.fair(index + 1)));
-        let (sandbox, usual) = (Sandbox::new(cx, seed, meter), self.evaluation.as_deref());
+        let sandbox = Sandbox::new(cx, seed, meter);
+        self.remember(&sandbox);
+        let usual = self.evaluation.as_deref();
         let urged = usual.and_then(|usual| self.restlessness.stir(usual, &sandbox));
-        self.past.truncate(REMEMBERED_CHOICES - 1);
-        self.past.insert(0, sandbox.loose_key());
         let mut descent = Descent::new(sandbox, urged.as_ref().or(usual), &self.table, &self.past, seed);
         if urged.is_some() {
             descent.keep_entries_apart();
