@@ -12,7 +12,7 @@ use crate::search::sandbox::{PLAYOUT_MOVES, Sandbox};
 use crate::state::{Chance, Register};
 
 /// How far each feature's weights are expected to be from the prior.
-const DEVIATIONS: [f32; FEATURES] = [0.3, 0.2, 0.1, 0.2, 0.2, 0.05, 0.03, 0.2, 0.05, 0.03];
+const DEVIATIONS: [f32; FEATURES] = [0.3, 0.2, 0.1, 0.2, 0.2, 0.05, 0.03, 0.2, 0.05, 0.03, 0.2];
 /// Greedy games are few, so they move the weights less.
 const GREEDY_VARIANCE: f32 = 0.3;
 const GREEDY_MOVES: usize = 400;
@@ -158,6 +158,8 @@ impl Evaluation {
         }
         let mobility = self.place(Feature::Mobility, 0);
         self.weights[mobility] = self.weights[mobility].clamp(-MOST_MOBILITY, MOST_MOBILITY);
+        // The worth of the pieces in a stack already says what its height would.
+        self.weights[self.ranges[Feature::Height as usize].clone()].fill(0.0);
         Some(self)
     }
 }

@@ -32,6 +32,7 @@ const MARGIN: f32 = 0.02;
 /// Past this many weights of one kind, features share them.
 const MOST_WEIGHTS: usize = 1 << 16;
 const MOST_STATES: usize = 4;
+const HEIGHTS: usize = 8;
 
 /// What a window counts for, by the pieces that it lacks.
 const NEARNESS: [f32; FILLINGS] = [1.0, 1.0, 0.25, 0.06, 0.015, 0.004, 0.001, 0.0];
@@ -76,9 +77,11 @@ enum Feature {
     /// By player and slot: each seed in a pile that nobody owns, and such a pile as a whole.
     Seed,
     Pile,
+    /// By the name of a piece, and how many lie under it.
+    Height,
 }
 
-const FEATURES: usize = Feature::Pile as usize + 1;
+const FEATURES: usize = Feature::Height as usize + 1;
 
 #[derive(Clone, Copy)]
 enum Place {
@@ -133,6 +136,7 @@ impl Evaluation {
             2 * FILLINGS,
             players * slots,
             players * slots,
+            kinds * HEIGHTS,
         ];
         let ranges = counts.map(|count| {
             let start = end;
@@ -204,6 +208,9 @@ impl Evaluation {
                 };
                 let place = if is_on_board { Place::OnBoard } else { Place::InHand };
                 show(side, Feature::Material, namesake * PLACES + place as usize, count);
+                if is_on_board && !covered.is_empty() {
+                    show(side, Feature::Height, namesake * HEIGHTS + covered.len().min(HEIGHTS - 1), 1.0);
+                }
                 let kind_state = kind * self.states + (top.state as usize & (self.states - 1));
                 show(side, Feature::Square, kind_state * slots + slot.index(), count);
                 if is_on_board && space.is_default() {

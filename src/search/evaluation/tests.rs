@@ -117,3 +117,16 @@ fn an_idle_side_comes_to_want_to_close_in() {
     let ([near, far], [calm_near, calm_far]) = (values(urged[5].as_ref().unwrap()), values(&prior));
     assert!(near > far && calm_near == calm_far);
 }
+
+#[test]
+fn a_piece_is_told_apart_by_how_high_it_stands() {
+    let game = game(
+        r#"(board (square 3)) (piece "Disc" Each) (piece "Square" Neutral)"#,
+        r#"(start (place Stack "Square0" 0 count:2)) (play (move Add (to (sites Board)) stack:True))
+           (end (if (= 9 (count Moves)) (result Mover Win)))"#,
+    );
+    let mut climber = Evaluation::blank(game.rules());
+    let two_up = climber.place(Feature::Height, climber.namesakes[1] * super::HEIGHTS + 2);
+    climber.weights[two_up] = 1.0;
+    assert_eq!(["a1", "b1"].map(|site| climber.strengths(&after(&game, site))[0]), [1.0, 0.0]);
+}

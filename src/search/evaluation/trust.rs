@@ -22,7 +22,7 @@ impl Perturbation {
 
 impl Trust {
     /// It is less for sites and lines, whose many weights are learnt with the most noise.
-    pub const AT_FIRST: Self = Self([0.0, 0.5, 0.6, 0.6, 0.6, 0.3, 0.3, 0.3, 0.6, 0.3]);
+    pub const AT_FIRST: Self = Self([0.0, 0.5, 0.6, 0.6, 0.6, 0.3, 0.3, 0.3, 0.6, 0.3, 0.6]);
 
     pub fn moved(self, Perturbation(signs): Perturbation, distance: f32) -> Self {
         Self(std::array::from_fn(|feature| (self.0[feature] + distance * signs[feature]).clamp(0.0, MOST)))

@@ -113,15 +113,16 @@ impl Lesson {
         let (learnt, games) = prior.learnt(&prior, rules, Policy::Random, meter(learning)).unwrap_or((None, 0));
         let time_for_playouts = learning.mul_f64(PLAYOUTS_A_MOVE * sample.branching() / f64::from(games.max(1)));
 
+        // Of the games that fill a board, the evaluation grasps only those of lines, and sees no line within a stack.
+        let is_beyond_evaluation =
+            if prior.counts_lines() { sample.is_of_dropping() } else { sample.is_of_placement() };
         let (styles, thought) = match sample.is_decisive() {
             // A trial would see everything. Shares of visits also make better votes than one best move does.
             true if rules.has(Traits::HIDDEN) => {
                 return Self { evaluation: prior.into(), style: Style::Mcts, time_for_playouts: Duration::ZERO };
             }
-            // Lines are the evaluation's to count. Fewer playouts would say nothing of GRAVE.
-            true if sample.is_of_placement() && !prior.counts_lines() => {
-                ([Style::Mcts, evaluating(rules)], time_for_playouts)
-            }
+            // Fewer playouts would say nothing of GRAVE.
+            true if is_beyond_evaluation => ([Style::Mcts, evaluating(rules)], time_for_playouts),
             true if learnt.is_none() && evaluating(rules) == Style::ShortMcts => {
                 ([Style::Mcts, Style::ShortMcts], Duration::ZERO)
             }

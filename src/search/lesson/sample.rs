@@ -1,6 +1,6 @@
 //! What a few random games are like.
 
-use crate::engine::{Played, Rules};
+use crate::engine::{Cx, Played, Rules};
 use crate::search::mcts::FEWEST_PLACEMENTS;
 use crate::search::sandbox::Sandbox;
 
@@ -14,7 +14,16 @@ pub struct Sample {
     choices: u32,
     /// Those with enough moves onto empty sites for GRAVE.
     placings: u32,
+    /// Those that added to the stacks of the board.
+    drops: u32,
     legal_moves: usize,
+}
+
+/// The pieces on the board, in a game with stacks.
+fn count_stacked(cx: &Cx<'_>) -> usize {
+    let (space, pieces) = (cx.rules.layout.own_space(), &cx.state.pieces);
+    let sites = cx.equipment().board().sites().take_while(|_| pieces.is_stacking());
+    sites.map(|site| pieces.stack(space.slot(site)).len()).sum()
 }
 
 impl Sample {
@@ -37,9 +46,11 @@ impl Sample {
             sandbox.each_move(|sites| placements += usize::from(sandbox.is_placement(sites)));
             self.choices += u32::from(moves > 1);
             self.placings += u32::from(placements >= FEWEST_PLACEMENTS);
+            let (has_choice, pieces) = (moves > 1, count_stacked(&sandbox.cx));
             self.legal_moves += moves - usize::from(moves == 1);
             let picked = sandbox.cx.chance.pick(moves);
             sandbox.play_surveyed(picked)?;
+            self.drops += u32::from(has_choice && count_stacked(&sandbox.cx) > pieces);
         }
         Ok(())
     }
@@ -57,5 +68,30 @@ impl Sample {
     /// Whether the game is mostly one of filling a board, where a piece's worth depends on all the others.
     pub fn is_of_placement(&self) -> bool {
         3 * self.placings > 2 * self.choices
+    }
+
+    /// Whether it is one of filling stacks, as Connect Four is.
+    pub fn is_of_dropping(&self) -> bool {
+        10 * self.drops > 9 * self.choices
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Sample;
+
+    #[test]
+    fn only_a_game_that_keeps_adding_to_stacks_is_one_of_dropping() {
+        let is_of_dropping = |start: &str, play: &str| {
+            let text = format!(
+                r#"(game "T" (players 2) (equipment {{(board (square 3)) (piece "Disc" Each)}})
+                   (rules {start} (play {play}) (end (if (= 8 (count Moves)) (result Mover Win)))))"#
+            );
+            Sample::take(crate::Game::from_text(&text).unwrap().rules(), || false).is_of_dropping()
+        };
+        assert!(is_of_dropping("", "(move Add (to (sites Board)) stack:True)"));
+        assert!(!is_of_dropping("", "(move Add (to (sites Empty)))"));
+        let stacks = r#"(start (place Stack items:{"Disc1" "Disc2"} 0))"#;
+        assert!(!is_of_dropping(stacks, "(move (from (sites Occupied by:All)) (to (sites Empty)))"));
     }
 }
