@@ -58,9 +58,8 @@ pub(super) mod frame {
         BEFORE + 4 * (sets + 1).next_multiple_of(8) as i32
     }
 
-    /// Up to three empty sets may be written past the last.
     pub const fn starts(sets: usize) -> i32 {
-        bits(sets) + 8 * (sets as i32 + 3)
+        bits(sets) + 8 * sets as i32
     }
 }
 

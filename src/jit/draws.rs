@@ -1,21 +1,42 @@
 //! The draw of one candidate, and the way to the code that makes its move.
 
-use std::mem::offset_of;
+use std::mem::{discriminant, offset_of};
 
 use super::code::{Emitter, Label, asm, frame};
+use super::gathers::Edge;
 use super::runtime;
 use super::turns::Exits;
 use crate::engine::{Cx, FastPath, Lot, Routine, RuntimeFlags, TemplateId};
 use crate::ir::Plan;
 use crate::state::Chance;
 
-/// How the sites of one set in the frame stand for moves.
+/// One word of candidates in the frame.
 #[derive(Clone, Copy)]
-pub(super) struct Set {
+pub(super) struct Set<'p> {
     pub template: TemplateId,
+    /// The site of the lowest bit.
     pub base: i32,
-    /// How far the start and the site that is passed are before the end. Otherwise the start is in the frame.
-    pub shift: Option<(i32, i32)>,
+    pub bits: Bits<'p>,
+}
+
+/// How the bits of a set stand for moves.
+#[derive(Clone, Copy)]
+pub(super) enum Bits<'p> {
+    /// The ends of moves whose start is in the frame.
+    Ends,
+    /// The ends of moves whose start, and the site that they pass, lie so far before.
+    Shifted {
+        by: i32,
+        over: i32,
+    },
+    Edges(&'p [Edge]),
+}
+
+impl Set<'_> {
+    /// Whether the same code finds and makes the moves of both.
+    fn is_like(&self, other: &Self) -> bool {
+        self.template == other.template && discriminant(&self.bits) == discriminant(&other.bits)
+    }
 }
 
 /// The most kinds of move that are written out behind a plan that is called.
@@ -52,19 +73,20 @@ impl Emitter<'_> {
         Some(())
     }
 
-    /// Loads into `eax` the one of some numbers that belongs to the set in `rsi`.
-    fn of_set(&mut self, values: Vec<i32>) {
+    /// Loads into `eax` the one of some numbers that belongs to the set in `rsi`. They are of the sets from `first` on.
+    fn of_set(&mut self, first: i32, values: Vec<i32>) {
         if values.iter().all(|&value| value == values[0]) {
             return asm!(self; mov eax, values[0]);
         }
-        if values.iter().zip(0..).all(|(&value, set)| value == set * values[1]) {
-            return asm!(self; imul eax, esi, values[1]);
+        let step = values[1] - values[0];
+        if values.windows(2).all(|pair| pair[1] - pair[0] == step) {
+            return asm!(self; imul eax, esi, step; add eax, values[0] - first * step);
         }
         let table = self.keep_all(values);
-        asm!(self; mov rax, QWORD table; mov eax, [rax + rsi * 4]);
+        asm!(self; mov rax, QWORD table; mov eax, [rax + rsi * 4 - 4 * first]);
     }
 
-    pub fn draw(&mut self, sets: &[Set], none: Label, exits: Exits) {
+    pub fn draw(&mut self, sets: &[Set<'_>], none: Label, exits: Exits) {
         if sets.is_empty() {
             return self.jump(none);
         }
@@ -93,25 +115,19 @@ impl Emitter<'_> {
             ; mov rcx, [rsp + rsi * 8 + bits]; mov eax, 1; shlx rax, rax, rdx; pdep rax, rax, rcx
             ; tzcnt rbp, rax; xor rcx, rax; mov [rsp + rsi * 8 + bits], rcx
         );
-        if sets.iter().any(|set| set.base != 0) {
-            self.of_set(sets.iter().map(|set| set.base).collect());
-            asm!(self; add ebp, eax);
-        }
-        let mut templates: Vec<TemplateId> = sets.iter().map(|set| set.template).collect();
-        templates.dedup();
-        for (place, &template) in templates.iter().enumerate() {
-            let (others, last) = (self.label(), sets.iter().rposition(|set| set.template == template).unwrap_or(0));
-            if place + 1 < templates.len() {
-                asm!(self; cmp esi, last as i32; ja =>others);
+        let mut first = 0;
+        for run in sets.chunk_by(Set::is_like) {
+            let (others, next, template) = (self.label(), first + run.len() as i32, run[0].template);
+            if next < sets.len() as i32 {
+                asm!(self; cmp esi, next; jae =>others);
             }
             if self.routine == Routine::Lot {
                 asm!(self; mov DWORD [rbx + lot(offset_of!(Lot, template))], template.0 as i32);
             }
-            if self.needs_start(template) {
-                self.locate(sets, sets[last]);
-            }
+            self.locate(run, first, frame::starts(sets.len()));
             self.make(template, again, exits);
             self.place(others);
+            first = next;
         }
     }
 
@@ -131,7 +147,7 @@ impl Emitter<'_> {
     }
 
     /// A lot must count the legal moves, so each of its candidates has to be one.
-    pub fn can_draw(&self, set: &Set) -> bool {
+    pub fn can_draw(&self, set: &Set<'_>) -> bool {
         let template = self.rules.template(set.template);
         self.routine == Routine::Playout
             || template.is_sure(0)
@@ -147,21 +163,47 @@ impl Emitter<'_> {
         !self.fast_path(template).is_some_and(is_plain) || self.needs_trial(template)
     }
 
-    /// Puts the start of the drawn move, and the site that it passes, in the frame.
-    fn locate(&mut self, sets: &[Set], like: Set) {
-        let of_each =
-            |part: fn((i32, i32)) -> i32| sets.iter().map(|set| set.shift.or(like.shift).map_or(0, part)).collect();
-        if like.shift.is_none() {
-            asm!(self; mov eax, [rsp + rsi * 4 + frame::starts(sets.len())]);
-        } else {
-            self.of_set(of_each(|(by, _)| -by));
-            asm!(self; add eax, ebp);
+    /// Turns the bit in `ebp` into the end of its move, and puts the start and the site that is passed in the frame.
+    /// The set in `rsi` is one of a run of like ones, which begins with number `first`.
+    fn locate(&mut self, run: &[Set<'_>], first: i32, starts: i32) {
+        if run.iter().any(|set| set.base != 0) {
+            self.of_set(first, run.iter().map(|set| set.base).collect());
+            asm!(self; add ebp, eax);
         }
-        asm!(self; mov [rsp + frame::FROM], eax);
-        if like.shift.is_none_or(|(_, over)| over == 0) {
-            return asm!(self; mov DWORD [rsp + frame::OVER], -1);
+        let (mut back, mut edges) = ([Vec::new(), Vec::new()], Vec::new());
+        for set in run {
+            match set.bits {
+                Bits::Ends => {}
+                Bits::Shifted { by, over } => back.iter_mut().zip([-by, -over]).for_each(|(all, one)| all.push(one)),
+                Bits::Edges(word) => edges.extend((0..64).map(|bit| word.get(bit).copied().unwrap_or_default())),
+            }
         }
-        self.of_set(of_each(|(_, over)| -over));
-        asm!(self; add eax, ebp; mov [rsp + frame::OVER], eax);
+        match run[0].bits {
+            Bits::Edges(_) => {
+                let [from, to, between] = [offset_of!(Edge, from), offset_of!(Edge, to), offset_of!(Edge, between)];
+                let word = 64 * size_of::<Edge>() as i32;
+                let table = self.keep_all(edges) - i64::from(first * word);
+                asm!(self
+                    ; mov rax, QWORD table; imul ecx, esi, word; add rax, rcx
+                    ; movsx ecx, BYTE [rax + rbp * 4 + from as i32]; mov [rsp + frame::FROM], ecx
+                    ; movsx ecx, BYTE [rax + rbp * 4 + between as i32]; mov [rsp + frame::OVER], ecx
+                    ; movsx ebp, BYTE [rax + rbp * 4 + to as i32]
+                );
+            }
+            _ if !self.needs_start(run[0].template) => {}
+            Bits::Ends => asm!(self
+                ; mov eax, [rsp + rsi * 4 + starts]; mov [rsp + frame::FROM], eax; mov DWORD [rsp + frame::OVER], -1
+            ),
+            Bits::Shifted { over, .. } => {
+                let [to_start, to_passed] = back;
+                self.of_set(first, to_start);
+                asm!(self; add eax, ebp; mov [rsp + frame::FROM], eax);
+                if over == 0 {
+                    return asm!(self; mov DWORD [rsp + frame::OVER], -1);
+                }
+                self.of_set(first, to_passed);
+                asm!(self; add eax, ebp; mov [rsp + frame::OVER], eax);
+            }
+        }
     }
 }

@@ -9,6 +9,7 @@ mod conditions;
 mod draws;
 mod effects;
 mod filters;
+mod gathers;
 mod moves;
 mod numbers;
 mod picks;

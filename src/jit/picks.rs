@@ -2,7 +2,8 @@
 
 use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
-use super::draws::Set;
+use super::draws::{Bits, Set};
+use super::gathers::{Edge, edges};
 use super::runtime;
 use super::turns::Exits;
 use crate::engine::{TemplateId, Traits};
@@ -16,6 +17,7 @@ const MOST_STARTS: usize = 4;
 /// Some of the candidates of one draw.
 enum Part {
     Shifts(Box<ShiftMoves>),
+    Edges(Box<ShiftMoves>, Vec<Edge>),
     Origins(Starts, TemplateId),
     Sites(Region, TemplateId),
     Empty(Vec<u64>, TemplateId),
@@ -46,17 +48,22 @@ fn most_starts(region: &Region) -> usize {
     }
 }
 
-fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set> {
-    let set = |template, word: usize| Set { template, base: 64 * word as i32, shift: None };
+fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set<'p>> {
+    let set = |template, word: usize| Set { template, base: 64 * word as i32, bits: Bits::Ends };
     let mut sets = Vec::new();
     for part in parts {
         match part {
             Part::Shifts(shifts) => {
-                for shift in shifts.shifts.iter().map(|shift| Some((shift.by, shift.label.over()))) {
-                    sets.extend((0..shifts.words).map(|word| Set { shift, ..set(shifts.template, word) }));
+                for bits in shifts.shifts.iter().map(|shift| Bits::Shifted { by: shift.by, over: shift.label.over() }) {
+                    sets.extend((0..shifts.words).map(|word| Set { bits, ..set(shifts.template, word) }));
                 }
             }
-            Part::Origins(.., template) => sets.push(Set { shift: Some((0, 0)), ..set(*template, 0) }),
+            Part::Edges(shifts, edges) => {
+                sets.extend(edges.chunks(64).map(|edges| Set { bits: Bits::Edges(edges), ..set(shifts.template, 0) }));
+            }
+            Part::Origins(.., template) => {
+                sets.push(Set { bits: Bits::Shifted { by: 0, over: 0 }, ..set(*template, 0) })
+            }
             Part::Sites(_, template) => sets.push(set(*template, 0)),
             Part::Empty(words, template) => sets.extend((0..words.len()).map(|word| set(*template, word))),
             Part::Pairs(from, _, template) => sets.extend(vec![set(*template, 0); from.most()]),
@@ -100,7 +107,10 @@ impl Emitter<'_> {
                 let mut parts = Vec::new();
                 for prepared in prepare(fused, &mut self.scratch, given) {
                     match prepared? {
-                        Prepared::Shifts(shifts) if self.can_shift(&shifts) => parts.push(Part::Shifts(shifts)),
+                        Prepared::Shifts(shifts) if self.can_shift(&shifts) => parts.push(match edges(&shifts) {
+                            Some(edges) => Part::Edges(shifts, edges),
+                            None => Part::Shifts(shifts),
+                        }),
                         Prepared::Shifts(_) => return None,
                         Prepared::Call(plan, given) => parts.extend(self.parts(&plan, given)?),
                     }
@@ -207,18 +217,13 @@ impl Emitter<'_> {
 
     fn propose(&mut self, part: &Part, sets: usize, first: i32, unusual: Label) {
         let (bits, start) = (frame::bits(sets) + 8 * first, frame::starts(sets) + 4 * first);
-        if let Part::Shifts(shifts) = part {
+        if let Part::Shifts(shifts) | Part::Edges(shifts, _) = part {
             self.jump_if_few_origins(shifts, unusual);
         }
+        let store = |emitter: &mut Self, index: i32| asm!(emitter; mov [rsp + bits + 8 * index], rax);
         match part {
-            // The empty sets past the last fall on later ones, which are yet to be written or are empty too.
-            Part::Shifts(shifts) if Self::has_many_shifts(shifts) => {
-                self.shift_by_fours(shifts, |emitter, index| asm!(emitter; vmovdqu [rsp + bits + 8 * index], ymm0));
-                asm!(self; vzeroupper);
-            }
-            Part::Shifts(shifts) => {
-                self.shift_each(shifts, |emitter, index| asm!(emitter; mov [rsp + bits + 8 * index], rax))
-            }
+            Part::Shifts(shifts) => self.shift_each(shifts, store),
+            Part::Edges(shifts, edges) => self.gather_each(shifts, edges, store),
             Part::Origins(starts, _) => {
                 self.starts(starts, unusual);
                 asm!(self; mov [rsp + bits], rax);

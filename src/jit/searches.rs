@@ -75,15 +75,6 @@ impl Emitter<'_> {
         }
         // The commonest steps nearly always settle it, so the branch after them is predictable.
         sort_by_key(&mut shifts.shifts, |shift| std::cmp::Reverse(shift.origins.count_ones()));
-        if Self::has_many_shifts(&shifts) {
-            let done = self.label();
-            asm!(self; vpxor xmm5, xmm5, xmm5);
-            self.shift_by_fours(&shifts, |emitter, first| {
-                asm!(emitter; vpor ymm5, ymm5, ymm0);
-                (first == 0 && shifts.hurdles.is_none()).then(|| asm!(emitter; vptest ymm5, ymm5; jnz =>done));
-            });
-            return asm!(self; vptest ymm5, ymm5; =>done; vzeroupper; jnz =>found);
-        }
         let early = shifts.hurdles.is_none().then_some(COMMONEST_STEPS * shifts.words as i32 - 1);
         asm!(self; xor r11d, r11d);
         self.shift_each(&shifts, |emitter, index| {

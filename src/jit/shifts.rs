@@ -1,12 +1,15 @@
 //! Steps and hops of many pieces at once, as shifts of one word or two.
-//!
-//! The origins are in `r8` and `rdi`, the landings in `r9` and `rsi`, and the hurdles in `r10` and `rdx`.
+
+use dynasmrt::x64::Rq;
 
 use super::code::{Emitter, Label, asm};
 use crate::bitboard::Mask;
 use crate::engine::Routine;
-use crate::exec::{Shift, ShiftMoves, Start};
+use crate::exec::{ShiftMoves, Start};
 use crate::ir::IntOp;
+
+/// Where the two words of the origins are kept, and those of the landings and of the hurdles.
+pub(super) const SET_REGISTERS: [(Rq, Rq); 3] = [(Rq::R8, Rq::RDI), (Rq::R9, Rq::RSI), (Rq::R10, Rq::RDX)];
 
 pub(super) fn has_plain_start(shifts: &ShiftMoves) -> bool {
     matches!(&shifts.start, Start::Plane(_))
@@ -17,12 +20,15 @@ impl Emitter<'_> {
     /// Whether shifts propose the moves in the interpreter's order. For a lot it is enough that they usually do.
     pub fn can_shift(&self, shifts: &ShiftMoves) -> bool {
         let usually_do = self.routine == Routine::Lot && matches!(shifts.start, Start::Plane(_));
-        has_plain_start(shifts) && (shifts.fewest_shifted == 0 || usually_do)
+        has_plain_start(shifts) && (shifts.fewest_shifted == 0 || shifts.is_by_origin() || usually_do)
     }
 
     /// Jumps where they might not.
     pub fn jump_if_few_origins(&mut self, shifts: &ShiftMoves, label: Label) {
         let (&Start::Plane(plane), fewest @ 1..) = (&shifts.start, shifts.fewest_shifted) else { return };
+        if shifts.is_by_origin() {
+            return;
+        }
         let origins = shifts.shifts.iter().fold(0, |origins, shift| origins | shift.origins);
         asm!(self; xor ecx, ecx);
         for word in 0..shifts.words as i32 {
@@ -37,7 +43,7 @@ impl Emitter<'_> {
     /// Hands each word of the ends of each shift to `take` in `rax`, with its number. `take` may use `r11`.
     pub fn shift_each(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
         let is_wide = shifts.words == 2;
-        self.load_shifts(shifts, is_wide);
+        self.load_shifts(shifts);
         for (index, shift) in (0..).zip(&shifts.shifts) {
             asm!(self; mov rax, QWORD shift.origins as i64; and rax, r8);
             is_wide.then(|| asm!(self; mov rcx, QWORD (shift.origins >> 64) as i64; and rcx, rdi));
@@ -56,48 +62,9 @@ impl Emitter<'_> {
         }
     }
 
-    /// Whether [`Self::shift_by_fours`] applies, and is the quicker.
-    pub fn has_many_shifts(shifts: &ShiftMoves) -> bool {
-        shifts.words == 1 && shifts.shifts.len() > 8
-    }
-
-    /// Hands the ends of four shifts at a time to `take` in `ymm0`, with the number of the first. Those past the last
-    /// are empty. `take` may use `ymm5`, and `vzeroupper` must follow.
-    pub fn shift_by_fours(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
-        let turn = |offset: i32| [offset.rem_euclid(64) as u64, (-offset).rem_euclid(64) as u64];
-        let columns = |shift: &Shift<u128>| {
-            let ([over_up, over_down], [up, down]) = (turn(shift.over), turn(shift.by - shift.over));
-            [shift.origins as u64, over_up, over_down, up, down]
-        };
-        let table = shifts.shifts.chunks(4).map(|shifts| -> [[u64; 4]; 5] {
-            std::array::from_fn(|row| {
-                std::array::from_fn(|lane| shifts.get(lane).map_or(0, |shift| columns(shift)[row]))
-            })
-        });
-        let table = self.keep_all(table.collect());
-        self.load_shifts(shifts, false);
-        asm!(self
-            ; mov rax, QWORD table
-            ; vmovq xmm2, r8; vpbroadcastq ymm2, xmm2; vmovq xmm3, r9; vpbroadcastq ymm3, xmm3
-        );
-        shifts.hurdles.is_some().then(|| asm!(self; vmovq xmm4, r10; vpbroadcastq ymm4, xmm4));
-        for first in (0..shifts.shifts.len() as i32).step_by(4) {
-            let row = |index: i32| 40 * first + 32 * index;
-            let rotate = |emitter: &mut Self, up: i32| {
-                asm!(emitter; vpsllvq ymm1, ymm0, [rax + row(up)]; vpsrlvq ymm0, ymm0, [rax + row(up + 1)]; vpor ymm0, ymm0, ymm1);
-            };
-            asm!(self; vpand ymm0, ymm2, [rax + row(0)]);
-            rotate(self, 1);
-            if shifts.hurdles.is_some() {
-                asm!(self; vpand ymm0, ymm0, ymm4);
-                rotate(self, 3);
-            }
-            asm!(self; vpand ymm0, ymm0, ymm3);
-            take(self, first);
-        }
-    }
-
-    fn load_shifts(&mut self, shifts: &ShiftMoves, is_wide: bool) {
+    /// Fills the [`SET_REGISTERS`].
+    pub fn load_shifts(&mut self, shifts: &ShiftMoves) {
+        let is_wide = shifts.words == 2;
         match &shifts.start {
             Start::At(site) => {
                 self.number(site);

@@ -94,6 +94,13 @@ pub struct ShiftMoves {
     pub fewest_shifted: usize,
 }
 
+impl ShiftMoves {
+    /// Whether they are proposed piece by piece, however many pieces there are.
+    pub fn is_by_origin(&self) -> bool {
+        self.fewest_shifted > 64 * self.words
+    }
+}
+
 impl<W: Word> AttackTables<W> {
     pub fn into_shifts(self, start: Start) -> Option<ShiftMoves> {
         let Self { lands: Test::Mask(lands), tables, template, decides, fewest_shifted, .. } = self else {

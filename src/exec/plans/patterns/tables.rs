@@ -9,7 +9,7 @@ use crate::engine::{Cx, Label};
 use crate::ir::{Directions, Gaps, Geometry, Goal, Lengths, MovePattern, SiteTest, Stance};
 use crate::state::{Register, SiteSet};
 
-/// With more shifts than this, of one word and of two, a few pieces are always better proposed one by one.
+/// With more shifts than this, of one word and of two, moves that must keep to one order are proposed piece by piece.
 const ORDERED_SHIFTS: [usize; 2] = [80, 16];
 
 impl<W: Word> Tables<W> {
@@ -150,12 +150,14 @@ impl MovePattern {
                 }
             }
         };
-        let may_reorder = |shifts: &[Shift<W>]| !keeps_order || shifts.len() > ORDERED_SHIFTS[W::SITES / u128::SITES];
         let fewest_shifted = match &tables {
+            Tables::Steps(shifts, _) | Tables::Hops(_, shifts, _) if keeps_order => {
+                if shifts.len() > ORDERED_SHIFTS[W::SITES / u128::SITES] { usize::MAX } else { 0 }
+            }
             // Each origin costs about half as much again as a shift.
-            Tables::Steps(shifts, _) if may_reorder(shifts) => (2 * shifts.len()).div_ceil(3),
+            Tables::Steps(shifts, _) => (2 * shifts.len()).div_ceil(3),
             // It costs more if the piece has a hurdle beside it, and a list keeps to one order.
-            Tables::Hops(_, shifts, _) if may_reorder(shifts) && goal != Goal::List => shifts.len() / 6,
+            Tables::Hops(_, shifts, _) if goal != Goal::List => shifts.len() / 6,
             _ => 0,
         };
         AttackTables { lands: self.test(cx, lands), tables, template: self.template, decides, aims, fewest_shifted }

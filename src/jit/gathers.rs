@@ -1,0 +1,107 @@
+//! Steps and hops on an irregular board, where each shift would serve only a few sites.
+//!
+//! Every move of the board has a bit of its own. A byte shuffle gathers the bits of its sites, for 32 moves at a time.
+
+use tiny_sort::stable::sort_by_key;
+
+use super::code::{Emitter, asm};
+use super::shifts::SET_REGISTERS;
+use crate::bitboard::Word;
+use crate::exec::{Shift, ShiftMoves};
+
+/// The sites of one move, as generated code reads them.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(4))]
+pub(super) struct Edge {
+    pub from: i8,
+    pub to: i8,
+    /// What `(between)` is to be.
+    pub between: i8,
+    hurdle: i8,
+}
+
+const LANES: usize = 32;
+
+/// For each lane, the byte of a set that holds its site, and the site's bit in that byte.
+#[repr(C, align(32))]
+struct Selector {
+    bytes: [u8; LANES],
+    bits: [u8; LANES],
+}
+
+impl Selector {
+    /// A shuffle gives 0 for a byte with its top bit set, so a lane with no site never passes.
+    fn new(sites: impl Iterator<Item = i8>) -> Self {
+        let mut selector = Self { bytes: [0x80; LANES], bits: [1; LANES] };
+        for (lane, site) in sites.enumerate() {
+            (selector.bytes[lane], selector.bits[lane]) = (site as u8 / 8, 1 << (site % 8));
+        }
+        selector
+    }
+}
+
+/// The moves in the order that the interpreter proposes them, unless shifting is the quicker.
+pub(super) fn edges(moves: &ShiftMoves) -> Option<Vec<Edge>> {
+    let mut edges: Vec<Edge> = moves.shifts.iter().flat_map(edges_of).collect();
+    if moves.is_by_origin() {
+        sort_by_key(&mut edges, |edge| edge.from);
+    }
+    // Moving the sets to vectors and back costs about as much as three shifts.
+    let is_quicker = edges.len().div_ceil(LANES) + 3 < moves.shifts.len() * moves.words;
+    (is_quicker || moves.is_by_origin()).then_some(edges)
+}
+
+fn edges_of(shift: &Shift<u128>) -> Vec<Edge> {
+    let edge = |origin: i32| Edge {
+        from: origin as i8,
+        to: (origin + shift.by) as i8,
+        between: if shift.label.over() == 0 { -1 } else { (origin + shift.by - shift.label.over()) as i8 },
+        hurdle: (origin + shift.over) as i8,
+    };
+    shift.origins.set().iter().map(|origin| edge(origin.0)).collect()
+}
+
+impl Emitter<'_> {
+    /// Hands each word of the edges that are moves to `take` in `rax`, with its number.
+    pub fn gather_each(&mut self, moves: &ShiftMoves, edges: &[Edge], mut take: impl FnMut(&mut Self, i32)) {
+        let sites: [fn(&Edge) -> i8; 3] = [|edge| edge.from, |edge| edge.to, |edge| edge.hurdle];
+        let sites = &sites[..2 + usize::from(moves.hurdles.is_some())];
+        let selectors =
+            edges.chunks(LANES).flat_map(|edges| sites.iter().map(|site| Selector::new(edges.iter().map(site))));
+        let selectors = self.keep_all(selectors.collect());
+        self.load_shifts(moves);
+        // The origins, the landings and the hurdles go to `ymm0`, `ymm1` and `ymm2`, in both halves of each.
+        for (set, (low, high)) in (0..sites.len() as u8).zip(SET_REGISTERS) {
+            asm!(self; vmovq Rx(set), Rq(low));
+            match moves.words {
+                1 => asm!(self; vpbroadcastq Ry(set), Rx(set)),
+                _ => asm!(self; vpinsrq Rx(set), Rx(set), Rq(high), 1; vinserti128 Ry(set), Ry(set), Rx(set), 1),
+            }
+        }
+        asm!(self; mov rdx, QWORD selectors; vpxor xmm5, xmm5, xmm5);
+        let (halves, mut offset) = (edges.len().div_ceil(LANES) as i32, 0);
+        for half in 0..halves {
+            for set in 0..sites.len() as u8 {
+                let missing = 3 + set.min(1);
+                asm!(self
+                    ; vpshufb Ry(missing), Ry(set), [rdx + offset]
+                    ; vpandn Ry(missing), Ry(missing), [rdx + offset + LANES as i32]
+                );
+                (set > 0).then(|| asm!(self; vpor ymm3, ymm3, ymm4));
+                offset += size_of::<Selector>() as i32;
+            }
+            asm!(self; vpcmpeqb ymm3, ymm3, ymm5);
+            // dynasm cannot encode `vpmovmskb ecx, ymm3`.
+            asm!(self; .bytes [0xc5, 0xfd, 0xd7, 0xcb]);
+            if half % 2 == 0 {
+                asm!(self; mov eax, ecx)
+            } else {
+                asm!(self; shl rcx, 32; or rax, rcx)
+            }
+            if half % 2 == 1 || half + 1 == halves {
+                take(self, half / 2);
+            }
+        }
+        asm!(self; vzeroupper);
+    }
+}
