@@ -3,7 +3,26 @@
 use super::{Cx, Traits};
 use crate::board::Site;
 use crate::equipment::Die;
-use crate::state::{Register, Slot};
+use crate::state::{Chance, Pieces, Register, Slot};
+
+/// The total, and whether the faces are all alike. None if a die is gone. Out of line, the generator stays in registers.
+#[inline(never)]
+fn throw_onto(
+    pieces: &mut Pieces,
+    values: &mut [i32],
+    dice: &[(Site, Vec<i32>)],
+    chance: &mut Chance,
+) -> Option<(i32, bool)> {
+    let (mut values, mut total, mut any, mut all) = (values.iter_mut(), 0i32, 0, usize::MAX);
+    let faces = dice.iter().map(|(_, faces)| {
+        let face = chance.fair(faces.len());
+        let shown = faces.get(face).copied().unwrap_or(0);
+        values.next().into_iter().for_each(|value| *value = shown);
+        (total, any, all) = (total.wrapping_add(shown), any | face, all & face);
+        face as i32
+    });
+    pieces.write_states(Slot(dice.first()?.0.0 as u32), faces).then_some((total, any == all))
+}
 
 impl Cx<'_> {
     /// Rules may move, remove or mark a die as they would any piece. The dice have the last sites of all.
@@ -36,26 +55,15 @@ impl Cx<'_> {
     /// A quick roll of every die, given by its site and faces. Says whether it applied.
     #[inline]
     pub fn throw_dice(&mut self, dice: &[(Site, Vec<i32>)]) -> bool {
-        let slot = |site: Site| Slot(site.0 as u32);
         let is_noted = self.logging || self.rules.has(Traits::FINAL_SITES) || !self.state.pieces.is_unwatched();
-        if is_noted
-            || !self.chance.rolls_fairly()
-            || dice.iter().any(|die| self.state.pieces.top(slot(die.0)).is_empty())
-        {
+        if is_noted || !self.chance.rolls_fairly() {
             return false;
         }
         let (pieces, variables) = self.state.pieces_and_variables();
-        let mut values = self.rules.stores.dice.map_or(&mut [][..], |first| &mut variables[first.index()..]).iter_mut();
-        let (mut total, mut any, mut all) = (0i32, 0, usize::MAX);
-        for (site, faces) in dice {
-            let face = self.chance.fair(faces.len());
-            let shown = faces.get(face).copied().unwrap_or(0);
-            pieces.write_state(slot(*site), face as i32);
-            values.next().into_iter().for_each(|value| *value = shown);
-            (total, any, all) = (total.wrapping_add(shown), any | face, all & face);
-        }
+        let values = self.rules.stores.dice.map_or(&mut [][..], |first| &mut variables[first.index()..]);
+        let Some((total, are_equal)) = throw_onto(pieces, values, dice, &mut self.chance) else { return false };
         self.set(Register::DiceTotal, total);
-        self.set(Register::DiceEqual, (any == all).into());
+        self.set(Register::DiceEqual, are_equal.into());
         true
     }
 

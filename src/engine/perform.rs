@@ -266,16 +266,26 @@ impl Cx<'_> {
 
     #[inline(always)]
     pub(super) fn move_top(&mut self, from: Slot, to: Slot, attributes: PieceAttributes) {
+        if self.state.pieces.is_stacking() {
+            return self.move_top_level(from, to);
+        }
         let is_simple = attributes == PieceAttributes::NONE && !self.has_flag(RuntimeFlags::SITE_EXTRAS);
         if !(is_simple && self.state.pieces.shift_to_empty(from, to, &self.rules.equipment)) {
             self.move_carefully(from, to, attributes);
         }
     }
 
-    fn move_carefully(&mut self, from: Slot, to: Slot, attributes: PieceAttributes) {
-        if self.state.pieces.is_stacking() {
-            return self.move_level(from, to, Level::TOP, Level::TOP);
+    #[inline(never)]
+    fn move_top_level(&mut self, from: Slot, to: Slot) {
+        let piece = self.fresh(self.state.pieces.top(from).what);
+        if self.has_stale_attributes() || !self.state.pieces.shift_top(from, to, piece) {
+            self.move_level(from, to, Level::TOP, Level::TOP);
+        } else if self.tracks_progress() {
+            self.note_advance(piece.what, from, to, 1);
         }
+    }
+
+    fn move_carefully(&mut self, from: Slot, to: Slot, attributes: PieceAttributes) {
         let source = self.state.pieces.top(from);
         if source.what == Piece::NONE && source.is_empty() {
             return;

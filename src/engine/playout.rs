@@ -166,8 +166,10 @@ impl Cx<'_> {
             None => self.begin_directly(),
         }
         let level = self.carry_out(fast_path.direct.primitive, from, to);
-        let head = Move::between(fast_path.kind, fast_path.direct.space, from, to).with_levels(level, level);
-        self.record(head, false);
+        let FastPath { kind, site_type, .. } = *fast_path;
+        let mut head = Move::new(kind).with_levels(level, level);
+        (head.from, head.to, head.from_type, head.to_type) = (from, to, site_type, site_type);
+        self.record(head, head.is_pass());
         if self.has_flag(RuntimeFlags::TOUCHES) && self.rules.has(Traits::FINAL_SITES) {
             self.touch([(from, Level(0)), (to, Level(0))]);
         }
@@ -205,6 +207,7 @@ impl Cx<'_> {
             }
             PrimitiveAction::Remove => self.perform(Action::remove(slot)),
             PrimitiveAction::Select { .. } => {}
+            PrimitiveAction::Pass => return level,
         }
         if self.has_flag(RuntimeFlags::DICE) {
             self.note_change(slot.max(Slot(from.0 as u32)));
@@ -304,14 +307,18 @@ impl Cx<'_> {
         self.end_or_guess(self.phase_of(self.mover()), made);
     }
 
-    /// Plays on in full once no candidate is left: by a pass, unless it was a wrong guess that the mover has a move.
     #[cold]
-    pub(super) fn play_without_move(&mut self) {
+    fn play_without_move(&mut self) {
+        self.make_without_move().into_iter().for_each(|made| self.end_made(made));
+    }
+
+    /// Makes a pass once no candidate is left. If it was a wrong guess that the mover has a move, it plays one in full.
+    pub(super) fn make_without_move(&mut self) -> Option<Made> {
         if self.take_back_guess() {
-            return self.go_on_interpreting(1);
+            self.go_on_interpreting(1);
+            return None;
         }
-        let made = self.pass_instead();
-        self.end_made(made);
+        Some(self.pass_instead())
     }
 
     fn pass_instead(&mut self) -> Made {

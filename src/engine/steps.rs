@@ -4,15 +4,18 @@ use super::label::Candidate;
 use super::playout::Made;
 use super::{Cx, Generate, MoveKind, TemplateId};
 use crate::board::Site;
-use crate::state::SiteSet;
+use crate::state::{Register, SiteSet};
 
+/// How far a step has taken a move.
 pub enum Drawn {
-    /// No candidate is left.
+    /// There is no move.
     Nothing,
-    /// A move that has no fast path, and so has been played in full.
-    Played,
     /// A move to be made: from, to and over.
     Direct(TemplateId, [Site; 3]),
+    /// It is made, up to the end rules: from and to.
+    Made([Site; 2]),
+    /// It is played in full.
+    Played,
 }
 
 impl Cx<'_> {
@@ -42,51 +45,56 @@ impl Cx<'_> {
                 return Drawn::Direct(candidate.template(), [candidate.from(), candidate.site(), candidate.over()]);
             }
             if let Some(made) = self.try_candidate(template, candidate) {
-                self.end_drawn(made);
-                return Drawn::Played;
+                return self.hand_back(made);
             }
             self.reject_candidate(batch, drawn.site());
         }
-        if self.candidates.last_resort.is_none() {
-            return Drawn::Nothing;
+        if self.candidates.last_resort.is_none() { Drawn::Nothing } else { self.make_last_resort() }
+    }
+
+    /// A swap changes the turn in a way of its own, so it is ended here.
+    #[inline(always)]
+    fn hand_back(&mut self, made: Made) -> Drawn {
+        self.forget_candidates();
+        if made.kind != MoveKind::Swap {
+            return Drawn::Made([made.from, made.to]);
         }
-        self.play_without_move();
-        self.tidy_up();
+        self.end_tried(made);
+        self.state.registers.reset_iterators();
         Drawn::Played
     }
 
-    fn end_drawn(&mut self, made: Made) {
-        self.end_tried(made);
-        self.tidy_up();
+    /// Makes a proposed move, unless it proves not to be legal.
+    pub fn make_if_legal(&mut self, id: TemplateId, sites: [Site; 3]) -> Drawn {
+        let Some(made) = self.try_candidate(self.rules.template(id), Candidate::new(id, sites)) else {
+            self.state.registers.reset_iterators();
+            return Drawn::Nothing;
+        };
+        self.hand_back(made)
     }
 
-    fn tidy_up(&mut self) {
-        self.forget_candidates();
-        self.state.registers.reset_iterators();
-    }
-
-    /// Plays a proposed move in full, unless it proves not to be legal.
-    pub fn play_if_legal(&mut self, id: TemplateId, sites: [Site; 3]) -> bool {
-        let made = self.try_candidate(self.rules.template(id), Candidate::new(id, sites));
-        self.state.registers.reset_iterators();
-        made.map(|made| self.end_drawn(made)).is_some()
-    }
-
-    /// Plays a move of a plan in full, or failing that the last resort.
-    pub fn play_one_of(&mut self, plan: &Generate, last_resort: TemplateId) {
+    /// Makes a move of a plan, or failing that the last resort.
+    pub fn make_one_of(&mut self, plan: &Generate, last_resort: TemplateId) -> Drawn {
         self.propose_afresh(plan);
         self.candidates.last_resort = Some(last_resort);
-        while let Drawn::Direct(template, sites) = self.draw_candidate()
-            && !self.play_if_legal(template, sites)
-        {
-            self.reject_drawn();
+        loop {
+            match self.draw_candidate() {
+                Drawn::Direct(template, sites) => match self.make_if_legal(template, sites) {
+                    Drawn::Nothing => self.reject_drawn(),
+                    made => return made,
+                },
+                made => return made,
+            }
         }
     }
 
-    pub fn play_forced_pass(&mut self) {
+    pub fn make_forced_pass(&mut self) -> Drawn {
         self.forget_candidates();
-        self.play_without_move();
-        self.tidy_up();
+        self.make_last_resort()
+    }
+
+    fn make_last_resort(&mut self) -> Drawn {
+        self.make_without_move().map_or(Drawn::Played, |made| self.hand_back(made))
     }
 
     /// Saves the state before a direct move that may prove not to be legal; false if it must be tried another way.
@@ -108,9 +116,10 @@ impl Cx<'_> {
         is_legal
     }
 
-    /// All that follows the end rules, after a direct move.
+    /// All that follows the end rules, after any move but a swap.
     pub fn conclude_decision(&mut self, from: Site, to: Site) {
-        self.conclude(Made { kind: MoveKind::Move, from, to });
+        let kind = if self.get(Register::LastWasPass) == 0 { MoveKind::Move } else { MoveKind::Pass };
+        self.conclude(Made { kind, from, to });
         self.state.registers.reset_iterators();
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Cx, Eval, MoveKind, ThenId};
-use crate::board::Site;
+use super::{Cx, Eval, Move, MoveKind, ThenId};
+use crate::board::{Site, SiteType};
 use crate::state::{Register, Space};
 
 /// What a simple move does on the board's own type of site.
@@ -17,6 +17,8 @@ pub enum PrimitiveAction {
     Select {
         pair: bool,
     },
+    /// By a mover who is known not to be stalemated.
+    Pass,
 }
 
 /// A decision that a playout can make without listing it.
@@ -88,6 +90,7 @@ impl TemplateId {
 pub struct FastPath {
     pub direct: Direct,
     pub kind: MoveKind,
+    pub site_type: SiteType,
     pub has_two_sites: bool,
     /// Whether there is anything to ask before the move.
     pub asks: bool,
@@ -182,11 +185,22 @@ impl FastPath {
             PrimitiveAction::Move => (MoveKind::Move, true),
             PrimitiveAction::Remove => (MoveKind::Remove, false),
             PrimitiveAction::Select { pair } => (MoveKind::Select, pair),
+            PrimitiveAction::Pass => (MoveKind::Pass, false),
         };
+        let site_type = if kind == MoveKind::Pass { Move::new(kind).to_type } else { direct.space.site_type };
         let thens = consequences
             .each_ref()
             .map(|ids: &Vec<ThenId>| in_turn(ids.iter().map(|id| known[id.0 as usize].clone()).collect()));
-        Some(Self { direct, kind, has_two_sites, asks: asks || either.is_some(), either, consequences, thens })
+        Some(Self {
+            direct,
+            kind,
+            site_type,
+            has_two_sites,
+            asks: asks || either.is_some(),
+            either,
+            consequences,
+            thens,
+        })
     }
 }
 

@@ -352,6 +352,11 @@ impl<'r> Cx<'r> {
             }
         }
         self.set(Register::FreshLosses, 0);
+        self.draw_if_all_passed();
+    }
+
+    #[inline(always)]
+    pub fn draw_if_all_passed(&mut self) {
         if self.all_passed() && !self.state.is_over() && !self.rules.has(Traits::PASSES_GO_ON) {
             self.draw();
         }

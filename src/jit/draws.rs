@@ -49,12 +49,12 @@ fn lot(field: usize) -> i32 {
 }
 
 impl Emitter<'_> {
-    /// Leaves the candidates and the draw to their closures. None if no move would be made in line either.
+    /// Leaves the candidates and the draw to their closures.
     pub fn draw_by_call(&mut self, plan: &Plan, none: Label, exits: Exits) -> Option<()> {
         (self.routine == Routine::Playout).then_some(())?;
         let mut templates = self.program.templates_of(plan);
         templates.retain(|&id| self.fast_path(id).is_some());
-        (1..=MOST_TEMPLATES).contains(&templates.len()).then_some(())?;
+        templates.truncate(MOST_TEMPLATES);
         self.draws += 1;
         let draw = self.label();
         let again = self.detour(move |emitter| asm!(emitter; xor esi, esi; jmp =>draw));
@@ -68,7 +68,10 @@ impl Emitter<'_> {
             self.make(template, again, exits);
             self.place(others);
         }
-        asm!(self; cmp eax, runtime::NOTHING; je =>none; cmp eax, runtime::PLAYED; je =>exits.dispatch; mov esi, eax);
+        let direct = self.label();
+        asm!(self; cmp eax, runtime::NOTHING; je =>none; jg =>direct);
+        self.go_on(exits);
+        asm!(self; =>direct; mov esi, eax);
         self.make_by_call(again, exits);
         Some(())
     }

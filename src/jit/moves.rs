@@ -4,7 +4,7 @@ use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
 use super::runtime;
 use super::turns::Exits;
-use crate::engine::{FastPath, PrimitiveAction, RuntimeFlags, TemplateId};
+use crate::engine::{FastPath, MoveKind, PrimitiveAction, RuntimeFlags, TemplateId};
 use crate::equipment::{Piece, Player};
 use crate::ir::{Comparison, Effect, Route, Template, Wrapper};
 use crate::state::{Contents, Field, Plane, Register};
@@ -20,11 +20,17 @@ impl<'r> Emitter<'r> {
         self.rules.template(id).guard.is_some() || self.scratch.has_restrictions()
     }
 
-    /// Has the turn loop play the move of the template in `esi`.
+    /// Has the turn loop make the move of the template in `esi`.
     pub fn make_by_call(&mut self, again: Label, exits: Exits) {
-        asm!(self; mov edx, [rsp + frame::FROM]; mov ecx, ebp; mov r8d, [rsp + frame::OVER]);
-        self.call(runtime::play_if_legal as _);
-        asm!(self; test al, al; jz =>again; jmp =>exits.dispatch);
+        asm!(self; lea rdx, [rsp + frame::FROM]; mov ecx, [rsp + frame::FROM]; mov r8d, ebp; mov r9d, [rsp + frame::OVER]);
+        self.call(runtime::make_if_legal as _);
+        asm!(self; cmp eax, runtime::NOTHING; je =>again);
+        self.go_on(exits);
+    }
+
+    /// Follows a step of the runtime that has made a move, or played it in full.
+    pub fn go_on(&mut self, exits: Exits) {
+        asm!(self; mov ebp, [rsp + frame::TO]; cmp eax, runtime::MADE; je =>exits.end; jmp =>exits.dispatch);
     }
 
     /// Goes to `again` if the candidate proves to be no move.
@@ -159,7 +165,7 @@ impl<'r> Emitter<'r> {
             asm!(emitter; mov [rbx + from_level], eax; mov [rbx + to_level], eax; jmp =>done);
         };
         match (primitive, self.plain_slots()) {
-            (PrimitiveAction::Select { .. }, _) => {}
+            (PrimitiveAction::Select { .. } | PrimitiveAction::Pass, _) => {}
             (PrimitiveAction::Add(name @ (Register::Zero | Register::Mover), offset), Some(slots)) => {
                 let unusual = self.detour(call);
                 let number = offset + if name == Register::Mover { self.mover().0 } else { 0 };
@@ -254,12 +260,12 @@ impl<'r> Emitter<'r> {
         }
     }
 
-    /// As `Cx::record` does for a move that is no pass.
+    /// As `Cx::record` does.
     fn record(&mut self, fast_path: &FastPath) {
         use Register::*;
         let (site_type, mover, same_run, done) =
-            (fast_path.direct.space.site_type as i32, self.mover().0, self.label(), self.label());
-        let new_run = self.label();
+            (fast_path.site_type as i32, self.mover().0, self.label(), self.label());
+        let (new_run, is_pass) = (self.label(), fast_path.kind == MoveKind::Pass);
         let after_pass = self.detour(move |emitter| {
             asm!(emitter
                 ; mov ecx, [rbx + register(PassedRuns)]; inc ecx; xor esi, esi
@@ -268,7 +274,7 @@ impl<'r> Emitter<'r> {
                 ; mov [rbx + register(PassedRuns)], ecx; mov [rbx + register(RunBeganWithPass)], esi; jmp =>new_run
             );
         });
-        [(LastFromType, site_type), (LastToType, site_type), (LastWasPass, 0)]
+        [(LastFromType, site_type), (LastToType, site_type), (LastWasPass, is_pass.into())]
             .into_iter()
             .for_each(|(name, value)| self.set(name, value));
         asm!(self
@@ -277,6 +283,9 @@ impl<'r> Emitter<'r> {
             ; mov eax, [rbx + register(RunMover)]; cmp eax, mover; je =>same_run
             ; mov ecx, [rbx + register(RunBeganWithPass)]; or ecx, [rbx + register(PassedRuns)]; jnz =>after_pass
             ; =>new_run
+        );
+        is_pass.then(|| self.set(RunBeganWithPass, 1));
+        asm!(self
             ; mov [rbx + register(EarlierMover)], eax; mov DWORD [rbx + register(RunMover)], mover
             ; mov DWORD [rbx + register(RunLength)], 1; mov [rbx + register(RunFrom)], edx; jmp =>done
             ; =>same_run

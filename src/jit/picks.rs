@@ -143,17 +143,15 @@ impl Emitter<'_> {
             &PlanOp::Rolled { ref roll, ref next, pass } => {
                 let plan = next.code().clone();
                 let interpret = self.detour(move |emitter| {
-                    asm!(emitter; mov edx, pass.0 as i32);
-                    emitter.call_on(runtime::play_rolled as _, &plan);
-                    emitter.jump(exits.dispatch);
+                    asm!(emitter; lea rdx, [rsp + frame::FROM]; mov ecx, pass.0 as i32);
+                    emitter.call_on(runtime::make_rolled as _, &plan);
+                    emitter.go_on(exits);
                 });
-                let stuck = self.detour(move |emitter| {
-                    asm!(emitter; mov ebp, -1; mov [rsp + frame::FROM], ebp; mov [rsp + frame::OVER], ebp);
-                    asm!(emitter; mov esi, pass.0 as i32);
-                    emitter.make_by_call(none, exits);
-                });
+                let stuck = self.label();
                 self.effect(roll);
                 self.pick(next, stuck, Exits { interpret, ..exits });
+                asm!(self; =>stuck; mov ebp, -1; mov [rsp + frame::FROM], ebp; mov [rsp + frame::OVER], ebp);
+                self.make(pass, none, exits);
             }
             PlanOp::FirstOf { choices, outer, is_filtered: false } if self.may_try_in_turn(choices, *outer) => {
                 for choice in choices {

@@ -53,16 +53,8 @@ pub extern "sysv64" fn play_move(cx: &mut Cx<'_>) {
     });
 }
 
-pub extern "sysv64" fn play_rolled(cx: &mut Cx<'_>, plan: &Generate, pass: u32) {
-    shielded(cx, (), |cx| cx.play_one_of(plan, TemplateId(pass)));
-}
-
-pub extern "sysv64" fn play_pass(cx: &mut Cx<'_>) {
-    shielded(cx, (), |cx| cx.play_forced_pass());
-}
-
-pub extern "sysv64" fn play_if_legal(cx: &mut Cx<'_>, template: u32, from: i32, to: i32, over: i32) -> bool {
-    shielded(cx, true, |cx| cx.play_if_legal(TemplateId(template), [from, to, over].map(Site)))
+pub extern "sysv64" fn draw_if_all_passed(cx: &mut Cx<'_>) {
+    shielded(cx, (), |cx| cx.draw_if_all_passed());
 }
 
 pub extern "sysv64" fn begin_move(cx: &mut Cx<'_>) {
@@ -126,27 +118,64 @@ pub unsafe extern "sysv64" fn perform_written(cx: &mut Cx<'_>, draft: &Draft) {
     });
 }
 
-/// What [`draw`] returns in place of a template.
+/// What a step returns in place of a template. See [`Drawn`].
 pub const NOTHING: i32 = -1;
-pub const PLAYED: i32 = -2;
+pub const MADE: i32 = -2;
+pub const PLAYED: i32 = -3;
+
+/// The start of a move, its end and the site that it passes, in the frame.
+type Sites = MaybeUninit<[i32; 3]>;
+
+#[inline(always)]
+fn step(cx: &mut Cx<'_>, sites: &mut Sites, take: impl FnOnce(&mut Cx<'_>) -> Drawn) -> i32 {
+    shielded(cx, PLAYED, |cx| match take(cx) {
+        Drawn::Nothing => NOTHING,
+        Drawn::Direct(template, ends) => {
+            sites.write(ends.map(|site| site.0));
+            template.0 as i32
+        }
+        Drawn::Made([from, to]) => {
+            sites.write([from.0, to.0, Site::OFF.0]);
+            MADE
+        }
+        Drawn::Played => PLAYED,
+    })
+}
 
 /// Draws from a plan's candidates; or with no plan, again from those that are left.
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub extern "sysv64" fn draw(cx: &mut Cx<'_>, plan: Option<&Generate>, sites: &mut MaybeUninit<[i32; 3]>) -> i32 {
-    shielded(cx, PLAYED, |cx| {
-        match plan {
-            Some(plan) => cx.propose_afresh(plan),
-            None => cx.reject_drawn(),
-        }
-        match cx.draw_candidate() {
-            Drawn::Nothing => NOTHING,
-            Drawn::Played => PLAYED,
-            Drawn::Direct(template, ends) => {
-                sites.write(ends.map(|site| site.0));
-                template.0 as i32
+pub extern "sysv64" fn draw(cx: &mut Cx<'_>, plan: Option<&Generate>, sites: &mut Sites) -> i32 {
+    step(
+        cx,
+        sites,
+        #[inline(always)]
+        |cx| {
+            match plan {
+                Some(plan) => cx.propose_afresh(plan),
+                None => cx.reject_drawn(),
             }
-        }
-    })
+            cx.draw_candidate()
+        },
+    )
+}
+
+pub extern "sysv64" fn make_if_legal(
+    cx: &mut Cx<'_>,
+    template: u32,
+    sites: &mut Sites,
+    from: i32,
+    to: i32,
+    over: i32,
+) -> i32 {
+    step(cx, sites, |cx| cx.make_if_legal(TemplateId(template), [from, to, over].map(Site)))
+}
+
+pub extern "sysv64" fn make_rolled(cx: &mut Cx<'_>, plan: &Generate, sites: &mut Sites, pass: u32) -> i32 {
+    step(cx, sites, |cx| cx.make_one_of(plan, TemplateId(pass)))
+}
+
+pub extern "sysv64" fn make_pass(cx: &mut Cx<'_>, sites: &mut Sites) -> i32 {
+    step(cx, sites, |cx| cx.make_forced_pass())
 }
 
 pub extern "sysv64" fn open_trial(cx: &mut Cx<'_>) -> bool {

@@ -38,7 +38,7 @@ impl<'r> Emitter<'r> {
         let players = self.rules.equipment.all_players();
         let heads: Vec<(Player, Label)> = players.iter().map(|player| (player, self.label())).collect();
         let goal = if self.routine == Routine::Lot { Goal::List } else { Goal::Pick };
-        let [dispatch, interpret, pass, conclude, exit] = std::array::from_fn(|_| self.label());
+        let [dispatch, interpret, conclude, exit] = std::array::from_fn(|_| self.label());
         asm!(self
             ; push rbx; push rbp; push r12; push r13; push r14; push r15
             ; mov rax, rsp; sub rsp, frame::SIZE; and rsp, -frame::ALIGNMENT; mov [rsp + frame::CALLER], rax
@@ -50,17 +50,11 @@ impl<'r> Emitter<'r> {
         heads.iter().for_each(|&(player, head)| self.jump_when(Register::Mover, Equal, player.0, head));
         self.count_move(exit);
         // A lot allows one move, so it ends here with none played.
-        for (label, function) in [
-            (interpret, runtime::play_move as *const ()),
-            (pass, runtime::play_pass as _),
-            (conclude, runtime::conclude_move as _),
-        ] {
-            asm!(self; =>label; mov esi, [rsp + frame::FROM]; mov edx, ebp);
-            if self.routine == Routine::Playout || label == conclude {
-                self.call(function);
-            }
-            self.jump(dispatch);
-        }
+        self.place(interpret);
+        (self.routine == Routine::Playout).then(|| self.call(runtime::play_move as _));
+        asm!(self; jmp =>dispatch; =>conclude; mov esi, [rsp + frame::FROM]; mov edx, ebp);
+        self.call(runtime::conclude_move as _);
+        self.jump(dispatch);
         asm!(self; =>exit; mov rsp, [rsp + frame::CALLER]; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx; ret);
         for &(player, head) in &heads {
             asm!(self; .align 16; =>head);
@@ -70,12 +64,13 @@ impl<'r> Emitter<'r> {
             }
             self.moving(player, |emitter| {
                 emitter.by_phase(|emitter, phase| {
-                    let end = emitter.label();
+                    let exits = Exits { interpret, end: emitter.label(), dispatch };
+                    let pass = if goal == Goal::Pick { emitter.forced_pass(exits) } else { interpret };
                     match phase.plan(goal) {
-                        Some(plan) => emitter.pick(plan, pass, Exits { interpret, end, dispatch }),
+                        Some(plan) => emitter.pick(plan, pass, exits),
                         None => emitter.jump(interpret),
                     }
-                    emitter.place(end);
+                    emitter.place(exits.end);
                     phase.may_end.iter().for_each(|may_end| emitter.guess(may_end, &heads));
                     [&phase.end, &emitter.program.end].into_iter().flatten().for_each(|rules| emitter.judge(rules));
                     emitter.pass_turn(phase, &heads, conclude);
@@ -83,6 +78,14 @@ impl<'r> Emitter<'r> {
             });
             self.jump(interpret);
         }
+    }
+
+    fn forced_pass(&mut self, exits: Exits) -> Label {
+        self.detour(move |emitter| {
+            asm!(emitter; lea rsi, [rsp + frame::FROM]);
+            emitter.call(runtime::make_pass as _);
+            emitter.go_on(exits);
+        })
     }
 
     fn count_move(&mut self, exit: Label) {
@@ -112,6 +115,7 @@ impl<'r> Emitter<'r> {
         let careful = self.label();
         asm!(self; test r15, r15; jz =>careful);
         self.jump_when(Register::Stalemated, Unequal, 0, careful);
+        self.jump_when(Register::LastWasPass, Unequal, 0, careful);
         self.jump_unless_all_go_on(careful);
         if self.scratch.has_flag(RuntimeFlags::PHASES) {
             self.jump_when(Register::PhasesSettled, Equal, 0, careful);
@@ -147,6 +151,11 @@ impl<'r> Emitter<'r> {
             self.place(next);
         }
         self.set(Register::FreshLosses, 0);
+        let after_pass = self.detour(move |emitter| {
+            emitter.call(runtime::draw_if_all_passed as _);
+            emitter.jump(done);
+        });
+        self.jump_when(Register::LastWasPass, Unequal, 0, after_pass);
         self.place(done);
     }
 
@@ -173,11 +182,11 @@ impl<'r> Emitter<'r> {
         for &(next, head) in heads.iter().cycle().skip(mover.index()).take(heads.len()) {
             let others = self.label();
             self.jump_when(Next, Unequal, next.0, others);
-            for (name, value) in
-                [(Prev, mover.0), (Mover, next.0), (Next, self.scratch.following(next).0), (PassesInARow, 0)]
-            {
+            for (name, value) in [(Prev, mover.0), (Mover, next.0), (Next, self.scratch.following(next).0)] {
                 self.set(name, value);
             }
+            let [passes, was_pass] = [PassesInARow, LastWasPass].map(register);
+            asm!(self; mov eax, [rbx + passes]; inc eax; imul eax, [rbx + was_pass]; mov [rbx + passes], eax);
             if next == mover {
                 asm!(self; inc DWORD [rbx + register(MovesThisTurn)]);
             } else {

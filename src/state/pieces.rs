@@ -224,7 +224,7 @@ impl Pieces {
     }
 
     #[inline(always)]
-    fn is_own(&self, slot: Slot) -> bool {
+    pub(super) fn is_own(&self, slot: Slot) -> bool {
         slot.index() < self.own_slots
     }
 
@@ -288,6 +288,12 @@ impl Pieces {
         if !self.is_own(slot) {
             return self.note_other(slot, planes_of(old));
         }
+        self.toggle_both(slot, old, new);
+    }
+
+    /// For a slot of the default space.
+    #[inline(always)]
+    pub(super) fn toggle_both(&mut self, slot: Slot, old: Contents, new: Contents) {
         // Whether a site was or will be empty is hard to predict, and toggling no bit is cheaper than a wrong guess.
         let bit = |pile: Contents| u64::from(!pile.is_empty()) << (slot.0 % 64);
         self.toggle_own(old, slot, bit(old));
@@ -309,12 +315,27 @@ impl Pieces {
 
     /// For an occupied slot, if there is no running hash. It leaves the journal to its callers.
     #[inline(always)]
-    pub fn write_state(&mut self, slot: Slot, state: i32) {
+    pub(super) fn write_state(&mut self, slot: Slot, state: i32) {
         let top = &mut self.tops[slot.index()];
         top.state = state;
         if let Some(level) = self.stacks.level_mut(slot, top.count as usize - 1) {
             level.state = state;
         }
+    }
+
+    /// The same for the slots from `first` on, unless one is empty. Says whether it applied.
+    #[inline(always)]
+    pub fn write_states(&mut self, first: Slot, states: impl ExactSizeIterator<Item = i32>) -> bool {
+        let tops = &mut self.tops[first.index()..][..states.len()];
+        if tops.iter().any(|top| top.is_empty()) {
+            return false;
+        }
+        tops.iter_mut().zip(states).for_each(|(top, state)| top.state = state);
+        for (slot, top) in (first.0..).map(Slot).zip(tops) {
+            let Some(level) = self.stacks.level_mut(slot, top.count as usize - 1) else { break };
+            level.state = top.state;
+        }
+        true
     }
 
     #[inline(never)]

@@ -97,6 +97,12 @@ impl Stacks {
         self.mixed[slot.index() / 64] |= u64::from(differs) << (slot.0 % 64);
     }
 
+    /// Notes that a stack has shrunk.
+    #[inline(always)]
+    fn note_height(&mut self, slot: Slot, height: usize) {
+        self.mixed[slot.index() / 64] &= !(u64::from(height <= 1) << (slot.0 % 64));
+    }
+
     /// Enters some levels of a stack in the planes of levels if `sign` is 1, or takes them out if it is -1.
     #[inline(always)]
     fn tally(&mut self, slot: Slot, levels: std::ops::Range<usize>, sign: i32) {
@@ -116,6 +122,13 @@ impl Stacks {
             _ => self.overflow += sign,
         }
     }
+}
+
+/// The pile that mirrors a stack of the first of some levels.
+#[inline(always)]
+fn top_of(levels: &[Contents], height: usize) -> Contents {
+    let top = levels[height.saturating_sub(1)].with_count(height as i32).words();
+    Contents::from_words(top.map(|word| std::hint::select_unpredictable(height == 0, 0, word)))
 }
 
 impl Pieces {
@@ -205,6 +218,31 @@ impl Pieces {
         Some(piece)
     }
 
+    /// A quick [`Self::take`] from the top of one stack, and [`Self::insert`] on another. Says whether it applied.
+    #[inline(always)]
+    pub fn shift_top(&mut self, from: Slot, to: Slot, piece: Contents) -> bool {
+        let is_plain = self.is_unwatched() && self.is_own(from.max(to)) && self.stacks.roomy_slots == 0 && from != to;
+        let (Stacks { arena, rooms, .. }, ends) = (&mut self.stacks, [from.index(), to.index()]);
+        let (true, Ok([source, target]), Ok([lower, upper])) =
+            (is_plain, self.tops.get_disjoint_mut(ends), rooms.get_disjoint_mut(ends))
+        else {
+            return false;
+        };
+        if source.is_empty() || target.count as u32 == upper.len {
+            return false;
+        }
+        let left = source.count as usize - 1;
+        let below = top_of(&arena[lower.start as usize..], left);
+        arena[upper.start as usize + target.count as usize] = piece;
+        let above = piece.with_count(target.count + 1);
+        let (taken, covered) = (std::mem::replace(source, below), std::mem::replace(target, above));
+        self.stacks.note_height(from, left);
+        self.stacks.note_neighbours(to, piece, covered);
+        self.toggle_both(from, taken, below);
+        self.toggle_both(to, covered, above);
+        true
+    }
+
     /// Changes a level of a stack, or a pile.
     pub fn update(&mut self, slot: Slot, level: Level, change: impl FnOnce(Contents) -> Contents) {
         if !self.is_stacking() {
@@ -255,15 +293,15 @@ impl Pieces {
         let start = stacks.rooms[slot.index()].start as usize;
         let piece = stacks.arena[start + level];
         stacks.held -= 1;
-        stacks.mixed[slot.index() / 64] &= !(u64::from(left <= 1) << (slot.0 % 64));
+        stacks.note_height(slot, left);
         stacks.tally_piece(slot, level, piece.what, -1);
         if level < left {
             stacks.tally(slot, level + 1..left + 1, -1);
             stacks.arena.copy_within(start + level + 1..=start + left, start + level);
             stacks.tally(slot, level..left, 1);
         }
-        let top = stacks.arena[start + left.saturating_sub(1)].with_count(left as i32).words();
-        self.write(slot, Contents::from_words(top.map(|word| std::hint::select_unpredictable(left == 0, 0, word))));
+        let top = top_of(&stacks.arena[start..], left);
+        self.write(slot, top);
         piece
     }
 

@@ -4,10 +4,10 @@ use super::Scope;
 use super::bounds::has_at_most_one;
 use super::spreads::Spread;
 use super::threats::amid_threats;
-use crate::engine::{Move, MoveKind, Traits};
+use crate::engine::{Move, MoveKind, PrimitiveAction, Traits};
 use crate::ir::{
-    AnyExpr, Bool, BoolOp, GeneratorOp, Goal, Listing, Moves, MovesOp, PlanOp, Preparation, Reads, Sample, Values,
-    Wrapper, Yield, in_post_order,
+    AnyExpr, Bool, BoolOp, GeneratorOp, Goal, Listing, Make, Moves, MovesOp, PlanOp, Preparation, Reads, Sample,
+    Values, Wrapper, Yield, in_post_order,
 };
 use crate::opt::Optimiser;
 use crate::state::Register;
@@ -143,7 +143,9 @@ impl Optimiser<'_> {
         if picks_alone && scope.is_last && only_rolls(prior) && !self.has(Traits::FINAL_SITES) {
             let scope = scope.rolled();
             let (write, next) = (self.writer(prior), self.plan(next, &scope));
-            let pass = self.template(Some(Listing::ForcedPass.into()), true, &scope);
+            let space = self.b.space(None);
+            let direct = self.direct(PrimitiveAction::Pass, true, &[space], &None);
+            let pass = self.template(Some(Make { direct, ..Listing::ForcedPass.into() }), true, &scope);
             return PlanOp::Rolled { roll: self.performer(&write), next, pass };
         }
         let template = self.template(None, true, scope);
