@@ -14,7 +14,7 @@ use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, VecAssembler};
 
 use crate::engine::{Cx, Eval, Routine, Rules};
-use crate::equipment::Player;
+use crate::equipment::{Piece, Player};
 use crate::ir::{Comparison, Program, Reads};
 use crate::state::{Chance, Plane, Register};
 
@@ -84,6 +84,8 @@ pub(super) struct Emitter<'r> {
     pub draws: usize,
     /// The move being written may have to be undone.
     pub is_on_trial: bool,
+    /// The piece that it should move.
+    pub likely_piece: Option<Piece>,
     /// Those whose values in `scratch` are the ones that the code will find.
     known_registers: Reads,
     kept: Kept,
@@ -110,6 +112,7 @@ impl<'r> Emitter<'r> {
             scratch,
             draws: 0,
             is_on_trial: false,
+            likely_piece: None,
             known_registers: Reads::MOVER,
             kept: Vec::new(),
             detours: Vec::new(),

@@ -8,7 +8,7 @@ use super::runtime;
 use super::turns::Exits;
 use crate::engine::{Cx, FastPath, Lot, Routine, RuntimeFlags, TemplateId};
 use crate::ir::Plan;
-use crate::state::Chance;
+use crate::state::{Chance, Plane};
 
 /// One word of candidates in the frame.
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub(super) struct Set<'p> {
     /// The site of the lowest bit.
     pub base: i32,
     pub bits: Bits<'p>,
+    /// Which pieces move, if that is known.
+    pub plane: Option<Plane>,
 }
 
 /// How the bits of a set stand for moves.
@@ -35,12 +37,15 @@ pub(super) enum Bits<'p> {
 impl Set<'_> {
     /// Whether the same code finds and makes the moves of both.
     fn is_like(&self, other: &Self) -> bool {
-        self.template == other.template && discriminant(&self.bits) == discriminant(&other.bits)
+        (self.template, self.plane) == (other.template, other.plane)
+            && discriminant(&self.bits) == discriminant(&other.bits)
     }
 }
 
 /// The most kinds of move that are written out behind a plan that is called.
 const MOST_TEMPLATES: usize = 32;
+/// Among so few sets, conditional moves are quicker than loads that wait for the number of the set.
+const SELECTED_SETS: i32 = 8;
 /// Among more sets than this, the draw halves them first.
 const SCANNED_SETS: i32 = 16;
 
@@ -101,21 +106,10 @@ impl Emitter<'_> {
         }
         asm!(self; test ecx, ecx; jz =>none);
         self.draw_rank();
-        let mut left = sets.len() as i32;
-        while left > SCANNED_SETS {
-            asm!(self; lea eax, [rsi + left / 2]; cmp edx, [rsp + rax * 4 + frame::BEFORE]; cmovae esi, eax);
-            left -= left / 2;
-        }
-        asm!(self; lea rax, [rsp + rsi * 4 + frame::BEFORE]);
-        for index in 1..left {
-            asm!(self; cmp edx, [rax + 4 * index]; sbb esi, -1);
-        }
-        if sets.len() > 1 {
-            asm!(self; sub edx, [rsp + rsi * 4 + frame::BEFORE]);
-        }
+        self.find_set(sets.len() as i32, bits);
         // The candidate is rejected at once, in case it proves to be no move.
         asm!(self
-            ; mov rcx, [rsp + rsi * 8 + bits]; mov eax, 1; shlx rax, rax, rdx; pdep rax, rax, rcx
+            ; mov eax, 1; shlx rax, rax, rdx; pdep rax, rax, rcx
             ; tzcnt rbp, rax; xor rcx, rax; mov [rsp + rsi * 8 + bits], rcx
         );
         let mut first = 0;
@@ -128,10 +122,37 @@ impl Emitter<'_> {
                 asm!(self; mov DWORD [rbx + lot(offset_of!(Lot, template))], template.0 as i32);
             }
             self.locate(run, first, frame::starts(sets.len()));
+            let mut pieces = self.rules.equipment.piece_types().map(|(piece, _)| piece);
+            self.likely_piece = pieces.find(|&piece| Some(Plane::piece(piece)) == run[0].plane);
             self.make(template, again, exits);
+            self.likely_piece = None;
             self.place(others);
             first = next;
         }
+    }
+
+    /// Turns the rank in `edx` into one within a set, whose number it adds to `esi` and whose bits it puts in `rcx`.
+    fn find_set(&mut self, sets: i32, bits: i32) {
+        if sets <= SELECTED_SETS {
+            asm!(self; mov rcx, [rsp + bits]; mov edi, edx);
+            for index in 1..sets {
+                asm!(self
+                    ; mov eax, edi; sub eax, [rsp + frame::BEFORE + 4 * index]
+                    ; cmovae edx, eax; cmovae rcx, [rsp + bits + 8 * index]; sbb esi, -1
+                );
+            }
+            return;
+        }
+        let mut left = sets;
+        while left > SCANNED_SETS {
+            asm!(self; lea eax, [rsi + left / 2]; cmp edx, [rsp + rax * 4 + frame::BEFORE]; cmovae esi, eax);
+            left -= left / 2;
+        }
+        asm!(self; lea rax, [rsp + rsi * 4 + frame::BEFORE]);
+        for index in 1..left {
+            asm!(self; cmp edx, [rax + 4 * index]; sbb esi, -1);
+        }
+        asm!(self; sub edx, [rsp + rsi * 4 + frame::BEFORE]; mov rcx, [rsp + rsi * 8 + bits]);
     }
 
     /// Puts a number below `rcx` in `rdx`.

@@ -8,7 +8,7 @@ use crate::ir::{Comparison, FilterOp, Filtering, Reads, Region, SetFilter};
 use crate::state::{Contents, Field, Plane, Register, SiteSet, Space};
 
 /// Up to this many piles are each compared, wanted or not, which takes no branch.
-const COMPARED_SITES: u32 = 24;
+const COMPARED_SITES: u32 = 32;
 
 impl Emitter<'_> {
     /// Keeps the sites that pass a filter. They are all `among` some that are known.
@@ -106,40 +106,35 @@ impl Emitter<'_> {
         Some(())
     }
 
-    /// Sets `cl` by a `cmp`.
-    fn note_verdict(&mut self, comparison: Comparison) {
-        match comparison {
-            Comparison::Equal => asm!(self; sete cl),
-            Comparison::Unequal => asm!(self; setne cl),
-            Comparison::Less => asm!(self; setl cl),
-            Comparison::AtMost => asm!(self; setle cl),
-            Comparison::Greater => asm!(self; setg cl),
-            Comparison::AtLeast => asm!(self; setge cl),
-        }
-    }
-
-    /// For a field of four bytes.
+    /// For a field of four bytes. Each comparison is one of a range, so that its verdict is the carry.
     fn compare_fields(&mut self, among: u64, field: Field, comparison: Comparison, value: i32) {
+        use Comparison::*;
         let offset = Contents::offset(field) as i32;
-        asm!(self; xor edx, edx; xor ecx, ecx);
+        let (lowest, values) = match comparison {
+            Equal | Unequal => (value, 1),
+            Less | AtLeast => (i32::MIN, value.wrapping_sub(i32::MIN)),
+            Greater | AtMost => (value.wrapping_add(1), i32::MAX.wrapping_sub(value)),
+        };
+        asm!(self; xor edx, edx);
         if among.count_ones() > COMPARED_SITES {
             let (round, done) = (self.label(), self.label());
             asm!(self
-                ; test rax, rax; jz =>done
-                ; =>round; tzcnt rsi, rax; lea edi, [rsi + rsi]; cmp DWORD [r12 + rdi * 8 + offset], value
+                ; mov rsi, rax; test rsi, rsi; jz =>done
+                ; =>round; tzcnt rdi, rsi; add edi, edi; mov ecx, [r12 + rdi * 8 + offset]; blsi rdi, rsi
+                ; sub ecx, lowest; cmp ecx, values; lea rcx, [rdx + rdi]; cmovb rdx, rcx
+                ; blsr rsi, rsi; jnz =>round; =>done
             );
-            self.note_verdict(comparison);
-            return asm!(self; shlx rsi, rcx, rsi; or rdx, rsi; blsr rax, rax; jnz =>round; mov rax, rdx; =>done);
+        } else {
+            for site in (0..64).rev().filter(|site| among >> site & 1 != 0) {
+                asm!(self; mov ecx, [r12 + 16 * site + offset]; sub ecx, lowest; cmp ecx, values; adc rdx, rdx);
+            }
+            asm!(self; mov rcx, QWORD among as i64; pdep rdx, rdx, rcx);
         }
-        let sites: Vec<i32> = SiteSet::from_word(among).iter().map(|site| site.0).collect();
-        let mut above = sites.last().copied().unwrap_or(0);
-        for &site in sites.iter().rev() {
-            asm!(self; shl rdx, (above - site) as i8; cmp DWORD [r12 + 16 * site + offset], value);
-            self.note_verdict(comparison);
-            asm!(self; or rdx, rcx);
-            above = site;
+        if matches!(comparison, Equal | Less | Greater) {
+            asm!(self; and rax, rdx)
+        } else {
+            asm!(self; andn rax, rdx, rax)
         }
-        asm!(self; shl rdx, above as i8; and rax, rdx);
     }
 
     /// Runs `body` with a register set to each site, and then restores it. `body` is given where the sites from the

@@ -46,8 +46,8 @@ pub(super) fn edges(moves: &ShiftMoves) -> Option<Vec<Edge>> {
     if moves.is_by_origin() {
         sort_by_key(&mut edges, |edge| edge.from);
     }
-    // Moving the sets to vectors and back costs about as much as three shifts.
-    let is_quicker = edges.len().div_ceil(LANES) + 3 < moves.shifts.len() * moves.words;
+    // Moving the sets to vectors and back costs about as much as four shifts.
+    let is_quicker = edges.len().div_ceil(LANES) + 4 < moves.shifts.len() * moves.words;
     (is_quicker || moves.is_by_origin()).then_some(edges)
 }
 
@@ -71,7 +71,7 @@ impl Emitter<'_> {
         let selectors = self.keep_all(selectors.collect());
         self.load_shifts(moves);
         // The origins, the landings and the hurdles go to `ymm0`, `ymm1` and `ymm2`, in both halves of each.
-        for (set, (low, high)) in (0..sites.len() as u8).zip(SET_REGISTERS) {
+        for (set, [low, high]) in (0..sites.len() as u8).zip(SET_REGISTERS) {
             asm!(self; vmovq Rx(set), Rq(low));
             match moves.words {
                 1 => asm!(self; vpbroadcastq Ry(set), Rx(set)),

@@ -230,8 +230,7 @@ impl<'r> Emitter<'r> {
         let [occupied, nobody, no_piece] =
             [Plane::OCCUPIED, Plane::owner(Player::NOBODY), Plane::piece(Piece::NONE)].map(|plane| self.plane(plane));
         let [count, who] = [Field::Count, Field::Who].map(|field| Contents::offset(field) as i32);
-        let owners = self.rules.equipment.piece_types().map(|(_, piece)| piece.owner.0 as u8);
-        let (owners, done) = (self.keep_all(std::iter::once(u8::MAX).chain(owners).collect()), self.label());
+        let done = self.label();
         let from_pile = self.detour(move |emitter| {
             asm!(emitter; jl =>unusual; dec DWORD [r12 + rsi + count]; vmovdqu [r12 + rdi], xmm0; mov DWORD [r12 + rdi + count], 1; jmp =>done);
         });
@@ -240,7 +239,9 @@ impl<'r> Emitter<'r> {
             ; mov esi, edx; shl esi, 4; mov edi, ebp; shl edi, 4
             ; cmp DWORD [r12 + rdi + count], 0; jne =>unusual
             ; movzx eax, WORD [r12 + rsi]; movzx ecx, BYTE [r12 + rsi + who]
-            ; mov r8, QWORD owners; cmp cl, [r8 + rax]; jne =>unusual
+        );
+        self.require_usual_owner(unusual);
+        asm!(self
             ; vmovdqu xmm0, [r12 + rsi]; xor r8d, r8d; bts r8, rbp; xor r9d, r9d
             ; cmp DWORD [r12 + rsi + count], 1; jne =>from_pile
             ; vmovdqu [r12 + rdi], xmm0; vpxor xmm0, xmm0, xmm0; vmovdqu [r12 + rsi], xmm0; bts r9, rdx
@@ -258,6 +259,19 @@ impl<'r> Emitter<'r> {
                 ; xor [rsi + occupied], r9; xor [rsi + rcx * 8 + nobody], r9; xor [rsi + rax * 8 + no_piece], r9
             ),
         }
+    }
+
+    /// Goes on if the piece in `eax` belongs to the player in `ecx`.
+    fn require_usual_owner(&mut self, unusual: Label) {
+        let equipment = &self.rules.equipment;
+        if let Some(piece) = self.likely_piece {
+            // Value speculation: with constants in their place, the writes of the planes need not wait for the loads.
+            let (what, who) = (piece.number(), equipment.piece(piece).owner.0);
+            return asm!(self; cmp eax, what; jne =>unusual; cmp ecx, who; jne =>unusual; mov eax, what; mov ecx, who);
+        }
+        let owners = equipment.piece_types().map(|(_, piece)| piece.owner.0 as u8);
+        let owners = self.keep_all(std::iter::once(u8::MAX).chain(owners).collect());
+        asm!(self; mov r8, QWORD owners; cmp cl, [r8 + rax]; jne =>unusual);
     }
 
     /// As `Cx::record` does.

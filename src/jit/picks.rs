@@ -31,6 +31,17 @@ enum Starts {
     Pieces(Origins),
 }
 
+impl Part {
+    /// That of the pieces that move, if it is known.
+    fn plane(&self) -> Option<Plane> {
+        match self {
+            Self::Shifts(shifts) | Self::Edges(shifts, _) => shifts.start.plane(),
+            Self::Origins(Starts::Pieces(origins), _) | Self::Pairs(Starts::Pieces(origins), ..) => Some(origins.plane),
+            _ => None,
+        }
+    }
+}
+
 impl Starts {
     fn most(&self) -> usize {
         if let Self::Sites(region) = self { most_starts(region) } else { MOST_STARTS }
@@ -49,24 +60,22 @@ fn most_starts(region: &Region) -> usize {
 }
 
 fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set<'p>> {
-    let set = |template, word: usize| Set { template, base: 64 * word as i32, bits: Bits::Ends };
     let mut sets = Vec::new();
     for part in parts {
+        let set = |template, word: usize, bits| Set { template, base: 64 * word as i32, bits, plane: part.plane() };
         match part {
             Part::Shifts(shifts) => {
                 for bits in shifts.shifts.iter().map(|shift| Bits::Shifted { by: shift.by, over: shift.label.over() }) {
-                    sets.extend((0..shifts.words).map(|word| Set { bits, ..set(shifts.template, word) }));
+                    sets.extend((0..shifts.words).map(|word| set(shifts.template, word, bits)));
                 }
             }
             Part::Edges(shifts, edges) => {
-                sets.extend(edges.chunks(64).map(|edges| Set { bits: Bits::Edges(edges), ..set(shifts.template, 0) }));
+                sets.extend(edges.chunks(64).map(|edges| set(shifts.template, 0, Bits::Edges(edges))));
             }
-            Part::Origins(.., template) => {
-                sets.push(Set { bits: Bits::Shifted { by: 0, over: 0 }, ..set(*template, 0) })
-            }
-            Part::Sites(_, template) => sets.push(set(*template, 0)),
-            Part::Empty(words, template) => sets.extend((0..words.len()).map(|word| set(*template, word))),
-            Part::Pairs(from, _, template) => sets.extend(vec![set(*template, 0); from.most()]),
+            Part::Origins(.., template) => sets.push(set(*template, 0, Bits::Shifted { by: 0, over: 0 })),
+            Part::Sites(_, template) => sets.push(set(*template, 0, Bits::Ends)),
+            Part::Empty(words, template) => sets.extend((0..words.len()).map(|word| set(*template, word, Bits::Ends))),
+            Part::Pairs(from, _, template) => sets.extend(vec![set(*template, 0, Bits::Ends); from.most()]),
             Part::Branch(.., sides) => sets.extend(sets_of(sides.iter().flatten().flatten())),
         }
     }

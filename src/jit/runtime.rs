@@ -30,16 +30,19 @@ pub extern "sysv64" fn effect(cx: &mut Cx<'_>, rule: &Eval<()>) {
 
 /// Returned in `rax` and `rdx`.
 #[repr(C)]
-pub struct FirstSites {
-    word: u64,
-    has_more: u64,
+pub struct Words(u64, u64);
+
+/// The first word, and whether there are later sites.
+pub extern "sysv64" fn sites(cx: &mut Cx<'_>, rule: &Eval<SiteSet>) -> Words {
+    shielded(cx, Words(0, 0), |cx| {
+        let sites = rule(cx);
+        Words(sites.head(), sites.tail().iter().any(|&word| word != 0).into())
+    })
 }
 
-pub extern "sysv64" fn sites(cx: &mut Cx<'_>, rule: &Eval<SiteSet>) -> FirstSites {
-    shielded(cx, FirstSites { word: 0, has_more: 0 }, |cx| {
-        let sites = rule(cx);
-        FirstSites { word: sites.head(), has_more: sites.tail().iter().any(|&word| word != 0).into() }
-    })
+pub extern "sysv64" fn bits(cx: &mut Cx<'_>, rule: &Eval<u128>) -> Words {
+    let sites = shielded(cx, 0, |cx| rule(cx));
+    Words(sites as u64, (sites >> 64) as u64)
 }
 
 pub extern "sysv64" fn narrow(cx: &mut Cx<'_>, filter: &Narrow, sites: u64) -> u64 {

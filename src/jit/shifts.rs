@@ -3,13 +3,13 @@
 use dynasmrt::x64::Rq;
 
 use super::code::{Emitter, Label, asm};
-use crate::bitboard::Mask;
+use super::runtime;
 use crate::engine::Routine;
-use crate::exec::{ShiftMoves, Start};
+use crate::exec::{ShiftMoves, Start, WordTest};
 use crate::ir::IntOp;
 
 /// Where the two words of the origins are kept, and those of the landings and of the hurdles.
-pub(super) const SET_REGISTERS: [(Rq, Rq); 3] = [(Rq::R8, Rq::RDI), (Rq::R9, Rq::RSI), (Rq::R10, Rq::RDX)];
+pub(super) const SET_REGISTERS: [[Rq; 2]; 3] = [[Rq::R8, Rq::RDI], [Rq::R9, Rq::RSI], [Rq::R10, Rq::RDX]];
 
 pub(super) fn has_plain_start(shifts: &ShiftMoves) -> bool {
     matches!(&shifts.start, Start::Plane(_))
@@ -64,6 +64,37 @@ impl Emitter<'_> {
 
     /// Fills the [`SET_REGISTERS`].
     pub fn load_shifts(&mut self, shifts: &ShiftMoves) {
+        self.with_spares(|emitter, spares @ [_, _, _, _]| {
+            let (spares, asked) = (spares.as_chunks::<2>().0, emitter.label());
+            for (test, &[low, high]) in shifts.tests().zip(spares) {
+                let WordTest::Bits(passing) = test else { continue };
+                emitter.load_origins(shifts);
+                asm!(emitter; mov rax, QWORD shifts.among as i64; and rax, r8);
+                if shifts.words == 2 {
+                    asm!(emitter; mov rcx, QWORD (shifts.among >> 64) as i64; and rcx, rdi; or rax, rcx);
+                }
+                // With no origin there is no move, whatever the frame holds.
+                asm!(emitter; jz =>asked);
+                emitter.call_on(runtime::bits as _, passing);
+                asm!(emitter; mov [rsp + low], rax; mov [rsp + high], rdx);
+            }
+            emitter.place(asked);
+            emitter.load_origins(shifts);
+            for ((test, spares), registers) in shifts.tests().zip(spares).zip(&SET_REGISTERS[1..]) {
+                for word in 0..shifts.words {
+                    match test {
+                        WordTest::Mask(mask) => {
+                            emitter.mask(mask.map(|sites| (sites >> (64 * word)) as u64), word as i32)
+                        }
+                        WordTest::Bits(_) => asm!(emitter; mov rax, [rsp + spares[word]]),
+                    }
+                    asm!(emitter; mov Rq(registers[word]), rax);
+                }
+            }
+        });
+    }
+
+    fn load_origins(&mut self, shifts: &ShiftMoves) {
         let is_wide = shifts.words == 2;
         match &shifts.start {
             Start::At(site) => {
@@ -76,22 +107,6 @@ impl Emitter<'_> {
                 is_wide.then(|| asm!(self; mov rdi, [r13 + self.plane(plane) + 8]));
             }
             Start::Given | Start::Unchanged => asm!(self; xor r8d, r8d; xor edi, edi),
-        }
-        let word = |emitter: &mut Self, mask: Mask<u128>, index: i32| {
-            emitter.mask(mask.map(|sites| (sites >> (64 * index)) as u64), index);
-        };
-        word(self, shifts.lands, 0);
-        asm!(self; mov r9, rax);
-        if is_wide {
-            word(self, shifts.lands, 1);
-            asm!(self; mov rsi, rax);
-        }
-        let Some(hurdles) = shifts.hurdles else { return };
-        word(self, hurdles, 0);
-        asm!(self; mov r10, rax);
-        if is_wide {
-            word(self, hurdles, 1);
-            asm!(self; mov rdx, rax);
         }
     }
 

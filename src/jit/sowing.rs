@@ -155,16 +155,16 @@ impl Emitter<'_> {
             ; imul ecx, esi, SEEDS as i32; add eax, ecx; shl eax, 4; mov r8, QWORD table; add r8, rax
             ; mov ecx, [r8 + offset_of!(Lap, sown) as i32]; test ecx, ecx; jz =>unusual
             ; mov rdx, [r13 + occupied]; mov rax, [r13 + alike]; andn rax, rax, rdx; test eax, holes as i32; jnz =>unusual
-            ; andn eax, edx, ecx
+            ; andn eax, edx, ecx; movzx r11d, BYTE [r12 + rdi + who]
             ; or [r13 + occupied], rcx; or [r13 + alike], rcx; or [r13 + owned], rax
             ; mov r9d, [r8 + offset_of!(Lap, again) as i32]; mov r10, QWORD constants; vmovdqu ymm1, [r10]
             ; =>round
             ; shl rcx, 32; or rcx, rax; vmovq xmm0, rcx; vpbroadcastq ymm0, xmm0; vpsllvd ymm0, ymm0, [r10 + 32]
         );
-        for pair in span.step_by(2).rev().map(|slot| 16 * slot) {
+        for (pair, later) in span.step_by(2).rev().map(|slot| 16 * slot).zip((0..).step_by(2)) {
             asm!(self
-                ; vpsrad ymm2, ymm0, 31; vpand ymm2, ymm2, ymm1; vpaddd ymm2, ymm2, [r12 + pair]
-                ; vmovdqu [r12 + pair], ymm2; vpslld ymm0, ymm0, 2
+                ; vpslld ymm2, ymm0, later; vpsrad ymm2, ymm2, 31; vpand ymm2, ymm2, ymm1
+                ; vpaddd ymm2, ymm2, [r12 + pair]; vmovdqu [r12 + pair], ymm2
             );
         }
         asm!(self
@@ -173,8 +173,8 @@ impl Emitter<'_> {
             ; mov eax, [rsp + kept]; add eax, [r8 + offset_of!(Lap, returned) as i32]; jz =>emptied
             ; mov [r12 + rdi + count], eax; jmp =>done
             ; =>emptied
-            ; movzx ecx, BYTE [r12 + rdi + who]; bts rax, rsi
-            ; xor [r13 + occupied], rax; xor [r13 + alike], rax; xor [r13 + rcx * 8 + nobody], rax
+            ; bts rax, rsi
+            ; xor [r13 + occupied], rax; xor [r13 + alike], rax; xor [r13 + r11 * 8 + nobody], rax
             ; vpxor xmm0, xmm0, xmm0; vmovdqu [r12 + rdi], xmm0
             ; =>done
             ; mov eax, [r8 + offset_of!(Lap, last) as i32]

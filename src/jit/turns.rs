@@ -186,7 +186,7 @@ impl<'r> Emitter<'r> {
                 self.set(name, value);
             }
             let [passes, was_pass] = [PassesInARow, LastWasPass].map(register);
-            asm!(self; mov eax, [rbx + passes]; inc eax; imul eax, [rbx + was_pass]; mov [rbx + passes], eax);
+            asm!(self; mov eax, [rbx + was_pass]; neg eax; sub [rbx + passes], eax; and [rbx + passes], eax);
             if next == mover {
                 asm!(self; inc DWORD [rbx + register(MovesThisTurn)]);
             } else {

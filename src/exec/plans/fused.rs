@@ -35,6 +35,12 @@ pub enum Start {
     Unchanged,
 }
 
+impl Start {
+    pub fn plane(&self) -> Option<Plane> {
+        if let Self::Plane(plane) = *self { Some(plane) } else { None }
+    }
+}
+
 enum Method<W> {
     Tables(AttackTables<W>),
     Call(Plan),
@@ -140,9 +146,9 @@ impl<W: Word> Ready<W> {
             Method::Call(plan) => return Some(Prepared::Call(plan, origins)),
             Method::Tables(tables) => tables,
         };
-        let mut shifts = tables.into_shifts(self.start)?;
+        let mut shifts = tables.into_shifts(self.start, self.origins)?;
         if let Some(Origins { plane, among }) = origins {
-            shifts.start = Start::Plane(plane);
+            (shifts.start, shifts.among) = (Start::Plane(plane), among);
             shifts.shifts.iter_mut().for_each(|shift| shift.origins &= among);
         }
         Some(Prepared::Shifts(Box::new(shifts)))

@@ -8,7 +8,7 @@ mod screen;
 mod threats;
 
 pub use fused::{Origins, Prepared, Start, prepare};
-pub use patterns::{Shift, ShiftMoves};
+pub use patterns::{Shift, ShiftMoves, WordTest};
 
 use self::patterns::wide;
 use super::{Compile, codes};

@@ -44,6 +44,14 @@ impl<W: Word> Test<W> {
             Self::Filter(filter, sites) => W::of(&filter(cx, sites.clone())),
         }
     }
+
+    fn of_words(self) -> Option<WordTest> {
+        match self {
+            Self::Mask(mask) => Some(WordTest::Mask(mask.map(W::to_u128))),
+            Self::Bits(passing) => Some(WordTest::Bits(passing)),
+            Self::Filter(..) => None,
+        }
+    }
 }
 
 /// The hops from one site.
@@ -81,13 +89,21 @@ pub(super) struct AttackTables<W> {
     fewest_shifted: usize,
 }
 
-/// Steps or hops whose tests are masks.
+/// The sites of two words that pass a test.
+pub enum WordTest {
+    Mask(Mask<u128>),
+    Bits(Eval<u128>),
+}
+
+/// Steps or hops, as plain data.
 pub struct ShiftMoves {
     pub start: Start,
+    /// Unless a start is among these, no test is asked.
+    pub among: u128,
     /// How many words the sites take: one or two.
     pub words: usize,
-    pub hurdles: Option<Mask<u128>>,
-    pub lands: Mask<u128>,
+    pub hurdles: Option<WordTest>,
+    pub lands: WordTest,
     pub shifts: Vec<Shift<u128>>,
     pub template: TemplateId,
     pub decides: bool,
@@ -95,6 +111,15 @@ pub struct ShiftMoves {
 }
 
 impl ShiftMoves {
+    /// That of the landings, and that of any hurdles.
+    pub fn tests(&self) -> impl Iterator<Item = &WordTest> {
+        std::iter::once(&self.lands).chain(&self.hurdles)
+    }
+
+    pub fn is_masked(&self) -> bool {
+        self.tests().all(|test| matches!(test, WordTest::Mask(_)))
+    }
+
     /// Whether they are proposed piece by piece, however many pieces there are.
     pub fn is_by_origin(&self) -> bool {
         self.fewest_shifted > 64 * self.words
@@ -102,18 +127,16 @@ impl ShiftMoves {
 }
 
 impl<W: Word> AttackTables<W> {
-    pub fn into_shifts(self, start: Start) -> Option<ShiftMoves> {
-        let Self { lands: Test::Mask(lands), tables, template, decides, fewest_shifted, .. } = self else {
-            return None;
-        };
+    pub fn into_shifts(self, start: Start, among: W) -> Option<ShiftMoves> {
+        let Self { lands, tables, template, decides, fewest_shifted, .. } = self;
         let (hurdles, shifts) = match tables {
             Tables::Steps(shifts, _) => (None, shifts),
-            Tables::Hops(Test::Mask(hurdles), shifts, _) => (Some(hurdles), shifts),
+            Tables::Hops(hurdles, shifts, _) => (Some(hurdles.of_words()?), shifts),
             _ => return None,
         };
-        let (hurdles, lands) = (hurdles.map(|mask| mask.map(W::to_u128)), lands.map(W::to_u128));
+        let (among, words, lands) = (among.to_u128(), W::SITES / 64, lands.of_words()?);
         let shifts = shifts.into_iter().map(|shift| shift.map(W::to_u128)).collect();
-        Some(ShiftMoves { start, words: W::SITES / 64, hurdles, lands, shifts, template, decides, fewest_shifted })
+        Some(ShiftMoves { start, among, words, hurdles, lands, shifts, template, decides, fewest_shifted })
     }
 }
 
