@@ -267,21 +267,11 @@ impl Cx<'_> {
     #[inline(always)]
     pub(super) fn move_top(&mut self, from: Slot, to: Slot, attributes: PieceAttributes) {
         if self.state.pieces.is_stacking() {
-            return self.move_top_level(from, to);
+            return self.move_level(from, to, Level::TOP, Level::TOP);
         }
         let is_simple = attributes == PieceAttributes::NONE && !self.has_flag(RuntimeFlags::SITE_EXTRAS);
         if !(is_simple && self.state.pieces.shift_to_empty(from, to, &self.rules.equipment)) {
             self.move_carefully(from, to, attributes);
-        }
-    }
-
-    #[inline(never)]
-    fn move_top_level(&mut self, from: Slot, to: Slot) {
-        let piece = self.fresh(self.state.pieces.top(from).what);
-        if self.has_stale_attributes() || !self.state.pieces.shift_top(from, to, piece) {
-            self.move_level(from, to, Level::TOP, Level::TOP);
-        } else if self.tracks_progress() {
-            self.note_advance(piece.what, from, to, 1);
         }
     }
 
@@ -375,7 +365,22 @@ impl Cx<'_> {
         };
     }
 
+    #[inline(never)]
     fn move_level(&mut self, from: Slot, to: Slot, from_level: Level, to_level: Level) {
+        let top = self.state.pieces.top(from);
+        // A piece that is taken by its level keeps its attributes, but leaves stale ones behind.
+        let is_bare = from_level.0 == top.count - 1 && (top.state, top.value, top.rotation) == (0, 0, 0);
+        let piece = if from_level.is_top() { self.fresh(top.what) } else { top.with_count(1) };
+        let is_simple = (from_level.is_top() || is_bare) && to_level.is_top() && !self.has_stale_attributes();
+        if !(is_simple && self.state.pieces.shift_top(from, to, piece)) {
+            self.move_level_carefully(from, to, from_level, to_level);
+        } else if self.tracks_progress() {
+            self.note_advance(piece.what, from, to, 1);
+        }
+    }
+
+    #[inline(never)]
+    fn move_level_carefully(&mut self, from: Slot, to: Slot, from_level: Level, to_level: Level) {
         if !self.state.pieces.is_stacking() {
             return self.move_top(from, to, PieceAttributes::NONE);
         }

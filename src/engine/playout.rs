@@ -268,9 +268,13 @@ impl Cx<'_> {
         self.make_directly(fast_path, candidate, choice).into()
     }
 
-    /// Before a pass it is asked whether the mover is stalemated, unless that is known.
     fn make_listed(&mut self, index: usize, is_stalemated: Option<bool>) -> Made {
-        let head = self.list.get(index);
+        self.make(self.list.get(index), is_stalemated)
+    }
+
+    /// Before a pass it is asked whether the mover is stalemated, unless that is known.
+    #[inline(always)]
+    fn make(&mut self, head: Move, is_stalemated: Option<bool>) -> Made {
         self.state.flag_player(Register::Stalemated, self.mover(), is_stalemated == Some(true));
         self.prepare_move(head.is_pass() && is_stalemated.is_none());
         self.apply_recorded_inline(head);
@@ -329,10 +333,9 @@ impl Cx<'_> {
                 self.try_candidate(self.rules.template(template), Candidate::new(template, [Site::OFF; 3]))
             })
             .unwrap_or_else(|| {
-                self.list_forced_pass();
                 let would_agree = !self.has_flag(RuntimeFlags::MOVE_FILTERS | RuntimeFlags::DICE | RuntimeFlags::SWAP)
                     && !self.rules.has(Traits::CHANCE);
-                self.make_listed(self.list.all().len() - 1, would_agree.then_some(true))
+                self.make(Move::new(MoveKind::Pass).decided(true), would_agree.then_some(true))
             })
     }
 }

@@ -103,7 +103,6 @@ impl Cx<'_> {
         let can_keep = self.can_keep_trial();
         if can_keep {
             self.save_state();
-            self.state.save_numbers();
         }
         can_keep
     }

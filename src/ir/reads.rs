@@ -31,6 +31,8 @@ bitflags::bitflags! {
         const DICE_TOTAL = 1 << 19;
         /// Its effects may include a draw on chance.
         const CHANCE = 1 << 20 | Self::EFFECTS.bits();
+        /// Where the last move's consequences ended, as the last seed of a sowing does.
+        const FINAL_TO = 1 << 21;
 
         const ITERATORS = (1 << Register::ITERATORS) - 1;
     }
@@ -43,6 +45,7 @@ impl Reads {
         match register {
             Register::Zero => Self::NOTHING,
             Register::DiceTotal => Self::DICE_TOTAL,
+            Register::FinalTo => Self::FINAL_TO,
             _ if (register as u32) < Register::Zero as u32 => Self::from_bits_retain(1 << register as u32),
             _ => Self::STATE,
         }

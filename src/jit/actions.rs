@@ -162,6 +162,13 @@ impl<'r> Emitter<'r> {
 
     fn perform(&mut self, action: &Simple, place: usize) {
         let [first, second, third] = [0, 1, 2].map(|index| operand(place, index));
+        let writes_records = matches!(
+            action,
+            Simple::Action(ActionOp::SetVariable(..) | ActionOp::SetScore(..) | ActionOp::AddScore(..))
+        );
+        if writes_records && self.is_on_trial {
+            self.call(runtime::save_numbers as _);
+        }
         asm!(self; mov esi, [rsp + first]);
         match action {
             Simple::Action(ActionOp::Intrinsic(_)) => unreachable!("an intrinsic is called"),

@@ -185,6 +185,10 @@ pub extern "sysv64" fn open_trial(cx: &mut Cx<'_>) -> bool {
     shielded(cx, false, |cx| cx.open_trial())
 }
 
+pub extern "sysv64" fn save_numbers(cx: &mut Cx<'_>) {
+    shielded(cx, (), |cx| cx.state.save_numbers());
+}
+
 pub extern "sysv64" fn close_trial(cx: &mut Cx<'_>, template: u32) -> bool {
     shielded(cx, true, |cx| cx.close_trial(TemplateId(template)))
 }

@@ -13,7 +13,7 @@ use crate::exec::capturer;
 use crate::ir::{Capture, Comparison, Reads, ShortSow, Sow};
 use crate::state::{Contents, Field, Plane, Register};
 
-/// A vector lane has a bit for each hole.
+/// A vector lane has a bit for each hole, counted from the first of the span.
 const HOLES: usize = 32;
 /// Larger piles are left to the closure.
 const SEEDS: usize = 64;
@@ -33,7 +33,7 @@ struct Lap {
 pub(super) struct Sowing {
     /// By hole, and then by seeds.
     laps: Vec<Lap>,
-    holes: u32,
+    holes: u64,
     /// An even number of slots that take in the holes.
     span: Range<i32>,
     seed: Piece,
@@ -42,11 +42,11 @@ pub(super) struct Sowing {
 }
 
 /// `onward` runs from the hole after the first, round to the first itself if the seeds may get so far.
-fn laps(onward: &[Site], comes_round: bool) -> impl Iterator<Item = Lap> {
+fn laps(onward: &[Site], comes_round: bool, first: i32) -> impl Iterator<Item = Lap> {
     let (rounds, own) =
         (if comes_round { 2 * onward.len() - 1 } else { onward.len() }, onward.last().filter(|_| comes_round));
     let sown = onward.iter().cycle().take(rounds).scan(Lap::default(), move |lap, hole| {
-        match 1 << hole.0 {
+        match 1 << (hole.0 - first) {
             _ if Some(hole) == own => lap.returned += 1,
             bit if lap.sown & bit == 0 => lap.sown |= bit,
             bit => lap.again |= bit,
@@ -74,7 +74,7 @@ impl Emitter<'_> {
         let span = [first..last + 1, first..last + 2, first - 1..last + 1];
         let span = span
             .into_iter()
-            .find(|span| span.len() % 2 == 0 && span.start >= 0 && span.end <= slots.min(HOLES as i32))?;
+            .find(|span| span.len() % 2 == 0 && span.start >= 0 && span.end <= slots && span.len() <= HOLES)?;
         let reads = sowing.skip.as_ref().map_or(Reads::NOTHING, |skip| skip.reads());
         let pieces = &self.scratch.state.pieces;
         if !(Reads::TO | Reads::MOVER | Reads::NEXT).contains(reads) || pieces.width() != 1 || !self.writes_plainly() {
@@ -92,7 +92,7 @@ impl Emitter<'_> {
             let onward: Vec<Site> = stops.filter(|&stop| open[stop]).map(|stop| track.sites[stop]).collect();
             table[hole.index() * SEEDS..]
                 .iter_mut()
-                .zip(laps(&onward, comes_round))
+                .zip(laps(&onward, comes_round, span.start))
                 .for_each(|(entry, lap)| *entry = lap);
         }
         let (holes, seed) =
@@ -145,7 +145,7 @@ impl Emitter<'_> {
                 .map(|plane| self.plane(plane));
         let [count, who] = [Field::Count, Field::Who].map(|field| Contents::offset(field) as i32);
         // Each lane of a pair of piles is shifted so that its sign says whether the higher pair gains a piece or a seed.
-        let (tag, top) = (i32::from(seed.0) | owner.0 << 16, 32 - span.end);
+        let (tag, top) = (i32::from(seed.0) | owner.0 << 16, 32 - span.len() as i32);
         let constants = self.keep([[tag, 1, 0, 0, tag, 1, 0, 0], [top + 1, top + 1, 0, 0, top, top, 0, 0]]);
         let (table, round, emptied, done) = (self.keep_all(laps), self.label(), self.label(), self.label());
         asm!(self
@@ -154,9 +154,11 @@ impl Emitter<'_> {
             ; mov eax, [r12 + rdi + count]; sub eax, [rsp + kept]; cmp eax, SEEDS as i32; jae =>unusual
             ; imul ecx, esi, SEEDS as i32; add eax, ecx; shl eax, 4; mov r8, QWORD table; add r8, rax
             ; mov ecx, [r8 + offset_of!(Lap, sown) as i32]; test ecx, ecx; jz =>unusual
-            ; mov rdx, [r13 + occupied]; mov rax, [r13 + alike]; andn rax, rax, rdx; test eax, holes as i32; jnz =>unusual
-            ; andn eax, edx, ecx; movzx r11d, BYTE [r12 + rdi + who]
-            ; or [r13 + occupied], rcx; or [r13 + alike], rcx; or [r13 + owned], rax
+            ; mov rdx, [r13 + occupied]; mov rax, [r13 + alike]; andn rax, rax, rdx
+            ; mov r9, QWORD holes as i64; test rax, r9; jnz =>unusual
+            ; rorx r9, rcx, (-span.start & 63) as i8; andn r10, rdx, r9
+            ; or [r13 + occupied], r9; or [r13 + alike], r9; or [r13 + owned], r10
+            ; shr rdx, span.start as i8; andn eax, edx, ecx; movzx r11d, BYTE [r12 + rdi + who]
             ; mov r9d, [r8 + offset_of!(Lap, again) as i32]; mov r10, QWORD constants; vmovdqu ymm1, [r10]
             ; =>round
             ; shl rcx, 32; or rcx, rax; vmovq xmm0, rcx; vpbroadcastq ymm0, xmm0; vpsllvd ymm0, ymm0, [r10 + 32]

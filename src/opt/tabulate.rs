@@ -8,8 +8,15 @@ use crate::equipment::Die;
 use crate::ir::{AnyExpr, Bool, BoolOp, Int, IntOp, Keys, Opaque, Reads, RegionOp, SetTable, Table};
 use crate::state::Register;
 
-const SITE_KEYS: [Register; 6] =
-    [Register::From, Register::To, Register::Between, Register::Site, Register::LastFrom, Register::LastTo];
+const SITE_KEYS: [Register; 7] = [
+    Register::From,
+    Register::To,
+    Register::Between,
+    Register::Site,
+    Register::LastFrom,
+    Register::LastTo,
+    Register::FinalTo,
+];
 const PLAYER_KEYS: [Register; 4] = [Register::Mover, Register::Next, Register::Prev, Register::Player];
 const THROW_KEYS: [Register; 3] = [Register::Pips, Register::DiceTotal, Register::Value];
 /// A higher throw has no entries.
