@@ -25,15 +25,16 @@ pub(super) struct Stacks {
     held: usize,
     /// The first [`Pieces::ROOM`] levels of this many first slots are kept as bits too.
     roomy_slots: u32,
-    /// For each kind of piece, a byte for each of those slots, with a bit for each level.
-    level_planes: Vec<u128>,
+    /// For each kind of piece, a byte for each of those slots, with a bit for each level. The low and the high words are
+    /// apart, since a processor stalls when it reads as one what it has just written as two.
+    level_planes: [Vec<u64>; 2],
     /// How many pieces stand on those slots too high to have a bit.
     overflow: i32,
 }
 
 impl Stacks {
     pub fn new(layout: &Layout) -> Self {
-        let level_planes = vec![0; if layout.roomy_slots == 0 { 0 } else { layout.pieces }];
+        let level_planes = [(); 2].map(|()| vec![0; if layout.roomy_slots == 0 { 0 } else { layout.pieces }]);
         let mut stacks = Self { roomy_slots: layout.roomy_slots as u32, level_planes, ..Self::default() };
         stacks.mixed = vec![0; layout.slots.div_ceil(64)];
         for slot in 0..layout.slots {
@@ -118,7 +119,10 @@ impl Stacks {
     fn tally_piece(&mut self, slot: Slot, level: usize, piece: Piece, sign: i32) {
         match level {
             _ if slot.0 >= self.roomy_slots => {}
-            0..Pieces::ROOM => self.level_planes[piece.index()] ^= Pieces::level_bit(slot, level),
+            0..Pieces::ROOM => {
+                let bit = slot.index() * Pieces::ROOM + level;
+                self.level_planes[bit / 64][piece.index()] ^= 1 << (bit % 64);
+            }
             _ => self.overflow += sign,
         }
     }
@@ -167,7 +171,8 @@ impl Pieces {
     /// The levels of the roomy stacks that hold a kind of piece. None if a stack has outgrown its bits.
     #[inline(always)]
     pub fn levels_of(&self, piece: Piece) -> Option<u128> {
-        self.stacks.level_planes.get(piece.index()).copied().filter(|_| self.stacks.overflow == 0)
+        let [low, high] = self.stacks.level_planes.each_ref().map(|words| words.get(piece.index()).copied());
+        Some(u128::from(low?) | u128::from(high?) << 64).filter(|_| self.stacks.overflow == 0)
     }
 
     /// The bit of one level in [`Self::levels_of`].
@@ -358,6 +363,31 @@ mod tests {
             outgrown += usize::from(bits.is_none());
         }
         assert!((100..1_900).contains(&outgrown), "{outgrown}");
+    }
+
+    #[test]
+    fn the_quick_move_of_a_top_gives_the_stacks_that_the_plain_one_does() {
+        let text = r#"(game "G" (players 2) (equipment {(board (square 9)) (piece "Disc" Each)})
+            (rules (play (move Add (to (sites Board)) stack:True)) (end (if (is Full) (result Mover Win)))))"#;
+        let game = Loader::new().load("g", text.as_bytes()).unwrap();
+        let (mut plain, space) = (game.rules().empty_state().pieces, game.rules().layout.own_space());
+        let (slots, mut chance, mut applied) = ([0, 1, 63, 64, 80].map(Slot), Chance::seeded(1), 0);
+        let disc = |owner: usize| Contents::single(Piece(owner as u16), Player(owner as i32));
+        (0..9).for_each(|index| plain.insert(slots[index % 5], Level::TOP, disc(1 + index % 2)));
+        for _ in 0..2_000 {
+            let ([from, to], mut quick) = ([(); 2].map(|()| slots[chance.pick(5)]), plain.clone());
+            let (piece, before) =
+                (Contents { value: chance.pick(3) as i32, ..disc(1 + chance.pick(2)) }, plain.clone());
+            if from != to && plain.take(from, Level::TOP).is_some() {
+                plain.insert(to, Level::TOP, piece);
+            }
+            let is_quick = quick.shift_top(from, to, piece);
+            let expected = if is_quick { &plain } else { &before };
+            assert_eq!(&quick, expected);
+            assert!([0, 1].iter().all(|&word| quick.mixed_stacks(space, word) == expected.mixed_stacks(space, word)));
+            applied += usize::from(is_quick);
+        }
+        assert!((500..1_900).contains(&applied), "{applied}");
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod compare;
 mod descriptions;
+mod generated;
 #[path = "../../../tests/suite/mutator.rs"]
 mod mutator;
 mod samples;
@@ -178,6 +179,36 @@ fn a_search_that_stops_early_leaves_chance_as_it_would_be() {
 fn fast_paths_of_playouts_play_alike_in_every_way() {
     let cases: Vec<_> = samples::fast_paths().into_iter().map(Case::written).collect();
     assert_alike(&cases, &Vec::from_iter((0..40).step_by(4)), 1_000, Coverage { playable: 100, generated: 50 });
+}
+
+fn assert_generated_alike(texts: Vec<String>) {
+    let cases: Vec<_> = texts.into_iter().map(Case::written).collect();
+    assert_alike(&cases, &[0, 3, 12], 500, Coverage { playable: 100, generated: 100 });
+}
+
+#[test]
+fn irregular_boards_play_alike_in_every_way() {
+    assert_generated_alike(generated::irregular_boards());
+}
+
+#[test]
+fn passes_and_listed_moves_end_alike_in_every_way() {
+    assert_generated_alike(generated::passes());
+}
+
+#[test]
+fn a_move_on_trial_is_taken_back_alike_in_every_way() {
+    assert_generated_alike(generated::trials());
+}
+
+#[test]
+fn values_of_sites_compare_alike_in_every_way() {
+    assert_generated_alike(generated::comparisons());
+}
+
+#[test]
+fn four_rows_are_sown_alike_in_every_way() {
+    assert_generated_alike(generated::four_rows());
 }
 
 #[test]
