@@ -505,3 +505,29 @@ impl Cx<'_> {
         self.state.pieces.update(at, Level::TOP, |pile| pile.with_piece(what, pile.who()).with_count(count));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Game;
+    use crate::state::Chance;
+
+    #[test]
+    fn the_quick_move_of_a_level_gives_the_state_that_the_plain_one_does() {
+        let text = r#"(game "G" (players 2) (equipment {(board (square 3) (track "Track" {0 1 2 1 3})) (piece "Disc" Each)})
+            (rules (start {(place Stack "Disc1" 0 count:3) (place Stack "Disc2" 1 count:3) (place Stack "Disc1" 2 state:1)})
+                (play (move (from (sites Occupied by:Mover)) (to (trackSite Move steps:1)))) (end (if (is Full) (result Mover Win)))))"#;
+        let (game, mut chance) = (Game::from_text(text).unwrap(), Chance::seeded(1));
+        let [mut quick, mut plain] = [(); 2].map(|()| Cx::begin(game.rules(), Chance::seeded(0)).unwrap());
+        for step in 0..3_000 {
+            let [from, to] = [(); 2].map(|()| Slot(chance.pick(4) as u32));
+            let [from_level, to_level] = [4, 2].map(|levels| Level(chance.pick(levels) as i32 - 1));
+            quick.move_level(from, to, from_level, to_level);
+            plain.move_level_carefully(from, to, from_level, to_level);
+            assert_eq!(quick.state, plain.state);
+            if step % 10 == 9 {
+                [&mut quick, &mut plain].into_iter().for_each(|cx| cx.restart().unwrap());
+            }
+        }
+    }
+}

@@ -9,10 +9,10 @@ use super::shifts::SET_REGISTERS;
 use crate::bitboard::Word;
 use crate::exec::{Shift, ShiftMoves};
 
-/// The sites of one move, as generated code reads them.
+/// The move that one byte of a vector tests: its sites, as generated code reads them.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(4))]
-pub(super) struct Edge {
+pub(super) struct Lane {
     pub from: i8,
     pub to: i8,
     /// What `(between)` is to be.
@@ -41,33 +41,33 @@ impl Selector {
 }
 
 /// The moves in the order that the interpreter proposes them, unless shifting is the quicker.
-pub(super) fn edges(moves: &ShiftMoves) -> Option<Vec<Edge>> {
-    let mut edges: Vec<Edge> = moves.shifts.iter().flat_map(edges_of).collect();
+pub(super) fn lanes(moves: &ShiftMoves) -> Option<Vec<Lane>> {
+    let mut lanes: Vec<Lane> = moves.shifts.iter().flat_map(lanes_of).collect();
     if moves.is_by_origin() {
-        sort_by_key(&mut edges, |edge| edge.from);
+        sort_by_key(&mut lanes, |lane| lane.from);
     }
     // Moving the sets to vectors and back costs about as much as four shifts.
-    let is_quicker = edges.len().div_ceil(LANES) + 4 < moves.shifts.len() * moves.words;
-    (is_quicker || moves.is_by_origin()).then_some(edges)
+    let is_quicker = lanes.len().div_ceil(LANES) + 4 < moves.shifts.len() * moves.words;
+    (is_quicker || moves.is_by_origin()).then_some(lanes)
 }
 
-fn edges_of(shift: &Shift<u128>) -> Vec<Edge> {
-    let edge = |origin: i32| Edge {
+fn lanes_of(shift: &Shift<u128>) -> Vec<Lane> {
+    let lane = |origin: i32| Lane {
         from: origin as i8,
         to: (origin + shift.by) as i8,
         between: if shift.label.over() == 0 { -1 } else { (origin + shift.by - shift.label.over()) as i8 },
         hurdle: (origin + shift.over) as i8,
     };
-    shift.origins.set().iter().map(|origin| edge(origin.0)).collect()
+    shift.origins.set().iter().map(|origin| lane(origin.0)).collect()
 }
 
 impl Emitter<'_> {
-    /// Hands each word of the edges that are moves to `take` in `rax`, with its number.
-    pub fn gather_each(&mut self, moves: &ShiftMoves, edges: &[Edge], mut take: impl FnMut(&mut Self, i32)) {
-        let sites: [fn(&Edge) -> i8; 3] = [|edge| edge.from, |edge| edge.to, |edge| edge.hurdle];
+    /// Hands each word of the lanes that are moves to `take` in `rax`, with its number.
+    pub fn gather_each(&mut self, moves: &ShiftMoves, lanes: &[Lane], mut take: impl FnMut(&mut Self, i32)) {
+        let sites: [fn(&Lane) -> i8; 3] = [|lane| lane.from, |lane| lane.to, |lane| lane.hurdle];
         let sites = &sites[..2 + usize::from(moves.hurdles.is_some())];
         let selectors =
-            edges.chunks(LANES).flat_map(|edges| sites.iter().map(|site| Selector::new(edges.iter().map(site))));
+            lanes.chunks(LANES).flat_map(|lanes| sites.iter().map(|site| Selector::new(lanes.iter().map(site))));
         let selectors = self.keep_all(selectors.collect());
         self.load_shifts(moves);
         // The origins, the landings and the hurdles go to `ymm0`, `ymm1` and `ymm2`, in both halves of each.
@@ -79,7 +79,7 @@ impl Emitter<'_> {
             }
         }
         asm!(self; mov rdx, QWORD selectors; vpxor xmm5, xmm5, xmm5);
-        let (halves, mut offset) = (edges.len().div_ceil(LANES) as i32, 0);
+        let (halves, mut offset) = (lanes.len().div_ceil(LANES) as i32, 0);
         for half in 0..halves {
             for set in 0..sites.len() as u8 {
                 let missing = 3 + set.min(1);

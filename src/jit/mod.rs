@@ -15,6 +15,7 @@ mod numbers;
 mod picks;
 mod runtime;
 mod searches;
+mod sets;
 mod shifts;
 mod sites;
 mod sowing;

@@ -2,9 +2,9 @@
 
 use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
-use super::draws::{Bits, Set};
-use super::gathers::{Edge, edges};
+use super::gathers::{Lane, lanes};
 use super::runtime;
+use super::sets::{Meaning, Set};
 use super::turns::Exits;
 use crate::engine::{TemplateId, Traits};
 use crate::exec::{Origins, Prepared, ShiftMoves, prepare};
@@ -17,7 +17,7 @@ const MOST_STARTS: usize = 4;
 /// Some of the candidates of one draw.
 enum Part {
     Shifts(Box<ShiftMoves>),
-    Edges(Box<ShiftMoves>, Vec<Edge>),
+    Lanes(Box<ShiftMoves>, Vec<Lane>),
     Origins(Starts, TemplateId),
     Sites(Region, TemplateId),
     Empty(Vec<u64>, TemplateId),
@@ -35,7 +35,7 @@ impl Part {
     /// That of the pieces that move, if it is known.
     fn plane(&self) -> Option<Plane> {
         match self {
-            Self::Shifts(shifts) | Self::Edges(shifts, _) => shifts.start.plane(),
+            Self::Shifts(shifts) | Self::Lanes(shifts, _) => shifts.start.plane(),
             Self::Origins(Starts::Pieces(origins), _) | Self::Pairs(Starts::Pieces(origins), ..) => Some(origins.plane),
             _ => None,
         }
@@ -62,20 +62,25 @@ fn most_starts(region: &Region) -> usize {
 fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set<'p>> {
     let mut sets = Vec::new();
     for part in parts {
-        let set = |template, word: usize, bits| Set { template, base: 64 * word as i32, bits, plane: part.plane() };
+        let set =
+            |template, word: usize, meaning| Set { template, base: 64 * word as i32, meaning, plane: part.plane() };
         match part {
             Part::Shifts(shifts) => {
-                for bits in shifts.shifts.iter().map(|shift| Bits::Shifted { by: shift.by, over: shift.label.over() }) {
-                    sets.extend((0..shifts.words).map(|word| set(shifts.template, word, bits)));
+                for meaning in
+                    shifts.shifts.iter().map(|shift| Meaning::Shifted { by: shift.by, over: shift.label.over() })
+                {
+                    sets.extend((0..shifts.words).map(|word| set(shifts.template, word, meaning)));
                 }
             }
-            Part::Edges(shifts, edges) => {
-                sets.extend(edges.chunks(64).map(|edges| set(shifts.template, 0, Bits::Edges(edges))));
+            Part::Lanes(shifts, lanes) => {
+                sets.extend(lanes.chunks(64).map(|lanes| set(shifts.template, 0, Meaning::Lanes(lanes))));
             }
-            Part::Origins(.., template) => sets.push(set(*template, 0, Bits::Shifted { by: 0, over: 0 })),
-            Part::Sites(_, template) => sets.push(set(*template, 0, Bits::Ends)),
-            Part::Empty(words, template) => sets.extend((0..words.len()).map(|word| set(*template, word, Bits::Ends))),
-            Part::Pairs(from, _, template) => sets.extend(vec![set(*template, 0, Bits::Ends); from.most()]),
+            Part::Origins(.., template) => sets.push(set(*template, 0, Meaning::Shifted { by: 0, over: 0 })),
+            Part::Sites(_, template) => sets.push(set(*template, 0, Meaning::Ends)),
+            Part::Empty(words, template) => {
+                sets.extend((0..words.len()).map(|word| set(*template, word, Meaning::Ends)))
+            }
+            Part::Pairs(from, _, template) => sets.extend(vec![set(*template, 0, Meaning::Ends); from.most()]),
             Part::Branch(.., sides) => sets.extend(sets_of(sides.iter().flatten().flatten())),
         }
     }
@@ -116,8 +121,8 @@ impl Emitter<'_> {
                 let mut parts = Vec::new();
                 for prepared in prepare(fused, &mut self.scratch, given) {
                     match prepared? {
-                        Prepared::Shifts(shifts) if self.can_shift(&shifts) => parts.push(match edges(&shifts) {
-                            Some(edges) => Part::Edges(shifts, edges),
+                        Prepared::Shifts(shifts) if self.can_shift(&shifts) => parts.push(match lanes(&shifts) {
+                            Some(lanes) => Part::Lanes(shifts, lanes),
                             None => Part::Shifts(shifts),
                         }),
                         Prepared::Shifts(_) => return None,
@@ -224,13 +229,13 @@ impl Emitter<'_> {
 
     fn propose(&mut self, part: &Part, sets: usize, first: i32, unusual: Label) {
         let (bits, start) = (frame::bits(sets) + 8 * first, frame::starts(sets) + 4 * first);
-        if let Part::Shifts(shifts) | Part::Edges(shifts, _) = part {
+        if let Part::Shifts(shifts) | Part::Lanes(shifts, _) = part {
             self.jump_if_few_origins(shifts, unusual);
         }
         let store = |emitter: &mut Self, index: i32| asm!(emitter; mov [rsp + bits + 8 * index], rax);
         match part {
             Part::Shifts(shifts) => self.shift_each(shifts, store),
-            Part::Edges(shifts, edges) => self.gather_each(shifts, edges, store),
+            Part::Lanes(shifts, lanes) => self.gather_each(shifts, lanes, store),
             Part::Origins(starts, _) => {
                 self.starts(starts, unusual);
                 asm!(self; mov [rsp + bits], rax);

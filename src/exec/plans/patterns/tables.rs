@@ -9,7 +9,7 @@ use crate::engine::{Cx, Label};
 use crate::ir::{Directions, Gaps, Geometry, Goal, Lengths, MovePattern, SiteTest, Stance};
 use crate::state::{Register, SiteSet};
 
-/// With more shifts than this, of one word and of two, moves that must keep to one order are proposed piece by piece.
+/// With more shifts than this, of one word and of two, moves that must keep to one order go piece by piece.
 const ORDERED_SHIFTS: [usize; 2] = [80, 16];
 
 impl<W: Word> Tables<W> {
