@@ -2,6 +2,7 @@
 //!
 //! Every move of the board has a bit of its own. A byte shuffle gathers the bits of its sites, for 32 moves at a time.
 
+use dynasmrt::x64::Rx;
 use tiny_sort::stable::sort_by_key;
 
 use super::code::{Emitter, asm};
@@ -70,8 +71,9 @@ impl Emitter<'_> {
             lanes.chunks(LANES).flat_map(|lanes| sites.iter().map(|site| Selector::new(lanes.iter().map(site))));
         let selectors = self.keep_all(selectors.collect());
         self.load_shifts(moves);
-        // The origins, the landings and the hurdles go to `ymm0`, `ymm1` and `ymm2`, in both halves of each.
-        for (set, [low, high]) in (0..sites.len() as u8).zip(SET_REGISTERS) {
+        // The origins, the landings and the hurdles each fill both halves of a vector.
+        let sets = &[Rx::XMM0, Rx::XMM1, Rx::XMM2][..sites.len()];
+        for (&set, [low, high]) in sets.iter().zip(SET_REGISTERS) {
             asm!(self; vmovq Rx(set), Rq(low));
             match moves.words {
                 1 => asm!(self; vpbroadcastq Ry(set), Rx(set)),
@@ -81,13 +83,12 @@ impl Emitter<'_> {
         asm!(self; mov rdx, QWORD selectors; vpxor xmm5, xmm5, xmm5);
         let (halves, mut offset) = (lanes.len().div_ceil(LANES) as i32, 0);
         for half in 0..halves {
-            for set in 0..sites.len() as u8 {
-                let missing = 3 + set.min(1);
+            for (&set, missing) in sets.iter().zip([Rx::XMM3, Rx::XMM4, Rx::XMM4]) {
                 asm!(self
                     ; vpshufb Ry(missing), Ry(set), [rdx + offset]
                     ; vpandn Ry(missing), Ry(missing), [rdx + offset + LANES as i32]
                 );
-                (set > 0).then(|| asm!(self; vpor ymm3, ymm3, ymm4));
+                (missing == Rx::XMM4).then(|| asm!(self; vpor ymm3, ymm3, ymm4));
                 offset += size_of::<Selector>() as i32;
             }
             asm!(self; vpcmpeqb ymm3, ymm3, ymm5);

@@ -150,10 +150,10 @@ impl MovePattern {
                 }
             }
         };
+        let are_many = |shifts: &[Shift<W>]| shifts.len() > ORDERED_SHIFTS[W::SITES / u128::SITES];
         let fewest_shifted = match &tables {
-            Tables::Steps(shifts, _) | Tables::Hops(_, shifts, _) if keeps_order => {
-                if shifts.len() > ORDERED_SHIFTS[W::SITES / u128::SITES] { usize::MAX } else { 0 }
-            }
+            Tables::Steps(shifts, _) | Tables::Hops(_, shifts, _) if keeps_order && are_many(shifts) => usize::MAX,
+            _ if keeps_order => 0,
             // Each origin costs about half as much again as a shift.
             Tables::Steps(shifts, _) => (2 * shifts.len()).div_ceil(3),
             // It costs more if the piece has a hurdle beside it, and a list keeps to one order.
