@@ -51,7 +51,12 @@ pub fn is_where_ambiguous(b: &Builder, game: Written<'_>, start: &State) -> bool
         let owned = |name| owners.clone().filter_map(move |owner| equipment.piece_of(name, owner));
         call.texts().into_iter().flat_map(owned).collect::<Vec<_>>()
     };
-    let sought: FxHashSet<Piece> = game.calls().filter(|call| call.is(&["where"])).flat_map(of_call).collect();
+    let mut sought = FxHashSet::default();
+    game.walk(&mut |call, around| {
+        if call.is(&["where"]) && !is_order_unseen(b, call, around) {
+            sought.extend(of_call(call));
+        }
+    });
     let slots = || b.rules.layout.spaces().iter().flat_map(|&space| space.sites().map(move |site| space.slot(site)));
     sought.into_iter().any(|piece| {
         let piles = slots().flat_map(|slot| start.pieces.stack(slot)).filter(|pile| pile.what == piece);
@@ -59,6 +64,23 @@ pub fn is_where_ambiguous(b: &Builder, game: Written<'_>, start: &State) -> bool
         // A piece that is set up once is taken to stay the only one, unless some rule visibly makes another.
         placed > 1 || game.calls().any(|call| makes(b, call, piece).unwrap_or(placed == 0))
     })
+}
+
+/// Whether any site of the piece would serve: a `where` is only compared with `Off`, or counts only for a last piece.
+fn is_order_unseen(b: &Builder, call: Written<'_>, around: &[Written<'_>]) -> bool {
+    let [.., outer, comparison] = around else { return false };
+    let is_of = |test: Written<'_>, number| test.args().any(|side| side.integer() == Some(number));
+    if comparison.is(&["=", "!="]) && is_of(*comparison, Site::OFF.0) {
+        return true;
+    }
+    let owner = call.args().find_map(Argument::role).filter(|role| matches!(*role, "Mover" | "Next" | "P1" | "P2"));
+    let counts_owner = |count: Written<'_>| count.is(&["count Pieces"]) && count.args().map(Argument::role).eq([owner]);
+    let has_one = |test: Written<'_>| test.is(&["="]) && is_of(test, 1) && test.parts().any(counts_owner);
+    owner.is_some()
+        && !b.rules.has(Traits::UNOWNED_PILES)
+        && comparison.is(&["=", "!=", "is In"])
+        && outer.is(&["and"])
+        && outer.parts().any(has_one)
 }
 
 /// Whether a call makes a new piece of a kind. None if that is worked out in play.
@@ -80,6 +102,11 @@ fn makes(b: &Builder, call: Written<'_>, piece: Piece) -> Option<bool> {
     }
     match clause.arg("pieces")?.leaves().into_iter().rev().find_map(Argument::call) {
         Some(number) if number.is(&["mover", "next"]) => Some(piece.index() <= b.players()),
+        // The kind of a piece that is there already can only be changed to one that some map gives.
+        Some(entry) if entry.is(&["mapEntry"]) && entry.parts().any(|key| key.is(&["what"])) => {
+            let maps = b.maps.iter().filter(|map| entry.texts().iter().all(|&name| name == map.name));
+            maps.flat_map(|map| &map.entries).all(|(_, &value)| value != piece.number()).then_some(false)
+        }
         _ => clause.integer("pieces").map(|number| number == piece.number()),
     }
 }
@@ -88,16 +115,48 @@ fn makes(b: &Builder, call: Written<'_>, piece: Piece) -> Option<bool> {
 mod tests {
     use super::Traits;
 
+    const SHIFT: &str = "(move (from (sites Occupied by:Mover)) (to (sites Empty)))";
+    const ARRIVES: &str = r#"(= 8 (where "Disc" P1))"#;
+
+    fn keeps_rosters(start: &str, play: &str, end: &str) -> bool {
+        let text = format!(
+            r#"(game "T" (players 2)
+               (equipment {{(board (add (square 3) edges:{{{{0 5}}}}) use:Vertex) (piece "Disc" Each) (piece "King" Each)
+                 (map "up" {{(pair 2 4)}}) (map "down" {{(pair 3 1)}})}})
+               (rules (start {start}) (play {play}) (end (if {end} (result P1 Win)))))"#
+        );
+        crate::Game::from_text(&text).unwrap().rules().has(Traits::ROSTERS)
+    }
+
     #[test]
     fn adding_edges_to_a_board_makes_no_piece() {
-        let keeps_rosters = |play: &str| {
-            let text = format!(
-                r#"(game "T" (players 2) (equipment {{(board (add (square 3) edges:{{{{0 5}}}}) use:Vertex) (piece "Disc" Each)}})
-                   (rules (start (place "Disc1" 0)) (play {play}) (end (if (= 8 (where "Disc" P1)) (result P1 Win)))))"#
-            );
-            crate::Game::from_text(&text).unwrap().rules().has(Traits::ROSTERS)
-        };
-        assert!(!keeps_rosters("(move (from (sites Occupied by:Mover)) (to (sites Empty)))"));
-        assert!(keeps_rosters("(move Add (to (sites Empty)))"));
+        assert!(!keeps_rosters(r#"(place "Disc1" 0)"#, SHIFT, ARRIVES));
+        assert!(keeps_rosters(r#"(place "Disc1" 0)"#, "(move Add (to (sites Empty)))", ARRIVES));
+    }
+
+    #[test]
+    fn a_map_makes_only_the_pieces_that_it_gives() {
+        let play = |map, key| format!(r#"(move Add (piece (mapEntry "{map}" {key})) (to (sites Empty)))"#);
+        for (map, key, is_kept) in
+            [("up", "(what at:0)", false), ("down", "(what at:0)", true), ("up", "(mover)", true)]
+        {
+            assert_eq!(keeps_rosters(r#"(place "King1" 0)"#, &play(map, key), ARRIVES), is_kept, "{map} {key}");
+        }
+    }
+
+    #[test]
+    fn the_order_of_several_pieces_is_kept_only_if_it_can_be_seen() {
+        for (end, is_kept) in [
+            (r#"(= (where "Disc" P1) Off)"#.into(), false),
+            (r#"(!= Off (where "Disc" Mover))"#.into(), false),
+            (r#"(< Off (+ 1 (where "Disc" P1)))"#.into(), true),
+            (format!("(and (= 1 (count Pieces P1)) {ARRIVES})"), false),
+            (format!("(or (= 1 (count Pieces P1)) {ARRIVES})"), true),
+            (format!("(and (= 2 (count Pieces P1)) {ARRIVES})"), true),
+            (format!("(and (= 1 (count Pieces P2)) {ARRIVES})"), true),
+            (format!("(and (= 1 (count Pieces P1 in:(sites Top))) {ARRIVES})"), true),
+        ] {
+            assert_eq!(keeps_rosters(r#"(place "Disc1" {0 1})"#, SHIFT, &end), is_kept, "{end}");
+        }
     }
 }
