@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use super::candidates::Batch;
 use super::label::{Candidate, Label};
+use super::{Cx, PrimitiveAction};
 use crate::board::Site;
+use crate::equipment::Piece;
 use crate::state::{count_bits, select_bit};
 
 pub type Runs = SmallVec<[Run; 2]>;
@@ -62,6 +64,15 @@ impl Run {
             left &= left - 1;
             Some(self.with_start(end))
         })
+    }
+
+    /// The new piece that its moves put on their ends, if they do.
+    #[inline]
+    pub fn added_piece(&self, cx: &Cx<'_>) -> Option<Piece> {
+        match cx.rules.template(self.label.template()).fast_path.as_ref()?.direct.primitive {
+            PrimitiveAction::Add(register, offset) => Some(Piece((cx.get(register) + offset) as u16)),
+            _ => None,
+        }
     }
 
     /// The place in the list of a move, if the run has it.

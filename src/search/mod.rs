@@ -5,6 +5,7 @@ mod budget;
 mod evaluation;
 mod lesson;
 mod mcts;
+mod placement;
 mod regret;
 mod sandbox;
 mod seating;

@@ -97,13 +97,6 @@ impl<'r> Sandbox<'r> {
         self.cx.list.all().iter().for_each(|head| visit([head.from, head.to]));
     }
 
-    /// Whether a move between two sites puts a new piece on an empty one.
-    #[inline]
-    pub fn is_placement(&self, [from, to]: [Site; 2]) -> bool {
-        let space = self.cx.rules.layout.own_space();
-        (from == to || !space.is_on_board(from)) && space.is_on_board(to) && self.cx.top(space, to).is_empty()
-    }
-
     #[inline]
     pub fn play_surveyed(&mut self, index: usize) -> Played<()> {
         match run_of(&self.runs, index) {

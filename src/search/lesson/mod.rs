@@ -23,7 +23,9 @@ const REFINING_UNTIL: Duration = Duration::from_millis(410);
 const TUNING_UNTIL: Duration = Duration::from_millis(780);
 const TRIAL_UNTIL: Duration = Duration::from_millis(940);
 
-/// A tree search needs about this many playouts for each legal move.
+/// A tree search needs about this many playouts, however many moves there are: with GRAVE, each tells of many.
+const FEWEST_PLAYOUTS: f64 = 40.0;
+/// To be judged in a trial, it needs this many for each legal move.
 const PLAYOUTS_A_MOVE: f64 = 3.0;
 const SHORTEST_THOUGHT: Duration = Duration::from_micros(400);
 
@@ -49,7 +51,7 @@ impl Style {
 pub struct Lesson {
     pub evaluation: Arc<Evaluation>,
     style: Style,
-    /// With less than this for a move, playouts to the end are too few to try each move.
+    /// With less than this for a move, playouts to the end are too few to tell moves apart.
     time_for_playouts: Duration,
 }
 
@@ -111,7 +113,7 @@ impl Lesson {
         let learning = left(if evaluating(rules) == Style::AlphaBeta { LEARNING_UNTIL } else { REFINING_UNTIL });
         let meter = |time| Meter::start(Budget::Time(time), &Halt::default());
         let (learnt, games) = prior.learnt(&prior, rules, Policy::Random, meter(learning)).unwrap_or((None, 0));
-        let time_for_playouts = learning.mul_f64(PLAYOUTS_A_MOVE * sample.branching() / f64::from(games.max(1)));
+        let time_for = |playouts: f64| learning.mul_f64(playouts / f64::from(games.max(1)));
 
         // Of the games that fill a board, the evaluation grasps only those of lines, and sees no line within a stack.
         let is_beyond_evaluation =
@@ -121,8 +123,9 @@ impl Lesson {
             true if rules.has(Traits::HIDDEN) => {
                 return Self { evaluation: prior.into(), style: Style::Mcts, time_for_playouts: Duration::ZERO };
             }
-            // Fewer playouts would say nothing of GRAVE.
-            true if is_beyond_evaluation => ([Style::Mcts, evaluating(rules)], time_for_playouts),
+            true if is_beyond_evaluation => {
+                ([Style::Mcts, evaluating(rules)], time_for(PLAYOUTS_A_MOVE * sample.branching()))
+            }
             true if learnt.is_none() && evaluating(rules) == Style::ShortMcts => {
                 ([Style::Mcts, Style::ShortMcts], Duration::ZERO)
             }
@@ -147,8 +150,11 @@ impl Lesson {
             sparring(TRIAL_UNTIL).is_won_by_challenger(searches, budget).unwrap_or(false)
         };
         // A tree search that has won with little time needs no more.
-        let time_for_playouts =
-            if is_overturned || evaluating(rules) != Style::AlphaBeta { Duration::ZERO } else { time_for_playouts };
+        let time_for_playouts = if is_overturned || evaluating(rules) != Style::AlphaBeta {
+            Duration::ZERO
+        } else {
+            time_for(FEWEST_PLAYOUTS)
+        };
         Self { evaluation, style: styles[usize::from(is_overturned)], time_for_playouts }
     }
 }

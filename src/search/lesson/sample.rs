@@ -43,7 +43,7 @@ impl Sample {
                 break;
             }
             let (moves, mut placements) = (sandbox.survey()?, 0);
-            sandbox.each_move(|sites| placements += usize::from(sandbox.is_placement(sites)));
+            sandbox.each_placement(|placement| placements += usize::from(placement.is_some()));
             self.choices += u32::from(moves > 1);
             self.placings += u32::from(placements >= FEWEST_PLACEMENTS);
             let (has_choice, pieces) = (moves > 1, count_stacked(&sandbox.cx));

@@ -17,10 +17,10 @@ use crate::state::Chance;
 
 const EXPLORATION: f32 = 0.6;
 /// GRAVE finds the moves that are worth trying, so less has to be spent on the others.
-const GRAVE_EXPLORATION: f32 = 0.08;
+const GRAVE_EXPLORATION: f32 = 0.03;
 /// A pass or a swap among many placements is a different kind of move, and often the one that matters.
 const ODD_EXPLORATION: f32 = 1.5;
-const GRAVE_BIAS: f32 = 0.002;
+const GRAVE_BIAS: f32 = 0.001;
 /// GRAVE is for positions with at least this many moves onto empty sites.
 pub const FEWEST_PLACEMENTS: usize = 12;
 const VISITS_FOR_TABLE: u32 = 30;
@@ -110,10 +110,11 @@ impl Tree {
     fn grow(&mut self, sandbox: &Sandbox<'_>, forced: usize, chance: &mut Chance) -> NodeId {
         let (cx, first, mut placements) = (&sandbox.cx, self.edges.len(), 0);
         let rival = (cx.equipment().players == 2).then(|| Player(3 - cx.mover().0));
-        sandbox.each_move(|sites @ [from, to]| {
-            let is_placement = sandbox.is_placement(sites);
-            placements += usize::from(is_placement);
-            let (listed, site) = ((self.edges.len() - first) as u32, if is_placement { to.0 as u16 } else { NO_SITE });
+        sandbox.each_placement(|placement| {
+            // Only for these does the payoff to the piece's owner say what the move is worth.
+            let placement = placement.filter(|placed| placed.owner == cx.mover() || Some(placed.owner) == rival);
+            placements += usize::from(placement.is_some());
+            let listed = (self.edges.len() - first) as u32;
             self.edges.push(Edge {
                 mean: UNTRIED,
                 doubt: 1.0,
@@ -121,8 +122,8 @@ impl Tree {
                 child: Self::ROOT,
                 listed,
                 proof: None,
-                site,
-                is_rivals: is_placement && Some(cx.top(cx.rules.layout.own_space(), from).who()) == rival,
+                site: placement.map_or(NO_SITE, |placed| placed.site.0 as u16),
+                is_rivals: placement.is_some_and(|placed| placed.owner != cx.mover()),
             });
             self.edges.swap(first + listed as usize, first + chance.pick(listed as usize + 1));
         });
