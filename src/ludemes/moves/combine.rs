@@ -67,11 +67,13 @@ ludemes! {
             let (firsts, middle) = (cx.list.since(mark), cx.list.mark());
             second.eval(cx);
             let (seconds, parts) = (cx.list.since(middle), cx.list.since(mark));
-            let lead = |pair: [Move; 2]| {
-                pair.into_iter().find(|head| head.decision).unwrap_or(Move::new(MoveKind::Other)).without_consequences()
+            // By reference, since copying a move that was just written stalls the processor.
+            let lead = |pair: &[Move]| match pair.iter().find(|head| head.decision) {
+                Some(head) => head.without_consequences(),
+                None => Move::new(MoveKind::Other),
             };
             if (firsts.len(), seconds.len()) == (1, 1) {
-                let head = lead([cx.list.get(firsts.start), cx.list.get(seconds.start)]);
+                let head = lead(&cx.list.all()[parts]);
                 cx.list.absorb(mark);
                 return cx.list.finish(mark.draft(), head);
             }
@@ -81,7 +83,7 @@ ludemes! {
                 }
                 let (draft, pair) = (cx.list.draft(), [cx.list.get(a), cx.list.get(b)]);
                 pair.into_iter().for_each(|head| cx.list.write_nested(head));
-                cx.list.finish(draft, lead(pair));
+                cx.list.finish(draft, lead(&pair));
             }
             cx.list.unlist(parts);
         }))
