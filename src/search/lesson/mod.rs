@@ -23,10 +23,11 @@ const REFINING_UNTIL: Duration = Duration::from_millis(410);
 const TUNING_UNTIL: Duration = Duration::from_millis(780);
 const TRIAL_UNTIL: Duration = Duration::from_millis(940);
 
-/// A tree search needs about this many playouts, however many moves there are: with GRAVE, each tells of many.
-const FEWEST_PLAYOUTS: f64 = 40.0;
-/// To be judged in a trial, it needs this many for each legal move.
+/// A tree search needs about this many playouts for each legal move.
 const PLAYOUTS_A_MOVE: f64 = 3.0;
+/// Among so many moves alpha-beta sees little, and a few playouts do better, since with GRAVE each tells of many moves.
+const WIDE: f64 = 60.0;
+const PLAYOUTS_IF_WIDE: f64 = 40.0;
 const SHORTEST_THOUGHT: Duration = Duration::from_micros(400);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,6 +115,7 @@ impl Lesson {
         let meter = |time| Meter::start(Budget::Time(time), &Halt::default());
         let (learnt, games) = prior.learnt(&prior, rules, Policy::Random, meter(learning)).unwrap_or((None, 0));
         let time_for = |playouts: f64| learning.mul_f64(playouts / f64::from(games.max(1)));
+        let usual_playouts = PLAYOUTS_A_MOVE * sample.branching();
 
         // Of the games that fill a board, the evaluation grasps only those of lines, and sees no line within a stack.
         let is_beyond_evaluation =
@@ -123,9 +125,8 @@ impl Lesson {
             true if rules.has(Traits::HIDDEN) => {
                 return Self { evaluation: prior.into(), style: Style::Mcts, time_for_playouts: Duration::ZERO };
             }
-            true if is_beyond_evaluation => {
-                ([Style::Mcts, evaluating(rules)], time_for(PLAYOUTS_A_MOVE * sample.branching()))
-            }
+            // Fewer playouts would say nothing of GRAVE.
+            true if is_beyond_evaluation => ([Style::Mcts, evaluating(rules)], time_for(usual_playouts)),
             true if learnt.is_none() && evaluating(rules) == Style::ShortMcts => {
                 ([Style::Mcts, Style::ShortMcts], Duration::ZERO)
             }
@@ -153,7 +154,7 @@ impl Lesson {
         let time_for_playouts = if is_overturned || evaluating(rules) != Style::AlphaBeta {
             Duration::ZERO
         } else {
-            time_for(FEWEST_PLAYOUTS)
+            time_for(if sample.branching() >= WIDE { PLAYOUTS_IF_WIDE } else { usual_playouts })
         };
         Self { evaluation, style: styles[usize::from(is_overturned)], time_for_playouts }
     }
