@@ -66,16 +66,17 @@ pub fn is_where_ambiguous(b: &Builder, game: Written<'_>, start: &State) -> bool
     })
 }
 
-/// Whether any site of the piece would serve: a `where` is only compared with `Off`, or counts only for a last piece.
+/// Whether a `where` has the same effect in any order of pieces. It does if it is only compared with `Off`, or if it is
+/// in an `and` that also requires its owner to have one piece.
 fn is_order_unseen(b: &Builder, call: Written<'_>, around: &[Written<'_>]) -> bool {
     let [.., outer, comparison] = around else { return false };
-    let is_of = |test: Written<'_>, number| test.args().any(|side| side.integer() == Some(number));
-    if comparison.is(&["=", "!="]) && is_of(*comparison, Site::OFF.0) {
+    let has_side = |test: Written<'_>, number| test.args().any(|side| side.integer() == Some(number));
+    if comparison.is(&["=", "!="]) && has_side(*comparison, Site::OFF.0) {
         return true;
     }
     let owner = call.args().find_map(Argument::role).filter(|role| matches!(*role, "Mover" | "Next" | "P1" | "P2"));
     let counts_owner = |count: Written<'_>| count.is(&["count Pieces"]) && count.args().map(Argument::role).eq([owner]);
-    let has_one = |test: Written<'_>| test.is(&["="]) && is_of(test, 1) && test.parts().any(counts_owner);
+    let has_one = |test: Written<'_>| test.is(&["="]) && has_side(test, 1) && test.parts().any(counts_owner);
     owner.is_some()
         && !b.rules.has(Traits::UNOWNED_PILES)
         && comparison.is(&["=", "!=", "is In"])
@@ -102,7 +103,7 @@ fn makes(b: &Builder, call: Written<'_>, piece: Piece) -> Option<bool> {
     }
     match clause.arg("pieces")?.leaves().into_iter().rev().find_map(Argument::call) {
         Some(number) if number.is(&["mover", "next"]) => Some(piece.index() <= b.players()),
-        // The kind of a piece that is there already can only be changed to one that some map gives.
+        // It gives a value of the map, or else its key, which is a kind that is in play already.
         Some(entry) if entry.is(&["mapEntry"]) && entry.parts().any(|key| key.is(&["what"])) => {
             let maps = b.maps.iter().filter(|map| entry.texts().iter().all(|&name| name == map.name));
             maps.flat_map(|map| &map.entries).all(|(_, &value)| value != piece.number()).then_some(false)
@@ -113,19 +114,24 @@ fn makes(b: &Builder, call: Written<'_>, piece: Piece) -> Option<bool> {
 
 #[cfg(test)]
 mod tests {
-    use super::Traits;
+    use super::{Cx, Traits};
+    use crate::state::Chance;
 
     const SHIFT: &str = "(move (from (sites Occupied by:Mover)) (to (sites Empty)))";
     const ARRIVES: &str = r#"(= 8 (where "Disc" P1))"#;
 
-    fn keeps_rosters(start: &str, play: &str, end: &str) -> bool {
+    fn game(start: &str, play: &str, end: &str) -> crate::Game {
         let text = format!(
             r#"(game "T" (players 2)
                (equipment {{(board (add (square 3) edges:{{{{0 5}}}}) use:Vertex) (piece "Disc" Each) (piece "King" Each)
                  (map "up" {{(pair 2 4)}}) (map "down" {{(pair 3 1)}})}})
                (rules (start {start}) (play {play}) (end (if {end} (result P1 Win)))))"#
         );
-        crate::Game::from_text(&text).unwrap().rules().has(Traits::ROSTERS)
+        crate::Game::from_text(&text).unwrap()
+    }
+
+    fn keeps_rosters(start: &str, play: &str, end: &str) -> bool {
+        game(start, play, end).rules().has(Traits::ROSTERS)
     }
 
     #[test]
@@ -157,6 +163,31 @@ mod tests {
             (format!("(and (= 1 (count Pieces P1 in:(sites Top))) {ARRIVES})"), true),
         ] {
             assert_eq!(keeps_rosters(r#"(place "Disc1" {0 1})"#, SHIFT, &end), is_kept, "{end}");
+        }
+    }
+
+    #[test]
+    fn games_without_a_roster_end_as_they_do_with_one() {
+        let play = "(move (from (sites Occupied by:Mover)) (to (difference (sites Board) (sites Occupied by:Mover))))";
+        let start = r#"{(place "Disc1" {0 1 2}) (place "Disc2" {5 6 7})}"#;
+        let lengths = |end: String, is_kept| {
+            let game = game(start, play, &format!("(or (= 40 (count Moves)) {end})"));
+            assert_eq!(game.rules().has(Traits::ROSTERS), is_kept, "{end}");
+            let length = |seed| {
+                let (mut cx, mut chance) = (Cx::begin(game.rules(), Chance::seeded(0)).unwrap(), Chance::seeded(seed));
+                while !cx.state.is_over() {
+                    let picked = chance.fair(cx.legal_moves().unwrap().len());
+                    cx.play_listed(cx.list.get(picked)).unwrap();
+                }
+                cx.moves_played()
+            };
+            (0..50).map(length).collect::<Vec<_>>()
+        };
+        for end in ["(= Off SITE)", "(and (= 1 (count Pieces P1)) (= 8 SITE))"] {
+            let without = lengths(end.replace("SITE", r#"(where "Disc" P1)"#), false);
+            assert!(without.iter().any(|&moves| moves < 40), "{end}");
+            // The sum hides the shape.
+            assert_eq!(without, lengths(end.replace("SITE", r#"(+ 0 (where "Disc" P1))"#), true), "{end}");
         }
     }
 }
