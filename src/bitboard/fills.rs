@@ -8,10 +8,10 @@ use crate::board::Site;
 
 /// All the rays of a board that go one way.
 #[derive(Clone, Copy)]
-struct Fill {
+pub struct Fill {
     /// What each step adds to the number of a site.
-    by: i32,
-    arrivals: u128,
+    pub by: i32,
+    pub arrivals: u128,
 }
 
 /// The low and the high words of a set for each of four fills.
@@ -19,11 +19,11 @@ type Four = [[u64; 4]; 2];
 
 /// Up to eight fills.
 pub struct Fills {
-    each: Vec<Fill>,
+    pub each: Vec<Fill>,
     /// Their steps and their arrivals again, for vectors.
     fours: Vec<([i64; 4], Four)>,
     /// Enough to cover the longest ray after its first step.
-    doublings: u32,
+    pub doublings: u32,
 }
 
 /// Where the runs of `through` that follow some sites end: on each site of a run, and on the one after it.
@@ -36,15 +36,51 @@ pub struct Runs {
 }
 
 impl Fill {
-    fn follow(self, doublings: u32, Runs { origins, through, may_be_empty }: Runs) -> u128 {
-        let (mut through, mut by) = (through & self.arrivals, self.by);
-        let mut sites = if may_be_empty { origins } else { origins.shifted(by) & through };
+    /// The sites of the run of `through` after each of some sites, and the site after that run. With no doublings the
+    /// runs are empty, so it is one step.
+    #[inline(always)]
+    pub fn run<W: Word>(self, doublings: u32, mut sites: W, through: W) -> W {
+        let arrivals = W::from_u128(self.arrivals);
+        let (mut through, mut by) = (through & arrivals, self.by);
         for _ in 0..doublings {
-            sites |= through & sites.shifted(by);
+            sites = sites | through & sites.shifted(by);
             (through, by) = (through & through.shifted(by), 2 * by);
         }
-        sites.shifted(self.by) & self.arrivals
+        sites.shifted(self.by) & arrivals
     }
+
+    fn follow(self, doublings: u32, Runs { origins, through, may_be_empty }: Runs) -> u128 {
+        self.run(doublings, if may_be_empty { origins } else { self.run(0, origins, through) & through }, through)
+    }
+}
+
+/// For each step, the sites that are some steps above site 0, and those that are some steps below site 127.
+static COMBS: [[u128; 2]; 128] = {
+    let (mut combs, mut step) = ([[0; 2]; 128], 1);
+    while step < 128 {
+        let mut site = step;
+        while site < 128 {
+            combs[step][0] |= 1 << site;
+            site += step;
+        }
+        combs[step][1] = u128::reverse_bits(combs[step][0]);
+        step += 1;
+    }
+    combs
+};
+
+/// The sites behind the end of a run whose steps add `by`: as seen up from site 0, and down from site 127.
+#[inline(always)]
+pub fn combs_behind(by: i32) -> [u128; 2] {
+    [COMBS[(-by).clamp(0, 127) as usize][0], COMBS[by.clamp(0, 127) as usize][1]]
+}
+
+/// The nearest of some sites that lies behind the end of a run whose steps add `by`. There must be one.
+#[inline(always)]
+pub fn first_behind(sites: u128, end: Site, by: i32) -> Site {
+    let ([up, down], end) = (combs_behind(by), end.0 as u32 % 128);
+    let (above, below) = ((sites >> end & up).trailing_zeros(), (sites << (127 - end) & down).leading_zeros());
+    Site((end + above % 128 - below % 128) as i32)
 }
 
 impl Fills {
@@ -181,6 +217,18 @@ mod tests {
                     assert_eq!(fill.follow(fills.doublings, runs), walked);
                     assert_eq!(fills.follow(runs)(index), (fill.by, walked));
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn the_first_site_behind_an_end_is_the_one_that_walking_back_finds() {
+        let mut chance = Chance::seeded(3);
+        for (end, by) in (0..128).flat_map(|end| [-64, -11, -1, 1, 7, 100].map(|by| (end, by))) {
+            let sites: u128 = (0..128).filter(|_| chance.pick(3) == 0).map(|site| 1 << site).sum();
+            let mut behind = (1..).map(|steps| end - steps * by).take_while(|site| (0..128).contains(site));
+            if let Some(first) = behind.find(|site| sites >> site & 1 != 0) {
+                assert_eq!(first_behind(sites, Site(end), by), Site(first));
             }
         }
     }

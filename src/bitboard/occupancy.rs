@@ -15,6 +15,11 @@ impl<W: Word> Occupancy<W> {
         Self([W::plane(state, occupied), W::plane(state, own), W::plane(state, neutral), W::plane(state, holes)])
     }
 
+    /// A board that is full of the mover's pieces, and one that is full of an enemy's.
+    pub fn full() -> [Self; 2] {
+        [!W::NONE, W::NONE].map(|own| Self([!W::NONE, own, W::NONE, W::NONE]))
+    }
+
     #[inline(always)]
     pub fn occupied(self) -> W {
         self.0[0]

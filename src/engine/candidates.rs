@@ -226,7 +226,7 @@ impl Candidates {
     }
 
     #[inline(always)]
-    pub(super) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.made.candidates as usize
     }
 

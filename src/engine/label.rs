@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::TemplateId;
 use super::runs::Start;
+use crate::bitboard::first_behind;
 use crate::board::Site;
 use crate::equipment::Player;
 use crate::state::{Pieces, Plane};
@@ -24,7 +25,7 @@ impl Label {
     const FOLLOWS: u64 = 1 << 63;
     /// The sites are where the moves end.
     const ARE_ENDS: u64 = 1 << 62;
-    /// The start lies further back the same way, on the first site that is occupied.
+    /// The start lies further back the same way, on the first site that is occupied; or for a hop, on the second.
     const SLIDES: u64 = 1 << 61;
     /// Where two bytes say how far the site that is passed is before the end.
     const OVER: u32 = 32;
@@ -67,6 +68,12 @@ impl Label {
     #[inline(always)]
     pub fn slide(template: TemplateId, by: i32) -> Self {
         Self::new(template, Site(-by), Self::ARE_ENDS | Self::FOLLOWS | Self::SLIDES)
+    }
+
+    /// The same for hops across empty sites and one that is occupied.
+    #[inline(always)]
+    pub fn far_hop(template: TemplateId, by: i32) -> Self {
+        Self::slide(template, by).passing(by)
     }
 
     /// One move, as the lowest bit.
@@ -156,19 +163,18 @@ impl Candidate {
         Label { head: self.head, tail: self.tail }
     }
 
-    /// The same candidate, with its start found if it is a slide's.
+    /// The same candidate, with its start found if it is a slide's or a far hop's.
     #[inline(always)]
     pub fn traced(self, pieces: &Pieces) -> Self {
         if self.tail & Label::SLIDES == 0 {
             return self;
         }
-        let (back, occupied) = (self.tail as i32, pieces.first_words::<2>(Plane::OCCUPIED));
-        let mut from = self.from().0;
-        while occupied.get(from as usize / 64).is_some_and(|word| word >> (from % 64) & 1 == 0) {
-            from += back;
-        }
+        let [low, high] = pieces.first_words::<2>(Plane::OCCUPIED).map(u128::from);
+        let behind = |site| first_behind(low | high << 64, site, -(self.tail as i32));
+        let (end, first) = (self.site(), behind(self.site()));
+        let (from, over) = if self.label().over() == 0 { (first, end) } else { (behind(first), first) };
         let flags = self.tail & (Label::ARE_ENDS | Label::SETTING);
-        Self { tail: Label::new(self.template(), Site(from), flags).tail, ..self }
+        Self { tail: Label::new(self.template(), from, flags).passing(end.0 - over.0).tail, ..self }
     }
 
     #[inline(always)]

@@ -20,34 +20,56 @@ pub enum Drawn {
 
 impl Cx<'_> {
     #[inline(always)]
-    pub fn propose_afresh(&mut self, plan: &Generate) {
+    fn propose_afresh(&mut self, plan: &Generate) {
         self.forget_candidates();
         plan(self, &SiteSet::EMPTY);
     }
 
+    #[inline(always)]
+    pub fn propose_or_reject(&mut self, plan: Option<&Generate>) {
+        match plan {
+            Some(plan) => self.propose_afresh(plan),
+            None => self.reject_drawn(),
+        }
+    }
+
     /// Withdraws the candidate that was drawn last.
-    pub fn reject_drawn(&mut self) {
+    fn reject_drawn(&mut self) {
         let (batch, site) = self.candidates.drawn;
         self.reject_candidate(batch, site);
+    }
+
+    /// The move behind the candidate of some rank, if it is one or may be.
+    #[inline(always)]
+    pub fn take_candidate(&mut self, rank: usize) -> Drawn {
+        let (batch, drawn) = self.candidates.nth(rank as u32);
+        let Some(candidate) = self.follow_route(drawn) else { return self.hold(batch, drawn, Drawn::Nothing) };
+        let template = self.rules.template(candidate.template());
+        if template.fast_path.is_some() && candidate.is_plain() {
+            let sites = [candidate.from(), candidate.site(), candidate.over()];
+            return self.hold(batch, drawn, Drawn::Direct(candidate.template(), sites));
+        }
+        match self.try_candidate(template, candidate) {
+            Some(made) => self.hand_back(made),
+            None => self.hold(batch, drawn, Drawn::Nothing),
+        }
+    }
+
+    /// Notes a candidate for [`Self::reject_drawn`].
+    #[inline(always)]
+    fn hold(&mut self, batch: usize, candidate: Candidate, drawn: Drawn) -> Drawn {
+        self.candidates.drawn = (batch, candidate.site());
+        drawn
     }
 
     #[inline(always)]
     pub fn draw_candidate(&mut self) -> Drawn {
         while self.candidates.count() != 0 {
-            let (batch, drawn) = self.candidates.nth(self.chance.pick(self.candidates.count()) as u32);
-            let Some(candidate) = self.follow_route(drawn) else {
-                self.reject_candidate(batch, drawn.site());
-                continue;
-            };
-            let template = self.rules.template(candidate.template());
-            if template.fast_path.is_some() && candidate.is_plain() {
-                self.candidates.drawn = (batch, drawn.site());
-                return Drawn::Direct(candidate.template(), [candidate.from(), candidate.site(), candidate.over()]);
+            let rank = self.chance.pick(self.candidates.count());
+            match self.take_candidate(rank) {
+                Drawn::Nothing => self.reject_drawn(),
+                drawn => return drawn,
             }
-            if let Some(made) = self.try_candidate(template, candidate) {
-                return self.hand_back(made);
-            }
-            self.reject_candidate(batch, drawn.site());
         }
         if self.candidates.last_resort.is_none() { Drawn::Nothing } else { self.make_last_resort() }
     }

@@ -17,7 +17,7 @@ mod watched;
 pub use effects::{capturer, sower};
 pub use link::link;
 pub use moves::{is_ahead, located, visit_sites};
-pub use plans::{Origins, Prepared, Shift, ShiftMoves, Start, WordTest, prepare};
+pub use plans::{Origins, PatternSets, Prepared, Shift, ShiftMoves, Start, Sweep, WordTest, all_but, prepare};
 
 use crate::board::Site;
 use crate::engine::Cx;

@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use tiny_sort::stable::sort_by_key;
 
 use super::{
-    AnyExpr, Bool, Effect, Goal, Identity, Int, Moves, Op, Outline, Part, Plan, Screen, SiteOrSites, Template,
+    AnyExpr, Bool, Effect, Goal, Identity, Int, Moves, Op, Outline, Part, Plan, Screen, SiteOrSites, Source, Template,
 };
 use crate::engine::TemplateId;
 use crate::equipment::Player;
@@ -154,8 +154,9 @@ impl Program {
         sections
     }
 
-    /// The templates of the candidates that a plan may propose.
-    pub fn templates_of(&self, plan: &Plan) -> Vec<TemplateId> {
+    /// The templates of the candidates that a plan may propose, for one mover or for any.
+    pub fn templates_of(&self, plan: &Plan, mover: Option<Player>) -> Vec<TemplateId> {
+        let serves = |source: &Source| !matches!(*source, Source::Pieces(owner, ..) if mover.is_some_and(|mover| mover != owner));
         let (mut templates, mut waiting) = (Vec::new(), vec![Outline::of(plan.op())]);
         while let Some(outline) = waiting.pop() {
             for &id in &outline.templates {
@@ -164,7 +165,7 @@ impl Program {
             }
             waiting.extend(outline.children.iter().filter_map(|(_, child)| match child {
                 AnyExpr::Plan(plan) => Some(Outline::of(plan.op())),
-                AnyExpr::Generator(generator) => Some(Outline::of(generator.op())),
+                AnyExpr::Generator(generator) if serves(&generator.op().source) => Some(Outline::of(generator.op())),
                 _ => None,
             }));
         }

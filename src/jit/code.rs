@@ -37,11 +37,13 @@ pub(super) mod frame {
     pub const VARIABLES: i32 = CHOICE + 4;
     /// A bit for each action of a consequence that waits in the frame.
     pub const WRITTEN: i32 = VARIABLES + 8;
+    /// How many candidates a closure has proposed, beside those in the frame.
+    pub const REST: i32 = WRITTEN + 4;
     /// The most sets that one draw can choose among.
     pub const SETS: usize = 152;
     /// For each set, how many candidates the earlier ones hold. The bits and the starts of the sets follow straight on, so
     /// that a small draw keeps to a few lines of the cache.
-    pub const BEFORE: i32 = WRITTEN + 8;
+    pub const BEFORE: i32 = REST + 4;
     pub const ACTIONS: usize = 30;
     /// Three for each action.
     pub const OPERANDS: i32 = starts(SETS) + 4 * SETS as i32;

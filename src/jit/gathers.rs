@@ -48,7 +48,7 @@ pub(super) fn lanes(moves: &ShiftMoves) -> Option<Vec<Lane>> {
         sort_by_key(&mut lanes, |lane| lane.from);
     }
     // Moving the sets to vectors and back costs about as much as four shifts.
-    let is_quicker = lanes.len().div_ceil(LANES) + 4 < moves.shifts.len() * moves.words;
+    let is_quicker = lanes.len().div_ceil(LANES) + 4 < moves.shifts.len() * moves.sets.words;
     (is_quicker || moves.is_by_origin()).then_some(lanes)
 }
 
@@ -66,16 +66,16 @@ impl Emitter<'_> {
     /// Hands each word of the lanes that are moves to `take` in `rax`, with its number.
     pub fn gather_each(&mut self, moves: &ShiftMoves, lanes: &[Lane], mut take: impl FnMut(&mut Self, i32)) {
         let sites: [fn(&Lane) -> i8; 3] = [|lane| lane.from, |lane| lane.to, |lane| lane.hurdle];
-        let sites = &sites[..2 + usize::from(moves.hurdles.is_some())];
+        let sites = &sites[..2 + usize::from(moves.sets.passes.is_some())];
         let selectors =
             lanes.chunks(LANES).flat_map(|lanes| sites.iter().map(|site| Selector::new(lanes.iter().map(site))));
         let selectors = self.keep_all(selectors.collect());
-        self.load_shifts(moves);
+        self.load_sets(&moves.sets);
         // The origins, the landings and the hurdles each fill both halves of a vector.
         let sets = &[Rx::XMM0, Rx::XMM1, Rx::XMM2][..sites.len()];
         for (&set, [low, high]) in sets.iter().zip(SET_REGISTERS) {
             asm!(self; vmovq Rx(set), Rq(low));
-            match moves.words {
+            match moves.sets.words {
                 1 => asm!(self; vpbroadcastq Ry(set), Rx(set)),
                 _ => asm!(self; vpinsrq Rx(set), Rx(set), Rq(high), 1; vinserti128 Ry(set), Ry(set), Rx(set), 1),
             }

@@ -19,6 +19,7 @@ mod sets;
 mod shifts;
 mod sites;
 mod sowing;
+mod sweeps;
 mod turns;
 
 use dynasmrt::AssemblyOffset;

@@ -2,12 +2,14 @@
 
 use super::code::{Emitter, Label, asm, frame, register};
 use super::conditions::When;
+use super::draws::Rest;
 use super::gathers::{Lane, lanes};
 use super::runtime;
 use super::sets::{Meaning, Set};
+use super::shifts::has_plain_start;
 use super::turns::Exits;
-use crate::engine::{TemplateId, Traits};
-use crate::exec::{Origins, Prepared, ShiftMoves, prepare};
+use crate::engine::{Routine, TemplateId, Traits};
+use crate::exec::{Origins, PatternSets, Prepared, ShiftMoves, Sweep, all_but, prepare};
 use crate::ir::{Bool, BoolOp, Plan, PlanOp, Region, RegionOp};
 use crate::state::{Plane, Register, SiteSet};
 
@@ -18,6 +20,7 @@ const MOST_STARTS: usize = 4;
 enum Part {
     Shifts(Box<ShiftMoves>),
     Lanes(Box<ShiftMoves>, Vec<Lane>),
+    Sweep(Box<(PatternSets, Sweep)>),
     Origins(Starts, TemplateId),
     Sites(Region, TemplateId),
     Empty(Vec<u64>, TemplateId),
@@ -35,7 +38,8 @@ impl Part {
     /// That of the pieces that move, if it is known.
     fn plane(&self) -> Option<Plane> {
         match self {
-            Self::Shifts(shifts) | Self::Lanes(shifts, _) => shifts.start.plane(),
+            Self::Shifts(shifts) | Self::Lanes(shifts, _) => shifts.sets.start.plane(),
+            Self::Sweep(sweep) => sweep.0.start.plane(),
             Self::Origins(Starts::Pieces(origins), _) | Self::Pairs(Starts::Pieces(origins), ..) => Some(origins.plane),
             _ => None,
         }
@@ -69,11 +73,16 @@ fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set<'p>> {
                 for meaning in
                     shifts.shifts.iter().map(|shift| Meaning::Shifted { by: shift.by, over: shift.label.over() })
                 {
-                    sets.extend((0..shifts.words).map(|word| set(shifts.template, word, meaning)));
+                    sets.extend((0..shifts.sets.words).map(|word| set(shifts.sets.template, word, meaning)));
                 }
             }
             Part::Lanes(shifts, lanes) => {
-                sets.extend(lanes.chunks(64).map(|lanes| set(shifts.template, 0, Meaning::Lanes(lanes))));
+                sets.extend(lanes.chunks(64).map(|lanes| set(shifts.sets.template, 0, Meaning::Lanes(lanes))));
+            }
+            Part::Sweep(sweep) => {
+                let (template, Sweep { fills, hop }) = (sweep.0.template, &sweep.1);
+                let meanings = fills.each.iter().map(|fill| Meaning::Swept { by: fill.by, hops: hop.is_some() });
+                sets.extend(meanings.map(|meaning| set(template, 0, meaning)));
             }
             Part::Origins(.., template) => sets.push(set(*template, 0, Meaning::Shifted { by: 0, over: 0 })),
             Part::Sites(_, template) => sets.push(set(*template, 0, Meaning::Ends)),
@@ -118,21 +127,40 @@ impl Emitter<'_> {
                 )
             }
             PlanOp::Fused(fused) => {
-                let mut parts = Vec::new();
-                for prepared in prepare(fused, &mut self.scratch, given) {
-                    match prepared? {
-                        Prepared::Shifts(shifts) if self.can_shift(&shifts) => parts.push(match lanes(&shifts) {
-                            Some(lanes) => Part::Lanes(shifts, lanes),
-                            None => Part::Shifts(shifts),
-                        }),
-                        Prepared::Shifts(_) => return None,
-                        Prepared::Call(plan, given) => parts.extend(self.parts(&plan, given)?),
-                    }
-                }
-                return Some(parts);
+                let generators = prepare(fused, &mut self.scratch, given).into_iter();
+                let parts: Vec<_> = generators.map(|generator| self.parts_of(generator?)).collect::<Option<_>>()?;
+                return Some(parts.into_iter().flatten().collect());
             }
             _ => return None,
         }])
+    }
+
+    fn parts_of(&mut self, generator: Prepared) -> Option<Vec<Part>> {
+        Some(vec![match generator {
+            Prepared::Shifts(shifts) if self.can_shift(&shifts) => match lanes(&shifts) {
+                Some(lanes) => Part::Lanes(shifts, lanes),
+                None => Part::Shifts(shifts),
+            },
+            Prepared::Sweep(sweep) if has_plain_start(&sweep.0) => Part::Sweep(sweep),
+            Prepared::Shifts(_) | Prepared::Sweep(_) => return None,
+            Prepared::Call(plan, given) => return self.parts(&plan, given),
+        }])
+    }
+
+    /// The parts of a plan, or of as many of its first generators as can be written out, and a closure for the rest.
+    fn leading_parts(&mut self, plan: &Plan) -> Option<(Vec<Part>, Option<Rest>)> {
+        let (PlanOp::Fused(fused), Routine::Playout) = (plan.op(), self.routine) else {
+            return Some((self.parts(plan, None)?, None));
+        };
+        let generators = prepare(fused, &mut self.scratch, None);
+        let all = generators.len();
+        let leading: Vec<_> = generators.into_iter().map_while(|generator| self.parts_of(generator?)).collect();
+        let rest = match leading.len() {
+            written if written == all => None,
+            0 => return None,
+            written => Some(Rest { propose: all_but(fused.clone(), written), whole: plan.clone() }),
+        };
+        Some((leading.into_iter().flatten().collect(), rest))
     }
 
     /// Draws one of a plan's moves and makes it, or goes to `none` if it has none.
@@ -176,11 +204,11 @@ impl Emitter<'_> {
                 self.jump(none);
             }
             _ => {
-                let parts = self.parts(plan, None)?;
+                let (parts, rest) = self.leading_parts(plan)?;
                 let sets = Some(sets_of(&parts)).filter(|sets| sets.len() <= frame::SETS)?;
                 sets.iter().all(|set| self.can_draw(set)).then_some(())?;
                 self.propose_each(&parts, sets.len(), 0, exits.interpret);
-                self.draw(&sets, none, exits);
+                self.draw(&sets, rest, none, exits);
             }
         }
         Some(())
@@ -189,7 +217,7 @@ impl Emitter<'_> {
     /// Each candidate of all but the last must be sure to be a move. A later choice may hand the whole move back, and
     /// chance must not be asked twice.
     fn may_try_in_turn(&self, choices: &[Plan], outer: usize) -> bool {
-        let mut templates = choices.iter().rev().skip(1).flat_map(|choice| self.program.templates_of(choice));
+        let mut templates = choices.iter().rev().skip(1).flat_map(|choice| self.program.templates_of(choice, None));
         !self.rules.has(Traits::CHANCE)
             && self.rules.equipment.dice.is_empty()
             && templates.all(|id| self.rules.template(id).is_sure(outer))
@@ -236,6 +264,7 @@ impl Emitter<'_> {
         match part {
             Part::Shifts(shifts) => self.shift_each(shifts, store),
             Part::Lanes(shifts, lanes) => self.gather_each(shifts, lanes, store),
+            Part::Sweep(sweep) => self.sweep_each(sweep, unusual, store),
             Part::Origins(starts, _) => {
                 self.starts(starts, unusual);
                 asm!(self; mov [rsp + bits], rax);

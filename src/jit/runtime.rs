@@ -153,12 +153,27 @@ pub extern "sysv64" fn draw(cx: &mut Cx<'_>, plan: Option<&Generate>, sites: &mu
         sites,
         #[inline(always)]
         |cx| {
-            match plan {
-                Some(plan) => cx.propose_afresh(plan),
-                None => cx.reject_drawn(),
-            }
+            cx.propose_or_reject(plan);
             cx.draw_candidate()
         },
+    )
+}
+
+/// Proposes a plan's candidates; or with no plan, withdraws the one that was taken last. Returns how many there are.
+pub extern "sysv64" fn propose(cx: &mut Cx<'_>, plan: Option<&Generate>) -> u32 {
+    shielded(cx, 0, |cx| {
+        cx.propose_or_reject(plan);
+        cx.candidates.count() as u32
+    })
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub extern "sysv64" fn take(cx: &mut Cx<'_>, rank: u32, sites: &mut Sites) -> i32 {
+    step(
+        cx,
+        sites,
+        #[inline(always)]
+        |cx| cx.take_candidate(rank as usize),
     )
 }
 

@@ -51,13 +51,13 @@ impl Emitter<'_> {
                 let mut generators = prepare(fused, &mut self.scratch, given);
                 // A test that is no mask could be a fault, so it must not be asked out of its turn.
                 for generator in &mut generators {
-                    generator.take_if(|generator| matches!(generator, Prepared::Shifts(shifts) if !shifts.is_masked()));
+                    generator.take_if(|generator| matches!(generator, Prepared::Shifts(shifts) if !shifts.sets.is_masked()));
                 }
                 // Steps are likelier than hops to have a move.
                 for run in generators.split_mut(|generator| !matches!(generator, Some(Prepared::Shifts(_)))) {
                     sort_by_key(
                         run,
-                        |generator| matches!(generator, Some(Prepared::Shifts(shifts)) if shifts.hurdles.is_some()),
+                        |generator| matches!(generator, Some(Prepared::Shifts(shifts)) if shifts.sets.passes.is_some()),
                     );
                 }
                 generators.into_iter().all(|generator| match generator {
@@ -66,7 +66,7 @@ impl Emitter<'_> {
                         true
                     }
                     Some(Prepared::Call(plan, given)) => self.find(&plan, given, found),
-                    None => false,
+                    Some(Prepared::Sweep(_)) | None => false,
                 })
             }
             _ => false,
@@ -74,12 +74,12 @@ impl Emitter<'_> {
     }
 
     fn find_shift(&mut self, mut shifts: ShiftMoves, found: Label) {
-        if !(shifts.decides && has_plain_start(&shifts)) {
+        if !(shifts.decides && has_plain_start(&shifts.sets)) {
             return;
         }
         // The commonest steps nearly always settle it, so the branch after them is predictable.
         sort_by_key(&mut shifts.shifts, |shift| std::cmp::Reverse(shift.origins.count_ones()));
-        let early = shifts.hurdles.is_none().then_some(COMMONEST_STEPS * shifts.words as i32 - 1);
+        let early = shifts.sets.passes.is_none().then_some(COMMONEST_STEPS * shifts.sets.words as i32 - 1);
         asm!(self; xor r11d, r11d);
         self.shift_each(&shifts, |emitter, index| {
             asm!(emitter; or r11, rax);

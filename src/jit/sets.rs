@@ -29,6 +29,11 @@ pub(super) enum Meaning<'p> {
         over: i32,
     },
     Lanes(&'p [Lane]),
+    /// The ends of slides or of far hops, each step of which adds so much.
+    Swept {
+        by: i32,
+        hops: bool,
+    },
 }
 
 impl Set<'_> {
@@ -54,11 +59,12 @@ impl Emitter<'_> {
             self.of_set(first, run.iter().map(|set| set.base).collect());
             asm!(self; add ebp, eax);
         }
-        let (mut back, mut lanes) = ([Vec::new(), Vec::new()], Vec::new());
+        let (mut back, mut lanes, mut steps) = ([Vec::new(), Vec::new()], Vec::new(), Vec::new());
         for set in run {
             match set.meaning {
                 Meaning::Ends => {}
                 Meaning::Shifted { by, over } => back.iter_mut().zip([-by, -over]).for_each(|(all, one)| all.push(one)),
+                Meaning::Swept { by, .. } => steps.push(by),
                 Meaning::Lanes(word) => lanes.extend((0..64).map(|bit| word.get(bit).copied().unwrap_or_default())),
             }
         }
@@ -75,6 +81,7 @@ impl Emitter<'_> {
                 );
             }
             _ if !self.needs_start(run[0].template) => {}
+            Meaning::Swept { hops, .. } => self.trace(steps.into_iter(), first, hops),
             Meaning::Ends => asm!(self
                 ; mov eax, [rsp + rsi * 4 + starts]; mov [rsp + frame::FROM], eax; mov DWORD [rsp + frame::OVER], -1
             ),

@@ -5,33 +5,33 @@ use dynasmrt::x64::Rq;
 use super::code::{Emitter, Label, asm};
 use super::runtime;
 use crate::engine::Routine;
-use crate::exec::{ShiftMoves, Start, WordTest};
+use crate::exec::{PatternSets, ShiftMoves, Start, WordTest};
 use crate::ir::IntOp;
 
-/// Where the two words of the origins are kept, and those of the landings and of the hurdles.
+/// Where the two words of the origins are kept, and those of the landings and of the sites that are passed.
 pub(super) const SET_REGISTERS: [[Rq; 2]; 3] = [[Rq::R8, Rq::RDI], [Rq::R9, Rq::RSI], [Rq::R10, Rq::RDX]];
 
-pub(super) fn has_plain_start(shifts: &ShiftMoves) -> bool {
-    matches!(&shifts.start, Start::Plane(_))
-        || matches!(&shifts.start, Start::At(site) if matches!(site.op(), IntOp::Leaf(..)))
+pub(super) fn has_plain_start(sets: &PatternSets) -> bool {
+    matches!(&sets.start, Start::Plane(_))
+        || matches!(&sets.start, Start::At(site) if matches!(site.op(), IntOp::Leaf(..)))
 }
 
 impl Emitter<'_> {
     /// Whether shifts propose the moves in the interpreter's order. For a lot it is enough that they usually do.
     pub fn can_shift(&self, shifts: &ShiftMoves) -> bool {
-        let usually_do = self.routine == Routine::Lot && matches!(shifts.start, Start::Plane(_));
-        has_plain_start(shifts) && (shifts.fewest_shifted == 0 || shifts.is_by_origin() || usually_do)
+        let usually_do = self.routine == Routine::Lot && matches!(shifts.sets.start, Start::Plane(_));
+        has_plain_start(&shifts.sets) && (shifts.fewest_shifted == 0 || shifts.is_by_origin() || usually_do)
     }
 
     /// Jumps where they might not.
     pub fn jump_if_few_origins(&mut self, shifts: &ShiftMoves, label: Label) {
-        let (&Start::Plane(plane), fewest @ 1..) = (&shifts.start, shifts.fewest_shifted) else { return };
+        let (&Start::Plane(plane), fewest @ 1..) = (&shifts.sets.start, shifts.fewest_shifted) else { return };
         if shifts.is_by_origin() {
             return;
         }
         let origins = shifts.shifts.iter().fold(0, |origins, shift| origins | shift.origins);
         asm!(self; xor ecx, ecx);
-        for word in 0..shifts.words as i32 {
+        for word in 0..shifts.sets.words as i32 {
             asm!(self
                 ; mov rax, QWORD (origins >> (64 * word)) as i64; and rax, [r13 + self.plane(plane) + 8 * word]
                 ; popcnt rax, rax; add ecx, eax
@@ -42,19 +42,19 @@ impl Emitter<'_> {
 
     /// Hands each word of the ends of each shift to `take` in `rax`, with its number. `take` may use `r11`.
     pub fn shift_each(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
-        let is_wide = shifts.words == 2;
-        self.load_shifts(shifts);
+        let is_wide = shifts.sets.words == 2;
+        self.load_sets(&shifts.sets);
         for (index, shift) in (0..).zip(&shifts.shifts) {
             asm!(self; mov rax, QWORD shift.origins as i64; and rax, r8);
             is_wide.then(|| asm!(self; mov rcx, QWORD (shift.origins >> 64) as i64; and rcx, rdi));
             self.displace(shift.over, is_wide);
-            if shifts.hurdles.is_some() {
+            if shifts.sets.passes.is_some() {
                 asm!(self; and rax, r10);
                 is_wide.then(|| asm!(self; and rcx, rdx));
                 self.displace(shift.by - shift.over, is_wide);
             }
             asm!(self; and rax, r9);
-            take(self, shifts.words as i32 * index);
+            take(self, shifts.sets.words as i32 * index);
             if is_wide {
                 asm!(self; mov rax, rcx; and rax, rsi);
                 take(self, 2 * index + 1);
@@ -63,15 +63,15 @@ impl Emitter<'_> {
     }
 
     /// Fills the [`SET_REGISTERS`].
-    pub fn load_shifts(&mut self, shifts: &ShiftMoves) {
+    pub fn load_sets(&mut self, sets: &PatternSets) {
         self.with_spares(|emitter, spares @ [_, _, _, _]| {
             let (spares, asked) = (spares.as_chunks::<2>().0, emitter.label());
-            for (test, &[low, high]) in shifts.tests().zip(spares) {
+            for (test, &[low, high]) in sets.tests().zip(spares) {
                 let WordTest::Bits(passing) = test else { continue };
-                emitter.load_origins(shifts);
-                asm!(emitter; mov rax, QWORD shifts.among as i64; and rax, r8);
-                if shifts.words == 2 {
-                    asm!(emitter; mov rcx, QWORD (shifts.among >> 64) as i64; and rcx, rdi; or rax, rcx);
+                emitter.load_origins(sets);
+                asm!(emitter; mov rax, QWORD sets.among as i64; and rax, r8);
+                if sets.words == 2 {
+                    asm!(emitter; mov rcx, QWORD (sets.among >> 64) as i64; and rcx, rdi; or rax, rcx);
                 }
                 // With no origin there is no move, whatever the frame holds.
                 asm!(emitter; jz =>asked);
@@ -79,9 +79,9 @@ impl Emitter<'_> {
                 asm!(emitter; mov [rsp + low], rax; mov [rsp + high], rdx);
             }
             emitter.place(asked);
-            emitter.load_origins(shifts);
-            for ((test, spares), registers) in shifts.tests().zip(spares).zip(&SET_REGISTERS[1..]) {
-                for word in 0..shifts.words {
+            emitter.load_origins(sets);
+            for ((test, spares), registers) in sets.tests().zip(spares).zip(&SET_REGISTERS[1..]) {
+                for word in 0..sets.words {
                     match test {
                         WordTest::Mask(mask) => {
                             emitter.mask(mask.map(|sites| (sites >> (64 * word)) as u64), word as i32)
@@ -94,9 +94,9 @@ impl Emitter<'_> {
         });
     }
 
-    fn load_origins(&mut self, shifts: &ShiftMoves) {
-        let is_wide = shifts.words == 2;
-        match &shifts.start {
+    pub fn load_origins(&mut self, sets: &PatternSets) {
+        let is_wide = sets.words == 2;
+        match &sets.start {
             Start::At(site) => {
                 self.number(site);
                 asm!(self; xor ecx, ecx; cmp eax, 64; setb cl; shlx r8, rcx, rax);

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use tiny_sort::stable::sort_by_key;
 
-use super::patterns::{AttackTables, ShiftMoves};
+use super::patterns::{AttackTables, PatternSets, ShiftMoves, Sweep};
 use super::threats::attackers;
 use crate::bitboard::{Occupancy, Quad, Word};
 use crate::board::Site;
@@ -49,6 +49,7 @@ enum Method<W> {
 /// A generator for one mover, as plain data.
 pub enum Prepared {
     Shifts(Box<ShiftMoves>),
+    Sweep(Box<(PatternSets, Sweep)>),
     /// A plan, and the pieces whose sites it is given.
     Call(Plan, Option<Origins>),
 }
@@ -85,8 +86,8 @@ impl Fused {
     }
 
     #[cold]
-    fn ready<W: Word>(&self, cx: &mut Cx<'_>) -> Vec<Ready<W>> {
-        let mut ready: Vec<_> = self.generators.iter().filter_map(|generator| Ready::new(generator, cx)).collect();
+    fn ready<W: Word>(&self, cx: &mut Cx<'_>, skipped: usize) -> Vec<Ready<W>> {
+        let mut ready: Vec<_> = self.generators.iter().filter_map(|generator| Ready::new(generator, cx)).skip(skipped).collect();
         if self.goal == Goal::Reach {
             // Patterns are cheap, and can settle the search.
             sort_by_key(&mut ready, |ready| matches!(ready.generator.op().generation, Generation::Call(_)));
@@ -120,7 +121,7 @@ impl<W: Word> Ready<W> {
     fn make_tables(&self, fused: &Fused, cx: &mut Cx<'_>) -> Tables<W> {
         let (GeneratorOp { source, generation, spans, .. }, origins) = (self.generator.op(), self.origins.set());
         // Where generated code can stand in for this loop, both must propose the moves in one order.
-        let keeps_order = fused.goal == Goal::Pick && fused.may_be_generated();
+        let keeps_order = fused.goal == Goal::Pick && (fused.words() <= 1 || fused.may_be_generated());
         let method = match generation {
             Generation::Pattern(pattern) => {
                 Method::Tables(pattern.attack_tables(cx, &origins, fused.goal, keeps_order))
@@ -141,25 +142,19 @@ impl<W: Word> Ready<W> {
             Start::At(_) => None,
             Start::Unchanged => given,
         };
-        let tables = match self.make_tables(fused, cx).method {
-            Method::Call(_) if matches!(self.start, Start::At(_)) => return None,
-            Method::Call(plan) => return Some(Prepared::Call(plan, origins)),
-            Method::Tables(tables) => tables,
-        };
-        let mut shifts = tables.into_shifts(self.start, self.origins)?;
-        if let Some(Origins { plane, among }) = origins {
-            (shifts.start, shifts.among) = (Start::Plane(plane), among);
-            shifts.shifts.iter_mut().for_each(|shift| shift.origins &= among);
+        match self.make_tables(fused, cx).method {
+            Method::Call(_) if matches!(self.start, Start::At(_)) => None,
+            Method::Call(plan) => Some(Prepared::Call(plan, origins)),
+            Method::Tables(tables) => tables.into_data(self.start, self.origins, origins),
         }
-        Some(Prepared::Shifts(Box::new(shifts)))
     }
 }
 
 /// The mover's generators, with none for one that is not simple enough.
 pub fn prepare(fused: &Fused, cx: &mut Cx<'_>, given: Option<Origins>) -> Vec<Option<Prepared>> {
     match fused.words() {
-        0 | 1 => fused.ready::<u64>(cx).into_iter().map(|ready| ready.prepared(fused, cx, given)).collect(),
-        2 => fused.ready::<u128>(cx).into_iter().map(|ready| ready.prepared(fused, cx, given)).collect(),
+        0 | 1 => fused.ready::<u64>(cx, 0).into_iter().map(|ready| ready.prepared(fused, cx, given)).collect(),
+        2 => fused.ready::<u128>(cx, 0).into_iter().map(|ready| ready.prepared(fused, cx, given)).collect(),
         _ => vec![None],
     }
 }
@@ -189,18 +184,23 @@ pub(super) fn compile(fused: Arc<Fused>) -> Generate {
     if let Some(plans) = fused.generators.iter().map(call).collect() {
         return in_turn(plans, fused.goal);
     }
+    all_but(fused, 0)
+}
+
+/// Proposes the moves of all but the first few of the mover's generators.
+pub fn all_but(fused: Arc<Fused>, first: usize) -> Generate {
     match (fused.words(), matches!(fused.goal, Goal::Any | Goal::Reach)) {
-        (0 | 1, true) => looped::<u64, true>(fused),
-        (0 | 1, false) => looped::<u64, false>(fused),
-        (2, true) => looped::<u128, true>(fused),
-        (2, false) => looped::<u128, false>(fused),
-        (_, true) => looped::<Quad, true>(fused),
-        (_, false) => looped::<Quad, false>(fused),
+        (0 | 1, true) => looped::<u64, true>(fused, first),
+        (0 | 1, false) => looped::<u64, false>(fused, first),
+        (2, true) => looped::<u128, true>(fused, first),
+        (2, false) => looped::<u128, false>(fused, first),
+        (_, true) => looped::<Quad, true>(fused, first),
+        (_, false) => looped::<Quad, false>(fused, first),
     }
 }
 
 /// The generators for each mover are picked on first use.
-fn looped<W: Word, const SEARCHES: bool>(fused: Arc<Fused>) -> Generate {
+fn looped<W: Word, const SEARCHES: bool>(fused: Arc<Fused>, skipped: usize) -> Generate {
     let by_mover: Box<[OnceLock<Vec<Ready<W>>>]> = (0..=fused.players + 1).map(|_| OnceLock::new()).collect();
     Generate::tuned(
         #[inline(always)]
@@ -208,9 +208,9 @@ fn looped<W: Word, const SEARCHES: bool>(fused: Arc<Fused>) -> Generate {
             // A mover whose number is no owner's has no place in the table.
             let strangers;
             let ready = match by_mover.get(cx.mover().index()) {
-                Some(known) => known.get_or_init(|| fused.ready(cx)),
+                Some(known) => known.get_or_init(|| fused.ready(cx, skipped)),
                 None => {
-                    strangers = fused.ready(cx);
+                    strangers = fused.ready(cx, skipped);
                     &strangers
                 }
             };

@@ -7,8 +7,8 @@ mod roaming;
 mod screen;
 mod threats;
 
-pub use fused::{Origins, Prepared, Start, prepare};
-pub use patterns::{Shift, ShiftMoves, WordTest};
+pub use fused::{Origins, Prepared, Start, all_but, prepare};
+pub use patterns::{PatternSets, Shift, ShiftMoves, Sweep, WordTest};
 
 use self::patterns::wide;
 use super::{Compile, codes};

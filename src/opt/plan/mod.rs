@@ -16,12 +16,13 @@ mod threats;
 use std::sync::Arc;
 
 pub(super) use spreads::Spreads;
+use tiny_sort::stable::sort_by_key;
 
 use self::scope::Scope;
 use super::Optimiser;
 use crate::engine::{TemplateId, Traits};
 use crate::ir::{
-    AnyExpr, BoolOp, Fused, Generation, GeneratorOp, Goal, Make, Moves, MovesOp, Plan, PlanOp, Search, SearchId,
+    AnyExpr, BoolOp, Fused, Generation, Generator, GeneratorOp, Geometry, Goal, Make, Moves, MovesOp, Plan, PlanOp, Search, SearchId,
     Source, Template,
 };
 
@@ -54,6 +55,20 @@ fn loops_over_pieces(moves: &Moves) -> bool {
         MovesOp::All(parts) => parts.iter().all(loops_over_pieces),
         MovesOp::Then(inner, _) | MovesOp::Best(inner, _) => loops_over_pieces(inner),
         op => matches!(op, MovesOp::EachPiece(_)),
+    }
+}
+
+fn may_be_reordered(generator: &Generator) -> bool {
+    generator.writes().is_empty() && (generator.is_pure() || matches!(generator.op().generation, Generation::Call(_)))
+}
+
+/// Generated code writes out the generators of a pick up to the first that it cannot, so the easiest should lead.
+fn difficulty(generator: &Generator) -> u8 {
+    let Generation::Pattern(pattern) = &generator.op().generation else { return 3 };
+    match pattern.geometry {
+        Geometry::Steps(_) | Geometry::Leaps(..) | Geometry::Hops(..) => 0,
+        Geometry::Slides(..) => 1,
+        Geometry::FarHops { .. } => 2,
     }
 }
 
@@ -92,7 +107,10 @@ impl Optimiser<'_> {
         {
             return plan.clone();
         }
-        let generators = generators.into_iter().map(|generator| self.b.add(generator)).collect();
+        let mut generators: Vec<Generator> = generators.into_iter().map(|generator| self.b.add(generator)).collect();
+        if goal == Goal::Pick && generators.iter().all(may_be_reordered) {
+            sort_by_key(&mut generators, difficulty);
+        }
         self.b.add(PlanOp::Fused(Arc::new(Fused { generators, goal, players: self.b.players() })))
     }
 

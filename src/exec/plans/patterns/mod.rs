@@ -1,14 +1,17 @@
 //! Steps, leaps, hops and slides of many pieces at once: as shifts of a set, or along rays against masks.
 
+mod data;
 mod far_hops;
+mod sweeps;
 mod tables;
 pub(super) mod wide;
 
 use std::hint::select_unpredictable;
 
+pub use self::data::{PatternSets, ShiftMoves, WordTest};
 use self::far_hops::{Fan, Ground};
-use super::Start;
-use crate::bitboard::{Fills, Mask, Occupancy, RayMasks, Runs, Word};
+pub use self::sweeps::Sweep;
+use crate::bitboard::{Mask, Occupancy, RayMasks, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Label, Narrow, TemplateId};
 use crate::ir::{Gaps, Lengths};
@@ -44,14 +47,6 @@ impl<W: Word> Test<W> {
             Self::Filter(filter, sites) => W::of(&filter(cx, sites.clone())),
         }
     }
-
-    fn of_words(self) -> Option<WordTest> {
-        match self {
-            Self::Mask(mask) => Some(WordTest::Mask(mask.map(W::to_u128))),
-            Self::Bits(passing) => Some(WordTest::Bits(passing)),
-            Self::Filter(..) => None,
-        }
-    }
 }
 
 /// The hops from one site.
@@ -70,8 +65,8 @@ enum Tables<W> {
     Hops(Test<W>, Vec<Shift<W>>, Vec<HopsFrom<W>>),
     /// The hurdles, and the stops if it has any.
     FarHops(Test<W>, Option<Test<W>>, Vec<Fan<W>>, Gaps),
-    /// With the most pairs of rays at any site, and the same rays as fills if they may be proposed so.
-    Masked(Test<W>, Vec<RayMasks<W>>, usize, Option<Fills>),
+    /// With the most pairs of rays at any site.
+    Masked(Test<W>, Vec<RayMasks<W>>, usize),
     /// For rays that bend back, meet or are too many for masks.
     Rays(Test<W>, Vec<Vec<Vec<Site>>>, Lengths),
 }
@@ -80,64 +75,15 @@ enum Tables<W> {
 pub(super) struct AttackTables<W> {
     lands: Test<W>,
     tables: Tables<W>,
+    /// The same slides or far hops, if they may be proposed a direction at a time.
+    sweep: Option<Sweep>,
     template: TemplateId,
     /// Any candidate settles the search.
     decides: bool,
     /// Only moves to the target count.
     aims: bool,
-    /// The moves of fewer pieces than this are proposed piece by piece, and so in another order than by their shifts.
+    /// The moves of fewer pieces than this are proposed piece by piece, and so in another order than by shifts or fills.
     fewest_shifted: usize,
-}
-
-/// The sites of two words that pass a test.
-pub enum WordTest {
-    Mask(Mask<u128>),
-    Bits(Eval<u128>),
-}
-
-/// Steps or hops, as plain data.
-pub struct ShiftMoves {
-    pub start: Start,
-    /// Unless a start is among these, no test is asked.
-    pub among: u128,
-    /// How many words the sites take: one or two.
-    pub words: usize,
-    pub hurdles: Option<WordTest>,
-    pub lands: WordTest,
-    pub shifts: Vec<Shift<u128>>,
-    pub template: TemplateId,
-    pub decides: bool,
-    pub fewest_shifted: usize,
-}
-
-impl ShiftMoves {
-    /// That of the landings, and that of any hurdles.
-    pub fn tests(&self) -> impl Iterator<Item = &WordTest> {
-        std::iter::once(&self.lands).chain(&self.hurdles)
-    }
-
-    pub fn is_masked(&self) -> bool {
-        self.tests().all(|test| matches!(test, WordTest::Mask(_)))
-    }
-
-    /// Whether they are proposed piece by piece, however many pieces there are.
-    pub fn is_by_origin(&self) -> bool {
-        self.fewest_shifted > 64 * self.words
-    }
-}
-
-impl<W: Word> AttackTables<W> {
-    pub fn into_shifts(self, start: Start, among: W) -> Option<ShiftMoves> {
-        let Self { lands, tables, template, decides, fewest_shifted, .. } = self;
-        let (hurdles, shifts) = match tables {
-            Tables::Steps(shifts, _) => (None, shifts),
-            Tables::Hops(hurdles, shifts, _) => (Some(hurdles.of_words()?), shifts),
-            _ => return None,
-        };
-        let (among, words, lands) = (among.to_u128(), W::SITES / 64, lands.of_words()?);
-        let shifts = shifts.into_iter().map(|shift| shift.map(W::to_u128)).collect();
-        Some(ShiftMoves { start, among, words, hurdles, lands, shifts, template, decides, fewest_shifted })
-    }
 }
 
 /// The sites of a ray that a slide can end on.
@@ -209,6 +155,14 @@ impl<W: Word> AttackTables<W> {
         slide_ends(ray, lengths, has(open), has(stops)).fold(W::NONE, |all, end| all | W::only(end))
     }
 
+    /// The start of such a candidate is found again by the pieces behind its end. So the moves must start on pieces,
+    /// cross empty sites and hop over pieces.
+    #[inline(always)]
+    fn sweep_for<const SEARCHES: bool>(&self, [origins, crossed, hurdles]: [W; 3], board: Occupancy<W>) -> Option<&Sweep> {
+        let are_traceable = crossed & board.occupied() | (origins | hurdles) & !board.occupied() == W::NONE;
+        self.sweep.as_ref().filter(|_| !SEARCHES && origins.count() >= self.fewest_shifted && are_traceable)
+    }
+
     #[inline(always)]
     pub fn propose<const SEARCHES: bool>(
         &self,
@@ -265,6 +219,9 @@ impl<W: Word> AttackTables<W> {
             Tables::FarHops(over, onto, fans, gaps) => {
                 let (hurdles, onto) =
                     (over.passing(cx, occupancy), onto.as_ref().map(|onto| onto.passing(cx, occupancy)));
+                if let Some(sweep) = self.sweep_for::<SEARCHES>([origins, stops, hurdles], occupancy) {
+                    return sweep.propose(cx, self.template, [origins, stops, hurdles]);
+                }
                 let (ground, mut left) = (Ground { hurdles, open: stops, stops: onto }, origins);
                 while left != W::NONE {
                     let (origin, mut rank) = (left.pop(), 0);
@@ -281,27 +238,11 @@ impl<W: Word> AttackTables<W> {
                     });
                 }
             }
-            Tables::Masked(open, ray_masks, pairs, fills) => {
+            Tables::Masked(open, ray_masks, pairs) => {
                 let open = open.passing(cx, occupancy);
-                let (sets, through) = ([open, stops, (open | stops) & wanted], open & !stops);
-                // A fill costs about as much as a piece. The start of such a candidate is found again as the first piece behind its end.
-                let are_traceable = || (through & occupancy.occupied() | origins & !occupancy.occupied()) == W::NONE;
-                if let Some(fills) =
-                    fills.as_ref().filter(|fills| !SEARCHES && origins.count() > fills.len().max(3) && are_traceable())
-                {
-                    let reached = fills.follow(Runs {
-                        origins: origins.to_u128(),
-                        through: through.to_u128(),
-                        may_be_empty: true,
-                    });
-                    cx.candidates.add_sets(
-                        fills.len(),
-                        #[inline(always)]
-                        |index| {
-                            let (by, sites) = reached(index);
-                            (Label::slide(self.template, by), W::from_u128(sites) & (open | stops))
-                        },
-                    );
+                let sets = [open, stops, (open | stops) & wanted];
+                if let Some(sweep) = self.sweep_for::<SEARCHES>([origins, open & !stops, W::NONE], occupancy) {
+                    sweep.propose(cx, self.template, [origins, stops, open]);
                 } else if *pairs <= 2 {
                     self.slide::<SEARCHES, 2>(cx, origins, ray_masks, sets);
                 } else {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{AttackTables, Fan, HopsFrom, Shift, Tables, Test};
-use crate::bitboard::{Fills, Mask, RayMasks, Word};
+use super::{AttackTables, Fan, HopsFrom, Shift, Sweep, Tables, Test};
+use crate::bitboard::{Mask, Occupancy, RayMasks, Word};
 use crate::board::Site;
 use crate::engine::{Cx, Label};
 use crate::ir::{Directions, Gaps, Geometry, Goal, Lengths, MovePattern, SiteTest, Stance};
@@ -89,6 +89,37 @@ impl MovePattern {
         (0..origins.bound()).map(Site::at).map(fan).collect()
     }
 
+    /// The rays of each origin, cut to a length.
+    fn fan_of_each(&self, cx: &mut Cx<'_>, directions: &Directions, origins: &SiteSet, length: usize) -> Vec<(Site, Vec<Vec<Site>>)> {
+        let fan = |origin| {
+            let cut = self.rays(cx, directions, origin).map(|ray| ray[..ray.len().min(length)].to_vec());
+            (origin, cut.filter(|ray| !ray.is_empty()).collect())
+        };
+        origins.iter().map(fan).collect()
+    }
+
+    /// None if fills cannot follow the rays, or if the moves are known to cross pieces and so cannot be traced back.
+    fn sweep<W: Word>(&self, cx: &mut Cx<'_>, origins: &SiteSet, lands: &Test<W>, tables: &Tables<W>) -> Option<Sweep> {
+        let known = |test: &Test<W>, board| if let Test::Mask(mask) = test { mask.among(board) } else { W::NONE };
+        let crosses_pieces = |open: &Test<W>, stops: Option<&Test<W>>| {
+            let crossed = |board| known(open, board) & !stops.map_or(W::NONE, |stops| known(stops, board));
+            Occupancy::full().into_iter().any(|board| crossed(board) & W::of(&self.domain) != W::NONE)
+        };
+        match (&self.geometry, tables) {
+            (Geometry::Slides(directions, Lengths { skipped: 0, max }, _), Tables::Masked(open, ..))
+                if W::SITES <= u128::SITES && !crosses_pieces(open, Some(lands)) =>
+            {
+                Sweep::of_slides(&self.fan_of_each(cx, directions, origins, *max))
+            }
+            (Geometry::FarHops { directions, gaps, stops: None, .. }, _)
+                if W::SITES == u64::SITES && !crosses_pieces(lands, None) =>
+            {
+                Sweep::of_hops(&self.fan_of_each(cx, directions, origins, usize::MAX), *gaps)
+            }
+            _ => None,
+        }
+    }
+
     pub(in crate::exec::plans) fn attack_tables<W: Word>(
         &self,
         cx: &mut Cx<'_>,
@@ -132,35 +163,30 @@ impl MovePattern {
             }
             Geometry::Slides(directions, lengths, open) => {
                 let mut rays = vec![Vec::new(); origins.bound()];
-                for origin in origins {
-                    let cut = self.rays(cx, directions, origin).map(|ray| ray[..ray.len().min(lengths.max)].to_vec());
-                    rays[origin.index()] = cut.filter(|ray| !ray.is_empty()).collect();
+                for (origin, fan) in self.fan_of_each(cx, directions, origins, lengths.max) {
+                    rays[origin.index()] = fan;
                 }
                 match ray_masks(&rays, lengths.skipped) {
-                    Some((ray_masks, pairs)) => {
-                        let may_fill = goal == Goal::Pick
-                            && W::SITES <= u128::SITES
-                            && lengths.skipped == 0
-                            && self.space.is_default();
-                        let fans = origins.iter().map(|site| (site, rays[site.index()].clone()));
-                        let fills = may_fill.then(|| Fills::new(&Vec::from_iter(fans))).flatten();
-                        Tables::Masked(self.test(cx, Some(open)), ray_masks, pairs, fills)
-                    }
+                    Some((ray_masks, pairs)) => Tables::Masked(self.test(cx, Some(open)), ray_masks, pairs),
                     None => Tables::Rays(self.test(cx, Some(open)), rays, *lengths),
                 }
             }
         };
+        let lands = self.test(cx, lands);
+        let sweep = (goal == Goal::Pick && self.space.is_default()).then(|| self.sweep(cx, origins, &lands, &tables)).flatten();
         let are_many = |shifts: &[Shift<W>]| shifts.len() > ORDERED_SHIFTS[W::SITES / u128::SITES];
         let fewest_shifted = match &tables {
             Tables::Steps(shifts, _) | Tables::Hops(_, shifts, _) if keeps_order && are_many(shifts) => usize::MAX,
             _ if keeps_order => 0,
+            // A fill costs about as much as a piece.
+            Tables::Masked(..) | Tables::FarHops(..) => 1 + sweep.as_ref().map_or(0, |sweep| sweep.fills.len()).max(3),
             // Each origin costs about half as much again as a shift.
             Tables::Steps(shifts, _) => (2 * shifts.len()).div_ceil(3),
             // It costs more if the piece has a hurdle beside it, and a list keeps to one order.
             Tables::Hops(_, shifts, _) if goal != Goal::List => shifts.len() / 6,
             _ => 0,
         };
-        AttackTables { lands: self.test(cx, lands), tables, template: self.template, decides, aims, fewest_shifted }
+        AttackTables { lands, tables, sweep, template: self.template, decides, aims, fewest_shifted }
     }
 }
 
