@@ -69,16 +69,11 @@ static COMBS: [[u128; 2]; 128] = {
     combs
 };
 
-/// The sites behind the end of a run whose steps add `by`: as seen up from site 0, and down from site 127.
-#[inline(always)]
-pub fn combs_behind(by: i32) -> [u128; 2] {
-    [COMBS[(-by).clamp(0, 127) as usize][0], COMBS[by.clamp(0, 127) as usize][1]]
-}
-
 /// The nearest of some sites that lies behind the end of a run whose steps add `by`. There must be one.
 #[inline(always)]
 pub fn first_behind(sites: u128, end: Site, by: i32) -> Site {
-    let ([up, down], end) = (combs_behind(by), end.0 as u32 % 128);
+    let (up, down) = (COMBS[(-by).clamp(0, 127) as usize][0], COMBS[by.clamp(0, 127) as usize][1]);
+    let end = end.0 as u32 % 128;
     let (above, below) = ((sites >> end & up).trailing_zeros(), (sites << (127 - end) & down).leading_zeros());
     Site((end + above % 128 - below % 128) as i32)
 }

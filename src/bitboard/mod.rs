@@ -19,7 +19,7 @@ mod windows;
 mod words;
 
 pub use bits::{MOST_SITES, sites_in};
-pub use fills::{Fill, Fills, Runs, combs_behind, first_behind};
+pub use fills::{Fill, Fills, Runs, first_behind};
 pub use masks::Masks;
 pub use occupancy::{Mask, Occupancy, OccupancyMask};
 pub use partition::Partitions;

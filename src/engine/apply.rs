@@ -4,7 +4,7 @@ use super::flags::RuntimeFlags;
 use super::move_list::ThenChain;
 use super::{Action, Cx, Mark, Move, MoveKind, ThenId, Traits};
 use crate::board::Site;
-use crate::state::{Level, Register, Slot};
+use crate::state::{Level, List, Register, Slot};
 
 impl Cx<'_> {
     #[inline(always)]
@@ -174,14 +174,8 @@ impl Cx<'_> {
     }
 
     pub fn remove_deferred(&mut self) {
-        let Some(deferred_captures) = self
-            .rules
-            .stores
-            .deferred_captures
-            .filter(|&deferred_captures| !self.state.list(deferred_captures).is_empty())
-        else {
-            return;
-        };
+        let is_due = |&deferred_captures: &List| self.state.list_bits(deferred_captures) != Some(0);
+        let Some(deferred_captures) = self.rules.stores.deferred_captures.filter(is_due) else { return };
         let level = if self.state.pieces.is_stacking() { Level(0) } else { Level::TOP };
         // These removals count as the start of the move, so they are not where it ended.
         while let Some(site) = self.state.list_mut(deferred_captures).pop() {

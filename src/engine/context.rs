@@ -73,6 +73,7 @@ fn stack_position() -> usize {
 impl<'r> Cx<'r> {
     /// Where generated code finds some fields.
     pub const REGISTERS: usize = offset_of!(Self, state.registers);
+    pub const STATE: usize = offset_of!(Self, state);
     pub const PICKS: usize = offset_of!(Self, chance.picks);
     pub const WORK_LEFT: usize = offset_of!(Self, work_left);
     pub const GUESS: usize = offset_of!(Self, guess);

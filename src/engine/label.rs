@@ -139,6 +139,13 @@ impl Label {
         (self.tail & Self::SLIDES == 0).then_some(start)
     }
 
+    /// The start of the move behind a bit, and the site that it passes.
+    #[inline(always)]
+    pub fn traced(self, bit: u32, pieces: &Pieces) -> [Site; 2] {
+        let candidate = self.candidate(bit).traced(pieces);
+        [candidate.from(), candidate.over()]
+    }
+
     #[inline(always)]
     pub(super) fn candidate(self, bit: u32) -> Candidate {
         Candidate { head: self.counting_from(bit as i32).head, tail: self.tail }

@@ -299,10 +299,12 @@ impl Cx<'_> {
     /// Whether the move that has just been applied is legal.
     #[inline(always)]
     pub(super) fn may_stand(&mut self, guard: Option<&Eval<bool>>) -> bool {
-        let iterators = self.state.registers.iterators();
-        let ask = |guard| self.keeping([Register::Next, Register::Stalemated], |cx| cx.ask_afterwards(guard));
-        let holds = guard.is_none_or(ask);
-        self.state.registers.set_iterators(iterators);
+        let holds = guard.is_none_or(|guard| {
+            let iterators = self.state.registers.iterators();
+            let holds = self.keeping([Register::Next, Register::Stalemated], |cx| cx.ask_afterwards(guard));
+            self.state.registers.set_iterators(iterators);
+            holds
+        });
         holds && !self.rules.meta.no_repeat.is_some_and(|kind| self.repeats(kind))
     }
 

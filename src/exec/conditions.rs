@@ -56,6 +56,7 @@ impl Compile for BoolOp {
                     Eval::new(move |cx| region(cx).is_empty())
                 }
             },
+            &Self::Holds(list) => Eval::new(move |cx| cx.state.list_bits(list) != Some(0)),
             Self::Every(region, filter) => every(region, filter, origin),
             Self::Friend { player, in_teams } => allegiance::<true>(player, *in_teams),
             Self::Enemy { player, in_teams } => allegiance::<false>(player, *in_teams),

@@ -182,9 +182,18 @@ impl Compile for BitboardOp {
                 Eval::new(move |cx| flip ^ parts.iter().fold(0, |any, part| any | part(cx) ^ flip))
             }
             &Self::Stored(list) => {
-                Eval::new(move |cx| cx.state.list(list).iter().fold(0, |all, &site| all | u128::only(Site(site))))
+                let listed =
+                    move |cx: &Cx<'_>| cx.state.list(list).iter().fold(0, |all, &site| all | u128::only(Site(site)));
+                Eval::new(move |cx| cx.state.list_bits(list).unwrap_or_else(|| listed(cx)))
             }
-            &Self::Piece(number) => Eval::new(move |cx| u128::plane(&cx.state, Plane::piece_numbered(number))),
+            Self::Piece(number) => {
+                let number = number.code().clone();
+                Eval::new(move |cx| {
+                    let number = number.eval(cx);
+                    let sites = u128::plane(&cx.state, Plane::piece_numbered(number));
+                    if number == 0 { sites | !u128::plane(&cx.state, Plane::OCCUPIED) } else { sites }
+                })
+            }
             &Self::State(sites, ref states) => {
                 let states = states.each_ref().map(|state| state.code().clone());
                 Eval::new(move |cx| {

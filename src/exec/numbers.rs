@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-use super::regions::size;
+use super::regions::{first, size};
 use super::{Compile, codes};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Operand, SeatField};
@@ -113,6 +113,7 @@ impl Compile for IntOp {
                 Eval::new(move |cx| if test(cx) { yes.eval(cx) } else { no.eval(cx) })
             }
             Self::Size(region) => size(region),
+            Self::First(region) => first(region),
             Self::Total(space, region) => total(*space, region),
             &Self::Capped(ref count, cap) => {
                 let count = count.code.clone();

@@ -2,7 +2,7 @@
 
 use super::numbers::with_operand;
 use super::{Compile, codes};
-use crate::bitboard::{OccupancyMask, Quad, Word};
+use crate::bitboard::{OccupancyMask, Quad, Word, sites_in};
 use crate::board::Site;
 use crate::engine::{Cx, Eval, Operand};
 use crate::equipment::{Piece, Player};
@@ -18,7 +18,10 @@ impl Compile for RegionOp {
             }
             Self::Only(site) => with_operand!(site, |site| Eval::new(move |cx| SiteSet::only(Site(site.eval(cx))))),
             Self::Numbered(numbers) => match numbers.op() {
-                &IntsOp::Stored(list) => Eval::new(move |cx| cx.state.list(list).iter().copied().map(Site).collect()),
+                &IntsOp::Stored(list) => Eval::new(move |cx| match cx.state.list_bits(list) {
+                    Some(sites) => u64::try_from(sites).map_or_else(|_| sites.set(), u64::set),
+                    None => cx.state.list(list).iter().copied().map(Site).collect(),
+                }),
                 _ => {
                     let numbers = numbers.code().clone();
                     Eval::new(move |cx| numbers(cx).iter().copied().map(Site).collect())
@@ -72,17 +75,22 @@ impl Compile for RegionOp {
 /// The sites among a fixed set that have some occupant. Only the planes of the default space reach off the board.
 pub(super) struct Holdings {
     space: Space,
-    /// None for the empty sites.
-    owner: Option<Operand>,
+    /// The number of the owner or of the kind of piece. None for the empty sites.
+    number: Option<Operand>,
+    is_by_kind: bool,
     drops_holes: bool,
     among: Box<[u64]>,
 }
 
 impl Holdings {
     fn new(space: Space, occupant: &Occupant, among: &SiteSet) -> Self {
-        let owner = occupant.player().map(|player| player.code().clone());
-        let among = among.words().collect();
-        Self { space, owner, drops_holes: matches!(occupant, Occupant::PieceOf(_)), among }
+        let number = match occupant {
+            Occupant::None => None,
+            Occupant::Owner(number) | Occupant::PieceOf(number) | Occupant::Kind(number) => Some(number.code().clone()),
+        };
+        let (is_by_kind, drops_holes) =
+            (matches!(occupant, Occupant::Kind(_)), matches!(occupant, Occupant::PieceOf(_)));
+        Self { space, number, is_by_kind, drops_holes, among: among.words().collect() }
     }
 
     /// None unless the planes cover all of its sites.
@@ -93,13 +101,17 @@ impl Holdings {
 
     #[inline(always)]
     fn plane(&self, cx: &mut Cx<'_>) -> Plane {
-        self.owner.as_ref().map_or(Plane::OCCUPIED, |owner| Plane::owner(Player(owner.eval(cx))))
+        match self.number.as_ref().map(|number| number.eval(cx)) {
+            None => Plane::OCCUPIED,
+            Some(number) if self.is_by_kind => Plane::piece_numbered(number),
+            Some(number) => Plane::owner(Player(number)),
+        }
     }
 
     #[inline(always)]
     fn keep(&self, cx: &mut Cx<'_>, mut sites: SiteSet) -> SiteSet {
         let (plane, pieces) = (self.plane(cx), &cx.state.pieces);
-        match self.owner {
+        match self.number {
             Some(_) => pieces.keep_plane(&mut sites, plane, self.space),
             None => pieces.drop_plane(&mut sites, plane, self.space),
         }
@@ -115,7 +127,7 @@ impl Holdings {
         let (plane, pieces) = (self.plane(cx), &cx.state.pieces);
         let (held, holes) = (pieces.words(plane, self.space), pieces.words(Plane::piece(Piece::NONE), self.space));
         let (flip, dropped) =
-            (u64::from(self.owner.is_none()).wrapping_neg(), u64::from(self.drops_holes).wrapping_neg());
+            (u64::from(self.number.is_none()).wrapping_neg(), u64::from(self.drops_holes).wrapping_neg());
         self.among
             .iter()
             .zip(held)
@@ -140,6 +152,15 @@ pub(super) fn size(region: &Region) -> Eval<i32> {
             holdings.words(cx).zip(0..).map(|(held, word)| (held & sites.word(word)).count_ones()).sum::<u32>() as i32
         },
     )
+}
+
+/// The lowest site of a region, or -1.
+pub(super) fn first(region: &Region) -> Eval<i32> {
+    if let Some(holdings) = Holdings::of(region) {
+        return Eval::new(move |cx| sites_in(holdings.words(cx)).next().unwrap_or(Site::OFF).0);
+    }
+    let region = region.code().clone();
+    Eval::new(move |cx| region(cx).first().unwrap_or(Site::OFF).0)
 }
 
 /// The parts of a region such as one player's pieces around a site, which can be counted without a copy of either.
@@ -203,7 +224,10 @@ pub(super) fn contains(site: &Int, region: &Region) -> Eval<bool> {
     match (region.op(), region.as_stored()) {
         (_, Some(list)) => with_operand!(site, |site| Eval::new(move |cx| {
             let site = site.eval(cx);
-            site >= 0 && cx.state.list(list).iter().fold(false, |found, &listed| found | (listed == site))
+            match cx.state.list_bits(list) {
+                Some(sites) => sites & u128::only(Site(site)) != 0,
+                None => site >= 0 && cx.state.list(list).contains(&site),
+            }
         })),
         (RegionOp::Const(sites), _) => {
             let sites = sites.clone();

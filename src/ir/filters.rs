@@ -127,8 +127,8 @@ pub enum BitboardOp {
     Any(Vec<Bitboard>),
     /// The sites in a list that the state keeps.
     Stored(List),
-    /// The sites with the piece of this number.
-    Piece(i32),
+    /// The sites whose piece has this number. For 0, those with none.
+    Piece(Int),
     /// Those of the first so many sites whose state is one of two numbers.
     State(usize, [Int; 2]),
     /// The sites from which a run of the first set leads to one of the second; or all, if the test holds off the board.
@@ -148,7 +148,7 @@ impl Op for BitboardOp {
             Self::All(parts) => out.say("bits-and").arg(parts),
             Self::Any(parts) => out.say("bits-or").arg(parts),
             Self::Stored(list) => out.say("bits-stored").note(list),
-            Self::Piece(number) => out.say("bits-piece").say(number),
+            Self::Piece(number) => out.say("bits-piece").arg(number),
             Self::State(_, states) => out.say("bits-state").arg(&states[..]),
             Self::Flanking { flanked, flanks, is_flank, .. } => {
                 out.say("flanking-fills").arg(flanked).arg(flanks).binding(Register::To, is_flank)

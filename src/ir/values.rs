@@ -52,6 +52,8 @@ pub enum IntOp {
     If(Bool, Int, Int),
     /// How many sites a region has.
     Size(Region),
+    /// The lowest of them, or -1.
+    First(Region),
     /// How many pieces its sites have.
     Total(Space, Region),
     /// Exact up to the cap, and otherwise some number above it.
@@ -76,6 +78,7 @@ impl Op for IntOp {
             Self::Arithmetic(operator, left, right) => out.note(operator).arg(left).arg(right),
             Self::If(test, yes, no) => out.say("if").arg(test).arg(yes).arg(no),
             Self::Size(region) => out.say("size").arg(region),
+            Self::First(region) => out.say("first").arg(region),
             Self::Total(_, region) => out.say("total").arg(region).reading(Reads::STATE),
             Self::Capped(count, i32::MAX) => out.include(count),
             Self::Capped(count, cap) => out.say("up-to").say(cap).include(count),
@@ -136,6 +139,8 @@ pub enum BoolOp {
     /// False where there is no site.
     Empty(Space, Int),
     NoSites(Region),
+    /// Whether a list that the state keeps has any number.
+    Holds(List),
     /// Whether every site of a region passes.
     Every(Region, SetFilter),
     /// To the mover. With teams, a friend is anyone in the mover's team.
@@ -187,6 +192,7 @@ impl Op for BoolOp {
             Self::Contains(site, region) => out.say("contains").arg(site).arg(region),
             Self::Empty(_, site) => out.say("empty").arg(site).reading(Reads::STATE),
             Self::NoSites(region) => out.say("no-sites").arg(region),
+            Self::Holds(list) => out.say("holds-any").note(list).reading(Reads::STATE),
             Self::Every(region, filter) => out.say("every").arg(region).arg(filter),
             Self::Friend { player, in_teams } => out.say("friend").arg(player).reading(allegiance(in_teams)),
             Self::Enemy { player, in_teams } => out.say("enemy").arg(player).reading(allegiance(in_teams)),
@@ -232,15 +238,8 @@ pub enum Occupant {
     Owner(Int),
     /// The same, without such holes.
     PieceOf(Int),
-}
-
-impl Occupant {
-    pub fn player(&self) -> Option<&Int> {
-        match self {
-            Self::None => None,
-            Self::Owner(player) | Self::PieceOf(player) => Some(player),
-        }
-    }
+    /// The kind of piece with this number, which is not 0.
+    Kind(Int),
 }
 
 /// Whether a region has a site.
@@ -286,6 +285,7 @@ impl Op for RegionOp {
                 Occupant::None => out.say("empty-sites"),
                 Occupant::Owner(player) => out.say("owned-sites").arg(player),
                 Occupant::PieceOf(player) => out.say("pieces").arg(player),
+                Occupant::Kind(number) => out.say("pieces-of-kind").arg(number),
             }
             .sites(among)
             .reading(Reads::STATE),

@@ -4,10 +4,10 @@ use std::mem::offset_of;
 
 use super::code::{Emitter, Label, asm, frame, register};
 use super::runtime;
-use crate::engine::RuntimeFlags;
+use crate::engine::{RuntimeFlags, Traits};
 use crate::equipment::Player;
 use crate::ir::{ActionOp, Effect, EffectOp, Int};
-use crate::state::{Register, Seat};
+use crate::state::{Contents, Field, Register, Seat};
 
 /// How much of a rule that writes actions can be written out.
 #[derive(Default)]
@@ -195,8 +195,35 @@ impl<'r> Emitter<'r> {
             },
             Simple::Transfer { count, .. } => {
                 asm!(self; mov edx, [rsp + second]; mov ecx, [rsp + third]);
-                self.call(if count.is_some() { runtime::move_many as _ } else { runtime::move_one as _ });
+                if count.is_some() { self.move_many() } else { self.call(runtime::move_one as _) }
             }
         }
+    }
+
+    /// Moves `ecx` pieces from the site in `esi` to that in `edx`. Usually a whole pile joins one of its kind.
+    fn move_many(&mut self) {
+        let piles_up = self.rules.has(Traits::COUNTS) && self.rules.stores.relisted.is_none();
+        let Some(slots) = self.plain_slots().filter(|_| piles_up && !self.scratch.has_flag(RuntimeFlags::TRAILS))
+        else {
+            return self.call(runtime::move_many as _);
+        };
+        let (count, done) = (Contents::offset(Field::Count) as i32, self.label());
+        let unusual = self.detour(move |emitter| {
+            emitter.call(runtime::move_many as _);
+            emitter.jump(done);
+        });
+        asm!(self
+            ; cmp esi, slots; jae =>unusual; cmp edx, slots; jae =>unusual; cmp esi, edx; je =>unusual
+            ; lea eax, [rsi + rsi]; lea edi, [rdx + rdx]; cmp ecx, [r12 + rax * 8 + count]; jne =>unusual
+            ; movzx eax, WORD [r12 + rax * 8]; test eax, eax; jz =>unusual; cmp ax, [r12 + rdi * 8]; jne =>unusual
+            ; mov eax, ecx; add eax, [r12 + rdi * 8 + count]; jo =>unusual; mov [r12 + rdi * 8 + count], eax
+        );
+        if self.rules.has(Traits::FINAL_SITES) {
+            asm!(self; mov [rbx + register(Register::TouchedFrom)], esi; mov [rbx + register(Register::TouchedTo)], edx);
+            [Register::TouchedLevelFrom, Register::TouchedLevelTo].into_iter().for_each(|level| self.set(level, 0));
+        }
+        asm!(self; mov eax, esi);
+        self.remove(slots);
+        self.place(done);
     }
 }

@@ -137,6 +137,10 @@ impl<'r> Emitter<'r> {
                 asm!(emitter; test rax, rax);
                 emitter.decide(Comparison::Equal, when);
             }),
+            &BoolOp::Holds(list) => self.usually(test.code(), when, |emitter, unknown| {
+                emitter.compare_list(list, unknown);
+                emitter.decide(Comparison::Unequal, when);
+            }),
             BoolOp::Every(region, filter) if self.is_word(region) && filter.writes().is_empty() => {
                 self.usually(test.code(), when, |emitter, unusual| {
                     emitter.find_failing(region, filter, unusual);

@@ -50,7 +50,8 @@ impl Emitter<'_> {
         let mut templates = self.program.templates_of(plan, Some(self.mover()));
         templates.retain(|&id| self.fast_path(id).is_some() && sets.iter().all(|set| set.template != id));
         templates.truncate(MOST_TEMPLATES);
-        let (ways, others): (Vec<(TemplateId, Label)>, _) = (templates.into_iter().map(|id| (id, self.label())).collect(), self.label());
+        let (ways, others): (Vec<(TemplateId, Label)>, _) =
+            (templates.into_iter().map(|id| (id, self.label())).collect(), self.label());
         asm!(self; mov ebp, [rsp + frame::TO]; mov esi, eax);
         self.switch(&Vec::from_iter(ways.iter().map(|&(id, way)| (id.0 as i32..id.0 as i32 + 1, way))), Some(others));
         for (template, way) in ways {
@@ -98,7 +99,11 @@ impl Emitter<'_> {
             asm!(self; mov [rsp + frame::REST], eax);
         }
         asm!(self; =>again; xor esi, esi);
-        if sets.is_empty() { asm!(self; xor ecx, ecx) } else { asm!(self; popcnt rcx, [rsp + bits]) }
+        if sets.is_empty() {
+            asm!(self; xor ecx, ecx)
+        } else {
+            asm!(self; popcnt rcx, [rsp + bits])
+        }
         for index in 1..sets.len() as i32 {
             asm!(self; mov [rsp + frame::BEFORE + 4 * index], ecx; popcnt rax, [rsp + bits + 8 * index]; add ecx, eax);
         }

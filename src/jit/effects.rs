@@ -44,8 +44,11 @@ impl Emitter<'_> {
         self.with_spares(|emitter, [draft, _]| {
             asm!(emitter; mov DWORD [rsp + draft], 0);
             emitter.branches(write, &mut |emitter, write| {
+                let written = emitter.label();
+                emitter.skip_idle_capture(write, written);
                 asm!(emitter; lea rdx, [rsp + draft]);
                 emitter.call_on(runtime::write as _, write.code());
+                emitter.place(written);
             });
             first.into_iter().for_each(|first| emitter.effect(first));
             asm!(emitter; cmp DWORD [rsp + draft], 0; je =>done; lea rsi, [rsp + draft]);

@@ -4,6 +4,8 @@
 //! closures and the turn loop for everything else. From one seed it plays the very game that they would.
 
 mod actions;
+mod bitboards;
+mod captures;
 mod code;
 mod conditions;
 mod draws;

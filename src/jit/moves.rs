@@ -63,11 +63,35 @@ impl<'r> Emitter<'r> {
         self.record(fast_path);
         self.consequences(fast_path);
         if std::mem::take(&mut self.is_on_trial) {
-            asm!(self; mov esi, id.0 as i32);
-            self.call(runtime::close_trial as _);
-            asm!(self; test al, al; jz =>again);
+            self.close_trial(id, template, again);
         }
         self.jump(exits.end);
+    }
+
+    /// As `Cx::close_trial` does. A guard that changes nothing is asked here.
+    fn close_trial(&mut self, mut id: TemplateId, template: &Template, again: Label) {
+        if let Some(Wrapper::Afterwards(guard)) = template.wrappers.last()
+            && guard.is_pure()
+            && guard.writes().is_empty()
+        {
+            let fails = self.detour(move |emitter| {
+                emitter.call(runtime::undo_trial as _);
+                emitter.jump(again);
+            });
+            let [next, prev] = [Register::Next, Register::Prev].map(register);
+            self.with_spares(|emitter, [outside]| {
+                asm!(emitter
+                    ; mov eax, [rbx + next]; mov [rsp + outside], eax
+                    ; cmp eax, emitter.mover().0; cmove eax, [rbx + prev]; mov [rbx + next], eax
+                );
+                emitter.test(guard, When(false, fails));
+                asm!(emitter; mov eax, [rsp + outside]; mov [rbx + next], eax);
+            });
+            id = TemplateId::PLAIN;
+        }
+        asm!(self; mov esi, id.0 as i32);
+        self.call(runtime::close_trial as _);
+        asm!(self; test al, al; jz =>again);
     }
 
     /// As `Cx::follow_route` does for the route of a template, and then makes the move.
@@ -145,9 +169,11 @@ impl<'r> Emitter<'r> {
     }
 
     fn begin_plainly(&mut self) {
-        if self.scratch.has_flag(RuntimeFlags::PENDING) {
-            return self.call(runtime::begin_move as _);
-        }
+        self.rules
+            .stores
+            .pending
+            .into_iter()
+            .for_each(|pending| self.call_unless_empty(pending, runtime::clear_pending as _));
         self.reset_iterators();
         asm!(self; and DWORD [rbx + register(Register::Stalemated)], !(1 << self.mover().0));
         self.set(Register::Decided, -1);
@@ -329,10 +355,10 @@ impl<'r> Emitter<'r> {
                 asm!(self; mov eax, [rbx + register(touched)]; mov [rbx + register(last)], eax);
             }
         }
-        if self.scratch.has_flag(RuntimeFlags::DEFERRED_CAPTURES) {
+        if let Some(deferred_captures) = self.rules.stores.deferred_captures {
             let goes_on = self.label();
             self.jump_when(Register::NextChosen, Comparison::Unequal, 0, goes_on);
-            self.call(runtime::remove_deferred as _);
+            self.call_unless_empty(deferred_captures, runtime::remove_deferred as _);
             self.place(goes_on);
         }
     }

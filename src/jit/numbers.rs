@@ -64,6 +64,11 @@ impl<'r> Emitter<'r> {
                 self.first_sites(region, wide);
                 asm!(self; popcnt rax, rax);
             }
+            IntOp::First(region) if self.is_word(region) => {
+                let wide = self.number_detour(rule, done);
+                self.first_sites(region, wide);
+                asm!(self; mov ecx, -1; tzcnt rax, rax; cmovc eax, ecx);
+            }
             &IntOp::Total(space, ref region) if self.is_word(region) => {
                 let wide = self.number_detour(rule, done);
                 if self.total(space, region, wide).is_none() {

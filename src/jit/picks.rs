@@ -80,9 +80,10 @@ fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set<'p>> {
                 sets.extend(lanes.chunks(64).map(|lanes| set(shifts.sets.template, 0, Meaning::Lanes(lanes))));
             }
             Part::Sweep(sweep) => {
-                let (template, Sweep { fills, hop }) = (sweep.0.template, &sweep.1);
-                let meanings = fills.each.iter().map(|fill| Meaning::Swept { by: fill.by, hops: hop.is_some() });
-                sets.extend(meanings.map(|meaning| set(template, 0, meaning)));
+                let (PatternSets { template, words, .. }, sweep) = &**sweep;
+                for label in sweep.fills.each.iter().map(|fill| sweep.label(*template, fill.by)) {
+                    sets.extend((0..*words).map(|word| set(*template, word, Meaning::Swept(label))));
+                }
             }
             Part::Origins(.., template) => sets.push(set(*template, 0, Meaning::Shifted { by: 0, over: 0 })),
             Part::Sites(_, template) => sets.push(set(*template, 0, Meaning::Ends)),

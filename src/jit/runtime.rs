@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::board::Site;
-use crate::engine::{Action, Cx, Drawn, Eval, Generate, Mark, Narrow, PrimitiveAction, TemplateId};
+use crate::engine::{Action, Cx, Drawn, Eval, Generate, Label, Mark, Narrow, PrimitiveAction, TemplateId};
 use crate::state::{SiteSet, Slot};
 
 /// A panic cannot unwind through generated code, and would abort the process. It becomes a fault, which ends the playout.
@@ -45,6 +45,13 @@ pub extern "sysv64" fn bits(cx: &mut Cx<'_>, rule: &Eval<u128>) -> Words {
     Words(sites as u64, (sites >> 64) as u64)
 }
 
+/// The start of a slide or a far hop, and the site that it passes.
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub extern "sysv64" fn trace(cx: &mut Cx<'_>, label: &Label, end: u32) -> Words {
+    let [from, over] = label.traced(end, &cx.state.pieces).map(|site| site.0 as u64);
+    Words(from, over)
+}
+
 pub extern "sysv64" fn narrow(cx: &mut Cx<'_>, filter: &Narrow, sites: u64) -> u64 {
     shielded(cx, 0, |cx| filter(cx, SiteSet::from_word(sites)).head())
 }
@@ -60,8 +67,8 @@ pub extern "sysv64" fn draw_if_all_passed(cx: &mut Cx<'_>) {
     shielded(cx, (), |cx| cx.draw_if_all_passed());
 }
 
-pub extern "sysv64" fn begin_move(cx: &mut Cx<'_>) {
-    shielded(cx, (), |cx| cx.begin_directly());
+pub extern "sysv64" fn clear_pending(cx: &mut Cx<'_>) {
+    shielded(cx, (), |cx| cx.rules.stores.pending.into_iter().for_each(|pending| cx.state.clear_list(pending)));
 }
 
 pub extern "sysv64" fn begin_with_effect(cx: &mut Cx<'_>, effect: &Eval<()>, from: i32, to: i32, over: i32) {
@@ -206,6 +213,10 @@ pub extern "sysv64" fn save_numbers(cx: &mut Cx<'_>) {
 
 pub extern "sysv64" fn close_trial(cx: &mut Cx<'_>, template: u32) -> bool {
     shielded(cx, true, |cx| cx.close_trial(TemplateId(template)))
+}
+
+pub extern "sysv64" fn undo_trial(cx: &mut Cx<'_>) {
+    shielded(cx, (), |cx| cx.state.close_checkpoint(true));
 }
 
 #[cfg(test)]

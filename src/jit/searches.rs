@@ -51,7 +51,8 @@ impl Emitter<'_> {
                 let mut generators = prepare(fused, &mut self.scratch, given);
                 // A test that is no mask could be a fault, so it must not be asked out of its turn.
                 for generator in &mut generators {
-                    generator.take_if(|generator| matches!(generator, Prepared::Shifts(shifts) if !shifts.sets.is_masked()));
+                    generator
+                        .take_if(|generator| matches!(generator, Prepared::Shifts(shifts) if !shifts.sets.is_masked()));
                 }
                 // Steps are likelier than hops to have a move.
                 for run in generators.split_mut(|generator| !matches!(generator, Some(Prepared::Shifts(_)))) {

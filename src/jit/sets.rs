@@ -4,7 +4,8 @@ use std::mem::{discriminant, offset_of};
 
 use super::code::{Emitter, asm, frame};
 use super::gathers::Lane;
-use crate::engine::{FastPath, TemplateId};
+use super::runtime;
+use crate::engine::{FastPath, Label, TemplateId};
 use crate::state::Plane;
 
 /// One word of candidates in the frame.
@@ -29,11 +30,8 @@ pub(super) enum Meaning<'p> {
         over: i32,
     },
     Lanes(&'p [Lane]),
-    /// The ends of slides or of far hops, each step of which adds so much.
-    Swept {
-        by: i32,
-        hops: bool,
-    },
+    /// The ends of slides or of far hops, whose starts have to be traced.
+    Swept(Label),
 }
 
 impl Set<'_> {
@@ -59,12 +57,12 @@ impl Emitter<'_> {
             self.of_set(first, run.iter().map(|set| set.base).collect());
             asm!(self; add ebp, eax);
         }
-        let (mut back, mut lanes, mut steps) = ([Vec::new(), Vec::new()], Vec::new(), Vec::new());
+        let (mut back, mut lanes, mut labels) = ([Vec::new(), Vec::new()], Vec::new(), Vec::new());
         for set in run {
             match set.meaning {
                 Meaning::Ends => {}
                 Meaning::Shifted { by, over } => back.iter_mut().zip([-by, -over]).for_each(|(all, one)| all.push(one)),
-                Meaning::Swept { by, .. } => steps.push(by),
+                Meaning::Swept(label) => labels.push(label),
                 Meaning::Lanes(word) => lanes.extend((0..64).map(|bit| word.get(bit).copied().unwrap_or_default())),
             }
         }
@@ -81,7 +79,13 @@ impl Emitter<'_> {
                 );
             }
             _ if !self.needs_start(run[0].template) => {}
-            Meaning::Swept { hops, .. } => self.trace(steps.into_iter(), first, hops),
+            Meaning::Swept(_) => {
+                let size = size_of::<Label>() as i32;
+                let table = self.keep_all(labels) - i64::from(first * size);
+                asm!(self; mov rax, QWORD table; imul esi, esi, size; add rsi, rax; mov edx, ebp);
+                self.call(runtime::trace as _);
+                asm!(self; mov [rsp + frame::FROM], eax; mov [rsp + frame::OVER], edx);
+            }
             Meaning::Ends => asm!(self
                 ; mov eax, [rsp + rsi * 4 + starts]; mov [rsp + frame::FROM], eax; mov DWORD [rsp + frame::OVER], -1
             ),

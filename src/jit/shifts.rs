@@ -3,13 +3,18 @@
 use dynasmrt::x64::Rq;
 
 use super::code::{Emitter, Label, asm};
-use super::runtime;
+use crate::bitboard::Word;
 use crate::engine::Routine;
 use crate::exec::{PatternSets, ShiftMoves, Start, WordTest};
 use crate::ir::IntOp;
 
+/// The registers of the low and the high word of a set.
+pub(super) type Words = [Rq; 2];
+
+/// The set that is being worked out.
+pub(super) const SITES: Words = [Rq::RAX, Rq::RCX];
 /// Where the two words of the origins are kept, and those of the landings and of the sites that are passed.
-pub(super) const SET_REGISTERS: [[Rq; 2]; 3] = [[Rq::R8, Rq::RDI], [Rq::R9, Rq::RSI], [Rq::R10, Rq::RDX]];
+pub(super) const SET_REGISTERS: [Words; 3] = [[Rq::R8, Rq::RDI], [Rq::R9, Rq::RSI], [Rq::R10, Rq::RDX]];
 
 pub(super) fn has_plain_start(sets: &PatternSets) -> bool {
     matches!(&sets.start, Start::Plane(_))
@@ -42,22 +47,20 @@ impl Emitter<'_> {
 
     /// Hands each word of the ends of each shift to `take` in `rax`, with its number. `take` may use `r11`.
     pub fn shift_each(&mut self, shifts: &ShiftMoves, mut take: impl FnMut(&mut Self, i32)) {
-        let is_wide = shifts.sets.words == 2;
+        let (words, [origins, lands, hurdles]) = (shifts.sets.words, SET_REGISTERS);
         self.load_sets(&shifts.sets);
-        for (index, shift) in (0..).zip(&shifts.shifts) {
-            asm!(self; mov rax, QWORD shift.origins as i64; and rax, r8);
-            is_wide.then(|| asm!(self; mov rcx, QWORD (shift.origins >> 64) as i64; and rcx, rdi));
-            self.displace(shift.over, is_wide);
+        for (index, shift) in shifts.shifts.iter().enumerate() {
+            (0..words).for_each(|word| asm!(self; mov Rq(SITES[word]), QWORD shift.origins.word(word) as i64));
+            self.intersect(SITES, origins, words);
+            self.displace(SITES, shift.over, words);
             if shifts.sets.passes.is_some() {
-                asm!(self; and rax, r10);
-                is_wide.then(|| asm!(self; and rcx, rdx));
-                self.displace(shift.by - shift.over, is_wide);
+                self.intersect(SITES, hurdles, words);
+                self.displace(SITES, shift.by - shift.over, words);
             }
-            asm!(self; and rax, r9);
-            take(self, shifts.sets.words as i32 * index);
-            if is_wide {
-                asm!(self; mov rax, rcx; and rax, rsi);
-                take(self, 2 * index + 1);
+            self.intersect(SITES, lands, words);
+            for word in 0..words {
+                (word > 0).then(|| asm!(self; mov rax, rcx));
+                take(self, (words * index + word) as i32);
             }
         }
     }
@@ -66,17 +69,12 @@ impl Emitter<'_> {
     pub fn load_sets(&mut self, sets: &PatternSets) {
         self.with_spares(|emitter, spares @ [_, _, _, _]| {
             let (spares, asked) = (spares.as_chunks::<2>().0, emitter.label());
-            for (test, &[low, high]) in sets.tests().zip(spares) {
+            for (test, spares) in sets.tests().zip(spares) {
                 let WordTest::Bits(passing) = test else { continue };
-                emitter.load_origins(sets);
-                asm!(emitter; mov rax, QWORD sets.among as i64; and rax, r8);
-                if sets.words == 2 {
-                    asm!(emitter; mov rcx, QWORD (sets.among >> 64) as i64; and rcx, rdi; or rax, rcx);
-                }
+                emitter.find_origins(sets);
                 // With no origin there is no move, whatever the frame holds.
                 asm!(emitter; jz =>asked);
-                emitter.call_on(runtime::bits as _, passing);
-                asm!(emitter; mov [rsp + low], rax; mov [rsp + high], rdx);
+                emitter.bitboard(passing, &spares[..sets.words]);
             }
             emitter.place(asked);
             emitter.load_origins(sets);
@@ -94,7 +92,14 @@ impl Emitter<'_> {
         });
     }
 
-    pub fn load_origins(&mut self, sets: &PatternSets) {
+    /// Leaves `rax` and the flags at zero if no move can start.
+    pub fn find_origins(&mut self, sets: &PatternSets) {
+        self.load_origins(sets);
+        asm!(self; mov rax, QWORD sets.among as i64; and rax, r8);
+        (sets.words == 2).then(|| asm!(self; mov rcx, QWORD (sets.among >> 64) as i64; and rcx, rdi; or rax, rcx));
+    }
+
+    fn load_origins(&mut self, sets: &PatternSets) {
         let is_wide = sets.words == 2;
         match &sets.start {
             Start::At(site) => {
@@ -110,16 +115,20 @@ impl Emitter<'_> {
         }
     }
 
-    /// Adds `offset` to each site in `rax`, and in `rcx` after it. None may leave them.
-    fn displace(&mut self, offset: i32, is_wide: bool) {
+    pub fn intersect(&mut self, sites: Words, others: Words, words: usize) {
+        (0..words).for_each(|word| asm!(self; and Rq(sites[word]), Rq(others[word])));
+    }
+
+    /// Adds `offset` to each site. What becomes of one that leaves the words means nothing.
+    pub fn displace(&mut self, [low, high]: Words, offset: i32, words: usize) {
         let bits = (offset.abs() % 64) as i8;
         match offset {
             0 => {}
-            _ if !is_wide => asm!(self; rorx rax, rax, (-offset).rem_euclid(64) as i8),
-            1..64 => asm!(self; shld rcx, rax, bits; shl rax, bits),
-            64.. => asm!(self; mov rcx, rax; shl rcx, bits; xor eax, eax),
-            -63..0 => asm!(self; shrd rax, rcx, bits; shr rcx, bits),
-            _ => asm!(self; mov rax, rcx; shr rax, bits; xor ecx, ecx),
+            _ if words == 1 => asm!(self; rorx Rq(low), Rq(low), (-offset).rem_euclid(64) as i8),
+            1..64 => asm!(self; shld Rq(high), Rq(low), bits; shl Rq(low), bits),
+            64.. => asm!(self; mov Rq(high), Rq(low); shl Rq(high), bits; xor Rd(low), Rd(low)),
+            -63..0 => asm!(self; shrd Rq(low), Rq(high), bits; shr Rq(high), bits),
+            _ => asm!(self; mov Rq(low), Rq(high); shr Rq(low), bits; xor Rd(high), Rd(high)),
         }
     }
 }

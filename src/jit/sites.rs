@@ -55,6 +55,15 @@ impl<'r> Emitter<'r> {
                 let chosen = regions.get(self.constant(number)? as usize)?;
                 self.first_sites(chosen, wide);
             }
+            RegionOp::Numbered(_) => {
+                let (list, rule, done) = (region.as_stored()?, region.code().clone(), self.label());
+                let unknown = self.detour(move |emitter| {
+                    emitter.call_on(runtime::sites as _, &rule);
+                    asm!(emitter; test edx, edx; jnz =>wide; jmp =>done);
+                });
+                let sites = self.list_bits(list, unknown);
+                asm!(self; cmp QWORD [rbx + sites + 8], 0; jne =>wide; mov rax, [rbx + sites]; =>done);
+            }
             RegionOp::Only(site) => {
                 self.number(site);
                 asm!(self; cmp eax, 64; jge =>wide; xor ecx, ecx; test eax, eax; setns cl; shlx rax, rcx, rax);
@@ -131,6 +140,16 @@ impl<'r> Emitter<'r> {
         let (occupied, nobody) = (self.plane(Plane::OCCUPIED), self.plane(Plane::owner(Player::NOBODY)));
         match occupant {
             Occupant::None => asm!(self; mov rax, [r13 + occupied]; not rax),
+            Occupant::Kind(number) => {
+                let (first, last) =
+                    (self.plane(Plane::piece(Piece::NONE)), self.rules.equipment.pieces.len() as i32 - 1);
+                let (stride, none) = (self.plane(Plane::piece(Piece(1))) - first, self.label());
+                self.number(number);
+                asm!(self
+                    ; mov ecx, eax; xor eax, eax; cmp ecx, last; ja =>none
+                    ; imul ecx, ecx, stride; mov rax, [r13 + rcx + first]; =>none
+                );
+            }
             Occupant::Owner(player) | Occupant::PieceOf(player) => {
                 let (stride, last) = (self.plane(Plane::owner(Player(1))) - nobody, self.rules.equipment.shared().0);
                 self.number(player);

@@ -63,12 +63,12 @@ impl Emitter<'_> {
         let is_asked_once = |capture: &Capture| {
             capture.write.is_none() || capture.test.reads().intersects(Reads::EFFECTS | Reads::FROM)
         };
-        if !short.takes_all || short.capture.is_none() && sowing.capture.iter().any(is_asked_once) {
+        if short.capture.is_none() && sowing.capture.iter().any(is_asked_once) {
             return None;
         }
         let owner = sowing.owner.as_ref().map_or(Some(-1), |owner| self.constant(owner))?;
         let track = (*sowing.tracks.get(owner.wrapping_add(1) as usize).or(sowing.tracks.last())?)?;
-        let (equipment, slots) = (&self.rules.equipment, self.rules.layout.own_space().slots()? as i32);
+        let (equipment, slots) = (&self.rules.equipment, self.rules.layout.own_space().slots()?.min(64) as i32);
         let track = Some(&equipment.tracks[track.index()]).filter(|track| track.looped && track.sites.len() > 1)?;
         let (first, last) = (track.sites.iter().min()?.0, track.sites.iter().max()?.0);
         let span = [first..last + 1, first..last + 2, first - 1..last + 1];
@@ -76,8 +76,7 @@ impl Emitter<'_> {
             .into_iter()
             .find(|span| span.len() % 2 == 0 && span.start >= 0 && span.end <= slots && span.len() <= HOLES)?;
         let reads = sowing.skip.as_ref().map_or(Reads::NOTHING, |skip| skip.reads());
-        let pieces = &self.scratch.state.pieces;
-        if !(Reads::TO | Reads::MOVER | Reads::NEXT).contains(reads) || pieces.width() != 1 || !self.writes_plainly() {
+        if !(Reads::TO | Reads::MOVER | Reads::NEXT).contains(reads) || !self.writes_plainly() {
             return None;
         }
         let next = self.scratch.following(self.mover());
@@ -116,7 +115,18 @@ impl Emitter<'_> {
                 emitter.test(keeps_one, When(false, asked));
                 asm!(emitter; mov DWORD [rsp + kept], 1; =>asked; mov ecx, [rsp + from]; mov [rbx + register(From)], ecx);
             }
-            emitter.drop_seeds(plan, [start, kept], unusual);
+            // Until it is needed, the room for `(to)` has the seeds that stay behind.
+            let (left, count) = (to, Contents::offset(Field::Count) as i32);
+            if short.takes_all {
+                asm!(emitter; xor ecx, ecx);
+            } else {
+                emitter.number(&sowing.count);
+                asm!(emitter
+                    ; mov ecx, [rsp + start]; shl ecx, 4; mov ecx, [r12 + rcx + count]; cmp eax, ecx; ja =>unusual; sub ecx, eax
+                );
+            }
+            asm!(emitter; add ecx, [rsp + kept]; mov [rsp + left], ecx);
+            emitter.drop_seeds(plan, [start, left], unusual);
             let Some(Capture { test, .. }) = &sowing.capture else { return };
             let done = emitter.label();
             asm!(emitter
@@ -159,6 +169,7 @@ impl Emitter<'_> {
             ; rorx r9, rcx, (-span.start & 63) as i8; andn r10, rdx, r9
             ; or [r13 + occupied], r9; or [r13 + alike], r9; or [r13 + owned], r10
             ; shr rdx, span.start as i8; andn eax, edx, ecx; movzx r11d, BYTE [r12 + rdi + who]
+            ; imul r11d, r11d, self.scratch.state.pieces.width() as i32
             ; mov r9d, [r8 + offset_of!(Lap, again) as i32]; mov r10, QWORD constants; vmovdqu ymm1, [r10]
             ; =>round
             ; shl rcx, 32; or rcx, rax; vmovq xmm0, rcx; vpbroadcastq ymm0, xmm0; vpsllvd ymm0, ymm0, [r10 + 32]

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::groups::members::is_covered;
+use super::ints::{by_player, sole_kinds};
 use super::prelude::*;
 use super::regions::layer;
 use crate::bitboard::{Length, MOST_SITES, StackWindows, Windows, halves};
 use crate::board::{Derived, Line};
-use crate::ir::{self, BoolOp, Opaque};
+use crate::ir::{self, BoolOp, Comparison, Opaque};
 
 /// Longer lines have no table of windows.
 const TABLED_LENGTH: usize = 16;
@@ -53,6 +54,18 @@ enum Wanted {
 }
 
 impl Wanted {
+    /// The number of the one kind that is named, or -1.
+    fn sole_kind(&self, b: &mut Builder) -> Option<Int> {
+        match self {
+            Self::Listed(pieces) if pieces.len() == 1 => Some(pieces[0].clone()),
+            Self::Owned(owner, _) => {
+                let numbers = sole_kinds(b, &Vec::from_iter(b.equipment().piece_types().map(|(kind, _)| kind)))?;
+                Some(by_player(b, owner, numbers))
+            }
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     fn kinds(&self, cx: &mut Cx<'_>, pivot: Piece) -> Kinds {
         let mut kinds = Kinds::new();
@@ -291,7 +304,9 @@ impl LineTest {
         let (space, direction, is_alike) = (self.space, self.direction, matches!(self.wanted, Wanted::Alike));
         let (exact, shape) = (self.exact.as_ref().map_or(Some(false), Bool::as_constant)?, self.fixed_shape());
         (shape.is_some() || is_alike && !self.length.reads().intersects(Reads::TO | Reads::EFFECTS)).then_some(())?;
-        let (pivot, has_own_windows) = (pivot.clone(), is_alike && shape.is_some());
+        let (pivot, kind) = (pivot.clone(), self.wanted.sole_kind(b).filter(|kind| kind.is_pure() && pivot.is_pure()));
+        let shape = shape.filter(|_| is_alike || kind.is_some());
+        let has_own_windows = shape.is_some();
         let definition = b.tuned_bool(
             Reads::STATE,
             #[inline(always)]
@@ -305,8 +320,11 @@ impl LineTest {
                 }
             },
         );
-        let Some((pivot, length)) = shape.filter(|_| is_alike) else { return Some(definition) };
-        Some(b.add(BoolOp::Line(Opaque::new(ir::Line { space, pivot, direction, length, definition }))))
+        let Some((pivot, length)) = shape else { return Some(definition) };
+        let found = b.field(space, Field::What, pivot.clone());
+        let is_wanted = kind.map(|kind| b.compare(Comparison::Equal, found, kind));
+        let line = b.add(BoolOp::Line(Opaque::new(ir::Line { space, pivot, direction, length, definition })));
+        Some(b.all(is_wanted.into_iter().chain([line]).collect()))
     }
 
     #[inline(never)]

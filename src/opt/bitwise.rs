@@ -2,7 +2,7 @@
 
 use super::Optimiser;
 use crate::bitboard::Word;
-use crate::ir::{Bitboard, BitboardOp, Bool, BoolOp, Comparison};
+use crate::ir::{Bitboard, BitboardOp, Bool, BoolOp, Comparison, Reads};
 use crate::state::{Field, Register, SiteSet};
 
 impl Optimiser<'_> {
@@ -18,9 +18,10 @@ impl Optimiser<'_> {
             BoolOp::Any(parts) => (BitboardOp::Any(each(parts)?), false),
             BoolOp::Contains(site, region) if site.is(register) => (BitboardOp::Stored(region.as_stored()?), false),
             BoolOp::Compare(comparison @ (Comparison::Equal | Comparison::Unequal), left, right) => {
-                let op = match (left.field_of(register)?.1, right.as_constant()?) {
-                    (Field::What, number @ 1..) => BitboardOp::Piece(number),
-                    (Field::State, _) => BitboardOp::State(sites, [right.clone(), right.clone()]),
+                (Reads::MOVER | Reads::NEXT).contains(right.reads()).then_some(())?;
+                let op = match left.field_of(register)?.1 {
+                    Field::What => BitboardOp::Piece(right.clone()),
+                    Field::State => BitboardOp::State(sites, [right.clone(), right.clone()]),
                     _ => return None,
                 };
                 (op, *comparison == Comparison::Unequal)

@@ -71,6 +71,7 @@ impl Judge<'_> {
                 let (all, space) = (Quad::of(among) & self.known, self.b.rules.layout.own_space());
                 let verdicts = match occupant {
                     Occupant::None => [all, Quad::NONE, Quad::NONE, Quad::NONE, Quad::NONE],
+                    Occupant::Kind(_) => return None,
                     Occupant::Owner(player) | Occupant::PieceOf(player) => {
                         let player = self.number(player)?;
                         self.by_field((space, Field::Who), 0, |who| who == player).filter(|_| player != 0)?

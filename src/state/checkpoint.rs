@@ -78,6 +78,7 @@ impl State {
             self.registers = checkpoint.registers;
             if checkpoint.saved.0 != 0 {
                 self.records.copy_parts(&checkpoint.records, checkpoint.saved);
+                self.list_bits.forget_all();
             }
         }
         checkpoints.unsaved = Parts(outer.last().map_or(0, |outer| !outer.saved.0));

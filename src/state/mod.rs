@@ -8,6 +8,7 @@ mod contents;
 mod digest;
 mod journal;
 mod layout;
+mod list_bits;
 mod pieces;
 mod records;
 mod registers;
@@ -33,6 +34,7 @@ pub use site_set::SiteSet;
 pub use sowing::Circuit;
 
 use self::checkpoint::Checkpoints;
+use self::list_bits::ListBits;
 use self::records::{Parts, Records};
 use crate::equipment::{Player, PlayerSet};
 
@@ -88,6 +90,7 @@ pub struct State {
     records: Records,
     /// No part of the position: they are neither copied nor compared.
     checkpoints: Checkpoints,
+    list_bits: ListBits,
 }
 
 impl PartialEq for State {
@@ -108,6 +111,7 @@ impl Clone for State {
         self.registers = source.registers;
         self.pieces.clone_from(&source.pieces);
         self.records.copy_from(&source.records);
+        self.list_bits.forget_all();
     }
 }
 
@@ -120,8 +124,8 @@ pub struct Addresses {
 impl State {
     /// A position with no sites and no players.
     pub fn blank() -> Self {
-        let (pieces, records, checkpoints) = Default::default();
-        Self { registers: Registers::new(), pieces, records, checkpoints }
+        let (pieces, records, checkpoints, list_bits) = Default::default();
+        Self { registers: Registers::new(), pieces, records, checkpoints, list_bits }
     }
 
     /// An empty board, with the first player to move.
@@ -236,6 +240,7 @@ impl State {
 
     #[inline(always)]
     pub fn list_mut(&mut self, list: List) -> &mut Vec<i32> {
+        self.list_bits.forget(list);
         &mut self.records_mut(Parts::list(list)).lists[list.0 as usize]
     }
 
@@ -244,6 +249,7 @@ impl State {
         if !self.list(list).is_empty() {
             self.list_mut(list).clear();
         }
+        self.list_bits.note(list, 0);
     }
 
     /// What the players cannot see. The rules see everything.

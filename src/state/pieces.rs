@@ -215,7 +215,7 @@ impl Pieces {
 
     /// For slots of the default space, in one word.
     #[inline(always)]
-    fn toggle_own(&mut self, piece: Contents, slot: Slot, bits: u64) {
+    pub(super) fn toggle_own(&mut self, piece: Contents, slot: Slot, bits: u64) {
         let (width, word) = (self.width(), slot.index() / 64);
         let planes = self.planes.as_mut_slice();
         for plane in [Plane::piece(piece.what), Plane::owner_of(piece), Plane::OCCUPIED] {

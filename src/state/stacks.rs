@@ -243,8 +243,15 @@ impl Pieces {
         let (taken, covered) = (std::mem::replace(source, below), std::mem::replace(target, above));
         self.stacks.note_height(from, left);
         self.stacks.note_neighbours(to, piece, covered);
-        self.toggle_both(from, taken, below);
-        self.toggle_both(to, covered, above);
+        // Usually the piece leaves its like or nothing, and joins its like or nothing, so only its own planes change.
+        let is_like = |top: Contents| top.is_empty() | ((top.what, top.who) == (piece.what, piece.who));
+        if is_like(taken) & is_like(below) & is_like(covered) {
+            self.toggle_own(piece, from, u64::from(below.is_empty()) << (from.0 % 64));
+            self.toggle_own(piece, to, u64::from(covered.is_empty()) << (to.0 % 64));
+        } else {
+            self.toggle_both(from, taken, below);
+            self.toggle_both(to, covered, above);
+        }
         true
     }
 

@@ -12,6 +12,9 @@ use crate::engine::{Cx, Generate};
 use crate::ir::{Fused, Generation, Generator, GeneratorOp, Geometry, Goal, Int, Plan, PlanOp, Source};
 use crate::state::{Plane, Register, SiteSet};
 
+/// Where a player has no more, each is likely to serve many pieces.
+const FEW_GENERATORS: usize = 4;
+
 /// A generator for one mover.
 struct Ready<W> {
     start: Start,
@@ -67,27 +70,33 @@ impl Fused {
         self.generators.iter().map(|generator| generator.op().bound.div_ceil(64)).max().unwrap_or(0)
     }
 
+    /// Whether it pays to work out its moves for all pieces at once, however few there are.
     fn may_be_generated(&self) -> bool {
+        let has_few_kinds = self.generators.len() <= FEW_GENERATORS * self.players;
+        self.words() <= 1 || self.words() == 2 && (has_few_kinds || self.has_only_shifts())
+    }
+
+    fn has_only_shifts(&self) -> bool {
         fn given_pieces(plan: &Plan) -> bool {
             match plan.op() {
                 PlanOp::If(_, yes, no) => given_pieces(yes) && given_pieces(no),
-                PlanOp::Fused(fused) => fused.may_be_generated(),
+                PlanOp::Fused(fused) => fused.has_only_shifts(),
                 PlanOp::Origins(templates) => templates.len() == 1,
                 op => matches!(op, PlanOp::FromGiven(..)),
             }
         }
-        self.words() <= 2
-            && self.generators.iter().map(Generator::op).all(|generator| match &generator.generation {
-                Generation::Pattern(pattern) => {
-                    !matches!(pattern.geometry, Geometry::Slides(..) | Geometry::FarHops { .. })
-                }
-                Generation::Call(plan) => matches!(generator.source, Source::Unchanged) || given_pieces(plan),
-            })
+        self.generators.iter().map(Generator::op).all(|generator| match &generator.generation {
+            Generation::Pattern(pattern) => {
+                !matches!(pattern.geometry, Geometry::Slides(..) | Geometry::FarHops { .. })
+            }
+            Generation::Call(plan) => matches!(generator.source, Source::Unchanged) || given_pieces(plan),
+        })
     }
 
     #[cold]
     fn ready<W: Word>(&self, cx: &mut Cx<'_>, skipped: usize) -> Vec<Ready<W>> {
-        let mut ready: Vec<_> = self.generators.iter().filter_map(|generator| Ready::new(generator, cx)).skip(skipped).collect();
+        let mut ready: Vec<_> =
+            self.generators.iter().filter_map(|generator| Ready::new(generator, cx)).skip(skipped).collect();
         if self.goal == Goal::Reach {
             // Patterns are cheap, and can settle the search.
             sort_by_key(&mut ready, |ready| matches!(ready.generator.op().generation, Generation::Call(_)));
@@ -121,7 +130,7 @@ impl<W: Word> Ready<W> {
     fn make_tables(&self, fused: &Fused, cx: &mut Cx<'_>) -> Tables<W> {
         let (GeneratorOp { source, generation, spans, .. }, origins) = (self.generator.op(), self.origins.set());
         // Where generated code can stand in for this loop, both must propose the moves in one order.
-        let keeps_order = fused.goal == Goal::Pick && (fused.words() <= 1 || fused.may_be_generated());
+        let keeps_order = fused.goal == Goal::Pick && fused.may_be_generated();
         let method = match generation {
             Generation::Pattern(pattern) => {
                 Method::Tables(pattern.attack_tables(cx, &origins, fused.goal, keeps_order))

@@ -25,7 +25,7 @@ ludemes! {
     #[form("is Pending")]
     fn is_pending(b) -> Bool {
         let pending = b.pending();
-        Ok(b.bool(Reads::STATE, move |cx| !cx.state.list(pending).is_empty()))
+        Ok(b.add(crate::ir::BoolOp::Holds(pending)))
     }
 
     /// Whether an earlier move of this turn began or ended on a site.

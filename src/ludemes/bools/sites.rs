@@ -1,8 +1,7 @@
 //! Questions about what stands on sites.
 
-use crate::bitboard::Word;
 use crate::equipment::Container;
-use crate::ir::{BoolOp, IntsOp};
+use crate::ir::{BoolOp, Comparison, IntsOp};
 use crate::ludemes::ints::or_last_to;
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::contents::{ContainerChoice, container_number};
@@ -102,10 +101,12 @@ ludemes! {
                     let values = array.eval(cx);
                     members.iter().all(|member| values.contains(&member.eval(cx)))
                 });
-                b.with_fast_path(plain, |b| stored.map(|(list, member)| b.bool(Reads::NOTHING, move |cx| {
-                    let member = member.eval(cx);
-                    cx.state.list(list).iter().fold(false, |found, &value| found | (value == member))
-                })))
+                b.with_fast_path(plain.clone(), |b| {
+                    let ((list, member), zero) = (stored?, b.constant(0));
+                    let (is_site, sites) = (b.compare(Comparison::AtLeast, member.clone(), zero), b.listed_sites(list));
+                    let is_listed = b.add(BoolOp::Contains(member, sites));
+                    Some(b.add(BoolOp::If(is_site, is_listed, plain.duplicate())))
+                })
             }
         })
     }
@@ -159,10 +160,10 @@ ludemes! {
         _moves: Option<Moves>,
     ) -> Bool {
         let (space, place) = (b.space(on), or_last_to(b, place));
-        let kind = piece.as_constant().and_then(|number| b.equipment().piece_numbered(number));
+        let kind = piece.as_constant().and_then(|number| b.equipment().piece_numbered(number)).map(|_| piece.clone());
         let fixed = match &place {
             SiteOrSites::Sites(region) if space.is_default() && !b.has(Traits::STACKING) => {
-                region.as_constant().filter(|sites| sites.bound() <= b.site_bound().min(u128::SITES)).map(u128::of)
+                region.as_constant().filter(|sites| sites.bound() <= b.site_bound()).cloned()
             }
             _ => None,
         };
@@ -176,7 +177,9 @@ ludemes! {
         });
         Ok(b.with_fast_path(plain, |b| {
             let (kind, sites) = kind.zip(fixed)?;
-            Some(b.bool(Reads::STATE, move |cx| u128::plane(&cx.state, Plane::piece(kind)) & sites != 0))
+            let found = b.holding(space, Occupant::Kind(kind), sites);
+            let is_absent = b.add(BoolOp::NoSites(found));
+            Some(b.not(is_absent))
         }))
     }
 

@@ -2,6 +2,7 @@
 
 use super::{PerPlayer, warn_of_missing};
 use crate::equipment::{Card, ContainerKind};
+use crate::ir::{Comparison, IntOp};
 use crate::ludemes::prelude::*;
 
 /// A field of the piece at a level. With no level, or -1, it is that of the top piece.
@@ -56,7 +57,7 @@ impl Sought {
 
     fn site(self, b: &mut Builder, on: Option<SiteType>) -> Int {
         let (space, stacking) = (b.space(on), b.has(Traits::STACKING));
-        let kind = (!stacking && self.state.is_none()).then(|| self.piece.clone());
+        let kind = (!stacking && self.state.is_none() && space.is_default()).then(|| self.piece.clone());
         let plain = b.int(Reads::STATE, move |cx| {
             let Some((piece, fits)) = self.eval(cx) else { return -1 };
             let pieces = &cx.state.pieces;
@@ -67,13 +68,12 @@ impl Sought {
                 .map_or(-1, |site| site.0)
         });
         b.with_fast_path(plain, |b| {
-            kind.map(|kind| {
-                b.int(Reads::STATE, move |cx| {
-                    let Some(piece) = cx.equipment().piece_numbered(kind.eval(cx)) else { return -1 };
-                    let first = cx.state.pieces.first_site(Plane::piece(piece), space);
-                    if space.is_on_board(first) { first.0 } else { -1 }
-                })
-            })
+            // The plane of piece 0 has the holes.
+            let (kind, nothing, none) = (kind.filter(Int::is_pure)?, b.constant(0), b.constant(-1));
+            let is_nothing = b.compare(Comparison::Equal, kind.clone(), nothing);
+            let kind = b.int_node(IntOp::If(is_nothing, none, kind));
+            let sites = b.holding(space, Occupant::Kind(kind), space.board_sites().collect());
+            Some(b.add(IntOp::First(sites)))
         })
     }
 

@@ -55,3 +55,20 @@ fn blind_to_hands(b: &mut Builder, on: Option<SiteType>, site: Option<&Int>) -> 
     }
     space.without_hands()
 }
+
+/// For each owner, the number of the one of some kinds of piece that is theirs, or -1. None if anyone has two.
+pub(super) fn sole_kinds(b: &Builder, kinds: &[Piece]) -> Option<Vec<i32>> {
+    let sole = |owner| {
+        let mut theirs = kinds.iter().filter(|&&kind| b.equipment().piece(kind).owner == Player(owner));
+        Some(theirs.next().map_or(-1, |kind| kind.number())).filter(|_| theirs.next().is_none())
+    };
+    (0..=b.equipment().shared().0).map(sole).collect()
+}
+
+/// The one of some numbers that is a player's, or -1.
+pub(super) fn by_player(b: &mut Builder, player: &Int, numbers: Vec<i32>) -> Int {
+    let key = player.clone();
+    b.apart_with(player, |b| {
+        b.int(Reads::NOTHING, move |cx| numbers.get(key.player(cx).index()).copied().unwrap_or(-1))
+    })
+}

@@ -9,6 +9,7 @@ use crate::equipment::{Container, ContainerKind};
 use crate::ir::{Comparison, RegionOp};
 use crate::ludemes::groups::flood::Links;
 use crate::ludemes::ints::census::Owners;
+use crate::ludemes::ints::{by_player, sole_kinds};
 use crate::ludemes::prelude::*;
 
 choice! { pub enum ContainerChoice { Number(Int), Name(At<String>) } }
@@ -66,8 +67,12 @@ impl Search {
         }
         let (search, fast) = (self.clone(), self.clone());
         let word = (!self.digs && space.is_default() && among.bound() <= u128::SITES).then(|| u128::of(&among));
-        let plain = b.region(Reads::STATE, move |cx| search.run(cx, space, among.clone()));
+        let sites = among.clone();
+        let plain = b.region(Reads::STATE, move |cx| search.run(cx, space, sites.clone()));
         b.with_fast_path(plain, |b| {
+            if let Some(kind) = fast.sole_kind(b).filter(|_| space.is_default()) {
+                return Some(b.holding(space, Occupant::Kind(kind), among));
+            }
             word.map(|among| {
                 b.region(Reads::STATE, move |cx| {
                     let mut found = 0;
@@ -77,6 +82,15 @@ impl Search {
                 })
             })
         })
+    }
+
+    /// The number of the one kind of piece that counts, or -1, if one owner is named and nobody has two such kinds.
+    fn sole_kind(&self, b: &mut Builder) -> Option<Int> {
+        let (Owners::One(owner), Kinds::Named(kinds, _), false) = (&self.owners, &self.kinds, self.digs) else {
+            return None;
+        };
+        let numbers = sole_kinds(b, kinds).filter(|_| owner.is_pure())?;
+        Some(by_player(b, owner, numbers))
     }
 
     /// The owners, and their kinds of piece if only some count.

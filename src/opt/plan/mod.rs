@@ -22,8 +22,8 @@ use self::scope::Scope;
 use super::Optimiser;
 use crate::engine::{TemplateId, Traits};
 use crate::ir::{
-    AnyExpr, BoolOp, Fused, Generation, Generator, GeneratorOp, Geometry, Goal, Make, Moves, MovesOp, Plan, PlanOp, Search, SearchId,
-    Source, Template,
+    AnyExpr, BoolOp, Fused, Generation, Generator, GeneratorOp, Geometry, Goal, Make, Moves, MovesOp, Plan, PlanOp,
+    Search, SearchId, SiteTest, Source, Template,
 };
 
 /// Past this many, moves are simply listed: inlining every piece into every search could otherwise take long.
@@ -65,7 +65,10 @@ fn may_be_reordered(generator: &Generator) -> bool {
 /// Generated code writes out the generators of a pick up to the first that it cannot, so the easiest should lead.
 fn difficulty(generator: &Generator) -> u8 {
     let Generation::Pattern(pattern) = &generator.op().generation else { return 3 };
-    match pattern.geometry {
+    let is_of_words = |test: &SiteTest| test.filter.mask().is_some() || test.bits.is_some();
+    match &pattern.geometry {
+        _ if !pattern.lands.iter().all(is_of_words) => 3,
+        Geometry::Hops(_, over) | Geometry::Leaps(_, Some((_, over))) if !is_of_words(over) => 3,
         Geometry::Steps(_) | Geometry::Leaps(..) | Geometry::Hops(..) => 0,
         Geometry::Slides(..) => 1,
         Geometry::FarHops { .. } => 2,

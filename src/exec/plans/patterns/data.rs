@@ -2,13 +2,14 @@
 
 use super::{AttackTables, Shift, Tables, Test};
 use crate::bitboard::{Mask, Word};
-use crate::engine::{Eval, TemplateId};
+use crate::engine::TemplateId;
 use crate::exec::plans::{Origins, Prepared, Start};
+use crate::ir::Bitboard;
 
 /// The sites of two words that pass a test.
 pub enum WordTest {
     Mask(Mask<u128>),
-    Bits(Eval<u128>),
+    Bits(Bitboard),
 }
 
 /// The sets of sites that the moves of a pattern are worked out from.

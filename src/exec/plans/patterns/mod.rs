@@ -13,8 +13,8 @@ use self::far_hops::{Fan, Ground};
 pub use self::sweeps::Sweep;
 use crate::bitboard::{Mask, Occupancy, RayMasks, Word};
 use crate::board::Site;
-use crate::engine::{Cx, Eval, Label, Narrow, TemplateId};
-use crate::ir::{Gaps, Lengths};
+use crate::engine::{Cx, Label, Narrow, TemplateId};
+use crate::ir::{Bitboard, Gaps, Lengths};
 use crate::state::{Bmi2, SiteSet};
 
 /// The sites from which a move passes a site `over` higher and ends on one `by` higher.
@@ -33,7 +33,7 @@ impl<W> Shift<W> {
 
 enum Test<W> {
     Mask(Mask<W>),
-    Bits(Eval<u128>),
+    Bits(Bitboard),
     /// Asked of all of these sites.
     Filter(Narrow, SiteSet),
 }
@@ -43,7 +43,7 @@ impl<W: Word> Test<W> {
     fn passing(&self, cx: &mut Cx<'_>, occupancy: Occupancy<W>) -> W {
         match self {
             Self::Mask(mask) => mask.among(occupancy),
-            Self::Bits(passing) => W::from_u128(passing(cx)),
+            Self::Bits(passing) => W::from_u128(passing.eval(cx)),
             Self::Filter(filter, sites) => W::of(&filter(cx, sites.clone())),
         }
     }
@@ -158,7 +158,11 @@ impl<W: Word> AttackTables<W> {
     /// The start of such a candidate is found again by the pieces behind its end. So the moves must start on pieces,
     /// cross empty sites and hop over pieces.
     #[inline(always)]
-    fn sweep_for<const SEARCHES: bool>(&self, [origins, crossed, hurdles]: [W; 3], board: Occupancy<W>) -> Option<&Sweep> {
+    fn sweep_for<const SEARCHES: bool>(
+        &self,
+        [origins, crossed, hurdles]: [W; 3],
+        board: Occupancy<W>,
+    ) -> Option<&Sweep> {
         let are_traceable = crossed & board.occupied() | (origins | hurdles) & !board.occupied() == W::NONE;
         self.sweep.as_ref().filter(|_| !SEARCHES && origins.count() >= self.fewest_shifted && are_traceable)
     }

@@ -20,15 +20,21 @@ impl Sweep {
     pub(super) fn of_hops(rays: &[(Site, Vec<Vec<Site>>)], gaps: Gaps) -> Option<Self> {
         let fills = Fills::new(rays).filter(|_| gaps.further == 0)?;
         let longest = rays.iter().flat_map(|(_, rays)| rays).map(Vec::len).max()?;
-        let doublings = |gap: usize| if gap == 0 { Some(0) } else { (gap >= longest.saturating_sub(2)).then_some(fills.doublings) };
+        let doublings =
+            |gap: usize| if gap == 0 { Some(0) } else { (gap >= longest.saturating_sub(2)).then_some(fills.doublings) };
         Some(Self { hop: Some([doublings(gaps.before)?, doublings(gaps.after)?]), fills })
+    }
+
+    #[inline(always)]
+    pub fn label(&self, template: TemplateId, by: i32) -> Label {
+        if self.hop.is_some() { Label::far_hop(template, by) } else { Label::slide(template, by) }
     }
 
     /// A slide passes open sites, and also lands on those that stop it. A hop passes a hurdle, and lands on open sites.
     #[inline(always)]
     pub(super) fn propose<W: Word>(&self, cx: &mut Cx<'_>, template: TemplateId, [origins, lands, passes]: [W; 3]) {
         let Self { fills, hop } = self;
-        if W::SITES > u64::SITES {
+        if W::SITES > u64::SITES && hop.is_none() {
             let through = (passes & !lands).to_u128();
             let reached = fills.follow(Runs { origins: origins.to_u128(), through, may_be_empty: true });
             return cx.candidates.add_sets(
@@ -45,12 +51,11 @@ impl Sweep {
             #[inline(always)]
             |index| {
                 let fill = fills.each[index];
-                let Some([before, after]) = *hop else {
-                    let reached = fill.run(fills.doublings, origins, passes & !lands);
-                    return (Label::slide(template, fill.by), reached & (passes | lands));
+                let ends = match *hop {
+                    Some([before, after]) => fill.run(after, fill.run(before, origins, lands) & passes, lands) & lands,
+                    None => fill.run(fills.doublings, origins, passes & !lands) & (passes | lands),
                 };
-                let hurdles = fill.run(before, origins, lands) & passes;
-                (Label::far_hop(template, fill.by), fill.run(after, hurdles, lands) & lands)
+                (self.label(template, fill.by), ends)
             },
         );
     }

@@ -11,6 +11,8 @@ use crate::state::{Register, SiteSet};
 
 /// With more shifts than this, of one word and of two, moves that must keep to one order go piece by piece.
 const ORDERED_SHIFTS: [usize; 2] = [80, 16];
+/// Fills that have more bits than this in all do not pay for a few pieces, even in generated code.
+const ORDERED_FILL_SITES: usize = 512;
 
 impl<W: Word> Tables<W> {
     fn hops(hurdles: Test<W>, shifts: Vec<Shift<SiteSet>>) -> Self {
@@ -41,7 +43,7 @@ impl MovePattern {
         let Some(SiteTest { filter, bits }) = test else { return Test::Mask(Mask::fixed(W::NONE)) };
         match (filter.mask().and_then(|mask| mask.of_mover(&cx.state)), bits, self.space.is_default()) {
             (Some(mask), _, true) => Test::Mask(mask.narrowed()),
-            (_, Some(bits), true) => Test::Bits(bits.code().clone()),
+            (_, Some(bits), true) => Test::Bits(bits.clone()),
             _ => Test::Filter(filter.code().clone(), self.domain.clone()),
         }
     }
@@ -90,7 +92,13 @@ impl MovePattern {
     }
 
     /// The rays of each origin, cut to a length.
-    fn fan_of_each(&self, cx: &mut Cx<'_>, directions: &Directions, origins: &SiteSet, length: usize) -> Vec<(Site, Vec<Vec<Site>>)> {
+    fn fan_of_each(
+        &self,
+        cx: &mut Cx<'_>,
+        directions: &Directions,
+        origins: &SiteSet,
+        length: usize,
+    ) -> Vec<(Site, Vec<Vec<Site>>)> {
         let fan = |origin| {
             let cut = self.rays(cx, directions, origin).map(|ray| ray[..ray.len().min(length)].to_vec());
             (origin, cut.filter(|ray| !ray.is_empty()).collect())
@@ -107,13 +115,11 @@ impl MovePattern {
         };
         match (&self.geometry, tables) {
             (Geometry::Slides(directions, Lengths { skipped: 0, max }, _), Tables::Masked(open, ..))
-                if W::SITES <= u128::SITES && !crosses_pieces(open, Some(lands)) =>
+                if !crosses_pieces(open, Some(lands)) =>
             {
                 Sweep::of_slides(&self.fan_of_each(cx, directions, origins, *max))
             }
-            (Geometry::FarHops { directions, gaps, stops: None, .. }, _)
-                if W::SITES == u64::SITES && !crosses_pieces(lands, None) =>
-            {
+            (Geometry::FarHops { directions, gaps, stops: None, .. }, _) if !crosses_pieces(lands, None) => {
                 Sweep::of_hops(&self.fan_of_each(cx, directions, origins, usize::MAX), *gaps)
             }
             _ => None,
@@ -173,13 +179,17 @@ impl MovePattern {
             }
         };
         let lands = self.test(cx, lands);
-        let sweep = (goal == Goal::Pick && self.space.is_default()).then(|| self.sweep(cx, origins, &lands, &tables)).flatten();
+        let may_sweep = goal == Goal::Pick && self.space.is_default() && W::SITES <= u128::SITES;
+        let sweep = may_sweep.then(|| self.sweep(cx, origins, &lands, &tables)).flatten();
+        let fills = sweep.as_ref().map_or(0, |sweep| sweep.fills.len());
         let are_many = |shifts: &[Shift<W>]| shifts.len() > ORDERED_SHIFTS[W::SITES / u128::SITES];
         let fewest_shifted = match &tables {
             Tables::Steps(shifts, _) | Tables::Hops(_, shifts, _) if keeps_order && are_many(shifts) => usize::MAX,
-            _ if keeps_order => 0,
             // A fill costs about as much as a piece.
-            Tables::Masked(..) | Tables::FarHops(..) => 1 + sweep.as_ref().map_or(0, |sweep| sweep.fills.len()).max(3),
+            Tables::Masked(..) | Tables::FarHops(..) if !keeps_order || fills * W::SITES > ORDERED_FILL_SITES => {
+                1 + fills.max(3)
+            }
+            _ if keeps_order => 0,
             // Each origin costs about half as much again as a shift.
             Tables::Steps(shifts, _) => (2 * shifts.len()).div_ceil(3),
             // It costs more if the piece has a hurdle beside it, and a list keeps to one order.
