@@ -2,6 +2,9 @@
 //!
 //! A set is given as a function from an index to that word of it. Its sites off the board are ignored.
 
+use std::collections::BTreeMap;
+
+use super::Word;
 use super::bits::{Bits, MOST_WORDS, insert, sites_in, width_for, with_width};
 use crate::board::{Direction, Layer, Site};
 use crate::state::SiteSet;
@@ -12,7 +15,12 @@ pub struct Masks {
     board: [u64; MOST_WORDS],
     /// Whether every link runs both ways, so that groups do not overlap.
     pub is_mutual: bool,
+    /// On a small board whose links are of few lengths: what each adds to a site's number, and the sites that have one.
+    shifts: Vec<(i32, u128)>,
 }
+
+/// Beyond this many, going site by site is as quick.
+const MOST_SHIFTS: usize = 8;
 
 /// What a flood found.
 pub(super) struct Flood<const WIDTH: usize> {
@@ -26,15 +34,17 @@ impl Masks {
     pub fn new(layer: &Layer, directions: &[Direction]) -> Option<Self> {
         let width = width_for(layer.len())?;
         let (mut words, mut board) = (vec![0; width * layer.len()], [0; MOST_WORDS]);
-        let mut reversed = words.clone();
+        let (mut reversed, mut shifts) = (words.clone(), BTreeMap::<i32, u128>::new());
         for site in layer.sites() {
             insert(&mut board, site);
             for &next in directions.iter().flat_map(|&direction| layer.steps(site, direction)) {
                 insert(&mut words[site.index() * width..], next);
                 insert(&mut reversed[next.index() * width..], site);
+                *shifts.entry(next.0 - site.0).or_default() |= u128::only(site);
             }
         }
-        Some(Self { width, is_mutual: words == reversed, words: words.into(), board })
+        let shifts = if width <= 2 && shifts.len() <= MOST_SHIFTS { shifts.into_iter().collect() } else { Vec::new() };
+        Some(Self { width, is_mutual: words == reversed, words: words.into(), board, shifts })
     }
 
     #[inline(always)]
@@ -68,6 +78,15 @@ impl Masks {
 
     #[inline(always)]
     fn dilate<const WIDTH: usize>(&self, sites: Bits<WIDTH>) -> Bits<WIDTH> {
+        if WIDTH <= 2 && !self.shifts.is_empty() {
+            let (low, high) = (sites.0[0], sites.0.get(1).copied().unwrap_or(0));
+            let around = if WIDTH == 1 {
+                self.shifted(low).into()
+            } else {
+                self.shifted(u128::from(low) | u128::from(high) << 64)
+            };
+            return Bits::by_word(|index| around.word(index));
+        }
         let mut around = Bits::NONE;
         for (index, mut word) in sites.0.into_iter().enumerate() {
             while word != 0 {
@@ -76,6 +95,11 @@ impl Masks {
             }
         }
         around
+    }
+
+    #[inline(always)]
+    fn shifted<W: Word>(&self, sites: W) -> W {
+        self.shifts.iter().fold(W::NONE, |around, &(by, origins)| around | (sites & W::from_u128(origins)).shifted(by))
     }
 
     /// The sites that `start` reaches through `members`. It must be on the board, and need not be a member.

@@ -4,6 +4,7 @@ use std::fmt;
 
 /// The number of a cell, vertex or edge. Negative numbers name no site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct Site(pub i32);
 
 impl Site {

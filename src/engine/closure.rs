@@ -5,6 +5,8 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 
 use super::Cx;
+use crate::board::Site;
+use crate::equipment::Player;
 use crate::state::{Register, SiteSet};
 
 /// A shared closure with its address at hand, which spares each call a load and the arithmetic to find it.
@@ -90,6 +92,11 @@ closure! {
 closure! {
     /// Keeps some of a set of sites.
     Narrow(sites: SiteSet) -> SiteSet
+}
+
+closure! {
+    /// False only if none of some moves of a player can end on a site.
+    MayReach(player: Player, target: Site) -> bool
 }
 
 /// A rule that gives a number. Most are a constant or a register, and those are read without a call.

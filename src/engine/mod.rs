@@ -36,7 +36,7 @@ mod track_progress;
 mod turn;
 
 pub use action::{Action, CustomId, CustomKind, SeatField};
-pub use closure::{Eval, Generate, Narrow, Operand};
+pub use closure::{Eval, Generate, MayReach, Narrow, Operand};
 pub use connectivity::{Forest, Terrain};
 pub use context::{Cx, Position};
 pub use driver::Played;
@@ -50,7 +50,7 @@ pub use repetition::Repetition;
 pub use rules::{EndRule, NextPhase, Phase, Rules, Traits};
 pub use runs::{Run, Runs, Start};
 pub use speculation::Guess;
-pub use steps::Drawn;
+pub use steps::{Drawn, Ends};
 pub use template::{Direct, FastPath, Make, MoveTemplate, PrimitiveAction, Route, TemplateId, Wrapper};
 pub use tiers::{Generated, Routine, Tiers};
 pub use turn::{LengthLimit, MOVE_LIMIT, TURN_LIMIT};

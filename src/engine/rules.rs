@@ -136,6 +136,8 @@ pub struct Phase {
     pub propose_to_pick: Generate,
     /// Whether one of them ends on the site in `Candidates::target`. Only in a game with [`Traits::THREATS`].
     pub reaches: Option<Eval<bool>>,
+    /// To be asked first, since it is far quicker.
+    pub may_reach: Option<super::MayReach>,
     /// Whether there is one that the meta rules allow.
     pub can_play: Eval<bool>,
     pub end: Option<Box<[EndRule]>>,
@@ -166,6 +168,7 @@ impl Phase {
                 propose_to_pick: propose.clone(),
                 propose,
                 reaches: Some(search.clone()),
+                may_reach: None,
                 can_play: search,
                 end: None,
                 may_end: None,

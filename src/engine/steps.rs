@@ -6,14 +6,17 @@ use super::{Cx, Generate, MoveKind, TemplateId};
 use crate::board::Site;
 use crate::state::{Register, SiteSet};
 
+/// The start of a move, its end and the site that it passes. Steps write them in place, since a copy stalls.
+pub type Ends = [Site; 3];
+
 /// How far a step has taken a move.
 pub enum Drawn {
     /// There is no move.
     Nothing,
-    /// A move to be made: from, to and over.
-    Direct(TemplateId, [Site; 3]),
-    /// It is made, up to the end rules: from and to.
-    Made([Site; 2]),
+    /// A move to be made.
+    Direct(TemplateId),
+    /// It is made, up to the end rules.
+    Made,
     /// It is played in full.
     Played,
 }
@@ -41,45 +44,42 @@ impl Cx<'_> {
 
     /// The move behind the candidate of some rank, if it is one or may be.
     #[inline(always)]
-    pub fn take_candidate(&mut self, rank: usize) -> Drawn {
+    pub fn take_candidate(&mut self, rank: usize, ends: &mut Ends) -> Drawn {
         let (batch, drawn) = self.candidates.nth(rank as u32);
-        let Some(candidate) = self.follow_route(drawn) else { return self.hold(batch, drawn, Drawn::Nothing) };
-        let template = self.rules.template(candidate.template());
-        if template.fast_path.is_some() && candidate.is_plain() {
-            let sites = [candidate.from(), candidate.site(), candidate.over()];
-            return self.hold(batch, drawn, Drawn::Direct(candidate.template(), sites));
+        if let Some(candidate) = self.follow_route(drawn) {
+            let template = self.rules.template(candidate.template());
+            if template.fast_path.is_some() && candidate.is_plain() {
+                self.candidates.drawn = (batch, drawn.site());
+                *ends = [candidate.from(), candidate.site(), candidate.over()];
+                return Drawn::Direct(candidate.template());
+            }
+            if let Some(made) = self.try_candidate(template, candidate) {
+                return self.hand_back(made, ends);
+            }
         }
-        match self.try_candidate(template, candidate) {
-            Some(made) => self.hand_back(made),
-            None => self.hold(batch, drawn, Drawn::Nothing),
-        }
-    }
-
-    /// Notes a candidate for [`Self::reject_drawn`].
-    #[inline(always)]
-    fn hold(&mut self, batch: usize, candidate: Candidate, drawn: Drawn) -> Drawn {
-        self.candidates.drawn = (batch, candidate.site());
-        drawn
+        self.candidates.drawn = (batch, drawn.site());
+        Drawn::Nothing
     }
 
     #[inline(always)]
-    pub fn draw_candidate(&mut self) -> Drawn {
+    pub fn draw_candidate(&mut self, ends: &mut Ends) -> Drawn {
         while self.candidates.count() != 0 {
             let rank = self.chance.pick(self.candidates.count());
-            match self.take_candidate(rank) {
+            match self.take_candidate(rank, ends) {
                 Drawn::Nothing => self.reject_drawn(),
                 drawn => return drawn,
             }
         }
-        if self.candidates.last_resort.is_none() { Drawn::Nothing } else { self.make_last_resort() }
+        if self.candidates.last_resort.is_none() { Drawn::Nothing } else { self.make_last_resort(ends) }
     }
 
     /// A swap changes the turn in a way of its own, so it is ended here.
     #[inline(always)]
-    fn hand_back(&mut self, made: Made) -> Drawn {
+    fn hand_back(&mut self, made: Made, ends: &mut Ends) -> Drawn {
         self.forget_candidates();
         if made.kind != MoveKind::Swap {
-            return Drawn::Made([made.from, made.to]);
+            *ends = [made.from, made.to, Site::OFF];
+            return Drawn::Made;
         }
         self.end_tried(made);
         self.state.registers.reset_iterators();
@@ -87,21 +87,21 @@ impl Cx<'_> {
     }
 
     /// Makes a proposed move, unless it proves not to be legal.
-    pub fn make_if_legal(&mut self, id: TemplateId, sites: [Site; 3]) -> Drawn {
-        let Some(made) = self.try_candidate(self.rules.template(id), Candidate::new(id, sites)) else {
+    pub fn make_if_legal(&mut self, id: TemplateId, ends: &mut Ends) -> Drawn {
+        let Some(made) = self.try_candidate(self.rules.template(id), Candidate::new(id, *ends)) else {
             self.state.registers.reset_iterators();
             return Drawn::Nothing;
         };
-        self.hand_back(made)
+        self.hand_back(made, ends)
     }
 
     /// Makes a move of a plan, or failing that the last resort.
-    pub fn make_one_of(&mut self, plan: &Generate, last_resort: TemplateId) -> Drawn {
+    pub fn make_one_of(&mut self, plan: &Generate, last_resort: TemplateId, ends: &mut Ends) -> Drawn {
         self.propose_afresh(plan);
         self.candidates.last_resort = Some(last_resort);
         loop {
-            match self.draw_candidate() {
-                Drawn::Direct(template, sites) => match self.make_if_legal(template, sites) {
+            match self.draw_candidate(ends) {
+                Drawn::Direct(template) => match self.make_if_legal(template, ends) {
                     Drawn::Nothing => self.reject_drawn(),
                     made => return made,
                 },
@@ -110,13 +110,13 @@ impl Cx<'_> {
         }
     }
 
-    pub fn make_forced_pass(&mut self) -> Drawn {
+    pub fn make_forced_pass(&mut self, ends: &mut Ends) -> Drawn {
         self.forget_candidates();
-        self.make_last_resort()
+        self.make_last_resort(ends)
     }
 
-    fn make_last_resort(&mut self) -> Drawn {
-        self.make_without_move().map_or(Drawn::Played, |made| self.hand_back(made))
+    fn make_last_resort(&mut self, ends: &mut Ends) -> Drawn {
+        self.make_without_move().map_or(Drawn::Played, |made| self.hand_back(made, ends))
     }
 
     /// Saves the state before a direct move that may prove not to be legal; false if it must be tried another way.

@@ -107,6 +107,21 @@ pub fn sower(sow: &Arc<Sow>, short: &Option<Arc<ShortSow>>) -> Eval<bool> {
     )
 }
 
+/// Drops the seeds of a short sowing, and gives the last hole; or gives -1, having done nothing.
+pub fn spreader(sow: &Arc<Sow>, short: &Arc<ShortSow>) -> Eval<i32> {
+    let (sow, short) = (sow.clone(), short.clone());
+    Eval::tuned(
+        #[inline(always)]
+        move |cx| {
+            let (start, track) = (sow.start.site(cx), sow.track(cx));
+            let kept = sow.keeps_one(cx, start).into();
+            track
+                .and_then(|track| ShortSowing { sow: &sow, short: &short }.spread(cx, start, track, kept))
+                .map_or(-1, |last| last.0)
+        },
+    )
+}
+
 /// Makes every capture after a sowing from `(from)` that has ended on `(to)`.
 pub fn capturer(sow: &Arc<Sow>) -> Eval<()> {
     let sow = sow.clone();

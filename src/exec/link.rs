@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::plans::searcher;
+use super::plans::{screen, searcher};
 use super::{Compile, codes, templates, watched};
 use crate::engine::{self, Eval, Rules};
-use crate::ir::{AnyExpr, EndRule, Expr, Goal, Phase, Program, Watcher, in_post_order, with_expr};
+use crate::ir::{AnyExpr, EndRule, Expr, Goal, Phase, Program, Search, Watcher, in_post_order, with_expr};
 
 /// No node under these roots may be replaced afterwards.
 fn link_nodes(roots: Vec<AnyExpr>, watcher: Option<&Arc<dyn Watcher>>) {
@@ -54,7 +54,10 @@ fn phase(phase: &Phase) -> Option<engine::Phase> {
         owner: phase.owner,
         propose: phase.plan(Goal::List)?.code().clone(),
         propose_to_pick: phase.plan(Goal::Pick)?.code().clone(),
-        reaches: phase.search(Goal::Reach).map(searcher),
+        may_reach: phase.search(Goal::Reach).and_then(|search| search.screen.as_ref()).map(screen::compile),
+        reaches: phase
+            .search(Goal::Reach)
+            .map(|search| searcher(&Search { screen: None, plan: search.plan.clone(), ..*search })),
         can_play: searcher(phase.search(Goal::Any)?),
         end: phase.end.as_deref().map(end_rules),
         may_end: phase.may_end.as_ref().map(|test| test.code().clone()),

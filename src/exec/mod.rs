@@ -14,7 +14,7 @@ mod regions;
 mod templates;
 mod watched;
 
-pub use effects::{capturer, sower};
+pub use effects::{capturer, sower, spreader};
 pub use link::link;
 pub use moves::{is_ahead, located, visit_sites};
 pub use plans::{Origins, PatternSets, Prepared, Shift, ShiftMoves, Start, Sweep, WordTest, all_but, prepare};

@@ -224,10 +224,7 @@ pub(super) fn contains(site: &Int, region: &Region) -> Eval<bool> {
     match (region.op(), region.as_stored()) {
         (_, Some(list)) => with_operand!(site, |site| Eval::new(move |cx| {
             let site = site.eval(cx);
-            match cx.state.list_bits(list) {
-                Some(sites) => sites & u128::only(Site(site)) != 0,
-                None => site >= 0 && cx.state.list(list).contains(&site),
-            }
+            site >= 0 && cx.state.list_has(list, site)
         })),
         (RegionOp::Const(sites), _) => {
             let sites = sites.clone();

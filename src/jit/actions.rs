@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use super::code::{Emitter, Label, asm, frame, register};
 use super::runtime;
-use crate::engine::{RuntimeFlags, Traits};
+use crate::engine::{Action, RuntimeFlags, Traits};
 use crate::equipment::Player;
 use crate::ir::{ActionOp, Effect, EffectOp, Int};
 use crate::state::{Contents, Field, Register, Seat};
@@ -12,7 +12,7 @@ use crate::state::{Contents, Field, Register, Seat};
 /// How much of a rule that writes actions can be written out.
 #[derive(Default)]
 struct Survey {
-    known: usize,
+    places: usize,
     /// Some other action is always written, or asking twice would not be the same as asking once.
     is_hindered: bool,
 }
@@ -31,6 +31,13 @@ enum Simple {
     },
 }
 
+impl Simple {
+    /// How many places of the frame it takes. One that a closure works out is kept there whole.
+    fn places(&self) -> usize {
+        if let Self::Action(ActionOp::Intrinsic(_)) = self { size_of::<Action>().div_ceil(12) } else { 1 }
+    }
+}
+
 /// Where an operand of the action at some place in the frame is.
 fn operand(place: usize, index: i32) -> i32 {
     frame::OPERANDS + 12 * place as i32 + 4 * index
@@ -46,7 +53,6 @@ impl<'r> Emitter<'r> {
                 ActionOp::SetScore(player, _) | ActionOp::AddScore(player, _) if self.score_of(player).is_none() => {
                     None
                 }
-                ActionOp::Intrinsic(_) => None,
                 _ => Some(Simple::Action(action.clone())),
             },
             EffectOp::WriteRemoval(remove) if is_gapless && remove.space.is_default() => {
@@ -77,8 +83,10 @@ impl<'r> Emitter<'r> {
                 survey.is_hindered |= !test.is_pure();
                 std::iter::once(yes).chain(no).for_each(|side| self.survey(side, false, survey));
             }
-            _ if self.known_action(write).is_some() => survey.known += 1,
-            _ => survey.is_hindered |= is_sure,
+            _ => match self.known_action(write) {
+                Some(action) => survey.places += action.places(),
+                None => survey.is_hindered |= is_sure,
+            },
         }
     }
 
@@ -86,13 +94,13 @@ impl<'r> Emitter<'r> {
     pub fn can_act(&mut self, write: &Effect) -> bool {
         let mut survey = Survey::default();
         self.survey(write, true, &mut survey);
-        !survey.is_hindered && (1..=frame::ACTIONS).contains(&survey.known)
+        !survey.is_hindered && (1..=frame::ACTIONS).contains(&survey.places)
     }
 
     /// Performs what a rule writes, with `meanwhile` between the two. On meeting an action that it does not know, it
     /// leaves all of that to `instead`.
     pub fn act(&mut self, write: &Effect, meanwhile: impl FnOnce(&mut Self), instead: impl FnOnce(&mut Self) + 'r) {
-        let (done, mut noted) = (self.label(), Vec::new());
+        let (done, mut noted, mut free) = (self.label(), Vec::new(), 0);
         let unknown = self.detour(move |emitter| {
             instead(emitter);
             emitter.jump(done);
@@ -100,14 +108,16 @@ impl<'r> Emitter<'r> {
         asm!(self; mov DWORD [rsp + frame::WRITTEN], 0);
         self.branches(write, &mut |emitter, rule| match emitter.known_action(rule) {
             Some(action) => {
-                emitter.note_action(&action, noted.len());
-                noted.push(action);
+                let place = free;
+                emitter.note_action(&action, place);
+                free = place + action.places();
+                noted.push((place, action));
             }
             None => emitter.jump(unknown),
         });
         meanwhile(self);
         (noted.len() > 1).then(|| asm!(self; cmp DWORD [rsp + frame::WRITTEN], 0; je =>done));
-        for (place, action) in noted.iter().enumerate() {
+        for &(place, ref action) in &noted {
             let skipped = self.label();
             asm!(self; test DWORD [rsp + frame::WRITTEN], 1 << place; jz =>skipped);
             self.perform(action, place);
@@ -120,7 +130,12 @@ impl<'r> Emitter<'r> {
     fn note_action(&mut self, action: &Simple, place: usize) {
         let skipped = self.label();
         match action {
-            Simple::Action(ActionOp::MoveAgain | ActionOp::Intrinsic(_)) => {}
+            Simple::Action(ActionOp::MoveAgain) => {}
+            Simple::Action(ActionOp::Intrinsic(intrinsic)) => {
+                asm!(self; lea rdx, [rsp + operand(place, 0)]);
+                self.call_on(runtime::action as _, &intrinsic.code);
+                asm!(self; test al, al; jz =>skipped);
+            }
             Simple::Action(
                 ActionOp::SetRegister(_, value)
                 | ActionOp::SetVariable(_, value)
@@ -171,7 +186,10 @@ impl<'r> Emitter<'r> {
         }
         asm!(self; mov esi, [rsp + first]);
         match action {
-            Simple::Action(ActionOp::Intrinsic(_)) => unreachable!("an intrinsic is called"),
+            Simple::Action(ActionOp::Intrinsic(_)) => {
+                asm!(self; lea rsi, [rsp + first]);
+                self.call(runtime::perform as _);
+            }
             Simple::Action(ActionOp::MoveAgain) => {
                 self.set(Register::Next, self.mover().0);
                 self.set(Register::NextChosen, 1);

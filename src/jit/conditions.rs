@@ -132,9 +132,9 @@ impl<'r> Emitter<'r> {
                 asm!(emitter; cmp eax, sites; jae =>unusual; add eax, eax; cmp DWORD [r12 + rax * 8 + count], 0);
                 emitter.decide(Comparison::Equal, when);
             }),
-            BoolOp::NoSites(region) if self.is_word(region) => self.usually(test.code(), when, |emitter, wide| {
-                emitter.first_sites(region, wide);
-                asm!(emitter; test rax, rax);
+            BoolOp::NoSites(region) if self.can_count(region) => self.usually(test.code(), when, |emitter, wide| {
+                emitter.count(region, wide);
+                asm!(emitter; test eax, eax);
                 emitter.decide(Comparison::Equal, when);
             }),
             &BoolOp::Holds(list) => self.usually(test.code(), when, |emitter, unknown| {

@@ -19,7 +19,7 @@ const SELECTED_SETS: i32 = 8;
 const SCANNED_SETS: i32 = 16;
 
 /// Up to so many ways on are chosen among by comparisons, and more by a table.
-const COMPARED_WAYS: usize = 3;
+const COMPARED_WAYS: usize = 6;
 
 /// The candidates of a draw that are left to a closure. They come after those in the frame.
 pub(super) struct Rest {

@@ -3,6 +3,7 @@
 use super::code::{Emitter, asm};
 use super::conditions::When;
 use super::runtime;
+use super::sowing::can_sow;
 use crate::exec::sower;
 use crate::ir::{Effect, EffectOp};
 
@@ -67,11 +68,9 @@ impl Emitter<'_> {
             EffectOp::Ahead(first, write) => self.by_tape(write, Some(first)),
             EffectOp::Sow { sow, short, then } => {
                 let whole = sower(sow, short);
-                match short.as_deref().and_then(|short| Some((short, self.plan_sowing(sow, short)?))) {
-                    Some((short, plan)) => {
-                        self.usually(&whole, When(false, done), |emitter, unusual| {
-                            emitter.sow(sow, short, plan, unusual)
-                        });
+                match short.as_ref().filter(|short| can_sow(sow, short)) {
+                    Some(short) => {
+                        self.usually(&whole, When(false, done), |emitter, unusual| emitter.sow(sow, short, unusual))
                     }
                     None => self.call_test(&whole, When(false, done)),
                 }

@@ -59,10 +59,9 @@ impl<'r> Emitter<'r> {
                 let stranger = self.number_detour(rule, done);
                 self.seat(*field, player, stranger);
             }
-            IntOp::Size(region) if self.is_word(region) => {
+            IntOp::Size(region) if self.can_count(region) => {
                 let wide = self.number_detour(rule, done);
-                self.first_sites(region, wide);
-                asm!(self; popcnt rax, rax);
+                self.count(region, wide);
             }
             IntOp::First(region) if self.is_word(region) => {
                 let wide = self.number_detour(rule, done);

@@ -23,6 +23,8 @@ enum Part {
     Sweep(Box<(PatternSets, Sweep)>),
     Origins(Starts, TemplateId),
     Sites(Region, TemplateId),
+    /// The same in so many words, by its closure.
+    WideSites(Region, usize, TemplateId),
     Empty(Vec<u64>, TemplateId),
     Pairs(Starts, Region, TemplateId),
     /// The candidates if a test holds, and if it fails. None leaves the move to the turn loop.
@@ -87,6 +89,9 @@ fn sets_of<'p>(parts: impl IntoIterator<Item = &'p Part>) -> Vec<Set<'p>> {
             }
             Part::Origins(.., template) => sets.push(set(*template, 0, Meaning::Shifted { by: 0, over: 0 })),
             Part::Sites(_, template) => sets.push(set(*template, 0, Meaning::Ends)),
+            &Part::WideSites(_, words, template) => {
+                sets.extend((0..words).map(|word| set(template, word, Meaning::Ends)))
+            }
             Part::Empty(words, template) => {
                 sets.extend((0..words.len()).map(|word| set(*template, word, Meaning::Ends)))
             }
@@ -106,6 +111,7 @@ impl Emitter<'_> {
 
     fn parts(&mut self, plan: &Plan, given: Option<Origins>) -> Option<Vec<Part>> {
         let in_word = given.filter(|given| given.among >> 64 == 0);
+        let words = (self.sites() as usize).div_ceil(64);
         Some(vec![match plan.op() {
             PlanOp::Origins(templates) if templates.len() == 1 => Part::Origins(Starts::Pieces(in_word?), templates[0]),
             PlanOp::Starts(sites, template) if self.is_word(sites) => {
@@ -115,6 +121,9 @@ impl Emitter<'_> {
                 Part::Pairs(Starts::Pieces(in_word?), to.clone(), *template)
             }
             PlanOp::Sites(sites, template) if self.is_word(sites) => Part::Sites(sites.clone(), *template),
+            PlanOp::Sites(sites, template) if sites.is_pure() && words <= PlanOp::EMPTY_WORDS => {
+                Part::WideSites(sites.clone(), words, *template)
+            }
             PlanOp::EmptySites(among, template) => Part::Empty(among.words().collect(), *template),
             PlanOp::Pairs { from, to, varies: false, template } if self.is_word(from) && self.is_word(to) => {
                 Part::Pairs(Starts::Sites(from.clone()), to.clone(), *template)
@@ -273,6 +282,12 @@ impl Emitter<'_> {
             Part::Sites(sites, _) => {
                 self.first_sites(sites, unusual);
                 asm!(self; mov [rsp + bits], rax; mov eax, [rbx + register(Register::From)]; mov [rsp + start], eax);
+            }
+            &Part::WideSites(ref sites, words, _) => {
+                asm!(self; lea rdx, [rsp + bits]; mov ecx, words as i32);
+                self.call_on(runtime::words as _, sites.code());
+                asm!(self; test al, al; jz =>unusual; mov eax, [rbx + register(Register::From)]);
+                (0..words as i32).for_each(|word| asm!(self; mov [rsp + start + 4 * word], eax));
             }
             Part::Empty(words, template) => {
                 for (index, &word) in (0..).zip(words) {

@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::board::Site;
-use crate::engine::{Action, Cx, Drawn, Eval, Generate, Label, Mark, Narrow, PrimitiveAction, TemplateId};
+use crate::engine::{Action, Cx, Drawn, Ends, Eval, Generate, Label, Mark, Narrow, PrimitiveAction, TemplateId};
 use crate::state::{SiteSet, Slot};
 
 /// A panic cannot unwind through generated code, and would abort the process. It becomes a fault, which ends the playout.
@@ -37,6 +37,19 @@ pub extern "sysv64" fn sites(cx: &mut Cx<'_>, rule: &Eval<SiteSet>) -> Words {
     shielded(cx, Words(0, 0), |cx| {
         let sites = rule(cx);
         Words(sites.head(), sites.tail().iter().any(|&word| word != 0).into())
+    })
+}
+
+/// Writes the first words of a region, and says whether they hold all its sites.
+///
+/// # Safety
+/// There must be room for that many at `place`.
+pub unsafe extern "sysv64" fn words(cx: &mut Cx<'_>, rule: &Eval<SiteSet>, place: *mut u64, words: usize) -> bool {
+    shielded(cx, false, |cx| {
+        let sites = rule(cx);
+        // SAFETY: the caller has made room.
+        (0..words).for_each(|index| unsafe { place.add(index).write(sites.word(index)) });
+        sites.tail().iter().skip(words - 1).all(|&word| word == 0)
     })
 }
 
@@ -79,6 +92,16 @@ pub extern "sysv64" fn begin_with_effect(cx: &mut Cx<'_>, effect: &Eval<()>, fro
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub extern "sysv64" fn carry_out(cx: &mut Cx<'_>, primitive: &PrimitiveAction, from: i32, to: i32) -> i32 {
     shielded(cx, 0, |cx| cx.carry_out(*primitive, Site(from), Site(to)).0)
+}
+
+/// Says whether the rule gave an action.
+pub extern "sysv64" fn action(cx: &mut Cx<'_>, rule: &Eval<Option<Action>>, place: &mut MaybeUninit<Action>) -> bool {
+    const { assert!(align_of::<Action>() <= 4) };
+    shielded(cx, false, |cx| rule(cx).map(|action| place.write(action)).is_some())
+}
+
+pub extern "sysv64" fn perform(cx: &mut Cx<'_>, action: &Action) {
+    shielded(cx, (), |cx| cx.perform(*action));
 }
 
 pub extern "sysv64" fn remove(cx: &mut Cx<'_>, at: u32) {
@@ -133,21 +156,15 @@ pub const NOTHING: i32 = -1;
 pub const MADE: i32 = -2;
 pub const PLAYED: i32 = -3;
 
-/// The start of a move, its end and the site that it passes, in the frame.
-type Sites = MaybeUninit<[i32; 3]>;
+/// In the frame.
+type Sites = MaybeUninit<Ends>;
 
 #[inline(always)]
-fn step(cx: &mut Cx<'_>, sites: &mut Sites, take: impl FnOnce(&mut Cx<'_>) -> Drawn) -> i32 {
-    shielded(cx, PLAYED, |cx| match take(cx) {
+fn step(cx: &mut Cx<'_>, sites: &mut Sites, take: impl FnOnce(&mut Cx<'_>, &mut Ends) -> Drawn) -> i32 {
+    shielded(cx, PLAYED, |cx| match take(cx, sites.write([Site::OFF; 3])) {
         Drawn::Nothing => NOTHING,
-        Drawn::Direct(template, ends) => {
-            sites.write(ends.map(|site| site.0));
-            template.0 as i32
-        }
-        Drawn::Made([from, to]) => {
-            sites.write([from.0, to.0, Site::OFF.0]);
-            MADE
-        }
+        Drawn::Direct(template) => template.0 as i32,
+        Drawn::Made => MADE,
         Drawn::Played => PLAYED,
     })
 }
@@ -159,9 +176,9 @@ pub extern "sysv64" fn draw(cx: &mut Cx<'_>, plan: Option<&Generate>, sites: &mu
         cx,
         sites,
         #[inline(always)]
-        |cx| {
+        |cx, ends| {
             cx.propose_or_reject(plan);
-            cx.draw_candidate()
+            cx.draw_candidate(ends)
         },
     )
 }
@@ -180,7 +197,7 @@ pub extern "sysv64" fn take(cx: &mut Cx<'_>, rank: u32, sites: &mut Sites) -> i3
         cx,
         sites,
         #[inline(always)]
-        |cx| cx.take_candidate(rank as usize),
+        |cx, ends| cx.take_candidate(rank as usize, ends),
     )
 }
 
@@ -192,15 +209,18 @@ pub extern "sysv64" fn make_if_legal(
     to: i32,
     over: i32,
 ) -> i32 {
-    step(cx, sites, |cx| cx.make_if_legal(TemplateId(template), [from, to, over].map(Site)))
+    step(cx, sites, |cx, ends| {
+        *ends = [from, to, over].map(Site);
+        cx.make_if_legal(TemplateId(template), ends)
+    })
 }
 
 pub extern "sysv64" fn make_rolled(cx: &mut Cx<'_>, plan: &Generate, sites: &mut Sites, pass: u32) -> i32 {
-    step(cx, sites, |cx| cx.make_one_of(plan, TemplateId(pass)))
+    step(cx, sites, |cx, ends| cx.make_one_of(plan, TemplateId(pass), ends))
 }
 
 pub extern "sysv64" fn make_pass(cx: &mut Cx<'_>, sites: &mut Sites) -> i32 {
-    step(cx, sites, |cx| cx.make_forced_pass())
+    step(cx, sites, |cx, ends| cx.make_forced_pass(ends))
 }
 
 pub extern "sysv64" fn open_trial(cx: &mut Cx<'_>) -> bool {

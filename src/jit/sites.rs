@@ -4,8 +4,8 @@ use super::code::{Emitter, Label, asm, register};
 use super::runtime;
 use crate::bitboard::Mask;
 use crate::equipment::{Piece, Player};
-use crate::ir::{Keys, Occupant, Region, RegionOp};
-use crate::state::{Plane, Register};
+use crate::ir::{Keys, Occupant, PlanOp, Region, RegionOp};
+use crate::state::{Plane, Register, SiteSet};
 
 const TABLED_WORDS: u32 = 128;
 
@@ -69,8 +69,7 @@ impl<'r> Emitter<'r> {
                 asm!(self; cmp eax, 64; jge =>wide; xor ecx, ecx; test eax, eax; setns cl; shlx rax, rcx, rax);
             }
             RegionOp::Holding(space, occupant, among) if space.is_default() && among.bound() <= 64 => {
-                self.holding(occupant, wide);
-                asm!(self; mov rcx, QWORD among.head() as i64; and rax, rcx);
+                self.each_word_held(occupant, among, wide, |_, _| {});
             }
             RegionOp::Intersection(parts) | RegionOp::Union(parts) => {
                 let (first, others) = parts.split_first()?;
@@ -136,28 +135,64 @@ impl<'r> Emitter<'r> {
         Some(())
     }
 
-    fn holding(&mut self, occupant: &Occupant, stranger: Label) {
-        let (occupied, nobody) = (self.plane(Plane::OCCUPIED), self.plane(Plane::owner(Player::NOBODY)));
-        match occupant {
-            Occupant::None => asm!(self; mov rax, [r13 + occupied]; not rax),
-            Occupant::Kind(number) => {
-                let (first, last) =
-                    (self.plane(Plane::piece(Piece::NONE)), self.rules.equipment.pieces.len() as i32 - 1);
-                let (stride, none) = (self.plane(Plane::piece(Piece(1))) - first, self.label());
-                self.number(number);
-                asm!(self
-                    ; mov ecx, eax; xor eax, eax; cmp ecx, last; ja =>none
-                    ; imul ecx, ecx, stride; mov rax, [r13 + rcx + first]; =>none
-                );
+    /// Hands each word of the sites with some occupant to `take` in `rax`, with its number. `take` may use `rsi`.
+    pub fn each_word_held(
+        &mut self,
+        occupant: &Occupant,
+        among: &SiteSet,
+        stranger: Label,
+        take: impl Fn(&mut Self, i32),
+    ) {
+        let (holes, equipment) = (self.plane(Plane::piece(Piece::NONE)), &self.rules.equipment);
+        let (number, first, last) = match occupant {
+            Occupant::None => (None, Plane::OCCUPIED, 0),
+            Occupant::Kind(number) => (Some(number), Plane::piece(Piece::NONE), equipment.pieces.len() as i32 - 1),
+            Occupant::Owner(number) | Occupant::PieceOf(number) => {
+                (Some(number), Plane::owner(Player::NOBODY), equipment.shared().0)
             }
-            Occupant::Owner(player) | Occupant::PieceOf(player) => {
-                let (stride, last) = (self.plane(Plane::owner(Player(1))) - nobody, self.rules.equipment.shared().0);
-                self.number(player);
-                asm!(self; cmp eax, last; ja =>stranger; imul eax, eax, stride; mov rax, [r13 + rax + nobody]);
-                if let Occupant::PieceOf(_) = occupant {
-                    asm!(self; mov rcx, [r13 + self.plane(Plane::piece(Piece::NONE))]; andn rax, rcx, rax);
-                }
+        };
+        let stride = self.plane(Plane::piece(Piece(1))) - holes;
+        match number.map_or(Some(0), |number| self.constant(number)).filter(|number| (0..=last).contains(number)) {
+            Some(known) => asm!(self; mov edx, known * stride),
+            None => {
+                number.into_iter().for_each(|number| self.number(number));
+                asm!(self; cmp eax, last; ja =>stranger; imul edx, eax, stride);
             }
         }
+        for word in 0..among.bound().div_ceil(64).max(1) as i32 {
+            asm!(self; mov rax, QWORD among.word(word as usize) as i64; mov rcx, [r13 + rdx + self.plane(first) + 8 * word]);
+            if let Occupant::None = occupant {
+                asm!(self; andn rax, rcx, rax)
+            } else {
+                asm!(self; and rax, rcx)
+            }
+            if let Occupant::PieceOf(_) = occupant {
+                asm!(self; mov rcx, [r13 + holes + 8 * word]; andn rax, rcx, rax);
+            }
+            take(self, word);
+        }
+    }
+
+    /// Leaves in `eax` how many sites a region has.
+    pub fn count(&mut self, region: &Region, unusual: Label) {
+        match region.op() {
+            RegionOp::Holding(space, occupant, among) if space.is_default() => {
+                self.each_word_held(occupant, among, unusual, |emitter, word| match word {
+                    0 => asm!(emitter; popcnt rsi, rax),
+                    _ => asm!(emitter; popcnt rax, rax; add esi, eax),
+                });
+                asm!(self; mov eax, esi);
+            }
+            _ => {
+                self.first_sites(region, unusual);
+                asm!(self; popcnt rax, rax);
+            }
+        }
+    }
+
+    pub fn can_count(&self, region: &Region) -> bool {
+        let is_held = |among: &SiteSet| region.is_pure() && among.bound() <= 64 * PlanOp::EMPTY_WORDS;
+        self.is_word(region)
+            || matches!(region.op(), RegionOp::Holding(space, _, among) if space.is_default() && is_held(among))
     }
 }

@@ -9,7 +9,7 @@ use super::conditions::When;
 use super::runtime;
 use crate::board::Site;
 use crate::equipment::{Piece, Player};
-use crate::exec::capturer;
+use crate::exec::{capturer, spreader};
 use crate::ir::{Capture, Comparison, Reads, ShortSow, Sow};
 use crate::state::{Contents, Field, Plane, Register};
 
@@ -30,7 +30,7 @@ struct Lap {
     last: u32,
 }
 
-pub(super) struct Sowing {
+struct Sowing {
     /// By hole, and then by seeds.
     laps: Vec<Lap>,
     holes: u64,
@@ -57,15 +57,16 @@ fn laps(onward: &[Site], comes_round: bool, first: i32) -> impl Iterator<Item = 
     std::iter::once(Lap::default()).chain(sown).chain(std::iter::repeat(Lap::default())).take(SEEDS)
 }
 
+/// False if the test of a capture must be asked just once. Captures along the track ask it again, with `(from)` set.
+pub(super) fn can_sow(sowing: &Sow, short: &ShortSow) -> bool {
+    let is_asked_once =
+        |capture: &Capture| capture.write.is_none() || capture.test.reads().intersects(Reads::EFFECTS | Reads::FROM);
+    short.capture.is_some() || !sowing.capture.iter().any(is_asked_once)
+}
+
 impl Emitter<'_> {
-    pub fn plan_sowing(&mut self, sowing: &Sow, short: &ShortSow) -> Option<Sowing> {
-        // Captures along the track begin by asking their test again, with `(from)` set.
-        let is_asked_once = |capture: &Capture| {
-            capture.write.is_none() || capture.test.reads().intersects(Reads::EFFECTS | Reads::FROM)
-        };
-        if short.capture.is_none() && sowing.capture.iter().any(is_asked_once) {
-            return None;
-        }
+    /// None if the holes that get a seed depend on more than where they are.
+    fn plan_sowing(&mut self, sowing: &Sow) -> Option<Sowing> {
         let owner = sowing.owner.as_ref().map_or(Some(-1), |owner| self.constant(owner))?;
         let track = (*sowing.tracks.get(owner.wrapping_add(1) as usize).or(sowing.tracks.last())?)?;
         let (equipment, slots) = (&self.rules.equipment, self.rules.layout.own_space().slots()?.min(64) as i32);
@@ -99,34 +100,28 @@ impl Emitter<'_> {
         Some(Sowing { laps: table, holes, span, seed, next: reads.contains(Reads::NEXT).then_some(next) })
     }
 
-    pub fn sow(&mut self, sowing: &Arc<Sow>, short: &ShortSow, plan: Sowing, unusual: Label) {
+    pub fn sow(&mut self, sowing: &Arc<Sow>, short: &Arc<ShortSow>, unusual: Label) {
         use Register::{From, To, Value};
         self.with_spares(|emitter, [start, kept, from, to, value]| {
-            plan.next.into_iter().for_each(|next| emitter.jump_when(Register::Next, Comparison::Unequal, next.0, unusual));
             emitter.number(&sowing.start);
-            asm!(emitter
-                ; cmp eax, plan.span.end; jae =>unusual
-                ; mov [rsp + start], eax; mov DWORD [rsp + kept], 0
-                ; mov ecx, [rbx + register(From)]; mov [rsp + from], ecx
-            );
+            asm!(emitter; mov [rsp + start], eax; mov DWORD [rsp + kept], 0; mov ecx, [rbx + register(From)]; mov [rsp + from], ecx);
             if let Some(keeps_one) = &sowing.sows_start {
                 let asked = emitter.label();
                 asm!(emitter; mov [rbx + register(From)], eax);
                 emitter.test(keeps_one, When(false, asked));
                 asm!(emitter; mov DWORD [rsp + kept], 1; =>asked; mov ecx, [rsp + from]; mov [rbx + register(From)], ecx);
             }
-            // Until it is needed, the room for `(to)` has the seeds that stay behind.
-            let (left, count) = (to, Contents::offset(Field::Count) as i32);
-            if short.takes_all {
-                asm!(emitter; xor ecx, ecx);
+            if let Some(plan) = emitter.plan_sowing(sowing) {
+                // Until it is needed, the room for `(to)` has the seeds that stay behind.
+                plan.next.into_iter().for_each(|next| emitter.jump_when(Register::Next, Comparison::Unequal, next.0, unusual));
+                asm!(emitter; cmp DWORD [rsp + start], plan.span.end; jae =>unusual);
+                emitter.find_unsown(sowing, short, start, unusual);
+                asm!(emitter; add ecx, [rsp + kept]; mov [rsp + to], ecx);
+                emitter.drop_seeds(plan, [start, to], unusual);
             } else {
-                emitter.number(&sowing.count);
-                asm!(emitter
-                    ; mov ecx, [rsp + start]; shl ecx, 4; mov ecx, [r12 + rcx + count]; cmp eax, ecx; ja =>unusual; sub ecx, eax
-                );
+                emitter.call_on(runtime::number as _, &spreader(sowing, short));
+                asm!(emitter; test eax, eax; js =>unusual);
             }
-            asm!(emitter; add ecx, [rsp + kept]; mov [rsp + left], ecx);
-            emitter.drop_seeds(plan, [start, left], unusual);
             let Some(Capture { test, .. }) = &sowing.capture else { return };
             let done = emitter.label();
             asm!(emitter
@@ -145,6 +140,18 @@ impl Emitter<'_> {
                 asm!(emitter; mov eax, [rsp + spare]; mov [rbx + register(name)], eax);
             }
         });
+    }
+
+    /// Leaves in `ecx` how many seeds of the pile are not taken up.
+    fn find_unsown(&mut self, sowing: &Sow, short: &ShortSow, start: i32, unusual: Label) {
+        if short.takes_all {
+            return asm!(self; xor ecx, ecx);
+        }
+        self.number(&sowing.count);
+        asm!(self
+            ; mov ecx, [rsp + start]; shl ecx, 4; mov ecx, [r12 + rcx + Contents::offset(Field::Count) as i32]
+            ; sub ecx, eax; jb =>unusual
+        );
     }
 
     /// Leaves the last hole in `eax`.

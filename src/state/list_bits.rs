@@ -64,6 +64,14 @@ impl State {
         }
     }
 
+    #[inline(always)]
+    pub fn list_has(&mut self, list: List, number: i32) -> bool {
+        match self.list_bits(list) {
+            Some(bits) => bits.checked_shr(number as u32).is_some_and(|bits| bits & 1 != 0),
+            None => self.list(list).contains(&number),
+        }
+    }
+
     fn read_list(&mut self, list: List) -> Option<u128> {
         let sites = self.list(list).iter().try_fold(0, |sites, &site| Some(sites | 1u128.checked_shl(site as u32)?))?;
         self.list_bits.note(list, sites);

@@ -14,6 +14,8 @@ use crate::state::{Plane, Register, SiteSet};
 
 /// Where a player has no more, each is likely to serve many pieces.
 const FEW_GENERATORS: usize = 4;
+/// The same for slides on two words, where a fill costs more.
+const FEW_WIDE_SLIDES: usize = 2;
 
 /// A generator for one mover.
 struct Ready<W> {
@@ -44,6 +46,7 @@ impl Start {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "tables are the usual case, and a box would cost each move a load")]
 enum Method<W> {
     Tables(AttackTables<W>),
     Call(Plan),
@@ -72,8 +75,19 @@ impl Fused {
 
     /// Whether it pays to work out its moves for all pieces at once, however few there are.
     fn may_be_generated(&self) -> bool {
-        let has_few_kinds = self.generators.len() <= FEW_GENERATORS * self.players;
-        self.words() <= 1 || self.words() == 2 && (has_few_kinds || self.has_only_shifts())
+        let generators = || self.generators.iter().map(Generator::op);
+        let patterns = generators().filter_map(|generator| match &generator.generation {
+            Generation::Pattern(pattern) => Some(&pattern.geometry),
+            Generation::Call(_) => None,
+        });
+        let slides = patterns.clone().filter(|geometry| matches!(geometry, Geometry::Slides(..))).count();
+        let has_few_kinds = generators().len() <= FEW_GENERATORS * self.players;
+        let may_be_swept = match self.words() {
+            _ if generators().any(|generator| matches!(generator.source, Source::Given)) => false,
+            0 | 1 => has_few_kinds || patterns.count() == generators().len(),
+            _ => has_few_kinds && slides <= FEW_WIDE_SLIDES * self.players,
+        };
+        self.words() <= 2 && (may_be_swept || self.has_only_shifts())
     }
 
     fn has_only_shifts(&self) -> bool {

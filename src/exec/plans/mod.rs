@@ -4,7 +4,7 @@ mod fused;
 mod patterns;
 mod pieces;
 mod roaming;
-mod screen;
+pub(super) mod screen;
 mod threats;
 
 pub use fused::{Origins, Prepared, Start, all_but, prepare};
@@ -137,8 +137,12 @@ pub(super) fn searcher(Search { goal, plan, screen }: &Search) -> Eval<bool> {
     match goal {
         Goal::Any => Eval::new(move |cx| cx.search(&propose, Wanted::Allowed)),
         Goal::Reach => {
-            let search = Eval::new(move |cx| cx.search(&propose, Wanted::EndingOn(cx.candidates.target)));
-            screen.clone().map_or(search.clone(), |screen| screen::screened(screen, search))
+            let screen = screen.as_ref().map(screen::compile);
+            Eval::new(move |cx| {
+                let target = cx.candidates.target;
+                screen.iter().all(|may_reach| may_reach(cx, cx.mover(), target))
+                    && cx.search(&propose, Wanted::EndingOn(target))
+            })
         }
         Goal::List | Goal::Pick => {
             let list = lister(plan, Sample::All);

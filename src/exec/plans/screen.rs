@@ -2,16 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
-
 use super::threats::ends;
 use crate::bitboard::{Quad, Word};
 use crate::board::Site;
-use crate::engine::{Cx, Eval};
+use crate::engine::{Cx, MayReach};
 use crate::equipment::Piece;
 use crate::ir::{Attacker, Screen, Span, Stance};
 use crate::limits::PLAYERS;
-use crate::state::Plane;
+use crate::state::{Plane, Register};
 
 /// The sites from which one kind of piece could come to one target.
 #[derive(Clone, Copy)]
@@ -26,11 +24,17 @@ struct Tables<W> {
     kinds: Vec<Plane>,
     /// By target, and then by kind.
     approaches: Vec<Approaches<W>>,
-    /// The sites that every slide from one site to another passes.
-    between: FxHashMap<[Site; 2], W>,
+    /// By target, the sites from which anything could slide there; and for each of those, the sites that it must pass.
+    lines: Vec<(W, Vec<W>)>,
     /// Where moves may end whatever the pieces are, and where they may if it is empty.
     always: W,
     drops: W,
+}
+
+/// How many of some sites are lower than one.
+#[inline(always)]
+fn rank<W: Word>(sites: W, site: Site) -> usize {
+    (sites & W::only(site).up_to_lowest() & !W::only(site)).count()
 }
 
 impl<W: Word> Tables<W> {
@@ -40,7 +44,7 @@ impl<W: Word> Tables<W> {
         let mut tables = Self {
             kinds: attackers.iter().map(|attacker| Plane::piece(attacker.piece)).collect(),
             approaches: vec![Approaches { leaping: W::NONE, sliding: W::NONE }; screen.bound * attackers.len()],
-            between: FxHashMap::default(),
+            lines: vec![(W::NONE, Vec::new()); screen.bound],
             always: W::NONE,
             drops: if screen.has_drops { !W::NONE } else { W::NONE },
         };
@@ -73,7 +77,12 @@ impl<W: Word> Tables<W> {
                 for &end in ray.iter().take(length) {
                     let entry = &mut self.approaches[end.index() * kinds + kind];
                     entry.sliding = entry.sliding | W::only(origin);
-                    self.between.entry([origin, end]).and_modify(|sites| *sites = *sites & passed).or_insert(passed);
+                    let (origins, between) = &mut self.lines[end.index()];
+                    match *origins & W::only(origin) == W::NONE {
+                        true => between.insert(rank(*origins, origin), passed),
+                        false => between[rank(*origins, origin)] = between[rank(*origins, origin)] & passed,
+                    }
+                    *origins = *origins | W::only(origin);
                     passed = passed | W::only(end);
                 }
             }
@@ -91,7 +100,8 @@ impl<W: Word> Tables<W> {
             (leapers, sliders) = (leapers | pieces & approaches.leaping, sliders | pieces & approaches.sliding);
         }
         while sliders != W::NONE {
-            if self.between[&[sliders.pop(), target]] & occupied == W::NONE {
+            let (origins, between) = &self.lines[target.index()];
+            if between[rank(*origins, sliders.pop())] & occupied == W::NONE {
                 return true;
             }
         }
@@ -99,19 +109,24 @@ impl<W: Word> Tables<W> {
     }
 }
 
-/// Runs a search only if the screen leaves a doubt.
-pub(super) fn screened(screen: Arc<Screen>, search: Eval<bool>) -> Eval<bool> {
+/// Whether a player's moves might end on a site.
+pub(in crate::exec) fn compile(screen: &Arc<Screen>) -> MayReach {
     match screen.bound.div_ceil(64) {
-        0 | 1 => by_words::<u64>(screen, search),
-        2 => by_words::<u128>(screen, search),
-        _ => by_words::<Quad>(screen, search),
+        0 | 1 => by_words::<u64>(screen.clone()),
+        2 => by_words::<u128>(screen.clone()),
+        _ => by_words::<Quad>(screen.clone()),
     }
 }
 
-fn by_words<W: Word>(screen: Arc<Screen>, search: Eval<bool>) -> Eval<bool> {
+fn by_words<W: Word>(screen: Arc<Screen>) -> MayReach {
     let by_mover: [OnceLock<Tables<W>>; PLAYERS + 1] = [const { OnceLock::new() }; PLAYERS + 1];
-    Eval::new(move |cx| {
-        let tables = by_mover.get(cx.mover().index()).map(|known| known.get_or_init(|| Tables::new(&screen, cx)));
-        tables.is_none_or(|tables| tables.may_reach(cx, cx.candidates.target)) && search(cx)
-    })
+    MayReach::tuned(
+        #[inline(always)]
+        move |cx, player, target| {
+            let make =
+                || cx.keeping([Register::Mover], |cx| (cx.set(Register::Mover, player.0), Tables::new(&screen, cx)).1);
+            let Some(tables) = by_mover.get(player.index()) else { return true };
+            tables.get_or_init(make).may_reach(cx, target)
+        },
+    )
 }

@@ -118,3 +118,136 @@ pub fn four_rows() -> Vec<String> {
     };
     [5, 9, 13, 16].map(text).into()
 }
+
+/// Two armies on a board of one word, of two, or of more, with a king each.
+fn armies(side: usize, play: &str, end: &str) -> String {
+    let last = side * side - 1;
+    let start = format!(
+        r#"(place "Disc1" (sites Row 1)) (place "Disc2" (sites Row {})) (place "King1" 2) (place "King2" {last})"#,
+        side - 2
+    );
+    let equipment = format!(r#"(board (square {side})) (piece "Disc" Each) (piece "King" Each)"#);
+    game(&equipment, &start, play, &format!("{end} {LATE_WIN}"))
+}
+
+fn on_each_width(plays: &[String], end: &str) -> Vec<String> {
+    [5, 8, 9, 11, 13].iter().flat_map(|&side| plays.iter().map(move |play| armies(side, play, end))).collect()
+}
+
+/// Slides and far hops, alone and before moves that are left to closures.
+pub fn sweeps() -> Vec<String> {
+    let take = "(to if:(is Enemy (who at:(to))) (apply (remove (to))))";
+    let hop = |gaps: &str| {
+        format!(
+            "(move Hop Diagonal (between {gaps} if:(is Enemy (who at:(between))) (apply (remove (between))))
+                (to if:(is Empty (to))))"
+        )
+    };
+    let moves = [
+        "(move Slide Orthogonal)".into(),
+        format!("(move Slide {take})"),
+        format!("(move Slide Diagonal (between (max 3)) {take})"),
+        "(move Slide (between if:(and (is Empty (between)) (!= (between) (centrePoint)))))".into(),
+        "(move Slide Orthogonal (between if:(and (is Empty (to)) (not (is In (to) (sites Corners))))))".into(),
+        "(move Slide Orthogonal (between if:(not (is Enemy (who at:(between))))))".into(),
+        format!("(or (move Slide Orthogonal) {})", hop("before:20 after:20")),
+        format!("(or (move Step (to if:(is Empty (to)))) {})", hop("before:20")),
+        format!("(priority {} (move Slide Diagonal))", hop("after:20")),
+        format!("(or (move Slide Orthogonal) {})", hop("before:1 after:2")),
+    ];
+    let odd = "(move (from) (to (sites Around (from) distance:2) if:(< (count Moves) (to))) (then (addScore Mover 1)))";
+    let plays = moves.iter().flat_map(|moves: &String| {
+        [
+            format!("(forEach Piece {moves})"),
+            format!(r#"(or (forEach Piece "King" {odd}) (forEach Piece "Disc" {moves}))"#),
+        ]
+    });
+    on_each_width(&Vec::from_iter(plays), "")
+}
+
+/// Tests of sites and numbers against lists, some of which hold numbers that are no site.
+pub fn lists() -> Vec<String> {
+    let step = |lands: &str, then: &str| {
+        format!("(forEach Piece (move Step (to if:(and (is Empty (to)) {lands})) (then {then})))")
+    };
+    let keep = |value: &str| format!("(if (= 0 (% (count Moves) 9)) (forget Value All) (remember Value {value}))");
+    let values = ["(last From)", "(- (last From) 12)", "(* 3 (last To))"];
+    let tests = [
+        "(not (is In (to) (sites (values Remembered))))",
+        "(not (is In (to) (values Remembered)))",
+        "(not (is In (- (to) 12) (values Remembered)))",
+    ];
+    let mut plays: Vec<_> = values.iter().flat_map(|value| tests.map(|test| step(test, &keep(value)))).collect();
+    plays.extend([
+        step("(not (is In (to) (sites Pending)))", "(set Pending (last From))"),
+        step("(or (is Pending) (is Even (to)))", "(if (is Even (last From)) (set Pending))"),
+        format!(
+            "(or {} (forEach Piece (move Hop
+                (between if:(and (is Occupied (between)) (not (is In (between) (sites ToClear))))
+                    (apply (remove (between) at:EndOfTurn)))
+                (to if:(is Empty (to))) (then (if (is Even (last To)) (moveAgain))))))",
+            step("True", "(addScore Mover 1)")
+        ),
+    ]);
+    on_each_width(&plays, "")
+}
+
+/// Captures by flanking, and other consequences that are worked out before any is carried out.
+pub fn consequences() -> Vec<String> {
+    let flank = |direction: &str, most: usize, closes: &str| {
+        format!(
+            "(custodial (from (last To)) {direction}
+                (between (max {most}) if:(is Enemy (who at:(between))) (apply (remove (between)))) (to if:{closes}))"
+        )
+    };
+    let friend = "(is Friend (who at:(to)))";
+    let effects = [
+        flank("Orthogonal", 1, friend),
+        flank("All", 1, &format!("(or {friend} (is In (to) (sites Corners)))")),
+        flank("All", 2, friend),
+        format!("(and (addScore Mover 1) {})", flank("Diagonal", 1, r#"(= (what at:(to)) (id "Disc" Mover))"#)),
+        "(and (set State at:(last To) (% (count Moves) 3)) (set Value Mover (state at:(last To))))".into(),
+        "(and {(set Value at:(last To) 4) (if (= 4 (value Piece at:(last To))) (moveAgain)) (set Pot (last From))})"
+            .into(),
+    ];
+    let plays = effects.map(|effect| format!("(forEach Piece (move Slide (then {effect})))"));
+    on_each_width(&plays, "")
+}
+
+/// Questions about one kind of piece, and sets of sites of any width.
+pub fn kinds() -> Vec<String> {
+    let ends = [
+        r#"(if (= (where "King" Next) Off) (result Mover Win))"#,
+        r#"(if (is In (where (id "King" Mover)) (sites Centre)) (result Mover Win))"#,
+        "(if (< (where (% (count Moves) 7)) (- (count Moves) 40)) (result Mover Win))",
+        r#"(if (is Within (id "King1") in:(sites Row 3)) (result P1 Win))"#,
+        r#"(if (< (count Sites in:(sites Occupied by:Next component:"Disc")) 4) (result Mover Win))"#,
+        "(if (< (count Sites in:(sites Occupied by:Next)) (% (count Moves) 6)) (result Mover Win))",
+        r#"(if (is Line 3 what:(id "Disc" Next)) (result Next Win))"#,
+        r#"(if (is Line 4 Diagonal what:(id "Disc" Mover)) (result Mover Win))"#,
+    ];
+    let plays = [
+        "(forEach Piece (move Step (to if:(not (is Friend (who at:(to)))) (apply (remove (to))))))".into(),
+        r#"(move Add (piece (id "Disc" Mover)) (to (sites Around (sites Occupied by:Next) Empty)))"#.into(),
+    ];
+    ends.iter().flat_map(|end| on_each_width(&plays, end)).collect()
+}
+
+/// Sowing that takes part of a pile or skips holes, with captures of whole piles.
+pub fn harvests() -> Vec<String> {
+    let text = |columns: usize, arguments: &str| {
+        let equipment =
+            format!(r#"(mancalaBoard 2 {columns} (track "Track" "1,E,N,W" loop:True)) (piece "Seed" Shared)"#);
+        let capture = "if:(is Even (count at:(to))) apply:(fromTo (from (to)) (to 0) count:(count at:(to)))";
+        let play = format!("(move Select (from (sites Track) if:(< 1 (count at:(from)))) (then (sow {arguments})))");
+        game(&equipment, "(set Count 4 to:(sites Track))", &play.replace("CAPTURE", capture), LATE_WIN)
+    };
+    let arguments = [
+        "CAPTURE",
+        "CAPTURE backtracking:True",
+        "count:(- (count at:(last To)) 1) CAPTURE",
+        "count:(% (count Moves) 7) CAPTURE origin:True",
+        "CAPTURE skipIf:(= 3 (count at:(to)))",
+    ];
+    [4, 20].into_iter().flat_map(|columns| arguments.map(|arguments| text(columns, arguments))).collect()
+}

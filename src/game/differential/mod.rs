@@ -212,10 +212,36 @@ fn four_rows_are_sown_alike_in_every_way() {
 }
 
 #[test]
+fn slides_and_far_hops_are_swept_alike_in_every_way() {
+    assert_generated_alike(generated::sweeps());
+}
+
+#[test]
+fn lists_are_read_alike_in_every_way() {
+    assert_generated_alike(generated::lists());
+}
+
+#[test]
+fn consequences_follow_alike_in_every_way() {
+    assert_generated_alike(generated::consequences());
+}
+
+#[test]
+fn kinds_of_piece_are_found_alike_in_every_way() {
+    assert_generated_alike(generated::kinds());
+}
+
+#[test]
+fn seeds_are_captured_alike_in_every_way() {
+    assert_generated_alike(generated::harvests());
+}
+
+#[test]
 fn playouts_pick_every_legal_move_equally_often() {
     let assert_even = |name: &str, text: &[u8], ply| {
         assert_eq!(Builds::new(text).unwrap().compare_frequencies(ply), Ok(()), "{name}");
     };
     samples::fast_paths().par_iter().for_each(|text| assert_even(text, text.as_bytes(), 6));
+    generated::sweeps()[..20].par_iter().for_each(|text| assert_even(text, text.as_bytes(), 6));
     our_games().0.into_iter().for_each(|game| assert_even(game.name, game.contents, 4));
 }

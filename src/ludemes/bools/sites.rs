@@ -1,7 +1,7 @@
 //! Questions about what stands on sites.
 
 use crate::equipment::Container;
-use crate::ir::{BoolOp, Comparison, IntsOp};
+use crate::ir::{BoolOp, IntsOp};
 use crate::ludemes::ints::or_last_to;
 use crate::ludemes::prelude::*;
 use crate::ludemes::regions::contents::{ContainerChoice, container_number};
@@ -101,12 +101,10 @@ ludemes! {
                     let values = array.eval(cx);
                     members.iter().all(|member| values.contains(&member.eval(cx)))
                 });
-                b.with_fast_path(plain.clone(), |b| {
-                    let ((list, member), zero) = (stored?, b.constant(0));
-                    let (is_site, sites) = (b.compare(Comparison::AtLeast, member.clone(), zero), b.listed_sites(list));
-                    let is_listed = b.add(BoolOp::Contains(member, sites));
-                    Some(b.add(BoolOp::If(is_site, is_listed, plain.duplicate())))
-                })
+                b.with_fast_path(plain, |b| stored.map(|(list, member)| b.bool(Reads::NOTHING, move |cx| {
+                    let member = member.eval(cx);
+                    cx.state.list_has(list, member)
+                })))
             }
         })
     }

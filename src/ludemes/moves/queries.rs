@@ -3,8 +3,14 @@
 use crate::ir::{BoolOp, Goal};
 use crate::ludemes::prelude::*;
 
-/// Whether another player has a move to a site, were this piece on it.
+/// False only if no move of a player's `play` ends on a site.
 #[inline(always)]
+fn may_reach(cx: &mut Cx<'_>, player: Player, site: Site) -> bool {
+    cx.phase_of(player).may_reach.as_ref().is_none_or(|may_reach| may_reach(cx, player, site))
+}
+
+/// Whether another player has a move to a site, were this piece on it.
+#[inline(never)]
 fn is_attacked(
     cx: &mut Cx<'_>,
     space: Space,
@@ -21,7 +27,10 @@ fn is_attacked(
             if !names_piece {
                 cx.set(Register::Next, owner.0);
             }
-            search.map(Bool::code).or(cx.phase_of(enemy).reaches.as_ref()).is_some_and(|search| search(cx))
+            match search {
+                Some(search) => search.eval(cx),
+                None => may_reach(cx, enemy, site) && cx.phase_of(enemy).reaches.iter().any(|search| search(cx)),
+            }
         })
     };
     let (slot, outer_target) = (space.slot(site), std::mem::replace(&mut cx.candidates.target, site));
@@ -110,7 +119,11 @@ ludemes! {
                 (Some(place), _) => place.eval(cx),
                 (None, Some(piece)) => {
                     let site = cx.state.pieces.first_site(Plane::piece(piece), space);
-                    return space.is_on_board(site) && is_attacked(cx, space, site, piece, true, search.as_ref());
+                    // Mostly the screens settle it, with no search to prepare for.
+                    let mut enemies = cx.equipment().all_players().without(cx.equipment().piece(piece).owner).iter();
+                    return space.is_on_board(site)
+                        && (search.is_some() || enemies.any(|enemy| may_reach(cx, enemy, site)))
+                        && is_attacked(cx, space, site, piece, true, search.as_ref());
                 }
                 (None, None) => {
                     let mut sites = board.clone();

@@ -215,7 +215,9 @@ impl Optimiser<'_> {
             && accept.iter().all(|test| !test.reads().intersects(Reads::BETWEEN | Reads::EFFECTS))
             && at_end.iter().all(|effect| !effect.reads().contains(Reads::BETWEEN));
         let [min, max] = [range.min.as_constant()?, range.max.as_constant()?].map(|length| length.max(0) as usize);
-        let gait = Gait::Slide { min, max, go: (Register::Between, go.clone()), stop: stop.clone() };
+        // Both registers are set to each site on the way.
+        let register = if go.reads().contains(Reads::BETWEEN) { Register::Between } else { Register::To };
+        let gait = Gait::Slide { min, max, go: (register, go.clone()), stop: stop.clone() };
         ends_tell_all.then(|| (walk(*carry, start, directions, gait, false), self.direct_move(*carry, at_end)))
     }
 

@@ -81,22 +81,25 @@ pub struct ShortSowing<'a> {
 }
 
 impl ShortSowing<'_> {
-    /// None, having done nothing, for any other sowing.
+    /// Drops the seeds, and gives the last hole. None, having done nothing, for any other sowing.
+    #[inline(always)]
+    pub fn spread(&self, cx: &mut Cx<'_>, start: Site, id: TrackId, kept: i32) -> Option<Site> {
+        let Self { sow, short } = self;
+        let circuit = short.circuits.get(id.index())?.as_ref()?;
+        let unsown =
+            if short.takes_all { 0 } else { cx.top(sow.space, start).count.checked_sub(sow.count.eval(cx))? };
+        let left = unsown.checked_add(kept).filter(|_| unsown >= 0)?;
+        let skipped = short.skip.as_ref().map_or(0, |skip| skip.apply(cx, SiteSet::from_word(circuit.slots())).head());
+        cx.sow_part_way(circuit, start, left, skipped)
+    }
+
+    /// The same, with its captures.
     #[inline(always)]
     pub fn apply(self, cx: &mut Cx<'_>) -> Option<()> {
         let Self { sow, short } = self;
         let (start, id) = (sow.start.site(cx), sow.track(cx)?);
-        let (circuit, kept): (_, i32) = (short.circuits.get(id.index())?.as_ref()?, sow.keeps_one(cx, start).into());
-        let unsown =
-            if short.takes_all { 0 } else { cx.top(sow.space, start).count.checked_sub(sow.count.eval(cx))? };
-        let left = unsown.checked_add(kept).filter(|_| unsown >= 0)?;
-        let last = match &short.skip {
-            None => cx.sow_part_way(circuit, start, left, 0)?,
-            Some(skip) => {
-                let skipped = skip.apply(cx, SiteSet::from_word(circuit.slots())).head();
-                cx.sow_part_way(circuit, start, left, skipped)?
-            }
-        };
+        let kept = sow.keeps_one(cx, start).into();
+        let last = self.spread(cx, start, id, kept)?;
         let Some(capture) = &sow.capture else { return Some(()) };
         let mark = cx.list.mark();
         cx.keeping(SOWING, |cx| {

@@ -35,12 +35,12 @@ impl Sow {
     }
 
     #[inline(always)]
-    fn track(&self, cx: &mut Cx<'_>) -> Option<TrackId> {
+    pub(in crate::exec) fn track(&self, cx: &mut Cx<'_>) -> Option<TrackId> {
         *self.tracks.get(self.owner.eval_or(cx, -1).wrapping_add(1) as usize).or(self.tracks.last())?
     }
 
     #[inline(always)]
-    fn keeps_one(&self, cx: &mut Cx<'_>, start: Site) -> bool {
+    pub(in crate::exec) fn keeps_one(&self, cx: &mut Cx<'_>, start: Site) -> bool {
         self.sows_start
             .as_ref()
             .is_some_and(|test| cx.keeping([Register::From], |cx| test.at(cx, Register::From, start)))
