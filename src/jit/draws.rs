@@ -128,13 +128,13 @@ impl Emitter<'_> {
             ; mov eax, 1; shlx rax, rax, rdx; pdep rax, rax, rcx
             ; tzcnt rbp, rax; xor rcx, rax; mov [rsp + rsi * 8 + bits], rcx
         );
-        let (mut ways, runs) = (Vec::<(Range<i32>, Label)>::new(), sets.chunk_by(Set::is_like));
-        for run in runs.clone() {
+        let (mut ways, runs) = (Vec::<(Range<i32>, Label)>::new(), Vec::from_iter(sets.chunk_by(Set::is_like)));
+        for run in &runs {
             let first = ways.last().map_or(0, |(range, _)| range.end);
             ways.push((first..first + run.len() as i32, self.label()));
         }
         self.switch(&ways, None);
-        for (run, (Range { start: first, .. }, way)) in runs.zip(ways) {
+        for (run, (Range { start: first, .. }, way)) in runs.into_iter().zip(ways) {
             let template = run[0].template;
             self.place(way);
             if self.routine == Routine::Lot {
