@@ -124,8 +124,8 @@ pub enum PlanOp {
 }
 
 impl PlanOp {
-    /// The most words of [`Self::EmptySites`].
-    pub const EMPTY_WORDS: usize = 6;
+    /// The most words in a set of sites that is proposed or counted word by word, as `EmptySites` are.
+    pub const WIDEST_SET: usize = 6;
 }
 
 impl Plan {

@@ -108,6 +108,7 @@ impl Emitter<'_> {
             asm!(self; mov [rsp + frame::BEFORE + 4 * index], ecx; popcnt rax, [rsp + bits + 8 * index]; add ecx, eax);
         }
         rest.is_some().then(|| asm!(self; mov [rsp + last], ecx; add ecx, [rsp + frame::REST]));
+        // Whichever instruction last wrote the count has set the zero flag.
         asm!(self; jz =>none);
         self.draw_rank();
         rest.is_some().then(|| asm!(self; cmp edx, [rsp + last]; jae =>from_rest));

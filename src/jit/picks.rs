@@ -121,7 +121,7 @@ impl Emitter<'_> {
                 Part::Pairs(Starts::Pieces(in_word?), to.clone(), *template)
             }
             PlanOp::Sites(sites, template) if self.is_word(sites) => Part::Sites(sites.clone(), *template),
-            PlanOp::Sites(sites, template) if sites.is_pure() && words <= PlanOp::EMPTY_WORDS => {
+            PlanOp::Sites(sites, template) if sites.is_pure() && words <= PlanOp::WIDEST_SET => {
                 Part::WideSites(sites.clone(), words, *template)
             }
             PlanOp::EmptySites(among, template) => Part::Empty(among.words().collect(), *template),

@@ -191,7 +191,7 @@ impl<'r> Emitter<'r> {
     }
 
     pub fn can_count(&self, region: &Region) -> bool {
-        let is_held = |among: &SiteSet| region.is_pure() && among.bound() <= 64 * PlanOp::EMPTY_WORDS;
+        let is_held = |among: &SiteSet| region.is_pure() && among.bound() <= 64 * PlanOp::WIDEST_SET;
         self.is_word(region)
             || matches!(region.op(), RegionOp::Holding(space, _, among) if space.is_default() && is_held(among))
     }

@@ -83,6 +83,7 @@ impl Fused {
         let slides = patterns.clone().filter(|geometry| matches!(geometry, Geometry::Slides(..))).count();
         let has_few_kinds = generators().len() <= FEW_GENERATORS * self.players;
         let may_be_swept = match self.words() {
+            // Generated code seldom reaches a plan inside another, and in closures a fill loses to a few pieces.
             _ if generators().any(|generator| matches!(generator.source, Source::Given)) => false,
             0 | 1 => has_few_kinds || patterns.count() == generators().len(),
             _ => has_few_kinds && slides <= FEW_WIDE_SLIDES * self.players,

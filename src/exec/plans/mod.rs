@@ -36,7 +36,7 @@ impl Compile for PlanOp {
                 2 => empty_sites::<2>(among, template),
                 3 => empty_sites::<3>(among, template),
                 4 => empty_sites::<4>(among, template),
-                _ => empty_sites::<{ PlanOp::EMPTY_WORDS }>(among, template),
+                _ => empty_sites::<{ PlanOp::WIDEST_SET }>(among, template),
             },
             &Self::FromGiven(ref ends, template) => {
                 let ends = ends.code().clone();

@@ -57,7 +57,7 @@ impl Optimiser<'_> {
         let (region, template) = self.narrowed(region, register, test, make, scope);
         match region.op() {
             RegionOp::Holding(space, Occupant::None, among)
-                if space.is_default() && scope.piece.is_none() && among.bound() <= 64 * PlanOp::EMPTY_WORDS =>
+                if space.is_default() && scope.piece.is_none() && among.bound() <= 64 * PlanOp::WIDEST_SET =>
             {
                 self.b.add(PlanOp::EmptySites(among.clone(), template))
             }
