@@ -208,4 +208,32 @@ impl Masks {
             frontier.any().then_some(steps)
         })
     }
+
+    /// How many members each of two sets reaches before the other does, by steps onto members: a Voronoi partition.
+    #[inline]
+    pub fn nearest(&self, starts: &[SiteSet; 2], members: impl Fn(usize) -> u64) -> [u32; 2] {
+        with_width!(self.width, {
+            let [mut first, mut second] = starts.each_ref().map(|start| self.on_board(|index| start.word(index)));
+            let (mut unreached, mut shares) = (self.on_board::<WIDTH>(members), [Bits::NONE; 2]);
+            while (first | second).any() {
+                (first, second) = (self.dilate(first) & unreached, self.dilate(second) & unreached);
+                shares = [shares[0] | first & !second, shares[1] | second & !first];
+                unreached = unreached & !(first | second);
+            }
+            shares.map(Bits::count)
+        })
+    }
+
+    /// The size of each of some sets, and how many sites of each are next to it. They are given by number and word.
+    #[inline]
+    pub fn contacts<const SETS: usize>(
+        &self,
+        sets: impl Fn(usize, usize) -> u64,
+    ) -> ([u32; SETS], [[u32; SETS]; SETS]) {
+        with_width!(self.width, {
+            let sets: [Bits<WIDTH>; SETS] = std::array::from_fn(|set| self.on_board(|index| sets(set, index)));
+            let arounds = sets.map(|set| self.dilate(set));
+            (sets.map(Bits::count), arounds.map(|around| sets.map(|set| (around & set).count())))
+        })
+    }
 }

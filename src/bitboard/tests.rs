@@ -85,6 +85,30 @@ fn floods_find_what_repeated_steps_do() {
 }
 
 #[test]
+fn each_member_goes_to_the_start_that_is_nearer() {
+    on_every_board(Masks::new, |case, masks| {
+        let starts = [case.start, Site(0)];
+        let reaches = starts.map(|start| case.reaches(start).collect::<Vec<_>>());
+        let steps = |side: usize, site| reaches[side].iter().position(|all| all.contains(site)).unwrap_or(usize::MAX);
+        let share = |side| case.members.iter().filter(|&site| steps(side, site) < steps(1 - side, site)).count() as u32;
+        if !starts.iter().any(|&start| case.members.contains(start)) {
+            assert_eq!(masks.nearest(&starts.map(SiteSet::only), |index| case.members.word(index)), [0, 1].map(share));
+        }
+    });
+}
+
+#[test]
+fn contacts_count_the_sites_of_one_set_that_are_next_to_another() {
+    on_every_board(Masks::new, |case, masks| {
+        let sets = [case.members, &SiteSet::only(case.start)];
+        let touching =
+            |around: SiteSet| sets.map(|set| set.iter().filter(|&site| around.contains(site)).count() as u32);
+        let expected = (sets.map(|set| set.len() as u32), sets.map(|set| touching(case.around(set))));
+        assert_eq!(masks.contacts(|set, index| sets[set].word(index)), expected);
+    });
+}
+
+#[test]
 fn a_partition_made_from_an_earlier_one_is_the_same_as_a_new_one() {
     let mut partitions = Partitions::default();
     on_every_board(Masks::new, |case, masks| {

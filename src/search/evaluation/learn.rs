@@ -2,8 +2,11 @@
 //!
 //! Each weight has a variance, so there is no rate of learning to tune, and what is seldom seen stays near its prior.
 
+use std::sync::Arc;
+
 use super::endings::Endings;
 use super::policy::{Policy, SelfPlay};
+use super::shape::Shape;
 use super::{EVERY_PLACE, Evaluation, FEATURES, Feature, PLACES, Place, side_of, squash};
 use crate::engine::{Cx, Played, Rules};
 use crate::equipment::Player;
@@ -12,7 +15,7 @@ use crate::search::sandbox::{PLAYOUT_MOVES, Sandbox};
 use crate::state::{Chance, Register};
 
 /// How far each feature's weights are expected to be from the prior.
-const DEVIATIONS: [f32; FEATURES] = [0.3, 0.2, 0.1, 0.2, 0.2, 0.05, 0.03, 0.2, 0.05, 0.03, 0.2];
+const DEVIATIONS: [f32; FEATURES] = [0.3, 0.2, 0.1, 0.2, 0.2, 0.05, 0.03, 0.2, 0.05, 0.03, 0.2, 0.05, 0.2, 0.1, 0.08];
 /// Greedy games are few, so they move the weights less.
 const GREEDY_VARIANCE: f32 = 0.3;
 const GREEDY_MOVES: usize = 400;
@@ -98,7 +101,8 @@ impl Evaluation {
         let variances =
             self.ranges.iter().zip(DEVIATIONS).flat_map(|(range, it)| range.clone().map(move |_| scale * it * it));
         let sums = vec![0.0; self.weights.len()];
-        let mut learner = Learner { evaluation: self.clone(), variances: variances.collect(), sums };
+        let shape = self.shape.clone().or_else(|| Shape::of(rules, self.relation).map(Arc::new));
+        let mut learner = Learner { evaluation: Self { shape, ..self.clone() }, variances: variances.collect(), sums };
         let mut sandbox = Sandbox::new(&Cx::begin(rules, Chance::seeded(0))?, 0, meter);
         let mut player = SelfPlay::new(policy, &sandbox);
         let mut samples: [Sample; POSITIONS_A_GAME] = Default::default();

@@ -1,12 +1,16 @@
 //! A guess at who is ahead in any game: a linear model of each side's strength, compared as by Bradley and Terry.
 
 mod endings;
+mod features;
+mod habits;
 mod learn;
 mod lines;
 mod policy;
 mod prior;
 mod restlessness;
 mod seeds;
+mod shape;
+mod territory;
 #[cfg(test)]
 mod tests;
 mod trust;
@@ -16,26 +20,27 @@ pub use restlessness::Restlessness;
 pub use trust::{Perturbation, Trust};
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use self::features::{CONTACTS, EVERY_PLACE, FEATURES, Feature, HEIGHTS, PLACES, Place};
 use self::lines::{FILLINGS, Lines};
+use self::shape::{RINGS, Shape};
+use self::territory::Territory;
 use super::Payoffs;
 use super::sandbox::Sandbox;
+use crate::board::Relation;
 use crate::engine::{Cx, Rules, Traits};
 use crate::equipment::{Piece, Player};
 use crate::limits::PLAYERS;
-use crate::state::{Plane, Rank, Register};
+use crate::state::{Rank, Register};
 
 /// A guess stays this far from 0 and 1, so that none is as good as a win.
 const MARGIN: f32 = 0.02;
 /// Past this many weights of one kind, features share them.
 const MOST_WEIGHTS: usize = 1 << 16;
 const MOST_STATES: usize = 4;
-const HEIGHTS: usize = 8;
-
-/// What a window counts for, by the pieces that it lacks.
-const NEARNESS: [f32; FILLINGS] = [1.0, 1.0, 0.25, 0.06, 0.015, 0.004, 0.001, 0.0];
 
 /// How many moves each player had at the start of their latest turn. It costs nothing, as a search finds them anyway.
 #[derive(Clone, Copy, Debug)]
@@ -57,42 +62,6 @@ impl Mobility {
     }
 }
 
-/// What a weight is the worth of.
-#[derive(Clone, Copy)]
-enum Feature {
-    /// By player: being that player.
-    Colour,
-    Turn,
-    Score,
-    /// The square root of the number of moves.
-    Mobility,
-    /// By the name of a piece and its [`Place`].
-    Material,
-    /// By the kind of piece, its state and its row.
-    Advancement,
-    /// By the kind of piece, its state and its slot.
-    Square,
-    /// By whether it is the mover's, and by the pieces that it lacks: a window that only one player has pieces in.
-    Line,
-    /// By player and slot: each seed in a pile that nobody owns, and such a pile as a whole.
-    Seed,
-    Pile,
-    /// By the name of a piece, and how many lie under it.
-    Height,
-}
-
-const FEATURES: usize = Feature::Height as usize + 1;
-
-#[derive(Clone, Copy)]
-enum Place {
-    OnBoard,
-    Covered,
-    InHand,
-}
-
-const PLACES: usize = Place::InHand as usize + 1;
-const EVERY_PLACE: [Place; PLACES] = [Place::OnBoard, Place::Covered, Place::InHand];
-
 #[derive(Clone)]
 pub struct Evaluation {
     weights: Vec<f32>,
@@ -103,7 +72,12 @@ pub struct Evaluation {
     rows: usize,
     /// How many states of a piece are told apart. It is a power of two.
     states: usize,
+    /// Which sites count as next to each other.
+    relation: Relation,
+    /// These three take time to count, so a game has only those that may tell it something.
     lines: Option<Lines>,
+    territory: Option<Arc<Territory>>,
+    shape: Option<Arc<Shape>>,
 }
 
 /// A sigmoid with the logistic function's slope at 0, which is quicker and the same on every processor.
@@ -137,13 +111,27 @@ impl Evaluation {
             players * slots,
             players * slots,
             kinds * HEIGHTS,
+            2,
+            1,
+            kinds * RINGS,
+            CONTACTS,
         ];
         let ranges = counts.map(|count| {
             let start = end;
             end += count.next_power_of_two().min(MOST_WEIGHTS);
             start..end
         });
-        Self { weights: vec![0.0; end], ranges, namesakes, rows, states, lines: Lines::of(rules) }
+        Self {
+            weights: vec![0.0; end],
+            ranges,
+            namesakes,
+            rows,
+            states,
+            relation: Relation::Orthogonal,
+            lines: Lines::of(rules),
+            territory: None,
+            shape: None,
+        }
     }
 
     /// The log odds that give an estimate, in a game for two.
@@ -167,62 +155,6 @@ impl Evaluation {
     #[inline(always)]
     fn material(&self, kind: Piece, place: Place) -> usize {
         self.place(Feature::Material, self.namesakes[kind.index()] * PLACES + place as usize)
-    }
-
-    /// Shows each feature of a position: whose it is from 0, the place of its weight, and its amount.
-    #[inline(always)]
-    fn each_feature(&self, Sandbox { cx, mobility, .. }: &Sandbox<'_>, mut visit: impl FnMut(usize, usize, f32)) {
-        let mut show = |side, feature, number, amount| visit(side, self.place(feature, number), amount);
-        let (players, slots, board) = (cx.equipment().players, cx.rules.layout.slots, cx.equipment().board());
-        for (side, player) in cx.equipment().all_players().iter().enumerate() {
-            show(side, Feature::Colour, side, 1.0);
-            show(side, Feature::Turn, 0, f32::from(player == cx.mover()));
-            show(side, Feature::Score, 0, cx.state.seat(player).score as f32);
-            show(side, Feature::Mobility, 0, f32::from(mobility.0[side]).sqrt());
-        }
-        if let Some(lines) = &self.lines {
-            for (side, counts) in lines.count(cx).chunks_exact(FILLINGS).take(players).enumerate() {
-                let first = usize::from(side + 1 == cx.mover().index()) * FILLINGS;
-                for lacking in 0..lines.length {
-                    let amount = f32::from(counts[lines.length - lacking]) * NEARNESS[lacking];
-                    show(side, Feature::Line, first + lacking, amount);
-                }
-            }
-        }
-        for &space in cx.rules.layout.spaces() {
-            for site in &cx.state.pieces.plane(Plane::OCCUPIED, space) {
-                let (slot, is_on_board) = (space.slot(site), space.is_on_board(site));
-                let Some((top, covered)) = cx.state.pieces.stack(slot).split_last() else { continue };
-                for piece in covered.iter().filter(|piece| piece.who().index().wrapping_sub(1) < players) {
-                    let place = if is_on_board { Place::Covered } else { Place::InHand };
-                    let number = self.namesakes[piece.what.index()] * PLACES + place as usize;
-                    show(piece.who().index() - 1, Feature::Material, number, 1.0);
-                }
-                let (kind, side, count) = (top.what.index(), top.who().index().wrapping_sub(1), top.count as f32);
-                let Some(&namesake) = self.namesakes.get(kind).filter(|_| side < players) else {
-                    for side in 0..players {
-                        show(side, Feature::Seed, side * slots + slot.index(), count);
-                        show(side, Feature::Pile, side * slots + slot.index(), 1.0);
-                    }
-                    continue;
-                };
-                let place = if is_on_board { Place::OnBoard } else { Place::InHand };
-                show(side, Feature::Material, namesake * PLACES + place as usize, count);
-                if is_on_board && !covered.is_empty() {
-                    show(side, Feature::Height, namesake * HEIGHTS + covered.len().min(HEIGHTS - 1), 1.0);
-                }
-                let kind_state = kind * self.states + (top.state as usize & (self.states - 1));
-                show(side, Feature::Square, kind_state * slots + slot.index(), count);
-                if is_on_board && space.is_default() {
-                    show(
-                        side,
-                        Feature::Advancement,
-                        (kind_state * self.rows).wrapping_add(board.row(site) as usize),
-                        count,
-                    );
-                }
-            }
-        }
     }
 
     /// By player, counted from 0.

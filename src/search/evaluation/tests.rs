@@ -1,5 +1,7 @@
 use super::endings::Endings;
+use super::shape::{Contacts, Shape};
 use super::{EVERY_PLACE, Evaluation, Feature, Place, Restlessness};
+use crate::board::{Relation, Site};
 use crate::equipment::Piece;
 use crate::search::sandbox::Sandbox;
 
@@ -129,4 +131,60 @@ fn a_piece_is_told_apart_by_how_high_it_stands() {
     let two_up = climber.place(Feature::Height, climber.namesakes[1] * super::HEIGHTS + 2);
     climber.weights[two_up] = 1.0;
     assert_eq!(["a1", "b1"].map(|site| climber.strengths(&after(&game, site))[0]), [1.0, 0.0]);
+}
+
+/// A king steps, and may leave a wall where it stood.
+fn trails(directions: &str, then: &str) -> crate::Game {
+    game(
+        &format!(
+            r#"(board (square 5)) (piece "Square" Each)
+               (piece "King" Each (move Step {directions} (to if:(is Empty (to))) {then}))"#
+        ),
+        r#"(start {(place "King1" coord:"A1") (place "King2" coord:"E5")}) (play (forEach Piece))
+           (end (if (no Moves Next) (result Mover Win)))"#,
+    )
+}
+
+const WALL: &str = r#"(then (add (piece (id "Square" Mover)) (to (last From))))"#;
+
+#[test]
+fn territory_is_what_the_pieces_that_move_reach_first() {
+    let territory = |game: &crate::Game, moves| Some(prior(game).territory?.count(&after(game, moves).cx));
+    // The long diagonal is as near to one as to the other.
+    assert_eq!(territory(&trails("Orthogonal", WALL), ""), Some([9, 9]));
+    assert_eq!(territory(&trails("Orthogonal", WALL), "a1-b1"), Some([12, 10]));
+    // Player 2 is first to d4, d5, e4, c5 and e3. Both come to b5, e2, c4 and d3 at once.
+    assert_eq!(territory(&trails("All", WALL), "a1-b2"), Some([13, 5]));
+    assert_eq!(territory(&trails("All", ""), ""), None);
+}
+
+#[test]
+fn sites_that_mirror_each_other_share_a_ring() {
+    let game = trails("All", "");
+    let shape = Shape::of(game.rules(), Relation::All).unwrap();
+    let ring = |site| shape.ring(Site(site)).unwrap();
+    assert_eq!([0, 4, 20, 24].map(ring), [ring(0); 4]);
+    assert_eq!([1, 3, 5, 9, 15, 19, 21, 23].map(ring), [ring(1); 8]);
+    assert!([12, 7, 6, 2, 1, 0].map(ring).is_sorted_by(|inner, outer| inner < outer));
+}
+
+#[test]
+fn contacts_tell_what_each_side_touches() {
+    let game = skirmish(r#"(place "Disc1" {"A1" "A2" "F6"}) (place "Disc2" coord:"B1")"#, "Win");
+    let contacts = Shape::of(game.rules(), Relation::Orthogonal).unwrap().contacts(&after(&game, "").cx);
+    let first = Contacts { alone: 1, engaged: 1, enclosed: 1, liberties: 4 };
+    assert_eq!(contacts, [first, Contacts { alone: 1, engaged: 1, enclosed: 0, liberties: 2 }]);
+}
+
+#[test]
+fn a_piece_that_nobody_owns_counts_for_the_player_whom_its_state_names() {
+    let game = game(
+        r#"(board (square 3)) (piece "Disc" Neutral)"#,
+        r#"(play (move Add (piece "Disc0" state:(mover)) (to (sites Empty)))) (end (if (is Full) (result Mover Win)))"#,
+    );
+    let shape = Shape::of(game.rules(), Relation::All).map(Into::into);
+    let mut marking = Evaluation { shape, ..Evaluation::blank(game.rules()) };
+    let mark = marking.place(Feature::Mark, 0);
+    marking.weights[mark] = 1.0;
+    assert_eq!(marking.strengths(&after(&game, "a1 b1 c1"))[..2], [2.0, 1.0]);
 }
