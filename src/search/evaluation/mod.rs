@@ -7,6 +7,7 @@ mod learn;
 mod lines;
 mod policy;
 mod prior;
+mod race;
 mod restlessness;
 mod seeds;
 mod shape;
@@ -16,6 +17,7 @@ mod tests;
 mod trust;
 
 pub use policy::Policy;
+pub use race::Race;
 pub use restlessness::Restlessness;
 pub use trust::{Perturbation, Trust};
 
@@ -155,6 +157,12 @@ impl Evaluation {
     #[inline(always)]
     fn material(&self, kind: Piece, place: Place) -> usize {
         self.place(Feature::Material, self.namesakes[kind.index()] * PLACES + place as usize)
+    }
+
+    /// A number for each kind of piece that a player owns, in each state that is told apart.
+    fn kind_states_of(&self, cx: &Cx<'_>, player: Player) -> impl Iterator<Item = usize> {
+        let own = cx.equipment().piece_types().filter(move |(_, piece)| piece.owner == player);
+        own.flat_map(|(kind, _)| kind.index() * self.states..(kind.index() + 1) * self.states)
     }
 
     /// By player, counted from 0.

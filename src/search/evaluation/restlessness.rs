@@ -5,6 +5,7 @@
 use super::{Evaluation, Feature, Place, side_of};
 use crate::board::Relation;
 use crate::engine::Cx;
+use crate::equipment::Piece;
 use crate::limits::PLAYERS;
 use crate::search::sandbox::Sandbox;
 use crate::state::{Plane, SiteSet};
@@ -54,12 +55,10 @@ impl Evaluation {
     fn urged(&self, cx: &Cx<'_>, urge: f32, is_ahead: bool) -> Option<Self> {
         let (distances, mut urged) = (distances_from_rivals(cx)?, self.clone());
         let (layout, board) = (&cx.rules.layout, cx.equipment().board());
-        for (kind, _) in cx.equipment().piece_types().filter(|(_, piece)| piece.owner == cx.mover()) {
+        for kind_state in self.kind_states_of(cx, cx.mover()) {
+            let kind = Piece((kind_state / self.states) as u16);
             let worth = if is_ahead { self.weights[self.material(kind, Place::OnBoard)].max(0.0) } else { 0.0 };
-            let kind_states = kind.index() * self.states..(kind.index() + 1) * self.states;
-            for (kind_state, site) in
-                kind_states.flat_map(|kind_state| board.sites().map(move |site| (kind_state, site)))
-            {
+            for site in board.sites() {
                 let square =
                     self.place(Feature::Square, kind_state * layout.slots + layout.own_space().slot(site).index());
                 let row =

@@ -1,5 +1,6 @@
 //! What a game's self-play teaches: an evaluation, and the search that suits it.
 
+mod racing;
 mod sample;
 mod sparring;
 mod tuning;
@@ -7,6 +8,7 @@ mod tuning;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use self::racing::as_race;
 use self::sample::Sample;
 use self::sparring::Sparring;
 use self::tuning::tuned;
@@ -28,6 +30,9 @@ const PLAYOUTS_A_MOVE: f64 = 3.0;
 /// Among so many moves alpha-beta sees little, and a few playouts do better, since with GRAVE each tells of many moves.
 const WIDE: f64 = 60.0;
 const PLAYOUTS_IF_WIDE: f64 = 40.0;
+/// How long a game of sparring may be; and a race, for each player.
+const CHOICES: usize = 200;
+const CHOICES_OF_A_RACER: usize = 150;
 const SHORTEST_THOUGHT: Duration = Duration::from_micros(400);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -85,6 +90,11 @@ fn evaluating(rules: &Rules) -> Style {
 }
 
 impl Lesson {
+    /// With one style for any budget.
+    fn of(evaluation: Evaluation, style: Style) -> Self {
+        Self { evaluation: evaluation.into(), style, time_for_playouts: Duration::ZERO }
+    }
+
     pub fn style(&self, budget: Budget) -> Style {
         match (self.style, budget) {
             (Style::Mcts, Budget::Time(time)) if time < self.time_for_playouts => Style::AlphaBeta,
@@ -94,7 +104,7 @@ impl Lesson {
 
     fn at_a_glance(rules: &Rules) -> Self {
         let style = if Sample::take(rules, || false).is_decisive() { Style::Mcts } else { Style::AlphaBeta };
-        Self { evaluation: Evaluation::prior(rules, || false).into(), style, time_for_playouts: Duration::ZERO }
+        Self::of(Evaluation::prior(rules, || false), style)
     }
 
     /// The rules suggest a search, and a short trial may overturn it. A fault is left for play to find.
@@ -102,18 +112,21 @@ impl Lesson {
         let began = Instant::now();
         let left = |until: Duration| until.saturating_sub(began.elapsed());
         if rules.equipment.players == 1 {
-            return Self {
-                evaluation: Evaluation::plain(rules).into(),
-                style: Style::Mcts,
-                time_for_playouts: Duration::ZERO,
-            };
+            return Self::of(Evaluation::plain(rules), Style::Mcts);
         }
         let prior = Evaluation::prior(rules, || left(PRIOR_UNTIL / 2).is_zero());
         let sample = Sample::take(rules, || left(PRIOR_UNTIL).is_zero());
+        let sparring = |until| Sparring { rules, halt: Halt::default().or_after(left(until)), choices: CHOICES };
         // Where there will be no tuning, the stages before it have its time.
         let learning = left(if evaluating(rules) == Style::AlphaBeta { LEARNING_UNTIL } else { REFINING_UNTIL });
         let meter = |time| Meter::start(Budget::Time(time), &Halt::default());
         let (learnt, games) = prior.learnt(&prior, rules, Policy::Random, meter(learning)).unwrap_or((None, 0));
+        if learnt.is_none() && sample.may_be_race() && !rules.has(Traits::CHANCE | Traits::HIDDEN) {
+            let sparring = Sparring { choices: CHOICES_OF_A_RACER * rules.equipment.players, ..sparring(TRIAL_UNTIL) };
+            if let Ok(Some(racer)) = as_race(&prior, &sparring) {
+                return Self::of(racer, Style::AlphaBeta);
+            }
+        }
         let time_for = |playouts: f64| learning.mul_f64(playouts / f64::from(games.max(1)));
         let usual_playouts = PLAYOUTS_A_MOVE * sample.branching();
 
@@ -122,9 +135,7 @@ impl Lesson {
             if prior.counts_lines() { sample.is_of_dropping() } else { sample.is_of_placement() };
         let (styles, thought) = match sample.is_decisive() {
             // A trial would see everything. Shares of visits also make better votes than one best move does.
-            true if rules.has(Traits::HIDDEN) => {
-                return Self { evaluation: prior.into(), style: Style::Mcts, time_for_playouts: Duration::ZERO };
-            }
+            true if rules.has(Traits::HIDDEN) => return Self::of(prior, Style::Mcts),
             // Fewer playouts would say nothing of GRAVE.
             true if is_beyond_evaluation => ([Style::Mcts, evaluating(rules)], time_for(usual_playouts)),
             true if learnt.is_none() && evaluating(rules) == Style::ShortMcts => {
@@ -132,7 +143,6 @@ impl Lesson {
             }
             _ => ([evaluating(rules), Style::Mcts], Duration::ZERO),
         };
-        let sparring = |until| Sparring { rules, halt: Halt::default().or_after(left(until)) };
         let refined = |learnt: Evaluation, until| {
             let refined = learnt.learnt(&prior, rules, Policy::Greedy, meter(left(until)));
             refined.ok().and_then(|(refined, _)| refined).unwrap_or(learnt)

@@ -3,6 +3,7 @@
 use crate::engine::{Cx, Played, Rules};
 use crate::search::mcts::FEWEST_PLACEMENTS;
 use crate::search::sandbox::Sandbox;
+use crate::state::Plane;
 
 const SAMPLED_GAMES: u32 = 12;
 const SAMPLED_MOVES: u32 = 600;
@@ -16,6 +17,8 @@ pub struct Sample {
     placings: u32,
     /// Those that added to the stacks of the board.
     drops: u32,
+    /// The games that ended with other numbers of occupied sites than they began with.
+    reshaped: u32,
     legal_moves: usize,
 }
 
@@ -36,6 +39,8 @@ impl Sample {
 
     fn add_game(&mut self, rules: &Rules, is_late: impl Fn() -> bool) -> Played<()> {
         let mut sandbox = Sandbox::at_start(rules, self.games.into())?;
+        let occupied = |cx: &Cx<'_>| cx.state.pieces.plane(Plane::OCCUPIED, rules.layout.own_space()).len();
+        let at_first = occupied(&sandbox.cx);
         self.games += 1;
         for _ in (0..SAMPLED_MOVES).take_while(|_| !is_late()) {
             if sandbox.is_over() {
@@ -52,6 +57,7 @@ impl Sample {
             sandbox.play_surveyed(picked)?;
             self.drops += u32::from(has_choice && count_stacked(&sandbox.cx) > pieces);
         }
+        self.reshaped += u32::from(occupied(&sandbox.cx) != at_first);
         Ok(())
     }
 
@@ -63,6 +69,11 @@ impl Sample {
     /// Playouts teach little where random games are long or drawn.
     pub fn is_decisive(&self) -> bool {
         3 * self.decided > self.games
+    }
+
+    /// Whether its pieces only wander, and get nowhere.
+    pub fn may_be_race(&self) -> bool {
+        self.reshaped == 0 && !self.is_decisive()
     }
 
     /// Whether the game is mostly one of filling a board, where a piece's worth depends on all the others.

@@ -7,13 +7,14 @@ use crate::state::Chance;
 
 /// An opening is a round of random moves, and fewer than this many more.
 const OPENINGS: u64 = 12;
-const MOST_CHOICES: u32 = 200;
 /// A win is half a point of lead.
 const LEAST_LEAD: f32 = 2.0;
 
 pub struct Sparring<'r> {
     pub rules: &'r Rules,
     pub halt: Halt,
+    /// A game is cut off after so many.
+    pub choices: usize,
 }
 
 impl<'r> Sparring<'r> {
@@ -29,7 +30,7 @@ impl<'r> Sparring<'r> {
         let (mut seating, mut choices) = (Seating::new(&cx), 0);
         cx.play_random_moves(self.rules.equipment.players + (opening % OPENINGS) as usize)?;
         seating.follow(&cx);
-        while !cx.state.is_over() && choices < MOST_CHOICES && !self.halt.is_requested() {
+        while !cx.state.is_over() && choices < self.choices && !self.halt.is_requested() {
             let mut best = 0;
             if cx.legal_moves()?.len() > 1 {
                 let search = &mut searches[usize::from(seating.mover(&cx) == seat)];

@@ -57,8 +57,10 @@ mod tests {
     fn a_lesson_is_kept_if_it_wins_games_and_dropped_if_it_loses_them() {
         let believes_in_points = |sign| {
             let game = harvest(sign);
-            let (prior, sparring) =
-                (Evaluation::plain(game.rules()), Sparring { rules: game.rules(), halt: Halt::default() });
+            let (prior, sparring) = (
+                Evaluation::plain(game.rules()),
+                Sparring { rules: game.rules(), halt: Halt::default(), choices: 200 },
+            );
             // The prior says that points are good, and the lesson that they are bad.
             let tuned = tuned(&prior, &prior.scaled(-0.7), &sparring, 20).unwrap();
             let mut sandbox = Sandbox::at_start(game.rules(), 0).unwrap();
