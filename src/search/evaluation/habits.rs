@@ -85,6 +85,10 @@ impl Habits {
         if self.steps_diagonally { Relation::All } else { Relation::Orthogonal }
     }
 
+    pub fn thin_the_board(&self) -> bool {
+        self.removals > self.placings
+    }
+
     pub fn fill_the_board(&self) -> bool {
         MOVES_A_PLACING * self.placings > self.moves && self.placings > PLACINGS_A_REMOVAL * self.removals
     }

@@ -101,7 +101,7 @@ impl Evaluation {
         let variances =
             self.ranges.iter().zip(DEVIATIONS).flat_map(|(range, it)| range.clone().map(move |_| scale * it * it));
         let sums = vec![0.0; self.weights.len()];
-        let shape = self.shape.clone().or_else(|| Shape::of(rules, self.relation).map(Arc::new));
+        let shape = self.shape.clone().or_else(|| Shape::of(rules, self.touch?).map(Arc::new));
         let mut learner = Learner { evaluation: Self { shape, ..self.clone() }, variances: variances.collect(), sums };
         let mut sandbox = Sandbox::new(&Cx::begin(rules, Chance::seeded(0))?, 0, meter);
         let mut player = SelfPlay::new(policy, &sandbox);

@@ -74,8 +74,8 @@ pub struct Evaluation {
     rows: usize,
     /// How many states of a piece are told apart. It is a power of two.
     states: usize,
-    /// Which sites count as next to each other.
-    relation: Relation,
+    /// The sites that count as touching, if a [`Shape`] is worth learning.
+    touch: Option<Relation>,
     /// These three take time to count, so a game has only those that may tell it something.
     lines: Option<Lines>,
     territory: Option<Arc<Territory>>,
@@ -129,7 +129,7 @@ impl Evaluation {
             namesakes,
             rows,
             states,
-            relation: Relation::Orthogonal,
+            touch: None,
             lines: Lines::of(rules),
             territory: None,
             shape: None,

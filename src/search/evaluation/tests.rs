@@ -159,6 +159,13 @@ fn territory_is_what_the_pieces_that_move_reach_first() {
 }
 
 #[test]
+fn shapes_are_learnt_unless_pieces_are_only_taken() {
+    let war = skirmish(r#"(place "Disc1" (sites Bottom)) (place "Disc2" (sites Row 1))"#, "Win");
+    let touches = [war, trails("All", WALL), trails("Orthogonal", "")].map(|game| prior(&game).touch);
+    assert_eq!(touches, [None, Some(Relation::All), Some(Relation::Orthogonal)]);
+}
+
+#[test]
 fn sites_that_mirror_each_other_share_a_ring() {
     let game = trails("All", "");
     let shape = Shape::of(game.rules(), Relation::All).unwrap();
