@@ -85,10 +85,12 @@ impl Habits {
         if self.steps_diagonally { Relation::All } else { Relation::Orthogonal }
     }
 
+    /// Whether more pieces leave the board than join it.
     pub fn thin_the_board(&self) -> bool {
         self.removals > self.placings
     }
 
+    /// Whether pieces keep joining the board, and hardly any leave it.
     pub fn fill_the_board(&self) -> bool {
         MOVES_A_PLACING * self.placings > self.moves && self.placings > PLACINGS_A_REMOVAL * self.removals
     }

@@ -43,7 +43,7 @@ impl Evaluation {
             let first = prior.place(Feature::Material, name * PLACES);
             prior.weights[first..first + PLACES].fill(AVERAGE_PIECE * activity.rate() / mean);
         }
-        // Where pieces are only taken, random play teaches shapes that good play refutes.
+        // Where pieces are mostly taken, random play teaches shapes that good play refutes.
         prior.touch = (!habits.thin_the_board()).then(|| habits.relation());
         if !prior.counts_lines() {
             prior.territory = Territory::of(rules, &habits, &prior.namesakes).map(Arc::new);

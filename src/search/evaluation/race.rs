@@ -61,7 +61,7 @@ impl Race {
         Some(Self { evaluation, halfway })
     }
 
-    /// Whether a game that was played as a race was won like one: by a player who had got most of the way.
+    /// Whether a game that was played as a race was won like one: by a player who had got more than halfway.
     pub(in crate::search) fn is_borne_out_by(&self, end: &Sandbox<'_>) -> bool {
         let sides = end.cx.equipment().all_players().iter().zip(self.evaluation.strengths(end)).zip(&self.halfway);
         let mut far_gone = sides.filter(|&((_, strength), &halfway)| strength > halfway);

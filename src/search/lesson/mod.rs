@@ -30,8 +30,9 @@ const PLAYOUTS_A_MOVE: f64 = 3.0;
 /// Among so many moves alpha-beta sees little, and a few playouts do better, since with GRAVE each tells of many moves.
 const WIDE: f64 = 60.0;
 const PLAYOUTS_IF_WIDE: f64 = 40.0;
-/// How long a game of sparring may be; and a race, for each player.
+/// A game of sparring is cut off after so many choices.
 const CHOICES: usize = 200;
+/// A race is cut off after so many for each player.
 const CHOICES_OF_A_RACER: usize = 150;
 const SHORTEST_THOUGHT: Duration = Duration::from_micros(400);
 

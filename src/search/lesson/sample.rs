@@ -71,7 +71,7 @@ impl Sample {
         3 * self.decided > self.games
     }
 
-    /// Whether its pieces only wander, and get nowhere.
+    /// Whether random play neither adds nor takes pieces, and seldom decides the game.
     pub fn may_be_race(&self) -> bool {
         self.reshaped == 0 && !self.is_decisive()
     }
