@@ -80,6 +80,11 @@ impl Habits {
         self.activities.iter().fold(Activity::default(), sum).rate()
     }
 
+    /// That of the name with the most pieces on the board.
+    pub fn commonest_rate(&self) -> f32 {
+        self.activities.iter().max_by(|a, b| a.pieces.total_cmp(&b.pieces)).copied().unwrap_or_default().rate()
+    }
+
     /// Which sites are next to each other, as far as these pieces are concerned.
     pub fn relation(&self) -> Relation {
         if self.steps_diagonally { Relation::All } else { Relation::Orthogonal }

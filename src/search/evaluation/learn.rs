@@ -25,9 +25,8 @@ const FEWEST_DECIDED: u32 = 150;
 /// These many teach only which side is favoured, or every other weight would take a share of that.
 const GAMES_FOR_COLOURS: u32 = 40;
 
-/// In a war, pieces are worth at least this many times their prior, and mobility no more than this.
-const LEAST_SCALE: f32 = 1.5;
-const MOST_MOBILITY: f32 = 0.12;
+/// In a war, pieces are worth at least this many times their prior, and mobility at most.
+const WAR_SCALE: f32 = 1.5;
 /// How much of what was learnt of each piece is kept there, by its [`Place`].
 const KEPT: [f32; PLACES] = [0.25, 0.75, 0.75];
 
@@ -153,7 +152,7 @@ impl Evaluation {
         if learnt.iter().any(|&worth| worth < 0.0) {
             return None;
         }
-        let scale = (learnt.iter().sum::<f32>() / believed.iter().sum::<f32>()).max(LEAST_SCALE);
+        let scale = (learnt.iter().sum::<f32>() / believed.iter().sum::<f32>()).max(WAR_SCALE);
         for &kind in &kinds {
             for (place, kept) in EVERY_PLACE.into_iter().zip(KEPT) {
                 let place = self.material(kind, place);
@@ -161,7 +160,8 @@ impl Evaluation {
             }
         }
         let mobility = self.place(Feature::Mobility, 0);
-        self.weights[mobility] = self.weights[mobility].clamp(-MOST_MOBILITY, MOST_MOBILITY);
+        let most = WAR_SCALE * prior.weights[mobility];
+        self.weights[mobility] = self.weights[mobility].clamp(-most, most);
         // The worth of the pieces in a stack already says what its height would.
         self.weights[self.ranges[Feature::Height as usize].clone()].fill(0.0);
         Some(self)

@@ -43,6 +43,9 @@ impl Evaluation {
             let first = prior.place(Feature::Material, name * PLACES);
             prior.weights[first..first + PLACES].fill(AVERAGE_PIECE * activity.rate() / mean);
         }
+        // Moves are priced in the commonest piece, or a queen's few more would be worth a pawn.
+        let mobility = prior.place(Feature::Mobility, 0);
+        prior.weights[mobility] *= (habits.commonest_rate() / mean).min(1.0);
         // Where pieces are mostly taken, random play teaches shapes that good play refutes.
         prior.touch = (!habits.thin_the_board()).then(|| habits.relation());
         if !prior.counts_lines() {

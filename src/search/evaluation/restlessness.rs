@@ -36,8 +36,8 @@ pub struct Restlessness {
 impl Restlessness {
     /// Notes a position in which it is to choose. Gives another evaluation if it is time for one.
     pub(in crate::search) fn stir(&mut self, evaluation: &Evaluation, sandbox: &Sandbox<'_>) -> Option<Evaluation> {
-        let cx = &sandbox.cx;
-        let strength = evaluation.strengths(sandbox)[cx.mover().index().wrapping_sub(1) % PLAYERS];
+        let (cx, side) = (&sandbox.cx, sandbox.cx.mover().index().wrapping_sub(1) % PLAYERS);
+        let strength = evaluation.strengths(sandbox)[side];
         let occupied = cx.state.pieces.plane(Plane::OCCUPIED, cx.rules.layout.own_space()).len();
         if occupied != self.occupied || strength > self.peak {
             *self = Self { occupied, peak: strength, idle_choices: 0 };
@@ -46,7 +46,11 @@ impl Restlessness {
         }
         let urge = ((self.idle_choices as f32 - PATIENCE) / GROWTH).min(1.0);
         let outlook = evaluation.estimate(sandbox).0[sandbox.seating.mover(cx)];
-        (urge > 0.0 && outlook > HOPEFUL).then(|| evaluation.urged(cx, urge, outlook > AHEAD))?
+        let mut urged = (urge > 0.0 && outlook > HOPEFUL).then(|| evaluation.urged(cx, urge, outlook > AHEAD))??;
+        // The urge ranks moves, but must not make a level game look lost, or a draw look good.
+        let colour = urged.place(Feature::Colour, side);
+        urged.weights[colour] += strength - urged.strengths(sandbox)[side];
+        Some(urged)
     }
 }
 

@@ -121,6 +121,26 @@ fn an_idle_side_comes_to_want_to_close_in() {
 }
 
 #[test]
+fn the_wish_to_close_in_leaves_a_level_game_level() {
+    let game = skirmish(r#"(place "Disc1" (sites Bottom)) (place "Disc2" (sites Top))"#, "Win");
+    let (prior, start, mut restlessness) = (prior(&game), after(&game, ""), Restlessness::default());
+    let urged = (0..20).filter_map(|_| restlessness.stir(&prior, &start)).last().unwrap();
+    assert!((urged.estimate(&start).0[0] - 0.5).abs() < 1e-5);
+}
+
+#[test]
+fn a_move_is_worth_less_where_the_commonest_piece_is_weak() {
+    let worth_of_moves = |game| {
+        let prior = prior(&game);
+        prior.weights[prior.place(Feature::Mobility, 0)]
+    };
+    let even = skirmish(r#"(place "Disc1" (sites Bottom)) (place "Disc2" (sites Top))"#, "Win");
+    assert_eq!(worth_of_moves(even), 0.08);
+    let in_chess = worth_of_moves(built_in("chess"));
+    assert!((0.02..0.04).contains(&in_chess), "{in_chess}");
+}
+
+#[test]
 fn a_piece_is_told_apart_by_how_high_it_stands() {
     let game = game(
         r#"(board (square 3)) (piece "Disc" Each) (piece "Square" Neutral)"#,

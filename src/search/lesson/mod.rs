@@ -149,8 +149,8 @@ impl Lesson {
             refined.ok().and_then(|(refined, _)| refined).unwrap_or(learnt)
         };
         let evaluation = learnt.and_then(|learnt| match styles[0] {
-            // Playouts have no use for a better one, and their trial needs the time.
-            Style::Mcts => Some(learnt),
+            // The trial needs the time, so the trust stays as it is at first.
+            Style::Mcts => tuned(&prior, &learnt, &sparring(TUNING_UNTIL), 0).ok(),
             // Luck would drown what a few games of tuning say.
             Style::ShortMcts => Some(refined(learnt, TUNING_UNTIL)),
             Style::AlphaBeta => tuned(&prior, &refined(learnt, REFINING_UNTIL), &sparring(TUNING_UNTIL), u64::MAX).ok(),

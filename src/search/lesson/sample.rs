@@ -13,7 +13,7 @@ pub struct Sample {
     games: u32,
     decided: u32,
     choices: u32,
-    /// Those with enough moves onto empty sites for GRAVE.
+    /// Those that were mostly among moves onto empty sites, and enough of them for GRAVE.
     placings: u32,
     /// Those that added to the stacks of the board.
     drops: u32,
@@ -50,7 +50,7 @@ impl Sample {
             let (moves, mut placements) = (sandbox.survey()?, 0);
             sandbox.each_placement(|placement| placements += usize::from(placement.is_some()));
             self.choices += u32::from(moves > 1);
-            self.placings += u32::from(placements >= FEWEST_PLACEMENTS);
+            self.placings += u32::from(placements >= FEWEST_PLACEMENTS && 3 * placements > 2 * moves);
             let (has_choice, pieces) = (moves > 1, count_stacked(&sandbox.cx));
             self.legal_moves += moves - usize::from(moves == 1);
             let picked = sandbox.cx.chance.pick(moves);
@@ -90,6 +90,20 @@ impl Sample {
 #[cfg(test)]
 mod tests {
     use super::Sample;
+
+    #[test]
+    fn a_game_is_not_one_of_placement_if_most_of_its_moves_are_others() {
+        let is_of_placement = |others: &str| {
+            let text = format!(
+                r#"(game "T" (players 2) (equipment {{(board (square 6)) (piece "Disc" Each (move Slide))}})
+                   (rules (start {{(place "Disc1" (sites Bottom)) (place "Disc2" (sites Top))}})
+                     (play (or (move Add (to (sites Empty))) {others}))
+                     (end (if (= 8 (count Moves)) (result Mover Win)))))"#
+            );
+            Sample::take(crate::Game::from_text(&text).unwrap().rules(), || false).is_of_placement()
+        };
+        assert_eq!(["(move Pass)", "(forEach Piece)"].map(is_of_placement), [true, false]);
+    }
 
     #[test]
     fn only_a_game_that_keeps_adding_to_stacks_is_one_of_dropping() {
