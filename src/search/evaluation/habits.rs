@@ -80,7 +80,7 @@ impl Habits {
         self.activities.iter().fold(Activity::default(), sum).rate()
     }
 
-    /// That of the name with the most pieces on the board.
+    /// The rate of moves of the piece that is most numerous on the board.
     pub fn commonest_rate(&self) -> f32 {
         self.activities.iter().max_by(|a, b| a.pieces.total_cmp(&b.pieces)).copied().unwrap_or_default().rate()
     }

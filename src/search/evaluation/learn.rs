@@ -25,7 +25,7 @@ const FEWEST_DECIDED: u32 = 150;
 /// These many teach only which side is favoured, or every other weight would take a share of that.
 const GAMES_FOR_COLOURS: u32 = 40;
 
-/// In a war, pieces are worth at least this many times their prior, and mobility at most.
+/// In a war, a multiple of the prior: the least that pieces are worth, and the most that mobility is.
 const WAR_SCALE: f32 = 1.5;
 /// How much of what was learnt of each piece is kept there, by its [`Place`].
 const KEPT: [f32; PLACES] = [0.25, 0.75, 0.75];

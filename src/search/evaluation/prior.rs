@@ -43,7 +43,7 @@ impl Evaluation {
             let first = prior.place(Feature::Material, name * PLACES);
             prior.weights[first..first + PLACES].fill(AVERAGE_PIECE * activity.rate() / mean);
         }
-        // Moves are priced in the commonest piece, or a queen's few more would be worth a pawn.
+        // Scaled to the commonest piece, so that a search does not give up a pawn for a few more legal moves.
         let mobility = prior.place(Feature::Mobility, 0);
         prior.weights[mobility] *= (habits.commonest_rate() / mean).min(1.0);
         // Where pieces are mostly taken, random play teaches shapes that good play refutes.

@@ -149,7 +149,7 @@ impl Lesson {
             refined.ok().and_then(|(refined, _)| refined).unwrap_or(learnt)
         };
         let evaluation = learnt.and_then(|learnt| match styles[0] {
-            // The trial needs the time, so the trust stays as it is at first.
+            // The trial needs the time, so no pair is played: this only blends what was learnt with the prior.
             Style::Mcts => tuned(&prior, &learnt, &sparring(TUNING_UNTIL), 0).ok(),
             // Luck would drown what a few games of tuning say.
             Style::ShortMcts => Some(refined(learnt, TUNING_UNTIL)),

@@ -13,7 +13,7 @@ pub struct Sample {
     games: u32,
     decided: u32,
     choices: u32,
-    /// Those that were mostly among moves onto empty sites, and enough of them for GRAVE.
+    /// The choices in which most moves were onto empty sites, and there were enough such moves for GRAVE.
     placings: u32,
     /// Those that added to the stacks of the board.
     drops: u32,
