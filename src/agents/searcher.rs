@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Agent;
 use super::beliefs::Beliefs;
 use super::kind::{Method, Settings};
@@ -26,8 +28,8 @@ pub struct Searcher {
     seed: u64,
     halt: Halt,
     team: Option<(PlaceInMatch, Team)>,
-    /// None if it sees everything.
-    beliefs: Option<Beliefs>,
+    /// For each seat that it has searched for, unless it sees everything.
+    beliefs: FxHashMap<usize, Beliefs>,
     thought: Option<Thought>,
 }
 
@@ -106,21 +108,23 @@ fn pooled(thoughts: Vec<Thought>) -> Thought {
 
 impl Searcher {
     pub fn new(game: Game, settings: Settings, seed: u64, halt: Halt) -> Self {
-        Self { game, settings, seed, halt, team: None, beliefs: None, thought: None }
+        Self { game, settings, seed, halt, team: None, beliefs: FxHashMap::default(), thought: None }
     }
 
     fn think(&mut self, cx: &Cx<'_>) -> Played<Thought> {
         let place = cx.standing().map(|standing| (standing.games, standing.subgame));
-        let team = self.team.take().filter(|(known, _)| *known == place).unwrap_or_else(|| {
-            let (game, seed) = (self.game.at(cx), self.seed.wrapping_add(place.map_or(0, |(games, _)| games as u64)));
-            self.beliefs = (game.has_hidden_information() && !self.settings.peeks).then(|| Beliefs::new(seed));
-            (place, Team::pick(game, self.settings, seed))
-        });
-        let (_, team) = self.team.insert(team);
-        match &mut self.beliefs {
-            Some(beliefs) => Ok(think_blind(team, beliefs, cx, &self.halt)),
-            None => team.think(cx, team.budget, &self.halt),
+        let (game, seed) = (self.game.at(cx), self.seed.wrapping_add(place.map_or(0, |(games, _)| games as u64)));
+        if self.team.take_if(|(known, _)| *known != place).is_some() {
+            self.beliefs.clear();
         }
+        let (_, team) = self.team.get_or_insert_with(|| (place, Team::pick(game, self.settings, seed)));
+        if self.settings.peeks || !game.has_hidden_information() {
+            return team.think(cx, team.budget, &self.halt);
+        }
+        // With the same seed, one seat would guess just what another had hidden.
+        let seed = seed ^ (self.beliefs.len() as u64).reverse_bits();
+        let beliefs = self.beliefs.entry(cx.seat_of(cx.mover())).or_insert_with(|| Beliefs::new(seed));
+        Ok(think_blind(team, beliefs, cx, &self.halt))
     }
 }
 
@@ -153,7 +157,9 @@ fn think_blind(team: &mut Team, beliefs: &mut Beliefs, cx: &Cx<'_>, halt: &Halt)
 impl Agent for Searcher {
     fn choose(&mut self, cx: &Cx<'_>) -> Played<usize> {
         let thought = if cx.list.all().len() == 1 { Thought::of(0, 1) } else { self.think(cx)? };
-        self.beliefs.iter_mut().for_each(|beliefs| beliefs.note_own_move(cx, thought.best()));
+        if let Some(beliefs) = self.beliefs.get_mut(&cx.seat_of(cx.mover())) {
+            beliefs.note_own_move(cx, thought.best());
+        }
         Ok(self.thought.insert(thought).best())
     }
 

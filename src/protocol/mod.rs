@@ -7,6 +7,7 @@ mod request;
 mod service;
 mod session;
 mod sitting;
+mod thinkers;
 mod view;
 
 use serde::Serialize;

@@ -6,8 +6,9 @@ use super::position::PositionAnswer;
 use super::request::{Alone, InSession, OfGame, Request, Source, Viewer};
 use super::session::Session;
 use super::sitting::{self, Sitting};
+use super::thinkers::Thinkers;
 use super::{Answer, Answered, File, Host, Refusal, editor, library};
-use crate::api::{Agent, State};
+use crate::api::State;
 use crate::debug::Debugger;
 use crate::equipment::Player;
 use crate::expand::Selection;
@@ -27,16 +28,15 @@ pub struct Service {
     /// The name by which it was loaded.
     file: String,
     playing: Playing,
-    /// The last agent that was asked to think, by its name. It keeps what it has seen from move to move.
-    thinker: Option<(String, Agent)>,
+    thinkers: Thinkers,
     /// For the game that is loaded, once it has been needed.
     debugger: Option<Debugger>,
 }
 
 impl Service {
     pub fn new(host: impl Host + 'static) -> Self {
-        let (game, file, thinker, debugger) = Default::default();
-        Self { host: Box::new(host), game, file, playing: Playing::Nothing, thinker, debugger }
+        let (game, file, thinkers, debugger) = Default::default();
+        Self { host: Box::new(host), game, file, playing: Playing::Nothing, thinkers, debugger }
     }
 
     pub(super) fn answer(&mut self, request: Request) -> Answered<Answer> {
@@ -46,7 +46,7 @@ impl Service {
             (Request::OfGame(request), _) => return self.of_game(request, &game?),
             (_, Playing::Nothing) => return Err(game.err().unwrap_or(Refusal::wrong("no game is started"))),
             (Request::InSession(request), Playing::Session(session)) => {
-                return in_session(request, session, &mut self.thinker, &mut self.debugger, &*self.host);
+                return in_session(request, session, &mut self.thinkers, &mut self.debugger, &*self.host);
             }
             (Request::Question(question, None), Playing::Session(session)) => {
                 sitting::inquire(&question, &session.to_play()?, || {
@@ -153,7 +153,7 @@ impl Service {
 fn in_session(
     request: InSession,
     session: &mut Session,
-    thinker: &mut Option<(String, Agent)>,
+    thinkers: &mut Thinkers,
     kept: &mut Option<Debugger>,
     host: &dyn Host,
 ) -> Answered<Answer> {
@@ -174,7 +174,7 @@ fn in_session(
         InSession::Position { viewer } => player(game, viewer)?,
         InSession::Save => return Ok(json!({ "state": session.state.save()? }).into()),
         InSession::Observe { viewer } => return observe(&session.state, player(game, viewer)?).map(Answer::from),
-        InSession::Think { agent, seed } => return think(thinker, &session.state, agent, seed, host).map(Answer::from),
+        InSession::Think { agent, seed } => return thinkers.think(&session.state, agent, seed, host).map(Answer::from),
         InSession::Playouts { count, seed } => {
             return playouts(&session.state, count.unwrap_or(1), seed.unwrap_or_else(|| host.seed())).map(Answer::from);
         }
@@ -210,24 +210,6 @@ fn observe(state: &State, viewer: Option<Player>) -> Answered {
         "shape": planes.shape(), "planes": planes.names(), "observation": numbers,
         "action_count": action_count, "actions": actions,
     }))
-}
-
-fn think(
-    thinker: &mut Option<(String, Agent)>,
-    state: &State,
-    name: Option<String>,
-    seed: Option<u64>,
-    host: &dyn Host,
-) -> Answered {
-    let name = name.unwrap_or_else(|| "auto".into());
-    let (_, agent) = match thinker.take().filter(|(known, _)| *known == name && seed.is_none()) {
-        Some(kept) => thinker.insert(kept),
-        None => thinker.insert((name.clone(), Agent::new(&name, seed.unwrap_or_else(|| host.seed()))?)),
-    };
-    let (index, opinion) = agent.think(state)?;
-    let mut answer = json!(opinion);
-    answer["move"] = index.into();
-    Ok(answer)
 }
 
 fn playouts(state: &State, count: u64, seed: u64) -> Answered {

@@ -34,6 +34,60 @@ fn a_choice_does_not_depend_on_what_is_hidden_unless_the_agent_peeks() {
 }
 
 #[test]
+fn an_agent_in_both_seats_does_not_guess_its_own_secret() {
+    let game = Game::from_text(GUESSING).unwrap();
+    for name in ["mcts:200", "alphabeta:3"] {
+        let is_guessed = |seed: &u64| {
+            let (mut agent, mut state) = (Agent::new(name, *seed).unwrap(), game.state(0).unwrap());
+            let secret = agent.choose(&state).unwrap();
+            state.play(secret).unwrap();
+            agent.choose(&state).unwrap() == secret
+        };
+        let guessed = (0..150).filter(is_guessed).count();
+        assert!((33..=67).contains(&guessed), "{name}: {guessed}");
+    }
+}
+
+/// The second player sees a stone for one turn, and on their next must name its column.
+const RECALL: &str = r#"(game "Recall" (players 2) (equipment {(board (rectangle 3 8)) (piece "Disc" Each)})
+    (rules
+        (play (if (= 0 (count Moves)) (move Add (to (sites Bottom)) (then (set Var "Secret" (last To))))
+            (if (< (count Moves) 3) (move Select (from (sites {8 9})) (then (set Hidden (sites Bottom) to:P2)))
+                (move Select (from (sites Top))))))
+        (end (if (= 4 (count Moves)) (if (= (var "Secret") (- (last To) 16)) (result P2 Win)) (result P1 Win)))))"#;
+
+#[test]
+fn an_agent_remembers_what_its_seat_saw_whatever_else_is_asked_between() {
+    let think = |agent| json!({"op": "think", "agent": agent});
+    for (column, other) in (0..8).zip(["mcts:200", "alphabeta:2"].into_iter().cycle()) {
+        let play = |index| json!({"op": "play", "move": index});
+        let requests = [
+            [json!({"op": "load", "text": RECALL}), json!({"op": "start"}), play(column)].as_slice(),
+            &[json!({"op": "think", "agent": "mcts:200", "seed": 1}), play(0)],
+            &[think(other), play(0)],
+            &[think("mcts:200"), think("mcts:200")],
+        ]
+        .concat();
+        let out = nugara_with_input(&["engine"], requests.iter().map(|it| format!("{it}\n")).collect::<String>()).ok();
+        let guess = |line| serde_json::from_str::<Value>(line).unwrap()["move"].clone();
+        assert_eq!(out.lines().skip(7).map(guess).collect::<Vec<_>>(), [column; 2], "beside {other}");
+    }
+}
+
+#[test]
+fn asking_again_does_not_make_a_search_restless() {
+    let game = Game::from_text(
+        r#"(game "T" (players 2) (equipment {(board (square 9)) (piece "Disc" Each (move Step (to if:(is Empty (to)))))})
+           (rules (start {(place "Disc1" 20) (place "Disc2" 60)}) (play (forEach Piece))
+             (end (if (no Moves Next) (result Mover Win)))))"#,
+    )
+    .unwrap();
+    let (mut agent, state) = (Agent::new("alphabeta:1", 0).unwrap(), game.state(0).unwrap());
+    let values: Vec<_> = (0..12).map(|_| agent.think(&state).unwrap().1.value).collect();
+    assert_eq!(values, [values[0]; 12]);
+}
+
+#[test]
 fn the_kind_of_a_disguised_piece_is_not_known() {
     let game = r#"(game "G" (players 2) (equipment {(board (rectangle 1 3)) (piece "Bomb" P1) (piece "Gem" P1) (piece "Disc" P2)})
         (rules (play (if (is Mover P1)

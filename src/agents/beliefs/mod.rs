@@ -25,8 +25,8 @@ type MoveKey = (u64, usize);
 
 pub struct Beliefs {
     worlds: Vec<Position>,
-    /// Where the worlds are, and the seat that they were for.
-    reached: (Progress, usize),
+    /// Where the worlds are.
+    reached: Progress,
     own_moves: Vec<(Progress, MoveKey)>,
     chance: Chance,
 }
@@ -65,8 +65,8 @@ impl Beliefs {
 
     /// Brings the worlds up to the real position, and keeps those that look most like it.
     pub fn update(&mut self, real: &Cx<'_>, mut meter: Meter) {
-        let (view, now) = (View::of(real), (progress(real), real.seat_of(real.mover())));
-        if now.0 <= self.reached.0 || now.1 != self.reached.1 {
+        let (view, now) = (View::of(real), progress(real));
+        if now < self.reached {
             self.worlds.clear();
             self.own_moves.clear();
         }
@@ -81,7 +81,7 @@ impl Beliefs {
                     Some(world) => cx.restore(world),
                     None => cx.restart()?,
                 }
-                self.catch_up(&mut cx, &view, now.0, &mut meter)?;
+                self.catch_up(&mut cx, &view, now, &mut meter)?;
                 let distance = view.distance(&cx);
                 cx.guarded(|cx| view.impose(cx, &mut self.chance))?;
                 view.list_moves(&mut cx)?;

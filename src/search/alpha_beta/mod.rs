@@ -5,24 +5,25 @@
 //! choices, it averages over a few rolls of its own.
 
 mod descent;
+mod memory;
 mod table;
 
 use std::sync::Arc;
 
 use self::descent::{Descent, Stop};
+use self::memory::Memory;
 use self::table::Table;
-use super::evaluation::Restlessness;
 use super::sandbox::Sandbox;
 use super::{Budget, Evaluation, Meter, Search, Thought};
 use crate::engine::{Cx, Played};
-use crate::state::{Chance, Register};
+use crate::limits::PLAYERS;
+use crate::state::Chance;
 
 pub const MAX_DEPTH: u8 = 64;
 /// A proof goes as deep as an entry of the table can say.
 const MAX_PROOF_DEPTH: u8 = 120;
 /// What the longest game takes off a win, so that the search hurries to win and puts off losing.
 const IMPATIENCE: Value = 0.01;
-const REMEMBERED_CHOICES: usize = 32;
 const ENTRIES: std::ops::RangeInclusive<u64> = 1 << 10..=1 << 22;
 
 /// The payoff to the seat that is searching.
@@ -68,11 +69,8 @@ pub struct AlphaBeta {
     evaluation: Option<Arc<Evaluation>>,
     chance: Chance,
     table: Arc<Table>,
-    restlessness: Restlessness,
-    /// The loose keys of the latest positions that it chose in.
-    past: Vec<u64>,
-    /// How many moves led to the latest.
-    moves_played: i32,
+    /// By seat, since one agent may be asked to play several.
+    memories: [Memory; PLAYERS],
 }
 
 impl AlphaBeta {
@@ -87,24 +85,7 @@ impl AlphaBeta {
     }
 
     fn with_table(evaluation: Option<Arc<Evaluation>>, table: Arc<Table>, seed: u64) -> Self {
-        Self {
-            evaluation,
-            chance: Chance::seeded(seed),
-            table,
-            restlessness: Restlessness::default(),
-            past: Vec::new(),
-            moves_played: 0,
-        }
-    }
-
-    /// An agent may be kept after an undo, or for another game. What it met before is then no repetition.
-    fn remember(&mut self, sandbox: &Sandbox<'_>) {
-        let moves_played = sandbox.cx.get(Register::Moves);
-        if moves_played < std::mem::replace(&mut self.moves_played, moves_played) {
-            (self.past, self.restlessness) = Default::default();
-        }
-        self.past.truncate(REMEMBERED_CHOICES - 1);
-        self.past.insert(0, sandbox.loose_key());
+        Self { evaluation, chance: Chance::seeded(seed), table, memories: Default::default() }
     }
 }
 
@@ -114,10 +95,10 @@ impl Search for AlphaBeta {
         let mut order: Vec<usize> = (0..moves).collect();
         (1..moves).for_each(|index| order.swap(index, self.chance.fair(index + 1)));
         let sandbox = Sandbox::new(cx, seed, meter);
-        self.remember(&sandbox);
-        let usual = self.evaluation.as_deref();
-        let urged = usual.and_then(|usual| self.restlessness.stir(usual, &sandbox));
-        let mut descent = Descent::new(sandbox, urged.as_ref().or(usual), &self.table, &self.past, seed);
+        let (usual, memory) = (self.evaluation.as_deref(), &mut self.memories[cx.seat_of(cx.mover())]);
+        memory.note(&sandbox, usual);
+        let urged = usual.and_then(|usual| memory.restlessness.urged(usual, &sandbox));
+        let mut descent = Descent::new(sandbox, urged.as_ref().or(usual), &self.table, &memory.past, seed);
         if urged.is_some() {
             descent.keep_entries_apart();
         }

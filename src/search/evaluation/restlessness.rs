@@ -34,24 +34,33 @@ pub struct Restlessness {
 }
 
 impl Restlessness {
-    /// Notes a position in which it is to choose. Gives another evaluation if it is time for one.
-    pub(in crate::search) fn stir(&mut self, evaluation: &Evaluation, sandbox: &Sandbox<'_>) -> Option<Evaluation> {
-        let (cx, side) = (&sandbox.cx, sandbox.cx.mover().index().wrapping_sub(1) % PLAYERS);
-        let strength = evaluation.strengths(sandbox)[side];
+    /// Notes a position in which it is to choose.
+    pub(in crate::search) fn note(&mut self, evaluation: &Evaluation, sandbox: &Sandbox<'_>) {
+        let (cx, strength) = (&sandbox.cx, evaluation.strengths(sandbox)[movers_side(&sandbox.cx)]);
         let occupied = cx.state.pieces.plane(Plane::OCCUPIED, cx.rules.layout.own_space()).len();
         if occupied != self.occupied || strength > self.peak {
             *self = Self { occupied, peak: strength, idle_choices: 0 };
         } else {
             self.idle_choices += 1;
         }
+    }
+
+    /// Another evaluation for this choice, if it is time for one.
+    pub(in crate::search) fn urged(&self, evaluation: &Evaluation, sandbox: &Sandbox<'_>) -> Option<Evaluation> {
+        let (cx, side) = (&sandbox.cx, movers_side(&sandbox.cx));
         let urge = ((self.idle_choices as f32 - PATIENCE) / GROWTH).min(1.0);
         let outlook = evaluation.estimate(sandbox).0[sandbox.seating.mover(cx)];
         let mut urged = (urge > 0.0 && outlook > HOPEFUL).then(|| evaluation.urged(cx, urge, outlook > AHEAD))??;
         // The urge ranks moves, but must not make a level game look lost, or a draw look good.
         let colour = urged.place(Feature::Colour, side);
-        urged.weights[colour] += strength - urged.strengths(sandbox)[side];
+        urged.weights[colour] += evaluation.strengths(sandbox)[side] - urged.strengths(sandbox)[side];
         Some(urged)
     }
+}
+
+/// Counted from 0.
+fn movers_side(cx: &Cx<'_>) -> usize {
+    cx.mover().index().wrapping_sub(1) % PLAYERS
 }
 
 impl Evaluation {

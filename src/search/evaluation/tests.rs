@@ -109,22 +109,28 @@ fn what_a_war_teaches_keeps_the_order_of_pieces() {
     assert!(learnt.tempered(&prior, rules).is_none());
 }
 
+/// The evaluation that is used after so many choices in one position, if it is not the usual one.
+fn urged_after(choices: usize, usual: &Evaluation, position: &Sandbox<'_>) -> Option<Evaluation> {
+    let mut restlessness = Restlessness::default();
+    (0..choices).for_each(|_| restlessness.note(usual, position));
+    restlessness.urged(usual, position)
+}
+
 #[test]
 fn an_idle_side_comes_to_want_to_close_in() {
     let game = skirmish(r#"(place "Disc1" coord:"C3") (place "Disc2" coord:"F6")"#, "Win");
-    let (prior, start, mut restlessness) = (prior(&game), after(&game, ""), Restlessness::default());
-    let urged: Vec<_> = (0..6).map(|_| restlessness.stir(&prior, &start)).collect();
-    assert!(urged[..4].iter().all(Option::is_none));
+    let (prior, start) = (prior(&game), after(&game, ""));
+    assert!(urged_after(4, &prior, &start).is_none());
     let values = |of: &Evaluation| ["c3-d4", "c3-b2"].map(|step| of.estimate(&after(&game, step)).0[0]);
-    let ([near, far], [calm_near, calm_far]) = (values(urged[5].as_ref().unwrap()), values(&prior));
+    let ([near, far], [calm_near, calm_far]) = (values(&urged_after(6, &prior, &start).unwrap()), values(&prior));
     assert!(near > far && calm_near == calm_far);
 }
 
 #[test]
 fn the_wish_to_close_in_leaves_a_level_game_level() {
     let game = skirmish(r#"(place "Disc1" (sites Bottom)) (place "Disc2" (sites Top))"#, "Win");
-    let (prior, start, mut restlessness) = (prior(&game), after(&game, ""), Restlessness::default());
-    let urged = (0..20).filter_map(|_| restlessness.stir(&prior, &start)).last().unwrap();
+    let (prior, start) = (prior(&game), after(&game, ""));
+    let urged = urged_after(20, &prior, &start).unwrap();
     assert!((urged.estimate(&start).0[0] - 0.5).abs() < 1e-5);
 }
 
