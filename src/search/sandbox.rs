@@ -9,8 +9,8 @@ use crate::state::{Chance, Register, State, digest};
 
 /// A playout that is not over after this many moves is judged as it stands.
 pub const PLAYOUT_MOVES: usize = 1000;
-/// A round that is not complete after this many moves is judged as it stands.
-const ROUND_MOVES: usize = 12;
+/// So is a turn after this many.
+const TURN_MOVES: usize = 12;
 
 pub struct Sandbox<'r> {
     pub cx: Cx<'r>,
@@ -139,7 +139,7 @@ impl<'r> Sandbox<'r> {
     /// Plays random moves until each player has begun a turn, so that their mobility is known.
     pub fn play_round(&mut self) -> Played<()> {
         let mut waiting = self.cx.active();
-        for _ in 0..ROUND_MOVES * waiting.len() {
+        for _ in 0..TURN_MOVES * waiting.len() {
             if self.is_over() || self.meter.is_late() {
                 break;
             }
@@ -155,6 +155,17 @@ impl<'r> Sandbox<'r> {
             if waiting.is_empty() {
                 break;
             }
+        }
+        Ok(())
+    }
+
+    /// Plays random moves until a turn begins.
+    pub fn finish_turn(&mut self) -> Played<()> {
+        for _ in 0..TURN_MOVES {
+            if self.cx.get(Register::MovesThisTurn) == 0 {
+                break;
+            }
+            self.play_randomly(1)?;
         }
         Ok(())
     }

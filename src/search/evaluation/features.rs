@@ -2,6 +2,7 @@
 
 use super::Evaluation;
 use super::lines::FILLINGS;
+use super::pips::Pips;
 use super::shape::{Contacts, RINGS};
 use crate::board::Site;
 use crate::engine::Cx;
@@ -14,6 +15,9 @@ pub const CONTACTS: usize = 5;
 
 /// What a window counts for, by the pieces that it lacks.
 const NEARNESS: [f32; FILLINGS] = [1.0, 1.0, 0.25, 0.06, 0.015, 0.004, 0.001, 0.0];
+
+/// What a blot counts for wherever it stands, beside 1 for the whole of a track.
+const BLOT: f32 = 0.3;
 
 /// What a weight is the worth of.
 #[derive(Clone, Copy)]
@@ -44,9 +48,13 @@ pub enum Feature {
     /// By the name of a piece, owned or marked, and its ring.
     Centrality,
     Contact,
+    /// The share of its track that a piece has left, and the square of that, which tells stragglers apart.
+    Pips,
+    /// A piece that stands alone, where it may be hit; and the share of its track that it would then lose.
+    Blot,
 }
 
-pub const FEATURES: usize = Feature::Contact as usize + 1;
+pub const FEATURES: usize = Feature::Blot as usize + 1;
 
 #[derive(Clone, Copy)]
 pub enum Place {
@@ -79,6 +87,9 @@ impl Evaluation {
         for &space in cx.rules.layout.spaces() {
             for site in &cx.state.pieces.plane(Plane::OCCUPIED, space) {
                 self.show_site(cx, space, site, &mut show);
+                if let Some(pips) = &self.pips {
+                    show_pips(pips, cx, space, site, &mut show);
+                }
             }
         }
     }
@@ -147,6 +158,22 @@ impl Evaluation {
         }
         if let Some(ring) = ring {
             show(side, Feature::Centrality, namesake * RINGS + ring, count);
+        }
+    }
+}
+
+#[inline(always)]
+fn show_pips(pips: &Pips, cx: &Cx<'_>, space: Space, site: Site, show: &mut impl Show) {
+    let (slot, everyone) = (space.slot(site), cx.equipment().all_players());
+    let stack = cx.state.pieces.stack(slot);
+    for piece in stack.iter().filter(|piece| everyone.contains(piece.who())) {
+        let side = piece.who().index() - 1;
+        let (left, count) = (pips.share_left(side, slot), piece.count.max(1) as f32);
+        show(side, Feature::Pips, 0, left * count);
+        show(side, Feature::Pips, 1, left * left * count);
+        if space.is_on_board(site) && stack.len() == 1 && piece.count <= 1 {
+            show(side, Feature::Blot, 0, BLOT);
+            show(side, Feature::Blot, 1, 1.0 - left);
         }
     }
 }

@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use super::endings::Endings;
+use super::pips::Pips;
 use super::policy::{Policy, SelfPlay};
 use super::shape::Shape;
 use super::{EVERY_PLACE, Evaluation, FEATURES, Feature, PLACES, Place, side_of, squash};
@@ -15,7 +16,8 @@ use crate::search::sandbox::{PLAYOUT_MOVES, Sandbox};
 use crate::state::{Chance, Register};
 
 /// How far each feature's weights are expected to be from the prior.
-const DEVIATIONS: [f32; FEATURES] = [0.3, 0.2, 0.1, 0.2, 0.2, 0.05, 0.03, 0.2, 0.05, 0.03, 0.2, 0.05, 0.2, 0.1, 0.08];
+const DEVIATIONS: [f32; FEATURES] =
+    [0.3, 0.2, 0.1, 0.2, 0.2, 0.05, 0.03, 0.2, 0.05, 0.03, 0.2, 0.05, 0.2, 0.1, 0.08, 0.8, 0.8];
 /// Greedy games are few, so they move the weights less.
 const GREEDY_VARIANCE: f32 = 0.3;
 const GREEDY_MOVES: usize = 400;
@@ -101,7 +103,9 @@ impl Evaluation {
             self.ranges.iter().zip(DEVIATIONS).flat_map(|(range, it)| range.clone().map(move |_| scale * it * it));
         let sums = vec![0.0; self.weights.len()];
         let shape = self.shape.clone().or_else(|| Shape::of(rules, self.touch?).map(Arc::new));
-        let mut learner = Learner { evaluation: Self { shape, ..self.clone() }, variances: variances.collect(), sums };
+        let pips = Pips::of(rules).map(Arc::new);
+        let mut learner =
+            Learner { evaluation: Self { shape, pips, ..self.clone() }, variances: variances.collect(), sums };
         let mut sandbox = Sandbox::new(&Cx::begin(rules, Chance::seeded(0))?, 0, meter);
         let mut player = SelfPlay::new(policy, &sandbox);
         let mut samples: [Sample; POSITIONS_A_GAME] = Default::default();

@@ -5,6 +5,7 @@ mod features;
 mod habits;
 mod learn;
 mod lines;
+mod pips;
 mod policy;
 mod prior;
 mod race;
@@ -28,6 +29,7 @@ use rustc_hash::FxHashMap;
 
 use self::features::{CONTACTS, EVERY_PLACE, FEATURES, Feature, HEIGHTS, PLACES, Place};
 use self::lines::{FILLINGS, Lines};
+use self::pips::Pips;
 use self::shape::{RINGS, Shape};
 use self::territory::Territory;
 use super::Payoffs;
@@ -76,10 +78,11 @@ pub struct Evaluation {
     states: usize,
     /// The sites that count as touching, if a [`Shape`] is worth learning.
     touch: Option<Relation>,
-    /// These three take time to count, so a game has only those that may tell it something.
+    /// These four take time to count, so a game has only those that may tell it something.
     lines: Option<Lines>,
     territory: Option<Arc<Territory>>,
     shape: Option<Arc<Shape>>,
+    pips: Option<Arc<Pips>>,
 }
 
 /// A sigmoid with the logistic function's slope at 0, which is quicker and the same on every processor.
@@ -117,6 +120,8 @@ impl Evaluation {
             1,
             kinds * RINGS,
             CONTACTS,
+            2,
+            2,
         ];
         let ranges = counts.map(|count| {
             let start = end;
@@ -133,6 +138,7 @@ impl Evaluation {
             lines: Lines::of(rules),
             territory: None,
             shape: None,
+            pips: None,
         }
     }
 

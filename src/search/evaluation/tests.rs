@@ -1,4 +1,5 @@
 use super::endings::Endings;
+use super::pips::Pips;
 use super::shape::{Contacts, Shape};
 use super::{EVERY_PLACE, Evaluation, Feature, Place, Restlessness};
 use crate::board::{Relation, Site};
@@ -49,6 +50,32 @@ fn seeds_count_for_the_keeper_of_their_store() {
     let worth = |side: usize, site: usize| prior.weights[prior.place(Feature::Seed, side * slots + site)];
     assert_eq!([worth(0, 13), worth(0, 0), worth(1, 13), worth(1, 0)], [0.1, 0.0, 0.0, 0.1]);
     assert!(worth(0, 6) > 0.0 && worth(1, 6) == 0.0);
+}
+
+#[test]
+fn pips_count_every_piece_along_its_own_track_and_blots_only_those_alone() {
+    let with_tracks = |looped: &str| {
+        game(
+            &format!(
+                r#"(board (rectangle 1 4) {{(track "Track1" {{0 1 2 3}} {looped} P1) (track "Track2" {{3 2 1 0}} P2)}})
+                   (piece "Disc" Each) (hand Each) (dice num:1)"#
+            ),
+            r#"(start {(place Stack "Disc1" 0 count:2) (place Stack "Disc2" 1) (place Stack "Disc2" (handSite P2))})
+               (play (move Pass (then (roll)))) (end (if (is Full) (result Mover Win)))"#,
+        )
+    };
+    assert!(Pips::of(with_tracks("loop:True").rules()).is_none());
+    let game = with_tracks("");
+    let amounts = |feature, number| {
+        let mut only = Evaluation { pips: Pips::of(game.rules()).map(Into::into), ..Evaluation::blank(game.rules()) };
+        let place = only.place(feature, number);
+        only.weights[place] = 100.0;
+        let strengths = only.strengths(&after(&game, ""));
+        [0, 1].map(|side| strengths[side].round())
+    };
+    // Of five steps, Player 1's pair have four left each. Player 2's blot has two, and the piece in hand all.
+    assert_eq!([amounts(Feature::Pips, 0), amounts(Feature::Pips, 1)], [[160.0, 140.0], [128.0, 116.0]]);
+    assert_eq!([amounts(Feature::Blot, 0), amounts(Feature::Blot, 1)], [[0.0, 30.0], [0.0, 60.0]]);
 }
 
 #[test]

@@ -22,7 +22,8 @@ impl Perturbation {
 
 impl Trust {
     /// It is less for sites and lines, whose many weights are learnt with the most noise.
-    pub const AT_FIRST: Self = Self([0.0, 0.5, 0.6, 0.6, 0.6, 0.3, 0.3, 0.3, 0.6, 0.3, 0.6, 0.6, 0.6, 0.6, 0.6]);
+    pub const AT_FIRST: Self =
+        Self([0.0, 0.5, 0.6, 0.6, 0.6, 0.3, 0.3, 0.3, 0.6, 0.3, 0.6, 0.6, 0.6, 0.6, 0.6, 0.6, 0.6]);
 
     pub fn moved(self, Perturbation(signs): Perturbation, distance: f32) -> Self {
         Self(std::array::from_fn(|feature| (self.0[feature] + distance * signs[feature]).clamp(0.0, MOST)))
@@ -32,7 +33,7 @@ impl Trust {
 impl Evaluation {
     /// Goes so far from this prior towards what was learnt.
     pub(in crate::search) fn trusting(&self, learnt: &Self, trust: Trust, start: &Sandbox<'_>) -> Self {
-        let mut blend = Self { shape: learnt.shape.clone(), ..self.clone() };
+        let mut blend = Self { shape: learnt.shape.clone(), pips: learnt.pips.clone(), ..self.clone() };
         for (range, trust) in self.ranges.iter().zip(trust.0) {
             for (weight, learnt) in blend.weights[range.clone()].iter_mut().zip(&learnt.weights[range.clone()]) {
                 *weight += trust * (learnt - *weight);

@@ -12,8 +12,9 @@ use self::racing::as_race;
 use self::sample::Sample;
 use self::sparring::Sparring;
 use self::tuning::tuned;
-use super::evaluation::Policy;
+use super::evaluation::{Policy, Trust};
 use super::mcts::{Mcts, Playout};
+use super::sandbox::Sandbox;
 use super::{AlphaBeta, Budget, Evaluation, Halt, Meter, Search};
 use crate::clock::Instant;
 use crate::engine::{Rules, Traits};
@@ -40,7 +41,7 @@ const SHORTEST_THOUGHT: Duration = Duration::from_micros(400);
 pub enum Style {
     AlphaBeta,
     Mcts,
-    /// With playouts of one round, which the evaluation judges.
+    /// With playouts that only finish the turn, which the evaluation judges.
     ShortMcts,
 }
 
@@ -149,8 +150,10 @@ impl Lesson {
             refined.ok().and_then(|(refined, _)| refined).unwrap_or(learnt)
         };
         let evaluation = learnt.and_then(|learnt| match styles[0] {
-            // The trial needs the time, so no pair is played: this only blends what was learnt with the prior.
-            Style::Mcts => tuned(&prior, &learnt, &sparring(TUNING_UNTIL), 0).ok(),
+            // The trial needs the time that tuning would take.
+            Style::Mcts => {
+                Sandbox::at_start(rules, 0).ok().map(|start| prior.trusting(&learnt, Trust::AT_FIRST, &start))
+            }
             // Luck would drown what a few games of tuning say.
             Style::ShortMcts => Some(refined(learnt, TUNING_UNTIL)),
             Style::AlphaBeta => tuned(&prior, &refined(learnt, REFINING_UNTIL), &sparring(TUNING_UNTIL), u64::MAX).ok(),

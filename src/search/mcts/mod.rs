@@ -22,8 +22,18 @@ const MOVES_A_VISIT: usize = 16;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Playout {
     ToTheEnd,
-    /// One round, and then the evaluation.
+    /// The rest of the turn, and then the evaluation.
     Short,
+}
+
+impl Playout {
+    /// The constant of UCT. Estimates lie closer together than results do.
+    fn exploration(self) -> f32 {
+        match self {
+            Self::ToTheEnd => 0.6,
+            Self::Short => 0.15,
+        }
+    }
 }
 
 pub struct Mcts {
@@ -48,7 +58,7 @@ impl Mcts {
         self.path.clear();
         loop {
             table = self.amaf.ripe(self.tree.table(node)).or(table);
-            let mut step = self.tree.select(node, table.map(|table| (&self.amaf, table)));
+            let mut step = self.tree.select(node, self.playout.exploration(), table.map(|table| (&self.amaf, table)));
             if let Some(proof) = self.tree.proof(step) {
                 self.path.push(step);
                 return Ok(Some(proof));
@@ -91,7 +101,7 @@ impl Mcts {
     fn judge(&mut self, sandbox: &mut Sandbox<'_>) -> Played<Option<Payoffs>> {
         match self.playout {
             Playout::ToTheEnd => sandbox.play_out(&self.evaluation),
-            Playout::Short => sandbox.play_round().map(|()| Some(sandbox.payoffs(&self.evaluation))),
+            Playout::Short => sandbox.finish_turn().map(|()| Some(sandbox.payoffs(&self.evaluation))),
         }
     }
 
@@ -138,6 +148,24 @@ impl Search for Mcts {
 mod tests {
     use super::*;
     use crate::search::{Budget, Halt};
+
+    #[test]
+    fn a_short_playout_finishes_the_turn_and_goes_no_further() {
+        let game = crate::Game::from_text(
+            r#"(game "T" (players 2) (equipment {(board (square 4)) (piece "Disc" Each)})
+               (rules (play (move Add (to (sites Empty)) (then (if (< (count MovesThisTurn) 2) (moveAgain)))))
+                 (end (if (is Full) (result Mover Win)))))"#,
+        )
+        .unwrap();
+        let mut search = Mcts::new(Evaluation::plain(game.rules()).into(), Playout::Short, 0);
+        let moves_after = |before| {
+            let mut sandbox = Sandbox::at_start(game.rules(), 0).unwrap();
+            sandbox.play_randomly(before).unwrap();
+            search.judge(&mut sandbox).unwrap();
+            sandbox.cx.moves_played()
+        };
+        assert_eq!([1, 2, 3, 4].map(moves_after), [3, 3, 3, 6]);
+    }
 
     #[test]
     fn the_tree_stays_within_its_memory() {

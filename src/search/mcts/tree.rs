@@ -15,7 +15,6 @@ use crate::search::shelf::{Choices, Level, Shelf};
 use crate::search::{Payoffs, Thought, rough_log};
 use crate::state::Chance;
 
-const EXPLORATION: f32 = 0.6;
 /// GRAVE finds the moves that are worth trying, so less has to be spent on the others.
 const GRAVE_EXPLORATION: f32 = 0.03;
 /// A pass or a swap among many placements is a different kind of move, and often the one that matters.
@@ -185,7 +184,7 @@ impl Tree {
     }
 
     #[inline]
-    pub fn select(&self, id: NodeId, amaf: Option<(&Amaf, Table)>) -> Step {
+    pub fn select(&self, id: NodeId, exploration: f32, amaf: Option<(&Amaf, Table)>) -> Step {
         #[inline(always)]
         fn most_promising(edges: &[Edge], promise: impl Fn(&Edge) -> f32) -> u32 {
             let better = |best: (u32, f32), next: (u32, f32)| if next.1 > best.1 { next } else { best };
@@ -194,7 +193,7 @@ impl Tree {
         let node = self.node(id);
         let (edges, spread) = (&self.edges[node.edges()], rough_log(node.visits).sqrt());
         let best = match amaf.filter(|_| node.uses_grave) {
-            None => most_promising(edges, |edge| edge.mean + EXPLORATION * spread * edge.doubt),
+            None => most_promising(edges, |edge| edge.mean + exploration * spread * edge.doubt),
             Some((amaf, table)) => {
                 let records = [node.colour, node.colour ^ 1].map(|colour| amaf.records(table, colour.into()));
                 let (narrow, wide) = (GRAVE_EXPLORATION * spread, ODD_EXPLORATION * spread);
