@@ -128,19 +128,33 @@ impl Searcher {
     }
 }
 
+/// As much as the search of one world has. Revision plays moves, so any count becomes one of those.
+fn for_revision(budget: Budget) -> Budget {
+    let whole = match budget {
+        Budget::Time(_) | Budget::Nodes(_) => budget,
+        Budget::Iterations(playouts) => Budget::Nodes(NODES_PER_PLAYOUT * playouts),
+        Budget::Depth(depth) => Budget::Nodes(NODES_PER_PLAYOUT * PLAYOUTS_PER_DEPTH * u64::from(depth)),
+    };
+    whole.shared(WORLDS)
+}
+
 /// Determinisation: it searches positions that look like the real one, and each has a vote.
 fn think_blind(team: &mut Team, beliefs: &mut Beliefs, cx: &Cx<'_>, halt: &Halt) -> Thought {
     let began = Instant::now();
-    let left = |budget| {
-        if let Budget::Time(time) = budget { Budget::Time(time.saturating_sub(began.elapsed())) } else { budget }
-    };
+    let left = |budget: Budget, done| budget.less(began.elapsed(), done);
     beliefs.update(cx, Meter::start(team.budget.shared(2), halt));
+    beliefs.revise(cx, Meter::start(for_revision(left(team.budget, 0)), halt));
     // A vote would unmix the strategy of a simultaneous round.
-    let worlds = if cx.rules.has(Traits::SIMULTANEOUS) { 1 } else { WORLDS };
+    let is_vote = !cx.rules.has(Traits::SIMULTANEOUS);
+    let voters = if is_vote { WORLDS } else { 1 };
     let (mut votes, mut values, mut iterations) = (beliefs.tie_breakers(cx.list.all().len()), Vec::new(), 0);
-    for (done, (world, real_moves)) in (0..worlds).zip(beliefs.worlds(cx)) {
-        let budget =
-            left(team.budget).shared(if matches!(team.budget, Budget::Time(_)) { worlds - done } else { worlds });
+    for (done, (world, real_moves)) in (0..).zip(beliefs.worlds(cx)) {
+        let left = left(team.budget, iterations);
+        // A world that is solved early leaves room for one more.
+        if done >= voters && !(is_vote && left.has_room()) {
+            break;
+        }
+        let budget = left.shared(voters.saturating_sub(done).max(1));
         // The position is made up, so a fault in it says nothing about the rules.
         let Ok(thought) = team.think(&world, budget, halt) else { continue };
         let total = thought.support.iter().sum::<f64>().max(f64::MIN_POSITIVE);

@@ -53,6 +53,25 @@ impl Budget {
             Self::Depth(_) => self,
         }
     }
+
+    /// What is left after some time, in which so many playouts or positions were searched. A count keeps at least 1.
+    pub fn less(self, spent: Duration, done: u64) -> Self {
+        match self {
+            Self::Iterations(count) => Self::Iterations(count.saturating_sub(done).max(1)),
+            Self::Nodes(count) => Self::Nodes(count.saturating_sub(done).max(1)),
+            Self::Time(time) => Self::Time(time.saturating_sub(spent)),
+            Self::Depth(_) => self,
+        }
+    }
+
+    /// Whether what is left is enough for another search. A depth says nothing of that.
+    pub fn has_room(self) -> bool {
+        match self {
+            Self::Iterations(count) | Self::Nodes(count) => count > 1,
+            Self::Time(time) => !time.is_zero(),
+            Self::Depth(_) => false,
+        }
+    }
 }
 
 /// The clock is read about this often, since a reading costs as much as a move.

@@ -1,6 +1,6 @@
 //! What agents know, what they report, and what `solve` proves.
 
-use nugara::{Agent, Game};
+use nugara::{Agent, Game, State};
 use serde_json::{Value, json};
 
 use crate::program::{Saved, nugara, nugara_with_input};
@@ -72,6 +72,54 @@ fn an_agent_remembers_what_its_seat_saw_whatever_else_is_asked_between() {
         let guess = |line| serde_json::from_str::<Value>(line).unwrap()["move"].clone();
         assert_eq!(out.lines().skip(7).map(guess).collect::<Vec<_>>(), [column; 2], "beside {other}");
     }
+}
+
+/// The first player hides a stone on one of 64 sites. The second's score tells its column, then its row, and after one
+/// more turn they must find it.
+const CLUES: &str = r#"(game "Clues" (players 2) (equipment {(board (square 8)) (piece "Disc" Each)})
+    (rules
+        (play (if (= 0 (count Moves))
+            (move Add (to (sites Board)) (then (and (set Var "Secret" (last To)) (set Hidden (sites Board) to:P2))))
+            (if (= 4 (count Moves)) (move Select (from (sites Board)))
+                (move Select (from (sites {0 1})) (then (and (moveAgain)
+                    (set Score P2 (if (= 1 (count Moves)) (column of:(var "Secret")) (row of:(var "Secret"))))))))))
+        (end (if (= 5 (count Moves)) (if (= (var "Secret") (last To)) (result P2 Win)) (result P1 Win)))))"#;
+
+/// A pea is under one of three cups. The player points at a cup, a cross marks another that is empty, and they choose again.
+const CUPS: &str = r#"(game "Cups" (players 1) (equipment {(board (rectangle 2 3)) (piece "Ball" P1) (piece "Cross" P1)})
+    (rules
+        (start {(place Random (sites Bottom) {"Ball1"}) (set Hidden (sites Bottom) to:P1)})
+        (play (move Select (from (sites Bottom)) (then (if (= 0 (count Moves))
+            (add (piece "Cross1") (to (+ 3 (regionSite (sites Random (difference (intersection (sites Bottom) (sites Empty)) (last To))) index:0))))))))
+        (end (if (= 2 (count Moves)) (if (is Occupied (last To)) (result P1 Win)) (result P1 Loss)))))"#;
+
+/// Whether the last seat wins, if one agent makes all the choices that are left.
+fn wins(mut state: State, agent: &str, seed: u64) -> bool {
+    let mut agent = Agent::new(agent, seed).unwrap();
+    while !state.is_over() {
+        state.play(agent.choose(&state).unwrap()).unwrap();
+    }
+    state.returns().last() == Some(&1.0)
+}
+
+#[test]
+fn clues_lead_to_a_secret_that_no_world_had_guessed() {
+    let game = Game::from_text(CLUES).unwrap();
+    let is_found = |&secret: &usize| {
+        let mut state = game.state(0).unwrap();
+        state.play(secret).unwrap();
+        wins(state, "mcts:2000", secret as u64)
+    };
+    let found = (0..64).step_by(3).filter(is_found).count();
+    assert_eq!(found, 22);
+}
+
+#[test]
+fn an_agent_weighs_what_chance_has_shown() {
+    let game = Game::from_text(CUPS).unwrap();
+    let won = (0..300).filter(|&seed| wins(game.state(seed).unwrap(), "mcts:200", seed)).count();
+    // Changing cups wins 200, and either at random 150.
+    assert!((175..=225).contains(&won), "{won}");
 }
 
 #[test]

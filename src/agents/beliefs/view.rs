@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::move_key::digest_of_moves;
 use crate::engine::{Action, Cx, Played};
 use crate::equipment::{Piece, Player};
 use crate::game::{Seen, Sight};
-use crate::state::{Chance, Contents, Level, Plane, Register, Slot};
+use crate::state::{Chance, Contents, HiddenMask, Level, Plane, Register, Seat, Slot, Variable};
 
 /// Whose turn it is, and who is still playing. The others may tell where a hidden piece went.
 const PUBLIC: [Register; 17] = {
@@ -31,10 +32,22 @@ const PUBLIC: [Register; 17] = {
     ]
 };
 
-pub struct View<'a, 'r> {
-    sight: Sight<'a, 'r>,
+/// It is a copy, and has nothing in it that is hidden.
+#[derive(PartialEq)]
+pub struct View {
+    viewer: Player,
     /// Every slot with something to see.
     pieces: BTreeMap<Slot, Vec<Seen>>,
+    /// For each level in sight, who cannot see which part of it.
+    masks: BTreeMap<Slot, Vec<Option<HiddenMask>>>,
+    registers: [i32; PUBLIC.len()],
+    seats: Vec<Seat>,
+    /// What is left to play of each die.
+    pips: Vec<(Variable, i32)>,
+    /// The face that each die has just landed on. It is empty if one is hidden.
+    roll: Vec<usize>,
+    /// A digest of the legal moves.
+    moves: u64,
 }
 
 fn occupied<'a>(cx: &'a Cx<'_>) -> impl Iterator<Item = Slot> + 'a {
@@ -44,15 +57,37 @@ fn occupied<'a>(cx: &'a Cx<'_>) -> impl Iterator<Item = Slot> + 'a {
     cx.rules.layout.spaces().iter().flat_map(slots)
 }
 
-impl<'a, 'r> View<'a, 'r> {
-    pub fn of(real: &'a Cx<'r>) -> Self {
-        let sight = Sight { cx: real, viewer: Some(real.mover()) };
-        let pieces = occupied(real).map(|slot| (slot, Vec::from_iter(sight.levels(slot))));
-        Self { sight, pieces: pieces.filter(|(_, seen)| !seen.is_empty()).collect() }
+impl View {
+    /// The position must have its moves listed.
+    pub fn of(real: &Cx<'_>) -> Self {
+        let (sight, equipment) = (Sight { cx: real, viewer: Some(real.mover()) }, real.equipment());
+        let in_sight = || occupied(real).filter(|&slot| sight.levels(slot).next().is_some());
+        let dice = real.rules.stores.dice.iter().flat_map(|first| (0..equipment.dice.len()).map(|die| first.nth(die)));
+        let face =
+            |action: &Action| if let Action::SetDie { face, .. } = *action { Some(usize::from(face)) } else { None };
+        let roll = if sight.faces().all(|face| face.is_some()) { sight.roll() } else { &[] };
+        let seat = |player| Seat { value: 0, amount: 0, ..*real.state.seat(player) };
+        Self {
+            viewer: real.mover(),
+            pieces: in_sight().map(|slot| (slot, sight.levels(slot).collect())).collect(),
+            masks: in_sight().map(|slot| (slot, sight.masks(slot).collect())).collect(),
+            registers: PUBLIC.map(|register| real.get(register)),
+            seats: equipment.all_players().iter().map(seat).collect(),
+            pips: dice.map(|left| (left, real.state.variable(left))).collect(),
+            roll: roll.iter().filter_map(face).collect(),
+            moves: digest_of_moves(real),
+        }
     }
 
     fn on<'w, 'x>(&self, world: &'w Cx<'x>) -> Sight<'w, 'x> {
-        Sight { cx: world, viewer: self.sight.viewer }
+        Sight { cx: world, viewer: Some(self.viewer) }
+    }
+
+    /// Whether some part of a slot in a world is hidden from the viewer.
+    pub fn is_blind_to(&self, world: &Cx<'_>, slot: Slot) -> bool {
+        let mut levels = (0..=world.state.pieces.stack(slot).len() as i32).map(|level| (slot, level));
+        let masks = world.state.hidden_masks();
+        levels.any(|level| masks.get(&level).is_some_and(|mask| mask.iter().any(|blind| blind.contains(self.viewer))))
     }
 
     /// The slots that look different in a world.
@@ -66,26 +101,22 @@ impl<'a, 'r> View<'a, 'r> {
 
     /// How many things look different in a world.
     pub fn distance(&self, world: &Cx<'_>) -> usize {
-        let (real, players) = (self.sight.cx, world.equipment().all_players().iter());
-        let scores = players.filter(|&player| real.state.seat(player).score != world.state.seat(player).score);
-        self.differences(world).len() + scores.count() + usize::from(real.mover() != world.mover())
+        let seats = world.equipment().all_players().iter().zip(&self.seats);
+        let scores = seats.filter(|&(player, seat)| seat.score != world.state.seat(player).score);
+        self.differences(world).len() + scores.count() + usize::from(self.viewer != world.mover())
     }
 
-    /// With the roll that the mover can see.
-    pub fn list_moves(&self, world: &mut Cx<'_>) -> Played<()> {
-        let face =
-            |action: &Action| if let Action::SetDie { face, .. } = *action { Some(usize::from(face)) } else { None };
-        if self.sight.faces().all(|face| face.is_some()) {
-            world.chance.loaded_dice = self.sight.roll().iter().filter_map(face).collect();
-        }
+    /// Lists a world's moves, with the roll that the mover can see. Says whether they are the real ones.
+    pub fn list_moves(&self, world: &mut Cx<'_>) -> Played<bool> {
+        world.chance.loaded_dice.clone_from(&self.roll);
         let listed = world.legal_moves().map(drop);
         world.chance.loaded_dice.clear();
-        listed
+        listed.map(|()| digest_of_moves(world) == self.moves)
     }
 
     /// Makes a world look like the real position. What is hidden stays as the world has it, or is guessed.
     pub fn impose(&self, world: &mut Cx<'_>, chance: &mut Chance) {
-        let (real, differences) = (self.sight.cx, self.differences(world));
+        let differences = self.differences(world);
         let mut spares: Vec<Contents> =
             differences.iter().flat_map(|&slot| world.state.pieces.stack(slot).to_vec()).collect();
         for &slot in &differences {
@@ -94,39 +125,15 @@ impl<'a, 'r> View<'a, 'r> {
             replace(world, slot, &pieces);
             let masks = world.state.hidden_masks_mut();
             masks.retain(|&(masked, _), _| masked != slot);
-            for (level, mask) in (0..).zip(self.sight.masks(slot)) {
+            for (level, mask) in (0..).zip(self.masks.get(&slot).into_iter().flatten()) {
                 masks.extend(mask.map(|mask| ((slot, level), mask)));
             }
         }
-        self.shuffle_lookalikes(world, chance);
-        PUBLIC.into_iter().for_each(|register| _ = world.set(register, real.get(register)));
-        for player in real.equipment().all_players().iter() {
-            let public = *real.state.seat(player);
-            world.state.update_seat(player, |seat| {
-                *seat = crate::state::Seat { value: seat.value, amount: seat.amount, ..public }
-            });
+        PUBLIC.into_iter().zip(self.registers).for_each(|(register, value)| _ = world.set(register, value));
+        for (player, &public) in world.equipment().all_players().iter().zip(&self.seats) {
+            world.state.update_seat(player, |seat| *seat = Seat { value: seat.value, amount: seat.amount, ..public });
         }
-        for left in
-            real.rules.stores.dice.iter().flat_map(|first| (0..real.equipment().dice.len()).map(|die| first.nth(die)))
-        {
-            *world.state.variable_mut(left) = real.state.variable(left);
-        }
-    }
-
-    /// Resampling leaves many copies of few worlds. Exchanging two pieces that look the same tells them apart again.
-    fn shuffle_lookalikes(&self, world: &mut Cx<'_>, chance: &mut Chance) {
-        let is_disguised = |seen: &[Seen]| matches!(seen, [Seen { what: None, who: Some(_), .. }]);
-        let is_lone = |slot: Slot| world.state.pieces.stack(slot).len() == 1;
-        let disguised: Vec<_> =
-            self.pieces.iter().filter(|(slot, seen)| is_disguised(seen) && is_lone(**slot)).collect();
-        for _ in 0..disguised.len().div_ceil(4) {
-            let [(&a, seen), (&b, other)] = [(); 2].map(|()| disguised[chance.fair(disguised.len())]);
-            if seen == other {
-                let [first, second] = [a, b].map(|slot| world.state.pieces.stack(slot)[0]);
-                replace(world, a, &[second]);
-                replace(world, b, &[first]);
-            }
-        }
+        self.pips.iter().for_each(|&(left, pips)| *world.state.variable_mut(left) = pips);
     }
 }
 
