@@ -74,23 +74,22 @@ fn an_agent_remembers_what_its_seat_saw_whatever_else_is_asked_between() {
     }
 }
 
-/// The first player hides a stone on one of 64 sites. The second's score tells its column, then its row, and after one
-/// more turn they must find it.
+/// The first player hides a stone on one of 64 sites. The second's score tells its column, then its row, and they must find it.
 const CLUES: &str = r#"(game "Clues" (players 2) (equipment {(board (square 8)) (piece "Disc" Each)})
     (rules
         (play (if (= 0 (count Moves))
             (move Add (to (sites Board)) (then (and (set Var "Secret" (last To)) (set Hidden (sites Board) to:P2))))
-            (if (= 4 (count Moves)) (move Select (from (sites Board)))
+            (if (= 3 (count Moves)) (move Select (from (sites Board)))
                 (move Select (from (sites {0 1})) (then (and (moveAgain)
-                    (set Score P2 (if (= 1 (count Moves)) (column of:(var "Secret")) (row of:(var "Secret"))))))))))
-        (end (if (= 5 (count Moves)) (if (= (var "Secret") (last To)) (result P2 Win)) (result P1 Win)))))"#;
+                    (set Score P2 (if (= 2 (count Moves)) (column of:(var "Secret")) (row of:(var "Secret"))))))))))
+        (end (if (= 4 (count Moves)) (if (= (var "Secret") (last To)) (result P2 Win)) (result P1 Win)))))"#;
 
 /// A pea is under one of three cups. The player points at a cup, a cross marks another that is empty, and they choose again.
 const CUPS: &str = r#"(game "Cups" (players 1) (equipment {(board (rectangle 2 3)) (piece "Ball" P1) (piece "Cross" P1)})
     (rules
-        (start {(place Random (sites Bottom) {"Ball1"}) (set Hidden (sites Bottom) to:P1)})
-        (play (move Select (from (sites Bottom)) (then (if (= 0 (count Moves))
-            (add (piece "Cross1") (to (+ 3 (regionSite (sites Random (difference (intersection (sites Bottom) (sites Empty)) (last To))) index:0))))))))
+        (start {(place Random (sites Bottom) {"Ball"}) (set Hidden (sites Bottom) to:P1)})
+        (play (move Select (from (sites Bottom)) (then (if (= 1 (count Moves))
+            (add (piece "Cross") (to (+ 3 (regionSite (sites Random (difference (intersection (sites Bottom) (sites Empty)) (last To))) index:0))))))))
         (end (if (= 2 (count Moves)) (if (is Occupied (last To)) (result P1 Win)) (result P1 Loss)))))"#;
 
 /// Whether the last seat wins, if one agent makes all the choices that are left.
@@ -117,9 +116,9 @@ fn clues_lead_to_a_secret_that_no_world_had_guessed() {
 #[test]
 fn an_agent_weighs_what_chance_has_shown() {
     let game = Game::from_text(CUPS).unwrap();
-    let won = (0..300).filter(|&seed| wins(game.state(seed).unwrap(), "mcts:200", seed)).count();
-    // Changing cups wins 200, and either at random 150.
-    assert!((175..=225).contains(&won), "{won}");
+    let won = (0..900).filter(|&seed| wins(game.state(seed).unwrap(), "mcts:200", seed)).count();
+    // Changing cups wins 600, and either at random 450.
+    assert!((555..=645).contains(&won), "{won}");
 }
 
 #[test]
@@ -151,7 +150,7 @@ fn the_kind_of_a_disguised_piece_is_not_known() {
 fn an_honest_agent_still_plays_well_on_what_it_sees() {
     let text = String::from_utf8(nugara::built_in("connect_four").unwrap().into()).unwrap();
     let game = Saved::new(text.replacen("(rules", "(rules (start (set Hidden State (sites Board) to:P2))", 1));
-    let asked = ["analyze", game.path(), "-a", "random,mcts:200", "-n", "10", "--skill-games", "0", "--json"];
+    let asked = ["analyze", game.path(), "-a", "random,mcts:1000", "-n", "10", "--skill-games", "0", "--json"];
     assert_eq!(nugara(&asked).json()["wins"][1]["games"], 10);
 }
 

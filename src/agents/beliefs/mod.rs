@@ -36,6 +36,12 @@ struct World {
     misfit: Misfit,
 }
 
+impl World {
+    fn fits(&self) -> bool {
+        self.misfit == 0
+    }
+}
+
 pub struct Beliefs {
     worlds: Vec<World>,
     evidence: Evidence,
@@ -90,13 +96,13 @@ impl Beliefs {
         }
     }
 
-    /// Systematic resampling by the latest misfits, which keeps each of equally likely worlds.
-    fn resample(&mut self, found: &[(World, Misfit)]) {
-        let nearest = found.iter().map(|(_, misfit)| *misfit).min().unwrap_or(0);
+    /// Systematic resampling by the given misfits, which keeps each of equally likely worlds.
+    fn resample(&mut self, found: &[(Misfit, World)]) {
+        let nearest = found.iter().map(|(misfit, _)| *misfit).min().unwrap_or(0);
         let weight = |misfit: Misfit| (nearest..misfit).fold(1.0, |weight, _| weight * DOUBT);
-        let step = found.iter().map(|(_, misfit)| weight(*misfit)).sum::<f64>() / WORLDS as f64;
+        let step = found.iter().map(|(misfit, _)| weight(*misfit)).sum::<f64>() / WORLDS as f64;
         let mut due = step * self.chance.fraction();
-        for (world, misfit) in found {
+        for (misfit, world) in found {
             due -= weight(*misfit);
             while due < 0.0 {
                 self.worlds.push(world.clone());
@@ -113,7 +119,7 @@ impl Beliefs {
         let cx = blank(real, &mut self.chance);
         let mut replay = Replay { cx, evidence: &self.evidence, meter, chance: &mut self.chance, played: 0 };
         for number in (0..self.worlds.len()).cycle().take(MOST_REVISIONS) {
-            if !replay.meter.allows_node(replay.played) || self.worlds.iter().any(|world| world.misfit == 0) {
+            if !replay.meter.allows_node(replay.played) || self.worlds.iter().any(World::fits) {
                 break;
             }
             let world = &mut self.worlds[number];
@@ -122,6 +128,11 @@ impl Beliefs {
             if let Ok(Some(misfit)) = replay.retell(&mut story, world.misfit + leeway) {
                 *world = World { position: replay.cx.position(), story, misfit };
             }
+        }
+        // Or the many that cannot be the real one would outvote the few that can.
+        if self.worlds.iter().any(World::fits) {
+            let found: Vec<_> = self.worlds.drain(..).map(|world| (world.misfit, world)).collect();
+            self.resample(&found);
         }
         self.worlds.sort_by_key(|world| world.misfit);
     }
@@ -142,8 +153,8 @@ impl Beliefs {
     }
 }
 
-/// A world, or a new one, played on through the sightings that it lacks. Gives the misfit that they added too.
-fn caught_up(world: Option<World>, replay: &mut Replay<'_, '_>) -> Played<(World, Misfit)> {
+/// Plays a world, or a new one, on through the sightings that it lacks. Gives the misfit that they added, and the world.
+fn caught_up(world: Option<World>, replay: &mut Replay<'_, '_>) -> Played<(Misfit, World)> {
     let (mut story, before) = match world {
         Some(World { position, story, misfit }) => {
             replay.cx.restore(&position);
@@ -161,5 +172,5 @@ fn caught_up(world: Option<World>, replay: &mut Replay<'_, '_>) -> Played<(World
         added += replay.follow(&mut leg, sighting)?;
         story.legs.push(leg);
     }
-    Ok((World { position: replay.cx.position(), story, misfit: before + added }, added))
+    Ok((added, World { position: replay.cx.position(), story, misfit: before + added }))
 }
