@@ -16,8 +16,8 @@ use crate::search::{Budget, Halt, Meter, RegretMatching, Search, Style, Thought}
 /// How the budgets of one search are given to another.
 const PLAYOUTS_PER_DEPTH: u64 = 1000;
 const NODES_PER_PLAYOUT: u64 = 20;
-/// How many of the positions that could be the real one are searched.
-const WORLDS: u32 = 8;
+/// Among how many of the positions that could be the real one the budget is shared.
+const VOTERS: u32 = 8;
 
 /// How many games have been scored, and which is at hand.
 type PlaceInMatch = Option<(i32, usize)>;
@@ -128,14 +128,14 @@ impl Searcher {
     }
 }
 
-/// As much as the search of one world has. Revision plays moves, so any count becomes one of those.
+/// One voter's share. Revision plays moves and searches nothing, so a count of playouts or a depth becomes one of moves.
 fn for_revision(budget: Budget) -> Budget {
     let whole = match budget {
         Budget::Time(_) | Budget::Nodes(_) => budget,
         Budget::Iterations(playouts) => Budget::Nodes(NODES_PER_PLAYOUT * playouts),
         Budget::Depth(depth) => Budget::Nodes(NODES_PER_PLAYOUT * PLAYOUTS_PER_DEPTH * u64::from(depth)),
     };
-    whole.shared(WORLDS)
+    whole.shared(VOTERS)
 }
 
 /// Determinisation: it searches positions that look like the real one, and each has a vote.
@@ -146,7 +146,7 @@ fn think_blind(team: &mut Team, beliefs: &mut Beliefs, cx: &Cx<'_>, halt: &Halt)
     beliefs.revise(cx, Meter::start(for_revision(left(team.budget, 0)), halt));
     // A vote would unmix the strategy of a simultaneous round.
     let is_vote = !cx.rules.has(Traits::SIMULTANEOUS);
-    let voters = if is_vote { WORLDS } else { 1 };
+    let voters = if is_vote { VOTERS } else { 1 };
     let (mut votes, mut values, mut iterations) = (beliefs.tie_breakers(cx.list.all().len()), Vec::new(), 0);
     for (done, (world, real_moves)) in (0..).zip(beliefs.worlds(cx)) {
         let left = left(team.budget, iterations);

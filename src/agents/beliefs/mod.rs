@@ -24,9 +24,9 @@ use crate::state::{Chance, State};
 const WORLDS: usize = 24;
 /// How much less likely a world is for each thing in it that looks wrong.
 const DOUBT: f64 = 0.05;
-/// After so many, the worlds are taken as they stand, and the evidence starts afresh.
+/// Bounds the cost of a replay: after so many sightings, the worlds are taken as they stand.
 const MOST_SIGHTINGS: usize = 128;
-/// At each choice.
+/// How many changed secrets are tried for one choice, however large the budget.
 const MOST_REVISIONS: usize = 100 * WORLDS;
 
 #[derive(Clone)]
@@ -72,7 +72,7 @@ impl Beliefs {
         match self.evidence.sightings.last() {
             Some(last) if *last == sighting => return,
             Some(last) if sighting.at < last.at => (self.worlds, self.evidence) = Default::default(),
-            _ if self.evidence.sightings.len() >= MOST_SIGHTINGS => self.forget_the_past(),
+            _ if self.evidence.sightings.len() >= MOST_SIGHTINGS => self.settle_guesses(),
             _ => {}
         }
         self.evidence.sightings.push(sighting);
@@ -89,7 +89,7 @@ impl Beliefs {
         self.resample(&found);
     }
 
-    fn forget_the_past(&mut self) {
+    fn settle_guesses(&mut self) {
         self.evidence.sightings.clear();
         for World { position, story, misfit } in &mut self.worlds {
             (*story, *misfit) = (Story { origin: Origin::Position(Arc::new(position.clone())), legs: Vec::new() }, 0);
@@ -124,12 +124,13 @@ impl Beliefs {
             }
             let world = &mut self.worlds[number];
             let Some(mut story) = world.story.varied(replay.chance) else { continue };
+            // A geometric draw, so that a story with k more misfits is accepted with probability DOUBT to the power k.
             let leeway = std::iter::repeat_with(|| replay.chance.fraction()).take_while(|&draw| draw < DOUBT).count();
             if let Ok(Some(misfit)) = replay.retell(&mut story, world.misfit + leeway) {
                 *world = World { position: replay.cx.position(), story, misfit };
             }
         }
-        // Or the many that cannot be the real one would outvote the few that can.
+        // Worlds that fit replace the rest, which would otherwise outvote them.
         if self.worlds.iter().any(World::fits) {
             let found: Vec<_> = self.worlds.drain(..).map(|world| (world.misfit, world)).collect();
             self.resample(&found);
