@@ -7,8 +7,6 @@ use crate::state::Chance;
 
 /// An opening is a round of random moves, and fewer than this many more.
 const OPENINGS: u64 = 12;
-/// A win is half a point of lead.
-const LEAST_LEAD: f32 = 2.0;
 
 pub struct Sparring<'r> {
     pub rules: &'r Rules,
@@ -42,19 +40,5 @@ impl<'r> Sparring<'r> {
         }
         let end = Sandbox { seating, ..Sandbox::new(&cx, 0, Meter::start(budget, &self.halt)) };
         Ok((!self.halt.is_requested()).then_some(end))
-    }
-
-    /// A match until the halt, in which the second search takes each seat in turn. It must lead by a standard error,
-    /// and by enough to rule out luck in a handful of games.
-    pub fn is_won_by_challenger(&self, mut searches: [Box<dyn Search>; 2], budget: Budget) -> Played<bool> {
-        let (players, mut lead, mut games) = (self.rules.equipment.players, 0.0f32, 0);
-        // Three standard errors settle it.
-        while lead.abs() <= 1.5 * (games as f32).sqrt()
-            && let Some(end) = self.play(&mut searches, budget, games % players, (games / players) as u64)?
-        {
-            lead += if end.is_over() { end.seating.payoffs(&end.cx).0[games % players] - 0.5 } else { 0.0 };
-            games += 1;
-        }
-        Ok(lead > (0.5 * (games as f32).sqrt()).max(LEAST_LEAD))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Style;
 use super::sparring::Sparring;
-use crate::engine::Played;
+use crate::engine::{Played, Rules};
 use crate::search::evaluation::{Perturbation, Trust};
 use crate::search::sandbox::Sandbox;
 use crate::search::{Budget, Evaluation};
@@ -18,22 +18,50 @@ const STEP: f32 = 0.12;
 const SETTLING_PAIRS: f32 = 30.0;
 const FIRST_NODES: f32 = 60.0;
 
-/// For two players. Plays pairs of games, up to so many or until the halt. The prior judges one that is too long.
-pub fn tuned(prior: &Evaluation, learnt: &Evaluation, sparring: &Sparring<'_>, pairs: u64) -> Played<Evaluation> {
-    let (start, mut chance, mut trust) = (Sandbox::at_start(sparring.rules, 0)?, Chance::seeded(0), Trust::AT_FIRST);
-    let blend = |trust| prior.trusting(learnt, trust, &start);
-    for pair in 0..pairs {
-        let (perturbation, age) = (Perturbation::random(&mut chance), 1.0 + pair as f32 / SETTLING_PAIRS);
-        let rivals = [-SPREAD, SPREAD].map(|distance| Arc::new(blend(trust.moved(perturbation, distance))));
+/// For two players. It can be left off and taken up again.
+pub struct Tuning<'a, 'r> {
+    prior: &'a Evaluation,
+    learnt: Evaluation,
+    start: Sandbox<'r>,
+    chance: Chance,
+    trust: Trust,
+    pairs: u64,
+}
+
+impl<'a, 'r> Tuning<'a, 'r> {
+    pub fn new(prior: &'a Evaluation, learnt: Evaluation, rules: &'r Rules) -> Played<Self> {
+        let start = Sandbox::at_start(rules, 0)?;
+        Ok(Self { prior, learnt, start, chance: Chance::seeded(0), trust: Trust::AT_FIRST, pairs: 0 })
+    }
+
+    /// As far as it has got.
+    pub fn evaluation(&self) -> Arc<Evaluation> {
+        self.blend(self.trust)
+    }
+
+    fn blend(&self, trust: Trust) -> Arc<Evaluation> {
+        self.prior.trusting(&self.learnt, trust, &self.start).into()
+    }
+
+    /// A fault ends it too, and is left for play to find.
+    pub fn play_until_halt(&mut self, sparring: &Sparring<'_>) {
+        while self.play_pair(sparring).unwrap_or(false) {}
+    }
+
+    /// False after the halt. The prior judges a game that is too long.
+    fn play_pair(&mut self, sparring: &Sparring<'_>) -> Played<bool> {
+        let (perturbation, age) = (Perturbation::random(&mut self.chance), 1.0 + self.pairs as f32 / SETTLING_PAIRS);
+        let rivals = [-SPREAD, SPREAD].map(|distance| self.blend(self.trust.moved(perturbation, distance)));
         let budget = Budget::Nodes((FIRST_NODES * age) as u64);
         let payoff = |seat: usize| {
-            let mut searches = rivals.each_ref().map(|rival| Style::AlphaBeta.search(rival, budget, pair));
-            sparring.play(&mut searches, budget, seat, pair).map(|end| Some(end?.payoffs(prior).0[seat]))
+            let mut searches = rivals.each_ref().map(|rival| Style::AlphaBeta.search(rival, budget, self.pairs));
+            sparring.play(&mut searches, budget, seat, self.pairs).map(|end| Some(end?.payoffs(self.prior).0[seat]))
         };
-        let Some((first, second)) = payoff(0)?.zip(payoff(1)?) else { break };
-        trust = trust.moved(perturbation, STEP * (first + second - 1.0) / age.sqrt());
+        let Some((first, second)) = payoff(0)?.zip(payoff(1)?) else { return Ok(false) };
+        self.trust = self.trust.moved(perturbation, STEP * (first + second - 1.0) / age.sqrt());
+        self.pairs += 1;
+        Ok(true)
     }
-    Ok(blend(trust))
 }
 
 #[cfg(test)]
@@ -62,12 +90,13 @@ mod tests {
                 Sparring { rules: game.rules(), halt: Halt::default(), choices: 200 },
             );
             // The prior says that points are good, and the lesson that they are bad.
-            let tuned = tuned(&prior, &prior.scaled(-0.7), &sparring, 20).unwrap();
+            let mut tuning = Tuning::new(&prior, prior.scaled(-0.7), game.rules()).unwrap();
+            (0..20).for_each(|_| assert!(tuning.play_pair(&sparring).unwrap()));
             let mut sandbox = Sandbox::at_start(game.rules(), 0).unwrap();
             sandbox.survey().unwrap();
             sandbox.play_surveyed(20).unwrap();
             sandbox.mobility = Mobility::new(0);
-            sandbox.payoffs(&tuned).0[0] > 0.5
+            sandbox.payoffs(&tuning.evaluation()).0[0] > 0.5
         };
         assert_eq!([1, -1].map(believes_in_points), [true, false]);
     }
