@@ -4,9 +4,10 @@ use super::sparring::Sparring;
 use crate::engine::Played;
 use crate::search::{Budget, Search};
 
-/// Rules out luck in a handful of games. A win is half a point of lead.
+/// Rules out luck in a handful of games.
 const LEAST_LEAD: f32 = 2.0;
-const SETTLING_ERRORS: f32 = 3.0;
+/// A lead of so many standard errors, either way, ends the match early.
+const DECISIVE_Z_SCORE: f32 = 3.0;
 
 pub struct Challenge<'r> {
     pub usual: Sparring<'r>,
@@ -15,39 +16,39 @@ pub struct Challenge<'r> {
     pub budget: Budget,
 }
 
-/// The challenger's.
+/// How far the challenger is ahead. A win is half a point.
 #[derive(Default)]
-struct Standing {
-    lead: f32,
+struct Lead {
+    points: f32,
     games: usize,
 }
 
-impl Standing {
+impl Lead {
     fn standard_error(&self) -> f32 {
         0.5 * (self.games as f32).sqrt()
     }
 
     fn is_settled(&self) -> bool {
-        self.lead.abs() > SETTLING_ERRORS * self.standard_error()
+        self.points.abs() > DECISIVE_Z_SCORE * self.standard_error()
     }
 
     fn is_a_win(&self) -> bool {
-        self.lead > self.standard_error().max(LEAST_LEAD)
+        self.points > self.standard_error().max(LEAST_LEAD)
     }
 }
 
 impl Challenge<'_> {
     /// The second search is the challenger, and takes each seat in turn.
     pub fn is_won_by_challenger(&self, mut searches: [Box<dyn Search>; 2]) -> Played<bool> {
-        let (players, mut standing) = (self.usual.rules.equipment.players, Standing::default());
-        while !standing.is_settled() {
-            let sparring = if standing.lead > 0.0 { &self.extended } else { &self.usual };
-            let (seat, opening) = (standing.games % players, (standing.games / players) as u64);
+        let (players, mut lead) = (self.usual.rules.equipment.players, Lead::default());
+        while !lead.is_settled() {
+            let sparring = if lead.points > 0.0 { &self.extended } else { &self.usual };
+            let (seat, opening) = (lead.games % players, (lead.games / players) as u64);
             let Some(end) = sparring.play(&mut searches, self.budget, seat, opening)? else { break };
-            standing.lead += if end.is_over() { end.seating.payoffs(&end.cx).0[seat] - 0.5 } else { 0.0 };
-            standing.games += 1;
+            lead.points += if end.is_over() { end.seating.payoffs(&end.cx).0[seat] - 0.5 } else { 0.0 };
+            lead.games += 1;
         }
-        Ok(standing.is_a_win())
+        Ok(lead.is_a_win())
     }
 }
 

@@ -32,7 +32,9 @@ const PLAYOUTS_IF_WIDE: f64 = 40.0;
 const CHOICES: usize = 200;
 /// A race is cut off after so many for each player.
 const CHOICES_OF_A_RACER: usize = 150;
-const SHORTEST_THOUGHT: Duration = Duration::from_micros(400);
+/// For a move of a challenge. If it needs more than the most, too few games would fit, and none is held.
+const LEAST_MOVE_TIME: Duration = Duration::from_micros(400);
+const MOST_MOVE_TIME: Duration = Duration::from_micros(9400);
 
 struct Preparation<'r> {
     rules: &'r Rules,
@@ -41,11 +43,11 @@ struct Preparation<'r> {
     sample: Sample,
 }
 
-/// The search that the rules suggest, the one that may challenge it, and the least time for a move between them.
+/// The search that the rules suggest, the one that may challenge it, and the time that a move of their match needs.
 struct Suggestion {
     style: Style,
     challenger: Style,
-    thought: Duration,
+    move_time: Duration,
 }
 
 impl Suggestion {
@@ -120,7 +122,7 @@ impl<'r> Preparation<'r> {
 
     fn suggestion(&self, has_learnt: bool, playout: Duration) -> Suggestion {
         let (sample, evaluating) = (&self.sample, evaluating(self.rules));
-        let playouts_first = |thought| Suggestion { style: Style::Mcts, challenger: evaluating, thought };
+        let playouts_first = |move_time| Suggestion { style: Style::Mcts, challenger: evaluating, move_time };
         // Of the games that fill a board, the evaluation grasps only those of lines, and sees no line within a stack.
         let is_beyond_evaluation =
             if self.prior.counts_lines() { sample.is_of_dropping() } else { sample.is_of_placement() };
@@ -128,11 +130,11 @@ impl<'r> Preparation<'r> {
             // Fewer playouts would say nothing of GRAVE.
             true if is_beyond_evaluation => playouts_first(playout.mul_f64(PLAYOUTS_A_MOVE * sample.branching())),
             true if !has_learnt && evaluating == Style::ShortMcts => playouts_first(Duration::ZERO),
-            _ => Suggestion { style: evaluating, challenger: Style::Mcts, thought: Duration::ZERO },
+            _ => Suggestion { style: evaluating, challenger: Style::Mcts, move_time: Duration::ZERO },
         }
     }
 
-    /// By greedy games.
+    /// Fits it again, to greedy games.
     fn refined(&self, learnt: Evaluation, until: Duration) -> Evaluation {
         self.fit(&learnt, Policy::Greedy, self.left(until)).0.unwrap_or(learnt)
     }
@@ -167,11 +169,11 @@ impl<'r> Preparation<'r> {
     }
 
     fn is_overturned(&self, suggestion: &Suggestion, evaluation: &Arc<Evaluation>, until: Duration) -> bool {
-        let &Suggestion { style, challenger, thought } = suggestion;
-        let budget = Budget::Time(thought.max(SHORTEST_THOUGHT));
+        let &Suggestion { style, challenger, move_time } = suggestion;
+        let budget = Budget::Time(move_time.max(LEAST_MOVE_TIME));
         let challenge = Challenge { usual: self.sparring(until), extended: self.sparring(END), budget };
         let searches = || [style, challenger].map(|style| style.search(evaluation, budget, 0));
-        thought < END / 100 && challenge.is_won_by_challenger(searches()).unwrap_or(false)
+        move_time < MOST_MOVE_TIME && challenge.is_won_by_challenger(searches()).unwrap_or(false)
     }
 
     /// With fewer for a move, alpha-beta does better than a tree search.
