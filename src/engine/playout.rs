@@ -192,7 +192,9 @@ impl Cx<'_> {
             }
             PrimitiveAction::Move => self.move_top(Slot(from.0 as u32), slot, PieceAttributes::NONE),
             PrimitiveAction::Add(register, offset) => {
-                let piece = Piece((self.get(register) + offset) as u16);
+                // Of all the primitives, only this may end on a site that does not exist.
+                let (piece, slot) =
+                    (Piece((self.get(register) + offset) as u16), self.rules.layout.own_space().slot(to));
                 if self.has_flag(RuntimeFlags::SITE_EXTRAS) && self.state.pieces.is_stacking() {
                     level = Level(self.state.pieces.top(slot).count);
                     if !self.has_flag(RuntimeFlags::ROSTERS) && self.stack_plainly(slot, piece) {

@@ -47,6 +47,8 @@ bitflags::bitflags! {
         const OTHER_SITES = 1 << 20;
         /// Some moves take each consequence of the rules around them twice.
         const ECHOES = 1 << 21;
+        /// Some rule reads the levels of the last move.
+        const LAST_LEVELS = 1 << 22;
         /// Dominoes are laid end to end on an open table.
         const LINE_OF_PLAY = 1 << 26;
         /// The set-up changes the colours of some sites.

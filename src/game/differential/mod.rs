@@ -7,6 +7,7 @@ mod generated;
 mod mutator;
 mod samples;
 
+use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -36,10 +37,13 @@ struct Coverage {
 }
 
 fn assert_alike(cases: &[Case], plies: &[usize], moves: usize, least: Coverage) {
-    let judge = |Case { name, text }: &Case| {
+    let compare = |text: &[u8]| {
         let builds = Builds::new(text)?;
         let verdict = builds.compare_moves(plies).and_then(|()| builds.compare_states(moves / 10));
-        let verdict = verdict.and_then(|()| builds.compare_playouts(moves));
+        Some(verdict.and_then(|()| builds.compare_playouts(moves)))
+    };
+    let judge = |Case { name, text }: &Case| {
+        let verdict = catch_unwind(|| compare(text)).unwrap_or_else(|_| Some(Err("it panics".into())))?;
         Some(verdict.map_err(|difference| format!("{difference}: {name}")))
     };
     let verdicts: Vec<Result<bool, String>> = cases.par_iter().filter_map(judge).collect();

@@ -92,6 +92,7 @@ pub fn fast_paths() -> Vec<String> {
         "(move Hop (between if:(is Enemy (who at:(between))) (apply (remove (between)))) (to if:(is Empty (to))))";
     let flies = "(move Hop (between before:9 after:9 if:(is Enemy (who at:(between)))) (to if:(is Empty (to))))";
     let step = "(move Step (to if:(is Empty (to))) (then (and (addScore Mover (score Next)) (set Var (score Mover)))))";
+    let steps_then = |effect: &str| format!("(forEach Piece (move Step (to if:True) (then {effect})) top:True)");
     let cases = [
         ("(square 9)", rows, "(forEach Piece (move Slide Orthogonal (to (apply if:(!= (to) 40)))))".into()),
         ("(square 17)", rows, format!("(forEach Piece (or {step} (move Slide Diagonal {takes})))")),
@@ -123,6 +124,10 @@ pub fn fast_paths() -> Vec<String> {
             format!("(forEach Piece (or {leaps} {step}))"),
         ),
         ("(square 4)", stacked, format!("(forEach Piece {step} top:True)")),
+        ("(square 4)", stacked, steps_then("(set State at:(last To) (% (+ 1 (state at:(last To))) 4))")),
+        ("(square 4)", stacked, steps_then("(addScore Mover (last LevelFrom))")),
+        ("(square 4)", stacked, steps_then("(addScore Mover (last LevelFrom afterConsequence:True))")),
+        ("(square 3)", rows, "(move Add (to (sites {4 9 15 70})))".into()),
         (
             "(square 4)",
             r#"(place Stack "Disc1" 0) (place Stack "Disc1" 2) (place Stack "Disc2" 5)"#,

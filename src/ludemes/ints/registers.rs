@@ -139,6 +139,9 @@ ludemes! {
         #[label("afterConsequence")] after_consequence: Option<Bool>,
     ) -> Int {
         let [plain, eventual] = registers;
+        if matches!(plain, Register::LastLevelFrom | Register::LastLevelTo) {
+            b.uses(Traits::LAST_LEVELS);
+        }
         let Some(test) = after_consequence.filter(|test| test.as_constant() != Some(false)) else {
             return Ok(b.read(plain));
         };
