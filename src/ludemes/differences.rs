@@ -17,6 +17,8 @@ pub fn warn(b: &mut Builder, game: Written<'_>) {
         owners_by_number(b, &calls);
     }
     sites_taken_for_hands(b, &calls);
+    unused_types_of_site(b, &calls);
+    inexact_repetitions(b, &calls);
     late_consequences(b, &calls);
     lingering_levels(b, game, &calls);
     orders_of_visits(b, &calls);
@@ -156,6 +158,32 @@ fn sites_taken_for_hands(b: &mut Builder, calls: &[Written<'_>]) {
             let help = format!("a hand or a die has that number too; ask `(is In <site> (sites Empty {}))`", on.name());
             b.report(differs(call, message).help(help));
         }
+    }
+}
+
+/// Ludii keeps a state for a type of site only if some rule uses it, and `sites Empty` does not count as one.
+fn unused_types_of_site(b: &mut Builder, calls: &[Written<'_>]) {
+    let own_type = b.equipment().default_type();
+    let (empties, others): (Vec<Written<'_>>, Vec<_>) = calls.iter().partition(|call| call.is(&["sites Empty"]));
+    for call in empties {
+        let Some(on) = call.lowered::<SiteType>(b, "on").filter(|&on| on != own_type) else { continue };
+        if !others.iter().flat_map(|other| other.args()).any(|arg| arg.keyword() == Some(on.name())) {
+            let message = format!("no other rule uses `{}`, so Ludii reads this as `(sites Empty)`", on.name());
+            let help = format!("name the type where pieces are put too, as in `(to {0} (sites Empty {0}))`", on.name());
+            b.report(differs(call, message).help(help));
+        }
+    }
+}
+
+fn inexact_repetitions(b: &mut Builder, calls: &[Written<'_>]) {
+    let Some(&call) = calls.iter().find(|call| call.is(&["no Repeat"])) else { return };
+    if b.has(Traits::STACKING) && b.has(Traits::ATTRIBUTES) {
+        let message = "Ludii tries each move on the real stacks, which can leave one piece's state for another";
+        b.report(differs(call, message).help("for the same game in Ludii, give the pieces of stacks no state"));
+    }
+    if b.has(Traits::SITUATIONS_IN_GAME | Traits::SITUATIONS_IN_TURN) && b.has(Traits::SCORES) {
+        let message = "in a game with scores, Ludii does not always find the same situations repeated";
+        b.report(differs(call, message).help("`Positional` leaves the scores out"));
     }
 }
 

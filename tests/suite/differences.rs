@@ -9,6 +9,7 @@ const QUIRK: &str = "W0406";
 const DIFFERS: &str = "W0409";
 const ADD: &str = "(move Add (to (sites Empty)))";
 const TWO_DISCS: &str = r#"(place "Disc1" 0) (place "Disc2" 6)"#;
+const VERTICES: &str = r#"(board (square 3) use:Vertex) (piece "Disc" Each)"#;
 const ROCKS: &str = r#"(board (rectangle 1 7)) (piece "Disc" Each) (piece "Rock" Neutral)"#;
 
 /// The warnings about Ludii, as their codes and the text from where each points to the end of the line.
@@ -254,4 +255,33 @@ fn the_other_known_differences_are_reported_where_they_show() {
     ] {
         assert_warns(&rules(equipment, TWO_DISCS, &play, ""), DIFFERS, form);
     }
+}
+
+#[test]
+fn starting_sites_are_found_on_vertices_too_where_ludii_finds_none() {
+    let play = scoring(ADD, &sum("(sites Start (piece (next)))"));
+    assert_eq!(Scene::new(VERTICES, TWO_DISCS, &play).play("1").score(), 6);
+    assert_warns(&rules(VERTICES, TWO_DISCS, &play, ""), DIFFERS, "(sites Start");
+    assert_quiet(&rules(SQUARE, TWO_DISCS, &play, ""));
+}
+
+#[test]
+fn the_empty_sites_of_a_type_that_nothing_else_uses_are_reported() {
+    let play = scoring(ADD, "(count Sites in:(sites Empty Vertex))");
+    assert_eq!(Scene::new(SQUARE, "", &play).play("0").score(), 16);
+    assert_warns(&rules(SQUARE, "", &play, ""), DIFFERS, "(sites Empty Vertex");
+    assert_quiet(&rules(VERTICES, "", &play, ""));
+    assert_quiet(&rules(SQUARE, "", "(move Add (to Vertex (sites Empty Vertex)))", ""));
+}
+
+#[test]
+fn repetition_is_reported_where_ludii_judges_it_inexactly() {
+    let forbidding = |kind: &str, play: &str| {
+        rules(SQUARE, "", play, "").replace("(rules", &format!("(rules (meta (no Repeat {kind}))"))
+    };
+    let stacks = |state: &str| format!("(move Add (piece (mover) {state}) (to (sites Board)) stack:True)");
+    assert_warns(&forbidding("Positional", &stacks("state:1")), DIFFERS, "(no Repeat");
+    assert_quiet(&forbidding("Positional", &stacks("")));
+    assert_warns(&forbidding("Situational", &scoring(ADD, "(last To)")), DIFFERS, "(no Repeat");
+    assert_quiet(&forbidding("Positional", &scoring(ADD, "(last To)")));
 }

@@ -154,6 +154,9 @@ ludemes! {
             return Ok(b.sites(SiteSet::EMPTY));
         }
         let (piece, start, space) = (piece.numbers(b).swap_remove(0), start_pieces(b), b.space(None));
+        if space.site_type != SiteType::Cell {
+            b.differs("Ludii finds no starting sites on vertices or edges", "name the sites, as in `(sites Row 1)`");
+        }
         let began = move |cx: &Cx<'_>, piece: i32, site: Site| piece > 0 && cx.state.variable(start.nth(site.index())) == piece;
         let asked = piece.clone();
         let has = move |cx: &mut Cx<'_>, site| {
