@@ -143,6 +143,12 @@ fn far_hops_and_costly_regions_play_alike_in_every_way() {
 }
 
 #[test]
+fn pieces_face_alike_in_every_way() {
+    let cases: Vec<_> = samples::facings().into_iter().map(Case::written).collect();
+    assert_alike(&cases, &[0, 1, 2, 5], 40, Coverage { playable: 100, generated: 0 });
+}
+
+#[test]
 fn crowds_of_pieces_play_alike_in_every_way() {
     let cases: Vec<_> = samples::crowds().into_iter().map(Case::written).collect();
     assert_alike(&cases, &[0, 3, 8], 40, Coverage { playable: 100, generated: 0 });

@@ -92,7 +92,12 @@ pub fn fast_paths() -> Vec<String> {
         "(move Hop (between if:(is Enemy (who at:(between))) (apply (remove (between)))) (to if:(is Empty (to))))";
     let flies = "(move Hop (between before:9 after:9 if:(is Enemy (who at:(between)))) (to if:(is Empty (to))))";
     let step = "(move Step (to if:(is Empty (to))) (then (and (addScore Mover (score Next)) (set Var (score Mover)))))";
-    let steps_then = |effect: &str| format!("(forEach Piece (move Step (to if:True) (then {effect})) top:True)");
+    let turn_over = "(set State at:(last To) (% (+ 1 (state at:(last To))) 4))";
+    let scoring_levels = |moves: &str| {
+        let levels = |when| format!("(+ (* 5 (last LevelFrom {when})) (last LevelTo {when}))");
+        let points = format!("(+ (* 25 {}) {})", levels(""), levels("afterConsequence:True"));
+        format!("(or {{{moves}}} (then (addScore Mover {points})))")
+    };
     let cases = [
         ("(square 9)", rows, "(forEach Piece (move Slide Orthogonal (to (apply if:(!= (to) 40)))))".into()),
         ("(square 17)", rows, format!("(forEach Piece (or {step} (move Slide Diagonal {takes})))")),
@@ -124,9 +129,12 @@ pub fn fast_paths() -> Vec<String> {
             format!("(forEach Piece (or {leaps} {step}))"),
         ),
         ("(square 4)", stacked, format!("(forEach Piece {step} top:True)")),
-        ("(square 4)", stacked, steps_then("(set State at:(last To) (% (+ 1 (state at:(last To))) 4))")),
-        ("(square 4)", stacked, steps_then("(addScore Mover (last LevelFrom))")),
-        ("(square 4)", stacked, steps_then("(addScore Mover (last LevelFrom afterConsequence:True))")),
+        ("(square 4)", stacked, format!("(forEach Piece (move Step (to if:True) (then {turn_over})) top:True)")),
+        ("(square 4)", stacked, scoring_levels("(forEach Piece (move Step (to if:True)) top:True)")),
+        ("(square 4)", stacked, scoring_levels("(forEach Piece (or (move Slide) (move Hop (to if:True))) top:True)")),
+        ("(square 4)", stacked, scoring_levels("(move (from (sites Occupied by:Mover)) (to (sites Bottom)))")),
+        ("(square 3)", stacked, scoring_levels("(move Add (to (sites Board)) stack:True)")),
+        ("(square 4)", stacked, scoring_levels("(move Remove (sites Occupied by:All))")),
         ("(square 3)", rows, "(move Add (to (sites {4 9 15 70})))".into()),
         (
             "(square 4)",
@@ -460,4 +468,21 @@ pub fn sowing() -> Vec<String> {
         "count:2 skipIf:(= 4 (count at:(to)))",
     ];
     [4, 32, 33].into_iter().flat_map(|columns| arguments.map(|arguments| text(columns, arguments))).collect()
+}
+
+/// Pieces that face opposite ways, and whose moves are on another type of site than the loop over them.
+pub fn facings() -> Vec<String> {
+    let text = |moves: &str| {
+        format!(
+            r#"(game "G" (players {{(player N) (player S)}}) (equipment {{(board (square 5)) (piece "Disc" Each)}})
+                (rules
+                  (start {{(place "Disc1" {{1 22}}) (place "Disc2" 12) (place "Disc1" Vertex 1) (place "Disc2" Vertex 22)}})
+                  (play {moves}) (end (if (no Pieces Next) (result Mover Win)))))"#
+        )
+    };
+    let moves = ["Step", "Slide"].into_iter().flat_map(|gait| {
+        [("", "Vertex"), ("on:Vertex", "Cell")]
+            .map(|(on, from)| format!("(forEach Piece {on} (move {gait} (from {from}) Forwards (to if:True)))"))
+    });
+    moves.map(|moves| text(&moves)).collect()
 }

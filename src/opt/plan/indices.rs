@@ -27,7 +27,9 @@ impl Optimiser<'_> {
         piece: Option<Piece>,
     ) -> Option<usize> {
         let sites = space.board_sites().count();
-        if sites > MOST_SITES || !self.has_fixed_directions(directions, piece.is_some() && from.is(Register::From)) {
+        if sites > MOST_SITES
+            || !self.has_fixed_directions(directions, space, piece.is_some() && from.is(Register::From))
+        {
             return None;
         }
         self.b.suppose(Player::NOBODY, sites, |cx| {
@@ -112,7 +114,7 @@ impl Optimiser<'_> {
         if scope.piece.is_none() || scope.goal != Goal::Pick && !has_at_most_one(moves) {
             return few;
         }
-        match self.move_index(moves, scope.piece, &[], scope) {
+        match self.move_index(moves, scope.piece.filter(|_| scope.is_on_own_sites), &[], scope) {
             None => few,
             Some(MoveIndex::Few(templates)) => self.b.add(PlanOp::Origins(templates)),
             Some(MoveIndex::Many(template, indices)) => {

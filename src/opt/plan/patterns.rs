@@ -13,7 +13,7 @@ use crate::ir::{
     Make, MovePattern, Moves, MovesOp, Plan, PlanOp, Reads, Region, RegionOp, RoamingHop, SiteTest, Source,
 };
 use crate::opt::Optimiser;
-use crate::state::{Field, Register, SiteSet};
+use crate::state::{Field, Register, SiteSet, Space};
 
 fn generator(source: Source, pattern: MovePattern, guards: Vec<Bool>) -> GeneratorOp {
     let bound = pattern.domain.len();
@@ -30,11 +30,12 @@ impl Optimiser<'_> {
         Some(SiteTest { filter, bits: wants_bits.then(|| self.bitboard(test, register)).flatten() })
     }
 
-    /// `of_piece` says whether they are taken from the site of the piece being visited.
-    pub(super) fn has_fixed_directions(&self, directions: &Directions, of_piece: bool) -> bool {
+    /// `of_piece` says whether they are taken from the site of a piece being visited on the board's own type of site.
+    pub(super) fn has_fixed_directions(&self, directions: &Directions, space: Space, of_piece: bool) -> bool {
         match directions.dependence {
             Dependence::Site => true,
-            Dependence::Facing => of_piece && !self.has(Traits::ROTATION),
+            // On another type of site, the same number may hold another piece.
+            Dependence::Facing => of_piece && space.is_default() && !self.has(Traits::ROTATION),
             Dependence::Anything => false,
         }
     }
@@ -61,7 +62,7 @@ impl Optimiser<'_> {
             _ => return false,
         };
         from.is(Register::From)
-            && self.has_fixed_directions(directions, true)
+            && self.has_fixed_directions(directions, *space, true)
             && self.site_test(lands, Register::To).is_some()
     }
 
@@ -106,7 +107,7 @@ impl Optimiser<'_> {
 
     pub(super) fn pattern(&mut self, moves: &Moves, walk: &Walk, make: &Make, scope: &Scope) -> Option<GeneratorOp> {
         let (in_piece, directions) = (scope.piece.is_some(), walk.directions.clone());
-        match (in_piece, self.has_fixed_directions(&directions, in_piece)) {
+        match (in_piece, self.has_fixed_directions(&directions, walk.space, scope.is_on_own_sites)) {
             (false, false) => return self.roaming_hop(walk, make, scope).map(GeneratorOp::calling),
             (true, is_fixed) if !is_fixed || !walk.from.is(Register::From) => return None,
             _ => {}

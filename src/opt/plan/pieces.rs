@@ -85,6 +85,7 @@ impl Optimiser<'_> {
             for (piece, moves) in kinds {
                 let inner = scope.of_piece(piece, *space, bound);
                 let has_spans = goal == Goal::Reach
+                    && space.is_default()
                     && (sites <= ATTACK_TABLE_SITES || self.b.reserve_table(sites * (3 + sites / 64)));
                 let (mut own, spans) = (
                     self.generators(&moves, &inner),

@@ -44,7 +44,10 @@ impl Optimiser<'_> {
             }
             MovesOp::Fixed(moves) if moves.iter().all(|(head, _)| head.to == Site::OFF) => {}
             MovesOp::EachPiece(each) => self.add_pieces(each, screen)?,
-            MovesOp::Slide(slide) if is_fixed(&slide.start) && self.has_fixed_directions(&slide.directions, false) => {
+            MovesOp::Slide(slide)
+                if is_fixed(&slide.start)
+                    && self.has_fixed_directions(&slide.directions, slide.rule.carry.space, false) =>
+            {
                 let (space, directions) = (slide.rule.carry.space, slide.directions.clone());
                 let span = Span::Rays { space, directions, length: longest(&slide.range.max), is_blocked: false };
                 screen.fixed.push((slide.start.clone(), span));

@@ -90,9 +90,8 @@ impl Optimiser<'_> {
         spaces: &[Space],
         effect: &Option<Effect>,
     ) -> Option<Direct> {
-        let needs_levels = matches!(primitive, PrimitiveAction::Select { .. }) || self.has(Traits::LAST_LEVELS);
-        let notes_more = self.has(Traits::BETWEEN) || self.has(Traits::STACKING) && needs_levels;
-        let is_usual = spaces.iter().all(|space| space.is_default()) && !notes_more;
+        let stacks = if let PrimitiveAction::Select { .. } = primitive { Traits::STACKING } else { Traits::empty() };
+        let is_usual = spaces.iter().all(|space| space.is_default()) && !self.has(stacks | Traits::BETWEEN);
         (decision && is_usual).then(|| Direct { primitive, space: spaces[0], effect: effect.clone() })
     }
 
@@ -170,9 +169,9 @@ impl Optimiser<'_> {
             return None;
         };
         let is_plain = carry.decision && !carry.whole_stack && effect.is_none();
-        // A step takes the top of a stack by its level, which keeps the attributes that a direct move would drop.
-        let keeps_attributes = self.has(Traits::STACKING) && self.has(Traits::ATTRIBUTES);
-        let direct = self.direct_move(*carry, effect).filter(|_| !keeps_attributes);
+        // A step takes the top of a stack by its level, with its attributes. A direct move would lose both.
+        let may_tell = self.has(Traits::STACKING) && self.has(Traits::ATTRIBUTES | Traits::LAST_LEVELS);
+        let direct = self.direct_move(*carry, effect).filter(|_| !may_tell);
         Some((walk(*carry, start, directions, Gait::Step(end_test.clone()), is_plain), direct))
     }
 

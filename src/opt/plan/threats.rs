@@ -114,7 +114,7 @@ impl Optimiser<'_> {
             }
             _ => return self.span_of_spread(moves, keys),
         };
-        (from.is(Register::From) && self.has_fixed_directions(directions, true)).then(|| Span::Rays {
+        (from.is(Register::From) && self.has_fixed_directions(directions, space, true)).then(|| Span::Rays {
             space,
             directions: directions.clone(),
             length,
@@ -125,7 +125,7 @@ impl Optimiser<'_> {
     fn span_of_spread(&mut self, moves: &Moves, keys: Reads) -> Option<Span> {
         match &self.spread(moves)?.0 {
             Spread::Walk(Walk { space, from, directions, gait: Gait::Step(_), .. })
-                if from.is(Register::From) && self.has_fixed_directions(directions, true) =>
+                if from.is(Register::From) && self.has_fixed_directions(directions, *space, true) =>
             {
                 Some(Span::Rays { space: *space, directions: directions.clone(), length: 1, is_blocked: false })
             }
