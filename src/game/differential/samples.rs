@@ -135,7 +135,7 @@ pub fn fast_paths() -> Vec<String> {
         ("(square 4)", stacked, scoring_levels("(move (from (sites Occupied by:Mover)) (to (sites Bottom)))")),
         ("(square 3)", stacked, scoring_levels("(move Add (to (sites Board)) stack:True)")),
         ("(square 4)", stacked, scoring_levels("(move Remove (sites Occupied by:All))")),
-        ("(square 3)", rows, "(move Add (to (sites {4 9 15 70})))".into()),
+        ("(square 3)", rows, "(move Add (to (sites {4 9 15 70}) if:(is Empty Vertex 0)))".into()),
         (
             "(square 4)",
             r#"(place Stack "Disc1" 0) (place Stack "Disc1" 2) (place Stack "Disc2" 5)"#,
