@@ -10,7 +10,7 @@ mod tuning;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use self::sample::Sample;
+use self::sample::has_decisive_playouts;
 use self::self_play::by_self_play;
 use super::mcts::{Mcts, Playout};
 use super::{AlphaBeta, Budget, Evaluation, Search};
@@ -79,7 +79,7 @@ impl Lesson {
     }
 
     fn at_a_glance(rules: &Rules) -> Self {
-        let style = if Sample::take(rules, || false).is_decisive() { Style::Mcts } else { Style::AlphaBeta };
+        let style = if has_decisive_playouts(rules) { Style::Mcts } else { Style::AlphaBeta };
         Self::of(Evaluation::prior(rules, || false), style)
     }
 }

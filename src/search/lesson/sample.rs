@@ -6,7 +6,9 @@ use crate::search::sandbox::Sandbox;
 use crate::state::Plane;
 
 const SAMPLED_GAMES: u32 = 12;
-const SAMPLED_MOVES: u32 = 600;
+const SAMPLED_MOVES: usize = 600;
+/// Playouts teach little unless more than one random game in so many is decided.
+const GAMES_A_DECISION: u32 = 3;
 
 #[derive(Default)]
 pub struct Sample {
@@ -29,6 +31,23 @@ fn count_stacked(cx: &Cx<'_>) -> usize {
     sites.map(|site| pieces.stack(space.slot(site)).len()).sum()
 }
 
+fn is_decided(Sandbox { cx, seating, .. }: &Sandbox<'_>) -> bool {
+    cx.state.is_over() && !seating.payoffs(cx).is_even(cx.equipment().players)
+}
+
+/// What [`Sample::is_decisive`] says, for a caller with no clock to stop it. A playout lists no moves, so in a slow game
+/// it takes a small share of the time.
+pub fn has_decisive_playouts(rules: &Rules) -> bool {
+    let play = |seed: u32| -> Played<bool> {
+        let mut sandbox = Sandbox::at_start(rules, seed.into())?;
+        sandbox.play_randomly(SAMPLED_MOVES)?;
+        Ok(is_decided(&sandbox))
+    };
+    // A fault is left for play to find.
+    let mut decided = (0..SAMPLED_GAMES).map_while(|seed| play(seed).ok()).filter(|&is_decided| is_decided);
+    decided.nth((SAMPLED_GAMES / GAMES_A_DECISION) as usize).is_some()
+}
+
 impl Sample {
     pub fn take(rules: &Rules, is_late: impl Fn() -> bool) -> Self {
         let mut sample = Self::default();
@@ -44,7 +63,7 @@ impl Sample {
         self.games += 1;
         for _ in (0..SAMPLED_MOVES).take_while(|_| !is_late()) {
             if sandbox.is_over() {
-                self.decided += u32::from(!sandbox.seating.payoffs(&sandbox.cx).is_even(rules.equipment.players));
+                self.decided += u32::from(is_decided(&sandbox));
                 break;
             }
             let (moves, mut placements) = (sandbox.survey()?, 0);
@@ -66,9 +85,8 @@ impl Sample {
         self.legal_moves as f64 / f64::from(self.choices.max(1))
     }
 
-    /// Playouts teach little where random games are long or drawn.
     pub fn is_decisive(&self) -> bool {
-        3 * self.decided > self.games
+        GAMES_A_DECISION * self.decided > self.games
     }
 
     /// Whether random play neither adds nor takes pieces, and seldom decides the game.
@@ -89,7 +107,20 @@ impl Sample {
 
 #[cfg(test)]
 mod tests {
-    use super::Sample;
+    use super::{Sample, has_decisive_playouts};
+
+    #[test]
+    fn playouts_and_listed_games_agree_on_whether_a_game_is_decisive() {
+        for (moves, result, expected) in [(9, "Win", true), (9, "Draw", false), (900, "Win", false)] {
+            let text = format!(
+                r#"(game "T" (players 2) (equipment {{(board (square 3)) (piece "Disc" Each)}})
+                   (rules (play (move Add (to (sites Board)))) (end (if (= {moves} (count Moves)) (result Mover {result})))))"#
+            );
+            let game = crate::Game::from_text(&text).unwrap();
+            let found = [has_decisive_playouts(game.rules()), Sample::take(game.rules(), || false).is_decisive()];
+            assert_eq!(found, [expected; 2], "{result} after {moves}");
+        }
+    }
 
     #[test]
     fn a_game_is_not_one_of_placement_if_most_of_its_moves_are_others() {
