@@ -47,7 +47,6 @@ impl<'r> Cx<'r> {
     #[inline]
     pub fn play_from(&mut self, list: &MoveList, index: usize) -> Played<()> {
         self.list.clear();
-        self.clear_stalemate();
         let head = self.list.push_copy(list, list.get(index));
         self.play_listed(head)
     }

@@ -55,6 +55,7 @@ impl Cx<'_> {
             self.make_choice(head);
             self.end_choice(head);
         } else {
+            self.clear_stalemate();
             self.play(head);
         }
     }
@@ -64,7 +65,7 @@ impl Cx<'_> {
         match () {
             () if self.is_between_games() => {}
             () if self.round().is_some() => self.seal(head),
-            () => self.make_move(head),
+            () => self.make_chosen_move(head),
         }
     }
 

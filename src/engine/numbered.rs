@@ -88,7 +88,7 @@ impl Cx<'_> {
         self.renew_work();
         let listed = self.list.all().len();
         let head = self.list.get(fraction.of(listed));
-        self.play(head);
+        self.play_choice(head);
         (head, listed)
     }
 
@@ -104,7 +104,6 @@ impl Cx<'_> {
             let iterators = cx.propose_to_list();
             if cx.gather_runs(runs).is_some() && !runs.is_empty() {
                 cx.forget_candidates();
-                cx.clear_stalemate();
                 cx.swap_partner().into_iter().for_each(|partner| cx.list_swap_of(cx.mover(), partner));
             } else {
                 runs.clear();
@@ -168,8 +167,7 @@ impl Cx<'_> {
             self.list_forced_pass();
         }
         let head = self.list.get(self.list.since(listed).start);
-        self.clear_stalemate();
-        self.play(head);
+        self.play_choice(head);
         head
     }
 }

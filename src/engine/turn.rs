@@ -126,7 +126,7 @@ impl<'r> Cx<'r> {
     }
 
     /// Adds the legal moves to the list: a forced pass if there is no other, and none once the game is over.
-    pub fn list_legal_moves(&mut self) {
+    pub(super) fn list_legal_moves(&mut self) {
         if self.state.is_over() {
             return;
         }
@@ -135,14 +135,23 @@ impl<'r> Cx<'r> {
         self.complete_list(mark);
     }
 
-    /// All that follows the listing of the moves since `mark`.
+    /// The same for a rule that looks ahead, after which the mover no longer counts as stalemated.
+    pub fn look_at_legal_moves(&mut self) {
+        if !self.state.is_over() {
+            self.list_legal_moves();
+            self.clear_stalemate();
+        }
+    }
+
+    /// Adds a forced pass, unless a move was listed since `mark`.
     pub(super) fn complete_list(&mut self, mark: Mark) {
         if !self.list.grew(mark) {
             self.list_forced_pass();
         }
-        self.clear_stalemate();
     }
 
+    /// Ludii does this as it lists the moves. Rules can read the flag, so a second listing might then give other moves.
+    /// Here it waits until one is chosen.
     #[inline(always)]
     pub(super) fn clear_stalemate(&mut self) {
         if self.get(Register::Stalemated) != 0 {
@@ -207,6 +216,12 @@ impl<'r> Cx<'r> {
             let can_move = self.is_time_to_swap() || (self.phase_of(self.mover()).can_play)(self);
             self.state.flag_player(Register::Stalemated, self.mover(), !can_move);
         }
+    }
+
+    /// [`Self::make_move`], for a move that the mover has chosen and no rule is merely trying.
+    pub fn make_chosen_move(&mut self, head: Move) {
+        self.clear_stalemate();
+        self.make_move(head);
     }
 
     /// Applies a move as a player's, up to but not including the end rules.

@@ -209,3 +209,20 @@ fn a_swap_is_the_last_move_and_has_an_id_beside_the_placements() {
     state.play(8).unwrap();
     assert_eq!((state.players(), state.move_count()), (vec![2, 1], 8));
 }
+
+#[test]
+fn a_position_after_a_stalemate_has_the_same_moves_when_an_agent_lists_them_again() {
+    // Each player first has to pass, and may place a piece only on the turn after.
+    let play = "(if (no Moves Mover) (move Add (to (sites Empty))))";
+    let text = format!(
+        r#"(game "G" (players 2) (equipment {{(board (square 3)) (piece "Disc" Each)}})
+            (rules (meta (passEnd NoEnd)) (play {play}) (end (if (= 1 (count Pieces Mover)) (result Mover Win)))))"#
+    );
+    let state = first_moves(Game::from_text(&text).unwrap().state(0).unwrap(), 2);
+    assert_eq!(state.move_count(), 9);
+    let (index, opinion) = Agent::new("alphabeta:2", 1).unwrap().think(&state).unwrap();
+    assert_eq!(opinion.line, [state.move_texts()[index].clone()]);
+    let mut ended = state.clone();
+    ended.play(index).unwrap();
+    assert!(ended.is_over());
+}

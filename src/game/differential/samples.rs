@@ -135,6 +135,7 @@ pub fn fast_paths() -> Vec<String> {
         ("(square 4)", stacked, scoring_levels("(move (from (sites Occupied by:Mover)) (to (sites Bottom)))")),
         ("(square 3)", stacked, scoring_levels("(move Add (to (sites Board)) stack:True)")),
         ("(square 4)", stacked, scoring_levels("(move Remove (sites Occupied by:All))")),
+        ("(square 3)", rows, "(if (or (no Moves Mover) (is Odd (count Moves))) (move Add (to (sites Board))))".into()),
         ("(square 3)", rows, "(move Add (to (sites {4 9 15 70}) if:(is Empty Vertex 0)))".into()),
         (
             "(square 4)",

@@ -204,7 +204,7 @@ ludemes! {
             }
             let (mark, iterators) = (cx.list.mark(), cx.state.registers.iterators());
             if cx.descend(&origin) {
-                cx.list_legal_moves();
+                cx.look_at_legal_moves();
             }
             let count = cx.list.since(mark).len();
             cx.list.truncate(mark);

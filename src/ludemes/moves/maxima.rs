@@ -44,7 +44,7 @@ fn best_turn(cx: &mut Cx<'_>, head: Move, by_value: bool, origin: &Origin) -> i3
         }
         let mark = cx.list.mark();
         cx.memos.longest_turn = None;
-        cx.list_legal_moves();
+        cx.look_at_legal_moves();
         // Listing them has mostly measured them already. To do so again would double the work at every depth.
         let known = cx.memos.longest_turn.take().filter(|known| known.is_of(cx, mark, by_value));
         let listed = cx.list.since(mark);

@@ -48,7 +48,7 @@ impl<'r> Interpreter<'r> {
             entry.acts.iter().filter(|_| !entry.is_sealed).filter_map(|act| self.action(act)).collect();
         actions.drain(..self.early_removals(cx, &actions));
         let head = cx.list.push_owned(&OwnedMove { head: Move::new(MoveKind::Other), actions, thens: Vec::new() });
-        cx.guarded(|cx| cx.make_move(head))
+        cx.guarded(|cx| cx.make_chosen_move(head))
     }
 
     /// Ludii lists the removals that end a turn at the head of its last move. The engine makes them itself, afterwards.

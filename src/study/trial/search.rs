@@ -352,7 +352,7 @@ fn outcomes_of(draws: &[Draw]) -> Vec<usize> {
 /// A player gives up, which takes the place of the mover's move.
 pub fn forfeit(cx: &mut Cx<'_>, player: Player) {
     let nothing = Move::new(MoveKind::Other);
-    cx.make_move(nothing);
+    cx.make_chosen_move(nothing);
     cx.lose(player);
     cx.end_move(nothing);
 }

@@ -151,7 +151,7 @@ fn move_line(step: &Step, owned: &OwnedMove, after: &Cx<'_>, messages: &[String]
     let mut cx = Cx::new(rules, State::blank(), step.chance.clone());
     cx.restore(&step.before);
     let listed = cx.list.push_owned(owned);
-    let mut actions = performed(&mut cx, |cx| cx.make_move(listed))?;
+    let mut actions = performed(&mut cx, |cx| cx.make_chosen_move(listed))?;
     let has_rolled = matches!(owned.actions.first(), Some(Action::SetDie { .. }));
     let is_forced = has_rolled || cx.state.players(Register::Stalemated).contains(cx.mover());
     let ends_turn = cx.get(Register::NextChosen) == 0;
