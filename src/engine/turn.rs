@@ -135,7 +135,7 @@ impl<'r> Cx<'r> {
         self.complete_list(mark);
     }
 
-    /// The same for a rule that looks ahead, after which the mover no longer counts as stalemated.
+    /// [`Self::list_legal_moves`] for a rule that looks ahead. It also clears the mover's stalemate.
     pub fn look_at_legal_moves(&mut self) {
         if !self.state.is_over() {
             self.list_legal_moves();
@@ -150,8 +150,8 @@ impl<'r> Cx<'r> {
         }
     }
 
-    /// Ludii does this as it lists the moves. Rules can read the flag, so a second listing might then give other moves.
-    /// Here it waits until one is chosen.
+    /// Called once a move is chosen, and not as moves are listed: `(no Moves Mover)` reads the flag, and a position must
+    /// list the same moves each time.
     #[inline(always)]
     pub(super) fn clear_stalemate(&mut self) {
         if self.get(Register::Stalemated) != 0 {

@@ -84,6 +84,7 @@ impl Optimiser<'_> {
             let mut plans = Vec::new();
             for (piece, moves) in kinds {
                 let inner = scope.of_piece(piece, *space, bound);
+                // Spans take the facing of the piece, which holds only on the board's own type of site.
                 let has_spans = goal == Goal::Reach
                     && space.is_default()
                     && (sites <= ATTACK_TABLE_SITES || self.b.reserve_table(sites * (3 + sites / 64)));

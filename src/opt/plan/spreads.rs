@@ -170,8 +170,8 @@ impl Optimiser<'_> {
         };
         let is_plain = carry.decision && !carry.whole_stack && effect.is_none();
         // A step takes the top of a stack by its level, with its attributes. A direct move would lose both.
-        let may_tell = self.has(Traits::STACKING) && self.has(Traits::ATTRIBUTES | Traits::LAST_LEVELS);
-        let direct = self.direct_move(*carry, effect).filter(|_| !may_tell);
+        let needs_level = self.has(Traits::STACKING) && self.has(Traits::ATTRIBUTES | Traits::LAST_LEVELS);
+        let direct = self.direct_move(*carry, effect).filter(|_| !needs_level);
         Some((walk(*carry, start, directions, Gait::Step(end_test.clone()), is_plain), direct))
     }
 

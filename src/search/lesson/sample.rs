@@ -8,7 +8,7 @@ use crate::state::Plane;
 const SAMPLED_GAMES: u32 = 12;
 const SAMPLED_MOVES: usize = 600;
 /// Playouts teach little unless more than one random game in so many is decided.
-const GAMES_A_DECISION: u32 = 3;
+const GAMES_PER_DECIDED_GAME: u32 = 3;
 
 #[derive(Default)]
 pub struct Sample {
@@ -45,7 +45,7 @@ pub fn has_decisive_playouts(rules: &Rules) -> bool {
     };
     // A fault is left for play to find.
     let mut decided = (0..SAMPLED_GAMES).map_while(|seed| play(seed).ok()).filter(|&is_decided| is_decided);
-    decided.nth((SAMPLED_GAMES / GAMES_A_DECISION) as usize).is_some()
+    decided.nth((SAMPLED_GAMES / GAMES_PER_DECIDED_GAME) as usize).is_some()
 }
 
 impl Sample {
@@ -86,7 +86,7 @@ impl Sample {
     }
 
     pub fn is_decisive(&self) -> bool {
-        GAMES_A_DECISION * self.decided > self.games
+        GAMES_PER_DECIDED_GAME * self.decided > self.games
     }
 
     /// Whether random play neither adds nor takes pieces, and seldom decides the game.
